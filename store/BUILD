@@ -3,16 +3,6 @@ load("//third_party:rules.bzl", "offcenter_library")
 package(default_visibility = ["//:project"])
 
 offcenter_library(
-    name = "tables",
-    srcs = ["tables.cc"],
-    hdrs = ["tables.h"],
-    deps = [
-        "//sampler/core:numbers",
-        "//sampler/core:rng",
-    ],
-)
-
-offcenter_library(
     name = "output_file",
     srcs = ["output_file.cc"],
     hdrs = ["output_file.h"],
@@ -27,9 +17,9 @@ offcenter_library(
     srcs = ["container.cc"],
     hdrs = ["container.h"],
     deps = [
-        ":tables",
         "//sampler/core:error",
         "//sampler/core:rng",
+        "//sampler/core:tables",
     ],
 )
 
@@ -53,9 +43,9 @@ offcenter_library(
     deps = [
         ":container",
         ":output_file",
-        ":tables",
         "//peikert",
         "//sampler/cdt",
+        "//sampler/core:tables",
         "//sampler/hardened:hardened_ziggurat",
         "//sampler/hardened:isochronous",
         "//sampler/hardened:ziggurat_core",

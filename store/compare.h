@@ -1,7 +1,7 @@
 // Holds saved tables against freshly computed ones. Internal.
 #pragma once
 
-#include "offcenter/store/tables.h"
+#include "offcenter/sampler/core/tables.h"
 
 namespace offcenter::internal {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "offcenter/sampler/core/key.h"
-#include "offcenter/store/tables.h"
+#include "offcenter/sampler/core/tables.h"
 
 namespace offcenter::internal {
 

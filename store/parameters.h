@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "offcenter/sampler/core/tables.h"
 #include "offcenter/store/container.h"
 #include "offcenter/store/store.h"
-#include "offcenter/store/tables.h"
 
 namespace offcenter::internal {
 

@@ -51,6 +51,6 @@ offcenter_library(
         ":ball_transform",
         ":grid_kernels",
         "//sampler/core:rng",
-        "//store:tables",
+        "//sampler/core:tables",
     ],
 )

@@ -12,7 +12,7 @@
 #include "offcenter/peikert/ring/ball_transform.h"
 #include "offcenter/peikert/ring/grid_kernels.h"
 #include "offcenter/peikert/ring/secret_array.h"
-#include "offcenter/store/tables.h"
+#include "offcenter/sampler/core/tables.h"
 
 namespace offcenter::internal {
 

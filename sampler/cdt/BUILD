@@ -66,9 +66,9 @@ offcenter_library(
         ":operands",
         "//sampler/core:error",
         "//sampler/core:numbers",
+        "//sampler/core:tables",
         "//sampler/gaussian:cdf",
         "//sampler/gaussian:quantile",
-        "//store:tables",
     ],
 )
 
@@ -85,7 +85,7 @@ offcenter_library(
         ":operands",
         "//sampler/core:numbers",
         "//sampler/core:simd",
-        "//store:tables",
+        "//sampler/core:tables",
         "//third_party:highway",
     ],
 )
@@ -103,8 +103,8 @@ offcenter_library(
     ],
     deps = [
         "//sampler/core:numbers",
+        "//sampler/core:tables",
         "//sampler/gaussian:cdf",
-        "//store:tables",
     ],
 )
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "offcenter/store/tables.h"
+#include "offcenter/sampler/core/tables.h"
 
 namespace offcenter::internal::cdt {
 

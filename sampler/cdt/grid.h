@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "offcenter/sampler/cdt/operands.h"
+#include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/core/width.h"
-#include "offcenter/store/tables.h"
 
 namespace offcenter::internal::cdt {
 

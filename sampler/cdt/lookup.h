@@ -10,8 +10,8 @@
 
 #include "offcenter/sampler/cdt/buckets.h"
 #include "offcenter/sampler/cdt/operands.h"
+#include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/core/width.h"
-#include "offcenter/store/tables.h"
 
 namespace offcenter::internal::cdt {
 

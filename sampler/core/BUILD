@@ -83,3 +83,13 @@ offcenter_library(
     name = "rounding_mode",
     hdrs = ["rounding_mode.h"],
 )
+
+offcenter_library(
+    name = "tables",
+    srcs = ["tables.cc"],
+    hdrs = ["tables.h"],
+    deps = [
+        ":numbers",
+        ":rng",
+    ],
+)

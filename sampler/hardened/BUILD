@@ -22,7 +22,7 @@ offcenter_library(
     deps = [
         ":ziggurat_core",
         "//sampler/core:numbers",
-        "//store:tables",
+        "//sampler/core:tables",
     ],
 )
 
@@ -52,8 +52,8 @@ offcenter_library(
     ],
     deps = [
         "//sampler/core:numbers",
+        "//sampler/core:tables",
         "//sampler/gaussian:cdf",
-        "//store:tables",
     ],
 )
 

@@ -10,8 +10,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/core/width.h"
-#include "offcenter/store/tables.h"
 
 namespace offcenter::internal {
 

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/core/width.h"
 #include "offcenter/sampler/hardened/ziggurat_core.h"
-#include "offcenter/store/tables.h"
 
 namespace offcenter::internal {
 

@@ -10,7 +10,7 @@ offcenter_library(
         "//sampler/core:error",
         "//sampler/core:numbers",
         "//sampler/core:rng",
-        "//store:tables",
+        "//sampler/core:tables",
     ],
 )
 

@@ -5,10 +5,10 @@
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/ziggurat/core_kernel.h"
 #include "offcenter/sampler/ziggurat/height_check.h"
 #include "offcenter/sampler/ziggurat/partition.h"
-#include "offcenter/store/tables.h"
 
 namespace offcenter {
 namespace {

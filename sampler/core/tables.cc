@@ -1,4 +1,4 @@
-#include "offcenter/store/tables.h"
+#include "offcenter/sampler/core/tables.h"
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/key.h"
