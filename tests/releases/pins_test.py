@@ -1,0 +1,18 @@
+"""The command prints what each release printed, for each seed and from each file that the release stored."""
+
+import unittest
+from pathlib import Path
+
+import pins
+
+
+class PinsTest(unittest.TestCase):
+    def test_release_1(self):
+        release = Path("tests/releases/1")
+        lines = list(filter(pins.is_pin, (release / "pins.txt").read_text(encoding="utf-8").splitlines()))
+        self.assertTrue(lines)
+        with pins.workplace(release) as folder:
+            for line in lines:
+                pinned, script = line.split(maxsplit=1)
+                with self.subTest(script):
+                    self.assertEqual(pins.digest(script, folder), pinned)
