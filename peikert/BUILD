@@ -17,67 +17,51 @@ offcenter_library(
     srcs = ["center.cc"],
     hdrs = ["center.h"],
     deps = [
-        "//sampler/core:numbers",
+        "//sampler/core:integer_vector",
         "//sampler/core:rng",
         "//sampler/core:rounding_mode",
     ],
 )
 
 offcenter_library(
-    name = "factors",
-    srcs = [
-        "factors.cc",
-        "slot_matrix.cc",
-        "smoothing.cc",
-    ],
+    name = "options",
     hdrs = [
-        "factors.h",
+        "lattice_algorithm.h",
         "lattice_options.h",
-        "slot_matrix.h",
-        "smoothing.h",
     ],
-    visibility = ["//visibility:private"],
+    deps = ["//sampler/cdt"],
+)
+
+offcenter_library(
+    name = "slot_matrix",
+    srcs = ["slot_matrix.cc"],
+    hdrs = ["slot_matrix.h"],
     deps = [
         ":basis",
         "//peikert/ring:ball_transform",
-        "//sampler/cdt",
     ],
 )
 
 offcenter_library(
-    name = "routes",
-    srcs = [
-        "ball_route.cc",
-        "fast_route.cc",
-        "fast_route_saved.cc",
-    ],
-    hdrs = [
-        "ball_route.h",
-        "draw.h",
-        "fast_route.h",
-    ],
-    visibility = ["//tests/peikert:__pkg__"],
-    deps = [
-        ":center",
-        ":factors",
-        "//peikert/ring:grid_transform",
-        "//sampler/core:integer_vector",
-        "//sampler/ziggurat",
-    ],
+    name = "smoothing",
+    srcs = ["smoothing.cc"],
+    hdrs = ["smoothing.h"],
+    deps = [":options"],
+)
+
+offcenter_library(
+    name = "pool",
+    hdrs = ["pool.h"],
 )
 
 offcenter_library(
     name = "peikert",
     srcs = ["lattice_sampler.cc"],
-    hdrs = [
-        "lattice_sampler.h",
-        "pool.h",
-    ],
+    hdrs = ["lattice_sampler.h"],
     deps = [
-        ":routes",
+        "//peikert/methods",
         "//sampler/core:parallel",
         "//sampler/core:rounding_mode",
-        "//sampler/core:simd",
     ],
 )
 

@@ -14,18 +14,18 @@ using std::to_string;
 void RequireShape(const Rows& rows) {
   const size_t rank = rows.size();
   if (rank == 0) throw InvalidArgument("a basis needs at least one row");
+  const size_t columns = rows[0].size();
   for (size_t i = 0; i < rank; ++i) {
-    if (rows[i].size() != rank) {
-      throw InvalidArgument("a basis must be square, but it has " + to_string(rank) + " rows and row " +
-                            to_string(i + 1) + " has " + to_string(rows[i].size()) + " entries");
+    if (rows[i].size() != columns) {
+      throw InvalidArgument("the rows of a basis need one length, but row 1 has " + to_string(columns) +
+                            " entries and row " + to_string(i + 1) + " has " + to_string(rows[i].size()));
     }
   }
-  const size_t degree = rows[0][0].size();
-  RequireDegree(degree);
-  if (rank > Basis::kMaxRank || rank * rank * degree > Basis::kMaxCoefficients ||
-      rank * rank * rank * degree > Basis::kMaxWork) {
-    throw OutOfRange("a basis of rank k = " + to_string(rank) + " at N = " + to_string(degree) +
-                     " is too large: the limits are k <= 512, k^2 N <= 2^21 and k^3 N <= 2^27");
+  if (columns == 0) throw InvalidArgument("the rows of a basis need at least one entry");
+  Basis::RequireSize(rank, columns, rows[0][0].size());
+  if (rank > columns) {
+    throw DependentRows("the basis has more rows than columns, " + to_string(rank) + " against " +
+                        to_string(columns) + "; its rows must be linearly independent");
   }
 }
 
@@ -42,7 +42,7 @@ void RequireEntry(const Polynomial& entry, size_t degree) {
   }
 }
 
-// Whether the determinant is nonzero at a root of x^N+1 modulo a prime ≡ 1 (mod 2N) that `choice` picks.
+// Whether the rows are independent at a root of x^N+1 modulo a prime ≡ 1 (mod 2N) that `choice` picks.
 bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
   const uint64_t order = 2 * basis.degree();
   uint64_t prime = ((choice >> 3) | (uint64_t{1} << 61)) / order * order + 1;
@@ -55,10 +55,11 @@ bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
   }
 
   const auto rank = static_cast<long>(basis.rank());
+  const auto columns = static_cast<long>(basis.columns());
   nmod_mat_t values;
-  nmod_mat_init(values, rank, rank, prime);
+  nmod_mat_init(values, rank, columns, prime);
   for (long i = 0; i < rank; ++i) {
-    for (long j = 0; j < rank; ++j) {
+    for (long j = 0; j < columns; ++j) {
       uint64_t value = 0;
       for (auto term = basis.at(i, j).rbegin(); term != basis.at(i, j).rend(); ++term) {
         value = nmod_add(nmod_mul(value, root, modulus), mpz_fdiv_ui(term->get_mpz_t(), prime), modulus);
@@ -66,7 +67,7 @@ bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
       nmod_mat_entry(values, i, j) = value;
     }
   }
-  const bool regular = nmod_mat_det(values) != 0;
+  const bool regular = nmod_mat_rank(values) == rank;
   nmod_mat_clear(values);
   return regular;
 }
@@ -86,16 +87,26 @@ Basis::Basis(Rows rows) {
   }
   digest_ = hasher.Finish();
 
-  // One nonzero residue proves the basis regular. A regular basis has a determinant whose norm is below
-  // 2^(2^31), so of the 2^37 or more primes to pick from, it fails at fewer than one in 2^11. Its digest
-  // picks eight.
+  // One nonzero residue of a minor proves the rows independent. Independent rows have a minor whose norm is
+  // nonzero and below 2^(2^33), so of the 2^37 or more primes to pick from, they fail at fewer than one in
+  // 2^9. The digest picks ten.
   internal::CleanUpFlintAtThreadExit();
-  for (uint64_t attempt = 0; attempt < 8; ++attempt) {
+  for (uint64_t attempt = 0; attempt < 10; ++attempt) {
     const Digest choice = internal::Hasher().Bytes(digest_).Word(attempt).Finish();
     if (IsRegularModuloAPrime(*this, std::bit_cast<std::array<uint64_t, 4>>(choice)[0])) return;
   }
-  throw InvalidArgument(rank() == 1 ? "g is zero; the ideal needs a nonzero generator"
-                                    : "the basis is singular; its rows must be linearly independent");
+  if (columns() == 1) throw InvalidArgument("g is zero; the ideal needs a nonzero generator");
+  throw DependentRows("the basis is singular; its rows must be linearly independent");
+}
+
+void Basis::RequireSize(size_t rank, size_t columns, size_t degree) {
+  RequireDegree(degree);
+  if (rank > kMaxRank || columns > kMaxCoefficients || rank * columns * degree > kMaxCoefficients ||
+      rank * rank * columns * degree > kMaxWork) {
+    throw OutOfRange("a basis of k = " + to_string(rank) + " rows and m = " + to_string(columns) +
+                     " columns at N = " + to_string(degree) +
+                     " is too large: the limits are k <= 2048, k m N <= 2^22 and k^2 m N <= 2^33");
+  }
 }
 
 Basis Basis::Ideal(Polynomial g) {
@@ -105,15 +116,16 @@ Basis Basis::Ideal(Polynomial g) {
 }
 
 std::vector<Integer> Basis::Combine(std::span<const Integer> z) const {
-  if (z.size() != dimension()) {
-    throw InvalidArgument("expected " + to_string(dimension()) + " coordinates, got " + to_string(z.size()));
+  if (z.size() != coordinate_count()) {
+    throw InvalidArgument("expected " + to_string(coordinate_count()) + " coordinates, got " +
+                          to_string(z.size()));
   }
   using internal::FmpzPoly;
-  std::vector<FmpzPoly> sums(rank());
+  std::vector<FmpzPoly> sums(columns());
   FmpzPoly product;
   for (size_t i = 0; i < rank(); ++i) {
     const FmpzPoly coordinate(z.subspan(i * degree(), degree()));
-    for (size_t j = 0; j < rank(); ++j) {
+    for (size_t j = 0; j < columns(); ++j) {
       fmpz_poly_mul(product, coordinate, FmpzPoly(at(i, j)));
       fmpz_poly_add(sums[j], sums[j], product);
     }

@@ -1,4 +1,4 @@
-// A k×k matrix over R = Z[x]/(x^N+1) whose rows span a lattice.
+// A k×m matrix over R = Z[x]/(x^N+1) whose rows span a lattice. Usually m = k, and never less.
 #pragma once
 
 #include <cstddef>
@@ -7,20 +7,29 @@
 #include <vector>
 
 #include "offcenter/peikert/ring/polynomial.h"
+#include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/key.h"
 
 namespace offcenter {
 
-// Never singular.
+// The rows that were given as a basis generate a lattice, but are no basis of it.
+class DependentRows : public InvalidArgument {
+ public:
+  using InvalidArgument::InvalidArgument;
+};
+
+// Its rows are linearly independent.
 class Basis {
  public:
-  static constexpr size_t kMaxRank = 512;
-  static constexpr size_t kMaxCoefficients = size_t{1} << 21;  // k²N, which memory follows
-  static constexpr size_t kMaxWork = size_t{1} << 27;          // k³N, which set-up time follows
-  static constexpr size_t kMaxCoefficientBits = 512;
+  static constexpr size_t kMaxRank = 2048;
+  static constexpr size_t kMaxCoefficients = size_t{1} << 22;  // kmN, which memory follows
+  static constexpr size_t kMaxWork = size_t{1} << 33;          // k²mN, which set-up time follows
+  static constexpr size_t kMaxCoefficientBits = 4096;
 
-  // k rows of k polynomials, each with N coefficients. A plain integer lattice has N = 1.
+  // k rows of m polynomials, each with N coefficients. A plain integer lattice has N = 1.
   explicit Basis(std::vector<std::vector<Polynomial>> rows);
+  // Throws OutOfRange if a basis of this shape would pass the limits above.
+  static void RequireSize(size_t rank, size_t columns, size_t degree);
   // The ideal (g): k = 1.
   static Basis Ideal(Polynomial g);
   // Copies share their data. A move is a copy, so that none is ever empty.
@@ -29,8 +38,11 @@ class Basis {
 
   size_t degree() const { return at(0, 0).size(); }
   size_t rank() const { return rows_->size(); }
-  // kN: a vector is its k polynomials, one after another.
-  size_t dimension() const { return rank() * degree(); }
+  size_t columns() const { return rows_->front().size(); }
+  // mN: a vector is its m polynomials, one after another.
+  size_t dimension() const { return columns() * degree(); }
+  // kN, the length of the z in a vector z·B.
+  size_t coordinate_count() const { return rank() * degree(); }
   const Polynomial& at(size_t row, size_t column) const { return (*rows_)[row][column]; }
 
   // The lattice vector z·B.

@@ -106,6 +106,10 @@ Center::Center(std::span<const int64_t> values, bool is_coset) : is_coset_(is_co
   digest_ = HashArray<int16_t>("i16", std::span(shorts).first(zero_from_));
 }
 
+Center Center::FromWords(const IntegerVector& values, bool is_coset) {
+  return {Converted<Rational, Integer>(values.ToIntegers()), is_coset};
+}
+
 Center Center::Around(std::span<const Rational> c) { return {Converted<Rational>(c), false}; }
 
 Center Center::Around(std::span<const double> c) { return {Converted<double>(c), false}; }

@@ -1,17 +1,19 @@
 // Where a lattice sampler draws: lattice points around a center, or points of a coset around the origin.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter {
 
-// kN exact coordinates. Equal numbers make equal centers, whichever type they come in.
+// mN exact coordinates. Equal numbers make equal centers, whichever type they come in.
 class Center {
  public:
   // Coordinates are below 2^kMaxBits in size.
@@ -24,10 +26,13 @@ class Center {
   static Center Around(std::span<const Rational> c);
   static Center Around(std::span<const double> c);
   static Center Around(std::span<const int64_t> c);
+  // A template, so that a braced list still picks one of the others.
+  static Center Around(const std::same_as<IntegerVector> auto& c) { return FromWords(c, false); }
 
   // Points of c + L around the origin: c plus a point of L around -c.
   static Center Coset(std::span<const Integer> c);
   static Center Coset(std::span<const int64_t> c);
+  static Center Coset(const std::same_as<IntegerVector> auto& c) { return FromWords(c, true); }
 
   // Throws InvalidArgument unless this is the default origin or has `dimension` coordinates.
   void RequireDimension(size_t dimension) const;
@@ -44,6 +49,7 @@ class Center {
   const Digest& digest() const { return digest_; }
 
  private:
+  static Center FromWords(const IntegerVector& values, bool is_coset);
   Center(std::vector<double> values, bool is_coset);
   Center(std::vector<Rational> values, bool is_coset);
   Center(std::span<const int64_t> values, bool is_coset);

@@ -46,10 +46,7 @@ std::vector<Integer> FromFmpzPolys(std::span<const fmpz_poly_struct> polynomials
 }
 
 Basis BasisFromFmpzPolys(std::span<const fmpz_poly_struct> entries, size_t rank, size_t degree) {
-  RequireDegree(degree);
-  if (rank > Basis::kMaxRank || rank * rank * degree > Basis::kMaxCoefficients) {
-    throw OutOfRange("a basis has a rank of at most 512, and at most 2^21 coefficients");
-  }
+  Basis::RequireSize(rank, rank, degree);
   if (entries.size() != rank * rank) {
     throw InvalidArgument("a basis of rank " + std::to_string(rank) + " has " + std::to_string(rank * rank) +
                           " entries, got " + std::to_string(entries.size()));

@@ -3,20 +3,12 @@
 
 #include <optional>
 
+#include "offcenter/peikert/lattice_algorithm.h"
 #include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/core/security.h"
 #include "offcenter/sampler/core/width.h"
 
 namespace offcenter {
-
-enum class LatticeAlgorithm {
-  // Peikert, "An Efficient and Parallel Gaussian Sampler for Lattices". σ must exceed r times the basis's
-  // largest singular value.
-  kPeikert,
-  // Ducas and Prest's hybrid sampler, which at N = 1 is Klein's. σ must exceed r times the largest slot norm
-  // of an orthogonalised row.
-  kHybrid,
-};
 
 struct LatticeOptions {
   int security = kDefaultSecurity;
@@ -29,6 +21,9 @@ struct LatticeOptions {
   // For cross-checks: added to the fast route's error bound, so that more vectors are settled in ball
   // arithmetic, and all of them at 1. The output is the same for each value.
   double extra_radius = 0;
+  // The ε of the smoothing parameter η, from 2^-512 to 2^-4; by default 2^-(λ+4). A larger one allows a
+  // smaller σ, and the distance is then near ε and not below 2^-λ. Seeded output depends on it.
+  std::optional<Rational> smoothing = std::nullopt;
 };
 
 }  // namespace offcenter

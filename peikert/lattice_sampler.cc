@@ -1,69 +1,63 @@
 #include "offcenter/peikert/lattice_sampler.h"
 
-#include <atomic>
 #include <bit>
 #include <cmath>
 #include <numbers>
 
-#include "offcenter/peikert/pool.h"
 #include "offcenter/sampler/core/parallel.h"
 #include "offcenter/sampler/core/rounding_mode.h"
-#include "offcenter/sampler/core/simd.h"
 
-#include "offcenter/peikert/ball_route.h"
-#include "offcenter/peikert/fast_route.h"
-#include "offcenter/peikert/smoothing.h"
+#include "offcenter/peikert/methods/methods.h"
 
 namespace offcenter {
 namespace {
 
-using internal::Factors;
-using internal::FastRoute;
-using internal::IntegerSamplers;
+using internal::DrawRequest;
+using internal::LatticeMethod;
 using internal::LatticeParameters;
+using internal::MethodKind;
+using std::to_string;
 
-constexpr long kSetUpPrecision = 192;
-
-LatticeParameters Validate(LatticeAlgorithm algorithm, const Basis& basis, const Width& width,
-                           const LatticeOptions& options) {
-  if (width.CompareSigma(Integer(Integer(1) << 512)) > 0) {
-    throw OutOfRange(width.Describe() + " is out of range: a lattice sampler takes sigma up to 2^512");
-  }
+// With r filled in.
+LatticeOptions CheckOptions(const MethodKind& kind, const Basis& basis, LatticeOptions options) {
   if (!(options.extra_radius >= 0)) throw InvalidArgument("extra_radius must be zero or more");
-  return {algorithm, basis, width, internal::RoundingWidth(basis.dimension(), options), options.security};
-}
-
-// The 2kN integer draws of a vector together stay within 2^-(λ+2).
-IntegerSamplers MakeIntegerSamplers(const LatticeParameters& parameters, const LatticeOptions& options,
-                                    int log_w, const internal::Tables& saved) {
-  const int security =
-      parameters.security + 3 + static_cast<int>(std::bit_width(parameters.basis.dimension() - 1));
-  ZigguratOptions ziggurat;
-  ziggurat.security = security;
-  CdtOptions tables = options.tables;
-  tables.security = security;
-  return {Ziggurat(internal::AsComponent(), Width::Sigma(Integer(Integer(1) << log_w)), ziggurat),
-          Cdt(saved, options.rounding, parameters.r, tables)};
-}
-
-Digest HashParameters(const LatticeParameters& parameters) {
-  internal::Hasher hasher;
-  hasher.Text(parameters.algorithm == LatticeAlgorithm::kHybrid ? "hybrid" : "peikert");
-  hasher.Bytes(parameters.basis.digest());
-  for (const Width* width : {&parameters.width, &parameters.r}) {
-    hasher.Text(width->is_s() ? "s" : "sigma").Text(width->value().ToString());
+  internal::SmoothingOf(options);
+  if (kind.has_rounding()) {
+    options.r = internal::RoundingWidth(basis.coordinate_count(), options);
+  } else if (options.r) {
+    throw InvalidArgument("the " + std::string(kind.name()) + " sampler has no rounding width r");
   }
-  return hasher.Word(parameters.security).Finish();
+  return options;
 }
+
+const Width& CheckWidth(const Width& width) {
+  if (width.CompareSigma(Integer(Integer(1) << 4096)) <= 0) return width;
+  throw OutOfRange(width.Describe() + " is out of range: a lattice sampler takes sigma up to 2^4096");
+}
+
+Digest HashParameters(const MethodKind& kind, const LatticeParameters& parameters) {
+  internal::Hasher hasher;
+  const auto add_width = [&](const Width& width) {
+    hasher.Text(width.is_s() ? "s" : "sigma").Text(width.value().ToString());
+  };
+  const LatticeOptions& options = parameters.options;
+  hasher.Text(kind.name()).Bytes(parameters.basis.digest());
+  add_width(parameters.width);
+  if (options.r) add_width(*options.r);
+  hasher.Word(options.security);
+  if (options.smoothing) hasher.Text("smoothing").Text(options.smoothing->ToString());
+  return hasher.Finish();
+}
+
+IntegerVector* At(std::span<IntegerVector> out, size_t index) { return out.empty() ? nullptr : &out[index]; }
 
 }  // namespace
 
 struct Perturbation::State {
   Digest parameters;
-  Simd layout;
   uint64_t fork_count;
   Key key;
-  FastRoute::Rows shaped;  // empty if the fast route is not usable
+  std::unique_ptr<internal::DrawnAhead> ahead;
 };
 
 Perturbation::Perturbation(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -73,17 +67,15 @@ Perturbation::~Perturbation() = default;
 
 class LatticeSampler::Impl {
  public:
-  // `factors` is a Factors, or the saved tables again.
-  template <typename Source>
-  Impl(const LatticeParameters& checked, const LatticeOptions& options, const internal::Tables& saved,
-       const Source& factors, int given_log_w)
-      : parameters(checked),
-        digest(HashParameters(parameters)),
-        layout(ActiveSimd()),
-        log_w(given_log_w),
-        samplers(MakeIntegerSamplers(parameters, options, log_w, saved)),
-        fast(factors, parameters.basis, samplers, options.extra_radius),
-        ball(parameters, samplers, log_w) {}
+  Impl(LatticeAlgorithm given_algorithm, const Basis& basis, const Width& width,
+       const LatticeOptions& options, const internal::Tables& saved)
+      : algorithm(given_algorithm),
+        kind(internal::KindOf(algorithm)),
+        parameters{basis, CheckWidth(width), CheckOptions(kind, basis, options)},
+        digest(HashParameters(kind, parameters)),
+        method(kind.Build(parameters, saved)) {
+    if (const Cdt* rounding = method->rounding()) parameters.options.tables = rounding->options();
+  }
 
   // The same randomness must never serve two centers under one basis, so both go into the key.
   Key VectorKey(const Key& key, std::string_view purpose, const Center& center, uint64_t index) const {
@@ -93,47 +85,53 @@ class LatticeSampler::Impl {
     return key.Derive(purpose, context, index);
   }
 
-  auto BorrowWorkspace() const {
-    return workspaces.Borrow([this] { return fast.MakeWorkspace(); });
-  }
-
-  void Draw(const Center& center, const Key& perturbation_key, const FastRoute::Rows* shaped,
-            const Key& rounding_key, IntegerVector& out) const {
-    const internal::NearestRounding nearest;
-    std::vector<Integer> z;
-    if (fast.IsUsable()) {
-      const auto workspace = BorrowWorkspace();
-      if (shaped == nullptr) fast.Perturb(perturbation_key, *workspace);
-      for (const internal::Precision precision : fast.precisions()) {
-        if (!fast.Round(center, shaped, rounding_key, precision, *workspace)) continue;
-        if (fast.Multiply(center, *workspace, out)) return;
-        if (precision == internal::Precision::kGrid) z = fast.Coordinates(*workspace);
+  // The number of draws that these arguments ask for.
+  size_t CountDraws(std::span<const Center> centers, LatticeDraws out, int threads) const {
+    for (const Center& center : centers) center.RequireDimension(parameters.basis.dimension());
+    internal::RequireThreads(threads);
+    const auto [vectors, coordinates] = out;
+    if (!vectors.empty() && !coordinates.empty()) {
+      if (vectors.size() != coordinates.size()) {
+        throw InvalidArgument("there is room for " + to_string(vectors.size()) + " vectors, but for " +
+                              to_string(coordinates.size()) + " lists of coordinates");
       }
+      if (!std::less()(&vectors.back(), coordinates.data()) &&
+          !std::less()(&coordinates.back(), vectors.data()))
+        throw InvalidArgument("the vectors and their coordinates need separate places");
     }
-    if (z.empty()) {
-      ++ball_roundings;
-      z = ball.Round(center, perturbation_key, rounding_key);
-    }
-    ++flint_products;
-    std::vector<Integer> vector = parameters.basis.Combine(z);
-    for (size_t m = 0; center.is_coset() && m < vector.size(); ++m) vector[m] -= center[m].numerator();
-    out = IntegerVector(vector);
+    const size_t count = std::max(vectors.size(), coordinates.size());
+    if (centers.size() == 1 || centers.size() == count) return count;
+    throw InvalidArgument("expected one center, or one for each of the " + to_string(count) + " draws, got " +
+                          to_string(centers.size()));
   }
 
-  void Draw(const Center& center, const Key& key, IntegerVector& out) const {
-    Draw(center, key, nullptr, key, out);
+  // `key_of(center, i)` gives the key of draw i.
+  template <typename KeyOf>
+  void DrawAll(std::span<const Center> centers, LatticeDraws out, size_t count, int threads,
+               const KeyOf& key_of) const {
+    const size_t batch = method->batch_size();
+    const auto draw_batch = [&](size_t number) {
+      const internal::NearestRounding nearest;
+      std::array<std::optional<Key>, LatticeMethod::kMaxBatch> keys;
+      std::array<DrawRequest, LatticeMethod::kMaxBatch> requests;
+      size_t size = 0;
+      for (size_t i = number * batch; i < count && size < batch; ++i, ++size) {
+        const Center& center = centers[centers.size() == 1 ? 0 : i];
+        const Key* key = &keys[size].emplace(key_of(center, i));
+        requests[size] = {&center, key, key, nullptr, At(out.vectors, i), At(out.coordinates, i)};
+      }
+      method->Draw({requests.data(), size});
+    };
+    const size_t batches = (count + batch - 1) / batch;
+    if (batches == 1) return draw_batch(0);
+    internal::ParallelFor(batches, threads, std::cref(draw_batch));
   }
 
-  const LatticeParameters parameters;
-  const Digest digest;
-  const Simd layout;  // the order of slots in memory follows the lane count
-  const int log_w;
-  const IntegerSamplers samplers;
-  const FastRoute fast;
-  const internal::BallRoute ball;
-  mutable internal::Pool<FastRoute::Workspace> workspaces;
-  mutable std::atomic<uint64_t> ball_roundings = 0;
-  mutable std::atomic<uint64_t> flint_products = 0;
+  LatticeAlgorithm algorithm;
+  const MethodKind& kind;
+  LatticeParameters parameters;
+  Digest digest;
+  std::unique_ptr<const LatticeMethod> method;
 };
 
 LatticeSampler::LatticeSampler(LatticeAlgorithm algorithm, const Basis& basis, const Width& width,
@@ -143,26 +141,23 @@ LatticeSampler::LatticeSampler(LatticeAlgorithm algorithm, const Basis& basis, c
 LatticeSampler::LatticeSampler(const internal::Tables& saved, LatticeAlgorithm algorithm, const Basis& basis,
                                const Width& width, const LatticeOptions& options) {
   const internal::NearestRounding nearest;
-  const LatticeParameters parameters = Validate(algorithm, basis, width, options);
-  if (const std::optional<int> log_w = FastRoute::SavedLogW(saved)) {
-    impl_ = std::make_shared<const Impl>(parameters, options, saved, saved, *log_w);
-  } else {
-    const Factors factors = internal::ComputeFactors(parameters, kSetUpPrecision);
-    impl_ = std::make_shared<const Impl>(parameters, options, saved, factors, factors.log_w);
-  }
+  impl_ = std::make_shared<const Impl>(algorithm, basis, width, options, saved);
 }
 
-void LatticeSampler::SaveTables(internal::Tables& tables) const { impl_->fast.Save(impl_->log_w, tables); }
+void LatticeSampler::SaveTables(internal::Tables& tables) const {
+  const internal::NearestRounding nearest;
+  impl_->method->SaveTables(tables);
+}
 
 Rational LatticeSampler::LeastSigma(LatticeAlgorithm algorithm, const Basis& basis,
                                     const LatticeOptions& options) {
-  return internal::LeastSigma(algorithm, basis, internal::RoundingWidth(basis.dimension(), options));
+  const internal::NearestRounding nearest;
+  const MethodKind& kind = internal::KindOf(algorithm);
+  return kind.LeastSigma(basis, CheckOptions(kind, basis, options));
 }
 
 void LatticeSampler::Sample(const Center& center, Rng& rng, IntegerVector& out) const {
-  center.RequireDimension(basis().dimension());
-  const Key& key = rng.key();
-  impl_->Draw(center, impl_->VectorKey(key, "vector", center, rng.TakeVectors(1)), out);
+  Sample(center, rng, {&out, 1});
 }
 
 IntegerVector LatticeSampler::Sample(const Center& center, Rng& rng) const {
@@ -172,39 +167,43 @@ IntegerVector LatticeSampler::Sample(const Center& center, Rng& rng) const {
 }
 
 void LatticeSampler::Sample(const Center& center, Rng& rng, std::span<IntegerVector> out, int threads) const {
-  center.RequireDimension(basis().dimension());
-  internal::RequireThreads(threads);
+  SampleEach({&center, 1}, rng, {out}, threads);
+}
+
+void LatticeSampler::SampleEach(std::span<const Center> centers, Rng& rng, LatticeDraws out,
+                                int threads) const {
+  const size_t count = impl_->CountDraws(centers, out, threads);
   const Key& key = rng.key();
-  const uint64_t first = rng.TakeVectors(out.size());
-  internal::ParallelFor(out.size(), threads, [&](size_t i) {
-    impl_->Draw(center, impl_->VectorKey(key, "vector", center, first + i), out[i]);
+  const uint64_t first = rng.TakeVectors(count);
+  impl_->DrawAll(centers, out, count, threads, [&](const Center& center, size_t i) {
+    return impl_->VectorKey(key, "vector", center, first + i);
   });
 }
 
 void LatticeSampler::SampleDerandomized(const Center& center, const Key& key, IntegerVector& out) const {
-  center.RequireDimension(basis().dimension());
-  impl_->Draw(center, impl_->VectorKey(key, "derandomized", center, 0), out);
+  SampleEachDerandomized({&center, 1}, key, {{&out, 1}});
+}
+
+void LatticeSampler::SampleEachDerandomized(std::span<const Center> centers, const Key& key, LatticeDraws out,
+                                            int threads) const {
+  impl_->DrawAll(
+      centers, out, impl_->CountDraws(centers, out, threads), threads,
+      [&](const Center& center, size_t) { return impl_->VectorKey(key, "derandomized", center, 0); });
 }
 
 Perturbation LatticeSampler::Perturb(Rng& rng) const {
-  const Key& key = rng.key();
-  auto state = std::make_unique<Perturbation::State>(
-      Perturbation::State{impl_->digest,
-                          impl_->layout,
-                          internal::WatchForks(),
-                          key.Derive("perturbation", impl_->digest, rng.TakeVectors(1)),
-                          {}});
-  if (impl_->fast.IsUsable()) {
-    const internal::NearestRounding nearest;
-    const auto workspace = impl_->BorrowWorkspace();
-    state->shaped = impl_->fast.MakeRows();
-    impl_->fast.Perturb(state->key, *workspace);
-    impl_->fast.Shape(*workspace, state->shaped);
-  }
-  return Perturbation(std::move(state));
+  const Key& source_key = rng.key();
+  const Key key = source_key.Derive("perturbation", impl_->digest, rng.TakeVectors(1));
+  const internal::NearestRounding nearest;
+  return Perturbation(std::make_unique<Perturbation::State>(
+      Perturbation::State{impl_->digest, internal::WatchForks(), key, impl_->method->DrawAhead(key)}));
 }
 
 void LatticeSampler::Sample(const Center& center, Perturbation perturbation, IntegerVector& out) const {
+  Complete(center, std::move(perturbation), {{&out, 1}});
+}
+
+void LatticeSampler::Complete(const Center& center, Perturbation perturbation, LatticeDraws out) const {
   const std::unique_ptr<Perturbation::State> state = std::move(perturbation.state_);
   if (!state) throw InvalidArgument("this perturbation was already used; draw a new one for each center");
   if (state->parameters != impl_->digest)
@@ -212,45 +211,51 @@ void LatticeSampler::Sample(const Center& center, Perturbation perturbation, Int
   if (state->fork_count != internal::fork_count) {
     throw InvalidArgument("this perturbation was drawn before a fork, and only the parent may use it");
   }
-  center.RequireDimension(basis().dimension());
-  const bool is_shaped = !state->shaped.empty() && state->layout == impl_->layout;
-  impl_->Draw(center, state->key, is_shaped ? &state->shaped : nullptr,
-              impl_->VectorKey(state->key, "rounding", center, 0), out);
+  if (impl_->CountDraws({&center, 1}, out, 1) != 1) throw InvalidArgument("a perturbation serves one draw");
+  const Key rounding_key = impl_->VectorKey(state->key, "rounding", center, 0);
+  const DrawRequest request = {
+      &center, &state->key, &rounding_key, state->ahead.get(), At(out.vectors, 0), At(out.coordinates, 0)};
+  const internal::NearestRounding nearest;
+  impl_->method->Draw({&request, 1});
 }
 
-// A coordinate of v - c is subgaussian with parameter σ, up to a factor (1 + ε)/(1 - ε) < 2 in probability,
-// so all kN lie within σ·√(2·ln(4kN·2^λ)) but for a chance below 2^-λ.
+// A coordinate of v - c is subgaussian with parameter σ, up to a factor of ((1 + ε)/(1 - ε))³ < 2 in
+// probability, so all mN lie within σ·√(2·ln(4mN·2^λ)) but for a chance below 2^-λ. With fewer rows than
+// columns, c stands for its projection and a coset lies around the rest; neither is longer than c.
 bool LatticeSampler::FitsInt64(const Center& center) const {
   center.RequireDimension(basis().dimension());
+  const bool is_square = basis().rank() == basis().columns();
   double offset = 0;
-  if (!center.is_coset()) {
+  if (!is_square) {
+    for (const double coordinate : center.high()) offset += coordinate * coordinate;
+    offset = std::sqrt(offset);
+  } else if (!center.is_coset()) {
     for (const double coordinate : center.high()) offset = std::max(offset, std::abs(coordinate));
   }
   const int bits = security() + 2 + static_cast<int>(std::bit_width(basis().dimension()));
   return (offset + width().ApproximateSigma() * std::sqrt(2 * std::numbers::ln2 * bits)) * 1.001 < 0x1p63;
 }
 
-// With ε = 2^-(λ+4): 8ε for smoothing, or 11ε for the hybrid sampler, and each integer draw's own bound.
-// docs/error-budget.md has the argument, which needs only 4ε for either.
-double LatticeSampler::distance_log2() const {
-  const double draws = std::exp2(impl_->samplers.perturbation.distance_log2() + security()) +
-                       std::exp2(impl_->samplers.rounding.distance_log2() + security());
-  const double epsilons = algorithm() == LatticeAlgorithm::kHybrid ? 11 : 8;
-  return std::log2((epsilons / 16 + static_cast<double>(basis().dimension()) * draws) * 1.0001) - security();
+const Cdt& LatticeSampler::rounding() const {
+  if (const Cdt* cdt = impl_->method->rounding()) return *cdt;
+  throw InvalidArgument("the " + std::string(impl_->kind.name()) + " sampler has no rounding CDT and no r");
 }
 
-LatticeAlgorithm LatticeSampler::algorithm() const { return impl_->parameters.algorithm; }
+LatticeAlgorithm LatticeSampler::algorithm() const { return impl_->algorithm; }
 const Basis& LatticeSampler::basis() const { return impl_->parameters.basis; }
 const Width& LatticeSampler::width() const { return impl_->parameters.width; }
-const Width& LatticeSampler::r() const { return impl_->parameters.r; }
-int LatticeSampler::security() const { return impl_->parameters.security; }
-const Cdt& LatticeSampler::rounding() const { return impl_->samplers.rounding; }
-Rational LatticeSampler::least_sigma() const { return internal::LeastSigma(algorithm(), basis(), r()); }
-int LatticeSampler::perturbation_log2() const { return impl_->log_w; }
-size_t LatticeSampler::table_bytes() const { return impl_->fast.table_bytes(); }
+const LatticeOptions& LatticeSampler::options() const { return impl_->parameters.options; }
+int LatticeSampler::security() const { return options().security; }
+const Width& LatticeSampler::r() const { return rounding().width(); }
+Rational LatticeSampler::least_sigma() const { return LeastSigma(algorithm(), basis(), options()); }
+double LatticeSampler::distance_log2() const { return impl_->method->guarantee().distance_log2; }
+double LatticeSampler::ratio_log2() const { return impl_->method->guarantee().ratio_log2; }
+int LatticeSampler::perturbation_log2() const { return impl_->method->perturbation_log2(); }
+size_t LatticeSampler::table_bytes() const { return impl_->method->statistics().table_bytes; }
 
 LatticeSampler::SlowSteps LatticeSampler::slow_steps() const {
-  return {impl_->ball_roundings, impl_->flint_products};
+  const internal::MethodStatistics statistics = impl_->method->statistics();
+  return {statistics.ball_roundings, statistics.flint_products};
 }
 
 }  // namespace offcenter

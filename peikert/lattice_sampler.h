@@ -13,6 +13,18 @@
 
 namespace offcenter {
 
+namespace internal {
+class Tables;
+}
+
+// Where the draws of a batch go: the vectors, their coordinates in the basis, or both. A lattice vector is
+// z·B for its coordinates z, and a vector of the coset c is c + z·B. Leaving the vectors out saves their
+// product.
+struct LatticeDraws {
+  std::span<IntegerVector> vectors = {};
+  std::span<IntegerVector> coordinates = {};
+};
+
 // The half of a draw that needs no center. One draw uses it up, since two centers under one perturbation
 // reveal the basis; for the same reason a forked child cannot use its parent's.
 class Perturbation {
@@ -32,7 +44,7 @@ class Perturbation {
 // Immutable, cheap to copy, and safe to share between threads.
 class LatticeSampler {
  public:
-  // Throws OutOfRange, naming the least σ, if the width is too small for the basis. σ is at most 2^512.
+  // Throws OutOfRange, naming the least σ, if the width is too small for the basis. σ is at most 2^4096.
   LatticeSampler(LatticeAlgorithm algorithm, const Basis& basis, const Width& width,
                  const LatticeOptions& options = {});
   // Copies share their data. A move is a copy, so that none is ever empty.
@@ -50,12 +62,20 @@ class LatticeSampler {
   // The same vectors as one call each would give, on any number of threads.
   void Sample(const Center& center, Rng& rng, std::span<IntegerVector> out, int threads = 1) const;
 
-  // One key and one center always give one vector, and other centers give independent ones.
-  void SampleDerandomized(const Center& center, const Key& key, IntegerVector& out) const;
+  // The same with a center for each draw, or one for all.
+  void SampleEach(std::span<const Center> centers, Rng& rng, LatticeDraws out, int threads = 1) const;
 
-  // A draw in two halves. Never replay a seed's perturbations with other centers.
+  // One key and one center always give one vector, and other centers give independent ones. So a coset has
+  // one answer for each representative: reduce it to a canonical one first, or two answers reveal a short
+  // vector.
+  void SampleDerandomized(const Center& center, const Key& key, IntegerVector& out) const;
+  void SampleEachDerandomized(std::span<const Center> centers, const Key& key, LatticeDraws out,
+                              int threads = 1) const;
+
+  // A draw in two halves. Never replay a seed's perturbations with other centers, and never store one.
   Perturbation Perturb(Rng& rng) const;
   void Sample(const Center& center, Perturbation perturbation, IntegerVector& out) const;
+  void Complete(const Center& center, Perturbation perturbation, LatticeDraws out) const;
 
   // Whether each coefficient of a vector fits in 64 bits, but for a chance below 2^-λ.
   bool FitsInt64(const Center& center) const;
@@ -63,15 +83,21 @@ class LatticeSampler {
   LatticeAlgorithm algorithm() const;
   const Basis& basis() const;
   const Width& width() const;
-  const Width& r() const;
+  // As given, with r and the tables' knobs filled in if HasRounding(algorithm()).
+  const LatticeOptions& options() const;
   int security() const;
-  // The CDT that rounds the coordinates.
+  // The width and the CDT that round the coordinates. They throw InvalidArgument unless
+  // HasRounding(algorithm()).
+  const Width& r() const;
   const Cdt& rounding() const;
   // Computed on each call.
   Rational least_sigma() const;
-  // log₂ of the bound on one vector's statistical distance; at most -λ.
+  // log₂ of the bound on one vector's statistical distance; at most -λ at the default smoothing.
   double distance_log2() const;
-  // log₂ W, the width at which the perturbation's integers are drawn.
+  // log₂ δ: with ideal integer draws, which are within 2^-(λ+2) of ours in all, each vector's probability is
+  // within a factor 1 ± δ of the true one. A Rényi argument starts here.
+  double ratio_log2() const;
+  // log₂ W, the width at which the perturbation's integers are drawn; 0 if there are none.
   int perturbation_log2() const;
   size_t table_bytes() const;
 

@@ -3,15 +3,25 @@
 namespace offcenter::internal {
 
 SlotMatrix SlotMatrix::Adjoint() const {
-  SlotMatrix adjoint(rank());
+  SlotMatrix adjoint(columns(), rank());
   acb_mat_conjugate_transpose(adjoint, *this);
   return adjoint;
 }
 
 SlotMatrix SlotMatrix::Times(const SlotMatrix& other, long precision) const {
-  SlotMatrix product(rank());
+  SlotMatrix product(rank(), other.columns());
   acb_mat_mul(product, *this, other, precision);
   return product;
+}
+
+std::optional<SlotMatrix> SlotMatrix::RightInverse(long precision) const {
+  SlotMatrix inverse(rank(), columns());
+  if (rank() == columns()) {
+    if (acb_mat_inv(inverse, *this, precision) == 0) return std::nullopt;
+    return inverse;
+  }
+  if (acb_mat_solve(inverse, Gram(precision), *this, precision) == 0) return std::nullopt;
+  return inverse.Adjoint();
 }
 
 Ball SlotMatrix::Trace(long precision) const {
@@ -44,22 +54,22 @@ SlotMatrix::Definite SlotMatrix::Cholesky(long precision) {
 }
 
 RingMatrix::RingMatrix(const Basis& basis, const BallTransform& transform)
-    : RingMatrix(basis.rank(), SlotCount(basis.degree())) {
+    : RingMatrix(basis.rank(), basis.columns(), SlotCount(basis.degree())) {
   for (size_t e = 0; e < entries_.size(); ++e)
-    entries_[e] = transform.Forward(basis.at(e / rank_, e % rank_));
+    entries_[e] = transform.Forward(basis.at(e / columns_, e % columns_));
 }
 
 SlotMatrix RingMatrix::Get(size_t slot) const {
-  SlotMatrix matrix(rank_);
+  SlotMatrix matrix(rows_, columns_);
   for (size_t e = 0; e < entries_.size(); ++e) {
-    if (!entries_[e].empty()) acb_set(matrix(e / rank_, e % rank_), entries_[e][slot]);
+    if (!entries_[e].empty()) acb_set(matrix(e / columns_, e % columns_), entries_[e][slot]);
   }
   return matrix;
 }
 
 void RingMatrix::Set(size_t slot, const SlotMatrix& matrix) {
   for (size_t e = 0; e < entries_.size(); ++e) {
-    const acb_srcptr value = matrix(e / rank_, e % rank_);
+    const acb_srcptr value = matrix(e / columns_, e % columns_);
     if (acb_is_zero(value) != 0) continue;
     if (entries_[e].empty()) entries_[e] = Slots(slot_count_);
     acb_set(entries_[e][slot], value);

@@ -1,7 +1,8 @@
-// The k×k complex problem that a basis becomes in one Fourier slot, in ball arithmetic. Internal.
+// The complex matrix that a basis becomes in one Fourier slot, in ball arithmetic. Internal.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -13,9 +14,10 @@ namespace offcenter::internal {
 // Zero at first. It converts to the pointer that Arb's functions take.
 class SlotMatrix {
  public:
-  explicit SlotMatrix(size_t rank) {
-    acb_mat_init(&matrix_, static_cast<long>(rank), static_cast<long>(rank));
+  SlotMatrix(size_t rows, size_t columns) {
+    acb_mat_init(&matrix_, static_cast<long>(rows), static_cast<long>(columns));
   }
+  explicit SlotMatrix(size_t rank) : SlotMatrix(rank, rank) {}
   SlotMatrix(SlotMatrix&& other) noexcept : SlotMatrix(0) { std::swap(matrix_, other.matrix_); }
   SlotMatrix& operator=(SlotMatrix&& other) noexcept {
     std::swap(matrix_, other.matrix_);
@@ -25,7 +27,9 @@ class SlotMatrix {
 
   operator acb_mat_struct*() { return &matrix_; }
   operator const acb_mat_struct*() const { return &matrix_; }
+  // The number of rows.
   size_t rank() const { return matrix_.r; }
+  size_t columns() const { return matrix_.c; }
   acb_ptr operator()(size_t row, size_t column) { return acb_mat_entry(&matrix_, row, column); }
   acb_srcptr operator()(size_t row, size_t column) const { return acb_mat_entry(&matrix_, row, column); }
   // Of a Hermitian matrix.
@@ -36,6 +40,9 @@ class SlotMatrix {
   SlotMatrix Times(const SlotMatrix& other, long precision) const;
   // M·M*.
   SlotMatrix Gram(long precision) const { return Times(Adjoint(), precision); }
+  // M⁻¹, or M*·(M·M*)⁻¹ if M is not square: it takes a point to the coordinates of its projection on the
+  // rows. Empty if the precision does not show the rows to be independent.
+  std::optional<SlotMatrix> RightInverse(long precision) const;
   // The real part of the trace.
   Ball Trace(long precision) const;
 
@@ -48,22 +55,27 @@ class SlotMatrix {
   acb_mat_struct matrix_;
 };
 
-// A k×k matrix over R in the Fourier basis.
+// A matrix over R in the Fourier basis.
 class RingMatrix {
  public:
-  RingMatrix(size_t rank, size_t slot_count) : rank_(rank), slot_count_(slot_count), entries_(rank * rank) {}
+  RingMatrix(size_t rows, size_t columns, size_t slot_count)
+      : rows_(rows), columns_(columns), slot_count_(slot_count), entries_(rows * columns) {}
+  RingMatrix(size_t rank, size_t slot_count) : RingMatrix(rank, rank, slot_count) {}
   RingMatrix(const Basis& basis, const BallTransform& transform);
 
+  size_t rows() const { return rows_; }
+  size_t columns() const { return columns_; }
   size_t slot_count() const { return slot_count_; }
   // Empty where the entry is exactly zero.
-  const Slots& at(size_t row, size_t column) const { return entries_[row * rank_ + column]; }
+  const Slots& at(size_t row, size_t column) const { return entries_[row * columns_ + column]; }
   SlotMatrix Get(size_t slot) const;
   void Set(size_t slot, const SlotMatrix& matrix);
   // Whether each radius is at most 2^-bits of the largest entry, or below 2^(-2·bits).
   bool IsAccurate(long bits) const;
 
  private:
-  size_t rank_;
+  size_t rows_;
+  size_t columns_;
   size_t slot_count_;
   std::vector<Slots> entries_;
 };

@@ -1,9 +1,11 @@
 #include "offcenter/peikert/smoothing.h"
 
-#include "offcenter/peikert/slot_matrix.h"
+#include <cmath>
 
 namespace offcenter::internal {
 namespace {
+
+Rational HalfToThe(int exponent) { return {1, Integer(1) << exponent}; }
 
 // The least number of six significant digits above a positive `value`.
 Rational SixDigitsAbove(const Rational& value) {
@@ -13,55 +15,21 @@ Rational SixDigitsAbove(const Rational& value) {
   return (Rational(value.mpq() / unit).Floor() + 1) * unit;
 }
 
-// Encloses the largest eigenvalue of a positive definite G, between (tr G^2m / tr G^m)^(1/m) and
-// (tr G^2m)^(1/2m). It squares G until these meet, or fall below `to_beat`.
-Ball LargestEigenvalue(SlotMatrix power, const Ball& to_beat, long precision) {
-  Ball upper = power.Trace(precision);
-  if (power.rank() == 1) return upper;
-  Ball log_trace;
-  arb_log(log_trace, upper, precision);
-  Ball enclosure;
-  arb_union(enclosure, Ball(), upper, precision);
-  for (long log_m = 0; log_m < precision / 4 && arb_lt(upper, to_beat) == 0; ++log_m) {
-    power = power.Times(power, precision);
-    Ball lower = log_trace;
-    arb_log(log_trace, power.Trace(precision), precision);
-    if (arb_is_finite(log_trace) == 0) break;
-    arb_sub(lower, log_trace, lower, precision);
-    arb_mul_2exp_si(lower, lower, -log_m);
-    arb_exp(lower, lower, precision);
-    arb_mul_2exp_si(upper, log_trace, -log_m - 1);
-    arb_exp(upper, upper, precision);
-    arb_union(enclosure, lower, upper, precision);
-    if (arb_rel_accuracy_bits(enclosure) > precision / 5) break;
-  }
-  return enclosure;
-}
-
-// s² in LeastSigma's sense, if the precision is enough to orthogonalise.
-std::optional<Ball> SquaredBasisNorm(LatticeAlgorithm algorithm, const Basis& basis, long precision) {
-  const RingMatrix slots(basis, BallTransform(basis.degree(), precision));
-  Ball largest;
-  Ball square;
-  for (size_t slot = 0; slot < slots.slot_count(); ++slot) {
-    SlotMatrix gram = slots.Get(slot).Gram(precision);
-    if (algorithm == LatticeAlgorithm::kPeikert) {
-      arb_max(largest, largest, LargestEigenvalue(std::move(gram), largest, precision), precision);
-      continue;
-    }
-    if (gram.Cholesky(precision) != SlotMatrix::Definite::kYes) return std::nullopt;
-    for (size_t i = 0; i < basis.rank(); ++i) {
-      arb_sqr(square, gram.Diagonal(i), precision);
-      arb_max(largest, largest, square, precision);
-    }
-  }
-  return largest;
-}
-
 }  // namespace
 
-Ball SmoothingParameter(size_t dimension, int security, long precision) {
-  Ball eta(Integer(2 * dimension * ((Integer(1) << (security + 4)) + 1)));
+Rational SmoothingOf(const LatticeOptions& options) {
+  RequireSecurity(options.security);
+  if (!options.smoothing) return HalfToThe(options.security + 4);
+  const mpq_class& epsilon = options.smoothing->mpq();
+  if (epsilon < HalfToThe(512).mpq() || epsilon > HalfToThe(4).mpq()) {
+    throw OutOfRange("smoothing = " + options.smoothing->ToDecimal() +
+                     " is out of range: it is an epsilon from 2^-512 to 2^-4, such as 2^-35.5");
+  }
+  return epsilon;
+}
+
+Ball SmoothingParameter(size_t dimension, const Rational& epsilon, long precision) {
+  Ball eta(Rational(2 * dimension * (1 + 1 / epsilon.mpq())), precision);
   Ball pi;
   arb_const_pi(pi, precision);
   arb_log(eta, eta, precision);
@@ -72,9 +40,9 @@ Ball SmoothingParameter(size_t dimension, int security, long precision) {
 }
 
 Width RoundingWidth(size_t dimension, const LatticeOptions& options) {
-  RequireSecurity(options.security);
+  const Rational epsilon = SmoothingOf(options);
   return Refine(128, "comparing r with the smoothing parameter", [&](long precision) -> std::optional<Width> {
-    Ball eta = SmoothingParameter(dimension, options.security, precision);
+    Ball eta = SmoothingParameter(dimension, epsilon, precision);
     if (!options.r) {
       arb_mul_2exp_si(eta, eta, 6);
       const std::optional<Integer> steps = eta.Floor();
@@ -82,29 +50,43 @@ Width RoundingWidth(size_t dimension, const LatticeOptions& options) {
     }
     const Ball r = SigmaBall(*options.r, precision);
     if (arb_lt(r, eta) != 0 || options.r->CompareSigma(1024) > 0) {
-      throw OutOfRange("r = " + r.Upper().ToDecimal() +
-                       " is out of range: at this dimension and security it " + "must be from " +
+      throw OutOfRange("r = " + r.Upper().ToDecimal() + " is out of range: at this dimension and " +
+                       (options.smoothing ? "smoothing" : "security") + " it must be from " +
                        SixDigitsAbove(eta.Upper()).ToDecimal() + " to 1024");
     }
     return arb_gt(r, eta) != 0 ? options.r : std::nullopt;
   });
 }
 
-Rational LeastSigma(LatticeAlgorithm algorithm, const Basis& basis, const Width& r) {
+Rational LeastSigmaAbove(const std::function<std::optional<Ball>(long)>& limit) {
   return Refine(160, "finding the least sigma", [&](long precision) -> std::optional<Rational> {
-    std::optional<Ball> least = SquaredBasisNorm(algorithm, basis, precision);
-    if (!least || arb_is_positive(*least) == 0) return std::nullopt;
-    // r·s can be a short decimal itself, which no enclosure would settle. Its product with 1 + e^-20 cannot.
+    std::optional<Ball> least = limit(precision);
+    if (!least) return std::nullopt;
+    // The limit can be a short decimal itself, which no enclosure would settle. Its product with 1 + e^-20
+    // cannot.
     Ball margin(-20, precision);
     arb_exp(margin, margin, precision);
     arb_add_ui(margin, margin, 1, precision);
-    arb_sqrt(*least, *least, precision);
-    arb_mul(*least, *least, SigmaBall(r, precision), precision);
     arb_mul(*least, *least, margin, precision);
-    if (arb_is_positive(*least) == 0) return std::nullopt;
+    if (arb_is_positive(*least) == 0 || arb_is_finite(*least) == 0) return std::nullopt;
     const Rational rounded = SixDigitsAbove(least->Lower());
     return rounded == SixDigitsAbove(least->Upper()) ? std::optional(rounded) : std::nullopt;
   });
+}
+
+void RequireLeastSigma(const Width& width, const Rational& least) {
+  if (width.CompareSigma(least) >= 0) return;
+  throw OutOfRange(width.Describe() + " is too small for this basis: the least sigma is " +
+                   least.ToDecimal());
+}
+
+// The factors span a ratio of at most K = ((1 + ε)/(1 - ε))^sums, and both laws add up to 1. So each
+// probability lies between 1/K and K times the true one, and the distance is at most 1 - 1/K. The last factor
+// covers the rounding here.
+Guarantee GuaranteeOf(const Rational& epsilon, int sums, double draws_log2) {
+  const double log_ratio = 2 * sums * std::atanh(epsilon.ToDouble());
+  return {std::log2((std::exp2(draws_log2) - std::expm1(-log_ratio)) * 1.0001),
+          std::log2(std::expm1(log_ratio) * 1.0001)};
 }
 
 }  // namespace offcenter::internal

@@ -1,21 +1,39 @@
-// The smoothing parameter of Z^(kN), and the widths that follow from it. Internal.
+// The smoothing parameter of Z^n, and the widths and bounds that follow from it. Internal.
 #pragma once
 
-#include "offcenter/peikert/basis.h"
+#include <functional>
+#include <optional>
+
 #include "offcenter/peikert/lattice_options.h"
 
 #include "offcenter/sampler/core/ball.h"
 
 namespace offcenter::internal {
 
-// η = √(ln(2kN(1 + 1/ε))/2π²) with ε = 2^-(λ+4), as a standard deviation.
-Ball SmoothingParameter(size_t dimension, int security, long precision);
+// ε: the options' own, or 2^-(λ+4). Throws OutOfRange if it or λ is past its limits.
+Rational SmoothingOf(const LatticeOptions& options);
 
-// The options' r, once it and λ are checked, or the least multiple of 1/64 above η.
+// η = √(ln(2n(1 + 1/ε))/2π²), as a standard deviation.
+Ball SmoothingParameter(size_t dimension, const Rational& epsilon, long precision);
+
+// The options' r, once it is checked, or the least multiple of 1/64 above η.
 Width RoundingWidth(size_t dimension, const LatticeOptions& options);
 
-// The least number of six significant decimal digits above r·s·(1 + e^-20), where s is the basis's largest
-// singular value, or for the hybrid sampler the largest slot norm of an orthogonalised row.
-Rational LeastSigma(LatticeAlgorithm algorithm, const Basis& basis, const Width& r);
+// The least number of six significant decimal digits above limit·(1 + e^-20). `limit` encloses a positive
+// number at a given precision, or gives up.
+Rational LeastSigmaAbove(const std::function<std::optional<Ball>(long precision)>& limit);
+
+// Throws OutOfRange, naming `least`, if the width is below it.
+void RequireLeastSigma(const Width& width, const Rational& least);
+
+// What a lattice sampler promises of one vector. LatticeSampler's accessors say what each means.
+struct Guarantee {
+  double distance_log2;
+  double ratio_log2;
+};
+
+// For a law that is the true one, times a constant, times `sums` factors that each lie between 1 - ε and 1 +
+// ε or between their inverses. The integer draws add a distance of 2^draws_log2.
+Guarantee GuaranteeOf(const Rational& epsilon, int sums, double draws_log2);
 
 }  // namespace offcenter::internal

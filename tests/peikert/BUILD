@@ -30,7 +30,8 @@ offcenter_test(
     name = "routes_test",
     deps = [
         ":fixtures",
-        "//peikert:routes",
+        "//peikert/methods/peikert",
+        "//peikert/routes",
         "//sampler/core:simd",
     ],
 )

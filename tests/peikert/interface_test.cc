@@ -28,9 +28,9 @@ TEST(Basis, RefusesWhatSpansNoLattice) {
   const Polynomial one = {1, 0};
   const Polynomial x = {0, 1};
   ExpectRefusal<InvalidArgument>([&] { Basis({{one, x}, {x, Polynomial{-1, 0}}}); }, "singular");
-  ExpectRefusal<InvalidArgument>([&] { Basis({{one, x}, {x}}); }, "square");
+  ExpectRefusal<InvalidArgument>([&] { Basis({{one, x}, {x}}); }, "one length");
   ExpectRefusal<InvalidArgument>([&] { Basis({{one, x}, {x, Polynomial{1}}}); }, "same number");
-  ExpectRefusal<OutOfRange>([] { Basis::Ideal({Integer(1) << 512}); }, "512 bits");
+  ExpectRefusal<OutOfRange>([] { Basis::Ideal({Integer(1) << 4096}); }, "4096 bits");
   ExpectRefusal<OutOfRange>([] { RequireDegree(2 * kMaxDegree); }, "at most");
 }
 
@@ -76,7 +76,7 @@ TEST(LatticeSampler, RefusesASigmaExactlyAtTheLimit) {
 
 TEST(LatticeSampler, RefusesParametersPastItsLimits) {
   const Basis basis = Basis::Ideal({1});
-  ExpectRefusal<OutOfRange>([&] { PeikertSampler(basis, Width::Sigma(0x1.1p512)); }, "2^512");
+  ExpectRefusal<OutOfRange>([&] { PeikertSampler(basis, Width::Sigma(Integer(17) << 4092)); }, "2^4096");
   ExpectRefusal<OutOfRange>([&] { PeikertSampler(basis, Width::Sigma(9), {.security = 39}); }, "security");
   ExpectRefusal<OutOfRange>([&] { PeikertSampler(basis, Width::Sigma(9), {.r = Width::Sigma(2)}); },
                             "from 2.16");

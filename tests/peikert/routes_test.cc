@@ -9,8 +9,9 @@
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/tests/peikert/fixtures.h"
 
-#include "offcenter/peikert/ball_route.h"
-#include "offcenter/peikert/fast_route.h"
+#include "offcenter/peikert/methods/peikert/peikert.h"
+#include "offcenter/peikert/routes/ball_route.h"
+#include "offcenter/peikert/routes/fast_route.h"
 
 namespace offcenter::testing {
 namespace {
@@ -68,8 +69,8 @@ TEST(Routes, AVectorLeftOpenHalfWayIsFinishedFromTheSameDigits) {
 // With the keys held fixed, bisection moves the center to within 2^-90 of where the output changes.
 void ExpectRightOrSilentNextToAStep(internal::Precision precision, double sigma) {
   const Basis basis = RandomBasis(32, 1, 3);
-  const internal::LatticeParameters parameters{LatticeAlgorithm::kPeikert, basis, Width::Sigma(sigma),
-                                               Width::Sigma(3), 128};
+  const internal::FactorProblem parameters =
+      internal::PeikertProblem({basis, Width::Sigma(sigma), {.r = Width::Sigma(3)}});
   const internal::Factors factors = internal::ComputeFactors(parameters, 192);
   const internal::IntegerSamplers samplers{Ziggurat(Width::Sigma(1L << factors.log_w)),
                                            LazyCdt(parameters.r)};

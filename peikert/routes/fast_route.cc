@@ -1,4 +1,4 @@
-#include "offcenter/peikert/fast_route.h"
+#include "offcenter/peikert/routes/fast_route.h"
 
 #include <cmath>
 
@@ -8,6 +8,7 @@ FastRoute::FastRoute(const Factors& factors, const Basis& basis, IntegerSamplers
                      double extra_radius)
     : degree_(basis.degree()),
       rank_(basis.rank()),
+      columns_(basis.columns()),
       samplers_(std::move(samplers)),
       extra_radius_(extra_radius),
       transform_(degree_) {
@@ -32,9 +33,9 @@ bool FastRoute::PlainDoublesWillDo() const {
 }
 
 FastRoute::Matrix FastRoute::Convert(const RingMatrix& matrix, const Ball& scale) const {
-  Matrix converted(rank_ * rank_);
+  Matrix converted(matrix.rows() * matrix.columns());
   for (size_t e = 0; e < converted.size(); ++e) {
-    converted[e] = transform_.MakeFactor(matrix.at(e % rank_, e / rank_), scale);
+    converted[e] = transform_.MakeFactor(matrix.at(e % matrix.rows(), e / matrix.rows()), scale);
   }
   return converted;
 }
@@ -42,14 +43,14 @@ FastRoute::Matrix FastRoute::Convert(const RingMatrix& matrix, const Ball& scale
 FastRoute::Workspace FastRoute::MakeWorkspace() const {
   const size_t padded = transform_.padded_degree();
   Workspace workspace{MakeRows(),
-                      MakeRows(),
+                      Rows(columns_, transform_.MakeVector()),
                       MakeRows(),
                       transform_.MakeVector(),
                       {},
                       SecretArray<double>(rank_ * padded),
                       SecretArray<double>(padded),
                       SecretArray<int64_t>(padded)};
-  workspace.terms.reserve(3 * rank_);
+  workspace.terms.reserve(2 * rank_ + columns_);
   return workspace;
 }
 
@@ -62,10 +63,10 @@ size_t FastRoute::table_bytes() const {
   return bytes;
 }
 
-void FastRoute::AddTerms(std::span<const GridVector> rows, const Matrix& matrix, size_t column,
+void FastRoute::AddTerms(std::span<const GridVector> rows, const Matrix& matrix, size_t height, size_t column,
                          Workspace& workspace) const {
   for (size_t j = 0; j < rows.size(); ++j) {
-    const GridFactor& factor = matrix[column * rank_ + j];
+    const GridFactor& factor = matrix[column * height + j];
     if (!factor.blocks.empty()) workspace.terms.push_back({&rows[j], &factor});
   }
 }
@@ -82,7 +83,7 @@ void FastRoute::Perturb(const Key& key, Workspace& workspace) const {
 void FastRoute::Shape(Workspace& workspace, Rows& shaped) const {
   for (size_t i = 0; i < rank_; ++i) {
     workspace.terms.clear();
-    AddTerms(workspace.x, perturbation_, i, workspace);
+    AddTerms(workspace.x, perturbation_, rank_, i, workspace);
     transform_.Combine(workspace.terms, Precision::kGrid, shaped[i]);
   }
 }
@@ -105,12 +106,12 @@ bool FastRoute::Round(const Center& center, const Rows* shaped, const Key& key, 
   for (size_t i = rank_; i-- > 0;) {
     workspace.terms.clear();
     if (shaped == nullptr) {
-      AddTerms(workspace.x, perturbation_, i, workspace);
+      AddTerms(workspace.x, perturbation_, rank_, i, workspace);
     } else {
       workspace.terms.push_back({&(*shaped)[i], &transform_.one()});
     }
-    AddTerms(std::span(workspace.c).first(center_rows), center_, i, workspace);
-    AddTerms(workspace.z, feedback_, i, workspace);
+    AddTerms(std::span(workspace.c).first(center_rows), center_, columns_, i, workspace);
+    AddTerms(workspace.z, feedback_, rank_, i, workspace);
     transform_.Combine(workspace.terms, precision, workspace.sum);
     transform_.Inverse(workspace.sum);
 
@@ -132,9 +133,10 @@ bool FastRoute::Round(const Center& center, const Rows* shaped, const Key& key, 
 bool FastRoute::Multiply(const Center& center, Workspace& workspace, IntegerVector& out) const {
   // A column's quantum q bounds its coefficients by 2^51·q, and the coset's rows likewise.
   double quantum = 0;
-  for (size_t j = 0; j < rank_; ++j) {
+  for (size_t j = 0; j < columns_; ++j) {
     workspace.terms.clear();
-    AddTerms(workspace.z, basis_, j, workspace);
+    AddTerms(workspace.z, basis_, rank_, j, workspace);
+    if (workspace.terms.empty()) return false;
     quantum = std::max(quantum, GridTransform::QuantumFor(workspace.terms));
   }
   const size_t coset_rows = center.is_coset() ? (center.zero_from() + degree_ - 1) / degree_ : 0;
@@ -143,10 +145,10 @@ bool FastRoute::Multiply(const Center& center, Workspace& workspace, IntegerVect
   }
 
   const size_t words = quantum <= 0x1p11 ? 1 : 2;
-  uint64_t* next = out.Reset(rank_ * degree_, words).data();
-  for (size_t j = 0; j < rank_; ++j, next += words * degree_) {
+  uint64_t* next = out.Reset(columns_ * degree_, words).data();
+  for (size_t j = 0; j < columns_; ++j, next += words * degree_) {
     workspace.terms.clear();
-    AddTerms(workspace.z, basis_, j, workspace);
+    AddTerms(workspace.z, basis_, rank_, j, workspace);
     transform_.Combine(workspace.terms, workspace.z[0].precision, workspace.sum);
     transform_.Inverse(workspace.sum);
     if (!GridTransform::CanRound(workspace.sum)) return false;

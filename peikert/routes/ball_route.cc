@@ -1,4 +1,4 @@
-#include "offcenter/peikert/ball_route.h"
+#include "offcenter/peikert/routes/ball_route.h"
 
 namespace offcenter::internal {
 namespace {
@@ -26,18 +26,16 @@ std::optional<std::vector<Integer>> TryRound(const Basis& basis, const Factors& 
                                              Rng rng) {
   const size_t degree = basis.degree();
   const size_t rank = basis.rank();
-  std::vector<Slots> c(rank);
+  std::vector<Slots> c(basis.columns());
+  for (size_t j = 0; j < c.size(); ++j) c[j] = CenterSlots(center, j * degree, degree, factors);
   std::vector<Slots> x(rank);
-  for (size_t j = 0; j < rank; ++j) {
-    c[j] = CenterSlots(center, j * degree, degree, factors);
-    x[j] = PerturbationSlots(integers.subspan(j * degree, degree), factors);
-  }
-  std::vector<Integer> z(basis.dimension());
+  for (size_t j = 0; j < rank; ++j) x[j] = PerturbationSlots(integers.subspan(j * degree, degree), factors);
+  std::vector<Integer> z(basis.coordinate_count());
   std::vector<Slots> z_slots(rank);
   for (size_t i = rank; i-- > 0;) {
     Slots sum;
+    for (size_t j = 0; j < c.size(); ++j) sum.AddProduct(c[j], factors.center.at(j, i), factors.precision);
     for (size_t j = 0; j < rank; ++j) {
-      sum.AddProduct(c[j], factors.center.at(j, i), factors.precision);
       sum.AddProduct(x[j], factors.perturbation.at(j, i), factors.precision);
       sum.AddProduct(z_slots[j], factors.feedback.at(j, i), factors.precision);
     }
@@ -58,17 +56,17 @@ std::optional<std::vector<Integer>> TryRound(const Basis& basis, const Factors& 
 
 const Factors& BallRoute::FactorsAt(long precision) const {
   const std::lock_guard lock(mutex_);
-  if (!factors_.contains(precision)) factors_.emplace(precision, ComputeFactors(parameters_, precision));
+  if (!factors_.contains(precision)) factors_.emplace(precision, ComputeFactors(problem_, precision));
   return factors_.at(precision);
 }
 
 std::vector<Integer> BallRoute::Round(const Center& center, const Key& perturbation_key,
                                       const Key& rounding_key) const {
   Rng rng(perturbation_key);
-  std::vector<Integer> integers(parameters_.basis.dimension());
+  std::vector<Integer> integers(problem_.basis.coordinate_count());
   for (Integer& integer : integers) integer = samplers_.perturbation.SampleInteger(rng);
   return Refine(192 + log_w_ / 64 * 64, "rounding a lattice vector", [&](long precision) {
-    return TryRound(parameters_.basis, FactorsAt(precision), center, integers, samplers_.rounding,
+    return TryRound(problem_.basis, FactorsAt(precision), center, integers, samplers_.rounding,
                     RoundingStream(rounding_key));
   });
 }

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "offcenter/peikert/center.h"
-#include "offcenter/peikert/draw.h"
+#include "offcenter/peikert/routes/draw.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
-#include "offcenter/peikert/factors.h"
 #include "offcenter/peikert/ring/grid_transform.h"
+#include "offcenter/peikert/routes/factors.h"
 
 namespace offcenter::internal {
 
@@ -65,13 +65,14 @@ class FastRoute {
   using Matrix = std::vector<GridFactor>;
 
   Matrix Convert(const RingMatrix& matrix, const Ball& scale) const;
-  void AddTerms(std::span<const GridVector> rows, const Matrix& matrix, size_t column,
+  void AddTerms(std::span<const GridVector> rows, const Matrix& matrix, size_t height, size_t column,
                 Workspace& workspace) const;
   void LoadCenterRow(const Center& center, size_t row, Precision precision, GridVector& out) const;
   bool PlainDoublesWillDo() const;
 
   size_t degree_;
   size_t rank_;
+  size_t columns_;
   IntegerSamplers samplers_;
   double extra_radius_;
   GridTransform transform_;

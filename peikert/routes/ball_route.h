@@ -7,16 +7,16 @@
 #include <vector>
 
 #include "offcenter/peikert/center.h"
-#include "offcenter/peikert/draw.h"
+#include "offcenter/peikert/routes/draw.h"
 
-#include "offcenter/peikert/factors.h"
+#include "offcenter/peikert/routes/factors.h"
 
 namespace offcenter::internal {
 
 class BallRoute {
  public:
-  BallRoute(LatticeParameters parameters, IntegerSamplers samplers, int log_w)
-      : parameters_(std::move(parameters)), samplers_(std::move(samplers)), log_w_(log_w) {}
+  BallRoute(FactorProblem problem, IntegerSamplers samplers, int log_w)
+      : problem_(std::move(problem)), samplers_(std::move(samplers)), log_w_(log_w) {}
 
   // z, the vector's coordinates in the basis.
   std::vector<Integer> Round(const Center& center, const Key& perturbation_key,
@@ -25,7 +25,7 @@ class BallRoute {
  private:
   const Factors& FactorsAt(long precision) const;
 
-  LatticeParameters parameters_;
+  FactorProblem problem_;
   IntegerSamplers samplers_;
   int log_w_;
   // By precision, and computed on first need: most samplers never take this route.

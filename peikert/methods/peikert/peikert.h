@@ -1,0 +1,11 @@
+// Peikert's sampler: C = B⁻¹, K = 0, and A is upper triangular with A*A = σ²(B·B*)⁻¹ - r²I. Internal.
+#pragma once
+
+#include "offcenter/peikert/methods/perturb_and_round.h"
+
+namespace offcenter::internal {
+
+const MethodKind& PeikertKind();
+FactorProblem PeikertProblem(const LatticeParameters& parameters);
+
+}  // namespace offcenter::internal
