@@ -46,6 +46,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    HoldStandardStreams();
     Run(argc, argv);
     return 0;
   } catch (const ReaderLeft&) {

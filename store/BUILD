@@ -4,8 +4,14 @@ package(default_visibility = ["//:project"])
 
 offcenter_library(
     name = "output_file",
-    srcs = ["output_file.cc"],
-    hdrs = ["output_file.h"],
+    srcs = [
+        "output_access.cc",
+        "output_file.cc",
+    ],
+    hdrs = [
+        "output_access.h",
+        "output_file.h",
+    ],
     deps = [
         "//sampler/core:error",
         "//sampler/core:rng",

@@ -1,67 +1,73 @@
-// Writes a regular file whole or not at all, and devices and pipes directly. Internal.
+// Writes a regular file whole or not at all, and devices and pipes directly.
 #pragma once
 
-#include <cstdint>
 #include <exception>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
-namespace offcenter::internal {
+namespace offcenter {
 
 // The other end of the pipe was closed. It is not an error.
 class ReaderLeft : public std::exception {};
 
-struct OutputOptions {
-  bool secret = false;  // readable by its owner alone
-  // Names a run that can be repeated. Its draft, FILE.partial-TAG, then outlives a kill.
-  std::string run_tag = {};
-  bool resume = false;  // keeps what that draft holds
-};
-
-// Failures throw SystemError, and leave an existing file as it was.
+// A regular file is written as a draft beside it. Failures throw SystemError, and leave an existing file as
+// it was. A file that is replaced keeps its mode, and its owner and group as far as the system allows.
 class OutputFile {
  public:
-  // Told when a draft that nobody will resume appears, and when it is gone.
-  using DraftWatcher = void (*)(const char* path, bool exists);
+  struct Options {
+    bool secret = false;  // readable by its owner alone
+    // Letters and digits that name a run which can be repeated. The draft is then DraftPath(path, tag). If
+    // this user has left one there, it is written over from the start. Anything else there is left alone.
+    std::string tag = {};
+  };
 
   // "-" is standard output.
-  OutputFile(const std::string& path, const OutputOptions& options, DraftWatcher watcher = nullptr);
+  OutputFile(const std::string& path, const Options& options);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  // A file with no name, in $TMPDIR, for output whose start is known only at its end.
-  struct Scratch {};
-  explicit OutputFile(Scratch);
+  // Throws SystemError if `path` could not be written now. It changes no file, and opens no pipe.
+  static void RequireWritable(const std::string& path);
+  static std::string DraftPath(const std::string& path, const std::string& tag);
 
+  // Throws ReaderLeft too.
   void Write(std::string_view bytes);
-  // Puts the draft in the file's place.
+  // Ends the draft at the descriptor's position and puts it in the file's place, both on the disk.
   void Commit();
+  // Whether a draft that was not committed outlives this object. At first, only one that was found does.
+  void KeepDraft(bool keep) { keep_draft_ = keep; }
 
-  bool is_terminal() const;
-  // Only a draft or a scratch file offers the rest.
-  bool is_draft() const { return !draft_.empty(); }
-  uint64_t Size() const;
-  size_t ReadAt(uint64_t offset, std::span<char> out) const;
-  void Seek(uint64_t offset);
-  // Also moves to the new end.
-  void Truncate(uint64_t size);
+  // A draft's is open for reading too.
+  int descriptor() const { return descriptor_; }
+  // The path with its symbolic links followed.
+  const std::string& target() const { return target_; }
+  // Empty for a device or a pipe, and after Commit.
+  const std::string& draft() const { return draft_; }
 
  private:
-  void OpenDraft(const OutputOptions& options);
+  void OpenDirectly(const std::string& path);
+  bool OpenTaggedDraft(const std::string& tag);
+  void OpenRandomDraft(bool exists);
+  void Adopt(int descriptor);
   void Discard();
   [[noreturn]] void Fail() const;
 
-  DraftWatcher watcher_ = nullptr;
   std::string name_;  // for messages
   std::string target_;
   std::string draft_;
   int descriptor_ = -1;
+  bool secret_;
   bool keep_draft_ = false;
-  bool flush_to_disk_ = false;
-  std::optional<unsigned> mode_;  // for the draft at the end, unless it was created with the right one
+  bool draft_is_private_ = false;
 };
 
-}  // namespace offcenter::internal
+// All of that in one call. Here "-" is a file's name, and a reader that leaves is a SystemError.
+void WriteWholeFile(const std::string& path, std::string_view bytes, bool secret);
+
+namespace internal {
+using offcenter::OutputFile;
+using offcenter::ReaderLeft;
+}  // namespace internal
+
+}  // namespace offcenter

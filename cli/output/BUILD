@@ -5,12 +5,14 @@ offcenter_library(
     srcs = [
         "console.cc",
         "encoder.cc",
+        "finished_mark.cc",
         "output_file.cc",
         "results.cc",
     ],
     hdrs = [
         "console.h",
         "encoder.h",
+        "finished_mark.h",
         "output_file.h",
         "results.h",
     ],

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "offcenter/cli/output/console.h"
+#include "offcenter/cli/output/finished_mark.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter::cli {
@@ -143,37 +144,56 @@ Results::Results(const ResultOptions& options)
     Note(options.path + " gets text; --format npy writes an array");
   }
   // The header states the length, and only a draft can go back to put it in.
-  if (header_is_due_ && !options.records && !file_.is_draft()) scratch_.emplace(OutputFile::Scratch{});
-  if (options.file.resume) Resume();
+  if (header_is_due_ && !options.records && !file_.is_draft()) scratch_.emplace();
+  if (!file_.obstacle().empty()) {
+    Note(file_.obstacle() +
+         " is not a draft of yours, so it is left alone; until it is gone, this run cannot be resumed");
+  }
+  if (options.file.resume) {
+    Resume();
+  } else if (const uint64_t records = file_.is_draft() ? MeasureDraft().records : 0) {
+    Note("starting anew, though " + file_.draft() + " holds " + std::to_string(records) +
+         " results of this run; they are kept meanwhile, so you can stop and add --resume");
+  }
 }
 
-// Cuts the draft back to its last whole record.
-void Results::Resume() {
-  uint64_t end = 0;
+Results::Extent Results::MeasureDraft() const {
+  Extent extent;
   if (options_.format == Format::kText) {
     std::string block(kBlockSize, '\0');
-    uint64_t offset = 0;
-    while (const size_t size = file_.ReadAt(offset, block)) {
+    for (uint64_t offset = 0; const size_t size = file_.ReadAt(offset, block); offset += size) {
       // A machine that crashed can leave zeros where data was due.
       std::string_view text(block.data(), size);
       text = text.substr(0, text.find('\0'));
-      resumed_ += std::count(text.begin(), text.end(), '\n');
-      if (const size_t last = text.rfind('\n'); last != std::string_view::npos) end = offset + last + 1;
+      extent.records += std::count(text.begin(), text.end(), '\n');
+      if (const size_t last = text.rfind('\n'); last != std::string_view::npos)
+        extent.bytes = offset + last + 1;
       if (text.size() < size) break;
-      offset += size;
     }
   } else if (file_.Size() >= kNpyHeaderSize) {
     const uint64_t record_size = sizeof(int64_t) * std::max<size_t>(options_.width, 1);
-    resumed_ = (file_.Size() - kNpyHeaderSize) / record_size;
-    end = kNpyHeaderSize + resumed_ * record_size;
-    header_is_due_ = false;
+    extent.records = (file_.Size() - kNpyHeaderSize) / record_size;
+    extent.bytes = kNpyHeaderSize + extent.records * record_size;
   }
-  if (resumed_ > options_.records.value_or(resumed_)) {
+  return extent;
+}
+
+void Results::Resume() {
+  if (const auto records = ReadFinishedMark(file_.target(), options_.file.run_tag);
+      records && *records == options_.records.value_or(*records)) {
+    resumed_ = *records;
+    finished_before_ = true;
+    file_.KeepDraft(false);
+    return Note(options_.path + " is finished already, with " + std::to_string(resumed_) + " results");
+  }
+  const Extent extent = MeasureDraft();
+  if (extent.records > options_.records.value_or(extent.records)) {
     throw InvalidArgument("--resume: the draft of " + options_.path +
                           " is longer than the run; leave --resume off");
   }
-  file_.Truncate(end);
-  written_ = resumed_;
+  file_.Truncate(extent.bytes);
+  if (extent.bytes > 0) header_is_due_ = false;
+  written_ = resumed_ = extent.records;
   Note(resumed_ == 0 ? "found nothing of this run to resume, so it starts from the beginning"
                      : "resuming after " + std::to_string(resumed_) + " results");
 }
@@ -191,6 +211,7 @@ void Results::Write(std::string_view bytes) {
 }
 
 void Results::Run(const std::function<std::unique_ptr<Worker>()>& make_worker) {
+  if (finished_before_) return;
   Crew crew(*this, make_worker);
   crew.Run();
   crew.Rethrow();
@@ -198,20 +219,19 @@ void Results::Run(const std::function<std::unique_ptr<Worker>()>& make_worker) {
 
 void Results::Finish() {
   PrintNotes();
+  if (finished_before_) return;
   Write({});
-  if (options_.format == Format::kNpy && !options_.records) {
-    if (!scratch_) file_.Seek(0);
-    file_.Write(NpyHeader(written_, options_.width));
-  }
   if (scratch_) {
-    std::string block(kBlockSize, '\0');
-    uint64_t offset = 0;
-    while (const size_t size = scratch_->ReadAt(offset, block)) {
-      file_.Write({block.data(), size});
-      offset += size;
-    }
+    file_.Write(NpyHeader(written_, options_.width));
+    scratch_->CopyTo(file_);
+  } else if (options_.format == Format::kNpy && !options_.records) {
+    file_.WriteAtStart(NpyHeader(written_, options_.width));
   }
+  const bool marked = file_.is_draft() && !options_.file.run_tag.empty();
   file_.Commit();
+  if (marked)
+    WriteFinishedMark(file_.descriptor(), file_.target(), options_.file.run_tag, written_,
+                      options_.file.resume);
 }
 
 }  // namespace offcenter::cli

@@ -42,7 +42,7 @@ class Results {
  public:
   explicit Results(const ResultOptions& options);
 
-  // How many records a killed run has left. The workers must start after them.
+  // How many records an earlier run has left: all, if it finished. The workers must start after them.
   uint64_t resumed() const { return resumed_; }
 
   // Notes wait for the first output, so that a refusal is the only line of a run that writes nothing.
@@ -58,15 +58,23 @@ class Results {
  private:
   class Crew;
 
+  struct Extent {
+    uint64_t records = 0;
+    uint64_t bytes = 0;
+  };
+
+  // The whole records that an earlier run has left in the draft.
+  Extent MeasureDraft() const;
   void Resume();
   void PrintNotes();
   void Write(std::string_view bytes);
 
   const ResultOptions options_;
   OutputFile file_;
-  std::optional<OutputFile> scratch_;
+  std::optional<ScratchFile> scratch_;
   std::vector<std::string> notes_;
   bool header_is_due_;
+  bool finished_before_ = false;
   uint64_t resumed_ = 0;
   uint64_t written_ = 0;
 };

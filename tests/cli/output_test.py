@@ -8,6 +8,7 @@ import select
 import signal
 import subprocess
 import time
+import unittest
 from pathlib import Path
 
 import command
@@ -15,6 +16,9 @@ from case import KEY, SEED, Case, from_npy, integers
 
 SAMPLE = ("sample", *SEED, "--sigma", "3")
 ENDLESS = ("--count", "1e15")
+VECTORS = ("peikert", *SEED, "--table1", "8", "--count", "60")
+STRANGER = 54321  # a user and a group that nobody has
+as_root = unittest.skipUnless(os.geteuid() == 0, "only root can give a file away")
 
 
 class OutputTest(Case):
@@ -28,6 +32,18 @@ class OutputTest(Case):
 
     def assert_only_file(self, name: str, content: str) -> None:
         self.assertEqual((os.listdir(), Path(name).read_text()), ([name], content))
+
+    def leave_draft(self, *args: str) -> Path:
+        self.assertEqual(self.limited(701, *args, "-o", "out", "--resume").returncode, 1)
+        (draft,) = Path().glob("out.partial-*")
+        return draft
+
+    def with_closed(self, streams: tuple[int, ...], *args: str) -> subprocess.CompletedProcess[str]:
+        def close() -> None:
+            for stream in streams:
+                os.close(stream)
+
+        return subprocess.run([command.PATH, *args], preexec_fn=close, capture_output=True, text=True)
 
     def test_npy_holds_what_the_text_does(self) -> None:
         key = self.write("key", json.dumps(KEY))
@@ -137,3 +153,91 @@ class OutputTest(Case):
                 process.kill()
         self.assertRegex(self.limited(1, *args, "--resume").stderr, r"resuming after [1-9]")
         self.assertEqual(Path("out").read_text(), "old")
+
+    def test_no_file_takes_the_place_of_a_closed_stream(self) -> None:
+        keygen = ("keygen", "--n", "4", "--q", "257", "--seed", "1")  # which warns about its seed
+        for streams in [(2,), (0, 2), (0, 1, 2)]:
+            for args in [keygen, (*VECTORS, "--format", "text")]:
+                self.assertEqual(self.with_closed(streams, *args, "-o", "out.npy").returncode, 0)
+                self.assert_only_file("out.npy", command.run(*args))
+        done = self.with_closed((1,), *keygen, "--public-key", "public")
+        self.assertEqual(done.stderr, "offcenter: cannot write standard output: Bad file descriptor\n")
+        self.assertEqual((done.returncode, os.listdir()), (1, ["out.npy"]))
+        done = self.with_closed((0,), *SAMPLE, "--centers", "-", "-o", "other")
+        self.assertEqual(done.stderr, "offcenter: cannot read standard input: Bad file descriptor\n")
+
+    def test_a_new_file_has_the_usual_mode(self) -> None:
+        self.addCleanup(os.umask, os.umask(0o027))
+        for name, args in [("samples", SAMPLE), ("vectors", VECTORS)]:
+            command.run(*args, "-o", name)
+            self.assertEqual(os.stat(name).st_mode & 0o777, 0o640)
+
+    @as_root
+    def test_a_replaced_file_keeps_its_owner_and_group(self) -> None:
+        keygen = ("keygen", "--n=8", "--q=97")
+        for args, folder_mode, owner, mode in [
+            (SAMPLE, 0o700, STRANGER, 0o664),
+            (VECTORS, 0o700, STRANGER, 0o664),
+            (keygen, 0o700, STRANGER, 0o600),
+            (keygen, 0o1777, 0, 0o600),  # anyone may have put the old file there
+        ]:
+            os.chmod(".", folder_mode)
+            os.chown(self.write("out", "old"), STRANGER, STRANGER)
+            os.chmod("out", 0o664)
+            command.run(*args, "-o", "out")
+            status = os.stat("out")
+            self.assertEqual((status.st_uid, status.st_gid, status.st_mode & 0o777), (owner, STRANGER, mode))
+
+    def assert_draft_is_left_alone(self, draft: Path) -> None:
+        before = draft.read_bytes()
+        for resume in [("--resume",), ()]:
+            self.assertIn("not a draft of yours", command.attempt(*VECTORS, "-o", "out", *resume).stderr)
+            self.assertEqual(Path("out").read_text(), command.run(*VECTORS))
+            self.assertEqual((draft.read_bytes(), os.stat("out").st_uid), (before, os.geteuid()))
+            os.remove("out")
+
+    @as_root
+    def test_another_users_draft_is_left_alone(self) -> None:
+        draft = self.leave_draft(*VECTORS)
+        draft.write_text("1 2 3 4 5 6 7 8\n")
+        os.chown(draft, STRANGER, STRANGER)
+        self.assert_draft_is_left_alone(draft)
+
+    def test_a_link_is_no_draft(self) -> None:
+        draft = self.leave_draft(*VECTORS)
+        for link in [os.symlink, os.link]:
+            draft.unlink()
+            link(self.write("other", "1 2 3 4 5 6 7 8\n"), draft)
+            self.assert_draft_is_left_alone(draft)
+
+    def test_a_rerun_says_that_there_is_a_draft_and_keeps_it_until_it_ends(self) -> None:
+        for args in [VECTORS, (*VECTORS, "--format", "npy")]:
+            draft = self.leave_draft(*args)
+            before = draft.read_bytes()
+            self.assertRegex(self.limited(200, *args, "-o", "out").stderr, r"holds [1-9]\d* results.*--resume")
+            self.assertEqual(draft.read_bytes(), before)
+            draft.write_bytes(b"spoilt\n" * 9999)
+            command.run(*args, "-o", "out")
+            self.assertEqual((os.listdir(), Path("out").read_bytes()), (["out"], self.binary(*args)))
+
+    def test_a_finished_file_is_not_made_again(self) -> None:
+        targets = self.write("targets", "1 2 3 4\n5 6 7 8\n9 9 9 9\n")
+        preimage = ["preimage", *SEED, "--key", self.write("key", json.dumps(KEY)), "--targets", targets, "--s", "1e4"]
+
+        def resume(*args: str) -> bool:
+            """Whether the file was made anew."""
+            inode = os.stat("out").st_ino
+            done = command.attempt(*args, "-o", "out", "--resume")
+            self.assertEqual((done.returncode, Path("out").read_bytes()), (0, self.binary(*args)))
+            self.assertEqual((list(Path().glob("out.*"))), [])
+            self.assertEqual("finished already" in done.stderr, os.stat("out").st_ino == inode)
+            return os.stat("out").st_ino != inode
+
+        self.write("out", "old")
+        for args in [(*VECTORS, "--shard", "1/2"), (*VECTORS, "--format", "npy"), preimage]:
+            self.assertEqual([resume(*args), resume(*args)], [True, False])
+            self.write("out", Path("out").read_bytes()[::-1])
+            os.utime("out", (1, 1))
+            self.assertTrue(resume(*args))
+        self.write("targets", "1 2 3 4\n5 6 7 0\n9 9 9 9\n")
+        self.assertTrue(resume(*preimage))
