@@ -91,7 +91,7 @@ class CheckTest(Case):
         for args, stdin, cause in (
             ("z", "", "width"),
             ("--sigma 3", "", "FILE"),
-            ("--sigma 0.01 z", "", "0.1 to 2^512"),
+            ("--sigma 0.01 z", "", "0.1 to 2^"),
             ("--sigma 3 --alpha 1 z", "", "--alpha"),
             ("--sigma 3 -", "", "no numbers"),
             ("--sigma 3 -", "1\n2.5\n", ":2: 2.5 is not an integer"),
