@@ -5,29 +5,26 @@ package(default_visibility = ["//tests/sampler/cdt:__pkg__"])
 offcenter_library(
     name = "cdt",
     srcs = ["cdt.cc"],
-    hdrs = ["cdt.h"],
     visibility = ["//:project"],
     deps = [
-        ":buckets",
         ":engine",
+        ":interface",
         ":operands",
-        ":options",
+    ],
+)
+
+offcenter_library(
+    name = "interface",
+    hdrs = [
+        "cdt.h",
+        "options.h",
+    ],
+    deps = [
         "//sampler/core:error",
         "//sampler/core:numbers",
         "//sampler/core:rng",
         "//sampler/gaussian:probability",
     ],
-)
-
-offcenter_library(
-    name = "buckets",
-    hdrs = ["buckets.h"],
-)
-
-offcenter_library(
-    name = "options",
-    hdrs = ["options.h"],
-    deps = ["//sampler/core:error"],
 )
 
 offcenter_library(
@@ -42,7 +39,7 @@ offcenter_library(
     ],
     deps = [
         ":estimates",
-        ":options",
+        ":interface",
         ":search",
         "//sampler/core:error",
         "//sampler/core:numbers",
@@ -80,8 +77,8 @@ offcenter_library(
     ],
     hdrs = ["lookup.h"],
     deps = [
-        ":buckets",
         ":estimates",
+        ":interface",
         ":operands",
         "//sampler/core:numbers",
         "//sampler/core:simd",
@@ -113,7 +110,7 @@ offcenter_library(
     srcs = ["operands.cc"],
     hdrs = ["operands.h"],
     deps = [
-        ":buckets",
+        ":interface",
         "//sampler/core:numbers",
         "//sampler/core:rng",
         "//sampler/gaussian:probability",

@@ -6,6 +6,7 @@
 #include "offcenter/sampler/cdt/engine.h"
 #include "offcenter/sampler/cdt/parameters.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/overlap.h"
 
 namespace offcenter {
 namespace {
@@ -67,7 +68,7 @@ bool Cdt::SampleUncertain(std::span<const double> centers, double radius, Rng& r
   if (!(radius >= 0)) RefuseRadius(radius);
   // Centers that are 1 apart never give the same draw, so a larger radius changes nothing.
   radius = std::min(radius, 0.5);
-  if (centers.size() != 1) return engine_->SampleMany(centers, radius, rng, out, counters);
+  if (centers.size() != 1) return engine_->SampleMany(StableInput(centers, out).values(), radius, rng, out, counters);
   const Engine::Draw draw = engine_->SampleOne(centers[0], radius, rng, counters);
   out[0] = draw.value;
   return draw.same;
@@ -89,7 +90,7 @@ void Cdt::Quantile(std::span<const double> centers, std::span<const Probability>
                    CdtCounters* counters) const {
   if (centers.size() != p.size()) RefuseLength(centers.size(), p.size(), "probabilities");
   if (centers.size() != out.size()) RefuseLength(centers.size(), out.size(), "places for results");
-  engine_->Quantiles(centers, p, out, counters);
+  engine_->Quantiles(StableInput(centers, out).values(), p, out, counters);
 }
 
 std::vector<Integer> Cdt::Quantile(std::span<const Rational> centers, std::span<const Probability> p,

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "offcenter/sampler/cdt/buckets.h"
+#include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/cdt/operands.h"
 #include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/core/width.h"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "offcenter/sampler/cdt/buckets.h"
+#include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/core/rational.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/gaussian/probability.h"

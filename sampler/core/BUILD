@@ -33,18 +33,21 @@ offcenter_library(
 offcenter_library(
     name = "rng",
     srcs = [
+        "entropy.cc",
         "key.cc",
         "rng.cc",
         "salsa20.cc",
     ],
     hdrs = [
+        "entropy.h",
         "key.h",
+        "overlap.h",
         "rng.h",
         "salsa20.h",
     ],
-    linkopts = ["-pthread"],
     deps = [
         ":error",
+        ":fork",
         ":simd",
         "//third_party:sodium",
     ],
@@ -60,15 +63,35 @@ offcenter_library(
     ],
     deps = [
         ":error",
+        ":fork",
         "//third_party:highway",
     ],
 )
 
 offcenter_library(
     name = "integer_vector",
-    srcs = ["integer_vector.cc"],
-    hdrs = ["integer_vector.h"],
-    deps = [":numbers"],
+    srcs = [
+        "integer_vector.cc",
+        "integer_vector_decimal.cc",
+        "integer_vector_residues.cc",
+        "words.cc",
+    ],
+    hdrs = [
+        "integer_vector.h",
+        "words.h",
+    ],
+    deps = [
+        ":numbers",
+        ":rng",
+    ],
+)
+
+offcenter_library(
+    name = "fork",
+    srcs = ["fork.cc"],
+    hdrs = ["fork.h"],
+    linkopts = ["-pthread"],
+    deps = [":error"],
 )
 
 offcenter_library(

@@ -14,8 +14,10 @@
 
 namespace offcenter::internal {
 
-// The cap on every refinement, in bits.
-inline constexpr long kMaxPrecision = 16384;
+// The cap on a refinement, in bits. A lattice's Gram matrix alone can take 16384.
+inline constexpr long kMaxPrecision = 65536;
+// The cap where a draw over Z is compared with its law, which takes far longer at each precision.
+inline constexpr long kMaxDrawPrecision = 16384;
 
 // Frees FLINT's and MPFR's caches when the calling thread ends. Ball's constructor calls it.
 void CleanUpFlintAtThreadExit();
@@ -80,11 +82,11 @@ Ball SigmaBall(const Width& width, long precision);
 
 // Calls attempt(precision), doubling the precision until the std::optional that it returns has a value.
 template <typename Attempt>
-auto Refine(long precision, std::string_view task, Attempt attempt) {
-  for (;; precision = std::min(2 * precision, kMaxPrecision)) {
+auto Refine(long precision, std::string_view task, Attempt attempt, long cap = kMaxPrecision) {
+  for (;; precision = std::min(2 * precision, cap)) {
     if (auto result = attempt(precision)) return *std::move(result);
-    if (precision >= kMaxPrecision) {
-      throw PrecisionExhausted(std::string(task) + " needs more than " + std::to_string(kMaxPrecision) +
+    if (precision >= cap) {
+      throw PrecisionExhausted(std::string(task) + " needs more than " + std::to_string(cap) +
                                " bits of precision");
     }
   }

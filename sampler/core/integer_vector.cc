@@ -1,89 +1,164 @@
 #include "offcenter/sampler/core/integer_vector.h"
 
 #include <algorithm>
-#include <charconv>
+#include <cstring>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/key.h"
+#include "offcenter/sampler/core/words.h"
 
 namespace offcenter {
 namespace {
 
-uint64_t SignWord(uint64_t word) { return static_cast<uint64_t>(static_cast<int64_t>(word) >> 63); }
+using internal::SignWord;
+
+// The fewest words, from `least` up, that hold the same integer.
+size_t WordsInUse(std::span<const uint64_t> words, size_t least = 1) {
+  size_t used = words.size();
+  while (used > least && words[used - 1] == SignWord(words[used - 2])) --used;
+  return used;
+}
+
+void WipeWords(std::span<uint64_t> words) { internal::Wipe(words.data(), words.size_bytes()); }
 
 }  // namespace
 
-IntegerVector::IntegerVector(std::span<const Integer> values) {
-  size_t bits = 1;
-  for (const Integer& value : values) bits = std::max(bits, mpz_sizeinbase(value.get_mpz_t(), 2));
-  Reset(values.size(), bits / 64 + 1);
-  Integer residue;
-  for (size_t i = 0; i < size_; ++i) {
-    mpz_fdiv_r_2exp(residue.get_mpz_t(), values[i].get_mpz_t(), 64 * words_);
-    mpz_export(&data_[i * words_], nullptr, -1, sizeof(uint64_t), 0, 0, residue.get_mpz_t());
+IntegerVector& IntegerVector::operator=(const IntegerVector& other) {
+  if (this != &other) std::ranges::copy(other.data(), Reset(other.size_, other.words_).begin());
+  return *this;
+}
+
+IntegerVector& IntegerVector::operator=(IntegerVector&& other) noexcept {
+  if (this == &other) return *this;
+  WipeWords(buffer_);
+  buffer_ = std::exchange(other.buffer_, {});
+  size_ = std::exchange(other.size_, 0);
+  words_ = std::exchange(other.words_, 1);
+  return *this;
+}
+
+IntegerVector::~IntegerVector() { WipeWords(buffer_); }
+
+void IntegerVector::Assign(std::span<const Integer> values) {
+  size_t words = 1;
+  for (const Integer& value : values) {
+    if (mpz_size(value.get_mpz_t()) >= words) words = std::max(words, internal::WordsFor(value));
   }
+  Reset(values.size(), words);
+  for (size_t i = 0; i < size_; ++i) internal::StoreWords(values[i], At(i));
+}
+
+void IntegerVector::Assign(std::span<const int64_t> values) {
+  const std::span<uint64_t> words = Reset(values.size(), 1);
+  if (!words.empty()) std::memmove(words.data(), values.data(), words.size_bytes());
 }
 
 Integer IntegerVector::operator[](size_t index) const {
   if (index >= size_) {
     throw OutOfRange("index " + std::to_string(index) + " is past a vector of " + std::to_string(size_));
   }
-  const uint64_t* words = &data_[index * words_];
-  if (FitsInt64(index)) return {static_cast<long>(words[0])};
   Integer value;
-  mpz_import(value.get_mpz_t(), words_, -1, sizeof(uint64_t), 0, 0, words);
-  if (SignWord(words[words_ - 1]) != 0) value -= Integer(1) << (64 * words_);
+  internal::LoadWords(At(index), value);
   return value;
 }
 
 std::vector<Integer> IntegerVector::ToIntegers() const {
   std::vector<Integer> values(size_);
-  for (size_t i = 0; i < size_; ++i) values[i] = (*this)[i];
+  CopyToIntegers(values);
   return values;
 }
 
-bool IntegerVector::FitsInt64(size_t index) const {
-  const uint64_t* words = &data_[index * words_];
-  return std::all_of(words + 1, words + words_, [&](uint64_t word) { return word == SignWord(words[0]); });
+void IntegerVector::CopyToIntegers(std::span<Integer> out) const {
+  RequireRoom(out.size());
+  for (size_t i = 0; i < size_; ++i) internal::LoadWords(At(i), out[i]);
 }
 
 bool IntegerVector::FitsInt64() const {
   for (size_t i = 0; words_ > 1 && i < size_; ++i) {
-    if (!FitsInt64(i)) return false;
+    if (WordsInUse(At(i)) > 1) return false;
   }
   return true;
 }
 
 void IntegerVector::CopyTo(std::span<int64_t> out) const {
-  if (out.size() != size_) {
-    throw InvalidArgument("the output has room for " + std::to_string(out.size()) + " integers, not " +
-                          std::to_string(size_));
-  }
+  RequireRoom(out.size());
   if (!FitsInt64()) throw OutOfRange("a coefficient does not fit in 64 bits; read it as an Integer");
-  for (size_t i = 0; i < size_; ++i) out[i] = static_cast<int64_t>(data_[i * words_]);
+  const size_t words = words_;
+  if (words == 1 && !out.empty()) {
+    std::memmove(out.data(), buffer_.data(), out.size_bytes());
+    return;
+  }
+  for (size_t i = 0; i < out.size(); ++i) out[i] = static_cast<int64_t>(buffer_[i * words]);
 }
 
-void IntegerVector::AppendDecimal(std::string& text) const {
+void IntegerVector::Narrow() {
+  size_t words = 1;
+  for (size_t i = 0; words < words_ && i < size_; ++i) words = WordsInUse(At(i), words);
+  SetWords(words);
+}
+
+void IntegerVector::Add(const Integer& shift) {
+  if (shift == 0) return;
+  SetWords(std::max(words_, internal::WordsFor(shift)) + 1);
+  Reserve((size_ + 1) * words_);
+  const std::span<uint64_t> addend = At(size_);
+  internal::StoreWords(shift, addend);
   for (size_t i = 0; i < size_; ++i) {
-    if (i > 0) text += ' ';
-    if (FitsInt64(i)) {
-      char digits[20];
-      text.append(digits,
-                  std::to_chars(digits, std::end(digits), static_cast<int64_t>(data_[i * words_])).ptr);
-    } else {
-      text += (*this)[i].get_str();
+    const std::span<uint64_t> value = At(i);
+    __uint128_t sum = 0;
+    for (size_t j = 0; j < value.size(); ++j) {
+      sum = (sum >> 64) + value[j] + addend[j];
+      value[j] = static_cast<uint64_t>(sum);
     }
   }
+  Narrow();
 }
 
 bool operator==(const IntegerVector& a, const IntegerVector& b) {
-  return a.words_ == b.words_ ? a.data_ == b.data_ : a.ToIntegers() == b.ToIntegers();
+  if (a.size_ != b.size_) return false;
+  if (a.words_ == b.words_) return std::ranges::equal(a.data(), b.data());
+  for (size_t i = 0; i < a.size_; ++i) {
+    if (!std::ranges::equal(a.At(i).first(WordsInUse(a.At(i))), b.At(i).first(WordsInUse(b.At(i))))) return false;
+  }
+  return true;
 }
 
 std::span<uint64_t> IntegerVector::Reset(size_t size, size_t words) {
-  data_.resize(size * words);
+  if (words == 0) throw InvalidArgument("an integer takes at least one word");
+  if (size > buffer_.max_size() / words) {
+    throw OutOfRange("a vector of " + std::to_string(size) + " integers is too long for any memory");
+  }
+  Reserve(size * words);
   size_ = size;
   words_ = words;
-  return data_;
+  return {buffer_.data(), size * words};
+}
+
+void IntegerVector::RequireRoom(size_t room, size_t rows) const {
+  if (room == rows * size_) return;
+  throw InvalidArgument("the output has room for " + std::to_string(room) + " integers, not " +
+                        std::to_string(rows * size_));
+}
+
+void IntegerVector::Reserve(size_t words_in_all) {
+  if (words_in_all <= buffer_.size()) return;
+  std::vector<uint64_t> larger(words_in_all);
+  std::ranges::copy(data(), larger.begin());
+  WipeWords(buffer_);
+  buffer_ = std::move(larger);
+}
+
+void IntegerVector::SetWords(size_t words) {
+  Reserve(size_ * words);
+  const size_t old = std::exchange(words_, words);
+  uint64_t* all = buffer_.data();
+  for (size_t i = 0; words < old && i < size_; ++i) {
+    for (size_t j = 0; j < words; ++j) all[i * words + j] = all[i * old + j];
+  }
+  for (size_t i = size_; words > old && i-- > 0;) {
+    const uint64_t sign = SignWord(all[i * old + old - 1]);
+    for (size_t j = words; j-- > 0;) all[i * words + j] = j < old ? all[i * old + j] : sign;
+  }
 }
 
 }  // namespace offcenter

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <utility>
 
+#include "offcenter/sampler/core/entropy.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/fork.h"
 
 namespace offcenter {
 
@@ -24,6 +27,8 @@ Key Key::FromNumber(uint64_t seed) {
 }
 
 Key Key::FromHex(std::string_view seed) {
+  const size_t prefix = seed.starts_with("0x") || seed.starts_with("0X") ? 2 : 0;
+  seed.remove_prefix(prefix);
   if (seed.empty() || seed.size() > 64) {
     throw ParseError("a seed has 1 to 64 hex digits, got " + std::to_string(seed.size()) + " characters");
   }
@@ -32,7 +37,7 @@ Key Key::FromHex(std::string_view seed) {
     const size_t place = seed.size() - 1 - i;
     unsigned digit = 0;
     if (std::from_chars(&seed[i], &seed[i] + 1, digit, 16).ec != std::errc()) {
-      throw ParseError("a seed has 1 to 64 hex digits, and character " + std::to_string(i + 1) +
+      throw ParseError("a seed has 1 to 64 hex digits, and character " + std::to_string(prefix + i + 1) +
                        " is not one");
     }
     key.bytes_[31 - place / 2] |= digit << (4 * (place % 2));
@@ -41,9 +46,10 @@ Key Key::FromHex(std::string_view seed) {
 }
 
 Key Key::FromSystem() {
-  internal::InitializeSodium();
   Key key;
-  randombytes_buf(key.bytes_.data(), key.bytes_.size());
+  if (const std::error_code error = internal::ReadEntropy(key.bytes_)) {
+    throw SystemError("the operating system gave no random bytes: " + error.message());
+  }
   return key;
 }
 
@@ -61,13 +67,19 @@ crypto_generichash_state* AsState(std::array<uint8_t, 384>& bytes) {
   return reinterpret_cast<crypto_generichash_state*>(bytes.data());
 }
 
+constinit const Lazy<bool> sodium_ready;
+constinit bool sodium_called = false;
+
+// libsodium picks its vector code here, and gives the same output without. It aborts if it finds no entropy,
+// and its own lock may be held for ever in a child that was forked during the call.
+bool StartSodium() {
+  std::array<uint8_t, 16> probe;
+  return !std::exchange(sodium_called, true) && !ReadEntropy(probe) && sodium_init() >= 0;
+}
+
 }  // namespace
 
-void InitializeSodium() {
-  // libsodium picks its vector code here.
-  static const int status = sodium_init();
-  if (status < 0) throw SystemError("libsodium could not start");
-}
+void InitializeSodium() { sodium_ready.Get(StartSodium); }
 
 void Wipe(void* data, size_t size) {
   if (size > 0) sodium_memzero(data, size);

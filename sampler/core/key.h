@@ -23,8 +23,9 @@ class Key {
 
   // A seed is a number below 2^256, and its key is that number's 32 bytes, most significant first.
   static Key FromNumber(uint64_t seed);
-  // 1 to 64 hex digits.
+  // 1 to 64 hex digits, with or without 0x in front.
   static Key FromHex(std::string_view seed);
+  // Throws SystemError if the operating system gives no entropy.
   static Key FromSystem();
 
   // An independent key for each purpose, context and index.

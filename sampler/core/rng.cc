@@ -1,11 +1,11 @@
 #include "offcenter/sampler/core/rng.h"
 
-#include <pthread.h>
-
 #include <bit>
 #include <cstring>
+#include <string>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/core/salsa20.h"
 
 namespace offcenter {
@@ -28,18 +28,6 @@ uint64_t ReadWord(Source& source) {
 
 }  // namespace
 
-namespace internal {
-
-std::atomic<uint64_t> fork_count{0};
-
-uint64_t WatchForks() {
-  static const int status = pthread_atfork(nullptr, nullptr, [] { ++fork_count; });
-  if (status != 0) throw SystemError("could not register a handler for fork");
-  return fork_count;
-}
-
-}  // namespace internal
-
 SideStream::~SideStream() {
   if (offset_ > 0) internal::Wipe(block_.data(), block_.size());
 }
@@ -57,13 +45,11 @@ void SideStream::Fill(std::span<uint8_t> out) {
 
 uint64_t SideStream::Word() { return ReadWord(*this); }
 
-Rng::Rng(const Key& key) : key_(key) { internal::InitializeSodium(); }
+Rng::Rng(const Key& key) : key_(key), fork_count_(internal::WatchForks()) { internal::InitializeSodium(); }
 
 Rng Rng::FromSystem() {
-  const uint64_t fork_count = internal::WatchForks();
   Rng rng(Key::FromSystem());
   rng.from_system_ = true;
-  rng.fork_count_ = fork_count;
   return rng;
 }
 
@@ -104,6 +90,21 @@ uint64_t Rng::TakeVectors(uint64_t count) {
   return vector_index_ - count;
 }
 
+void Rng::SeekVector(uint64_t index) {
+  vector_index_ = index;
+  if (!from_system_) fork_count_ = internal::fork_count;
+}
+
+uint64_t Rng::TakePerturbation() {
+  RequireFreshKey();
+  if (fork_count_ != internal::fork_count) {
+    throw InvalidArgument(
+        "this seeded source was inherited through fork, so its perturbations would repeat those of another "
+        "process; give this process its own source, or set a vector index that no other process reaches");
+  }
+  return TakeVectors(1);
+}
+
 const Key& Rng::key() {
   RequireFreshKey();
   return key_;
@@ -119,7 +120,9 @@ void Rng::RequireFreshKey() {
 
 void Rng::Refill(size_t bytes_per_draw, size_t max_draws) {
   RequireFreshKey();
-  if (bytes_per_draw > kMaxLeadingBytes) throw OutOfRange("a draw takes at most 512 leading bytes");
+  if (bytes_per_draw > kMaxLeadingBytes) {
+throw OutOfRange("a draw takes at most " + std::to_string(kMaxLeadingBytes) + " leading bytes");
+}
   const uint64_t start = position();
   if (start >= kMaxPosition) throw OutOfRange("one seed gives at most 2^63 bytes");
   next_ = start % kBlockSize;

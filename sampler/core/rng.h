@@ -15,9 +15,8 @@ namespace offcenter {
 
 namespace internal {
 
-// How many forks lie between the first process and this one.
+// Changes in each forked child.
 extern std::atomic<uint64_t> fork_count;
-// Starts the counting, and returns the count.
 uint64_t WatchForks();
 
 }  // namespace internal
@@ -45,7 +44,7 @@ class SideStream {
 // it wipes its key. It is also a std::uniform_random_bit_generator.
 class Rng {
  public:
-  // Keyed by the operating system. A forked child takes a new key before its first draw.
+  // Keyed by the operating system, or throws SystemError. A forked child takes a new key before its first draw.
   static Rng FromSystem();
   // Replayable, in a forked child too.
   static Rng FromSeed(uint64_t seed) { return Rng(Key::FromNumber(seed)); }
@@ -70,11 +69,11 @@ class Rng {
 
   // Lattice vectors drawn so far. Each has a key of its own, so a run can start at any index.
   uint64_t vector_index() const { return vector_index_; }
-  void SeekVector(uint64_t index) { vector_index_ = index; }
+  void SeekVector(uint64_t index);
 
   // The rest is for samplers.
 
-  static constexpr size_t kMaxLeadingBytes = 512;
+  static constexpr size_t kMaxLeadingBytes = 2048;
 
   struct Leading {
     const uint8_t* bytes;  // valid until the source is next used
@@ -97,6 +96,9 @@ class Rng {
 
   // Uses up `count` vector indices, and returns the first.
   uint64_t TakeVectors(uint64_t count);
+  // TakeVectors(1) for a perturbation, whose key does not depend on the center that it will serve. Throws
+  // InvalidArgument if the source is seeded and came through a fork, until this process calls SeekVector.
+  uint64_t TakePerturbation();
 
   // The key, from which the keys of lattice vectors are derived.
   const Key& key();
@@ -114,7 +116,7 @@ class Rng {
   Key key_ = Key::FromNumber(0);
   bool usable_ = true;
   bool from_system_ = false;
-  uint64_t fork_count_ = 0;
+  uint64_t fork_count_ = 0;  // of the process that last chose the key, or a seeded source's vector index
   uint64_t vector_index_ = 0;
   uint64_t buffer_position_ = 0;  // of buffer_[0] in the main stream
   size_t next_ = 0;

@@ -6,7 +6,7 @@
 
 namespace offcenter::internal {
 
-// Rounds to nearest, and reads subnormal numbers as what they are, while it lives.
+// Rounds to nearest, and neither reads nor writes a subnormal number as 0, while it lives.
 class NearestRounding {
  public:
   NearestRounding() : replaced_(!IsDefault()) {
@@ -21,11 +21,16 @@ class NearestRounding {
   }
 
  private:
-  // By trying it: fegetround misses a mode that was set in x86's vector unit alone.
+  // Not by fegetround, which misses a mode that was set in x86's vector unit alone.
   static bool IsDefault() {
+#ifdef __x86_64__
+    // Flush-to-zero, the rounding mode and denormals-are-zero. A trial would cost a microcode assist.
+    return (__builtin_ia32_stmxcsr() & 0xe040) == 0;
+#else
     static const volatile double one = 1;
     static const volatile double subnormal = std::numeric_limits<double>::denorm_min();
-    return one + 0x3p-54 > one + 0x1p-54 && subnormal > 0;
+    return one + 0x3p-54 > one + 0x1p-54 && subnormal + subnormal > subnormal;
+#endif
   }
 
   bool replaced_;

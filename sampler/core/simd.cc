@@ -6,6 +6,7 @@
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/fork.h"
 #include "offcenter/third_party/highway_targets.h"
 
 #include <hwy/targets.h>
@@ -16,6 +17,8 @@ namespace {
 constexpr std::array<std::string_view, 4> kNames = {"scalar", "neon", "avx2", "avx512"};
 
 thread_local const ScopedSimd* innermost_scope = nullptr;
+constinit const internal::Lazy<int64_t> supported_targets;
+constinit const internal::Lazy<Simd> best_allowed;
 
 Simd BestAllowed() {
   const std::vector<Simd> supported = SupportedSimd();
@@ -32,7 +35,7 @@ Simd BestAllowed() {
 std::string_view SimdName(Simd simd) { return kNames.at(static_cast<size_t>(simd)); }
 
 std::vector<Simd> SupportedSimd() {
-  static const int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  const int64_t targets = supported_targets.Get([] { return hwy::SupportedTargets() & HWY_TARGETS; });
   std::vector<Simd> supported = {Simd::kScalar};
   if ((targets & HWY_NEON) != 0) supported.push_back(Simd::kNeon);
   if ((targets & HWY_AVX2) != 0) supported.push_back(Simd::kAvx2);
@@ -42,8 +45,7 @@ std::vector<Simd> SupportedSimd() {
 
 Simd ActiveSimd() {
   if (innermost_scope != nullptr) return innermost_scope->simd_;
-  static const Simd best = BestAllowed();
-  return best;
+  return best_allowed.Get(BestAllowed);
 }
 
 ScopedSimd::ScopedSimd(Simd simd) : simd_(simd), outer_(innermost_scope) {

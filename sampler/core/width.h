@@ -18,8 +18,10 @@ class Width {
   // σ or s, as given.
   const Rational& value() const { return value_; }
 
-  // σ within one part in 2^52.
+  // σ within one part in 2^52; infinity from 2^1024 on.
   double ApproximateSigma() const;
+  // The least e with σ ≤ 2^e, at any size.
+  long CeilLog2Sigma() const;
   // The exact sign of σ - bound.
   int CompareSigma(const Rational& bound) const;
   // "sigma = 3.19" or "s = 8 (sigma = 3.19154)", for messages.

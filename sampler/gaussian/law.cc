@@ -19,7 +19,7 @@ constexpr double kUnderflowDeviations = 40;
 
 // |x|/σ, roughly. It only picks precisions and finds the cases that are out of reach.
 double Deviations(const Width& width, const Rational& x) {
-  return std::abs(Rational(x.mpq() / Rational(width.ApproximateSigma()).mpq()).ToDouble());
+  return std::abs(Rational(x.mpq() / internal::SigmaBall(width, 64).Lower().mpq()).ToDouble());
 }
 
 // Calls enclose(precision), with more bits each time, until its relative radius is below 2^-bits.
@@ -46,7 +46,7 @@ Ball Weight(const Width& width, const Rational& x, long precision) {
 // 1/Σρ(v-c), from the likeliest value. Its probability is a step of F, about 1/σ high.
 Ball InverseMass(const Width& width, const Rational& center, long bits) {
   const Rational t(Rational(center.mpq() + mpq_class(1, 2)).Floor() - center.mpq());
-  const long lost = std::max(0, std::ilogb(width.ApproximateSigma()));
+  const long lost = std::max(0L, width.CeilLog2Sigma());
   return ToRelativeAccuracy(bits, bits + lost + kGuardBits, [&](long precision) {
     Ball step = internal::Cdf(width, t, precision);
     arb_sub(step, step, internal::Cdf(width, t.mpq() - 1, precision), precision);

@@ -15,7 +15,7 @@ class GaussianLaw {
   static constexpr int kMaxBits = 16384;
   static constexpr int kMaxDeviations = 150;
 
-  // Throws OutOfRange unless 0.1 ≤ σ ≤ 2^512. The center is any rational.
+  // Throws OutOfRange unless 0.1 ≤ σ ≤ 2^4096. The center is any rational.
   explicit GaussianLaw(const Width& width, const Rational& center = {});
   // Copies share their data. A move is a copy, so that none is ever empty.
   GaussianLaw(const GaussianLaw&) = default;

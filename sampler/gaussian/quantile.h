@@ -7,7 +7,7 @@
 
 namespace offcenter::internal {
 
-// Whether p < F(t), for the F of cdf.h. Throws PrecisionExhausted if the two agree to kMaxPrecision bits,
+// Whether p < F(t), for the F of cdf.h. Throws PrecisionExhausted if the two agree to kMaxDrawPrecision bits,
 // except at p = 1/2, which is settled by symmetry.
 bool IsBelowCdf(const Width& width, const Probability& p, const Rational& t);
 

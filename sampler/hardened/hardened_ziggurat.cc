@@ -4,6 +4,7 @@
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/hardened/ziggurat_core.h"
 #include "offcenter/sampler/hardened/ziggurat_table.h"
 
@@ -15,7 +16,7 @@ const uint8_t* TakeBytes(void* rng, size_t count) { return static_cast<Rng*>(rng
 void Validate(const Width& width, const HardenedZigguratOptions& options) {
   RequireSigmaIn(width, "ziggurat-hardened", "1", "2^24",
                  "ziggurat goes down to 0.3 and lazy to 0.1, but neither is hardened",
-                 "ziggurat goes up to 2^512, but is not hardened");
+                 "ziggurat goes up to 2^4096, but is not hardened");
   internal::RequireSecurity(options.security);
   if (options.rectangles < HardenedZiggurat::kMinRectangles ||
       options.rectangles > HardenedZiggurat::kMaxRectangles ||
@@ -98,7 +99,9 @@ void HardenedZiggurat::Sample(std::span<const int64_t> centers, Rng& rng, std::s
                           std::to_string(out.size()) + " samples");
   }
   RequireRoom(centers, max_magnitude());
-  for (size_t i = 0; i < out.size(); ++i) out[i] = centers[i] + Sample(rng);
+  // In place, each center is read before its draw is written.
+  const StableInput stable(centers, centers.data() == out.data() ? out.first(0) : out);
+  for (size_t i = 0; i < out.size(); ++i) out[i] = stable.values()[i] + Sample(rng);
 }
 
 void HardenedZiggurat::Sample(const Rational& center, Rng& rng, std::span<int64_t> out) const {

@@ -52,7 +52,7 @@ class HardenedZiggurat {
   void Sample(Rng& rng, std::span<int64_t> out) const;
 
   // The same draws plus integer centers, which stay secret. They throw OutOfRange, before any draw, if a
-  // center is within max_magnitude() of the limits of int64. The two spans may be the same one.
+  // center is within max_magnitude() of the limits of int64. The two spans may overlap.
   void Sample(std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) const;
   template <internal::SignedWord T>
   int64_t Sample(T center, Rng& rng) const {

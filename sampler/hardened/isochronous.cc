@@ -3,6 +3,7 @@
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/hardened/isochronous_inverter.h"
 
 namespace offcenter {
@@ -43,6 +44,8 @@ void Isochronous::Sample(std::span<const double> centers, Rng& rng, std::span<in
   }
   const internal::IsochronousInverter& inverter = impl_->inverter;
   internal::IsochronousInverter::RequireCenters(centers);
+  const StableInput stable(centers, out);
+  centers = stable.values();
   for (size_t done = 0; done < out.size();) {
     const Rng::Leading leading = rng.Take(inverter.table().draw_bytes, out.size() - done);
     inverter.Invert(leading.bytes, centers.subspan(done, leading.draws), out.subspan(done, leading.draws));

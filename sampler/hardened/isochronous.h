@@ -34,7 +34,7 @@ class Isochronous {
 
   // Constant time in the centers, the random bytes and the outputs. Before any draw, they throw
   // InvalidArgument for a center that is not finite or spans of different lengths, and OutOfRange unless
-  // |center| < 2^62.
+  // |center| < 2^62. The two spans may overlap.
   int64_t Sample(double center, Rng& rng) const;
   void Sample(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const;
   // These two keep a center from being rounded to a double unnoticed.

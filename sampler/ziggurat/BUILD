@@ -8,6 +8,7 @@ offcenter_library(
     deps = [
         ":parts",
         "//sampler/core:error",
+        "//sampler/core:integer_vector",
         "//sampler/core:numbers",
         "//sampler/core:rng",
         "//sampler/core:tables",
@@ -32,6 +33,7 @@ offcenter_library(
     ],
     visibility = ["//tests/sampler/ziggurat:__pkg__"],
     deps = [
+        "//sampler/core:integer_vector",
         "//sampler/core:numbers",
         "//sampler/core:rng",
         "//sampler/core:simd",

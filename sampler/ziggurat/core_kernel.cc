@@ -1,7 +1,7 @@
 #include "offcenter/sampler/ziggurat/core_kernel.h"
 
+#include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "offcenter/sampler/core/dispatch.h"
 
@@ -19,12 +19,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::ScalableTag<uint64_t>;
 using Vector = hn::Vec<Tag>;
 static_assert(kKernelStep % hn::MaxLanes(Tag()) == 0);
-
-HWY_INLINE uint64_t LoadWord(const void* bytes) {
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
 
 // Lane k gets word(first + k). Plain loads, as a gather instruction is slower than they are on many
 // processors.
@@ -66,18 +60,24 @@ HWY_INLINE Vector Product(Vector a, Vector b) {
 #endif
 }
 
-// Partition::Locate, Partition::InCore and Layout::Value, modulo 2^64. kWide says that there is an offset.
-template <bool kWide, bool kLong, bool kAnyRows>
-size_t Settle(const Partition& partition, const uint8_t* trials, size_t count, int64_t* out,
+// Where a trial's offset is: nowhere, in its first eight bytes, in its last eight, or left to the caller.
+enum class Offset { kNone, kShort, kLong, kLeftOut };
+
+// Partition::Locate, Partition::InCore and Layout::Value, modulo 2^64.
+template <Offset kOffset, bool kAnyRows>
+HWY_NOINLINE size_t Settle(const Partition& partition, const uint8_t* trials, size_t count, uint64_t* out,
               uint16_t* unsettled) {
+  constexpr bool kWide = kOffset != Offset::kNone;
+  constexpr bool kLong = kOffset == Offset::kLong;
   const Tag d;
   const hn::RebindToSigned<Tag> signed_d;
   const Layout layout = partition.layout();
   const int position_bits = kWide ? Layout::kMaxPositionBits : layout.position_bits;
   const Vector position_mask = hn::Set(d, LowBits(UINT64_MAX, position_bits));
-  const Vector offset_mask = hn::Set(d, LowBits(UINT64_MAX, layout.offset_bits));
-  const Vector half_column = hn::Set(d, (uint64_t{1} << layout.offset_bits) / 2);
-  const int offset_start = layout.row_bits + (kLong ? 0 : position_bits);
+  const int offset_bits = kOffset == Offset::kLeftOut ? 0 : layout.offset_bits;
+  const Vector offset_mask = hn::Set(d, LowBits(UINT64_MAX, offset_bits));
+  const Vector half_column = hn::Set(d, (uint64_t{1} << offset_bits) / 2);
+  const int offset_start = kLong ? 64 - offset_bits : layout.row_bits + position_bits;
   const uint32_t* table = partition.columns().data();
   const size_t lanes = hn::Lanes(d);
   const auto words = [&](const uint8_t* first) HWY_ATTR {
@@ -101,11 +101,11 @@ size_t Settle(const Partition& partition, const uint8_t* trials, size_t count, i
     // The trial is settled if none of these differences is negative.
     const Vector room = hn::ShiftRight<32>(both) - hn::Set(d, kWide ? 3 : 1);
     const Vector signs = (room - (x + x)) | (room + (x + x)) | ((product & position_mask) - columns);
-    if constexpr (kWide) {
-      const Vector offset = hn::ShiftRightSame(kLong ? words(trials + 4) : head, offset_start);
-      x = hn::ShiftLeftSame(x, layout.offset_bits) + (offset & offset_mask) - half_column;
+    if constexpr (kLong || kOffset == Offset::kShort) {
+      const Vector offset = hn::ShiftRightSame(kLong ? words(trials + layout.bytes - 8) : head, offset_start);
+      x = hn::ShiftLeftSame(x, offset_bits) + (offset & offset_mask) - half_column;
     }
-    hn::StoreU(hn::BitCast(signed_d, x), signed_d, out + i);
+    hn::StoreU(x, d, out + i);
     const auto open = hn::BitCast(signed_d, signs) < hn::Zero(signed_d);
     if (HWY_LIKELY(hn::AllFalse(signed_d, open))) continue;
     uint8_t bits[8];
@@ -117,14 +117,36 @@ size_t Settle(const Partition& partition, const uint8_t* trials, size_t count, i
   return listed;
 }
 
-template <bool kAnyRows>
-CoreKernel ForLayout(const Layout& layout) {
-  if (layout.offset_bits == 0) return Settle<false, false, kAnyRows>;
-  return layout.bytes > 8 ? Settle<true, true, kAnyRows> : Settle<true, false, kAnyRows>;
+// Draws of several words. Their columns wait at the end of `out`, where no draw reaches them before its turn.
+// kLowWords is that of Layout::Value where it is small enough to unroll, and otherwise negative.
+template <int kLowWords, bool kAnyRows>
+size_t SettleWords(const Partition& partition, const uint8_t* trials, size_t count, uint64_t* out,
+                   uint16_t* unsettled) {
+  const size_t words = partition.words();
+  uint64_t* columns = out + count * (words - 1);
+  const size_t listed = Settle<Offset::kLeftOut, kAnyRows>(partition, trials, count, columns, unsettled);
+  Layout layout = partition.layout();
+  if constexpr (kLowWords >= 0) layout.offset_bits = 64 * kLowWords + ((layout.offset_bits - 1) & 63) + 1;
+  for (size_t i = 0; i < count; ++i, trials += layout.bytes, out += words) {
+    layout.Value(trials, static_cast<int64_t>(columns[i]), std::span(out, words));
+  }
+  return listed;
 }
 
-CoreKernel KernelFor(const Layout& layout) {
-  return std::has_single_bit(layout.rows) ? ForLayout<false>(layout) : ForLayout<true>(layout);
+template <bool kAnyRows>
+CoreKernel ForLayout(const Partition& partition) {
+  const Layout& layout = partition.layout();
+  if (partition.words() > 1) {
+    constexpr CoreKernel kKernels[] = {SettleWords<0, kAnyRows>, SettleWords<1, kAnyRows>, SettleWords<2, kAnyRows>,
+                                       SettleWords<3, kAnyRows>, SettleWords<4, kAnyRows>, SettleWords<-1, kAnyRows>};
+    return kKernels[std::min((layout.offset_bits - 1) / 64, 5)];
+  }
+  if (layout.offset_bits == 0) return Settle<Offset::kNone, kAnyRows>;
+  return layout.bytes > 8 ? Settle<Offset::kLong, kAnyRows> : Settle<Offset::kShort, kAnyRows>;
+}
+
+CoreKernel KernelFor(const Partition& partition) {
+  return std::has_single_bit(partition.layout().rows) ? ForLayout<false>(partition) : ForLayout<true>(partition);
 }
 
 }  // namespace
@@ -134,7 +156,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace offcenter::internal::ziggurat {
 
-CoreKernel ChooseCoreKernel(const Layout& layout) { return OFFCENTER_CHOOSE_KERNEL(KernelFor)(layout); }
+CoreKernel ChooseCoreKernel(const Partition& partition) { return OFFCENTER_CHOOSE_KERNEL(KernelFor)(partition); }
 
 }  // namespace offcenter::internal::ziggurat
 #endif

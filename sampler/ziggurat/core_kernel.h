@@ -13,11 +13,11 @@ inline constexpr size_t kKernelReach = 12;
 // A count is a positive multiple of this, which is the most 64-bit lanes of any target.
 inline constexpr size_t kKernelStep = 8;
 
-// For σ ≤ 2^49 and count < 2^16. Sets out[i] to the value of trial i if that is clearly valid and in the
-// core. Lists the other indices in `unsettled`, which has room for `count`, and returns how many they are.
-using CoreKernel = size_t (*)(const Partition& partition, const uint8_t* trials, size_t count, int64_t* out,
+// For count < 2^16. Writes the value of each trial that is clearly valid and in the core, as partition.words()
+// words. Lists the other indices in `unsettled`, which has room for `count`, and returns how many they are.
+using CoreKernel = size_t (*)(const Partition& partition, const uint8_t* trials, size_t count, uint64_t* out,
                               uint16_t* unsettled);
 
-CoreKernel ChooseCoreKernel(const Layout& layout);
+CoreKernel ChooseCoreKernel(const Partition& partition);
 
 }  // namespace offcenter::internal::ziggurat

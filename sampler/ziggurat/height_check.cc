@@ -58,7 +58,7 @@ std::optional<bool> HeightCheck::ByDoubles(uint32_t row, double distance, uint64
 
 std::optional<bool> HeightCheck::ByArb(uint32_t row, const Integer& x, const Integer& digits,
                                        long bits) const {
-  if (bits > kMaxPrecision) throw PrecisionExhausted("a height follows the curve for too many digits");
+  if (bits > kMaxDrawPrecision) throw PrecisionExhausted("a height follows the curve for too many digits");
   const Integer low = (Integer(partition_.Bottom(row)) << bits) + digits * partition_.Height(row);
   // A tie needs a rational ρ(x), so x = 0, and there the ball is exact.
   const auto compare_with_curve = [&](const Integer& level) {

@@ -4,8 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "offcenter/sampler/core/ball.h"
-
 namespace offcenter::internal::ziggurat {
 namespace {
 
@@ -13,19 +11,12 @@ namespace {
 // costs a block of the side stream, about once in a thousand trials at most.
 constexpr int kSpareBits = 10;
 
-// The least e ≥ 0 with σ ≤ 2^e.
-int CeilLog2Sigma(const Width& width) {
-  const Integer below = SigmaBall(width, 64).Lower().Floor();
-  auto exponent = static_cast<int>(mpz_sizeinbase(below.get_mpz_t(), 2)) - 1;
-  while (width.CompareSigma(Integer(Integer(1) << exponent)) > 0) ++exponent;
-  return exponent;
-}
-
 }  // namespace
 
 Layout::Layout(const Width& width, int rectangles) : rows(rectangles) {
   row_bits = static_cast<int>(std::bit_width(rows - 1)) + (std::has_single_bit(rows) ? 0 : kSpareBits);
-  const int size = (row_bits + CeilLog2Sigma(width) + 1 + kSpareBits + 7) / 8;
+  const auto sigma_bits = static_cast<int>(std::max(0L, width.CeilLog2Sigma()));
+  const int size = (row_bits + sigma_bits + 1 + kSpareBits + 7) / 8;
   bytes = size;
   position_bits = std::min(8 * size - row_bits, kMaxPositionBits);
   offset_bits = 8 * size - row_bits - position_bits;

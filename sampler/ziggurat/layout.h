@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 #include "offcenter/sampler/core/rational.h"
 #include "offcenter/sampler/core/width.h"
@@ -11,6 +12,12 @@
 namespace offcenter::internal::ziggurat {
 
 constexpr uint64_t LowBits(uint64_t value, int count) { return value & ((uint64_t{1} << count) - 1); }
+
+inline uint64_t LoadWord(const void* bytes) {
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
 
 // The integer in 1 to 8 bytes, least significant first. It reads no byte past them.
 inline uint64_t LoadBytes(const uint8_t* bytes, size_t count) {
@@ -31,7 +38,7 @@ inline uint64_t LoadBytes(const uint8_t* bytes, size_t count) {
 struct Layout {
   static constexpr int kMaxPositionBits = 32;
 
-  // For σ ≤ 2^2048 and at most 2^16 rectangles. σ then spans 2^13 to 2^21 columns, unless offset_bits is 0.
+  // For σ ≤ 2^8192 and at most 2^16 rectangles. σ then spans 2^13 to 2^21 columns, unless offset_bits is 0.
   Layout(const Width& width, int rectangles);
 
   // The first min(bytes, 8) bytes, which hold the position and the row.
@@ -42,9 +49,11 @@ struct Layout {
     return LoadBytes(trial + bytes - size, size) >> (8 * size - count);
   }
 
-  // The integer that a trial names in `column`. The first form needs σ ≤ 2^49.
+  // The integer that a trial names in `column`. It must fit `x`, and in the last form need two words or
+  // more, and all of them in some column.
   void Value(const uint8_t* trial, int64_t column, int64_t& x) const;
   void Value(const uint8_t* trial, int64_t column, Integer& x) const;
+  void Value(const uint8_t* trial, int64_t column, std::span<uint64_t> x) const;
   // |x| / 2^offset_bits, with the offset cut to 52 bits and then one rounding.
   double Distance(const uint8_t* trial, int64_t column) const;
 
@@ -58,8 +67,23 @@ struct Layout {
 inline void Layout::Value(const uint8_t* trial, int64_t column, int64_t& x) const {
   x = column;
   if (offset_bits == 0) return;
-  const int64_t size = int64_t{1} << offset_bits;
-  x = column * size - size / 2 + static_cast<int64_t>(LeadingOffset(trial, offset_bits));
+  x = (2 * column - 1) * (int64_t{1} << (offset_bits - 1)) + static_cast<int64_t>(LeadingOffset(trial, offset_bits));
+}
+
+// The low words are bits of the offset. Its last 1 to 64 bits and the column make the one or two others.
+inline void Layout::Value(const uint8_t* trial, int64_t column, std::span<uint64_t> x) const {
+  const size_t low_words = static_cast<size_t>(offset_bits - 1) / 64;
+  const int last_bit = (offset_bits - 1) & 63;
+  const uint64_t last = LoadWord(trial + bytes - 8) >> (63 - last_bit);
+  const int64_t halves = 2 * column - 1 + static_cast<int64_t>(last >> last_bit);
+  const uint8_t* offset = trial + ((kMaxPositionBits + row_bits) >> 3);
+  const int shift = row_bits & 7;
+  for (size_t i = 0; i < low_words; ++i, offset += 8) {
+    x[i] = LoadWord(offset) >> shift | LoadWord(offset + 1) << (8 - shift);
+  }
+  // Where there is no second word, the next line overwrites it.
+  x.back() = static_cast<uint64_t>(halves >> 1 >> (63 - last_bit));
+  x[low_words] = static_cast<uint64_t>(halves) << last_bit | LowBits(last, last_bit);
 }
 
 }  // namespace offcenter::internal::ziggurat

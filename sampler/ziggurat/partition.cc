@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "offcenter/sampler/core/ball.h"
+#include "offcenter/sampler/core/words.h"
 
 namespace offcenter::internal::ziggurat {
 namespace {
@@ -68,6 +69,7 @@ Partition::Partition(const Width& width, int security, int rectangles)
       columns_(rectangles + 1),
       marks_((rectangles + kRowsPerMark - 1) / kRowsPerMark) {
   columns_[0] = BaseColumns(width, security, layout_.offset_bits);
+  words_ = WordsFor(MaxMagnitude());
   // A lower curve is easier to cover. The first step gives up a quarter of a row, and the steps grow.
   for (uint64_t step = 1; !Stack(); ++step) peak_ -= peak_ * step / (4 * uint64_t{layout_.rows} + 8);
 }

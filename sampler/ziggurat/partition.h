@@ -38,6 +38,10 @@ class Partition {
   // The curve's height at 0. It is below 2^36.
   uint64_t peak() const { return peak_; }
 
+  // No x of the base row is larger in magnitude, and so many words hold each.
+  Integer MaxMagnitude() const { return (Integer(columns_[0]) << layout_.offset_bits) / 2; }
+  size_t words() const { return words_; }
+
   // For each row from the base up, and then 0. A row has the columns c with 2|c| < columns()[row]: an odd
   // number below 2^27, or none if it lies above the peak.
   const std::vector<uint32_t>& columns() const { return columns_; }
@@ -62,6 +66,7 @@ class Partition {
   Layout layout_;
   Curve curve_;
   uint64_t peak_;
+  size_t words_;
   std::vector<uint32_t> columns_;
   std::vector<uint64_t> marks_;
 };

@@ -5,7 +5,9 @@
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/core/tables.h"
+#include "offcenter/sampler/core/words.h"
 #include "offcenter/sampler/ziggurat/core_kernel.h"
 #include "offcenter/sampler/ziggurat/height_check.h"
 #include "offcenter/sampler/ziggurat/partition.h"
@@ -20,7 +22,7 @@ using internal::ziggurat::Partition;
 // Returns the number of rectangles.
 int Validate(const Width& width, const ZigguratOptions& options, bool as_component) {
   internal::RequireSecurity(options.security, as_component ? internal::kMaxComponentSecurity : kMaxSecurity);
-  RequireSigmaIn(width, "ziggurat", "0.3", as_component ? "2^2048" : "2^512",
+  RequireSigmaIn(width, "ziggurat", "0.3", as_component ? "2^8192" : "2^4096",
                  "twin, lazy and taylor go down to 0.1");
   if (options.precompute_rho) {
     RequireSigmaIn(width, "ziggurat with precomputed rho", "0.3", "2^18", "", "leave that option off");
@@ -34,7 +36,7 @@ int Validate(const Width& width, const ZigguratOptions& options, bool as_compone
 }
 
 [[noreturn]] void RefuseInt64(const Width& width) {
-  throw OutOfRange(width.Describe() + " is above 2^49, the limit for 64-bit results; use SampleInteger");
+  throw OutOfRange(width.Describe() + " gives draws that do not fit 64 bits; use SampleInteger or an IntegerVector");
 }
 
 const Integer& RequireInteger(const Rational& center) {
@@ -54,12 +56,12 @@ class Ziggurat::Impl {
         partition(width, options.security, Validate(width, options, as_component)),
         height_check(partition, options.straight_line, options.precompute_rho),
         fits_int64(width.CompareSigma(0x1p49) <= 0),
-        kernel(ChooseCoreKernel(partition.layout())) {}
+        kernel(ChooseCoreKernel(partition)) {}
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
 
   void RequireInt64() const {
-    if (!fits_int64) [[unlikely]]
+    if (partition.words() > 1) [[unlikely]]
       RefuseInt64(partition.width());
   }
 
@@ -71,6 +73,35 @@ class Ziggurat::Impl {
       partition.layout().Value(trial, cell->column, x);
     } else {
       DrawWithSideStream(trial, rng, position, x);
+    }
+  }
+
+  // As many draws as `out` has room for.
+  void Fill(Rng& rng, std::span<uint64_t> out) const {
+    using internal::ziggurat::kKernelReach;
+    using internal::ziggurat::kKernelStep;
+    const size_t bytes = partition.layout().bytes;
+    const size_t words = partition.words();
+    // The kernel would read past the end of the last few trials.
+    const size_t reserved = (kKernelReach - 1) / bytes;
+    std::array<uint16_t, 2048> unsettled;
+    while (!out.empty()) {
+      const Rng::Leading leading = rng.Take(bytes, std::min(out.size() / words, unsettled.size()));
+      const auto draw = [&](size_t i) {
+        const uint8_t* trial = leading.bytes + i * bytes;
+        const uint64_t position = leading.position + i * bytes;
+        if (std::span<uint64_t> x = out.subspan(i * words, words); words > 1) {
+          Draw(trial, rng, position, x);
+        } else {
+          Draw(trial, rng, position, reinterpret_cast<int64_t&>(x[0]));
+        }
+      };
+      const size_t bulk = (leading.draws - std::min(leading.draws, reserved)) / kKernelStep * kKernelStep;
+      if (bulk > 0) {
+        std::for_each_n(unsettled.begin(), kernel(partition, leading.bytes, bulk, out.data(), unsettled.data()), draw);
+      }
+      for (size_t i = bulk; i < leading.draws; ++i) draw(i);
+      out = out.subspan(leading.draws * words);
     }
   }
 
@@ -130,27 +161,11 @@ int64_t Ziggurat::Sample(Rng& rng) const {
 }
 
 void Ziggurat::Sample(Rng& rng, std::span<int64_t> out) const {
-  using internal::ziggurat::kKernelReach;
-  using internal::ziggurat::kKernelStep;
   impl_->RequireInt64();
-  const size_t bytes = leading_bytes();
-  // The kernel would read past the end of the last few trials.
-  const size_t reserved = (kKernelReach - 1) / bytes;
-  std::array<uint16_t, 2048> unsettled;
-  while (!out.empty()) {
-    const Rng::Leading leading = rng.Take(bytes, std::min(out.size(), unsettled.size()));
-    const auto draw = [&](size_t i) {
-      impl_->Draw(leading.bytes + i * bytes, rng, leading.position + i * bytes, out[i]);
-    };
-    const size_t bulk = (leading.draws - std::min(leading.draws, reserved)) / kKernelStep * kKernelStep;
-    if (bulk > 0) {
-      const size_t count = impl_->kernel(impl_->partition, leading.bytes, bulk, out.data(), unsettled.data());
-      std::for_each_n(unsettled.begin(), count, draw);
-    }
-    for (size_t i = bulk; i < leading.draws; ++i) draw(i);
-    out = out.subspan(leading.draws);
-  }
+  impl_->Fill(rng, {reinterpret_cast<uint64_t*>(out.data()), out.size()});
 }
+
+void Ziggurat::Sample(Rng& rng, size_t count, IntegerVector& out) const { impl_->Fill(rng, out.Reset(count, words())); }
 
 Integer Ziggurat::SampleInteger(Rng& rng) const {
   Integer x;
@@ -159,9 +174,15 @@ Integer Ziggurat::SampleInteger(Rng& rng) const {
 }
 
 void Ziggurat::SampleInteger(Rng& rng, std::span<Integer> out) const {
-  for (Integer& x : out) {
-    const Rng::Leading leading = rng.Take(leading_bytes(), 1);
-    impl_->Draw(leading.bytes, rng, leading.position, x);
+  std::array<uint64_t, 1024> buffer;
+  const size_t each = words();
+  while (!out.empty()) {
+    const size_t count = std::min(out.size(), buffer.size() / each);
+    const std::span<uint64_t> draws(buffer.data(), count * each);
+    impl_->Fill(rng, draws);
+    for (size_t i = 0; i < count; ++i) internal::LoadWords(draws.subspan(i * each, each), out[i]);
+    internal::Wipe(draws.data(), draws.size_bytes());
+    out = out.subspan(count);
   }
 }
 
@@ -188,16 +209,24 @@ void Ziggurat::Sample(const Rational& center, Rng& rng, std::span<int64_t> out) 
   for (int64_t& x : out) x = Add(shift, x);
 }
 
+void Ziggurat::Sample(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const {
+  const Integer& shift = RequireInteger(center);
+  Sample(rng, count, out);
+  out.Add(shift);
+}
+
 void Ziggurat::Sample(std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) const {
   if (centers.size() != out.size()) {
     throw InvalidArgument("there are " + std::to_string(centers.size()) + " centers, but room for " +
                           std::to_string(out.size()) + " draws");
   }
+  // In place, each center is read before its draw is written.
+  const StableInput stable(centers, centers.data() == out.data() ? out.first(0) : out);
   std::array<int64_t, 512> draws;
   for (size_t start = 0; start < out.size(); start += draws.size()) {
     const size_t count = std::min(draws.size(), out.size() - start);
     Sample(rng, {draws.data(), count});
-    for (size_t i = 0; i < count; ++i) out[start + i] = Add(centers[start + i], draws[i]);
+    for (size_t i = 0; i < count; ++i) out[start + i] = Add(stable.values()[start + i], draws[i]);
     internal::Wipe(draws.data(), count * sizeof(int64_t));
   }
 }
@@ -224,10 +253,12 @@ void Ziggurat::SaveTables(internal::Tables& tables) const {
   for (uint32_t row = 0; row < rows; ++row) table.AddInteger(partition.columns()[row]);
 }
 
+size_t Ziggurat::words() const { return impl_->partition.words(); }
+
 bool Ziggurat::fits_int64() const { return impl_->fits_int64; }
 
 Integer Ziggurat::max_magnitude() const {
-  return (Integer(impl_->partition.columns()[0]) << impl_->partition.layout().offset_bits) / 2;
+  return impl_->partition.MaxMagnitude();
 }
 
 size_t Ziggurat::leading_bytes() const { return impl_->partition.layout().bytes; }

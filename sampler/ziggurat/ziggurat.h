@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 
+#include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rational.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/security.h"
@@ -31,7 +32,7 @@ struct ZigguratOptions {
   bool precompute_rho = false;  // tabulates the curve, in about 110·σ bytes; for σ up to 2^18
 };
 
-// Takes σ from 0.3 to 2^512.
+// Takes σ from 0.3 to 2^4096.
 class Ziggurat {
  public:
   static constexpr int kMinRectangles = 2;
@@ -39,7 +40,7 @@ class Ziggurat {
   static constexpr int kMaxRectangles = 65536;
 
   explicit Ziggurat(const Width& width, const ZigguratOptions& options = {});
-  // Takes σ up to 2^2048 and λ up to 320.
+  // Takes σ up to 2^8192 and λ up to 320.
   Ziggurat(internal::AsComponent, const Width& width, const ZigguratOptions& options);
   // Halves options.rectangles, or the default, until table_bytes() is at most `bytes`.
   static Ziggurat WithMemoryBudget(const Width& width, size_t bytes, const ZigguratOptions& options = {});
@@ -47,11 +48,13 @@ class Ziggurat {
   Ziggurat(const Ziggurat&) = default;
   Ziggurat& operator=(const Ziggurat&) = default;
 
-  // Around 0. The int64 forms throw OutOfRange unless fits_int64().
+  // Around 0. The int64 forms throw OutOfRange unless words() is 1.
   int64_t Sample(Rng& rng) const;
   void Sample(Rng& rng, std::span<int64_t> out) const;
   Integer SampleInteger(Rng& rng) const;
   void SampleInteger(Rng& rng, std::span<Integer> out) const;
+  // The fastest form at every σ. Each draw takes words() words, and a refill allocates nothing.
+  void Sample(Rng& rng, size_t count, IntegerVector& out) const;
 
   // The center plus a draw around 0. These throw InvalidArgument for a center that is not an integer, and
   // OutOfRange for a sum that leaves int64.
@@ -61,7 +64,8 @@ class Ziggurat {
   }
   Integer Sample(const Rational& center, Rng& rng) const;
   void Sample(const Rational& center, Rng& rng, std::span<int64_t> out) const;
-  // One draw for each center. The two spans may be the same one.
+  void Sample(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const;
+  // One draw for each center. The two spans may overlap.
   void Sample(std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) const;
 
   const Width& width() const;
@@ -69,7 +73,9 @@ class Ziggurat {
   int rectangles() const;
   // As given, with `rectangles` filled in.
   ZigguratOptions options() const;
-  // True up to σ = 2^49.
+  // The 64-bit words that hold every draw around 0. At λ = 128 that is one up to σ = 2^59.2.
+  size_t words() const;
+  // True up to σ = 2^49, where draws fit an int64 with room to spare.
   bool fits_int64() const;
   // No draw lies farther than this from its center.
   Integer max_magnitude() const;

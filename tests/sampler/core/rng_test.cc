@@ -67,9 +67,11 @@ TEST(Rng, SideStreamHasTheNonceAfterItsPosition) {
 
 TEST(Rng, SeedIsABigEndianNumber) {
   EXPECT_EQ(Key::FromHex("aBc").bytes(), Key::FromNumber(0xabc).bytes());
+  EXPECT_EQ(Key::FromHex("0x1f").bytes(), Key::FromNumber(31).bytes());
+  EXPECT_EQ(Key::FromHex("0X8" + std::string(63, '0')).bytes(), Digest{0x80});
   EXPECT_EQ(Key::FromHex("8" + std::string(63, '0')).bytes(), Digest{0x80});
   for (const std::string& seed :
-       {std::string(), std::string("0x1"), std::string("-1"), std::string(65, '1')}) {
+       {std::string(), std::string("0x"), std::string("0x0x1"), std::string("-1"), std::string(65, '1')}) {
     EXPECT_THROW(Key::FromHex(seed), ParseError) << seed;
   }
 }

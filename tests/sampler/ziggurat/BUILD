@@ -14,6 +14,7 @@ offcenter_test(
     deps = [
         "//sampler/core:simd",
         "//sampler/ziggurat",
+        "//sampler/ziggurat:parts",
         "//tests/support:statistics",
     ],
 )

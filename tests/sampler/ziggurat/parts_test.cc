@@ -303,17 +303,17 @@ std::vector<uint8_t> EdgeTrials(const Partition& partition) {
 
 TEST(CoreKernel, SettlesOnlyWhatThePlainStepsDo) {
   for (const Setting& setting : {kNarrow[0], kNarrow[1], kNarrow[6], kWide[0], kWide[1], kWide[2], kWide[4],
-                                 Setting{"2^41", 4096}, Setting{"2^49", 4096}, Setting{"2^49", 40000}}) {
+                                 Setting{"2^41", 4096}, Setting{"2^49", 4096}, Setting{"2^49", 40000}, Setting{"2^59", 40000}}) {
     const Partition partition = setting.Build();
     const Layout& layout = partition.layout();
     const std::vector<uint8_t> trials = EdgeTrials(partition);
     const size_t count = (trials.size() - kKernelReach) / layout.bytes / kKernelStep * kKernelStep;
     for (const Simd simd : SupportedSimd()) {
       const ScopedSimd scope(simd);
-      std::vector<int64_t> out(count);
+      std::vector<uint64_t> out(count);
       std::vector<uint16_t> unsettled(count);
       unsettled.resize(
-          ChooseCoreKernel(layout)(partition, trials.data(), count, out.data(), unsettled.data()));
+          ChooseCoreKernel(partition)(partition, trials.data(), count, out.data(), unsettled.data()));
       EXPECT_LT(unsettled.size(), count);
       for (size_t i = 0; i < count; ++i) {
         if (std::binary_search(unsettled.begin(), unsettled.end(), i)) continue;
@@ -321,7 +321,7 @@ TEST(CoreKernel, SettlesOnlyWhatThePlainStepsDo) {
         ASSERT_TRUE(cell && partition.InCore(*cell)) << setting.sigma << ", trial " << i;
         Integer x;
         layout.Value(&trials[i * layout.bytes], cell.value_or(Cell{}).column, x);
-        ASSERT_EQ(out[i], x) << setting.sigma << ", trial " << i;
+        ASSERT_EQ(static_cast<int64_t>(out[i]), x) << setting.sigma << ", trial " << i;
       }
     }
   }

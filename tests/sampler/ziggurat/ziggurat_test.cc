@@ -7,11 +7,14 @@
 #include <vector>
 
 #include "offcenter/sampler/core/simd.h"
+#include "offcenter/sampler/ziggurat/height_check.h"
 #include "offcenter/tests/support/statistics.h"
 
 namespace offcenter {
 namespace {
 
+using internal::ziggurat::HeightCheck;
+using internal::ziggurat::Partition;
 using testing::GaussianPValue;
 using testing::kFalseAlarmRate;
 
@@ -77,6 +80,52 @@ TEST(Ziggurat, OutputIsTheSameForEachInstructionSetOptionAndSplit) {
   }
 }
 
+// SampleInteger shares the kernels, so the reference is the definition: whole Integers, one trial at a time.
+Integer ReferenceDraw(const Partition& partition, const HeightCheck& check, Rng& rng) {
+  std::vector<uint8_t> trial(partition.layout().bytes);
+  SideStream side = rng.Side(rng.position());
+  for (rng.Fill(trial);; side.Fill(trial)) {
+    const auto cell = partition.Locate(trial.data());
+    if (!cell || !(partition.InCore(*cell) || check.Passes(trial.data(), *cell, side))) continue;
+    Integer x;
+    partition.layout().Value(trial.data(), cell->column, x);
+    return x;
+  }
+}
+
+// The widths put the column on each side of a word's edge, and the rectangles shift the offset by each bit.
+TEST(Ziggurat, WideDrawsMatchTheDefinitionWordForWord) {
+  std::vector<int> exponents = {200, 270, 330, 400, 1543, 4096, 8192};
+  for (int exponent = 50; exponent < 160; exponent += 3) exponents.push_back(exponent);
+  const int counts[] = {2, 4, 8, 16, 32, 64, 128, 256, 100, 3, 1000};
+  IntegerVector draws;
+  for (size_t i = 0; i < exponents.size(); ++i) {
+    const Width width = Width::Sigma(Integer(Integer(1) << exponents[i]));
+    const ZigguratOptions options = {.security = i % 2 == 0 ? 128 : 40, .rectangles = counts[i % std::size(counts)]};
+    const Partition partition(width, options.security, *options.rectangles);
+    const HeightCheck check(partition, false, false);
+    Rng reference = Rng::FromSeed(i);
+    std::vector<Integer> expected(600);
+    for (Integer& x : expected) x = ReferenceDraw(partition, check, reference);
+    for (const Simd simd : SupportedSimd()) {
+      const ScopedSimd scope(simd);
+      const Ziggurat ziggurat(internal::AsComponent{}, width, options);
+      Rng rng = Rng::FromSeed(i);
+      ziggurat.Sample(rng, expected.size(), draws);
+      EXPECT_EQ(draws.words(), mpz_sizeinbase(ziggurat.max_magnitude().get_mpz_t(), 2) / 64 + 1);
+      ASSERT_EQ(draws.ToIntegers(), expected) << exponents[i] << " " << SimdName(simd);
+      EXPECT_EQ(rng.position(), reference.position());
+      rng.Seek(0);
+      const Integer center = -(Integer(1) << 127);
+      ziggurat.Sample(center, rng, 20, draws);
+      for (size_t j = 0; j < 20; ++j) ASSERT_EQ(draws[j], center + expected[j]);
+      if (ziggurat.words() == 1) {
+        EXPECT_EQ(ziggurat.Sample(rng), expected[20]);
+      }
+    }
+  }
+}
+
 // With four rectangles most draws take the height test.
 TEST(Ziggurat, PassesChiSquare) {
   for (const char* sigma : {"0.3", "1.3", "3.33", "215", "160000", "2^49"}) {
@@ -92,7 +141,7 @@ TEST(Ziggurat, PassesChiSquare) {
 }
 
 TEST(Ziggurat, HugeDrawsAreGaussianAtTheTopAndUniformBelow) {
-  for (const int exponent : {50, 512, 2048}) {
+  for (const int exponent : {50, 512, 8192}) {
     const Ziggurat ziggurat(internal::AsComponent{}, Width::Sigma(Integer(Integer(1) << exponent)),
                             {.security = 320, .rectangles = 16});
     Rng rng = Rng::FromSeed(2);
@@ -147,10 +196,10 @@ TEST(Ziggurat, FillsAMemoryBudget) {
 }
 
 TEST(Ziggurat, RefusesParametersPastItsLimits) {
-  for (const char* sigma : {"0.29", "1e-99999", "2^512.001", "1e99999"}) {
+  for (const char* sigma : {"0.29", "1e-99999", "2^4096.001", "1e99999"}) {
     EXPECT_THROW(Ziggurat{Sigma(sigma)}, OutOfRange) << sigma;
   }
-  EXPECT_THROW(Ziggurat(internal::AsComponent{}, Sigma("2^2049"), {}), OutOfRange);
+  EXPECT_THROW(Ziggurat(internal::AsComponent{}, Sigma("2^8193"), {}), OutOfRange);
   for (const int rectangles : {-1, 0, 1, 65537}) {
     EXPECT_THROW(Ziggurat(Sigma("3"), {.rectangles = rectangles}), OutOfRange);
   }
@@ -169,8 +218,9 @@ TEST(Ziggurat, RefusesFractionalCentersAndResultsThatWouldWrap) {
   EXPECT_EQ(rng.position(), 0);
   EXPECT_THROW(ziggurat.Sample(INT64_MAX, rng, out), OutOfRange);
   EXPECT_THROW(ziggurat.Sample(std::vector<int64_t>(100, INT64_MIN), rng, out), OutOfRange);
-  const Ziggurat wide(Width::Sigma(0x1p49 + 1));
-  EXPECT_FALSE(wide.fits_int64());
+  EXPECT_FALSE(Ziggurat(Width::Sigma(0x1p49 + 1)).fits_int64());
+  EXPECT_EQ(Ziggurat(Sigma("2^59.2")).words(), 1);
+  const Ziggurat wide(Sigma("2^59.3"));
   EXPECT_THROW(wide.Sample(rng), OutOfRange);
   EXPECT_THROW(wide.Sample(rng, out), OutOfRange);
 }
