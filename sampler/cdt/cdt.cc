@@ -68,7 +68,8 @@ bool Cdt::SampleUncertain(std::span<const double> centers, double radius, Rng& r
   if (!(radius >= 0)) RefuseRadius(radius);
   // Centers that are 1 apart never give the same draw, so a larger radius changes nothing.
   radius = std::min(radius, 0.5);
-  if (centers.size() != 1) return engine_->SampleMany(StableInput(centers, out).values(), radius, rng, out, counters);
+  if (centers.size() != 1)
+    return engine_->SampleMany(StableInput(centers, out).values(), radius, rng, out, counters);
   const Engine::Draw draw = engine_->SampleOne(centers[0], radius, rng, counters);
   out[0] = draw.value;
   return draw.same;

@@ -118,7 +118,8 @@ bool operator==(const IntegerVector& a, const IntegerVector& b) {
   if (a.size_ != b.size_) return false;
   if (a.words_ == b.words_) return std::ranges::equal(a.data(), b.data());
   for (size_t i = 0; i < a.size_; ++i) {
-    if (!std::ranges::equal(a.At(i).first(WordsInUse(a.At(i))), b.At(i).first(WordsInUse(b.At(i))))) return false;
+    if (!std::ranges::equal(a.At(i).first(WordsInUse(a.At(i))), b.At(i).first(WordsInUse(b.At(i)))))
+      return false;
   }
   return true;
 }

@@ -49,7 +49,8 @@ class IntegerVector {
   // Adds `shift` to each integer.
   void Add(const Integer& shift);
 
-  // Replaces each integer by its residue in [0, modulus). Throws InvalidArgument unless the modulus is positive.
+  // Replaces each integer by its residue in [0, modulus). Throws InvalidArgument unless the modulus is
+  // positive.
   void Reduce(const Integer& modulus);
   // The residues in [0, modulus), for a modulus from 1 to 2^63.
   void Residues(uint64_t modulus, std::span<int64_t> out) const { Residues(std::span(&modulus, 1), out); }

@@ -43,7 +43,8 @@ void WriteChunk(uint64_t chunk, char* digits) {
   static constexpr auto kQuads = [] {
     std::array<std::array<char, 4>, 10000> quads{};
     for (int i = 0; i < 10000; ++i) {
-      for (int place = 3, rest = i; place >= 0; --place, rest /= 10) quads[i][place] = static_cast<char>('0' + rest % 10);
+      for (int place = 3, rest = i; place >= 0; --place, rest /= 10)
+        quads[i][place] = static_cast<char>('0' + rest % 10);
     }
     return quads;
   }();
@@ -88,7 +89,8 @@ class Printer {
 
 }  // namespace
 
-void IntegerVector::AppendDecimal(std::string& text, size_t first, size_t count, std::string_view separator) const {
+void IntegerVector::AppendDecimal(std::string& text, size_t first, size_t count,
+                                  std::string_view separator) const {
   if (first > size_ || count > size_ - first) {
     throw OutOfRange(std::to_string(count) + " integers from index " + std::to_string(first) +
                      " are past a vector of " + std::to_string(size_));
@@ -96,8 +98,8 @@ void IntegerVector::AppendDecimal(std::string& text, size_t first, size_t count,
   Printer printer;
   for (size_t i = first; i < first + count; ++i) {
     if (i > first) {
- for (const char c : separator) text += c;
-}
+      for (const char c : separator) text += c;
+    }
     if (words_ <= kMaxWords) {
       text += printer.Print(At(i));
     } else {

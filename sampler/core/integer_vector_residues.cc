@@ -66,7 +66,8 @@ void IntegerVector::Reduce(const Integer& modulus) {
     const std::span<uint64_t> value = At(i);
     const auto size = static_cast<mp_size_t>(internal::Magnitude(value, rest));
     if (size >= q_size) mpn_tdiv_qr(rest + words_, rest, 0, rest, size, q, q_size);
-    if (internal::SignWord(value.back()) != 0 && mpn_zero_p(rest, q_size) == 0) mpn_sub_n(rest, q, rest, q_size);
+    if (internal::SignWord(value.back()) != 0 && mpn_zero_p(rest, q_size) == 0)
+      mpn_sub_n(rest, q, rest, q_size);
     std::memcpy(value.data(), rest, q_size * sizeof(mp_limb_t));
     std::fill(value.begin() + q_size, value.end(), 0);
   }
@@ -87,7 +88,8 @@ void IntegerVector::Residues(std::span<const uint64_t> moduli, std::span<int64_t
     const std::span<const uint64_t> all = data();
     const size_t words = words_;
     const std::span<int64_t> row = out.first(size_);
-    for (size_t i = 0; i < row.size(); ++i) row[i] = static_cast<int64_t>(q.Residue(all.subspan(i * words, words)));
+    for (size_t i = 0; i < row.size(); ++i)
+      row[i] = static_cast<int64_t>(q.Residue(all.subspan(i * words, words)));
     out = out.subspan(row.size());
   }
 }

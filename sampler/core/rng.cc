@@ -121,8 +121,8 @@ void Rng::RequireFreshKey() {
 void Rng::Refill(size_t bytes_per_draw, size_t max_draws) {
   RequireFreshKey();
   if (bytes_per_draw > kMaxLeadingBytes) {
-throw OutOfRange("a draw takes at most " + std::to_string(kMaxLeadingBytes) + " leading bytes");
-}
+    throw OutOfRange("a draw takes at most " + std::to_string(kMaxLeadingBytes) + " leading bytes");
+  }
   const uint64_t start = position();
   if (start >= kMaxPosition) throw OutOfRange("one seed gives at most 2^63 bytes");
   next_ = start % kBlockSize;

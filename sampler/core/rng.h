@@ -44,7 +44,8 @@ class SideStream {
 // it wipes its key. It is also a std::uniform_random_bit_generator.
 class Rng {
  public:
-  // Keyed by the operating system, or throws SystemError. A forked child takes a new key before its first draw.
+  // Keyed by the operating system, or throws SystemError. A forked child takes a new key before its first
+  // draw.
   static Rng FromSystem();
   // Replayable, in a forked child too.
   static Rng FromSeed(uint64_t seed) { return Rng(Key::FromNumber(seed)); }

@@ -1,6 +1,9 @@
 load("//third_party:rules.bzl", "offcenter_library")
 
-package(default_visibility = ["//tests/sampler/dynamic:__pkg__"])
+package(default_visibility = [
+    "//peikert:__subpackages__",
+    "//tests/sampler/dynamic:__pkg__",
+])
 
 offcenter_library(
     name = "dynamic",

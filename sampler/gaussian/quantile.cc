@@ -14,13 +14,16 @@ bool IsBelowCdf(const Width& width, const Probability& p, const Rational& t) {
   // Neighbouring steps of the cdf are about 1/σ apart, so fewer bits than σ has would seldom decide.
   const long sigma_bits = static_cast<long>(mpz_sizeinbase(width.value().Floor().get_mpz_t(), 2));
   const long start = std::min(64 + sigma_bits, kMaxDrawPrecision);
-  return Refine(start, "comparing p with the cdf", [&](long precision) -> std::optional<bool> {
-    const Ball cdf = Cdf(width, t, precision);
-    const Ball probability(value, precision + 8);
-    if (arb_lt(probability, cdf) != 0) return true;
-    if (arb_ge(probability, cdf) != 0) return false;
-    return std::nullopt;
-  }, kMaxDrawPrecision);
+  return Refine(
+      start, "comparing p with the cdf",
+      [&](long precision) -> std::optional<bool> {
+        const Ball cdf = Cdf(width, t, precision);
+        const Ball probability(value, precision + 8);
+        if (arb_lt(probability, cdf) != 0) return true;
+        if (arb_ge(probability, cdf) != 0) return false;
+        return std::nullopt;
+      },
+      kMaxDrawPrecision);
 }
 
 Integer ExactQuantile(const Width& width, const Rational& center, const Probability& p, Integer least,

@@ -66,7 +66,7 @@ enum class Offset { kNone, kShort, kLong, kLeftOut };
 // Partition::Locate, Partition::InCore and Layout::Value, modulo 2^64.
 template <Offset kOffset, bool kAnyRows>
 HWY_NOINLINE size_t Settle(const Partition& partition, const uint8_t* trials, size_t count, uint64_t* out,
-              uint16_t* unsettled) {
+                           uint16_t* unsettled) {
   constexpr bool kWide = kOffset != Offset::kNone;
   constexpr bool kLong = kOffset == Offset::kLong;
   const Tag d;
@@ -137,8 +137,9 @@ template <bool kAnyRows>
 CoreKernel ForLayout(const Partition& partition) {
   const Layout& layout = partition.layout();
   if (partition.words() > 1) {
-    constexpr CoreKernel kKernels[] = {SettleWords<0, kAnyRows>, SettleWords<1, kAnyRows>, SettleWords<2, kAnyRows>,
-                                       SettleWords<3, kAnyRows>, SettleWords<4, kAnyRows>, SettleWords<-1, kAnyRows>};
+    constexpr CoreKernel kKernels[] = {SettleWords<0, kAnyRows>, SettleWords<1, kAnyRows>,
+                                       SettleWords<2, kAnyRows>, SettleWords<3, kAnyRows>,
+                                       SettleWords<4, kAnyRows>, SettleWords<-1, kAnyRows>};
     return kKernels[std::min((layout.offset_bits - 1) / 64, 5)];
   }
   if (layout.offset_bits == 0) return Settle<Offset::kNone, kAnyRows>;
@@ -146,7 +147,8 @@ CoreKernel ForLayout(const Partition& partition) {
 }
 
 CoreKernel KernelFor(const Partition& partition) {
-  return std::has_single_bit(partition.layout().rows) ? ForLayout<false>(partition) : ForLayout<true>(partition);
+  return std::has_single_bit(partition.layout().rows) ? ForLayout<false>(partition)
+                                                      : ForLayout<true>(partition);
 }
 
 }  // namespace
@@ -156,7 +158,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace offcenter::internal::ziggurat {
 
-CoreKernel ChooseCoreKernel(const Partition& partition) { return OFFCENTER_CHOOSE_KERNEL(KernelFor)(partition); }
+CoreKernel ChooseCoreKernel(const Partition& partition) {
+  return OFFCENTER_CHOOSE_KERNEL(KernelFor)(partition);
+}
 
 }  // namespace offcenter::internal::ziggurat
 #endif

@@ -67,7 +67,8 @@ struct Layout {
 inline void Layout::Value(const uint8_t* trial, int64_t column, int64_t& x) const {
   x = column;
   if (offset_bits == 0) return;
-  x = (2 * column - 1) * (int64_t{1} << (offset_bits - 1)) + static_cast<int64_t>(LeadingOffset(trial, offset_bits));
+  x = (2 * column - 1) * (int64_t{1} << (offset_bits - 1)) +
+      static_cast<int64_t>(LeadingOffset(trial, offset_bits));
 }
 
 // The low words are bits of the offset. Its last 1 to 64 bits and the column make the one or two others.

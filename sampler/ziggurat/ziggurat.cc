@@ -36,7 +36,8 @@ int Validate(const Width& width, const ZigguratOptions& options, bool as_compone
 }
 
 [[noreturn]] void RefuseInt64(const Width& width) {
-  throw OutOfRange(width.Describe() + " gives draws that do not fit 64 bits; use SampleInteger or an IntegerVector");
+  throw OutOfRange(width.Describe() +
+                   " gives draws that do not fit 64 bits; use SampleInteger or an IntegerVector");
 }
 
 const Integer& RequireInteger(const Rational& center) {
@@ -98,7 +99,8 @@ class Ziggurat::Impl {
       };
       const size_t bulk = (leading.draws - std::min(leading.draws, reserved)) / kKernelStep * kKernelStep;
       if (bulk > 0) {
-        std::for_each_n(unsettled.begin(), kernel(partition, leading.bytes, bulk, out.data(), unsettled.data()), draw);
+        std::for_each_n(unsettled.begin(),
+                        kernel(partition, leading.bytes, bulk, out.data(), unsettled.data()), draw);
       }
       for (size_t i = bulk; i < leading.draws; ++i) draw(i);
       out = out.subspan(leading.draws * words);
@@ -165,7 +167,9 @@ void Ziggurat::Sample(Rng& rng, std::span<int64_t> out) const {
   impl_->Fill(rng, {reinterpret_cast<uint64_t*>(out.data()), out.size()});
 }
 
-void Ziggurat::Sample(Rng& rng, size_t count, IntegerVector& out) const { impl_->Fill(rng, out.Reset(count, words())); }
+void Ziggurat::Sample(Rng& rng, size_t count, IntegerVector& out) const {
+  impl_->Fill(rng, out.Reset(count, words()));
+}
 
 Integer Ziggurat::SampleInteger(Rng& rng) const {
   Integer x;
@@ -257,9 +261,7 @@ size_t Ziggurat::words() const { return impl_->partition.words(); }
 
 bool Ziggurat::fits_int64() const { return impl_->fits_int64; }
 
-Integer Ziggurat::max_magnitude() const {
-  return impl_->partition.MaxMagnitude();
-}
+Integer Ziggurat::max_magnitude() const { return impl_->partition.MaxMagnitude(); }
 
 size_t Ziggurat::leading_bytes() const { return impl_->partition.layout().bytes; }
 

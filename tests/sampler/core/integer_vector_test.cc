@@ -29,7 +29,9 @@ std::vector<Integer> Values(int bits) {
   return values;
 }
 
-Integer Residue(const Integer& value, const Integer& modulus) { return (value % modulus + modulus) % modulus; }
+Integer Residue(const Integer& value, const Integer& modulus) {
+  return (value % modulus + modulus) % modulus;
+}
 
 TEST(IntegerVector, ConvertsAndPrintsAsGmpDoes) {
   for (const int bits : kSizes) {
@@ -53,7 +55,8 @@ TEST(IntegerVector, ConvertsAndPrintsAsGmpDoes) {
 
 TEST(IntegerVector, ReducesAndAddsAsGmpDoes) {
   const Integer one = 1;
-  const std::vector<uint64_t> moduli = {1, 2, 3, 12289, 1UL << 32, (1UL << 62) + 135, (1UL << 63) - 25, 1UL << 63};
+  const std::vector<uint64_t> moduli = {1,        2, 3, 12289, 1UL << 32, (1UL << 62) + 135, (1UL << 63) - 25,
+                                        1UL << 63};
   std::vector<Integer> all(moduli.begin(), moduli.end());
   all.insert(all.end(), {(one << 63) + 1, (one << 64) - 1, one << 64, (one << 128) - 159, (one << 500) + 7});
   for (const int bits : kSizes) {

@@ -101,7 +101,8 @@ TEST(Ziggurat, WideDrawsMatchTheDefinitionWordForWord) {
   IntegerVector draws;
   for (size_t i = 0; i < exponents.size(); ++i) {
     const Width width = Width::Sigma(Integer(Integer(1) << exponents[i]));
-    const ZigguratOptions options = {.security = i % 2 == 0 ? 128 : 40, .rectangles = counts[i % std::size(counts)]};
+    const ZigguratOptions options = {.security = i % 2 == 0 ? 128 : 40,
+                                     .rectangles = counts[i % std::size(counts)]};
     const Partition partition(width, options.security, *options.rectangles);
     const HeightCheck check(partition, false, false);
     Rng reference = Rng::FromSeed(i);
