@@ -1,8 +1,7 @@
 """The random source."""
 
-import operator
 import os
-import string
+import re
 import threading
 import weakref
 from typing import Any, SupportsIndex, TypeAlias
@@ -11,6 +10,7 @@ import numpy as np
 
 from . import _core
 from ._errors import InvalidArgument, OutOfRange, ParseError
+from ._values import index
 
 Seed: TypeAlias = SupportsIndex | str | bytes
 
@@ -21,17 +21,17 @@ def key_of(seed: Seed) -> bytes:
             raise InvalidArgument(f"a seed of bytes has 32 of them, got {len(seed)}")
         return bytes(seed)
     if isinstance(seed, str):
-        if not 1 <= len(seed) <= 64 or not set(seed) <= set(string.hexdigits):
-            raise ParseError("a seed of text has 1 to 64 hex digits")
+        if not re.fullmatch("(0[xX])?[0-9a-fA-F]{1,64}", seed):
+            raise ParseError("a seed of text has 1 to 64 hex digits, with or without 0x")
         seed = int(seed, 16)
-    number = operator.index(seed)
+    number = index(seed)
     if not 0 <= number < 2**256:
         raise OutOfRange("a seed is from 0 to 2**256 - 1")
     return number.to_bytes(32, "big")
 
 
 def _count(value: SupportsIndex, name: str, greatest: int) -> int:
-    number = operator.index(value)
+    number = index(value)
     if not 0 <= number <= greatest:
         raise OutOfRange(f"{name} must be from 0 to {greatest}")
     return number
@@ -41,12 +41,13 @@ class Rng:
     """The random source: Salsa20 under one key.
 
     Without a seed the key comes from the operating system, and a forked child or an unpickled copy takes a new
-    one. A seed replays: an int below 2**256, the command's hex digits, or 32 bytes. So `seed=0x1f` and
-    `seed="1f"` are both `--seed 1f`. `position` and `vector_index` start it part of the way into its stream.
+    one. A seed replays: an int below 2**256, the command's hex digits, or 32 bytes. So `0x1f`, `"1f"` and `"0x1f"`
+    are all `--seed 1f`. `position` and `vector_index` start it part of the way into its stream.
 
     Threads may share a source. Each call takes one unbroken run of the stream while the others wait, so give
     each thread its own for speed. A seeded source cannot be copied or pickled, since the two would repeat each
-    other; send the seed and the position.
+    other; send the seed and the position. An unseeded one pickles differently from call to call, so that Dask,
+    joblib and other tools that hash arguments do not take two calls for one.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Rng:
         self._native.seek(_count(position, "position", 2**63))
         self._native.seek_vector(_count(vector_index, "vector_index", 2**64 - 1))
         self._lock = threading.RLock()
+        self._label, self._tag, self._tag_came_back = "", "", False
         _sources.add(self)
 
     @property
@@ -81,19 +83,44 @@ class Rng:
     def __reduce__(self) -> tuple[Any, ...]:
         if self._seeded:
             raise TypeError("a copy of a seeded Rng would repeat it; send the seed, and use Rng(seed, position=...)")
-        return Rng, ()
+        # Each pickle has a new tag. But Dask's data frames refuse a closure unless it pickles alike twice running,
+        # with a load in between, so a tag that has come straight back is given once more.
+        _sent.pop(self._tag, None)
+        if not self._tag_came_back:
+            self._tag = _unique()
+            _sent[self._tag] = self
+        self._tag_came_back = False
+        return _unpickle, (self._tag,)
+
+    def __dask_tokenize__(self) -> str:
+        return _unique()
 
     def __repr__(self) -> str:
-        return f"<offcenter.Rng, {'seeded' if self._seeded else 'keyed by the system'}>"
+        # Some caches know an argument by its repr, so this tells sources and their states apart.
+        self._label = self._label or _unique()
+        kind = "seeded" if self._seeded else "keyed by the system"
+        return f"<offcenter.Rng, {kind}, position={self.position}, vector_index={self.vector_index}, {self._label}>"
+
+
+def _unique() -> str:
+    return os.urandom(16).hex()
+
+
+def _unpickle(tag: str) -> Rng:
+    if sender := _sent.pop(tag, None):
+        sender._tag_came_back = True
+    return Rng()
 
 
 _sources: weakref.WeakSet[Rng] = weakref.WeakSet()
+_sent: weakref.WeakValueDictionary[str, Rng] = weakref.WeakValueDictionary()
 
 
 def _after_fork() -> None:
     # A thread that the child lacks may have held a source's lock, with its buffer half filled.
     for rng in _sources:
         rng._lock = threading.RLock()
+        rng._label, rng._tag_came_back = "", False
         rng._native.seek(rng._native.position())
 
 

@@ -21,12 +21,31 @@ Exact: TypeAlias = int | float | Fraction | str
 Width: TypeAlias = tuple[Exact, bool]  # the number, and whether it is s
 
 
+def _unmasked(value: Any) -> Any:
+    if np.ma.is_masked(value):
+        raise InvalidArgument("a masked element has no value; fill the masked array first")
+    return value
+
+
+def _require_unmasked(values: Any, depth: int) -> None:
+    """NumPy drops the masks of the arrays within a list, so this looks at them down to `depth`."""
+    if hasattr(values, "__array__"):
+        _unmasked(np.asanyarray(values))
+    elif depth > 0 and not isinstance(values, memoryview) and not set(map(type, values)) <= {int, float, Fraction}:
+        for value in values:
+            _require_unmasked(value, depth - 1)
+
+
+def index(value: SupportsIndex) -> int:
+    return value if type(value) is int else operator.index(_unmasked(value))
+
+
 def exact(value: Any) -> Exact:
     """The same number, in one of the types that the extension reads."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = np.asarray(_unmasked(value))[()]
     if isinstance(value, (float, int, str)) or type(value) is Fraction:
         return value
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        return exact(value[()])
     if isinstance(value, Decimal):
         return str(value)  # as text, its exponent is checked before it is expanded
     if hasattr(value, "as_integer_ratio"):
@@ -36,7 +55,7 @@ def exact(value: Any) -> Exact:
             raise InvalidArgument(f"expected a finite number, got {value}") from None
         return Fraction(int(numerator), int(denominator))
     if hasattr(value, "__index__"):
-        return operator.index(value)
+        return index(value)
     if hasattr(value, "numerator") and hasattr(value, "denominator"):
         return Fraction(int(value.numerator), int(value.denominator))
     raise TypeError(f"expected a real number, got {type(value).__name__}")
@@ -57,7 +76,7 @@ def whole(value: Any) -> int:
 def wholes(values: Iterable[Any]) -> list[int]:
     if isinstance(values, (str, bytes, set, frozenset, dict)):
         raise TypeError(f"expected a sequence of integers, got {type(values).__name__}")
-    return [whole(value) for value in (values.tolist() if isinstance(values, np.ndarray) else values)]
+    return [whole(value) for value in (_unmasked(values).tolist() if isinstance(values, np.ndarray) else values)]
 
 
 def one_width(sigma: Any, s: Any) -> tuple[Any, bool]:
@@ -83,18 +102,17 @@ def is_array(value: Any) -> bool:
 
 def as_array(values: Any) -> Array:
     """An array of float64, int64 or objects. One that is already so is not copied."""
-    if np.ma.is_masked(values):
-        raise InvalidArgument("a masked array has no value in some places; fill them first")
     if not hasattr(values, "__array__"):
         # NumPy's own choice of type would round [2**60 + 1, 0.5].
         objects = np.array(values, dtype=object)
+        _require_unmasked(values, objects.ndim)
         types = set(map(type, objects.flat))
         if types <= {float, np.float64}:
             return objects.astype(np.float64)
         if types <= {int, np.int64} and -(2**63) <= objects.min() and objects.max() < 2**63:
             return objects.astype(np.int64)
         return objects
-    array = np.asarray(values)
+    array = np.asarray(_unmasked(np.asanyarray(values)))
     if array.dtype.kind == "f" and array.dtype.itemsize <= 8:
         return array.astype(np.float64, copy=False)
     if array.dtype.kind in "bi" or (array.dtype.kind == "u" and int(array.max(initial=0)) < 2**63):
@@ -114,7 +132,7 @@ def packed(array: Array, shape: tuple[int, ...], out: Array | None = None) -> Ar
 
 def shape_of(size: Size) -> tuple[int, ...]:
     lengths: Any = size if is_array(size) else [size]
-    shape = tuple(map(operator.index, lengths))
+    shape = tuple(map(index, lengths))
     if any(length < 0 for length in shape):
         raise InvalidArgument(f"size may not be negative, got {size}")
     return shape

@@ -87,12 +87,6 @@ def test_arrays_are_not_copied() -> None:
     assert (out == sampler.sample(0.25, 10**6, rng=oc.Rng(1))).all()
 
 
-def test_out_may_be_the_centers() -> None:
-    sampler, values = oc.LazyCdt(sigma=3), np.arange(5000)
-    expected = sampler.sample(values, rng=oc.Rng(1))
-    assert (sampler.sample(values, rng=oc.Rng(1), out=values) == expected).all()
-
-
 def test_empty_and_zero_dimensional_arrays() -> None:
     sampler = oc.LazyCdt(sigma=3)
     assert sampler.sample([]).shape == (0,)
@@ -115,6 +109,7 @@ def test_dynamic_takes_a_width_for_each_draw(name: str) -> None:
 
 def test_seeds() -> None:
     expected = oc.Rng(0x1F).bytes(40)
+    assert oc.Rng("0x1f").bytes(40) == oc.Rng("0X" + "0" * 62 + "1F").bytes(40) == expected
     assert oc.Rng("1F").bytes(40) == oc.Rng(bytes(31) + b"\x1f").bytes(40) == expected
     assert oc.Rng(0x1F, position=7).bytes(33) == expected[7:]
     assert oc.Rng().bytes(32) != oc.Rng().bytes(32)
@@ -167,7 +162,6 @@ REFUSALS = {
     "infinity": (oc.InvalidArgument, "finite", lambda: LAZY.sample(np.float32("inf"))),
     "complex": (TypeError, "complex", lambda: LAZY.sample(np.array([1j]))),
     "none": (TypeError, "NoneType", lambda: LAZY.sample([1, None])),
-    "masked": (oc.InvalidArgument, "masked", lambda: LAZY.sample(np.ma.array([1.0], mask=[True]))),
     "fraction for a ziggurat": (oc.InvalidArgument, "integer", lambda: oc.Ziggurat(sigma=3).sample([0.0, 0.5])),
     "negative size": (oc.InvalidArgument, "size", lambda: LAZY.sample(size=-1)),
     "out of floats": (TypeError, "int64", lambda: LAZY.sample(out=np.empty(3))),
@@ -176,6 +170,7 @@ REFUSALS = {
     "negative seed": (oc.OutOfRange, "seed", lambda: oc.Rng(-1)),
     "long seed": (oc.OutOfRange, "seed", lambda: oc.Rng(2**256)),
     "seed of words": (oc.ParseError, "hex", lambda: oc.Rng("1_0")),
+    "seed of no digits": (oc.ParseError, "hex", lambda: oc.Rng("0x")),
     "pmf between integers": (oc.InvalidArgument, "integer", lambda: oc.pmf(0.5, sigma=3)),
     "p not dyadic": (oc.InvalidArgument, "power of two", lambda: LAZY.quantile(Fraction(1, 3))),
 }

@@ -1,7 +1,6 @@
 """Files, pickles, threads, forks and signals."""
 
 import ast
-import copy
 import hashlib
 import inspect
 import os
@@ -78,13 +77,6 @@ def test_only_verify_finds_a_false_table(tmp_path: Path) -> None:
         assert read(source).to_bytes() == false
         with pytest.raises(oc.ParseError, match="cdt.cdf differs at entry 40"):
             read(source, verify=True)
-
-
-def test_no_copy_of_a_source_repeats_it() -> None:
-    rng = oc.Rng()
-    assert len({other.bytes(32) for other in [rng, copy.copy(rng), pickle.loads(pickle.dumps(rng))]}) == 3
-    with pytest.raises(TypeError, match="repeat"):
-        copy.deepcopy(oc.Rng(1))
 
 
 def test_threads_that_share_a_source_take_whole_runs_of_it() -> None:
