@@ -1,11 +1,16 @@
 # What `pip install` runs. It builds the extension module and the command, and needs no Bazel.
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(offcenter LANGUAGES CXX)
 
-include(sources.cmake)
+get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 include(libraries.cmake)
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
+
+# The sources, and each one's flags, are Bazel's.
+execute_process(COMMAND "${Python_EXECUTABLE}" "${root}/python/build_plan.py"
+                OUTPUT_FILE "${CMAKE_BINARY_DIR}/plan.cmake" COMMAND_ERROR_IS_FATAL ANY)
+include("${CMAKE_BINARY_DIR}/plan.cmake")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -18,7 +23,6 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 file(MAKE_DIRECTORY "${CMAKE_BINARY_DIR}/include")
 file(CREATE_LINK "${root}" "${CMAKE_BINARY_DIR}/include/offcenter" SYMBOLIC)
 target_include_directories(system_libraries INTERFACE "${CMAKE_BINARY_DIR}/include" "${root}")
-target_compile_options(system_libraries INTERFACE ${flags} -Wno-restrict -Wno-unknown-warning-option)
 
 if(NOT "$ENV{OFFCENTER_PREBUILT}" STREQUAL "")
   # What `./run install` made from these same sources.
@@ -35,16 +39,12 @@ else()
   add_executable(offcenter ${command_sources})
   target_link_libraries(offcenter PRIVATE library)
   install(TARGETS offcenter DESTINATION "${SKBUILD_SCRIPTS_DIR}")
-
-  # Files that a BUILD file compiles at a lower level, since optimising them takes long and gains nothing.
-  file(GLOB slow_to_optimise "${root}/cli/commands/*.cc" "${root}/peikert/ntru/key_json.cc")
-  set_source_files_properties(${slow_to_optimise} PROPERTIES COMPILE_OPTIONS -O1)
-  set_source_files_properties("${root}/cli/command.cc" PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
 endif()
 
 file(GLOB binding_sources binding/*.cc)
 nanobind_add_module(_core NB_DOMAIN offcenter ${binding_sources})
 target_link_libraries(_core PRIVATE library)
+target_compile_options(_core PRIVATE ${binding_flags} -Wno-restrict -Wno-unknown-warning-option)
 target_compile_definitions(_core PRIVATE OFFCENTER_VERSION="${SKBUILD_PROJECT_VERSION}")
 target_link_options(_core PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
 # One unit parses nanobind's and GMP's headers once.
