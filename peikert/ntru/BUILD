@@ -64,5 +64,6 @@ offcenter_library(
         ":ntru_key",
         "//peikert",
         "//sampler/core:error",
+        "//sampler/core:parallel",
     ],
 )

@@ -10,10 +10,10 @@
 
 namespace offcenter {
 
-inline constexpr size_t kMaxKeygenDegree = 1024;
+inline constexpr size_t kMaxKeygenDegree = 4096;
 inline constexpr int kMaxKeygenModulusBits = 40;
 
-// A key for N a power of two up to 1024 and 2 ≤ q ≤ 2^40, prime or not, with f invertible mod q. It takes one
+// A key for N a power of two up to 4096 and 2 ≤ q ≤ 2^40, prime or not, with f invertible mod q. It takes one
 // vector index from `rng`, and one seed gives one key on every machine.
 //
 // For q ≥ N no orthogonalised slot norm is much above √q / (0.95 - √(N/q)/2). At q = 12289 none is above

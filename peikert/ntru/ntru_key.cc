@@ -72,6 +72,12 @@ bool NtruPublicKey::Verify(std::span<const Integer> target, std::span<const Inte
   return squared_norm <= max_norm.mpq() * max_norm.mpq() && Image(preimage) == Residues(target, q_);
 }
 
+bool NtruPublicKey::Verify(std::span<const int64_t> target, std::span<const int64_t> preimage,
+                           const Rational& max_norm) const {
+  return Verify(Polynomial(target.begin(), target.end()), Polynomial(preimage.begin(), preimage.end()),
+                max_norm);
+}
+
 NtruKey::NtruKey(int64_t q, Polynomial f, Polynomial g, Polynomial big_f, Polynomial big_g)
     : q_(q), f_(std::move(f)), g_(std::move(g)), big_f_(std::move(big_f)), big_g_(std::move(big_g)) {
   RequireRing(degree(), q);

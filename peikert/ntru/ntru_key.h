@@ -33,6 +33,8 @@ class NtruPublicKey {
   // length throws InvalidArgument.
   [[nodiscard]] bool Verify(std::span<const Integer> target, std::span<const Integer> preimage,
                             const Rational& max_norm) const;
+  [[nodiscard]] bool Verify(std::span<const int64_t> target, std::span<const int64_t> preimage,
+                            const Rational& max_norm) const;
 
   friend bool operator==(const NtruPublicKey&, const NtruPublicKey&) = default;
 

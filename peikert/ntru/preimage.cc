@@ -1,10 +1,12 @@
 #include "offcenter/peikert/ntru/preimage.h"
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <vector>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/parallel.h"
 
 namespace offcenter {
 namespace {
@@ -35,6 +37,53 @@ Center CosetOf(std::span<const T> target, const NtruPublicKey& key) {
   return Center::Coset(point);
 }
 
+template <typename T>
+void RequireBatch(std::span<const T> targets, size_t degree, size_t count, int threads) {
+  internal::RequireThreads(threads);
+  if (targets.size() != count * degree) {
+    throw InvalidArgument(std::to_string(count) + " targets must have " + std::to_string(count * degree) +
+                          " coefficients in all, got " + std::to_string(targets.size()));
+  }
+}
+
+// Calls draw(centers, first) for runs of targets. Each thread makes its own centers, which hash their
+// coordinates, and uses them while they are in its cache.
+template <typename T, typename Draw>
+void ForEachRun(std::span<const T> targets, const NtruPublicKey& key, int threads, const Draw& draw) {
+  constexpr size_t kRun = 8;
+  const size_t count = targets.size() / key.degree();
+  internal::ParallelFor((count + kRun - 1) / kRun, threads, [&](size_t run) {
+    std::vector<Center> centers;
+    centers.reserve(kRun);
+    for (size_t i = run * kRun; i < std::min(count, (run + 1) * kRun); ++i) {
+      centers.push_back(CosetOf(targets.subspan(i * key.degree(), key.degree()), key));
+    }
+    draw(centers, run * kRun);
+  });
+}
+
+template <typename T>
+void DrawEach(const PreimageSampler& sampler, std::span<const T> targets, Rng& rng,
+              std::span<IntegerVector> out, int threads) {
+  RequireBatch(targets, sampler.degree(), out.size(), threads);
+  const Key& key = rng.key();
+  const uint64_t index = rng.TakeVectors(out.size());
+  ForEachRun(targets, sampler.public_key(), threads, [&](std::span<const Center> centers, size_t first) {
+    Rng source(key);
+    source.SeekVector(index + first);
+    sampler.lattice_sampler().SampleEach(centers, source, {out.subspan(first, centers.size())});
+  });
+}
+
+template <typename T>
+void DrawEachDerandomized(const PreimageSampler& sampler, std::span<const T> targets, const Key& seed,
+                          std::span<IntegerVector> out, int threads) {
+  RequireBatch(targets, sampler.degree(), out.size(), threads);
+  ForEachRun(targets, sampler.public_key(), threads, [&](std::span<const Center> centers, size_t first) {
+    sampler.lattice_sampler().SampleEachDerandomized(centers, seed, {out.subspan(first, centers.size())});
+  });
+}
+
 }  // namespace
 
 PreimageSampler::PreimageSampler(const NtruKey& key, const Width& width, const PreimageOptions& options)
@@ -61,6 +110,26 @@ void PreimageSampler::SampleDerandomized(std::span<const Integer> target, const 
 void PreimageSampler::SampleDerandomized(std::span<const int64_t> target, const Key& seed,
                                          IntegerVector& out) const {
   sampler_.SampleDerandomized(CosetOf(target, *public_key_), seed, out);
+}
+
+void PreimageSampler::SampleEach(std::span<const Integer> targets, Rng& rng, std::span<IntegerVector> out,
+                                 int threads) const {
+  DrawEach(*this, targets, rng, out, threads);
+}
+
+void PreimageSampler::SampleEach(std::span<const int64_t> targets, Rng& rng, std::span<IntegerVector> out,
+                                 int threads) const {
+  DrawEach(*this, targets, rng, out, threads);
+}
+
+void PreimageSampler::SampleEachDerandomized(std::span<const Integer> targets, const Key& seed,
+                                             std::span<IntegerVector> out, int threads) const {
+  DrawEachDerandomized(*this, targets, seed, out, threads);
+}
+
+void PreimageSampler::SampleEachDerandomized(std::span<const int64_t> targets, const Key& seed,
+                                             std::span<IntegerVector> out, int threads) const {
+  DrawEachDerandomized(*this, targets, seed, out, threads);
 }
 
 double PreimageSampler::expected_norm() const {

@@ -12,12 +12,16 @@
 namespace offcenter {
 
 struct PreimageOptions {
-  // Peikert's sampler needs a width several times larger.
+  // The hybrid sampler suits generated keys. Klein's takes a smaller width, and for Falcon's keys a far
+  // smaller one. Peikert's needs a width several times larger.
   LatticeAlgorithm algorithm = LatticeAlgorithm::kHybrid;
   LatticeOptions lattice = {};
 };
 
 // A target is N integers, taken mod q. A preimage is 2N integers: s₁, then s₂.
+//
+// Each target must be the output of a hash. The preimage of one that somebody chose, such as 0 or the image
+// of a short vector, gives them a short vector of the secret lattice. In an IBE, preimages are secret keys.
 class PreimageSampler {
  public:
   // Throws InvalidArgument if f has no inverse mod q, and OutOfRange if the width is below the least.
@@ -35,10 +39,21 @@ class PreimageSampler {
   void Sample(std::span<const Integer> target, Rng& rng, IntegerVector& out) const;
   void Sample(std::span<const int64_t> target, Rng& rng, IntegerVector& out) const;
 
-  // The one answer to this target under `seed`, which is as secret as the key. Another width, algorithm, r or
-  // security level gives another answer.
+  // The one answer to this target under `seed`, which is as secret as the key. Targets that agree mod q are
+  // one target. Another width, algorithm, r, ε or security level gives another answer.
   void SampleDerandomized(std::span<const Integer> target, const Key& seed, IntegerVector& out) const;
   void SampleDerandomized(std::span<const int64_t> target, const Key& seed, IntegerVector& out) const;
+
+  // The same preimages as one call each would give, faster, and on any number of threads. `targets` holds N
+  // integers for each element of `out`, one target after another.
+  void SampleEach(std::span<const Integer> targets, Rng& rng, std::span<IntegerVector> out,
+                  int threads = 1) const;
+  void SampleEach(std::span<const int64_t> targets, Rng& rng, std::span<IntegerVector> out,
+                  int threads = 1) const;
+  void SampleEachDerandomized(std::span<const Integer> targets, const Key& seed, std::span<IntegerVector> out,
+                              int threads = 1) const;
+  void SampleEachDerandomized(std::span<const int64_t> targets, const Key& seed, std::span<IntegerVector> out,
+                              int threads = 1) const;
 
   size_t degree() const { return public_key_->degree(); }
   const NtruPublicKey& public_key() const { return *public_key_; }

@@ -265,7 +265,7 @@ TEST(Keygen, OneSeedGivesOneKey) {
 TEST(Keygen, RefusesWhatIsPastItsLimits) {
   EXPECT_REFUSAL(Generate(0, 12289), InvalidArgument, "power of two");
   EXPECT_REFUSAL(Generate(768, 12289), InvalidArgument, "power of two");
-  EXPECT_REFUSAL(Generate(2048, 12289), OutOfRange, "1024");
+  EXPECT_REFUSAL(Generate(8192, 12289), OutOfRange, "4096");
   for (const int64_t q : {-7L, 0L, 1L, (1L << 40) + 1})
     EXPECT_REFUSAL(Generate(8, q), OutOfRange, "2 to 2^40");
 }

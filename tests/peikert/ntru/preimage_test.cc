@@ -209,6 +209,35 @@ TEST_P(PreimageTest, HitsItsTargetWithTheExpectedNorm) {
   }
 }
 
+TEST_P(PreimageTest, ABatchIsOneCallEach) {
+  constexpr size_t kCount = 21;
+  const PreimageSampler sampler = Narrowest(UnevenKey());
+  Rng rng = Rng::FromSeed(10);
+  std::vector<int64_t> targets(8 * kCount);
+  for (int64_t& coefficient : targets) coefficient = static_cast<int64_t>(rng());
+  const Polynomial long_targets(targets.begin(), targets.end());
+  std::vector<IntegerVector> fresh(kCount), fixed(kCount), out(kCount);
+  rng.SeekVector(5);
+  for (size_t i = 0; i < kCount; ++i) {
+    const auto target = std::span<const int64_t>(targets).subspan(8 * i, 8);
+    sampler.Sample(target, rng, fresh[i]);
+    sampler.SampleDerandomized(target, Key::FromNumber(1), fixed[i]);
+  }
+  const auto expect_same = [&](const auto& all, int threads) {
+    rng.SeekVector(5);
+    sampler.SampleEach(all, rng, out, threads);
+    EXPECT_EQ(out, fresh);
+    EXPECT_EQ(rng.vector_index(), 5 + kCount);
+    sampler.SampleEachDerandomized(all, Key::FromNumber(1), out, threads);
+    EXPECT_EQ(out, fixed);
+  };
+  expect_same(targets, 1);
+  expect_same(long_targets, 3);
+  targets.pop_back();
+  EXPECT_THROW(sampler.SampleEach(targets, rng, out), InvalidArgument);
+  EXPECT_EQ(rng.vector_index(), 5 + kCount);
+}
+
 TEST_P(PreimageTest, ServesWidthsPast64Bits) {
   const PreimageSampler sampler(UnevenKey(), Width::Sigma(0x1p80), Options());
   const Polynomial target = {1, 2, 3, 4, 5, 6, 7, 8};
@@ -230,10 +259,8 @@ TEST_P(PreimageTest, RefusesBadInput) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, PreimageTest,
-                         ::testing::Values(LatticeAlgorithm::kPeikert, LatticeAlgorithm::kHybrid),
-                         [](const auto& test) {
-                           return test.param == LatticeAlgorithm::kHybrid ? "Hybrid" : "Peikert";
-                         });
+                         ::testing::ValuesIn(LatticeAlgorithms().begin(), LatticeAlgorithms().end()),
+                         [](const auto& test) { return std::string(NameOf(test.param)); });
 
 TEST(Preimage, DefaultsToTheHybridSampler) {
   // r is below 2.25 here.
