@@ -33,10 +33,9 @@ offcenter_library(
     ],
     visibility = ["//:project"],
     deps = [
-        ":integer_sampler",
+        "//catalogue",
         "//peikert",
         "//peikert:convert",
         "//store",
-        "//store:container",
     ],
 )

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
-#include "offcenter/store/container.h"
 
 #include "offcenter/peikert/convert.h"
 
@@ -15,6 +14,11 @@ namespace {
 
 // Zero is left out, so that a number that was never set is refused.
 enum Kind { kDouble = 1, kText, kMpz, kMpq, kMpfr };
+
+// The names of offcenter_algorithm, from 1 on.
+constexpr std::string_view kAlgorithms[] = {
+    "twin",        "lazy",    "taylor",  "ziggurat", "ziggurat-hardened", "ziggurat-hardened",
+    "isochronous", "dynamic", "peikert", "hybrid"};
 
 // Of a fixed size, so that running out of memory can be reported too.
 thread_local std::array<char, 1024> message{};
@@ -79,29 +83,38 @@ Width ReadWidth(const offcenter_width& width) {
 
 Key ReadKey(const uint8_t* key) { return Key(Need(key, 32, "key").first<32>()); }
 
-offcenter_options ReadOptions(const offcenter_options* options) {
-  return options != nullptr ? *options : offcenter_default_options();
+const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain) {
+  if (algorithm < OFFCENTER_TWIN || algorithm > OFFCENTER_HYBRID)
+    throw InvalidArgument(std::to_string(algorithm) + " names no sampler");
+  return EntryNamed(kAlgorithms[algorithm - 1], domain);
 }
 
-CdtOptions ReadCdtOptions(const offcenter_options& options) {
-  CdtOptions cdt{
-      .security = options.security, .lookup_bytes = options.lookup_bytes, .degree = options.taylor_degree};
-  if (options.tables != 0) cdt.centers = options.tables;
-  return cdt;
+catalogue::Options ReadOptions(const offcenter_options* options, const catalogue::Entry& entry) {
+  catalogue::Options read;
+  if (options == nullptr) return read;
+  const auto set = [&](std::string_view name, int value) {
+    if (entry.Takes(name)) read.Set(name, value);
+  };
+  set("security", options->security);
+  if (options->tables != 0) set("tables", options->tables);
+  set("lookup_bytes", options->lookup_bytes);
+  set("taylor_degree", options->taylor_degree);
+  if (options->rectangles != 0) set("rectangles", options->rectangles);
+  set("straight_line", options->straight_line != 0 ? 1 : 0);
+  set("precompute_rho", options->precompute_rho != 0 ? 1 : 0);
+  if (!entry.Takes("rounding")) return read;
+  if (options->rounding < OFFCENTER_TWIN || options->rounding > OFFCENTER_TAYLOR) {
+    throw InvalidArgument("rounding must be OFFCENTER_TWIN, _LAZY or _TAYLOR, got " +
+                          std::to_string(options->rounding));
+  }
+  if (options->r.number.kind != 0) read.Set("r", ReadWidth(options->r));
+  return read.SetText("rounding", kAlgorithms[options->rounding - 1]);
 }
 
-Resolver ReadResolver(int algorithm) {
-  if (algorithm == OFFCENTER_TWIN) return Resolver::kTwin;
-  if (algorithm == OFFCENTER_LAZY) return Resolver::kLazy;
-  if (algorithm == OFFCENTER_TAYLOR) return Resolver::kTaylor;
-  throw InvalidArgument("rounding must be OFFCENTER_TWIN, _LAZY or _TAYLOR, got " +
-                        std::to_string(algorithm));
-}
-
-AnySampler ReadSaved(const char* path, int verify) {
-  AnySampler sampler = Load(&Need(path, "path"));
-  if (verify != 0) Verify(WipedBytes(Serialize(sampler)).bytes);
-  return sampler;
+catalogue::Sampler ReadSaved(const char* path, int verify) {
+  const SavedFile file = SavedFile::Open(&Need(path, "path"));
+  if (verify != 0) file.Verify();
+  return file.Load();
 }
 
 }  // namespace offcenter::internal::c

@@ -5,10 +5,9 @@
 #include <span>
 
 #include "offcenter/c/offcenter.h"
-#include "offcenter/sampler/cdt/options.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/width.h"
-#include "offcenter/store/store.h"
+#include "offcenter/store/saved_file.h"
 
 struct offcenter_rng {
   offcenter::Rng value;
@@ -55,9 +54,9 @@ offcenter_status New(Handle** handle, Make make) {
 Rational ReadNumber(const offcenter_number& number);
 Width ReadWidth(const offcenter_width& width);
 Key ReadKey(const uint8_t* key);
-offcenter_options ReadOptions(const offcenter_options* options);
-CdtOptions ReadCdtOptions(const offcenter_options& options);
-Resolver ReadResolver(int algorithm);
-AnySampler ReadSaved(const char* path, int verify);
+const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain);
+// The fields that concern the entry.
+catalogue::Options ReadOptions(const offcenter_options* options, const catalogue::Entry& entry);
+catalogue::Sampler ReadSaved(const char* path, int verify);
 
 }  // namespace offcenter::internal::c

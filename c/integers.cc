@@ -2,12 +2,12 @@
 #include <string>
 
 #include "offcenter/c/boundary.h"
-#include "offcenter/c/integer_sampler.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/dynamic/dynamic.h"
 
 using namespace offcenter;
 using namespace offcenter::internal::c;
-using offcenter::internal::IntegerSampler;
+using catalogue::IntegerSampler;
 
 struct offcenter_sampler {
   IntegerSampler value;
@@ -16,39 +16,6 @@ struct offcenter_sampler {
 struct offcenter_dynamic {
   Dynamic value;
 };
-
-namespace {
-
-IntegerSampler::Variant Build(int algorithm, const Width& width, const offcenter_options& options) {
-  switch (algorithm) {
-    case OFFCENTER_TWIN:
-    case OFFCENTER_LAZY:
-    case OFFCENTER_TAYLOR:
-      return Cdt(ReadResolver(algorithm), width, ReadCdtOptions(options));
-    case OFFCENTER_ZIGGURAT: {
-      ZigguratOptions chosen{.security = options.security,
-                             .straight_line = options.straight_line != 0,
-                             .precompute_rho = options.precompute_rho != 0};
-      if (options.rectangles != 0) chosen.rectangles = options.rectangles;
-      return Ziggurat(width, chosen);
-    }
-    case OFFCENTER_ZIGGURAT_HARDENED:
-    case OFFCENTER_ZIGGURAT_STRICT: {
-      HardenedZigguratOptions chosen{.security = options.security};
-      if (options.rectangles != 0) chosen.rectangles = options.rectangles;
-      if (algorithm == OFFCENTER_ZIGGURAT_STRICT) chosen.form = HardenedForm::kStrict;
-      return HardenedZiggurat(width, chosen);
-    }
-    case OFFCENTER_ISOCHRONOUS:
-      return Isochronous(width, {.security = options.security});
-    case OFFCENTER_DYNAMIC:
-      return internal::FixedDynamic(width, {.security = options.security});
-    default:
-      throw InvalidArgument(std::to_string(algorithm) + " names no sampler over the integers");
-  }
-}
-
-}  // namespace
 
 offcenter_status offcenter_rng_from_system(offcenter_rng** rng) { return New(rng, Rng::FromSystem); }
 
@@ -98,18 +65,22 @@ offcenter_status offcenter_rng_seek(offcenter_rng* rng, uint64_t position, uint6
 
 offcenter_status offcenter_sampler_new(offcenter_sampler** sampler, int algorithm, offcenter_width width,
                                        const offcenter_options* options) {
-  return New(sampler,
-             [&] { return IntegerSampler(Build(algorithm, ReadWidth(width), ReadOptions(options))); });
+  return New(sampler, [&] {
+    const catalogue::Entry& entry = ReadAlgorithm(algorithm, catalogue::Domain::kIntegers);
+    catalogue::Options read = ReadOptions(options, entry);
+    if (algorithm == OFFCENTER_ZIGGURAT_STRICT) read.Set("strict", 1);
+    return IntegerSampler(entry, ReadWidth(width), read);
+  });
 }
 
 void offcenter_sampler_free(offcenter_sampler* sampler) { delete sampler; }
 
 offcenter_status offcenter_sampler_save(const offcenter_sampler* sampler, const char* path) {
-  return Guard([&] { Save(Need(sampler, "sampler").value.ToSaved(), &Need(path, "path")); });
+  return Guard([&] { SavedFile(Need(sampler, "sampler").value).Write(&Need(path, "path")); });
 }
 
 offcenter_status offcenter_sampler_load(offcenter_sampler** sampler, const char* path, int verify) {
-  return New(sampler, [&] { return IntegerSampler::FromSaved(ReadSaved(path, verify)); });
+  return New(sampler, [&] { return IntegerSampler(ReadSaved(path, verify)); });
 }
 
 offcenter_status offcenter_sampler_distance_log2(const offcenter_sampler* sampler, double* out) {

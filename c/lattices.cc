@@ -6,6 +6,7 @@
 #include "offcenter/c/boundary.h"
 #include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/store/store.h"
 
 #include "offcenter/c/polynomials.h"
 #include "offcenter/peikert/convert.h"
@@ -38,14 +39,12 @@ Integer ReadInteger(const offcenter_number& number) {
 // Runs before the caller's array is read, so that a wild size is refused and not followed.
 void RequireShape(size_t rank, size_t degree) {
   RequireDegree(degree);
-  if (rank > Basis::kMaxRank || rank * rank * degree > Basis::kMaxCoefficients) {
-    throw OutOfRange("a basis has a rank of at most 512, and at most 2^21 coefficients");
-  }
+  Basis::RequireSize(rank, rank, degree);
 }
 
 template <typename T>
 std::span<const T> Coordinates(const T* c, size_t dimension) {
-  if (dimension > Basis::kMaxCoefficients) throw OutOfRange("a center has at most 2^21 coordinates");
+  if (dimension > Basis::kMaxCoefficients) throw OutOfRange("a center has at most 2^22 coordinates");
   return Need(c, dimension, "c");
 }
 
@@ -62,22 +61,6 @@ Basis ReadBasis(size_t rank, size_t degree, const T* coefficients) {
   for (size_t i = 0; i < all.size(); ++i)
     rows[i / degree / rank][i / degree % rank].push_back(ReadInteger(all[i]));
   return Basis(std::move(rows));
-}
-
-LatticeAlgorithm ReadAlgorithm(int algorithm) {
-  if (algorithm == OFFCENTER_PEIKERT) return LatticeAlgorithm::kPeikert;
-  if (algorithm == OFFCENTER_HYBRID) return LatticeAlgorithm::kHybrid;
-  throw InvalidArgument("a lattice takes OFFCENTER_PEIKERT or OFFCENTER_HYBRID, got " +
-                        std::to_string(algorithm));
-}
-
-LatticeOptions ReadLatticeOptions(const offcenter_options* given) {
-  const offcenter_options options = ReadOptions(given);
-  LatticeOptions lattice{.security = options.security,
-                         .rounding = ReadResolver(options.rounding),
-                         .tables = ReadCdtOptions(options)};
-  if (options.r.number.kind != 0) lattice.r = ReadWidth(options.r);
-  return lattice;
 }
 
 void RequireLength(size_t given, size_t wanted, const char* name) {
@@ -187,8 +170,9 @@ offcenter_status offcenter_lattice_least_sigma(int algorithm, const offcenter_ba
                                                const offcenter_options* options, mpq_ptr out) {
   return Guard([&] {
     Need(out, "out");
-    const Rational least = LatticeSampler::LeastSigma(ReadAlgorithm(algorithm), Need(basis, "basis").value,
-                                                      ReadLatticeOptions(options));
+    const catalogue::Entry& entry = ReadAlgorithm(algorithm, catalogue::Domain::kLattice);
+    const Rational least = LatticeSampler::LeastSigma(LatticeAlgorithmOf(entry), Need(basis, "basis").value,
+                                                      LatticeOptionsOf(entry, ReadOptions(options, entry)));
     mpq_set(out, least.mpq().get_mpq_t());
   });
 }
@@ -197,8 +181,9 @@ offcenter_status offcenter_lattice_new(offcenter_lattice** sampler, int algorith
                                        const offcenter_basis* basis, offcenter_width width,
                                        const offcenter_options* options) {
   return New(sampler, [&] {
-    return LatticeSampler(ReadAlgorithm(algorithm), Need(basis, "basis").value, ReadWidth(width),
-                          ReadLatticeOptions(options));
+    const catalogue::Entry& entry = ReadAlgorithm(algorithm, catalogue::Domain::kLattice);
+    return LatticeSampler(LatticeAlgorithmOf(entry), Need(basis, "basis").value, ReadWidth(width),
+                          LatticeOptionsOf(entry, ReadOptions(options, entry)));
   });
 }
 
@@ -210,8 +195,8 @@ offcenter_status offcenter_lattice_save(const offcenter_lattice* sampler, const 
 
 offcenter_status offcenter_lattice_load(offcenter_lattice** sampler, const char* path, int verify) {
   return New(sampler, [&] {
-    const AnySampler saved = ReadSaved(path, verify);
-    if (const auto* lattice = std::get_if<LatticeSampler>(&saved)) return *lattice;
+    const catalogue::Sampler saved = ReadSaved(path, verify);
+    if (const auto* lattice = saved.As<LatticeSampler>()) return *lattice;
     throw InvalidArgument("the saved sampler is over the integers, and not over a lattice");
   });
 }

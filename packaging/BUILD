@@ -8,6 +8,7 @@ offcenter_library(
     visibility = ["//:__pkg__"],
     deps = [
         "//c",
+        "//catalogue",
         "//check",
         "//peikert",
         "//peikert:convert",
@@ -26,6 +27,7 @@ offcenter_library(
         "//sampler/hardened:ziggurat_core",
         "//sampler/ziggurat",
         "//store",
+        "//store:output_file",
     ],
 )
 

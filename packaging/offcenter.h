@@ -2,6 +2,7 @@
 // that this one reaches.
 #pragma once
 
+#include "offcenter/catalogue/sampler.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
 #include "offcenter/peikert/lattice_sampler.h"
@@ -20,4 +21,5 @@
 #include "offcenter/sampler/hardened/ziggurat_core.h"
 #include "offcenter/sampler/ziggurat/ziggurat.h"
 #include "offcenter/store/export.h"
+#include "offcenter/store/output_file.h"
 #include "offcenter/store/store.h"

@@ -36,12 +36,14 @@ offcenter_library(
         "compare.cc",
         "export.cc",
         "parameters.cc",
+        "saved_file.cc",
         "store.cc",
     ],
     hdrs = [
         "compare.h",
         "export.h",
         "parameters.h",
+        "saved_file.h",
         "store.h",
     ],
     copts = ["-O1"],
@@ -49,12 +51,8 @@ offcenter_library(
     deps = [
         ":container",
         ":output_file",
-        "//peikert",
-        "//sampler/cdt",
+        "//catalogue",
         "//sampler/core:tables",
-        "//sampler/hardened:hardened_ziggurat",
-        "//sampler/hardened:isochronous",
         "//sampler/hardened:ziggurat_core",
-        "//sampler/ziggurat",
     ],
 )

@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 
+#include "offcenter/catalogue/adapter.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/hardened/ziggurat_core.h"
 #include "offcenter/store/parameters.h"
@@ -30,10 +31,11 @@ std::string Entry(const internal::Table& table, size_t i) {
 }
 
 void AppendBasis(const Basis& basis, std::string& text) {
-  const size_t entries = basis.rank() * basis.rank();
+  const size_t entries = basis.rank() * basis.columns();
   text += "\nbasis: " + to_string(entries) + " polynomials\n";
   for (size_t entry = 0; entry < entries; ++entry) {
-    for (const Integer& c : basis.at(entry / basis.rank(), entry % basis.rank())) text += c.get_str() + " ";
+    for (const Integer& c : basis.at(entry / basis.columns(), entry % basis.columns()))
+      text += c.get_str() + " ";
     text.back() = '\n';
   }
 }
@@ -58,11 +60,13 @@ std::string CArray(const std::string& name, const Word* words, size_t count) {
 
 }  // namespace
 
-std::string ExportText(const AnySampler& sampler) {
+std::string ExportText(const AnySampler& sampler) { return ExportText(catalogue::Sampler(sampler)); }
+
+std::string ExportText(const catalogue::Sampler& sampler) {
   std::string text = internal::ParametersOf(sampler);
-  if (const auto* lattice = std::get_if<LatticeSampler>(&sampler)) AppendBasis(lattice->basis(), text);
+  if (const auto* lattice = sampler.As<LatticeSampler>()) AppendBasis(lattice->basis(), text);
   internal::Tables tables;
-  internal::AddTablesOf(sampler, tables);
+  sampler.adapter().SaveTables(tables);
   for (const internal::Table& table : tables.all()) {
     text += "\n" + table.name + ": version " + to_string(table.version) + ", " + to_string(table.size()) +
             " entries\n";

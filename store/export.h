@@ -11,6 +11,7 @@ namespace offcenter {
 // All that a saved file holds, a basis included, in decimal. docs/saved-samplers.md says what each table
 // means.
 std::string ExportText(const AnySampler& sampler);
+std::string ExportText(const catalogue::Sampler& sampler);
 
 // A C99 header that defines the table `name` and the function `name`_sample, over ziggurat_core.h. Throws
 // InvalidArgument unless `name` is an identifier.

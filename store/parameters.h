@@ -6,23 +6,19 @@
 #include <string>
 #include <string_view>
 
+#include "offcenter/catalogue/sampler.h"
 #include "offcenter/sampler/core/tables.h"
 #include "offcenter/store/container.h"
-#include "offcenter/store/store.h"
 
 namespace offcenter::internal {
 
-// Such as "lazy", "ziggurat-hardened" or "hybrid".
-std::string_view AlgorithmOf(const AnySampler& sampler);
-std::string_view NameOf(Resolver resolver);
 // Lines of "name: value". Every option is spelled out, so that no default of a later release matters.
-std::string ParametersOf(const AnySampler& sampler);
+std::string ParametersOf(const catalogue::Sampler& sampler);
 // The coefficients, row by row, in two's complement and all of one length.
 WipedBytes BasisBytes(const Basis& basis);
 
-void AddTablesOf(const AnySampler& sampler, Tables& tables);
-
 // Computes whatever `saved` lacks. `basis` is empty for a sampler over Z.
-AnySampler BuildSampler(std::string_view parameters, std::span<const uint8_t> basis, const Tables& saved);
+catalogue::Sampler BuildSampler(std::string_view parameters, std::span<const uint8_t> basis,
+                                const Tables& saved);
 
 }  // namespace offcenter::internal

@@ -5,18 +5,12 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "offcenter/peikert/lattice_sampler.h"
-#include "offcenter/sampler/cdt/cdt.h"
-#include "offcenter/sampler/hardened/hardened_ziggurat.h"
-#include "offcenter/sampler/hardened/isochronous.h"
-#include "offcenter/sampler/ziggurat/ziggurat.h"
+#include "offcenter/catalogue/any_sampler.h"
+#include "offcenter/store/saved_file.h"
 
 namespace offcenter {
-
-using AnySampler = std::variant<Cdt, Ziggurat, HardenedZiggurat, Isochronous, LatticeSampler>;
 
 // The bytes of a lattice sampler hold its basis, and are as secret.
 std::vector<uint8_t> Serialize(const AnySampler& sampler);
@@ -29,11 +23,6 @@ AnySampler Deserialize(std::span<const uint8_t> bytes);
 // SystemError if the file cannot be written or read.
 void Save(const AnySampler& sampler, const std::string& path);
 AnySampler Load(const std::string& path);
-
-enum class Agreement {
-  kIdentical,
-  kUpToLastBits,  // as between two versions of FLINT
-};
 
 // Builds the sampler afresh from the saved parameters, and compares the tables. Throws ParseError, naming the
 // table and the entry, if they disagree.

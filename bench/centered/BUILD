@@ -27,10 +27,7 @@ offcenter_binary(
     deps = [
         ":baselines",
         "//bench:harness",
-        "//sampler/cdt",
-        "//sampler/dynamic",
-        "//sampler/hardened:hardened_ziggurat",
-        "//sampler/hardened:isochronous",
+        "//catalogue",
         "//sampler/ziggurat",
     ],
 )

@@ -8,10 +8,7 @@
 #include "offcenter/bench/centered/tableless.h"
 #include "offcenter/bench/centered/tabulated.h"
 #include "offcenter/bench/harness.h"
-#include "offcenter/sampler/cdt/cdt.h"
-#include "offcenter/sampler/dynamic/dynamic.h"
-#include "offcenter/sampler/hardened/hardened_ziggurat.h"
-#include "offcenter/sampler/hardened/isochronous.h"
+#include "offcenter/catalogue/sampler.h"
 #include "offcenter/sampler/ziggurat/ziggurat.h"
 
 namespace offcenter::bench {
@@ -41,36 +38,27 @@ constexpr auto kOneByOne = [](const auto& sampler, Rng& rng, std::span<int64_t> 
   for (int64_t& x : out) x = sampler.Sample(rng);
 };
 constexpr auto kAroundZero = [](const auto& sampler, Rng& rng, std::span<int64_t> out) {
-  sampler.Sample(Rational(), rng, out);
+  sampler.DrawAround(0, rng, out);
 };
 
 void AddLibrary(Suite& suite, const Width& width) {
   const double sigma = width.ApproximateSigma();
-  const auto ziggurat = [&] { return Ziggurat(width); };
-  Measure(suite, {.algorithm = "ziggurat", .sigma = sigma}, ziggurat, kInBatch);
-  Measure(suite, {.algorithm = "ziggurat", .sigma = sigma, .mode = Mode::kSingle}, ziggurat, kOneByOne);
-  for (const HardenedForm form : {HardenedForm::kTwoPath, HardenedForm::kStrict}) {
-    const auto hardened = [&] { return HardenedZiggurat(width, {.form = form}); };
-    const std::string name = form == HardenedForm::kStrict ? "strict" : "two-path";
-    Measure(suite, {.algorithm = "ziggurat-hardened", .sigma = sigma, .extra = {{"form", name}}}, hardened,
-            kInBatch);
-  }
-  if (sigma <= 64) {
-    const auto isochronous = [&] { return Isochronous(width); };
-    Measure(suite, {.algorithm = "isochronous", .sigma = sigma}, isochronous, kAroundZero);
-  }
-  if (sigma <= 1024) {
-    for (const auto& resolver :
-         {std::pair{"twin", Resolver::kTwin}, {"lazy", Resolver::kLazy}, {"taylor", Resolver::kTaylor}}) {
-      const auto cdt = [&] { return Cdt(resolver.second, width); };
-      Measure(suite, {.algorithm = resolver.first, .sigma = sigma}, cdt, kAroundZero);
+  for (const catalogue::Entry* entry : catalogue::Entries()) {
+    if (entry->domain != catalogue::Domain::kIntegers || !entry->Takes(width)) continue;
+    const auto measure = [&](std::vector<Column> columns, const catalogue::Options& options) {
+      const auto build = [&] { return catalogue::IntegerSampler(*entry, width, options); };
+      Measure(suite, {.algorithm = std::string(entry->name), .sigma = sigma, .extra = std::move(columns)},
+              build, kAroundZero);
+    };
+    if (entry->Takes("strict")) {
+      measure({{"form", "two-path"}}, {});
+      measure({{"form", "strict"}}, catalogue::Options().Set("strict", 1));
+    } else {
+      measure({}, {});
     }
   }
-  const auto draw = [&](const Dynamic& sampler, Rng& rng, std::span<int64_t> out) {
-    sampler.Sample(width, 0, rng, out);
-  };
-  Measure(
-      suite, {.algorithm = "dynamic", .sigma = sigma}, [] { return Dynamic(); }, draw);
+  const auto ziggurat = [&] { return Ziggurat(width); };
+  Measure(suite, {.algorithm = "ziggurat", .sigma = sigma, .mode = Mode::kSingle}, ziggurat, kOneByOne);
 }
 
 template <typename Sampler, typename Sigma>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/input/text_stream.h"
 #include "offcenter/cli/input/whole.h"
 #include "offcenter/peikert/ntru/key_format.h"
@@ -15,40 +16,27 @@ std::string Exactly(const Width& width) {
 
 }  // namespace
 
-FlagGroup LatticeSamplerFlags(const std::string& default_sampler) {
-  return {
-      "Sampler",
-      {{"--sampler", "peikert|hybrid", "hybrid allows a smaller width; " + default_sampler + " by default"},
-       {"--rounding", "twin|lazy|taylor", "The CDT that rounds; the output is the same; lazy by default"},
-       {"--r", "X", "The rounding width, as a sigma; by default the least safe one"}}};
+std::vector<FlagGroup> WithLatticeSamplerFlags(std::vector<FlagGroup> groups,
+                                               const std::string& default_sampler) {
+  const EntryList entries = EntriesOver(catalogue::Domain::kLattice);
+  groups.push_back(
+      {std::string(catalogue::OptionNamed("smoothing").group),
+       {{"--sampler", "A",
+         NamesOf(entries) + "; " + default_sampler + " by default. A later one allows a smaller width"}}});
+  return WithOptionFlags(std::move(groups), entries);
 }
 
-FlagGroup LatticeFlags(const std::string& default_sampler) {
-  FlagGroup group = LatticeSamplerFlags(default_sampler);
-  group.flags.push_back({"--least-sigma", "", "Print the least safe sigma, and draw nothing"});
-  group.flags.push_back({"--describe", "", "Print the parameters and the distance bound, and draw nothing"});
-  return group;
+FlagGroup ReportFlags() {
+  return {"Reports, which draw nothing",
+          {{"--least-sigma", "", "Print the least safe sigma"},
+           {"--describe", "", "Print the parameters and the distance bound"}}};
 }
 
-LatticeAlgorithm ReadLatticeAlgorithm(const Arguments& arguments, LatticeAlgorithm by_default) {
-  const std::optional<size_t> choice = arguments.Choice("--sampler", {"peikert", "hybrid"});
-  if (!choice) return by_default;
-  return *choice == 0 ? LatticeAlgorithm::kPeikert : LatticeAlgorithm::kHybrid;
-}
-
-LatticeOptions ReadLatticeOptions(const Arguments& arguments) {
+LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& default_sampler) {
   arguments.RequireAtMostOne({"--least-sigma", "--describe"});
-  constexpr Resolver kResolvers[] = {Resolver::kTwin, Resolver::kLazy, Resolver::kTaylor};
-  LatticeOptions options;
-  options.security = ReadSecurity(arguments);
-  if (const auto choice = arguments.Choice("--rounding", {"twin", "lazy", "taylor"}))
-    options.rounding = kResolvers[*choice];
-  options.tables = ReadCdtOptions(arguments, options.rounding);
-  if (arguments.Has("--r")) {
-    const Rational r = arguments.Number("--r");
-    options.r = About("--r", [&] { return Width::Sigma(r); });
-  }
-  return options;
+  const catalogue::Entry& entry =
+      ReadEntry(arguments, "--sampler", EntriesOver(catalogue::Domain::kLattice), default_sampler);
+  return {LatticeAlgorithmOf(entry), LatticeOptionsOf(entry, ReadOptions(arguments, "--sampler", entry))};
 }
 
 Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes) {
@@ -66,7 +54,7 @@ Center ReadCenter(const Arguments& arguments, const Basis& basis, std::vector<st
   const bool coset = arguments.Has("--coset");
   if (!coset && !arguments.Has("--center")) return {};
   InputFile file(arguments.Text(coset ? "--coset" : "--center"));
-  const VectorShape shape{basis.rank(), basis.degree(), arguments.Has("--n")};
+  const VectorShape shape{basis.columns(), basis.degree(), arguments.Has("--n")};
   const std::vector<Integer> integers = coset ? ReadVector<Integer>(file, shape) : std::vector<Integer>();
   const std::vector<Rational> numbers = coset ? std::vector<Rational>() : ReadVector<Rational>(file, shape);
   notes.insert(notes.end(), file.notes().begin(), file.notes().end());

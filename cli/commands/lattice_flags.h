@@ -12,11 +12,17 @@
 
 namespace offcenter::cli {
 
-FlagGroup LatticeSamplerFlags(const std::string& default_sampler);
-// Those, and --least-sigma and --describe.
-FlagGroup LatticeFlags(const std::string& default_sampler);
-LatticeAlgorithm ReadLatticeAlgorithm(const Arguments& arguments, LatticeAlgorithm by_default);
-LatticeOptions ReadLatticeOptions(const Arguments& arguments);
+// `groups`, and after them --sampler and the options of the lattice samplers.
+std::vector<FlagGroup> WithLatticeSamplerFlags(std::vector<FlagGroup> groups,
+                                               const std::string& default_sampler);
+// --least-sigma and --describe.
+FlagGroup ReportFlags();
+
+struct LatticeMethod {
+  LatticeAlgorithm algorithm;
+  LatticeOptions options;
+};
+LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& default_sampler);
 
 // From --g or --basis, and from --center or --coset. They add what the reader noted to `notes`.
 Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes);

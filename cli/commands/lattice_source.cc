@@ -1,6 +1,5 @@
 #include "offcenter/cli/commands/lattice_source.h"
 
-#include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/peikert/table1.h"
 
 namespace offcenter::cli {
@@ -43,11 +42,11 @@ void SaveG(const Arguments& arguments, const Basis& basis) {
   WriteWhole(arguments.Text("--save-g"), text.bytes(), {.secret = true});
 }
 
-LatticeSampler BuildSampler(const Lattice& lattice, LatticeAlgorithm algorithm,
-                            const LatticeOptions& options) {
-  if (lattice.width) return {algorithm, lattice.basis, *lattice.width, options};
-  throw InvalidArgument("a width is required: --sigma X or --s X; the least sigma for this lattice is " +
-                        LatticeSampler::LeastSigma(algorithm, lattice.basis, options).ToDecimal());
+LatticeSampler BuildSampler(const Lattice& lattice, const LatticeMethod& method) {
+  if (lattice.width) return {method.algorithm, lattice.basis, *lattice.width, method.options};
+  throw InvalidArgument(
+      "a width is required: --sigma X or --s X; the least sigma for this lattice is " +
+      LatticeSampler::LeastSigma(method.algorithm, lattice.basis, method.options).ToDecimal());
 }
 
 }  // namespace offcenter::cli

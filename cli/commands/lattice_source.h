@@ -7,7 +7,7 @@
 
 #include "offcenter/cli/arguments.h"
 #include "offcenter/cli/command.h"
-#include "offcenter/peikert/lattice_sampler.h"
+#include "offcenter/cli/commands/lattice_flags.h"
 
 namespace offcenter::cli {
 
@@ -21,8 +21,7 @@ FlagGroup LatticeSourceFlags();
 // `key` draws the g of --table1.
 Lattice ReadLattice(const Arguments& arguments, const Key& key);
 // Refuses a lattice that has no width, and names the least one.
-LatticeSampler BuildSampler(const Lattice& lattice, LatticeAlgorithm algorithm,
-                            const LatticeOptions& options);
+LatticeSampler BuildSampler(const Lattice& lattice, const LatticeMethod& method);
 // Does what --save-g asks, if anything.
 void SaveG(const Arguments& arguments, const Basis& basis);
 

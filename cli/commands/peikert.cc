@@ -2,7 +2,6 @@
 #include <memory>
 
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/describe.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/lattice_source.h"
 #include "offcenter/cli/commands/saved_sampler.h"
@@ -50,7 +49,7 @@ void Report(const Arguments& arguments, const Lattice& lattice, const std::strin
 
 std::optional<LatticeSampler> ReadSaved(const Arguments& arguments) {
   if (!arguments.Has("--from")) return std::nullopt;
-  auto sampler = std::get<LatticeSampler>(ReadSavedSampler(arguments, SavedKind::kLattice));
+  auto sampler = *ReadSavedSampler(arguments, catalogue::Domain::kLattice).As<LatticeSampler>();
   const size_t degree = sampler.basis().degree();
   if (ReadDegree(arguments).value_or(degree) != degree)
     throw InvalidArgument("--n must be the saved sampler's N, which is " + std::to_string(degree));
@@ -58,8 +57,7 @@ std::optional<LatticeSampler> ReadSaved(const Arguments& arguments) {
 }
 
 void Run(const Arguments& arguments) {
-  const LatticeAlgorithm algorithm = ReadLatticeAlgorithm(arguments, LatticeAlgorithm::kPeikert);
-  const LatticeOptions sampler_options = ReadLatticeOptions(arguments);
+  const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
   ResultOptions options = ReadResultOptions(arguments);
   Range range = ReadShard(arguments, ReadCount(arguments));
   const Seed seed = ReadSeed(arguments);
@@ -68,12 +66,13 @@ void Run(const Arguments& arguments) {
   const Center center = ReadCenter(arguments, lattice.basis, lattice.notes);
 
   if (arguments.Has("--least-sigma")) {
-    const Rational least =
-        saved ? saved->least_sigma() : LatticeSampler::LeastSigma(algorithm, lattice.basis, sampler_options);
+    const Rational least = saved
+                               ? saved->least_sigma()
+                               : LatticeSampler::LeastSigma(method.algorithm, lattice.basis, method.options);
     return Report(arguments, lattice, least.ToDecimal() + "\n");
   }
-  const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, algorithm, sampler_options);
-  if (arguments.Has("--describe")) return Report(arguments, lattice, Describe(sampler));
+  const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, method);
+  if (arguments.Has("--describe")) return Report(arguments, lattice, catalogue::Sampler(sampler).Describe());
   if (options.format == Format::kNpy && !sampler.FitsInt64(center)) {
     throw OutOfRange(
         "--format npy: coefficients may not fit int64 at this width and center; use --format text");
@@ -96,22 +95,22 @@ void Run(const Arguments& arguments) {
 }  // namespace
 
 Command PeikertCommand() {
-  return {"peikert",
-          "Draw vectors of a lattice over Z[x]/(x^N+1)",
+  return {"peikert", "Draw vectors of a lattice over Z[x]/(x^N+1)",
           "offcenter peikert --table1 1024 --count 3",
-          {LatticeSourceFlags(),
-           WidthFlags(),
-           {"Draws",
-            {{"--count", "K", "How many; 1 by default"},
-             {"--center", "FILE", "Draw lattice points around this point"},
-             {"--coset", "FILE", "Draw points of this integer vector plus the lattice, around 0"},
-             FromFlag(),
-             ShardFlag(),
-             ResumeFlag()}},
-           LatticeFlags("peikert"),
-           SeedFlags(),
-           OutputFlags(),
-           CdtFlags()},
+          WithLatticeSamplerFlags(
+              {LatticeSourceFlags(),
+               WidthFlags(),
+               {"Draws",
+                {{"--count", "K", "How many; 1 by default"},
+                 {"--center", "FILE", "Draw lattice points around this point"},
+                 {"--coset", "FILE", "Draw points of this integer vector plus the lattice, around 0"},
+                 FromFlag(),
+                 ShardFlag(),
+                 ResumeFlag()}},
+               ReportFlags(),
+               SeedFlags(),
+               OutputFlags()},
+              "peikert"),
           Run};
 }
 

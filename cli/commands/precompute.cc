@@ -2,8 +2,8 @@
 #include "offcenter/cli/commands/integer_sampler.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/lattice_source.h"
+#include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/output/console.h"
-#include "offcenter/store/container.h"
 #include "offcenter/store/export.h"
 
 namespace offcenter::cli {
@@ -20,13 +20,16 @@ Form ReadForm(const Arguments& arguments, const std::vector<std::string_view>& c
   return form;
 }
 
-void Write(const Arguments& arguments, const AnySampler& sampler, Form form) {
+void Write(const Arguments& arguments, const catalogue::Sampler& sampler, Form form) {
   const std::string path = OutputPath(arguments);
-  const OutputOptions options = {.secret = std::holds_alternative<LatticeSampler>(sampler)};
-  if (form == Form::kSampler)
-    return WriteWhole(path, internal::WipedBytes(Serialize(sampler)).text(), options);
+  const OutputOptions options = {.secret = sampler.As<LatticeSampler>() != nullptr};
+  if (form == Form::kSampler) {
+    const SavedFile file(sampler);
+    return WriteWhole(path, {reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size()},
+                      options);
+  }
   if (form == Form::kText) return WriteWhole(path, ExportText(sampler), options);
-  const auto* hardened = std::get_if<HardenedZiggurat>(&sampler);
+  const auto* hardened = sampler.As<HardenedZiggurat>();
   if (hardened == nullptr) throw InvalidArgument("--format c needs --algorithm ziggurat-hardened");
   if (!arguments.Has("--name")) return WriteWhole(path, ExportCHeader(*hardened));
   const std::string& name = arguments.Text("--name");
@@ -35,16 +38,20 @@ void Write(const Arguments& arguments, const AnySampler& sampler, Form form) {
 
 void RunSample(const Arguments& arguments) {
   const Form form = ReadForm(arguments, {"sampler", "text", "c"});
-  Write(arguments, BuildTableSampler(arguments), form);
+  const catalogue::IntegerSampler sampler = ReadIntegerSampler(arguments, Rational());
+  if (!sampler.entry().savable) {
+    throw InvalidArgument("--algorithm " + std::string(sampler.entry().name) +
+                          " has no tables to save; use it with sample directly");
+  }
+  Write(arguments, sampler, form);
 }
 
 void RunPeikert(const Arguments& arguments) {
   const Form form = ReadForm(arguments, {"sampler", "text"});
-  const LatticeAlgorithm algorithm = ReadLatticeAlgorithm(arguments, LatticeAlgorithm::kPeikert);
-  const LatticeOptions options = ReadLatticeOptions(arguments);
+  const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
   const Seed seed = ReadSeed(arguments);
   const Lattice lattice = ReadLattice(arguments, seed.key);
-  Write(arguments, BuildSampler(lattice, algorithm, options), form);
+  Write(arguments, catalogue::Sampler(BuildSampler(lattice, method)), form);
   SaveG(arguments, lattice.basis);
   for (const std::string& note : lattice.notes) Say(note);
   if (seed.given && !arguments.Has("--table1"))
@@ -52,40 +59,41 @@ void RunPeikert(const Arguments& arguments) {
 }
 
 Command SampleKind() {
-  return {"sample",
-          "A sampler over the integers, for sample --from, which takes the center",
-          "offcenter precompute sample --sigma 3.19 --algorithm taylor -o taylor.sampler",
+  const EntryList entries = EntriesOver(catalogue::Domain::kIntegers, &catalogue::Entry::savable);
+  return {
+      "sample", "A sampler over the integers, for sample --from, which takes the center",
+      "offcenter precompute sample --sigma 3.19 --algorithm taylor -o taylor.sampler",
+      WithOptionFlags(
           {WidthFlags(),
            {"Sampler",
             {{"--algorithm", "A",
-              "twin, lazy, taylor, ziggurat, ziggurat-hardened or isochronous.\n"
-              "By default lazy up to sigma = 32, else ziggurat, which takes only integer centers"}}},
+              NamesOf(entries) +
+                  ".\n"
+                  "By default lazy up to sigma = 32, else ziggurat, which takes only integer centers"}}},
            {"Output",
             {{"--output", "FILE", "Write here, whole or not at all"},
              {"--format", "sampler|text|c",
               "A saved sampler (the default), its tables in decimal, or a C header for ziggurat-hardened"},
-             {"--name", "ID", "The table's name in the C header; offcenter_gaussian by default"}}},
-           CdtFlags(),
-           ZigguratFlags()},
-          RunSample};
+             {"--name", "ID", "The table's name in the C header; offcenter_gaussian by default"}}}},
+          entries),
+      RunSample};
 }
 
 Command PeikertKind() {
   FlagGroup seed = SeedFlags();
   seed.title = "Seed for the g of --table1 (from the operating system by default)";
-  return {
-      "peikert",
-      "A lattice sampler, for peikert --from. The file holds the basis, so keep it secret",
-      "offcenter precompute peikert --table1 1024 -o ideal.sampler",
-      {LatticeSourceFlags(),
-       WidthFlags(),
-       LatticeSamplerFlags("peikert"),
-       seed,
-       {"Output",
-        {{"--output", "FILE", "Write here, whole or not at all, and for its owner alone"},
-         {"--format", "sampler|text", "A saved sampler (the default), or its basis and tables in decimal"}}},
-       CdtFlags()},
-      RunPeikert};
+  return {"peikert", "A lattice sampler, for peikert --from. The file holds the basis, so keep it secret",
+          "offcenter precompute peikert --table1 1024 -o ideal.sampler",
+          WithLatticeSamplerFlags(
+              {LatticeSourceFlags(),
+               WidthFlags(),
+               seed,
+               {"Output",
+                {{"--output", "FILE", "Write here, whole or not at all, and for its owner alone"},
+                 {"--format", "sampler|text",
+                  "A saved sampler (the default), or its basis and tables in decimal"}}}},
+              "peikert"),
+          RunPeikert};
 }
 
 }  // namespace

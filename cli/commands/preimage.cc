@@ -4,8 +4,8 @@
 
 #include <memory>
 
+#include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/describe.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/input/streamed.h"
 
@@ -112,8 +112,8 @@ void Answer(const Arguments& arguments, const PreimageSampler& sampler, const Se
 }
 
 void Run(const Arguments& arguments) {
-  const PreimageOptions sampler_options{ReadLatticeAlgorithm(arguments, LatticeAlgorithm::kHybrid),
-                                        ReadLatticeOptions(arguments)};
+  const LatticeMethod method = ReadLatticeMethod(arguments, "hybrid");
+  const PreimageOptions sampler_options{method.algorithm, method.options};
   const ResultOptions options = ReadResultOptions(arguments);
   const std::optional<Width> width = ReadWidth(arguments);
   const Seed seed = ReadSeed(arguments);
@@ -125,8 +125,8 @@ void Run(const Arguments& arguments) {
       key, width ? *width : Width::Sigma(PreimageSampler::LeastSigma(key, sampler_options)), sampler_options);
   const std::string norm = Rational(sampler.expected_norm()).ToDecimal();
   if (arguments.Has("--describe")) {
-    return WriteWhole(options.path, Describe(sampler.lattice_sampler()) + "q: " + std::to_string(key.q()) +
-                                        "\nexpected_norm: " + norm + "\n");
+    return WriteWhole(options.path, catalogue::Sampler(sampler.lattice_sampler()).Describe() +
+                                        "q: " + std::to_string(key.q()) + "\nexpected_norm: " + norm + "\n");
   }
   std::vector<std::string> notes;
   if (seed.guessable) notes.emplace_back(kGuessableSeedWarning);
@@ -139,20 +139,20 @@ void Run(const Arguments& arguments) {
 }  // namespace
 
 Command PreimageCommand() {
-  return {"preimage",
-          "For each target u, draw short s1, s2 with s1 + s2 h = u mod q under an NTRU key",
+  return {"preimage", "For each target u, draw short s1, s2 with s1 + s2 h = u mod q under an NTRU key",
           "offcenter preimage --key key.json --targets targets.txt --seed-file secret.hex",
-          {{"Key and targets (with one seed, a target always gets the same answer)",
-            {{"--key", "FILE", "JSON as keygen writes it, or Falcon's encoded secret key"},
-             {"--targets", "FILE", "One polynomial a line, constant term first"},
-             {"--n", "N", "The key's N; targets may then leave trailing zeros off"},
-             ShardFlag(),
-             ResumeFlag()}},
-           WidthFlags(),
-           LatticeFlags("hybrid"),
-           SeedFlags(),
-           OutputFlags(),
-           CdtFlags()},
+          WithLatticeSamplerFlags(
+              {{"Key and targets (with one seed, a target always gets the same answer)",
+                {{"--key", "FILE", "JSON as keygen writes it, or Falcon's encoded secret key"},
+                 {"--targets", "FILE", "One polynomial a line, constant term first"},
+                 {"--n", "N", "The key's N; targets may then leave trailing zeros off"},
+                 ShardFlag(),
+                 ResumeFlag()}},
+               WidthFlags(),
+               ReportFlags(),
+               SeedFlags(),
+               OutputFlags()},
+              "hybrid"),
           Run};
 }
 

@@ -3,11 +3,11 @@
 #include <memory>
 #include <vector>
 
+#include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/commands/commands.h"
+#include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/commands/shared_flags.h"
 #include "offcenter/cli/input/document.h"
-#include "offcenter/sampler/cdt/cdt.h"
-#include "offcenter/sampler/dynamic/dynamic.h"
 
 namespace offcenter::cli {
 namespace {
@@ -26,9 +26,8 @@ struct Queries {
 
 class Inverting : public Worker {
  public:
-  // With no resolver, the algorithm is dynamic.
-  Inverting(Document& document, std::optional<Resolver> resolver, const CdtOptions& options)
-      : document_(document), resolver_(resolver), options_(options) {}
+  Inverting(Document& document, const catalogue::Entry& entry, const catalogue::Options& options)
+      : document_(document), entry_(entry), options_(options) {}
 
   bool Take() override {
     queries_ = {};
@@ -84,47 +83,41 @@ class Inverting : public Worker {
     queries_.lines.push_back(row_.line);
   }
 
-  const Cdt& TablesFor(Resolver resolver, const Width& width) {
+  const catalogue::IntegerSampler& TablesFor(const Width& width) {
     const auto kept =
-        std::find_if(tables_.begin(), tables_.end(), [&](const Cdt& cdt) { return cdt.width() == width; });
+        std::find_if(tables_.begin(), tables_.end(), [&](const auto& one) { return one.width() == width; });
     if (kept != tables_.end()) return *kept;
     if (tables_.size() == kKeptTables) tables_.pop_back();
-    return tables_.emplace_front(resolver, width, options_);
+    return tables_.emplace_front(entry_, width, options_);
   }
 
   std::vector<Integer> Invert(size_t first, size_t count) {
     const auto part = [&](const auto& all) { return std::span(all).subspan(first, count); };
     return AtLine(queries_.lines[first], [&] {
-      if (!resolver_)
-        return Dynamic().Quantile(part(queries_.widths), part(queries_.centers),
-                                  part(queries_.probabilities));
-      return TablesFor(*resolver_, queries_.widths[first])
-          .Quantile(part(queries_.centers), part(queries_.probabilities));
+      return TablesFor(queries_.widths[first]).Quantile(part(queries_.centers), part(queries_.probabilities));
     });
   }
 
   Document& document_;
-  const std::optional<Resolver> resolver_;
-  const CdtOptions options_;
+  const catalogue::Entry& entry_;
+  const catalogue::Options& options_;
   Row row_;
   size_t columns_ = 0;
   Queries queries_;
-  std::list<Cdt> tables_;
+  std::list<catalogue::IntegerSampler> tables_;
 };
 
+EntryList Inverters() { return EntriesOver(catalogue::Domain::kIntegers, &catalogue::Entry::has_quantile); }
+
 void Run(const Arguments& arguments) {
-  constexpr std::optional<Resolver> kResolvers[] = {Resolver::kTwin, Resolver::kLazy, Resolver::kTaylor,
-                                                    std::nullopt};
-  const std::optional<Resolver> resolver =
-      kResolvers[arguments.Choice("--algorithm", {"twin", "lazy", "taylor", "dynamic"}).value_or(3)];
-  if (!resolver) ForbidCdtFlags(arguments, "dynamic");
-  const CdtOptions options = ReadCdtOptions(arguments, resolver.value_or(Resolver::kLazy));
+  const catalogue::Entry& entry = ReadEntry(arguments, "--algorithm", Inverters(), "dynamic");
+  const catalogue::Options options = ReadOptions(arguments, "--algorithm", entry);
   const ResultOptions result_options = ReadResultOptions(arguments);
   InputFile file(arguments.Text("FILE"));
   Document document(file, Content::kScalars);
   Results results({.path = result_options.path, .format = result_options.format});
   results.Note(file.TakeNotes());
-  results.Run([&] { return std::make_unique<Inverting>(document, resolver, options); });
+  results.Run([&] { return std::make_unique<Inverting>(document, entry, options); });
   results.Finish();
 }
 
@@ -133,18 +126,19 @@ void Run(const Arguments& arguments) {
 Command QuantileCommand() {
   FlagGroup output = OutputFlags();
   std::erase_if(output.flags, [](const Flag& flag) { return flag.name == "--threads"; });
-  return {"quantile",
-          "Invert the cdf exactly, through the code that sampling runs",
-          "echo '3.19 -1/3 c0ffee' | offcenter quantile --algorithm lazy -",
+  return {
+      "quantile", "Invert the cdf exactly, through the code that sampling runs",
+      "echo '3.19 -1/3 c0ffee' | offcenter quantile --algorithm lazy -",
+      WithOptionFlags(
           {{"Queries",
             {{"FILE", "FILE",
               "Lines 'sigma c p', with p as the hex digits after the point. Each gets\n"
               "the least v with p < cdf(v). A fourth column is passed over"},
-             {"--algorithm", "A", "twin, lazy, taylor or dynamic (the default); all give the same answers"},
+             {"--algorithm", "A", NamesOf(Inverters()) + "; dynamic by default. All give the same answers"},
              {"--security", "BITS", "What the tables are built for; 40 to 256, 128 by default"}}},
-           output,
-           CdtFlags()},
-          Run};
+           output},
+          Inverters()),
+      Run};
 }
 
 }  // namespace offcenter::cli

@@ -5,6 +5,7 @@
 
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/integer_sampler.h"
+#include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/commands/saved_sampler.h"
 #include "offcenter/cli/commands/shared_flags.h"
 #include "offcenter/cli/input/streamed.h"
@@ -20,23 +21,16 @@ constexpr size_t kCentersInPiece = size_t{1} << 13;
 const char* const kNotInt64 = "values may not fit int64 around this center at this width; use --format text";
 
 struct Plan {
-  std::unique_ptr<IntegerSampler> sampler;
+  catalogue::IntegerSampler sampler;
   Key key;
   Format format;
-  // Draws fit int64 around a center that is smaller than this.
-  Rational room;
+  std::optional<uint64_t> stride = sampler.stride();
 
-  bool Fits(const Rational& center) const { return abs(center.mpq()) < room.mpq(); }
+  std::string name() const { return std::string(sampler.entry().name); }
   std::string IntegersOnly() const {
-    return sampler->name + " takes only integer centers; lazy, dynamic and isochronous take any";
+    return name() + " takes only integer centers; lazy, dynamic and isochronous take any";
   }
 };
-
-// No sampler draws farther than 34σ + 1 from its center.
-Rational Room(const IntegerSampler& sampler) {
-  const double sigma = std::min(sampler.sigma, 0x1p63) * (1 + 0x1p-40);
-  return mpq_class(Integer(1) << 63) - 34 * mpq_class(sigma) - 2;
-}
 
 class Drawing : public Worker {
  protected:
@@ -44,7 +38,7 @@ class Drawing : public Worker {
 
   // Without a stride there is one worker, which goes on where it stopped.
   void SeekDraw(uint64_t index) {
-    if (plan_.sampler->stride) rng_.Seek(index * *plan_.sampler->stride);
+    if (plan_.stride) rng_.Seek(index * *plan_.stride);
   }
 
   const Plan& plan_;
@@ -55,7 +49,7 @@ class Drawing : public Worker {
 class AroundOneCenter : public Drawing {
  public:
   AroundOneCenter(const Plan& plan, const Rational& center, Range& range)
-      : Drawing(plan), center_(center), fits_(plan.Fits(center)), range_(range) {}
+      : Drawing(plan), center_(center), fits_(plan.sampler.DrawsInt64(center)), range_(range) {}
 
   bool Take() override {
     piece_ = range_.Take(fits_ ? kPieceSize : kWidePieceSize);
@@ -67,8 +61,11 @@ class AroundOneCenter : public Drawing {
   void Make(Encoder& out) override {
     SeekDraw(piece_.first());
     draws_.resize(piece_.size());
-    if (fits_ && plan_.sampler->DrawAround(center_, rng_, draws_)) return out.AddIntegers(draws_);
-    for (uint64_t i = 0; i < piece_.size(); ++i) out.AddInteger(plan_.sampler->Draw(center_, rng_));
+    if (fits_) {
+      plan_.sampler.DrawAround(center_, rng_, draws_);
+      return out.AddIntegers(draws_);
+    }
+    for (uint64_t i = 0; i < piece_.size(); ++i) out.AddInteger(plan_.sampler.Draw(center_, rng_));
   }
 
  private:
@@ -92,24 +89,34 @@ class AroundEachCenter : public Drawing {
 
   void Make(Encoder& out) override {
     const double reach = centers_.greatest_size() * (1 + 0x1p-40);
-    const bool all_fit = reach < 0x1p63 && plan_.Fits(reach);
-    if (plan_.sampler->needs_integer_centers || !all_fit) Validate(all_fit);
+    const bool all_fit = reach < 0x1p63 && plan_.sampler.DrawsInt64(reach);
+    if (plan_.sampler.entry().integer_centers_only || !all_fit) Validate(all_fit);
     SeekDraw(first_);
     draws_.resize(centers_.size());
-    if (all_fit && plan_.sampler->DrawEach(centers_, rng_, draws_)) return out.AddIntegers(draws_);
-    for (size_t i = 0; i < centers_.size(); ++i) out.AddInteger(plan_.sampler->Draw(centers_[i], rng_));
+    if (all_fit && DrawFromDoubles()) return out.AddIntegers(draws_);
+    for (size_t i = 0; i < centers_.size(); ++i) out.AddInteger(plan_.sampler.Draw(centers_[i], rng_));
   }
 
  private:
+  bool DrawFromDoubles() {
+    if (centers_.doubles_are_exact()) {
+      plan_.sampler.DrawEach(centers_.doubles(), rng_, draws_);
+      return true;
+    }
+    // Beyond this, the radius would leave some draw of a piece open.
+    return centers_.greatest_size() <= 0x1p20 &&
+           plan_.sampler.DrawNear(centers_.doubles(), centers_.radius(), rng_, draws_);
+  }
+
   void Validate(bool all_fit) const {
     for (size_t i = 0; i < centers_.size(); ++i) {
       const double center = centers_.doubles()[i];
-      if (plan_.sampler->needs_integer_centers &&
+      if (plan_.sampler.entry().integer_centers_only &&
           !(centers_.doubles_are_exact() ? center == std::floor(center) : centers_[i].IsInteger())) {
         file_.Refuse(centers_.line(i),
                      centers_[i].ToDecimal(20) + " is not an integer: " + plan_.IntegersOnly());
       }
-      if (plan_.format == Format::kNpy && !all_fit && !plan_.Fits(centers_[i])) {
+      if (plan_.format == Format::kNpy && !all_fit && !plan_.sampler.FitsInt64(centers_[i])) {
         file_.Refuse(centers_.line(i), kNotInt64);
       }
     }
@@ -123,12 +130,12 @@ class AroundEachCenter : public Drawing {
 
 void SampleAround(const Arguments& arguments, const Plan& plan, const Rational& center,
                   ResultOptions options) {
-  if (plan.sampler->needs_integer_centers && !center.IsInteger())
+  if (plan.sampler.entry().integer_centers_only && !center.IsInteger())
     throw InvalidArgument("--center: " + plan.IntegersOnly());
-  if (plan.format == Format::kNpy && !plan.Fits(center))
+  if (plan.format == Format::kNpy && !plan.sampler.FitsInt64(center))
     throw OutOfRange(std::string("--format npy: ") + kNotInt64);
-  if (!plan.sampler->stride) {
-    arguments.Forbid({"--shard"}, "does not apply to " + plan.sampler->name +
+  if (!plan.stride) {
+    arguments.Forbid({"--shard"}, "does not apply to " + plan.name() +
                                       ", whose draws come only in order; use one seed for each part");
   }
   Range range = ReadShard(arguments, ReadCount(arguments));
@@ -155,10 +162,8 @@ void Run(const Arguments& arguments) {
     center = arguments.Has("--center") ? arguments.Number("--center") : Rational();
   ResultOptions options = ReadResultOptions(arguments);
   const Key key = ReadSeed(arguments).key;
-  std::unique_ptr<IntegerSampler> sampler = MakeIntegerSampler(arguments, center);
-  const Rational room = Room(*sampler);
-  const Plan plan{std::move(sampler), key, options.format, room};
-  if (!plan.sampler->stride) options.threads = 1;
+  const Plan plan{ReadIntegerSampler(arguments, center), key, options.format};
+  if (!plan.stride) options.threads = 1;
   if (center) {
     SampleAround(arguments, plan, *center, options);
   } else {
@@ -169,24 +174,24 @@ void Run(const Arguments& arguments) {
 }  // namespace
 
 Command SampleCommand() {
-  return {"sample",
-          "Draw integers from a discrete Gaussian",
+  const EntryList entries = EntriesOver(catalogue::Domain::kIntegers);
+  return {"sample", "Draw integers from a discrete Gaussian",
           "offcenter sample --sigma 3.19 --center -1/3 --count 10",
-          {WidthFlags(),
-           {"Draws",
-            {{"--center", "C", "The center; 0 by default"},
-             {"--count", "K", "How many; 1 by default"},
-             {"--centers", "FILE", "Draw once for each center in FILE"},
-             {"--algorithm", "A",
-              "twin, lazy, taylor, ziggurat, ziggurat-hardened, isochronous or dynamic.\n"
-              "By default lazy up to sigma = 32, or up to 256 with --centers.\n"
-              "Above that, ziggurat for an integer --center, else dynamic"},
-             FromFlag(),
-             ShardFlag()}},
-           SeedFlags(),
-           OutputFlags(),
-           CdtFlags(),
-           ZigguratFlags()},
+          WithOptionFlags(
+              {WidthFlags(),
+               {"Draws",
+                {{"--center", "C", "The center; 0 by default"},
+                 {"--count", "K", "How many; 1 by default"},
+                 {"--centers", "FILE", "Draw once for each center in FILE"},
+                 {"--algorithm", "A",
+                  NamesOf(entries) + ".\n"
+                                     "By default lazy up to sigma = 32, or up to 256 with --centers.\n"
+                                     "Above that, ziggurat for an integer --center, else dynamic"},
+                 FromFlag(),
+                 ShardFlag()}},
+               SeedFlags(),
+               OutputFlags()},
+              entries),
           Run};
 }
 

@@ -4,17 +4,14 @@
 #include "offcenter/cli/arguments.h"
 #include "offcenter/cli/command.h"
 #include "offcenter/cli/input/input_file.h"
-#include "offcenter/store/container.h"
-#include "offcenter/store/store.h"
+#include "offcenter/store/saved_file.h"
 
 namespace offcenter::cli {
 
-internal::WipedBytes ReadSavedBytes(InputFile& file);
-
-enum class SavedKind { kIntegers, kLattice };
+SavedFile ReadSavedFile(InputFile& file);
 
 Flag FromFlag();
-// The sampler that --from names. Refuses one of the other kind, and the flags that the file has settled.
-AnySampler ReadSavedSampler(const Arguments& arguments, SavedKind kind);
+// The sampler that --from names. Refuses one of the other domain, and the flags that the file has settled.
+catalogue::Sampler ReadSavedSampler(const Arguments& arguments, catalogue::Domain domain);
 
 }  // namespace offcenter::cli

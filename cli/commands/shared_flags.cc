@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/input/limits.h"
 #include "offcenter/cli/input/text_stream.h"
 #include "offcenter/sampler/core/security.h"
@@ -58,7 +59,7 @@ FlagGroup WidthFlags() {
   return {"Width (a number is written like 3.19, 1e-3, 1/3, 0x1.8p+1 or 2^38.2)",
           {{"--sigma", "X", "The weight of x is exp(-(x-c)^2 / 2 sigma^2)"},
            {"--s", "X", "The same width as s = sigma sqrt(2 pi)"},
-           {"--security", "BITS", "Each draw is within 2^-BITS of its law; 40 to 256, 128 by default"}}};
+           FlagOf(catalogue::OptionNamed("security"))}};
 }
 
 std::optional<Width> ReadWidth(const Arguments& arguments) {
@@ -96,30 +97,6 @@ Seed ReadSeed(const Arguments& arguments) {
   // Padding with zeros makes no secret, but a random seed may start with a few.
   const size_t significant = digits.size() - std::min(digits.find_first_not_of('0'), digits.size());
   return {About(subject, [&] { return Key::FromHex(digits); }), true, digits.size() < 32 || significant < 24};
-}
-
-FlagGroup CdtFlags() {
-  return {"Tables of twin, lazy and taylor (they change the speed, never the output)",
-          {{"--tables", "N", "Keep tables for the centers 0, 1/N, ..., 1"},
-           {"--lookup-bytes", "B", "Index the lookup table by 0, 1 or 2 bytes; 2 by default"},
-           {"--taylor-degree", "D", "The degree of taylor's polynomials; 4 by default"}}};
-}
-
-CdtOptions ReadCdtOptions(const Arguments& arguments, Resolver resolver) {
-  if (resolver != Resolver::kTaylor) arguments.Forbid({"--taylor-degree"}, "applies only to taylor");
-  CdtOptions options;
-  options.security = ReadSecurity(arguments);
-  options.centers = arguments.Whole("--tables", 1, CdtOptions::kMaxCenters);
-  options.lookup_bytes =
-      static_cast<int>(arguments.Whole("--lookup-bytes", 0, 2).value_or(options.lookup_bytes));
-  options.degree = static_cast<int>(
-      arguments.Whole("--taylor-degree", 1, CdtOptions::kMaxDegree).value_or(options.degree));
-  return options;
-}
-
-void ForbidCdtFlags(const Arguments& arguments, const std::string& algorithm) {
-  arguments.Forbid({"--tables", "--lookup-bytes", "--taylor-degree"},
-                   "does not apply to " + algorithm + "; it needs --algorithm twin, lazy or taylor");
 }
 
 FlagGroup OutputFlags() {

@@ -9,7 +9,6 @@
 #include "offcenter/cli/arguments.h"
 #include "offcenter/cli/command.h"
 #include "offcenter/cli/output/results.h"
-#include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/width.h"
 
@@ -30,10 +29,6 @@ FlagGroup SeedFlags();
 Seed ReadSeed(const Arguments& arguments);
 inline constexpr const char* kGuessableSeedWarning =
     "warning: this seed is too short to be secret; for real keys use 32 or more random hex digits";
-
-FlagGroup CdtFlags();
-CdtOptions ReadCdtOptions(const Arguments& arguments, Resolver resolver);
-void ForbidCdtFlags(const Arguments& arguments, const std::string& algorithm);
 
 FlagGroup OutputFlags();
 ResultOptions ReadResultOptions(const Arguments& arguments);

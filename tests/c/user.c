@@ -179,7 +179,7 @@ static void check_bad_numbers(void) {
   REFUSED(try_sigma(offcenter_mpq(ratio)), OFFCENTER_INVALID_ARGUMENT, "zero denominator");
   mpq_clear(ratio);
   REFUSED(offcenter_sampler_new(&sampler, OFFCENTER_HYBRID, offcenter_s(offcenter_double(8)), NULL),
-          OFFCENTER_INVALID_ARGUMENT, "names no sampler");
+          OFFCENTER_INVALID_ARGUMENT, "got 'hybrid'");
 }
 
 /* Variant 0 takes machine numbers, 1 exact numbers and 2 polynomials. All give the same vectors. */
@@ -241,7 +241,7 @@ static void check_lattice(int algorithm, int coset) {
 
   for (int i = 0; i < 3; ++i) offcenter_basis_free(bases[i]), offcenter_center_free(centers[i]);
   REFUSED(offcenter_basis_from_polys(&bases[0], 1, 1, polys), OFFCENTER_INVALID_ARGUMENT, "reduce it");
-  REFUSED(offcenter_basis_new(&bases[0], SIZE_MAX, 2, kBasis), OFFCENTER_OUT_OF_RANGE, "rank");
+  REFUSED(offcenter_basis_new(&bases[0], SIZE_MAX, 2, kBasis), OFFCENTER_OUT_OF_RANGE, "too large");
   CHECK(offcenter_basis_new(&bases[0], 0, 2, kBasis) == OFFCENTER_INVALID_ARGUMENT);
   for (int i = 0; i < 4; ++i) mpz_clear(large[i]);
   for (int i = 0; i < 6; ++i) fmpz_poly_clear(polys + i);

@@ -171,7 +171,7 @@ class ArgumentTest(Case):
             "sample --sigma 3,19": "--sigma",
             "sample --s -1": "--s: s must be positive",
             "sample --sigma 0.01": "out of range",
-            "sample --sigma 2^513": "out of range",
+            "sample --sigma 2^4097": "out of range",
             "sample --sigma 3 --center inf": "--center",
             "sample --sigma 3 --count -1": "--count",
             "sample --sigma 3 --count 1.5": "--count",

@@ -15,7 +15,6 @@
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/store/container.h"
-#include "offcenter/store/parameters.h"
 #include "offcenter/tests/store/samplers.h"
 
 namespace offcenter::test {
@@ -81,7 +80,7 @@ std::string Refusal(Action action, const Bytes& file) {
   EXPECT_PRED_FORMAT2(testing::IsSubstring, cause, Refusal(action, file))
 
 void ExpectRoundTrip(const AnySampler& sampler) {
-  SCOPED_TRACE(internal::ParametersOf(sampler));
+  SCOPED_TRACE(catalogue::Sampler(sampler).entry().name);
   const Bytes file = Serialize(sampler);
   const AnySampler loaded = Deserialize(file);
   EXPECT_EQ(Draws(loaded, 600), Draws(sampler, 600));
@@ -172,9 +171,9 @@ TEST(Store, RefusesBadParameters) {
   EXPECT_REFUSED(Deserialize, WithParameter(kLazy, "centers: 2", "centers: 3"),
                  "entries, but the parameters");
   EXPECT_REFUSED(Deserialize, WithParameter(kLazy, "centers: 2", "centers: 4294967298"), "not a number");
-  EXPECT_REFUSED(Deserialize, WithParameter(kPeikert, "n: 8", "n: 536870912"), "2^21 coefficients");
+  EXPECT_REFUSED(Deserialize, WithParameter(kPeikert, "n: 8", "n: 536870912"), "no valid sampler");
   EXPECT_REFUSED(Deserialize, WithParameter(kPeikert, "n: 8", "n: 262144"), "does not suit");
-  EXPECT_REFUSED(Deserialize, WithParameter(kPeikert, "rank: 1", "rank: 0"), "2^21 coefficients");
+  EXPECT_REFUSED(Deserialize, WithParameter(kPeikert, "rank: 1", "rank: 0"), "no coefficients");
   EXPECT_REFUSED(Deserialize, WithParameter(kHybrid, "rounding_s: 7", "rounding_s: 1"), "out of range");
   EXPECT_REFUSED(Deserialize,
                  Edited(Serialize(Small()[kPeikert]), "basis", [](Bytes& b) { b.assign(b.size(), 0); }),

@@ -1,0 +1,19 @@
+load("//third_party:rules.bzl", "offcenter_library")
+
+offcenter_library(
+    name = "catalogue",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [
+        "//peikert",
+        "//sampler/cdt",
+        "//sampler/core:error",
+        "//sampler/core:rng",
+        "//sampler/core:tables",
+        "//sampler/dynamic",
+        "//sampler/hardened:hardened_ziggurat",
+        "//sampler/hardened:isochronous",
+        "//sampler/ziggurat",
+    ],
+)

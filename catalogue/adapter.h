@@ -1,0 +1,149 @@
+// What the catalogue asks of a sampler, and the one template that answers for all of them. Internal.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "offcenter/catalogue/sampler.h"
+#include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/tables.h"
+
+namespace offcenter::internal {
+
+class Adapter {
+ public:
+  virtual ~Adapter() = default;
+
+  virtual const void* Find(const std::type_info& type) const = 0;
+  virtual const Width& width() const = 0;
+  virtual double distance_log2() const = 0;
+  virtual size_t table_bytes() const = 0;
+  virtual void SaveTables(Tables& tables) const = 0;
+
+  const catalogue::Entry* entry = nullptr;
+  catalogue::Options options;
+  // Whether loading derives the tables anyway, so that comparing them with the file's is nearly free.
+  bool derives_tables = false;
+};
+
+// As IntegerSampler's, for spans of one length that do not overlap.
+class IntegerAdapter : public Adapter {
+ public:
+  virtual Integer Draw(const Rational& center, Rng& rng) const = 0;
+  virtual void DrawAround(const Rational& center, Rng& rng, std::span<int64_t> out) const = 0;
+  virtual void DrawWide(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const = 0;
+  virtual void DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const = 0;
+  virtual void DrawEach(std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) const = 0;
+  // It may use up draws and still fail.
+  virtual bool DrawNear(std::span<const double> centers, double radius, Rng& rng,
+                        std::span<int64_t> out) const = 0;
+  virtual std::vector<Integer> Quantile(std::span<const Rational> centers,
+                                        std::span<const Probability> p) const = 0;
+
+  Integer reach;       // no draw lies farther from its center
+  Integer int64_room;  // the int64 forms take centers that are smaller than this
+};
+
+// Takes the tables that it finds in `saved`, and computes the rest. A lattice entry needs a basis.
+catalogue::Sampler Build(const catalogue::Entry& entry, const Basis* basis, const Width& width,
+                         const catalogue::Options& options, const Tables& saved);
+
+// Throws unless `center` is an integer that fits.
+int64_t WholeCenter(double center);
+
+template <typename T, typename Base>
+class Adapted : public Base {
+ public:
+  explicit Adapted(const T& sampler) : sampler_(sampler) {}
+
+  const void* Find(const std::type_info& type) const override {
+    return type == typeid(T) ? &sampler_ : nullptr;
+  }
+  const Width& width() const override { return sampler_.width(); }
+  double distance_log2() const override { return sampler_.distance_log2(); }
+  size_t table_bytes() const override { return sampler_.table_bytes(); }
+  void SaveTables(Tables& tables) const override {
+    if constexpr (requires { sampler_.SaveTables(tables); }) sampler_.SaveTables(tables);
+  }
+
+ protected:
+  const T sampler_;
+};
+
+// T has Sample for a Rational center, singly and into int64, and for a span of centers: of int64 if it takes
+// only integers, or else of doubles. Whatever else it offers is found and used.
+template <typename T>
+class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
+  using Adapted<T, IntegerAdapter>::sampler_;
+  static constexpr bool kCentered =
+      requires(const T& sampler, std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) {
+    sampler.Sample(centers, rng, out);
+  };
+
+ public:
+  explicit AdaptedOverZ(const T& sampler) : Adapted<T, IntegerAdapter>(sampler) {
+    if constexpr (requires { sampler.max_magnitude(); }) {
+      this->reach = sampler.max_magnitude();
+    } else {
+      // No inversion goes farther than 34σ + 1. The constant is above 1/√(2π).
+      const Rational per_unit = sampler.width().is_s() ? Rational(0.3989422805) : Rational(1);
+      this->reach = Rational(34 * per_unit.mpq() * sampler.width().value().mpq()).Floor() + 2;
+    }
+    this->int64_room = (Integer(1) << 63) - this->reach;
+  }
+
+  Integer Draw(const Rational& center, Rng& rng) const override { return sampler_.Sample(center, rng); }
+
+  void DrawAround(const Rational& center, Rng& rng, std::span<int64_t> out) const override {
+    sampler_.Sample(center, rng, out);
+  }
+
+  void DrawWide(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const override {
+    if constexpr (requires { sampler_.Sample(center, rng, count, out); }) {
+      sampler_.Sample(center, rng, count, out);
+    } else {
+      std::vector<Integer> draws(count);
+      for (Integer& draw : draws) draw = Draw(center, rng);
+      out = IntegerVector(draws);
+    }
+  }
+
+  void DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const override {
+    if constexpr (kCentered) {
+      std::transform(centers.begin(), centers.end(), out.begin(), WholeCenter);
+      sampler_.Sample(std::span<const int64_t>(out), rng, out);
+    } else {
+      sampler_.Sample(centers, rng, out);
+    }
+  }
+
+  void DrawEach(std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) const override {
+    if constexpr (kCentered) {
+      sampler_.Sample(centers, rng, out);
+    } else {
+      // Shifting the center by an integer shifts the draw by as much.
+      sampler_.Sample(Rational(), rng, out);
+      bool overflow = false;
+      for (size_t i = 0; i < out.size(); ++i) overflow |= __builtin_add_overflow(out[i], centers[i], &out[i]);
+      if (overflow) throw OutOfRange("a draw does not fit int64");
+    }
+  }
+
+  bool DrawNear(std::span<const double> centers, double radius, Rng& rng,
+                std::span<int64_t> out) const override {
+    if constexpr (requires { sampler_.SampleUncertain(centers, radius, rng, out); })
+      return sampler_.SampleUncertain(centers, radius, rng, out);
+    return false;
+  }
+
+  std::vector<Integer> Quantile(std::span<const Rational> centers,
+                                std::span<const Probability> p) const override {
+    if constexpr (requires { sampler_.Quantile(centers, p); }) return sampler_.Quantile(centers, p);
+    throw InvalidArgument(std::string(this->entry->name) + " has no quantile");
+  }
+};
+
+}  // namespace offcenter::internal

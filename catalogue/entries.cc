@@ -1,0 +1,240 @@
+// The catalogue itself. A new sampler over Z adds one function that adapts it, and one recipe. A new lattice
+// method adds nothing.
+#include <string>
+
+#include "offcenter/catalogue/adapter.h"
+#include "offcenter/catalogue/fixed_dynamic.h"
+
+namespace offcenter {
+namespace {
+
+using catalogue::Domain;
+using catalogue::Entry;
+using catalogue::Options;
+using internal::Adapter;
+using internal::Tables;
+using Made = std::shared_ptr<Adapter>;
+
+struct Request {
+  const Entry& entry;
+  const Basis* basis;
+  const Width& width;
+  const Options& options;
+  const Tables& saved;
+};
+
+struct Recipe {
+  Entry entry;
+  Made (*build)(const Request&);
+};
+
+constexpr std::pair<Resolver, std::string_view> kResolvers[] = {
+    {Resolver::kTwin, "twin"}, {Resolver::kLazy, "lazy"}, {Resolver::kTaylor, "taylor"}};
+
+std::string_view NameOf(Resolver resolver) {
+  return std::ranges::find(kResolvers, resolver, [](const auto& pair) { return pair.first; })->second;
+}
+
+Resolver ResolverNamed(std::string_view name) {
+  return std::ranges::find(kResolvers, name, [](const auto& pair) { return pair.second; })->first;
+}
+
+int SecurityOf(const Options& options) {
+  return static_cast<int>(options.Whole("security").value_or(kDefaultSecurity));
+}
+
+CdtOptions CdtOptionsOf(const Options& options) {
+  CdtOptions cdt = {.security = SecurityOf(options), .centers = options.Whole("tables")};
+  cdt.lookup_bytes = static_cast<int>(options.Whole("lookup_bytes").value_or(cdt.lookup_bytes));
+  cdt.degree = static_cast<int>(options.Whole("taylor_degree").value_or(cdt.degree));
+  return cdt;
+}
+
+void SetKnobs(const CdtOptions& cdt, Options& options) {
+  options.Set("tables", cdt.centers.value_or(1)).Set("lookup_bytes", cdt.lookup_bytes);
+  options.Set("taylor_degree", cdt.degree);
+}
+
+template <typename T>
+auto OverZ(const T& sampler, std::string_view name) {
+  auto made = std::make_shared<internal::AdaptedOverZ<T>>(sampler);
+  made->entry = &EntryNamed(name, Domain::kIntegers);
+  made->options.Set("security", sampler.security());
+  return made;
+}
+
+Made Adapt(const Cdt& cdt) {
+  const auto made = OverZ(cdt, NameOf(cdt.resolver()));
+  SetKnobs(cdt.options(), made->options);
+  return made;
+}
+
+Made BuildCdt(const Request& r) {
+  return Adapt(Cdt(r.saved, ResolverNamed(r.entry.name), r.width, CdtOptionsOf(r.options)));
+}
+
+Made Adapt(const Ziggurat& ziggurat) {
+  const auto made = OverZ(ziggurat, "ziggurat");
+  made->options.Set("rectangles", ziggurat.rectangles())
+      .Set("straight_line", ziggurat.options().straight_line);
+  made->options.Set("precompute_rho", ziggurat.options().precompute_rho);
+  made->derives_tables = true;
+  return made;
+}
+
+// To check that a saved stack is sound costs as much as to build it.
+Made BuildZiggurat(const Request& r) {
+  const ZigguratOptions options = {SecurityOf(r.options), r.options.Whole("rectangles"),
+                                   r.options.IsOn("straight_line"), r.options.IsOn("precompute_rho")};
+  const std::optional<int64_t> budget = r.options.Whole("memory");
+  return Adapt(budget ? Ziggurat::WithMemoryBudget(r.width, *budget, options) : Ziggurat(r.width, options));
+}
+
+Made Adapt(const HardenedZiggurat& ziggurat) {
+  const auto made = OverZ(ziggurat, "ziggurat-hardened");
+  made->options.Set("rectangles", ziggurat.rectangles())
+      .Set("strict", ziggurat.form() == HardenedForm::kStrict);
+  made->derives_tables = true;
+  return made;
+}
+
+Made BuildHardened(const Request& r) {
+  HardenedZigguratOptions options = {.security = SecurityOf(r.options)};
+  options.rectangles = static_cast<int>(r.options.Whole("rectangles").value_or(options.rectangles));
+  if (r.options.IsOn("strict")) options.form = HardenedForm::kStrict;
+  return Adapt(HardenedZiggurat(r.saved, r.width, options));
+}
+
+Made Adapt(const Isochronous& isochronous) {
+  const auto made = OverZ(isochronous, "isochronous");
+  made->int64_room = Integer(1) << 62;
+  return made;
+}
+
+Made BuildIsochronous(const Request& r) {
+  return Adapt(Isochronous(r.saved, r.width, {SecurityOf(r.options)}));
+}
+
+Made BuildDynamic(const Request& r) {
+  return OverZ(internal::FixedDynamic(r.width, {SecurityOf(r.options)}), "dynamic");
+}
+
+Made Adapt(const LatticeSampler& sampler) {
+  const auto made = std::make_shared<internal::Adapted<LatticeSampler, Adapter>>(sampler);
+  made->entry = &EntryNamed(NameOf(sampler.algorithm()), Domain::kLattice);
+  made->options.Set("security", sampler.security());
+  if (const auto& smoothing = sampler.options().smoothing) made->options.Set("smoothing", *smoothing);
+  if (HasRounding(sampler.algorithm())) {
+    made->options.Set("r", sampler.r()).SetText("rounding", NameOf(sampler.rounding().resolver()));
+    SetKnobs(sampler.rounding().options(), made->options);
+  }
+  return made;
+}
+
+Made BuildLattice(const Request& r) {
+  return Adapt(LatticeSampler(r.saved, LatticeAlgorithmOf(r.entry), *r.basis, r.width,
+                              LatticeOptionsOf(r.entry, r.options)));
+}
+
+std::vector<Recipe> ListRecipes() {
+  std::vector<Recipe> all;
+  // clang-format off
+  for (const auto& resolver : kResolvers) {
+    all.push_back({{.name = resolver.second, .least_sigma = "0.1", .greatest_sigma = "1024",
+                    .options = {"tables", "lookup_bytes", "taylor_degree"}, .has_quantile = true}, BuildCdt});
+  }
+  all.push_back({{.name = "ziggurat", .least_sigma = "0.3", .greatest_sigma = "2^4096",
+                  .options = {"rectangles", "memory", "straight_line", "precompute_rho"},
+                  .integer_centers_only = true}, BuildZiggurat});
+  all.push_back({{.name = "ziggurat-hardened", .least_sigma = "1", .greatest_sigma = "2^24",
+                  .options = {"rectangles", "strict"}, .integer_centers_only = true, .seekable = false},
+                 BuildHardened});
+  all.push_back({{.name = "isochronous", .least_sigma = "1.2", .greatest_sigma = "64"}, BuildIsochronous});
+  all.push_back({{.name = "dynamic", .least_sigma = "0.1", .greatest_sigma = "2^512", .savable = false,
+                  .has_quantile = true}, BuildDynamic});
+  // clang-format on
+  for (const LatticeAlgorithm algorithm : LatticeAlgorithms()) {
+    Entry entry = {NameOf(algorithm), Domain::kLattice, "0", "2^4096"};
+    if (HasRounding(algorithm)) entry.options = {"r", "rounding", "tables", "lookup_bytes", "taylor_degree"};
+    entry.options.emplace_back("smoothing");
+    all.push_back({entry, BuildLattice});
+  }
+  return all;
+}
+
+const std::vector<Recipe>& Recipes() {
+  // Never destroyed: a sampler in another thread may outlive main.
+  static const auto& recipes = *new std::vector(ListRecipes());
+  return recipes;
+}
+
+void RequireTaken(const Entry& entry, const Options& options) {
+  for (const auto& [name, value] : options.values()) {
+    if (!entry.Takes(name)) throw InvalidArgument(name + " does not apply to " + std::string(entry.name));
+  }
+}
+
+}  // namespace
+
+catalogue::Sampler internal::Build(const Entry& entry, const Basis* basis, const Width& width,
+                                   const Options& options, const Tables& saved) {
+  const Entry& listed = EntryNamed(entry.name, basis == nullptr ? Domain::kIntegers : Domain::kLattice);
+  RequireTaken(listed, options);
+  const auto recipe = std::ranges::find(Recipes(), &listed, [](const Recipe& one) { return &one.entry; });
+  return catalogue::Sampler(recipe->build({listed, basis, width, options, saved}));
+}
+
+namespace catalogue {
+
+Sampler::Sampler(const AnySampler& sampler)
+    : adapter_(std::visit([](const auto& one) { return Adapt(one); }, sampler)) {}
+
+std::vector<const Entry*> Entries() {
+  std::vector<const Entry*> entries;
+  for (const Recipe& recipe : Recipes()) entries.push_back(&recipe.entry);
+  return entries;
+}
+
+std::vector<std::string_view> Names(Domain domain) {
+  std::vector<std::string_view> names;
+  for (const Recipe& recipe : Recipes()) {
+    if (recipe.entry.domain == domain) names.push_back(recipe.entry.name);
+  }
+  return names;
+}
+
+const Entry& EntryNamed(std::string_view name, Domain domain) {
+  for (const Recipe& recipe : Recipes()) {
+    if (recipe.entry.domain == domain && recipe.entry.name == name) return recipe.entry;
+  }
+  throw InvalidArgument(std::string("the algorithm over ") +
+                        (domain == Domain::kLattice ? "a lattice" : "the integers") + " must be " +
+                        Alternatives(Names(domain)) + ", got '" + std::string(name) + "'");
+}
+
+bool Entry::Takes(const Width& width) const {
+  return width.CompareSigma(Rational::Parse(least_sigma)) >= 0 &&
+         width.CompareSigma(Rational::Parse(greatest_sigma)) <= 0;
+}
+
+bool Entry::Uses(const Option& option, const Options& others) const {
+  return Takes(option.name) && (option.needs.empty() || option.needs == name ||
+                                others.Get<std::string>("rounding") == option.needs);
+}
+
+LatticeAlgorithm LatticeAlgorithmOf(const Entry& entry) {
+  return *std::ranges::find(LatticeAlgorithms(), EntryNamed(entry.name, Domain::kLattice).name,
+                            [](LatticeAlgorithm algorithm) { return NameOf(algorithm); });
+}
+
+LatticeOptions LatticeOptionsOf(const Entry& entry, const Options& options) {
+  RequireTaken(EntryNamed(entry.name, Domain::kLattice), options);
+  return {.security = SecurityOf(options),
+          .rounding = ResolverNamed(options.Get<std::string>("rounding").value_or("lazy")),
+          .r = options.Get<Width>("r"),
+          .tables = CdtOptionsOf(options),
+          .smoothing = options.Get<Rational>("smoothing")};
+}
+
+}  // namespace catalogue
+}  // namespace offcenter

@@ -1,0 +1,49 @@
+// The samplers by name: what each takes and what it can do.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include "offcenter/catalogue/options.h"
+#include "offcenter/peikert/lattice_options.h"
+#include "offcenter/sampler/core/width.h"
+
+namespace offcenter::catalogue {
+
+enum class Domain { kIntegers, kLattice };
+
+struct Entry {
+  std::string_view name;
+  Domain domain = Domain::kIntegers;
+  // As Rational::Parse reads them. A lattice sampler's least σ depends on its basis, and is "0" here.
+  std::string_view least_sigma;
+  std::string_view greatest_sigma;
+  // Besides security, in the order of a saved file's lines.
+  std::vector<std::string_view> options = {};
+  bool integer_centers_only = false;
+  // Each draw takes the same bytes from the main stream, so a run can start at any draw.
+  bool seekable = true;
+  bool savable = true;
+  bool has_quantile = false;
+
+  bool Takes(const Width& width) const;
+  bool Takes(std::string_view option) const {
+    return option == "security" || std::find(options.begin(), options.end(), option) != options.end();
+  }
+  // Whether the option is taken, and has an effect beside the `others`.
+  bool Uses(const Option& option, const Options& others) const;
+};
+
+// Those over Z, then one for each of LatticeAlgorithms().
+std::vector<const Entry*> Entries();
+std::vector<std::string_view> Names(Domain domain);
+// Throws InvalidArgument, with the names that would do, if the domain has none.
+const Entry& EntryNamed(std::string_view name, Domain domain);
+
+// For the calls that take the lattice samplers' own types. They throw InvalidArgument for an entry over Z,
+// and for an option that the entry does not take.
+LatticeAlgorithm LatticeAlgorithmOf(const Entry& entry);
+LatticeOptions LatticeOptionsOf(const Entry& entry, const Options& options);
+
+}  // namespace offcenter::catalogue

@@ -1,0 +1,104 @@
+#include "offcenter/catalogue/sampler.h"
+
+#include <cmath>
+
+#include "offcenter/catalogue/adapter.h"
+#include "offcenter/sampler/core/overlap.h"
+
+namespace offcenter {
+
+int64_t internal::WholeCenter(double center) {
+  const bool fits = std::abs(center) < 0x1p63;
+  const int64_t whole = fits ? static_cast<int64_t>(center) : 0;
+  if (static_cast<double>(whole) == center) return whole;
+  const std::string text = Rational(center).ToDecimal(17);
+  if (!fits) throw OutOfRange("a draw around " + text + " may not fit int64");
+  throw InvalidArgument("a Ziggurat takes only integer centers, got " + text);
+}
+
+namespace catalogue {
+namespace {
+
+template <typename T>
+StableInput<T> Apart(std::span<const T> centers, std::span<int64_t> out) {
+  if (centers.size() == out.size()) return {centers, out};
+  throw InvalidArgument("there are " + std::to_string(centers.size()) + " centers, but room for " +
+                        std::to_string(out.size()) + " draws");
+}
+
+template <typename T, typename... Rest>
+AnySampler FirstHeld(const Sampler& sampler, const std::variant<T, Rest...>* /*types*/) {
+  if (const T* held = sampler.As<T>()) return *held;
+  if constexpr (sizeof...(Rest) > 0) return FirstHeld(sampler, static_cast<std::variant<Rest...>*>(nullptr));
+  throw InvalidArgument("an AnySampler cannot hold " + std::string(sampler.entry().name) +
+                        "; use catalogue::Sampler");
+}
+
+}  // namespace
+
+const Entry& Sampler::entry() const { return *adapter_->entry; }
+const Options& Sampler::options() const { return adapter_->options; }
+const Width& Sampler::width() const { return adapter_->width(); }
+int Sampler::security() const { return static_cast<int>(*options().Whole("security")); }
+double Sampler::distance_log2() const { return adapter_->distance_log2(); }
+size_t Sampler::table_bytes() const { return adapter_->table_bytes(); }
+const void* Sampler::Find(const std::type_info& type) const { return adapter_->Find(type); }
+AnySampler Sampler::ToAny() const { return FirstHeld(*this, static_cast<AnySampler*>(nullptr)); }
+
+IntegerSampler::IntegerSampler(const Entry& entry, const Width& width, const Options& options)
+    : IntegerSampler(internal::Build(entry, nullptr, width, options, {})) {}
+
+IntegerSampler::IntegerSampler(const Sampler& sampler)
+    : Sampler(sampler), draws_(dynamic_cast<const internal::IntegerAdapter*>(&adapter())) {
+  if (draws_ == nullptr) throw InvalidArgument("the sampler is over a lattice, and not over the integers");
+}
+
+Integer IntegerSampler::Draw(const Rational& center, Rng& rng) const { return draws_->Draw(center, rng); }
+
+void IntegerSampler::DrawAround(const Rational& center, Rng& rng, std::span<int64_t> out) const {
+  draws_->DrawAround(center, rng, out);
+}
+
+void IntegerSampler::DrawAround(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const {
+  if (!DrawsInt64(center)) return draws_->DrawWide(center, rng, count, out);
+  draws_->DrawAround(center, rng, {reinterpret_cast<int64_t*>(out.Reset(count, 1).data()), count});
+}
+
+void IntegerSampler::DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const {
+  draws_->DrawEach(Apart(centers, out).values(), rng, out);
+}
+
+void IntegerSampler::DrawEach(std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) const {
+  draws_->DrawEach(Apart(centers, out).values(), rng, out);
+}
+
+bool IntegerSampler::DrawNear(std::span<const double> centers, double radius, Rng& rng,
+                              std::span<int64_t> out) const {
+  const uint64_t position = rng.position();
+  if (draws_->DrawNear(Apart(centers, out).values(), radius, rng, out)) return true;
+  if (rng.position() != position) rng.Seek(position);
+  return false;
+}
+
+std::vector<Integer> IntegerSampler::Quantile(std::span<const Rational> centers,
+                                              std::span<const Probability> p) const {
+  return draws_->Quantile(centers, p);
+}
+
+bool IntegerSampler::FitsInt64(const Rational& center) const {
+  return abs(center.mpq()) + draws_->reach < Integer(1) << 63;
+}
+
+bool IntegerSampler::DrawsInt64(const Rational& center) const {
+  return abs(center.mpq()) < draws_->int64_room;
+}
+
+std::optional<uint64_t> IntegerSampler::stride() const {
+  if (!entry().seekable) return std::nullopt;
+  Rng probe = Rng::FromSeed(0);
+  Draw(0, probe);
+  return probe.position();
+}
+
+}  // namespace catalogue
+}  // namespace offcenter

@@ -1,0 +1,96 @@
+// Any sampler of the catalogue behind one set of calls.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <typeinfo>
+#include <utility>
+#include <vector>
+
+#include "offcenter/catalogue/any_sampler.h"
+#include "offcenter/catalogue/entry.h"
+#include "offcenter/sampler/core/integer_vector.h"
+#include "offcenter/sampler/core/rng.h"
+#include "offcenter/sampler/gaussian/probability.h"
+
+namespace offcenter::internal {
+class Adapter;
+class IntegerAdapter;
+}  // namespace offcenter::internal
+
+namespace offcenter::catalogue {
+
+// Immutable, cheap to copy, and safe to share between threads.
+class Sampler {
+ public:
+  explicit Sampler(const AnySampler& sampler);
+  // A move is a copy, so that none is ever empty.
+  Sampler(const Sampler&) = default;
+  Sampler& operator=(const Sampler&) = default;
+
+  const Entry& entry() const;
+  // With the defaults filled in, so that they build this sampler in any release.
+  const Options& options() const;
+  const Width& width() const;
+  int security() const;
+  double distance_log2() const;
+  size_t table_bytes() const;
+  // Lines of "name: value", as --describe prints them. None shows a coefficient of a basis.
+  std::string Describe() const;
+
+  // The sampler inside if it is a T, such as Cdt or LatticeSampler, or else null.
+  template <typename T>
+  const T* As() const {
+    return static_cast<const T*>(Find(typeid(T)));
+  }
+  // Throws InvalidArgument if it is none of the five.
+  AnySampler ToAny() const;
+
+  // For the store.
+  explicit Sampler(std::shared_ptr<const internal::Adapter> adapter) : adapter_(std::move(adapter)) {}
+  const internal::Adapter& adapter() const { return *adapter_; }
+
+ private:
+  const void* Find(const std::type_info& type) const;
+
+  std::shared_ptr<const internal::Adapter> adapter_;
+};
+
+// Equal centers give equal draws, whichever call they come through. The int64 forms throw OutOfRange where a
+// draw might not fit. `centers` and `out` have one length, and may overlap.
+class IntegerSampler : public Sampler {
+ public:
+  // Throws InvalidArgument for an option that the entry does not take.
+  IntegerSampler(const Entry& entry, const Width& width, const Options& options = {});
+  // Throws InvalidArgument for a sampler over a lattice.
+  explicit IntegerSampler(const Sampler& sampler);
+
+  Integer Draw(const Rational& center, Rng& rng) const;
+  void DrawAround(const Rational& center, Rng& rng, std::span<int64_t> out) const;
+  // At any width and center.
+  void DrawAround(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const;
+  void DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const;
+  void DrawEach(std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) const;
+  // For centers that are known to within `radius`. Returns false, with the source where it was, unless that
+  // settles every draw.
+  bool DrawNear(std::span<const double> centers, double radius, Rng& rng, std::span<int64_t> out) const;
+
+  // For each center and p, the least v with p < P(X ≤ v). Throws InvalidArgument unless entry().has_quantile.
+  std::vector<Integer> Quantile(std::span<const Rational> centers, std::span<const Probability> p) const;
+
+  // Whether every draw around a center of this size, or a smaller one, fits int64.
+  bool FitsInt64(const Rational& center) const;
+  // Whether the int64 forms take such a center. Some samplers stop a little earlier.
+  bool DrawsInt64(const Rational& center) const;
+  // What each draw takes from the main stream, if entry().seekable.
+  std::optional<uint64_t> stride() const;
+
+ private:
+  const internal::IntegerAdapter* draws_;
+};
+
+}  // namespace offcenter::catalogue

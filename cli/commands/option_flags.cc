@@ -1,0 +1,79 @@
+#include "offcenter/cli/commands/option_flags.h"
+
+#include <algorithm>
+
+namespace offcenter::cli {
+namespace {
+
+using catalogue::Entry;
+using catalogue::Option;
+
+std::vector<std::string_view> Names(const EntryList& entries) {
+  std::vector<std::string_view> names;
+  for (const Entry* entry : entries) names.push_back(entry->name);
+  return names;
+}
+
+}  // namespace
+
+EntryList EntriesOver(catalogue::Domain domain, bool Entry::*property) {
+  EntryList entries = catalogue::Entries();
+  std::erase_if(entries, [&](const Entry* entry) {
+    return entry->domain != domain || (property != nullptr && !(entry->*property));
+  });
+  return entries;
+}
+
+std::string NamesOf(const EntryList& entries) { return catalogue::Alternatives(Names(entries)); }
+
+const Entry& ReadEntry(const Arguments& arguments, const std::string& flag, const EntryList& entries,
+                       std::string_view by_default) {
+  const std::optional<size_t> choice = arguments.Choice(flag, Names(entries));
+  return choice ? *entries[*choice] : EntryNamed(by_default, entries.front()->domain);
+}
+
+Flag FlagOf(const Option& option) {
+  std::string name = "--" + std::string(option.name);
+  std::replace(name.begin(), name.end(), '_', '-');
+  return {name, std::string(option.symbol), std::string(option.help)};
+}
+
+std::vector<FlagGroup> WithOptionFlags(std::vector<FlagGroup> groups, const EntryList& entries) {
+  for (const Option& option : catalogue::AllOptions()) {
+    const auto takes = [&](const Entry* entry) { return entry->Takes(option.name); };
+    if (option.name == "security" || std::ranges::none_of(entries, takes)) continue;
+    auto group = std::ranges::find(groups, option.group, &FlagGroup::title);
+    if (group == groups.end()) group = groups.insert(group, {std::string(option.group), {}});
+    group->flags.push_back(FlagOf(option));
+  }
+  return groups;
+}
+
+catalogue::Options ReadOptions(const Arguments& arguments, const std::string& flag, const Entry& entry) {
+  catalogue::Options options;
+  for (const Option& option : catalogue::AllOptions()) {
+    const std::string name = FlagOf(option).name;
+    if (!arguments.Has(name)) continue;
+    if (!entry.Takes(option.name)) {
+      EntryList others = EntriesOver(entry.domain);
+      std::erase_if(others, [&](const Entry* other) { return !other->Takes(option.name); });
+      arguments.Forbid({name}, "does not apply to " + std::string(entry.name) + "; it needs " + flag + " " +
+                                   NamesOf(others));
+    }
+    if (!entry.Uses(option, options))
+      arguments.Forbid({name}, "applies only to " + std::string(option.needs));
+    if (option.type == Option::Type::kSwitch) {
+      options.Set(option.name, 1);
+    } else if (option.type == Option::Type::kWhole) {
+      options.Set(option.name, *arguments.Whole(name, option.least, option.greatest));
+    } else if (option.type == Option::Type::kChoice) {
+      options.SetText(option.name, option.choices[*arguments.Choice(name, option.choices)]);
+    } else {
+      const Rational value = arguments.Number(name);
+      About(name, [&] { options.Set(option.name, value); });
+    }
+  }
+  return options;
+}
+
+}  // namespace offcenter::cli

@@ -1,0 +1,31 @@
+// The catalogue's samplers and options as flags.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "offcenter/catalogue/entry.h"
+#include "offcenter/cli/arguments.h"
+#include "offcenter/cli/command.h"
+
+namespace offcenter::cli {
+
+using EntryList = std::vector<const catalogue::Entry*>;
+
+// Those of the domain, or of them those that have a property such as &Entry::savable.
+EntryList EntriesOver(catalogue::Domain domain, bool catalogue::Entry::*property = nullptr);
+// "a, b or c".
+std::string NamesOf(const EntryList& entries);
+// The one that `flag` names.
+const catalogue::Entry& ReadEntry(const Arguments& arguments, const std::string& flag,
+                                  const EntryList& entries, std::string_view by_default);
+
+Flag FlagOf(const catalogue::Option& option);
+// `groups`, and after them a flag for each option of these entries but --security.
+std::vector<FlagGroup> WithOptionFlags(std::vector<FlagGroup> groups, const EntryList& entries);
+// Refuses an option that would have no effect, and says which value of `flag` it needs.
+catalogue::Options ReadOptions(const Arguments& arguments, const std::string& flag,
+                               const catalogue::Entry& entry);
+
+}  // namespace offcenter::cli

@@ -1,0 +1,152 @@
+#include "offcenter/store/saved_file.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "offcenter/catalogue/adapter.h"
+#include "offcenter/sampler/core/error.h"
+#include "offcenter/store/compare.h"
+#include "offcenter/store/container.h"
+#include "offcenter/store/output_file.h"
+#include "offcenter/store/parameters.h"
+
+namespace offcenter {
+
+using internal::Section;
+using internal::Tables;
+using internal::WipedBytes;
+using std::to_string;
+
+struct SavedFile::Content {
+  explicit Content(WipedBytes given) : file(std::move(given)), sections(internal::Unpack(file.bytes)) {}
+
+  std::span<const uint8_t> Find(std::string_view name) const {
+    for (const Section& section : sections) {
+      if (section.name == name && section.version == 1 && section.type == 0) return section.content;
+    }
+    return {};
+  }
+
+  catalogue::Sampler Build(const Tables& tables) const {
+    const std::span<const uint8_t> parameters = Find("parameters");
+    if (parameters.empty())
+      throw ParseError("the file has no parameters that this release reads; it may be newer");
+    try {
+      return internal::BuildSampler({reinterpret_cast<const char*>(parameters.data()), parameters.size()},
+                                    Find("basis"), tables);
+    } catch (const ParseError&) {
+      throw;
+    } catch (const SystemError&) {
+      throw;
+    } catch (const Error& error) {
+      throw ParseError(std::string("the file describes no valid sampler: ") + error.what());
+    }
+  }
+
+  WipedBytes file;
+  std::vector<Section> sections;
+};
+
+namespace {
+
+WipedBytes BytesOf(const catalogue::Sampler& sampler) {
+  const std::string parameters = internal::ParametersOf(sampler);
+  const auto* lattice = sampler.As<LatticeSampler>();
+  const WipedBytes basis = lattice == nullptr ? WipedBytes() : internal::BasisBytes(lattice->basis());
+  Tables tables;
+  sampler.adapter().SaveTables(tables);
+
+  std::vector<Section> sections = {
+      {"parameters", 1, 0, {reinterpret_cast<const uint8_t*>(parameters.data()), parameters.size()}}};
+  if (lattice != nullptr) sections.push_back({"basis", 1, 0, basis.bytes});
+  for (const internal::Table& table : tables.all()) sections.push_back(internal::SectionOf(table));
+  return internal::Pack(sections);
+}
+
+bool Compare(const Tables& saved, const catalogue::Sampler& sampler) {
+  Tables fresh;
+  sampler.adapter().SaveTables(fresh);
+  return internal::CompareTables(saved, fresh);
+}
+
+}  // namespace
+
+SavedFile::SavedFile(std::shared_ptr<const Content> content) : content_(std::move(content)) {}
+
+SavedFile::SavedFile(const catalogue::Sampler& sampler)
+    : content_(std::make_shared<Content>(BytesOf(sampler))) {}
+
+SavedFile SavedFile::FromBytes(std::span<const uint8_t> bytes) {
+  return SavedFile(std::make_shared<Content>(std::vector(bytes.begin(), bytes.end())));
+}
+
+SavedFile SavedFile::Read(const std::function<size_t(std::span<char>)>& read) {
+  return SavedFile(std::make_shared<Content>(internal::ReadContainer(read)));
+}
+
+SavedFile SavedFile::Open(const std::string& path) {
+  // The system would cut the name short there, and use another file.
+  if (path.find('\0') != path.npos) throw InvalidArgument("a file's name cannot hold a null character");
+  const auto fail = [&] { throw SystemError("cannot read " + path + ": " + std::strerror(errno)); };
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
+  if (!file) fail();
+  std::setvbuf(file.get(), nullptr, _IONBF, 0);  // a buffer would keep a copy of the basis
+  try {
+    SavedFile saved = Read([&](std::span<char> out) {
+      const size_t size = std::fread(out.data(), 1, out.size(), file.get());
+      if (std::ferror(file.get()) != 0) fail();
+      return size;
+    });
+    saved.origin_ = path + ": ";
+    return saved;
+  } catch (const ParseError& error) {
+    throw ParseError(path + ": " + error.what());
+  }
+}
+
+std::span<const uint8_t> SavedFile::bytes() const { return content_->file.bytes; }
+
+bool SavedFile::is_secret() const { return !content_->Find("basis").empty(); }
+
+void SavedFile::Write(const std::string& path) const {
+  WriteWholeFile(path, content_->file.text(), is_secret());
+}
+
+catalogue::Sampler SavedFile::Load() const try {
+  Tables tables;
+  internal::AddTables(content_->sections, tables);
+  const catalogue::Sampler sampler = content_->Build(tables);
+  if (sampler.adapter().derives_tables) Compare(tables, sampler);
+  return sampler;
+} catch (const ParseError& error) {
+  throw ParseError(origin_ + error.what());
+}
+
+Agreement SavedFile::Verify() const {
+  Load();
+  try {
+    Tables tables;
+    internal::AddTables(content_->sections, tables);
+    return Compare(tables, content_->Build({})) ? Agreement::kIdentical : Agreement::kUpToLastBits;
+  } catch (const ParseError& error) {
+    throw ParseError(origin_ + error.what());
+  }
+}
+
+std::string SavedFile::Describe() const {
+  std::string text = "format_version: " + to_string(internal::FormatVersionOf(bytes())) + "\n";
+  text += "file_bytes: " + to_string(bytes().size()) + "\n";
+  for (const Section& section : content_->sections) {
+    text += "section " + std::string(section.name) + ": version " + to_string(section.version) + ", " +
+            to_string(section.content.size()) + " bytes\n";
+  }
+  text += "checksum: ";
+  for (const uint8_t byte : bytes().last(sizeof(Digest))) {
+    for (const int digit : {byte / 16, byte % 16}) text += "0123456789abcdef"[digit];
+  }
+  return text + "\n";
+}
+
+}  // namespace offcenter
