@@ -1,0 +1,8 @@
+# The pages whose code is compiled and run.
+exports_files(
+    [
+        "interface.md",
+        "tutorial.md",
+    ],
+    visibility = ["//tests/docs:__pkg__"],
+)

@@ -1,0 +1,64 @@
+load("//tests:python_tests.bzl", "python_tests")
+load("//third_party:rules.bzl", "offcenter_binary")
+
+python_tests(srcs = ["links_test.py"])
+
+genrule(
+    name = "tutorial_blocks",
+    srcs = ["//docs:tutorial.md"],
+    outs = [
+        "tutorial.cc",
+        "tutorial.out",
+    ],
+    cmd = """awk '/^```/ { kind = substr($$0, 4); next }
+                  kind == "cpp" { print > "$(location tutorial.cc)" }
+                  kind == "text" { print > "$(location tutorial.out)" }' $<""",
+)
+
+genrule(
+    name = "interface_blocks",
+    srcs = [
+        "snippets.awk",
+        "//docs:interface.md",
+    ],
+    outs = ["interface.cc"],
+    cmd = "awk -f $(SRCS) > $@",
+)
+
+[offcenter_binary(
+    name = name,
+    testonly = True,
+    srcs = [name + ".cc"],
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ] + copts,
+    deps = ["//:offcenter"],
+) for name, copts in [
+    ("tutorial", []),
+    (
+        "interface",
+        ["-Wno-unused"],
+    ),
+]]
+
+sh_test(
+    name = "tutorial_test",
+    size = "small",
+    srcs = ["prints"],
+    args = [
+        "$(location :tutorial)",
+        "$(location tutorial.out)",
+    ],
+    data = [
+        "tutorial.out",
+        ":tutorial",
+    ],
+)
+
+# No example throws.
+sh_test(
+    name = "interface_test",
+    size = "small",
+    srcs = [":interface"],
+)
