@@ -13,6 +13,10 @@ enum class LatticeAlgorithm {
   // Ducas and Prest's hybrid sampler, which at N = 1 is Klein's. σ must exceed r times the largest slot norm
   // of an orthogonalised row.
   kHybrid,
+  // Klein's, after Gentry, Peikert and Vaikuntanathan, in the fast Fourier form of Ducas and Prest; at rank 2
+  // it
+  // is Falcon's. σ must exceed η times the longest Gram-Schmidt norm, which is the least of the three.
+  kKlein,
 };
 
 // All of them, in the order above.

@@ -30,6 +30,7 @@ offcenter_library(
     hdrs = ["methods.h"],
     deps = [
         "//peikert/methods/hybrid",
+        "//peikert/methods/klein",
         "//peikert/methods/peikert",
     ],
 )

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "offcenter/peikert/methods/hybrid/hybrid.h"
+#include "offcenter/peikert/methods/klein/klein.h"
 #include "offcenter/peikert/methods/peikert/peikert.h"
 
 // An algorithm without a case below must not compile, whatever the build's flags.
@@ -20,6 +21,8 @@ constexpr std::optional<KindGetter> Find(LatticeAlgorithm algorithm) {
       return &internal::PeikertKind;
     case LatticeAlgorithm::kHybrid:
       return &internal::HybridKind;
+    case LatticeAlgorithm::kKlein:
+      return &internal::KleinKind;
   }
   return std::nullopt;
 }

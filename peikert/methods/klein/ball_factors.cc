@@ -1,0 +1,106 @@
+#include "offcenter/peikert/methods/klein/ball_factors.h"
+
+#include <utility>
+
+namespace offcenter::internal::klein {
+
+size_t CoordinateAt(size_t step, size_t degree, size_t rank) {
+  const size_t place = degree * rank - 1 - step;
+  size_t power = 0;
+  for (size_t bit = 1; bit < degree; bit *= 2) power = 2 * power + ((place & bit) != 0 ? 1 : 0);
+  return (place & ~(degree - 1)) + power;
+}
+
+BallFactors::BallFactors(const Basis& basis, long precision)
+    : precision_(precision),
+      rank_(basis.rank()),
+      columns_(basis.columns()),
+      transform_(basis.degree(), precision),
+      roots_(UnitRoots(basis.degree(), basis.degree(), precision)),
+      conjugate_basis_(SlotCount(basis.degree()) * rank_ * columns_),
+      lower_(SlotCount(basis.degree()) * rank_ * rank_) {
+  for (size_t entry = 0; entry < rank_ * columns_; ++entry) {
+    const Slots slots = transform_.Forward(basis.at(entry / columns_, entry % columns_));
+    for (size_t slot = 0; slot < slots.size(); ++slot) {
+      acb_conj(conjugate_basis_[slot * rank_ * columns_ + entry], slots[slot]);
+    }
+  }
+}
+
+std::optional<BallFactors> BallFactors::Compute(const Basis& basis, long precision) {
+  BallFactors factors(basis, precision);
+  const size_t slots = SlotCount(basis.degree());
+  for (size_t slot = 0; slot < slots; ++slot) {
+    if (!factors.FactorSlot(slot)) return std::nullopt;
+  }
+  for (size_t i = basis.rank(); i-- > 0;) {
+    std::vector<Ball> d;
+    d.reserve(slots);
+    for (size_t slot = 0; slot < slots; ++slot) d.emplace_back(acb_realref(factors.Lower(slot, i, i)));
+    if (basis.degree() == 1) {
+      factors.squared_norms_.push_back(d[0]);
+    } else {
+      factors.GrowTree(std::move(d));
+    }
+  }
+  return factors;
+}
+
+// y·D·L* = c·B*, solved for y·D first.
+void BallFactors::Project(size_t slot, acb_srcptr c, size_t count, acb_ptr y) const {
+  acb_srcptr lower = lower_[slot * rank_ * rank_];
+  Slots inner(1);
+  for (size_t i = 0; i < count; ++i) {
+    acb_dot(inner[0], nullptr, 0, c, 1, Conjugate(slot, i, 0), 1, static_cast<long>(columns_), precision_);
+    acb_dot(y + i, inner[0], 1, y, 1, lower + i * rank_, 1, static_cast<long>(i), precision_);
+  }
+  for (size_t i = 0; i < count; ++i)
+    acb_div_arb(y + i, y + i, acb_realref(lower + i * rank_ + i), precision_);
+}
+
+// Row i of L is the projection of row i of B.
+bool BallFactors::FactorSlot(size_t slot) {
+  Slots row(columns_);
+  Slots y(rank_);
+  Ball square;
+  for (size_t i = 0; i < rank_; ++i) {
+    for (size_t j = 0; j < columns_; ++j) acb_conj(row[j], Conjugate(slot, i, j));
+    Project(slot, row[0], i, y[0]);
+    acb_ptr d = Lower(slot, i, i);
+    acb_dot(d, nullptr, 0, row[0], 1, Conjugate(slot, i, 0), 1, static_cast<long>(columns_), precision_);
+    arb_zero(acb_imagref(d));
+    for (size_t j = 0; j < i; ++j) {
+      arb_sqr(square, acb_realref(y[j]), precision_);
+      arb_addmul(square, acb_imagref(y[j]), acb_imagref(y[j]), precision_);
+      arb_submul(acb_realref(d), square, acb_realref(Lower(slot, j, j)), precision_);
+      acb_conj(Lower(slot, i, j), y[j]);
+      acb_swap(Lower(slot, j, i), y[j]);
+    }
+    if (arb_is_positive(acb_realref(d)) == 0) return false;
+  }
+  return true;
+}
+
+void BallFactors::GrowTree(std::vector<Ball> d) {
+  if (d.size() == 1) {
+    squared_norms_.insert(squared_norms_.end(), 2, d[0]);
+    return;
+  }
+  const size_t half = d.size() / 2;
+  std::vector<Ball> odd(half);
+  Ball sum;
+  for (size_t j = 0; j < half; ++j) {
+    Ball& slope = slopes_.emplace_back();
+    arb_add(sum, d[j], d[j + half], precision_);
+    arb_sub(slope, d[j], d[j + half], precision_);
+    arb_div(slope, slope, sum, precision_);
+    arb_mul(odd[j], d[j], d[j + half], precision_);
+    arb_mul_2exp_si(d[j], sum, -1);
+    arb_div(odd[j], odd[j], d[j], precision_);
+  }
+  d.resize(half);
+  GrowTree(std::move(odd));
+  GrowTree(std::move(d));
+}
+
+}  // namespace offcenter::internal::klein

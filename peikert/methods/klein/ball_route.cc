@@ -1,0 +1,170 @@
+#include "offcenter/peikert/methods/klein/ball_route.h"
+
+#include <cstring>
+#include <memory>
+#include <utility>
+
+namespace offcenter::internal::klein {
+
+struct BallRoute::Stage {
+  BallFactors factors;
+  std::vector<Ball> widths;
+  std::vector<std::optional<PairWidth>> pair_widths;
+  const Stage* earlier;
+};
+
+// One attempt at one vector. ball_factors.h has the formulas.
+class BallRoute::Walk {
+ public:
+  Walk(const LatticeParameters& parameters, const Stage& stage, const Key& key)
+      : basis_(parameters.basis),
+        takes_shortcuts_(parameters.options.extra_radius < 1),
+        stage_(stage),
+        factors_(stage.factors),
+        precision_(factors_.precision()),
+        slots_(SlotCount(basis_.degree())),
+        key_(key),
+        rng_(key),
+        scratch_(slots_ + 1),
+        z_(basis_.coordinate_count()) {}
+
+  std::optional<std::vector<Integer>> Run(const Center& center) {
+    const size_t rank = basis_.rank();
+    Slots rows = Project(center);  // for each slot, c·C until that polynomial is drawn, and z from then on
+    Slots row(slots_);
+    for (size_t i = rank; i-- > 0;) {
+      for (size_t slot = 0; slot < slots_; ++slot) {
+        acb_srcptr y = rows[slot * rank + i];
+        acb_dot(row[slot], y, 1, y + 1, 1, factors_.Feedback(slot, i), 1, static_cast<long>(rank - 1 - i),
+                precision_);
+      }
+      if (!Node(row[0], slots_)) return std::nullopt;
+      for (size_t slot = 0; slot < slots_; ++slot) acb_swap(rows[slot * rank + i], row[slot]);
+    }
+    return std::move(z_);
+  }
+
+ private:
+  Slots Project(const Center& center) const {
+    const size_t degree = basis_.degree();
+    const size_t columns = basis_.columns();
+    Slots y(slots_ * basis_.rank());
+    if (center.zero_from() == 0) return y;
+    Slots c(slots_ * columns);
+    std::vector<Ball> coefficients(degree);
+    for (size_t j = 0; j * degree < center.zero_from(); ++j) {
+      for (size_t t = 0; t < degree; ++t) coefficients[t] = Ball(center[j * degree + t], precision_);
+      Slots slots = factors_.transform().Forward(coefficients);
+      for (size_t slot = 0; slot < slots_; ++slot) acb_swap(c[slot * columns + j], slots[slot]);
+    }
+    for (size_t slot = 0; slot < slots_; ++slot) {
+      factors_.Project(slot, c[slot * columns], y[slot * basis_.rank()]);
+    }
+    return y;
+  }
+
+  // Replaces the center's `count` slots by those of the draw.
+  bool Node(acb_ptr y, size_t count) {
+    if (count == 1) return (basis_.degree() == 1 || Leaf(acb_imagref(y))) && Leaf(acb_realref(y));
+    const size_t half = count / 2;
+    const Ball* slopes = &factors_.slopes()[slopes_used_];
+    slopes_used_ += half;
+    acb_ptr upper = y + half;
+    acb_ptr odd = scratch_[half];
+    acb_ptr term = scratch_[0];
+    for (size_t j = 0; j < half; ++j) {
+      Butterfly(y + j, upper + j);
+      acb_mul_2exp_si(y + j, y + j, -1);
+      acb_mul_2exp_si(upper + j, upper + j, -1);
+      acb_conj(term, factors_.Root(count, j));
+      acb_mul(odd + j, upper + j, term, precision_);
+    }
+    if (!Node(odd, half)) return false;
+    for (size_t j = 0; j < half; ++j) {
+      acb_mul(term, odd + j, factors_.Root(count, j), precision_);
+      acb_sub(upper + j, upper + j, term, precision_);
+      acb_addmul_arb(y + j, upper + j, slopes[j], precision_);
+      acb_swap(upper + j, term);
+    }
+    if (!Node(y, half)) return false;
+    for (size_t j = 0; j < half; ++j) Butterfly(y + j, upper + j);
+    return true;
+  }
+
+  void Butterfly(acb_ptr a, acb_ptr b) {
+    acb_add(scratch_[0], a, b, precision_);
+    acb_sub(b, a, b, precision_);
+    acb_swap(a, scratch_[0]);
+  }
+
+  bool Leaf(arb_ptr y) {
+    // A wider center would often leave its draw open, and the next vector's too.
+    if (arb_is_finite(y) == 0 || mag_cmp_2exp_si(arb_radref(y), -40) > 0) return false;
+    Digits digits{&key_, step_, 0};
+    std::memcpy(&digits.leading, rng_.Take(Digits::kLeadingBytes, 1).bytes, Digits::kLeadingBytes);
+    const Ball center(y);
+    std::optional<Integer> value = takes_shortcuts_ ? Shortcut(center, digits) : std::nullopt;
+    if (!value) value = DrawByCdf(stage_.widths[step_], center, digits, precision_);
+    if (!value) return false;
+    arb_set_fmpz(y, Fmpz(*value));
+    z_[CoordinateAt(step_++, basis_.degree(), basis_.rank())] = *std::move(value);
+    return true;
+  }
+
+  std::optional<Integer> Shortcut(const Ball& center, const Digits& digits) const {
+    const std::optional<PairWidth>& width = stage_.pair_widths[step_];
+    if (!width) return DrawBySeries(stage_.widths[step_], center, digits);
+    Fmpz whole;
+    arf_get_fmpz(whole, arb_midref(center), ARF_RND_NEAR);
+    Ball fraction;
+    arb_sub_fmpz(fraction, center, whole, 64);
+    const Settled settled = Settle(*width, fraction.Nearest(), digits);
+    if (!(settled.margin > mag_get_d(arb_radref(fraction)) + 0x1p-52)) return std::nullopt;
+    fmpz_add_si(whole, whole, settled.value);
+    return ToInteger(whole);
+  }
+
+  const Basis& basis_;
+  bool takes_shortcuts_;
+  const Stage& stage_;
+  const BallFactors& factors_;
+  long precision_;
+  size_t slots_;
+  const Key& key_;
+  Rng rng_;
+  Slots scratch_;
+  std::vector<Integer> z_;
+  size_t step_ = 0;
+  size_t slopes_used_ = 0;
+};
+
+BallRoute::~BallRoute() {
+  for (const Stage* stage = stages_; stage != nullptr;) delete std::exchange(stage, stage->earlier);
+}
+
+const BallRoute::Stage* BallRoute::Keep(BallFactors factors) const {
+  std::vector<Ball> widths = BallWidths(parameters_.width, factors.squared_norms(), factors.precision());
+  std::vector<std::optional<PairWidth>> pairs;
+  pairs.reserve(widths.size());
+  for (const Ball& width : widths) pairs.push_back(PairWidth::Of(width));
+  auto* stage = new Stage{std::move(factors), std::move(widths), std::move(pairs), stages_};
+  while (!stages_.compare_exchange_weak(stage->earlier, stage)) {
+  }
+  return stage;
+}
+
+std::vector<Integer> BallRoute::Draw(const Center& center, const Key& key) const {
+  const Stage* first = stages_;
+  return Refine(first == nullptr ? 192 : first->factors.precision(), "drawing a lattice vector",
+                [&](long precision) -> std::optional<std::vector<Integer>> {
+                  const Stage* stage = stages_;
+                  if (stage == nullptr || stage->factors.precision() < precision) {
+                    std::optional<BallFactors> factors = BallFactors::Compute(parameters_.basis, precision);
+                    if (!factors) return std::nullopt;
+                    stage = Keep(*std::move(factors));
+                  }
+                  return Walk(parameters_, *stage, key).Run(center);
+                });
+}
+
+}  // namespace offcenter::internal::klein

@@ -1,0 +1,11 @@
+// Klein's sampler, in the fast Fourier form of Ducas and Prest. docs/stream/klein.md defines its output.
+// Internal.
+#pragma once
+
+#include "offcenter/peikert/methods/method.h"
+
+namespace offcenter::internal {
+
+const MethodKind& KleinKind();
+
+}  // namespace offcenter::internal
