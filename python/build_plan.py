@@ -53,7 +53,8 @@ def read_package(package: str) -> dict[str, Target]:
 def sources(label: str) -> dict[str, list[str]]:
     """Each C++ file that goes into the target, with the flags of its rule."""
     packages: dict[str, dict[str, Target]] = {}
-    found, seen, waiting = {}, set(), [label]
+    found: dict[str, list[str]] = {}
+    seen, waiting = set(), [label]
     while waiting:
         label = waiting.pop()
         if label in seen or label.startswith("@"):

@@ -1,64 +1,102 @@
 // The samplers over Z.
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
 #include <cmath>
 
-#include "offcenter/c/integer_sampler.h"
+#include "offcenter/catalogue/sampler.h"
+#include "offcenter/python/binding/arrays.h"
 #include "offcenter/python/binding/long_call.h"
-#include "offcenter/python/binding/values.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/dynamic/dynamic.h"
 
 namespace offcenter::python {
 namespace {
 
-using internal::IntegerSampler;
+using catalogue::IntegerSampler;
 
-template <typename Work>
-void InDraws(const Array<int64_t>& out, Work work) {
-  InPieces(out.size(), 1 << 10, 1 << 16,
-           [&](size_t first, size_t count) { work(first, Span(out).subspan(first, count)); });
+const catalogue::Entry& EntryOverZ(std::string_view name) {
+  return catalogue::EntryNamed(name, catalogue::Domain::kIntegers);
 }
 
-template <typename T, typename... Arguments>
-IntegerSampler Build(const Arguments&... arguments) {
-  return IntegerSampler(Await([=] { return T(arguments...); }));
+// Draws each piece with narrow(first, span<int64_t>). Once that finds that a draw might not fit, it goes on
+// with wide(first, count, IntegerVector&).
+template <typename Narrow, typename Wide>
+void DrawPieces(Rng& rng, Output& output, Narrow narrow, Wide wide) {
+  bool fits = true;
+  IntegerVector draws;
+  InPieces(output.size(), 1 << 10, 1 << 16, [&](size_t first, size_t count) {
+    const uint64_t position = rng.position();
+    try {
+      if (fits) return output.AppendInt64(count, [&](std::span<int64_t> out) { narrow(first, out); });
+    } catch (const OutOfRange&) {
+      // The same bytes again: new ones would favour the draws that fit.
+      rng.Seek(position);
+      output.Widen();
+      fits = false;
+    }
+    wide(first, count, draws);
+    output.Append(draws);
+  });
 }
 
-IntegerSampler BuildZiggurat(nb::handle width, const nb::dict& given) {
-  const ZigguratOptions options{.security = ReadInt(given["security"], "security"),
-                                .rectangles = ReadOptionalInt(given["rectangles"], "rectangles"),
-                                .straight_line = nb::cast<bool>(given["straight_line"]),
-                                .precompute_rho = nb::cast<bool>(given["precompute_rho"])};
-  if (given["memory"].is_none()) return Build<Ziggurat>(ReadWidth(width), options);
-  const int64_t bytes = ReadInt64(given["memory"], "memory");
-  if (bytes <= 0) throw InvalidArgument("memory must be positive, got " + std::to_string(bytes));
-  return IntegerSampler(
-      Await([=, chosen = ReadWidth(width)] { return Ziggurat::WithMemoryBudget(chosen, bytes, options); }));
+// Fills `out` with draw(i) for `count` elements from `first` on.
+template <typename Draw>
+void OneByOne(size_t first, size_t count, IntegerVector& out, Draw draw) {
+  std::vector<Integer> draws(count);
+  WithGil([&] {
+    for (size_t i = 0; i < count; ++i) draws[i] = draw(first + i);
+  });
+  out.Assign(draws);
 }
 
-const char* Algorithm(const IntegerSampler& sampler) {
-  constexpr const char* kCdts[] = {"twin", "lazy", "taylor"};
-  constexpr const char* kOthers[] = {"", "ziggurat", "ziggurat-hardened", "isochronous", "dynamic"};
-  const Cdt* cdt = std::get_if<Cdt>(&sampler.variant());
-  return cdt != nullptr ? kCdts[static_cast<int>(cdt->resolver())] : kOthers[sampler.variant().index()];
+template <typename Wide>
+void DrawWidePieces(Output& output, Wide wide) {
+  IntegerVector draws;
+  InPieces(output.size(), 1 << 6, 1 << 12, [&](size_t first, size_t count) {
+    wide(first, count, draws);
+    output.Append(draws);
+  });
 }
 
-nb::object DrawOne(const IntegerSampler& sampler, nb::handle center, Rng& rng) {
+// A Ziggurat's draws past 2^49 are Python integers even where they fit, so that a product of two does not
+// wrap.
+void ChooseType(const IntegerSampler& sampler, Output& output) {
+  const auto* ziggurat = sampler.As<Ziggurat>();
+  if (ziggurat != nullptr && !ziggurat->fits_int64()) output.Widen();
+}
+
+nb::object DrawOne(const IntegerSampler& sampler, Rng& rng, nb::handle center) {
   // The short way, which never touches GMP.
-  if (PyFloat_Check(center.ptr()) && std::holds_alternative<Cdt>(sampler.variant())) {
+  if (const Cdt* cdt = sampler.As<Cdt>(); cdt != nullptr && PyFloat_Check(center.ptr())) {
     const double value = PyFloat_AsDouble(center.ptr());
-    if (std::abs(value) < 0x1p53) return nb::int_(std::get<Cdt>(sampler.variant()).Sample(value, rng));
+    if (std::abs(value) < 0x1p53) return nb::int_(cdt->Sample(value, rng));
   }
   return Write(sampler.Draw(ReadRational(center), rng));
 }
 
-template <typename T>
-void DrawEach(const IntegerSampler& sampler, const Array<const T>& centers, Rng& rng,
-              const Array<int64_t>& out) {
-  RequireLength(centers.size(), out.size());
-  InDraws(out, [&](size_t first, std::span<int64_t> piece) {
-    sampler.DrawEach(Span(centers).subspan(first, piece.size()), rng, piece);
-  });
+void DrawAround(const IntegerSampler& sampler, Rng& rng, nb::handle given, Output& output) {
+  const Rational center = ReadRational(given);
+  ChooseType(sampler, output);
+  DrawPieces(
+      rng, output, [&](size_t, std::span<int64_t> out) { sampler.DrawAround(center, rng, out); },
+      [&](size_t, size_t count, IntegerVector& out) { sampler.DrawAround(center, rng, count, out); });
+}
+
+void DrawEach(const IntegerSampler& sampler, Rng& rng, nb::handle given, Output& output) {
+  const View centers(given);
+  RequireLength(centers.size(), output.size());
+  const auto wide = [&](size_t first, size_t count, IntegerVector& out) {
+    OneByOne(first, count, out, [&](size_t i) { return sampler.Draw(centers.At(i), rng); });
+  };
+  if (centers.holds_objects()) return DrawWidePieces(output, wide);
+  ChooseType(sampler, output);
+  const auto narrow = [&](size_t first, std::span<int64_t> out) {
+    if (centers.holds_doubles())
+      return sampler.DrawEach(centers.As<const double>().subspan(first, out.size()), rng, out);
+    sampler.DrawEach(centers.As<const int64_t>().subspan(first, out.size()), rng, out);
+  };
+  DrawPieces(rng, output, narrow, wide);
 }
 
 // The library's "element N: " counts within the piece that starts at `first`.
@@ -71,84 +109,64 @@ std::string Renumbered(const Error& error, size_t first) {
   return message.replace(kStart.size(), digits, std::to_string(first + index));
 }
 
-void DrawAtWidths(const Dynamic& sampler, const Array<const double>& widths, bool is_s,
-                  const Array<const double>& centers, Rng& rng, const Array<int64_t>& out) {
-  RequireLength(widths.size(), out.size());
-  RequireLength(centers.size(), out.size());
-  InDraws(out, [&](size_t first, std::span<int64_t> piece) {
-    const auto some_widths = Span(widths).subspan(first, piece.size());
-    const auto some_centers = Span(centers).subspan(first, piece.size());
+void DrawAtWidths(const Dynamic& sampler, Rng& rng, nb::handle given_widths, bool is_s,
+                  nb::handle given_centers, Output& output) {
+  const View widths(given_widths);
+  const View centers(given_centers);
+  RequireLength(widths.size(), output.size());
+  RequireLength(centers.size(), output.size());
+  const auto wide = [&](size_t first, size_t count, IntegerVector& out) {
+    OneByOne(first, count, out, [&](size_t i) {
+      return sampler.Sample(is_s ? Width::S(widths.At(i)) : Width::Sigma(widths.At(i)), centers.At(i), rng);
+    });
+  };
+  if (!widths.holds_doubles() || !centers.holds_doubles()) return DrawWidePieces(output, wide);
+  const auto narrow = [&](size_t first, std::span<int64_t> out) {
+    const auto some_widths = widths.As<const double>().subspan(first, out.size());
+    const auto some_centers = centers.As<const double>().subspan(first, out.size());
     try {
-      if (is_s) return sampler.SampleS(some_widths, some_centers, rng, piece);
-      sampler.SampleSigma(some_widths, some_centers, rng, piece);
-    } catch (const OutOfRange& error) {
-      throw OutOfRange(Renumbered(error, first));
+      if (is_s) return sampler.SampleS(some_widths, some_centers, rng, out);
+      sampler.SampleSigma(some_widths, some_centers, rng, out);
+    } catch (const OutOfRange&) {
+      throw;
     } catch (const InvalidArgument& error) {
       throw InvalidArgument(Renumbered(error, first));
     }
-  });
+  };
+  DrawPieces(rng, output, narrow, wide);
 }
 
 }  // namespace
 
 void BindIntegers(nb::module_& module) {
-  nb::class_<IntegerSampler>(module, "IntegerSampler")
-      .def_static("cdt",
-                  [](nb::handle resolver, nb::handle width, const nb::dict& options) {
-                    return Build<Cdt>(ReadResolver(resolver), ReadWidth(width), ReadCdtOptions(options));
+  nb::class_<IntegerSampler, catalogue::Sampler>(module, "IntegerSampler")
+      .def_static("build",
+                  [](const std::string& name, nb::handle width, const nb::dict& given) {
+                    return Await([name, chosen = ReadWidth(width), options = ReadOptions(given)] {
+                      return IntegerSampler(EntryOverZ(name), chosen, options);
+                    });
                   })
-      .def_static("ziggurat", BuildZiggurat)
-      .def_static(
-          "hardened",
-          [](nb::handle width, const nb::dict& options) {
-            return Build<HardenedZiggurat>(
-                ReadWidth(width),
-                HardenedZigguratOptions{
-                    ReadInt(options["security"], "security"), ReadInt(options["rectangles"], "rectangles"),
-                    nb::cast<bool>(options["strict"]) ? HardenedForm::kStrict : HardenedForm::kTwoPath});
-          })
-      .def_static("isochronous",
-                  [](nb::handle width, const nb::dict& options) {
-                    return Build<Isochronous>(ReadWidth(width),
-                                              IsochronousOptions{ReadInt(options["security"], "security")});
-                  })
-      .def("algorithm", Algorithm)
-      .def("width", [](const IntegerSampler& sampler) { return Write(sampler.width()); })
-      .def("security", &IntegerSampler::security)
-      .def("distance_log2", &IntegerSampler::distance_log2)
-      .def("table_bytes", &IntegerSampler::table_bytes)
+      .def("stride", &IntegerSampler::stride)
       .def("one", DrawOne)
-      .def(
-          "around",
-          [](const IntegerSampler& sampler, nb::handle center, Rng& rng, const Array<int64_t>& out) {
-            const Rational exact = ReadRational(center);
-            InDraws(out, [&](size_t, std::span<int64_t> piece) { sampler.DrawAround(exact, rng, piece); });
-          },
-          nb::arg("center"), nb::arg("rng"), Borrowed("out"))
-      .def("each_double", DrawEach<double>, Borrowed("centers"), nb::arg("rng"), Borrowed("out"))
-      .def("each_int64", DrawEach<int64_t>, Borrowed("centers"), nb::arg("rng"), Borrowed("out"))
+      .def("around", DrawAround)
+      .def("each", DrawEach)
       .def("quantile", [](const IntegerSampler& sampler, nb::handle center, const std::string& p) {
         return Write(
-            std::get<Cdt>(sampler.variant()).Quantile(ReadRational(center), Probability::FromHex(p)));
+            sampler.Quantile(std::vector{ReadRational(center)}, std::vector{Probability::FromHex(p)})[0]);
       });
 
   nb::class_<Dynamic>(module, "Dynamic")
-      .def_static("build",
-                  [](const nb::dict& options) { return Dynamic({ReadInt(options["security"], "security")}); })
-      .def("security", &Dynamic::security)
-      .def("distance_log2", &Dynamic::distance_log2)
-      .def("table_bytes", &Dynamic::table_bytes)
+      .def_static("build", [](nb::handle security) { return Dynamic({ReadInt(security, "security")}); })
       .def("at",
            [](const Dynamic& sampler, nb::handle width) {
-             return IntegerSampler(internal::FixedDynamic(ReadWidth(width), {sampler.security()}));
+             return IntegerSampler(EntryOverZ("dynamic"), ReadWidth(width),
+                                   catalogue::Options().Set("security", sampler.security()));
            })
-      .def("one", [](const Dynamic& sampler, nb::handle width, nb::handle center,
-                     Rng& rng) { return Write(sampler.Sample(ReadWidth(width), ReadRational(center), rng)); })
-      .def("each", DrawAtWidths, Borrowed("widths"), nb::arg("is_s"), Borrowed("centers"), nb::arg("rng"),
-           Borrowed("out"))
-      .def("quantile", [](const Dynamic& sampler, nb::handle width, nb::handle center, const std::string& p) {
-        return Write(sampler.Quantile(ReadWidth(width), ReadRational(center), Probability::FromHex(p)));
-      });
+      .def("one",
+           [](const Dynamic& sampler, Rng& rng, nb::handle width, nb::handle center) {
+             return Write(sampler.Sample(ReadWidth(width), ReadRational(center), rng));
+           })
+      .def("each", DrawAtWidths);
 }
 
 }  // namespace offcenter::python

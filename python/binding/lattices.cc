@@ -1,32 +1,47 @@
 // Bases, centers and the samplers over lattices.
 #include "offcenter/python/binding/lattices.h"
 
+#include <nanobind/stl/string.h>
+
 #include <algorithm>
 
-#include "offcenter/peikert/lattice_sampler.h"
+#include "offcenter/catalogue/sampler.h"
 #include "offcenter/peikert/table1.h"
 #include "offcenter/python/binding/long_call.h"
 #include "offcenter/sampler/core/error.h"
-#include "offcenter/sampler/core/parallel.h"
 
 namespace offcenter::python {
 namespace {
 
-// Calls keep(index, vector), without the GIL, for each of `total` vectors.
-template <typename Keep>
-void DrawVectors(const LatticeSampler& sampler, const Center& center, Rng& rng, size_t total,
-                 nb::handle given_threads, Keep keep) {
+// None is the origin.
+Center ReadCenter(nb::handle given, bool coset) {
+  if (given.is_none()) return {};
+  const View view(given);
+  if (view.holds_doubles()) return Center::Around(view.As<const double>());
+  if (!view.holds_objects())
+    return coset ? Center::Coset(view.As<const int64_t>()) : Center::Around(view.As<const int64_t>());
+  if (coset) return Center::Coset(view.Integers(0, view.size()));
+  std::vector<Rational> values;
+  for (size_t i = 0; i < view.size(); ++i) values.push_back(view.At(i));
+  return Center::Around(values);
+}
+
+// `source` is an Rng, the key of a derandomized draw, or a Perturbation.
+void Draw(const LatticeSampler& sampler, nb::handle source, nb::handle given, bool coset,
+          nb::handle given_threads, Output& output) {
   const int threads = ReadInt(given_threads, "threads");
-  internal::RequireThreads(threads);
-  center.RequireDimension(sampler.basis().dimension());
-  // One thread works within its cache. Several need pieces that are worth starting them for.
-  const size_t coefficients = threads == 1 ? size_t{1} << 12 : size_t{1} << 19;
-  const size_t greatest = threads * std::max<size_t>(1, coefficients / (sampler.basis().dimension() + 16));
-  std::vector<IntegerVector> vectors;
-  InPieces(total, threads, greatest, [&](size_t first, size_t count) {
-    vectors.resize(std::max(vectors.size(), count));
-    sampler.Sample(center, rng, std::span(vectors).first(count), threads);
-    for (size_t i = 0; i < count; ++i) keep(first + i, vectors[i]);
+  const Center center = ReadCenter(given, coset);
+  if (!sampler.FitsInt64(center)) output.MayNotFit();
+  Rng* rng = nb::isinstance<Rng>(source) ? nb::cast<Rng*>(source) : nullptr;
+  std::optional<Key> key;
+  std::optional<Perturbation> perturbation;
+  if (nb::isinstance<nb::bytes>(source)) key = ReadKey(nb::borrow<nb::bytes>(source));
+  // Taken while the GIL is held, so that only one thread gets it.
+  if (rng == nullptr && !key) perturbation = std::move(nb::cast<Perturbation&>(source));
+  DrawVectors(output, sampler.basis().dimension(), threads, [&](size_t, std::span<IntegerVector> vectors) {
+    if (rng != nullptr) return sampler.SampleEach({&center, 1}, *rng, {vectors}, threads);
+    if (key) return sampler.SampleEachDerandomized({&center, 1}, *key, {vectors}, threads);
+    sampler.Complete(center, *std::move(perturbation), {vectors});
   });
 }
 
@@ -37,28 +52,28 @@ void BindBasis(nb::module_& module) {
                     std::vector<std::vector<Polynomial>> rows;
                     for (const nb::handle row : given) {
                       rows.emplace_back();
-                      for (const nb::handle entry : row) rows.back().push_back(ReadIntegers(entry));
+                      for (const nb::handle entry : row) {
+                        rows.back().push_back(PyLong_Check(entry.ptr()) ? Polynomial{ReadInteger(entry)}
+                                                                        : ReadIntegers(entry));
+                      }
                     }
                     return Await([all = std::move(rows)] { return Basis(all); });
                   })
       .def("degree", &Basis::degree)
       .def("rank", &Basis::rank)
-      .def("rows",
+      .def("columns", &Basis::columns)
+      .def("coefficients",
            [](const Basis& basis) {
-             nb::list rows;
+             std::vector<Integer> all;
              for (size_t i = 0; i < basis.rank(); ++i) {
-               nb::list row;
-               for (size_t j = 0; j < basis.rank(); ++j) row.append(Write(basis.at(i, j)));
-               rows.append(row);
+               for (size_t j = 0; j < basis.columns(); ++j)
+                 all.insert(all.end(), basis.at(i, j).begin(), basis.at(i, j).end());
              }
-             return rows;
+             return Write(all);
            })
       .def("combine", [](const Basis& basis, nb::handle z) { return Write(basis.Combine(ReadIntegers(z))); });
-  module.def("table1", [](nb::handle n, Rng& rng) {
-    const int degree = ReadInt(n, "n");
-    if (degree < 2)
-      throw InvalidArgument("n must be a power of two from 2 on, got " + std::to_string(degree));
-    const Table1Instance instance = Await([degree, key = rng.key()] {
+  module.def("table1", [](Rng& rng, nb::handle n) {
+    const Table1Instance instance = Await([degree = ReadDegree(n), key = rng.key()] {
       Rng own(key);
       return MakeTable1Instance(degree, own);
     });
@@ -67,111 +82,52 @@ void BindBasis(nb::module_& module) {
   });
 }
 
-void BindCenter(nb::module_& module) {
-  nb::class_<Center>(module, "Center")
-      .def_static("origin", [] { return Center(); })
-      .def_static(
-          "from_doubles", [](const Array<const double>& c) { return Center::Around(Span(c)); }, Borrowed("c"))
-      .def_static(
-          "from_int64",
-          [](const Array<const int64_t>& c, bool coset) {
-            return coset ? Center::Coset(Span(c)) : Center::Around(Span(c));
-          },
-          Borrowed("c"), nb::arg("coset"))
-      .def_static("from_numbers", [](nb::handle c, bool coset) {
-        if (coset) return Center::Coset(ReadIntegers(c));
-        std::vector<Rational> values;
-        for (const nb::handle value : c) values.push_back(ReadRational(value));
-        return Center::Around(values);
-      });
-}
-
 }  // namespace
 
-LatticeAlgorithm ReadLatticeAlgorithm(const nb::dict& options) {
-  const std::string name = nb::str(nb::handle(options["algorithm"])).c_str();
-  if (name == "peikert") return LatticeAlgorithm::kPeikert;
-  if (name == "hybrid") return LatticeAlgorithm::kHybrid;
-  throw InvalidArgument("algorithm must be 'peikert' or 'hybrid', got '" + name + "'");
+void DrawVectors(Output& output, size_t dimension, int threads,
+                 const std::function<void(size_t, std::span<IntegerVector>)>& draw) {
+  // One thread works within its cache. Several need pieces that are worth starting them for.
+  const size_t least = std::clamp(threads, 1, 1024);
+  const size_t coefficients = threads == 1 ? size_t{1} << 12 : size_t{1} << 19;
+  const size_t greatest = least * std::max<size_t>(1, coefficients / (dimension + 16));
+  std::vector<IntegerVector> vectors;
+  InPieces(output.size() / dimension, least, greatest, [&](size_t first, size_t count) {
+    vectors.resize(std::max(vectors.size(), count));
+    draw(first, std::span(vectors).first(count));
+    for (size_t i = 0; i < count; ++i) output.Append(vectors[i]);
+  });
 }
 
-LatticeOptions ReadLatticeOptions(const nb::dict& options) {
-  LatticeOptions lattice{.security = ReadInt(options["security"], "security"),
-                         .rounding = ReadResolver(options["rounding"]),
-                         .tables = ReadCdtOptions(options)};
-  if (!options["r"].is_none()) lattice.r = Width::Sigma(ReadRational(options["r"]));
-  return lattice;
+std::pair<LatticeAlgorithm, LatticeOptions> ReadMethod(const std::string& name, const nb::dict& options) {
+  const catalogue::Entry& entry = catalogue::EntryNamed(name, catalogue::Domain::kLattice);
+  return {LatticeAlgorithmOf(entry), LatticeOptionsOf(entry, ReadOptions(options))};
 }
 
 void BindLattices(nb::module_& module) {
   BindBasis(module);
-  BindCenter(module);
   nb::class_<Perturbation>(module, "Perturbation");  // NOLINT(bugprone-unused-raii): registers the type
   nb::class_<LatticeSampler>(module, "LatticeSampler")
       .def_static("build",
-                  [](const Basis& basis, nb::handle width, const nb::dict& given) {
-                    return Await([basis, chosen = ReadWidth(width), algorithm = ReadLatticeAlgorithm(given),
-                                  options = ReadLatticeOptions(given)] {
-                      return LatticeSampler(algorithm, basis, chosen, options);
+                  [](const Basis& basis, nb::handle width, const std::string& name, const nb::dict& options) {
+                    return Await([basis, chosen = ReadWidth(width), method = ReadMethod(name, options)] {
+                      return catalogue::Sampler(LatticeSampler(method.first, basis, chosen, method.second));
                     });
                   })
+      .def_static("inside",
+                  [](const catalogue::Sampler& sampler) { return std::get<LatticeSampler>(sampler.ToAny()); })
       .def_static("least_sigma",
-                  [](const Basis& basis, const nb::dict& given) {
-                    return Write(Await([basis, algorithm = ReadLatticeAlgorithm(given),
-                                        options = ReadLatticeOptions(given)] {
-                      return LatticeSampler::LeastSigma(algorithm, basis, options);
+                  [](const Basis& basis, const std::string& name, const nb::dict& options) {
+                    return Write(Await([basis, method = ReadMethod(name, options)] {
+                      return LatticeSampler::LeastSigma(method.first, basis, method.second);
                     }));
                   })
-      .def("algorithm",
-           [](const LatticeSampler& sampler) {
-             return sampler.algorithm() == LatticeAlgorithm::kHybrid ? "hybrid" : "peikert";
-           })
       .def("basis", [](const LatticeSampler& sampler) { return Basis(sampler.basis()); })
-      .def("width", [](const LatticeSampler& sampler) { return Write(sampler.width()); })
       .def("r", [](const LatticeSampler& sampler) { return Write(sampler.r()); })
-      .def("security", &LatticeSampler::security)
-      .def("distance_log2", &LatticeSampler::distance_log2)
-      .def("table_bytes", &LatticeSampler::table_bytes)
-      .def("fits_int64", &LatticeSampler::FitsInt64)
-      .def(
-          "fill",
-          [](const LatticeSampler& sampler, const Center& center, Rng& rng, nb::handle threads,
-             const Array<int64_t>& out) {
-            const size_t dimension = sampler.basis().dimension();
-            DrawVectors(sampler, center, rng, out.size() / dimension, threads,
-                        [&](size_t index, const IntegerVector& vector) {
-                          vector.CopyTo(Span(out).subspan(index * dimension, dimension));
-                        });
-          },
-          nb::arg("center"), nb::arg("rng"), nb::arg("threads"), Borrowed("out"))
-      .def("vectors",
-           [](const LatticeSampler& sampler, const Center& center, Rng& rng, nb::handle threads,
-              size_t count) {
-             std::vector<IntegerVector> vectors;
-             DrawVectors(sampler, center, rng, count, threads,
-                         [&](size_t, const IntegerVector& vector) { vectors.push_back(vector); });
-             nb::list all;
-             for (const IntegerVector& vector : vectors) all.append(Write(vector.ToIntegers()));
-             return all;
-           })
-      .def("derandomized",
-           [](const LatticeSampler& sampler, const Center& center, const nb::bytes& seed) {
-             IntegerVector vector;
-             WithoutGil([&, key = ReadKey(seed)] { sampler.SampleDerandomized(center, key, vector); });
-             return Write(vector.ToIntegers());
-           })
-      .def("perturb",
-           [](const LatticeSampler& sampler, Rng& rng) {
-             std::optional<Perturbation> perturbation;
-             WithoutGil([&] { perturbation = sampler.Perturb(rng); });
-             return *std::move(perturbation);
-           })
-      .def("complete", [](const LatticeSampler& sampler, const Center& center, Perturbation& given) {
-        // Taken while the GIL is held, so that only one thread gets it.
-        Perturbation perturbation = std::move(given);
-        IntegerVector vector;
-        WithoutGil([&] { sampler.Sample(center, std::move(perturbation), vector); });
-        return Write(vector.ToIntegers());
+      .def("draw", Draw, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
+      .def("perturb", [](const LatticeSampler& sampler, Rng& rng) {
+        std::optional<Perturbation> perturbation;
+        WithoutGil([&] { perturbation = sampler.Perturb(rng); });
+        return *std::move(perturbation);
       });
 }
 

@@ -22,23 +22,41 @@ void HandleSignals() {
   if (PyErr_CheckSignals() != 0) throw nanobind::python_error();
 }
 
+// Before 3.14, an exiting Python ends a daemon thread that asks for the GIL by unwinding it, which would
+// abort the process.
+template <typename Take>
+auto TakeGil(Take take) {
+  try {
+    return take();
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
+std::exception_ptr FailureOf(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception&) {
+    return std::current_exception();
+  } catch (...) {
+    for (;;) pause();  // as above, within Python code that `work` called
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 void WithoutGil(const std::function<void()>& work) {
-  std::exception_ptr failure;
   PyThreadState* const state = PyEval_SaveThread();
-  try {
-    work();
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  try {
-    PyEval_RestoreThread(state);
-  } catch (...) {
-    // Before 3.14, an exiting Python ends a daemon thread here by unwinding it, which would abort the
-    // process.
-    for (;;) pause();
-  }
+  const std::exception_ptr failure = FailureOf(work);
+  TakeGil([&] { PyEval_RestoreThread(state); });
+  if (failure) std::rethrow_exception(failure);
+}
+
+void WithGil(const std::function<void()>& work) {
+  const PyGILState_STATE state = TakeGil(PyGILState_Ensure);
+  const std::exception_ptr failure = FailureOf(work);
+  PyGILState_Release(state);
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -10,6 +10,8 @@
 namespace offcenter::python {
 
 void WithoutGil(const std::function<void()>& work);
+// For a part of that work which needs Python. The caller may hold the GIL already.
+void WithGil(const std::function<void()>& work);
 
 // Calls work(first, count) on consecutive pieces of [0, total), each of `least` to `greatest` elements but
 // for the last, and runs Python's signal handlers now and then between them.

@@ -1,19 +1,14 @@
 // offcenter._core. The package checks shapes, documents, and holds a source's lock during each call.
 #include <nanobind/stl/string.h>
 
-#include "offcenter/c/integer_sampler.h"
-#include "offcenter/peikert/lattice_sampler.h"
+#include "offcenter/python/binding/arrays.h"
 #include "offcenter/python/binding/long_call.h"
-#include "offcenter/python/binding/values.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/gaussian/law.h"
-#include "offcenter/store/output_file.h"
-#include "offcenter/store/store.h"
 
 namespace offcenter::python {
 namespace {
-
-using internal::IntegerSampler;
 
 void Raise(const char* name, const Error& error) {
   PyErr_Format(nb::module_::import_("offcenter._errors").attr(name).ptr(), "%s", error.what());
@@ -43,13 +38,11 @@ void BindSource(nb::module_& module) {
       .def("vector_index", &Rng::vector_index)
       .def("seek", &Rng::Seek)
       .def("seek_vector", &Rng::SeekVector)
-      .def(
-          "fill",
-          [](Rng& rng, const Array<uint8_t>& out) {
-            InPieces(out.size(), 1 << 16, 1 << 16,
-                     [&](size_t first, size_t count) { rng.Fill(Span(out).subspan(first, count)); });
-          },
-          Borrowed("out"));
+      .def("fill", [](Rng& rng, nb::handle array) {
+        const View out(array, true);
+        InPieces(out.size(), 1 << 16, 1 << 16,
+                 [&](size_t first, size_t count) { rng.Fill(out.As<uint8_t>().subspan(first, count)); });
+      });
 }
 
 void BindLaw(nb::module_& module) {
@@ -71,51 +64,6 @@ void BindLaw(nb::module_& module) {
            });
 }
 
-AnySampler ReadSampler(nb::handle sampler) {
-  if (nb::isinstance<LatticeSampler>(sampler)) return nb::cast<const LatticeSampler&>(sampler);
-  return nb::cast<const IntegerSampler&>(sampler).ToSaved();
-}
-
-nb::object WriteSampler(const AnySampler& sampler) {
-  if (const auto* lattice = std::get_if<LatticeSampler>(&sampler)) return nb::cast(LatticeSampler(*lattice));
-  return nb::cast(IntegerSampler::FromSaved(sampler));
-}
-
-void WriteFile(const nb::bytes& path, const std::string& text, bool secret) {
-  WithoutGil([&, name = std::string(path.c_str())] {
-    try {
-      internal::OutputFile file(name == "-" ? "./-" : name, {.secret = secret});
-      file.Write(text);
-      file.Commit();
-    } catch (const internal::ReaderLeft&) {
-      throw SystemError("cannot write " + name + ": its reader has left");
-    }
-  });
-}
-
-void BindStore(nb::module_& module) {
-  module.def("serialize", [](nb::handle sampler) {
-    const std::vector<uint8_t> bytes = Await([any = ReadSampler(sampler)] { return Serialize(any); });
-    return nb::bytes(bytes.data(), bytes.size());
-  });
-  module.def("deserialize", [](const nb::bytes& data) {
-    return WriteSampler(Await([bytes = std::vector<uint8_t>(data.c_str(), data.c_str() + data.size())] {
-      return Deserialize(bytes);
-    }));
-  });
-  module.def("verify", [](nb::handle sampler) {
-    Await([any = ReadSampler(sampler)] { return Verify(Serialize(any)); });
-  });
-  // Never abandoned, or the file could change after the call has ended.
-  module.def("save", [](nb::handle sampler, const nb::bytes& path) {
-    WithoutGil([any = ReadSampler(sampler), name = std::string(path.c_str())] { Save(any, name); });
-  });
-  module.def("write_file", WriteFile, nb::arg("path"), nb::arg("text"), nb::arg("secret"));
-  module.def("load", [](const nb::bytes& path) {
-    return WriteSampler(Await([name = std::string(path.c_str())] { return Load(name); }));
-  });
-}
-
 }  // namespace
 }  // namespace offcenter::python
 
@@ -126,10 +74,11 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   nb::register_exception_translator(Translate);
   module.attr("STREAM_VERSION") = offcenter::kStreamVersion;
   module.attr("__version__") = OFFCENTER_VERSION;
+  nb::class_<Output>(module, "Output").def(nb::init<nb::object, bool>()).def("finish", &Output::Finish);
   BindSource(module);
+  BindSamplers(module);
   BindIntegers(module);
   BindLattices(module);
   BindNtru(module);
   BindLaw(module);
-  BindStore(module);
 }

@@ -1,38 +1,50 @@
 // NTRU keys and preimages.
 #include <nanobind/stl/string.h>
 
+#include "offcenter/catalogue/sampler.h"
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/peikert/ntru/preimage.h"
 #include "offcenter/python/binding/lattices.h"
 #include "offcenter/python/binding/long_call.h"
-#include "offcenter/sampler/core/error.h"
 
 namespace offcenter::python {
 namespace {
 
-PreimageOptions ReadPreimageOptions(const nb::dict& options) {
-  return {ReadLatticeAlgorithm(options), ReadLatticeOptions(options)};
+// `source` is an Rng, or the key of a derandomized draw.
+void DrawPreimages(const PreimageSampler& sampler, nb::handle source, nb::handle given, Output& output) {
+  const View targets(given);
+  const size_t n = sampler.degree();
+  RequireLength(output.size(), 2 * targets.size());
+  if (!sampler.FitsInt64()) output.MayNotFit();
+  Rng* rng = nb::isinstance<Rng>(source) ? nb::cast<Rng*>(source) : nullptr;
+  const auto key = rng == nullptr ? std::optional(ReadKey(nb::cast<nb::bytes>(source))) : std::nullopt;
+  DrawVectors(output, 2 * n, 1, [&](size_t first, std::span<IntegerVector> vectors) {
+    for (size_t i = 0; i < vectors.size(); ++i) {
+      const auto target = targets.As<const int64_t>().subspan((first + i) * n, n);
+      key ? sampler.SampleDerandomized(target, *key, vectors[i]) : sampler.Sample(target, *rng, vectors[i]);
+    }
+  });
 }
 
-// Draws with the source's next vector index, or with its key alone.
-void DrawPreimage(const PreimageSampler& sampler, std::span<const int64_t> target, Rng& rng,
-                  bool derandomized, IntegerVector& out) {
-  if (derandomized) return sampler.SampleDerandomized(target, rng.key(), out);
-  sampler.Sample(target, rng, out);
+// The calls that both kinds of key have.
+template <typename T>
+nb::class_<T> BindKey(nb::module_& module, const char* name, T (*parse)(std::string_view)) {
+  return nb::class_<T>(module, name)
+      .def_static(
+          "parse",
+          [parse](const nb::bytes& data) {
+            return Await([parse, bytes = std::string(data.c_str(), data.size())] { return parse(bytes); });
+          })
+      .def("to_json", [](const T& key) { return ToJson(key); })
+      .def("degree", &T::degree)
+      .def("q", &T::q);
 }
 
 void BindKeys(nb::module_& module) {
-  nb::class_<NtruPublicKey>(module, "NtruPublicKey")
+  BindKey(module, "NtruPublicKey", NtruPublicKeyFromJson)
       .def_static("build", [](nb::handle q,
                               nb::handle h) { return NtruPublicKey(ReadInt64(q, "q"), ReadIntegers(h)); })
-      .def_static("parse",
-                  [](const nb::bytes& text) {
-                    return NtruPublicKeyFromJson({text.c_str(), text.size()});
-                  })
-      .def("to_json", [](const NtruPublicKey& key) { return ToJson(key); })
-      .def("degree", &NtruPublicKey::degree)
-      .def("q", &NtruPublicKey::q)
       .def("h", [](const NtruPublicKey& key) { return Write(key.h()); })
       .def("image", [](const NtruPublicKey& key,
                        nb::handle preimage) { return Write(key.Image(ReadIntegers(preimage))); })
@@ -41,41 +53,27 @@ void BindKeys(nb::module_& module) {
              return key.Verify(ReadIntegers(target), ReadIntegers(preimage), ReadRational(max_norm));
            });
 
-  nb::class_<NtruKey>(module, "NtruKey")
+  BindKey(module, "NtruKey", ParseNtruKey)
       .def_static("build",
                   [](nb::handle q, nb::handle all) {
                     return NtruKey(ReadInt64(q, "q"), ReadIntegers(all[0]), ReadIntegers(all[1]),
                                    ReadIntegers(all[2]), ReadIntegers(all[3]));
                   })
-      .def_static(
-          "parse",
-          [](const nb::bytes& data) {
-            return Await([bytes = std::string(data.c_str(), data.size())] { return ParseNtruKey(bytes); });
-          })
       .def_static("generate",
-                  [](nb::handle n, nb::handle modulus, Rng& rng) {
-                    const int degree = ReadInt(n, "n");
-                    if (degree < 1)
-                      throw InvalidArgument("n must be a power of two, got " + std::to_string(degree));
-                    NtruKey made = Await(
-                        [degree, q = ReadInt64(modulus, "q"), key = rng.key(), index = rng.vector_index()] {
-                          Rng own(key);
-                          own.SeekVector(index);
-                          return GenerateNtruKey(degree, q, own);
-                        });
+                  [](Rng& rng, nb::handle n, nb::handle modulus) {
+                    NtruKey made = Await([degree = ReadDegree(n), q = ReadInt64(modulus, "q"),
+                                          key = rng.key(), index = rng.vector_index()] {
+                      Rng own(key);
+                      own.SeekVector(index);
+                      return GenerateNtruKey(degree, q, own);
+                    });
                     rng.TakeVectors(1);
                     return made;
                   })
-      .def("to_json", [](const NtruKey& key) { return ToJson(key); })
-      .def("degree", &NtruKey::degree)
-      .def("q", &NtruKey::q)
-      .def("polynomial",
-           [](const NtruKey& key, const std::string& name) {
-             return Write(name == "f"   ? key.f()
-                          : name == "g" ? key.g()
-                          : name == "F" ? key.big_f()
-                                        : key.big_g());
-           })
+      .def("f", [](const NtruKey& key) { return Write(key.f()); })
+      .def("g", [](const NtruKey& key) { return Write(key.g()); })
+      .def("F", [](const NtruKey& key) { return Write(key.big_f()); })
+      .def("G", [](const NtruKey& key) { return Write(key.big_g()); })
       .def("basis", &NtruKey::ToBasis)
       .def("public_key", [](const NtruKey& key) { return Await([key] { return key.PublicKey(); }); });
 }
@@ -87,37 +85,15 @@ void BindNtru(nb::module_& module) {
   BindKeys(module);
   nb::class_<PreimageSampler>(module, "PreimageSampler")
       .def_static("build",
-                  [](const NtruKey& key, nb::handle width, const nb::dict& given) {
-                    return Await([key, chosen = ReadWidth(width), options = ReadPreimageOptions(given)] {
-                      return PreimageSampler(key, chosen, options);
+                  [](const NtruKey& key, nb::handle width, const std::string& name, const nb::dict& options) {
+                    return Await([key, chosen = ReadWidth(width), method = ReadMethod(name, options)] {
+                      return PreimageSampler(key, chosen, {method.first, method.second});
                     });
                   })
-      .def("lattice",
-           [](const PreimageSampler& sampler) { return LatticeSampler(sampler.lattice_sampler()); })
+      .def("described",
+           [](const PreimageSampler& sampler) { return catalogue::Sampler(sampler.lattice_sampler()); })
       .def("expected_norm", &PreimageSampler::expected_norm)
-      .def("fits_int64", &PreimageSampler::FitsInt64)
-      .def(
-          "fill",
-          [](const PreimageSampler& sampler, const Array<const int64_t>& targets, Rng& rng, bool derandomized,
-             const Array<int64_t>& out) {
-            const size_t n = sampler.degree();
-            RequireLength(out.size(), 2 * targets.size());
-            IntegerVector vector;
-            InPieces(targets.size() / n, 1, 1, [&](size_t i, size_t) {
-              DrawPreimage(sampler, Span(targets).subspan(i * n, n), rng, derandomized, vector);
-              vector.CopyTo(Span(out).subspan(2 * i * n, 2 * n));
-            });
-          },
-          Borrowed("targets"), nb::arg("rng"), nb::arg("derandomized"), Borrowed("out"))
-      .def(
-          "one",
-          [](const PreimageSampler& sampler, const Array<const int64_t>& target, Rng& rng,
-             bool derandomized) {
-            IntegerVector vector;
-            WithoutGil([&] { DrawPreimage(sampler, Span(target), rng, derandomized, vector); });
-            return Write(vector.ToIntegers());
-          },
-          Borrowed("target"), nb::arg("rng"), nb::arg("derandomized"));
+      .def("draw", DrawPreimages);
 }
 
 }  // namespace offcenter::python

@@ -7,16 +7,34 @@
 namespace offcenter::python {
 namespace {
 
-nb::object Own(PyObject* result) {
-  if (result == nullptr) throw nb::python_error();
-  return nb::steal(result);
-}
-
 [[noreturn]] void RefuseSize(const char* name, const Integer& value) {
   throw OutOfRange(std::string(name) + " is out of range, at " + Rational(value).ToDecimal());
 }
 
+nb::object Converted(const char* function, nb::handle value) {
+  return nb::module_::import_("offcenter._values").attr(function)(value);
+}
+
+std::string_view ReadText(nb::handle text) {
+  Py_ssize_t size = 0;
+  const char* data = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
+  if (data == nullptr) throw nb::python_error();
+  return {data, static_cast<size_t>(size)};
+}
+
+// Kept for good, as a static object would be released after the interpreter has gone.
+nb::handle FractionType() {
+  static nb::handle type;
+  if (!type.is_valid()) type = nb::object(nb::module_::import_("fractions").attr("Fraction")).release();
+  return type;
+}
+
 }  // namespace
+
+nb::object Own(PyObject* result) {
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
 
 void RequireLength(size_t given, size_t wanted) {
   if (given == wanted) return;
@@ -25,26 +43,18 @@ void RequireLength(size_t given, size_t wanted) {
 
 // Large integers cross in hex, which takes linear time and is free of Python's limit on decimal digits.
 Integer ReadInteger(nb::handle value) {
-  const nb::object whole = Own(PyNumber_Index(value.ptr()));
+  if (!PyLong_Check(value.ptr())) return ReadInteger(Converted("whole", value));
   int overflow = 0;
-  const long small = PyLong_AsLongAndOverflow(whole.ptr(), &overflow);
+  const long small = PyLong_AsLongAndOverflow(value.ptr(), &overflow);
   if (overflow == 0) return small;
-  return Integer(nb::cast<std::string>(Own(PyNumber_ToBase(whole.ptr(), 16))), 0);
-}
-
-std::vector<Integer> ReadIntegers(nb::handle values) {
-  std::vector<Integer> all;
-  for (const nb::handle value : values) all.push_back(ReadInteger(value));
-  return all;
+  return Integer(nb::cast<std::string>(Own(PyNumber_ToBase(value.ptr(), 16))), 0);
 }
 
 Rational ReadRational(nb::handle value) {
   if (PyFloat_Check(value.ptr())) return PyFloat_AsDouble(value.ptr());
   if (PyLong_Check(value.ptr())) return ReadInteger(value);
-  if (PyUnicode_Check(value.ptr())) {
-    const auto text = nb::borrow<nb::bytes>(Own(PyUnicode_AsUTF8String(value.ptr())));
-    return Rational::Parse({text.c_str(), text.size()});
-  }
+  if (PyUnicode_Check(value.ptr())) return Rational::Parse(ReadText(value));
+  if (!value.type().is(FractionType())) return ReadRational(Converted("exact", value));
   return {ReadInteger(value.attr("numerator")), ReadInteger(value.attr("denominator"))};
 }
 
@@ -59,15 +69,16 @@ int ReadInt(nb::handle value, const char* name) {
   return static_cast<int>(whole.get_si());
 }
 
-std::optional<int> ReadOptionalInt(nb::handle value, const char* name) {
-  if (value.is_none()) return std::nullopt;
-  return ReadInt(value, name);
-}
-
 int64_t ReadInt64(nb::handle value, const char* name) {
   const Integer whole = ReadInteger(value);
   if (!whole.fits_slong_p()) RefuseSize(name, whole);
   return whole.get_si();
+}
+
+size_t ReadDegree(nb::handle value) {
+  const int degree = ReadInt(value, "n");
+  if (degree < 1) throw InvalidArgument("n must be a power of two, got " + std::to_string(degree));
+  return degree;
 }
 
 Key ReadKey(const nb::bytes& key) {
@@ -75,19 +86,16 @@ Key ReadKey(const nb::bytes& key) {
   return Key(std::span<const uint8_t, 32>(static_cast<const uint8_t*>(key.data()), 32));
 }
 
-Resolver ReadResolver(nb::handle name) {
-  const std::string text = nb::str(name).c_str();
-  if (text == "twin") return Resolver::kTwin;
-  if (text == "lazy") return Resolver::kLazy;
-  if (text == "taylor") return Resolver::kTaylor;
-  throw InvalidArgument("rounding must be 'twin', 'lazy' or 'taylor', got '" + text + "'");
-}
-
-CdtOptions ReadCdtOptions(const nb::dict& options) {
-  return {.security = ReadInt(options["security"], "security"),
-          .centers = ReadOptionalInt(options["tables"], "tables"),
-          .lookup_bytes = ReadInt(options["lookup_bytes"], "lookup_bytes"),
-          .degree = ReadInt(options["taylor_degree"], "taylor_degree")};
+catalogue::Options ReadOptions(const nb::dict& given) {
+  catalogue::Options options;
+  for (const auto [name, value] : given) {
+    if (PyUnicode_Check(value.ptr())) {
+      options.SetText(ReadText(name), ReadText(value));
+    } else if (!value.is_none()) {
+      options.Set(ReadText(name), ReadRational(value));
+    }
+  }
+  return options;
 }
 
 nb::object Write(const Integer& value) {
@@ -95,15 +103,8 @@ nb::object Write(const Integer& value) {
   return Own(PyLong_FromString(value.get_str(16).c_str(), nullptr, 16));
 }
 
-nb::list Write(std::span<const Integer> values) {
-  nb::list all;
-  for (const Integer& value : values) all.append(Write(value));
-  return all;
-}
-
 nb::object Write(const Rational& value) {
-  return nb::module_::import_("fractions")
-      .attr("Fraction")(Write(value.numerator()), Write(value.denominator()));
+  return FractionType()(Write(value.numerator()), Write(value.denominator()));
 }
 
 nb::tuple Write(const Width& width) { return nb::make_tuple(Write(width.value()), width.is_s()); }

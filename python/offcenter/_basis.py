@@ -4,8 +4,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from . import _core
-from ._rng import Rng, source
-from ._values import Array, Numbers, integer_array, is_array, whole, wholes
+from ._rng import Rng, locked
+from ._values import Array, Numbers, is_array, whole, wholes
+from ._wrapper import wrap
 
 
 class Basis:
@@ -15,10 +16,12 @@ class Basis:
     power of two. A vector is its k polynomials, one after another.
     """
 
+    _native: _core.Basis
+
     def __init__(self, rows: Numbers) -> None:
         if not is_array(rows) or not all(map(is_array, rows)):
             raise TypeError("a basis is a sequence of rows; Basis.ideal(g) makes one from a single polynomial")
-        entries = [[wholes(entry) if is_array(entry) else [whole(entry)] for entry in row] for row in rows]
+        entries = [[wholes(entry) if is_array(entry) else whole(entry) for entry in row] for row in rows]
         self._native = _core.Basis.build(entries)
 
     @staticmethod
@@ -44,11 +47,12 @@ class Basis:
     @property
     def rows(self) -> list[list[list[int]]]:
         """k rows of k polynomials."""
-        return self._native.rows()
+        rows: list[list[list[int]]] = self._native.coefficients().reshape(self.rank, -1, self.degree).tolist()
+        return rows
 
     def combine(self, z: Numbers) -> Array:
         """The lattice vector z·B, for kN integers z."""
-        return integer_array(self._native.combine(wholes(z)))
+        return self._native.combine(wholes(z))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Basis) and self.rows == other.rows
@@ -63,12 +67,6 @@ class Basis:
         return f"<offcenter.Basis rank={self.rank}, degree={self.degree}>"
 
 
-def wrap_basis(native: _core.Basis) -> Basis:
-    basis = object.__new__(Basis)
-    basis._native = native
-    return basis
-
-
 class Table1(NamedTuple):
     """An ideal, its σ, and the paper's rounding width."""
 
@@ -79,7 +77,5 @@ class Table1(NamedTuple):
 
 def table1(n: int, *, rng: Rng | None = None) -> Table1:
     """An instance of degree n from Table 1 of Aguilar-Melchor, Albrecht and Ricosset. `rng` does not advance."""
-    rng = source(rng)
-    with rng._lock:
-        basis, sigma, paper_r = _core.table1(n, rng._native)
-    return Table1(wrap_basis(basis), sigma, paper_r)
+    basis, sigma, paper_r = locked(rng, _core.table1, n)
+    return Table1(wrap(Basis, basis), sigma, paper_r)

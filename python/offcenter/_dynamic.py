@@ -5,9 +5,10 @@ from typing import Any, overload
 import numpy as np
 
 from . import _core
-from ._draws import draw, draw_array, result_shape
-from ._rng import Rng, source
-from ._values import Array, Number, Numbers, Size, as_array, exact, hex_digits, is_array, one_width, packed, width
+from ._draws import counts, draw, output
+from ._rng import Rng, locked
+from ._sampler import Bounded
+from ._values import Array, Number, Numbers, Size, as_array, hex_digits, is_array, one_width, packed
 
 
 def _doubles_if_exact(array: Array) -> Array:
@@ -15,19 +16,20 @@ def _doubles_if_exact(array: Array) -> Array:
     return array.astype(np.float64) if small else array
 
 
-class Dynamic:
+class Dynamic(Bounded):
     """Draws at any center and any σ from 0.1 to 2**512, with no table for σ. Not constant time.
 
     Give the width to each call, or here for the calls that give none.
     """
 
     algorithm = "dynamic"
+    _native: _core.IntegerSampler
 
     def __init__(self, *, sigma: Number | None = None, s: Number | None = None, security: int = 128) -> None:
-        self._native = _core.Dynamic.build(dict(security=security))
+        self._native_dynamic = _core.Dynamic.build(security)
         self._sigma, self._s = sigma, s
-        if sigma is not None or s is not None:
-            self._native.at(width(sigma, s))
+        # Its bounds and its table are the same at any width.
+        self._native = self._native_dynamic.at((1, False) if sigma is None and s is None else one_width(sigma, s))
 
     def _width(self, sigma: Any, s: Any) -> tuple[Any, bool]:
         return one_width(self._sigma, self._s) if sigma is None and s is None else one_width(sigma, s)
@@ -67,52 +69,22 @@ class Dynamic:
         given, is_s = self._width(sigma, s)
         if not is_array(given):
             if size is None and out is None and not is_array(center):
-                rng = source(rng)
-                with rng._lock:
-                    return self._native.one((exact(given), is_s), exact(center), rng._native)
-            return draw(self._native.at((exact(given), is_s)), center, size, rng, out)
-
-        rng = source(rng)
-        native = rng._native
+                return locked(rng, self._native_dynamic.one, (given, is_s), center)
+            return draw(self._native_dynamic.at((given, is_s)), center, size, rng, out)
         widths, centers = _doubles_if_exact(as_array(given)), _doubles_if_exact(as_array(center))
-        shape = result_shape(size, out, widths, centers)
-        widths, centers = packed(widths, shape, out), packed(centers, shape, out)
-        doubles = widths.dtype == centers.dtype == np.float64
-        pairs = zip(widths.flat, centers.flat, strict=True)
-        return draw_array(
-            shape,
-            rng,
-            out,
-            (lambda result: self._native.each(widths, is_s, centers, native, result)) if doubles else None,
-            lambda: (self._native.one((exact(w), is_s), exact(c), native) for w, c in pairs),
-        )
+        shape = counts(size, out, np.broadcast_shapes(widths.shape, centers.shape))
+        result = output(shape, out)
+        locked(rng, self._native_dynamic.each, packed(widths, shape, out), is_s, packed(centers, shape, out), result)
+        return result.finish()
 
     def quantile(self, p: Number, center: Number = 0, *, sigma: Number | None = None, s: Number | None = None) -> int:
         """The least v with p < P(X ≤ v). p is a float, or another binary fraction, strictly between 0 and 1."""
-        given, is_s = self._width(sigma, s)
-        return self._native.quantile((exact(given), is_s), exact(center), hex_digits(p))
+        return self._native_dynamic.at(self._width(sigma, s)).quantile(center, hex_digits(p))
 
     @property
     def bytes_per_draw(self) -> int:
         """What a draw takes from the source, at any width."""
-        probe = Rng(0)
-        self.sample(sigma=1, rng=probe)
-        return probe.position
-
-    @property
-    def security(self) -> int:
-        """λ. It does not change the output."""
-        return self._native.security()
-
-    @property
-    def distance_log2(self) -> float:
-        """log₂ of the bound on one draw's statistical distance, at any width."""
-        return self._native.distance_log2()
-
-    @property
-    def table_bytes(self) -> int:
-        """The memory of the one table that all widths share."""
-        return self._native.table_bytes()
+        return self._native.stride() or 0
 
     def __repr__(self) -> str:
         return f"<offcenter.Dynamic security={self.security}>"

@@ -6,13 +6,16 @@ from . import _core
 from ._draws import draw
 from ._rng import Rng
 from ._sampler import Sampler
-from ._values import Array, Number, Numbers, Size, exact, hex_digits, width
+from ._values import Array, Number, Numbers, Size, hex_digits, width
 
 
 class IntegerSampler(Sampler):
     """Draws the integer x with weight exp(-(x-c)²/2σ²) = exp(-π(x-c)²/s²)."""
 
     _native: _core.IntegerSampler
+
+    def _build(self, algorithm: str, sigma: Number | None, s: Number | None, **options: object) -> None:
+        self._native = _core.IntegerSampler.build(algorithm, width(sigma, s), options)
 
     @overload
     def sample(self, center: Number = 0, size: None = None, *, rng: Rng | None = None) -> int: ...
@@ -44,9 +47,10 @@ class IntegerSampler(Sampler):
     @property
     def bytes_per_draw(self) -> int:
         """What a draw takes from the source: draw i of a run is the first of `Rng(seed, position=i * this)`."""
-        probe = Rng(0)
-        self.sample(rng=probe)
-        return probe.position
+        stride = self._native.stride()
+        if stride is None:
+            raise AttributeError(f"{self.algorithm}'s draws come only in order; use one seed for each part of a run")
+        return stride
 
 
 class Cdt(IntegerSampler):
@@ -68,12 +72,12 @@ class Cdt(IntegerSampler):
     ) -> None:
         if type(self) is Cdt:
             raise TypeError("choose TwinCdt, LazyCdt or TaylorCdt")
-        options = dict(security=security, tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
-        self._native = _core.IntegerSampler.cdt(self.algorithm, width(sigma, s), options)
+        knobs = dict(tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
+        self._build(self.algorithm, sigma, s, security=security, **knobs)
 
     def quantile(self, p: Number, center: Number = 0) -> int:
         """The least v with p < P(X ≤ v). p is a float, or another binary fraction, strictly between 0 and 1."""
-        return self._native.quantile(exact(center), hex_digits(p))
+        return self._native.quantile(center, hex_digits(p))
 
 
 class TwinCdt(Cdt):
@@ -114,9 +118,8 @@ class Ziggurat(IntegerSampler):
         straight_line: bool = False,
         precompute_rho: bool = False,
     ) -> None:
-        sizes = dict(security=security, rectangles=rectangles, memory=memory)
         flags = dict(straight_line=bool(straight_line), precompute_rho=bool(precompute_rho))
-        self._native = _core.IntegerSampler.ziggurat(width(sigma, s), {**sizes, **flags})
+        self._build(Ziggurat.algorithm, sigma, s, security=security, rectangles=rectangles, memory=memory, **flags)
 
 
 class HardenedZiggurat(IntegerSampler):
@@ -136,13 +139,7 @@ class HardenedZiggurat(IntegerSampler):
         rectangles: int = 64,
         strict: bool = False,
     ) -> None:
-        options = dict(security=security, rectangles=rectangles, strict=bool(strict))
-        self._native = _core.IntegerSampler.hardened(width(sigma, s), options)
-
-    @property
-    def bytes_per_draw(self) -> int:
-        """This sampler has none, since its draws take different numbers of bytes."""
-        raise AttributeError("HardenedZiggurat's draws come only in order; use one seed for each part of a run")
+        self._build(HardenedZiggurat.algorithm, sigma, s, security=security, rectangles=rectangles, strict=bool(strict))
 
 
 class Isochronous(IntegerSampler):
@@ -151,4 +148,4 @@ class Isochronous(IntegerSampler):
     algorithm = "isochronous"
 
     def __init__(self, *, sigma: Number | None = None, s: Number | None = None, security: int = 128) -> None:
-        self._native = _core.IntegerSampler.isochronous(width(sigma, s), dict(security=security))
+        self._build(Isochronous.algorithm, sigma, s, security=security)

@@ -1,35 +1,19 @@
 """Samplers over lattices."""
 
-import math
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
-import numpy as np
-
 from . import _core
-from ._basis import Basis, wrap_basis
-from ._errors import InvalidArgument, OutOfRange
-from ._rng import Rng, Seed, key_of, source
-from ._sampler import Sampler
-from ._values import Array, Number, Numbers, Size, as_array, exact, int64_result, packed, shape_of, wholes, width
+from ._basis import Basis
+from ._draws import counts, output
+from ._errors import InvalidArgument
+from ._rng import Rng, Seed, key_of, locked
+from ._sampler import Sampler, as_sigma
+from ._values import Array, Number, Numbers, Size, as_array, as_integers, packed, width
+from ._wrapper import require, wrap
 
 Rounding: TypeAlias = Literal["twin", "lazy", "taylor"]
-
-# Python integers are made with the GIL held, this many at a time.
-_COEFFICIENTS_IN_PIECE = 2**16
-
-
-def lattice_options(
-    algorithm: str,
-    security: int,
-    r: Number | None,
-    rounding: Rounding = "lazy",
-    tables: int | None = None,
-    lookup_bytes: int = 2,
-    taylor_degree: int = 4,
-) -> dict[str, Any]:
-    knobs = dict(rounding=rounding, tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
-    return dict(algorithm=algorithm, security=security, r=None if r is None else exact(r), **knobs)
 
 
 def _native_basis(basis: Basis | Numbers) -> _core.Basis:
@@ -53,8 +37,6 @@ class LatticeSampler(Sampler):
     a σ. `rounding` and the arguments after it are those of `Cdt`, and never change the output.
     """
 
-    _native: _core.LatticeSampler
-
     def __init__(
         self,
         basis: Basis | Numbers,
@@ -70,26 +52,30 @@ class LatticeSampler(Sampler):
     ) -> None:
         if type(self) is LatticeSampler:
             raise TypeError("choose PeikertSampler or HybridSampler")
-        options = lattice_options(self.algorithm, security, r, rounding, tables, lookup_bytes, taylor_degree)
-        self._native = _core.LatticeSampler.build(_native_basis(basis), width(sigma, s), options)
+        knobs = dict(rounding=rounding, tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
+        options = dict(security=security, r=r, **knobs)
+        self._native = _core.LatticeSampler.build(_native_basis(basis), width(sigma, s), self.algorithm, options)
+
+    @cached_property
+    def _native_lattice(self) -> _core.LatticeSampler:
+        return _core.LatticeSampler.inside(self._native)
 
     @classmethod
     def least_sigma(cls, basis: Basis | Numbers, *, security: int = 128, r: Number | None = None) -> Fraction:
         """The least safe σ for this basis, rounded up to six significant digits."""
         if cls is LatticeSampler:
             raise TypeError("choose PeikertSampler or HybridSampler")
-        return _core.LatticeSampler.least_sigma(_native_basis(basis), lattice_options(cls.algorithm, security, r))
+        return _core.LatticeSampler.least_sigma(_native_basis(basis), cls.algorithm, dict(security=security, r=r))
 
     @property
     def basis(self) -> Basis:
         """The basis."""
-        return wrap_basis(self._native.basis())
+        return wrap(Basis, self._native_lattice.basis())
 
     @property
     def r(self) -> float:
         """The rounding width, as a σ."""
-        value, is_s = self._native.r()
-        return value / math.sqrt(math.tau) if is_s else float(value)
+        return as_sigma(self._native_lattice.r())
 
     def sample(
         self,
@@ -106,65 +92,44 @@ class LatticeSampler(Sampler):
         The result is of int64, unless a coefficient might not fit; then it holds Python integers. `out` is an
         int64 array to fill. Neither `threads` nor how the vectors are split into calls changes them.
         """
-        dimension = self.basis.dimension
-        point = self._point(center, coset)
-        rng = source(rng)
-        counts = shape_of(size) if size is not None else np.shape(out)[:-1] if out is not None else ()
-        shape = (*counts, dimension)
-        if self._native.fits_int64(point):
-            out = int64_result(shape, out)
-            with rng._lock:
-                self._native.fill(point, rng._native, threads, out)
-            return out
-        if out is not None:
-            raise OutOfRange("coefficients may not fit int64 at this width and center; leave out= off")
-        rows = np.empty((math.prod(counts), dimension), object)
-        step = max(1, threads, _COEFFICIENTS_IN_PIECE // dimension)
-        with rng._lock:
-            for first in range(0, len(rows), step):
-                piece = rows[first : first + step]
-                piece[:] = self._native.vectors(point, rng._native, threads, len(piece))
-        return rows.reshape(shape)
+        return locked(rng, self._draw, center, coset, counts(size, out, vector_axes=1), threads, out)
 
     def sample_derandomized(self, center: Numbers | None = None, *, coset: Numbers | None = None, seed: Seed) -> Array:
         """The one vector for this center or coset under `seed`, which is as secret as the basis."""
-        point = self._point(center, coset)
-        return self._vector(point, self._native.derandomized(point, key_of(seed)))
+        return self._draw(key_of(seed), center, coset)
 
     def perturb(self, *, rng: Rng | None = None) -> Perturbation:
         """The half of a draw that needs no center. Never replay a seed's perturbations with other centers."""
-        rng = source(rng)
-        with rng._lock:
-            return Perturbation(self._native.perturb(rng._native))
+        return Perturbation(locked(rng, self._native_lattice.perturb))
 
     def complete(
         self, perturbation: Perturbation, center: Numbers | None = None, *, coset: Numbers | None = None
     ) -> Array:
         """The other half of that draw."""
-        if not isinstance(perturbation, Perturbation):
-            raise TypeError(f"expected what perturb() returns, got {type(perturbation).__name__}")
-        point = self._point(center, coset)
-        return self._vector(point, self._native.complete(point, perturbation._native))
+        return self._draw(require(Perturbation, perturbation, "perturbation")._native, center, coset)
 
-    def _vector(self, point: _core.Center, values: list[int]) -> Array:
-        return np.array(values, dtype=np.int64 if self._native.fits_int64(point) else object)
-
-    def _point(self, center: Numbers | None, coset: Numbers | None) -> _core.Center:
-        if center is None and coset is None:
-            return _core.Center.origin()
+    def _draw(
+        self,
+        source: _core.Rng | bytes | _core.Perturbation,
+        center: Numbers | None,
+        coset: Numbers | None,
+        shape: tuple[int, ...] = (),
+        threads: int = 1,
+        out: Array | None = None,
+    ) -> Array:
         if center is not None and coset is not None:
             raise TypeError("give a center or a coset, not both")
-        array, basis = as_array(center if coset is None else coset), self.basis
-        if array.shape not in [(basis.dimension,), (basis.rank, basis.degree)]:
-            raise InvalidArgument(f"a center or coset has {basis.dimension} coordinates, got the shape {array.shape}")
-        array = packed(array, array.shape)
-        if array.dtype == np.int64:
-            return _core.Center.from_int64(array, coset is not None)
-        if coset is not None:
-            return _core.Center.from_numbers(wholes(array.flat), True)
-        if array.dtype == np.float64:
-            return _core.Center.from_doubles(array)
-        return _core.Center.from_numbers([exact(value) for value in array.flat], False)
+        basis, point = self.basis, None
+        if center is not None or coset is not None:
+            point = as_array(center) if coset is None else as_integers(coset)
+            if point.shape not in [(basis.dimension,), (basis.rank, basis.degree)]:
+                raise InvalidArgument(
+                    f"a center or coset has {basis.dimension} coordinates, got the shape {point.shape}"
+                )
+            point = packed(point, point.shape)
+        result = output((*shape, basis.dimension), out)
+        self._native_lattice.draw(source, point, coset is not None, threads, result)
+        return result.finish()
 
 
 class PeikertSampler(LatticeSampler):

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._values import Number, Numbers, as_array, exact, is_array, whole, width
+from ._values import Number, Numbers, as_array, is_array, width
 
 
 def _evaluate(name: str, v: Any, center: Number, sigma: Number | None, s: Number | None, bits: int | None) -> Any:
-    law = _core.Law.build(width(sigma, s), exact(center))
+    law = _core.Law.build(width(sigma, s), center)
 
     def at(value: Any) -> Any:
-        return law.rounded(name, whole(value)) if bits is None else law.precise(name, whole(value), bits)
+        return law.rounded(name, value) if bits is None else law.precise(name, value, bits)
 
     if not is_array(v):
         return at(v)

@@ -4,7 +4,8 @@ import os
 import re
 import threading
 import weakref
-from typing import Any, SupportsIndex, TypeAlias
+from collections.abc import Callable
+from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ._errors import InvalidArgument, OutOfRange, ParseError
 from ._values import index
 
 Seed: TypeAlias = SupportsIndex | str | bytes
+T = TypeVar("T")
 
 
 def key_of(seed: Seed) -> bytes:
@@ -64,20 +66,17 @@ class Rng:
     @property
     def position(self) -> int:
         """The bytes of the main stream used so far. Integer samplers advance it."""
-        with self._lock:
-            return self._native.position()
+        return locked(self, _core.Rng.position)
 
     @property
     def vector_index(self) -> int:
         """The lattice vectors, preimages and keys drawn so far."""
-        with self._lock:
-            return self._native.vector_index()
+        return locked(self, _core.Rng.vector_index)
 
     def bytes(self, count: SupportsIndex) -> bytes:
         """The next `count` bytes of the main stream."""
         out = np.empty(_count(count, "count", 2**62), np.uint8)
-        with self._lock:
-            self._native.fill(out)
+        locked(self, _core.Rng.fill, out)
         return out.tobytes()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -127,9 +126,11 @@ def _after_fork() -> None:
 os.register_at_fork(after_in_child=_after_fork)
 
 
-def source(rng: Rng | None) -> Rng:
+def locked(rng: Rng | None, call: Callable[..., T], *arguments: object) -> T:
+    """Calls the extension with the source as its first argument, while no other thread uses the source."""
     if rng is None:
-        return Rng()
-    if not isinstance(rng, Rng):
+        rng = Rng()
+    elif not isinstance(rng, Rng):
         raise TypeError(f"rng must be an offcenter.Rng, got {type(rng).__name__}; Rng(g.bytes(32)) keys one from g")
-    return rng
+    with rng._lock:
+        return call(rng._native, *arguments)

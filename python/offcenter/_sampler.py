@@ -3,39 +3,24 @@
 import math
 import os
 from fractions import Fraction
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 from . import _core
-from ._errors import InvalidArgument
 from ._values import describe
-
-Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-Native: TypeAlias = _core.IntegerSampler | _core.LatticeSampler
+from ._wrapper import Path, file_name, wrap
 
 _classes: dict[str, type["Sampler"]] = {}
 
 
-class Described:
-    """The width of a sampler, and what it promises."""
+def as_sigma(width: tuple[Fraction, bool]) -> float:
+    value, is_s = width
+    return value / math.sqrt(math.tau) if is_s else float(value)
 
-    _native: Native
 
-    @property
-    def width(self) -> Fraction:
-        """σ or s, exactly as it was given."""
-        return self._native.width()[0]
+class Bounded:
+    """What a sampler promises, and what it costs."""
 
-    @property
-    def sigma(self) -> float:
-        """σ, rounded."""
-        value, is_s = self._native.width()
-        return value / math.sqrt(math.tau) if is_s else float(value)
-
-    @property
-    def s(self) -> float:
-        """s = σ·√(2π), rounded."""
-        value, is_s = self._native.width()
-        return float(value) if is_s else value * math.sqrt(math.tau)
+    _native: _core.Sampler
 
     @property
     def security(self) -> int:
@@ -51,6 +36,26 @@ class Described:
     def table_bytes(self) -> int:
         """The memory that the tables take."""
         return self._native.table_bytes()
+
+
+class Described(Bounded):
+    """A sampler with one width."""
+
+    @property
+    def width(self) -> Fraction:
+        """σ or s, exactly as it was given."""
+        return self._native.width()[0]
+
+    @property
+    def sigma(self) -> float:
+        """σ, rounded."""
+        return as_sigma(self._native.width())
+
+    @property
+    def s(self) -> float:
+        """s = σ·√(2π), rounded."""
+        value, is_s = self._native.width()
+        return float(value) if is_s else value * math.sqrt(math.tau)
 
     def __repr__(self) -> str:
         return f"<offcenter.{type(self).__name__} {describe(*self._native.width())}, security={self.security}>"
@@ -74,32 +79,19 @@ class Sampler(Described):
 
         A lattice sampler's file holds its basis, and only its owner can read it.
         """
-        _core.save(self._native, file_name(path))
+        self._native.save(file_name(path))
 
     def to_bytes(self) -> bytes:
         """What `save` writes, for `loads`."""
-        return _core.serialize(self._native)
+        return self._native.to_bytes()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        extras = {name: value for name, value in vars(self).items() if name != "_native"}
+        extras = {name: value for name, value in vars(self).items() if not name.startswith("_native")}
         return _unpickle, (type(self), self.to_bytes()), extras
 
 
-def file_name(path: Path) -> bytes:
-    name = os.fsencode(path)
-    if b"\0" in name:
-        raise InvalidArgument("a path may not hold a null byte")
-    return name
-
-
-def _wrap(cls: type[Sampler], native: Native) -> Sampler:
-    sampler = object.__new__(cls)
-    sampler._native = native
-    return sampler
-
-
 def _unpickle(cls: type[Sampler], data: bytes) -> Sampler:
-    return _wrap(cls, _core.deserialize(data))
+    return wrap(cls, _core.loads(data, False))
 
 
 def load(path: Path, *, verify: bool = False) -> Any:
@@ -108,15 +100,13 @@ def load(path: Path, *, verify: bool = False) -> Any:
     The file's tables are believed. For a file from someone else, `verify` computes them afresh and compares.
     """
     os.stat(file_name(path))  # raises FileNotFoundError and its kin
-    return _adopt(_core.load(file_name(path)), verify)
+    return _adopt(_core.load(file_name(path), bool(verify)))
 
 
 def loads(data: bytes, *, verify: bool = False) -> Any:
     """The sampler whose `to_bytes` gave `data`, as `load` reads it."""
-    return _adopt(_core.deserialize(bytes(memoryview(data))), verify)
+    return _adopt(_core.loads(bytes(memoryview(data)), bool(verify)))
 
 
-def _adopt(native: Native, verify: bool) -> Sampler:
-    if verify:
-        _core.verify(native)
-    return _wrap(_classes[native.algorithm()], native)
+def _adopt(native: _core.Sampler) -> Sampler:
+    return wrap(_classes[native.algorithm()], native)

@@ -73,12 +73,6 @@ def whole(value: Any) -> int:
     return int(number)
 
 
-def wholes(values: Iterable[Any]) -> list[int]:
-    if isinstance(values, (str, bytes, set, frozenset, dict)):
-        raise TypeError(f"expected a sequence of integers, got {type(values).__name__}")
-    return [whole(value) for value in (_unmasked(values).tolist() if isinstance(values, np.ndarray) else values)]
-
-
 def one_width(sigma: Any, s: Any) -> tuple[Any, bool]:
     if (sigma is None) == (s is None):
         raise TypeError("give exactly one width: sigma= (the weight of x is exp(-(x-c)²/2σ²)), or s= (σ·√(2π))")
@@ -122,40 +116,30 @@ def as_array(values: Any) -> Array:
     raise TypeError(f"expected an array of real numbers, got dtype {array.dtype}")
 
 
+def as_integers(values: Any) -> Array:
+    """An array of int64, or of objects that the extension will hold to being integers."""
+    array = as_array(values)
+    if array.dtype != np.float64:
+        return array
+    return array.astype(np.int64 if ((abs(array) < 2**63) & (array == np.trunc(array))).all() else object)
+
+
+def wholes(values: Iterable[Any]) -> Array:
+    """One row of integers, packed."""
+    if isinstance(values, (str, bytes, set, frozenset, dict)):
+        raise TypeError(f"expected a sequence of integers, got {type(values).__name__}")
+    array = as_integers(values if isinstance(values, np.ndarray) else list(values))
+    if array.ndim != 1:
+        raise TypeError(f"expected a sequence of integers, got the shape {array.shape}")
+    return packed(array, array.shape)
+
+
 def packed(array: Array, shape: tuple[int, ...], out: Array | None = None) -> Array:
     """The array spread over `shape`, in C order and apart from `out`. It is copied only if it has to be."""
     if array.shape != shape:
         array = np.broadcast_to(array, shape)
     usable = array.flags.c_contiguous and array.flags.aligned and (out is None or not np.may_share_memory(array, out))
     return array if usable else array.copy()
-
-
-def shape_of(size: Size) -> tuple[int, ...]:
-    lengths: Any = size if is_array(size) else [size]
-    shape = tuple(map(index, lengths))
-    if any(length < 0 for length in shape):
-        raise InvalidArgument(f"size may not be negative, got {size}")
-    return shape
-
-
-def int64_result(shape: tuple[int, ...], out: Array | None) -> Array:
-    if out is None:
-        return np.empty(shape, np.int64)
-    if not isinstance(out, np.ndarray) or out.dtype != np.int64:
-        raise TypeError("out must be a NumPy array of int64")
-    if out.shape != shape or not (out.flags.c_contiguous and out.flags.aligned and out.flags.writeable):
-        raise InvalidArgument(f"out must be writable, aligned and C-contiguous, with the shape {shape}")
-    return out
-
-
-def object_result(shape: tuple[int, ...], values: Iterable[int]) -> Array:
-    return np.fromiter(values, object, math.prod(shape)).reshape(shape)
-
-
-def integer_array(values: list[int]) -> Array:
-    """Of int64 if all values fit, and otherwise of Python integers."""
-    fits = all(-(2**63) <= value < 2**63 for value in values)
-    return np.array(values, dtype=np.int64 if fits else object)
 
 
 def describe(value: Fraction, is_s: bool) -> str:

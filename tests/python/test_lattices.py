@@ -115,7 +115,7 @@ REFUSALS = {
     "fractional coset": ("integer", lambda: SAMPLER.sample(coset=[0.5, 0, 0, 0])),
     "no threads": ("threads", lambda: SAMPLER.sample(threads=0)),
     "narrow out": ("int64", lambda: SAMPLER.sample([2**70, 0, 0, 0], out=np.empty(4, np.int64))),
-    "rounding": ("'twin'", lambda: oc.PeikertSampler(ROWS, sigma=100, rounding="best")),
+    "rounding": ("twin, lazy or taylor", lambda: oc.PeikertSampler(ROWS, sigma=100, rounding="best")),
     "degree": ("power of two", lambda: oc.NtruKey.generate(12, 12289)),
     "not a key": ("q", lambda: oc.NtruKey(5, [1], [1], [1], [1])),
     "short target": ("16 coefficients", lambda: oc.PreimageSampler(KEY, sigma=1e4).sample([1])),

@@ -222,4 +222,4 @@ def test_the_stub_names_what_the_extension_has() -> None:
     for node in nodes:
         if isinstance(node, ast.ClassDef):
             methods = {member.name for member in node.body if isinstance(member, ast.FunctionDef)}
-            assert methods == public(getattr(oc._core, node.name)), node.name
+            assert methods - {"__init__"} == public(getattr(oc._core, node.name)), node.name
