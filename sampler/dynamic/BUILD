@@ -2,6 +2,7 @@ load("//third_party:rules.bzl", "offcenter_library")
 
 package(default_visibility = [
     "//peikert:__subpackages__",
+    "//tests/peikert:__subpackages__",
     "//tests/sampler/dynamic:__pkg__",
 ])
 
