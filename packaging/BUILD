@@ -10,6 +10,7 @@ offcenter_library(
         "//c",
         "//catalogue",
         "//check",
+        "//hardware/export",
         "//peikert",
         "//peikert:convert",
         "//peikert:table1",

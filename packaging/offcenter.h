@@ -5,6 +5,7 @@
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
+#include "offcenter/hardware/export/hardware.h"
 #include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/ntru/keygen.h"

@@ -16,6 +16,7 @@ offcenter_library(
         "//cli/input",
         "//cli/input:rows",
         "//cli/output",
+        "//hardware/export",
         "//peikert",
         "//peikert:table1",
         "//peikert/ntru:key_format",

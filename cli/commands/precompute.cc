@@ -3,6 +3,7 @@
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/lattice_source.h"
 #include "offcenter/cli/commands/option_flags.h"
+#include "offcenter/cli/commands/precompute_hardware.h"
 #include "offcenter/cli/output/console.h"
 #include "offcenter/store/export.h"
 
@@ -100,9 +101,8 @@ Command PeikertKind() {
 
 Command PrecomputeCommand() {
   const Command peikert = PeikertKind();
-  return {"precompute",    "Save a sampler with its tables, or export them",
-          peikert.example, {},
-          nullptr,         {peikert, SampleKind()}};
+  return {"precompute", "Save a sampler with its tables, or export them", peikert.example, {},
+          nullptr,      {peikert, SampleKind(), HardwareKind()}};
 }
 
 }  // namespace offcenter::cli

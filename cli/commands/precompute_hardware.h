@@ -1,0 +1,10 @@
+// `precompute hardware`, which exports the tables of an FPGA core.
+#pragma once
+
+#include "offcenter/cli/command.h"
+
+namespace offcenter::cli {
+
+Command HardwareKind();
+
+}  // namespace offcenter::cli

@@ -1,0 +1,1 @@
+"""The FPGA cores. Their Python is in `simulation`."""

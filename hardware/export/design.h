@@ -1,0 +1,48 @@
+// A core's parameters and tables, before they become text. Internal.
+//
+// Every entry is the floor of a real number that a ball has settled, or follows from such floors in integers.
+// So the tables are the same on every machine.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "offcenter/hardware/export/hardware.h"
+#include "offcenter/sampler/core/rational.h"
+
+namespace offcenter::internal::hardware {
+
+// The core reads it through the ports NAME_read, NAME_address and NAME_entry. It has at least two entries.
+struct Rom {
+  std::string name;
+  int entry_bits;
+  std::vector<Integer> entries = {};
+};
+
+struct Design {
+  std::string core;
+  std::vector<std::pair<std::string, int>> parameters;
+  std::vector<uint32_t> plane_sizes = {};  // the CDT's one parameter that is a list
+  std::vector<Rom> roms = {};
+  int random_bits = 0;
+  int center_bits = 0;  // 0 if there is no such port
+  int sample_bits = 0;
+  int samples = 1;  // in one transfer
+  double distance_log2 = 0;
+};
+
+// The least e ≥ 0 with σ ≤ 2^e.
+inline int SigmaBits(const Width& width) {
+  int bits = 0;
+  while (width.CompareSigma(1 << bits) > 0) ++bits;
+  return bits;
+}
+
+Design ZigguratDesign(const Width& width, const HardwareOptions& options);
+Design RejectionDesign(const Width& width, const HardwareOptions& options);
+Design CdtDesign(const Width& width, const HardwareOptions& options);
+Design BoxMullerDesign(const Width& width);
+
+}  // namespace offcenter::internal::hardware

@@ -1,0 +1,71 @@
+#include "offcenter/hardware/export/hardware.h"
+
+#include "offcenter/hardware/export/design.h"
+#include "offcenter/hardware/export/system_verilog.h"
+#include "offcenter/sampler/core/error.h"
+
+namespace offcenter {
+namespace {
+
+using internal::hardware::Design;
+using std::to_string;
+
+void RequireBits(const std::string& part, int bits, int greatest) {
+  if (bits < 1 || bits > greatest) {
+    throw OutOfRange("a center's " + part + " bits must be from 1 to " + to_string(greatest) + ", got " +
+                     to_string(bits));
+  }
+}
+
+// At the limit the tables take some 25 Mbit for λ = 128, which is more than most FPGAs have.
+void RequireCenterFormat(const Width& width, const HardwareOptions& options) {
+  RequireBits("integer", options.integer_bits, HardwareOptions::kMaxIntegerBits);
+  RequireBits("fraction", options.fraction_bits, HardwareOptions::kMaxFractionBits);
+  const int most = HardwareOptions::kMaxFractionBits - internal::hardware::SigmaBits(width);
+  if (options.fraction_bits > most) {
+    throw OutOfRange("the cdt core's tables double with each fraction bit: at " + width.Describe() +
+                     " it takes at most " + to_string(most) + ", got " + to_string(options.fraction_bits));
+  }
+}
+
+Design DesignOf(HardwareAlgorithm algorithm, const Width& width, const HardwareOptions& options) {
+  if (algorithm == HardwareAlgorithm::kZiggurat) return internal::hardware::ZigguratDesign(width, options);
+  if (algorithm == HardwareAlgorithm::kRejection) return internal::hardware::RejectionDesign(width, options);
+  if (options.strict) throw InvalidArgument("only the ziggurat and rejection cores have a strict form");
+  if (algorithm == HardwareAlgorithm::kBaselineBoxMuller) return internal::hardware::BoxMullerDesign(width);
+  RequireCenterFormat(width, options);
+  return internal::hardware::CdtDesign(width, options);
+}
+
+std::string Heading(HardwareAlgorithm algorithm, const Width& width, const HardwareOptions& options,
+                    const Design& design) {
+  const std::string text =
+      "// Tables for " + design.core + ".sv, exported by offcenter for " + width.Describe() + ".\n";
+  if (algorithm == HardwareAlgorithm::kBaselineBoxMuller) {
+    return text + "// The samples are rounded normals, at a statistical distance of 2^" +
+           Rational(design.distance_log2).ToDecimal(4) +
+           " from the discrete Gaussian.\n// Each half of `sample` is one, in two's complement.\n";
+  }
+  const std::string law = text + "// Each sample is within 2^-" + to_string(options.security) +
+                          " of the discrete Gaussian around ";
+  if (algorithm == HardwareAlgorithm::kCdt) {
+    return law + "center / 2^" + to_string(options.fraction_bits) +
+           ".\n// A draw's cycles depend on its sample and its center.\n";
+  }
+  return law + "0.\n// A draw's cycles " + (options.strict ? "are independent of" : "depend on") +
+         " its sample.\n";
+}
+
+}  // namespace
+
+HardwareModule ExportHardware(HardwareAlgorithm algorithm, const Width& width,
+                              const HardwareOptions& options) {
+  RequireSigmaIn(width, "an FPGA core", "0.1", "1024");
+  internal::RequireSecurity(options.security);
+  internal::hardware::RequireModuleName(options.name);
+  const Design design = DesignOf(algorithm, width, options);
+  return {Heading(algorithm, width, options, design) + internal::hardware::ModuleText(design, options.name),
+          design.distance_log2};
+}
+
+}  // namespace offcenter

@@ -1,0 +1,46 @@
+// The tables of the FPGA cores in hardware/, as SystemVerilog. docs/hardware.md describes the cores.
+#pragma once
+
+#include <string>
+
+#include "offcenter/sampler/core/security.h"
+#include "offcenter/sampler/core/width.h"
+
+namespace offcenter {
+
+enum class HardwareAlgorithm {
+  kZiggurat,
+  kRejection,
+  kCdt,
+  kBaselineBoxMuller,  // a rounded normal, which is not the discrete Gaussian
+};
+
+struct HardwareOptions {
+  static constexpr int kMaxFractionBits = 14;
+  static constexpr int kMaxIntegerBits = 64;
+
+  // The module's name.
+  std::string name = "offcenter_gaussian";
+  // λ. Box-Muller has none.
+  int security = kDefaultSecurity;
+  // The Ziggurat and rejection: wider words, and cycle counts that are independent of the samples.
+  bool strict = false;
+  // The CDT: a center's bits after the point, and before it with the sign.
+  int fraction_bits = 8;
+  int integer_bits = 16;
+};
+
+struct HardwareModule {
+  // One module that holds the tables and instantiates the core.
+  std::string source;
+  // log₂ of one sample's statistical distance from the discrete Gaussian: the bound -λ, or for Box-Muller
+  // the true value.
+  double distance_log2 = 0;
+};
+
+// Throws OutOfRange unless 0.1 ≤ σ ≤ 1024, and for the CDT σ·2^fraction_bits ≤ 2^14. Throws InvalidArgument
+// for a name that no module can have, and for `strict` with another algorithm.
+HardwareModule ExportHardware(HardwareAlgorithm algorithm, const Width& width,
+                              const HardwareOptions& options = {});
+
+}  // namespace offcenter
