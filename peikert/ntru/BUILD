@@ -30,14 +30,19 @@ offcenter_library(
     name = "key_format",
     srcs = [
         "key_falcon.cc",
+        "key_format.cc",
         "key_json.cc",
     ],
-    hdrs = ["key_format.h"],
+    hdrs = [
+        "key_falcon.h",
+        "key_format.h",
+    ],
     # Reading a key takes milliseconds, and optimising the JSON parser would take seconds.
     copts = ["-O1"],
     deps = [
         ":ntru_key",
         ":tower",
+        "//peikert/ntru/wrapping",
         "//sampler/core:error",
         "//third_party:json",
     ],

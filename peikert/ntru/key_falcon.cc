@@ -1,3 +1,5 @@
+#include "offcenter/peikert/ntru/key_falcon.h"
+
 #include <array>
 #include <optional>
 #include <utility>
@@ -14,6 +16,9 @@ constexpr int kSecretKeyTag = 0x50;
 // Bits in a coefficient of f and g, by log₂ N, and in one of F.
 constexpr std::array<size_t, 11> kSmallBits = {0, 8, 8, 8, 8, 8, 7, 7, 6, 6, 5};
 constexpr size_t kBigBits = 8;
+constexpr size_t kPublicBits = 14;
+// What the draft of FN-DSA adds to a secret key.
+constexpr size_t kDraftExtraBytes = 64;
 
 // log₂ N, if the first byte is tag + log₂ N for one of Falcon's degrees.
 std::optional<size_t> LogDegree(std::string_view bytes, int tag) {
@@ -22,13 +27,19 @@ std::optional<size_t> LogDegree(std::string_view bytes, int tag) {
   return log_degree;
 }
 
+// Both leave out the first byte.
+size_t SecretSize(size_t log_degree) { return ((2 * kSmallBits[log_degree] + kBigBits) << log_degree) / 8; }
+size_t PublicSize(size_t log_degree) { return ((kPublicBits << log_degree) + 7) / 8; }
+
 // A public key starts with log₂ N and has 14 bits a coefficient. JSON may start with the same byte, a tab or
 // a newline.
 bool IsFalconPublicKey(std::string_view bytes) {
   const std::optional<size_t> log_degree = LogDegree(bytes, 0);
-  return log_degree && bytes.size() == 1 + ((size_t{14} << *log_degree) + 7) / 8 &&
+  return log_degree && bytes.size() == 1 + PublicSize(*log_degree) &&
          bytes.find("\"q\"") == std::string_view::npos;
 }
+
+int Bit(std::string_view bytes, size_t i) { return (static_cast<uint8_t>(bytes[i / 8]) >> (7 - i % 8)) & 1; }
 
 // Takes `degree` fields from the front: two's complement, most significant bit first. They fill whole bytes.
 Polynomial TakeFields(std::string_view& bytes, size_t degree, size_t bits) {
@@ -36,7 +47,7 @@ Polynomial TakeFields(std::string_view& bytes, size_t degree, size_t bits) {
   for (size_t start = 0; start < degree * bits; start += bits) {
     int value = 0;
     for (size_t i = start; i < start + bits; ++i) {
-      const int bit = (static_cast<uint8_t>(bytes[i / 8]) >> (7 - i % 8)) & 1;
+      const int bit = Bit(bytes, i);
       value = i == start ? -bit : 2 * value + bit;
     }
     if (value == -(1 << (bits - 1)))
@@ -47,19 +58,10 @@ Polynomial TakeFields(std::string_view& bytes, size_t degree, size_t bits) {
   return polynomial;
 }
 
-}  // namespace
-
-NtruKey NtruKeyFromFalcon(std::string_view bytes) {
-  if (IsFalconPublicKey(bytes)) throw ParseError("this is a Falcon public key, and the secret key is needed");
-  const std::optional<size_t> log_degree = LogDegree(bytes, kSecretKeyTag);
-  if (!log_degree) throw ParseError("a Falcon secret key starts with a byte from 0x51 to 0x5a");
-  const size_t degree = size_t{1} << *log_degree;
-  const size_t bits = kSmallBits[*log_degree];
-  if (const size_t size = 1 + degree * (2 * bits + kBigBits) / 8; bytes.size() != size) {
-    throw ParseError("the first byte announces a Falcon secret key for N = " + std::to_string(degree) +
-                     ", which has " + std::to_string(size) + " bytes, got " + std::to_string(bytes.size()));
-  }
-  bytes.remove_prefix(1);
+// Takes SecretSize bytes.
+NtruKey Decode(std::string_view bytes, size_t log_degree) {
+  const size_t degree = size_t{1} << log_degree;
+  const size_t bits = kSmallBits[log_degree];
   Polynomial f = TakeFields(bytes, degree, bits);
   Polynomial g = TakeFields(bytes, degree, bits);
   Polynomial big_f = TakeFields(bytes, degree, kBigBits);
@@ -74,9 +76,62 @@ NtruKey NtruKeyFromFalcon(std::string_view bytes) {
   return {kFalconModulus, std::move(f), std::move(g), std::move(big_f), std::move(big_g)};
 }
 
-NtruKey ParseNtruKey(std::string_view bytes) {
-  const bool falcon = LogDegree(bytes, kSecretKeyTag) || IsFalconPublicKey(bytes);
-  return falcon ? NtruKeyFromFalcon(bytes) : NtruKeyFromJson(bytes);
+// Empty unless the bytes have the length of a secret key, alone or with its public key.
+std::optional<NtruKey> DecodeWithPublicKey(std::string_view bytes, size_t log_degree) {
+  if (bytes.size() < SecretSize(log_degree)) return std::nullopt;
+  std::string_view rest = bytes.substr(SecretSize(log_degree));
+  if (rest.size() == 1 + PublicSize(log_degree) && LogDegree(rest, 0) == log_degree) rest.remove_prefix(1);
+  if (!rest.empty() && rest.size() != PublicSize(log_degree)) return std::nullopt;
+  NtruKey key = Decode(bytes, log_degree);
+  if (rest.empty()) return key;
+  const NtruPublicKey own = key.PublicKey();
+  for (size_t i = 0; i < kPublicBits * key.degree(); ++i) {
+    if (Bit(rest, i) != mpz_tstbit(own.h()[i / kPublicBits].get_mpz_t(), kPublicBits - 1 - i % kPublicBits)) {
+      throw ParseError("the Falcon secret key is followed by a public key that is not its own");
+    }
+  }
+  return key;
+}
+
+}  // namespace
+
+NtruKey NtruKeyFromFalcon(std::string_view bytes) {
+  if (IsFalconPublicKey(bytes)) throw ParseError("this is a Falcon public key, and the secret key is needed");
+  const std::optional<size_t> log_degree = LogDegree(bytes, kSecretKeyTag);
+  if (!log_degree) throw ParseError("a Falcon secret key starts with a byte from 0x51 to 0x5a");
+  const size_t size = 1 + SecretSize(*log_degree);
+  if (bytes.size() == size + kDraftExtraBytes) {
+    throw ParseError("this is FN-DSA's newer secret key of " + std::to_string(bytes.size()) +
+                     " bytes, whose form is not final; give Falcon's, of " + std::to_string(size));
+  }
+  if (bytes.size() != size) {
+    throw ParseError(
+        "the first byte announces a Falcon secret key for N = " + std::to_string(size_t{1} << *log_degree) +
+        ", which has " + std::to_string(size) + " bytes, got " + std::to_string(bytes.size()));
+  }
+  return Decode(bytes.substr(1), *log_degree);
+}
+
+bool internal::HasFalconSize(std::string_view bytes) {
+  const std::optional<size_t> log_degree = LogDegree(bytes, kSecretKeyTag);
+  return (log_degree && bytes.size() == 1 + SecretSize(*log_degree)) || IsFalconPublicKey(bytes);
+}
+
+std::optional<NtruKey> internal::FromAnyFalcon(std::string_view bytes) {
+  const std::optional<size_t> announced = LogDegree(bytes, kSecretKeyTag);
+  for (const size_t log_degree : {9, 10}) {
+    try {
+      if (std::optional<NtruKey> key = DecodeWithPublicKey(bytes, log_degree)) return key;
+    } catch (const InvalidArgument&) {
+      // A key without its first byte may start like one that has it. Only the equation tells them apart.
+      if (!announced) throw;
+    }
+  }
+  if (announced) {
+    if (std::optional<NtruKey> key = DecodeWithPublicKey(bytes.substr(1), *announced)) return key;
+  }
+  if (announced || IsFalconPublicKey(bytes)) return NtruKeyFromFalcon(bytes);
+  return std::nullopt;
 }
 
 }  // namespace offcenter

@@ -197,6 +197,114 @@ TEST(Falcon, ReadsEveryDegree) {
   EXPECT_EQ(EncodeAsFalcon(FalconSizedKey(1024), 10, 5).size(), 2305);
 }
 
+// `bits` bits of the bytes for each digit.
+std::string Spell(std::string_view bytes, std::string_view digits, size_t bits, size_t line = 0) {
+  std::string text;
+  for (size_t start = 0; start < 8 * bytes.size(); start += bits) {
+    size_t digit = 0;
+    for (size_t i = start; i < start + bits; ++i)
+      digit = 2 * digit + (i < 8 * bytes.size() ? bytes[i / 8] >> (7 - i % 8) & 1 : 0);
+    text += digits[digit];
+    if (line != 0 && (start / bits + 1) % line == 0) text += "\r\n";
+  }
+  return text;
+}
+
+std::string Hex(std::string_view bytes) { return Spell(bytes, "0123456789ABCDEF", 4); }
+
+std::string Base64(std::string_view bytes, const std::string& last = "+/") {
+  return Spell(bytes, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789" + last, 6, 64);
+}
+
+std::string Pem(const std::string& label, std::string_view bytes) {
+  return "-----BEGIN " + label + "-----\n" + Base64(bytes) + std::string((3 - bytes.size() % 3) % 3, '=') +
+         "\n-----END " + label + "-----\n";
+}
+
+std::string Der(char tag, const std::string& content) {
+  const std::string size = {static_cast<char>(content.size() >> 8), static_cast<char>(content.size())};
+  return tag + (content.size() < 128 ? size.substr(1) : '\x82' + size) + content;
+}
+
+const std::string kVersion = Der(2, std::string(1, '\0'));
+const std::string kAlgorithm = Der(0x30, Der(6, "\x2b\xce\x0f\x03\x0b"));
+
+std::string Pkcs8(const std::string& key) { return Der(0x30, kVersion + kAlgorithm + Der(4, key)); }
+
+std::string EncodePublicKey(const NtruKey& key, int log_degree) {
+  Integer all = log_degree;
+  const NtruPublicKey public_key = key.PublicKey();
+  for (const Integer& coefficient : public_key.h()) all = (all << 14) + coefficient;
+  std::string bytes(1 + 14 * key.degree() / 8, '\0');
+  mpz_export(bytes.data(), nullptr, 1, 1, 0, 0, all.get_mpz_t());
+  return bytes;
+}
+
+TEST(Falcon, ReadsEveryWrapping) {
+  for (const auto& [log_degree, bits] : {std::pair{9, 6}, {10, 5}}) {
+    const NtruKey& key = FalconSizedKey(size_t{1} << log_degree);
+    const std::string sk = EncodeAsFalcon(key, log_degree, bits);
+    const std::string pk = EncodePublicKey(key, log_degree);
+    const size_t small = key.degree() * bits / 8;
+    const std::string parts = kVersion + Der(4, sk.substr(1, small)) + Der(4, sk.substr(1 + small, small)) +
+                              Der(4, sk.substr(1 + 2 * small)) + Der(0x30, Der(4, pk.substr(1)));
+    std::string listed;
+    for (const char byte : sk) listed += "0x" + Hex({&byte, 1}) + ", ";
+    const std::string spellings[] = {
+        sk + pk,
+        sk + pk.substr(1),
+        sk.substr(1),
+        sk.substr(1) + pk,
+        sk.substr(1) + pk.substr(1),
+        Hex(sk),
+        "\xef\xbb\xbf"
+        "0x" +
+            Spell(sk, "0123456789abcdef", 4, 60),
+        listed,
+        Hex(sk.substr(1)) + "\n",
+        '"' + Hex(sk + pk) + '"',
+        Base64(sk),
+        Base64(sk, "-_"),
+        Base64(sk.substr(1)) + "=\n",
+        Base64(Pkcs8(sk)),
+        Pkcs8(sk),
+        Pkcs8(Der(4, sk + pk)),
+        Pkcs8(Der(0x30, parts)),
+        Pem("FALCON SECRET KEY", sk),
+        "Bag Attributes\n" + Pem("PUBLIC KEY", pk) + Pem("PRIVATE KEY", Pkcs8(Der(4, sk + pk))),
+        "sk = " + Hex(sk),
+        "# Falcon\n\ncount = 0\nseed = 06\npk = " + Hex(pk) + "\r\nsk = " + Hex(sk) + "\r\nsmlen = 691\n"};
+    for (const std::string& spelling : spellings)
+      EXPECT_EQ(ParseNtruKey(spelling), key) << &spelling - spellings;
+  }
+}
+
+TEST(Falcon, NamesWhatIsWrongWithAWrapping) {
+  const std::string sk = EncodeAsFalcon(FalconSizedKey(512), 9, 6);
+  const std::string pk = EncodePublicKey(FalconSizedKey(512), 9);
+  const std::string pem = Pem("PRIVATE KEY", Pkcs8(sk));
+  const std::pair<std::string, const char*> cases[] = {
+      {sk + std::string(64, 'x'), "FN-DSA's newer secret key of 1345 bytes"},
+      {Pem("PRIVATE KEY", Pkcs8(sk + std::string(64, 'x'))), "FN-DSA"},
+      {sk + pk.substr(0, 896) + static_cast<char>(pk.back() ^ 1), "not its own"},
+      {Hex(pk), "public key"},
+      {"pk = " + Hex(pk), "public key"},
+      {Pem("PUBLIC KEY", pk), "public key"},
+      {Der(0x30, kAlgorithm + Der(3, pk)), "public key"},
+      {Pem("ENCRYPTED PRIVATE KEY", sk), "encrypted"},
+      {Der(0x30, kAlgorithm + Der(4, sk)), "encrypted"},
+      {pem + pem, "2 secret keys"},
+      {"sk = " + Hex(sk) + "\nsk = " + Hex(sk), "2 secret keys"},
+      {pem.substr(0, 900), "no END line"},
+      {Pkcs8(sk).substr(0, 900), "cut short"},
+      {Pkcs8(Der(4, std::string(32, 'k'))), "32 bytes in its PKCS#8 form are no Falcon"},
+      {Hex(sk).substr(0, 901), "odd number"},
+      {Hex(sk).substr(0, 900), "1281 bytes, got 450"},
+      {"This is not a key, but a letter.", "nor a Falcon key"},
+  };
+  for (const auto& [bytes, cause] : cases) EXPECT_REFUSAL(ParseNtruKey(bytes), ParseError, cause);
+}
+
 TEST(Falcon, NamesWhatIsWrong) {
   const std::string good = EncodeAsFalcon(FalconSizedKey(512), 9, 6);
   EXPECT_REFUSAL(ParseNtruKey(good.substr(0, 1280)), ParseError, "1281 bytes, got 1280");
