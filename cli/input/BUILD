@@ -5,21 +5,29 @@ package(default_visibility = ["//visibility:private"])
 offcenter_library(
     name = "rows",
     srcs = [
+        "calls.cc",
         "expression.cc",
         "input_file.cc",
+        "key_file.cc",
+        "labels.cc",
         "npy_rows.cc",
         "number.cc",
         "preamble.cc",
+        "printouts.cc",
         "text_rows.cc",
         "text_stream.cc",
     ],
     hdrs = [
+        "calls.h",
         "expression.h",
         "input_file.h",
+        "key_file.h",
+        "labels.h",
         "limits.h",
         "npy_rows.h",
         "number.h",
         "preamble.h",
+        "printouts.h",
         "row.h",
         "text_rows.h",
         "text_stream.h",
@@ -38,13 +46,16 @@ offcenter_library(
     name = "input",
     srcs = [
         "document.cc",
+        "matrix.cc",
         "streamed.cc",
         "values.cc",
+        "vectors.cc",
         "whole.cc",
     ],
     hdrs = [
         "document.h",
         "streamed.h",
+        "vectors.h",
         "whole.h",
     ],
     visibility = [
@@ -53,7 +64,9 @@ offcenter_library(
     ],
     deps = [
         ":rows",
+        "//peikert:center",
         "//sampler/core:error",
+        "//sampler/core:integer_vector",
         "//sampler/core:numbers",
     ],
 )

@@ -4,8 +4,9 @@
 #include <algorithm>
 
 #include "offcenter/cli/input/expression.h"
+#include "offcenter/cli/input/labels.h"
 #include "offcenter/cli/input/limits.h"
-#include "offcenter/cli/input/npy_rows.h"
+#include "offcenter/cli/input/printouts.h"
 #include "offcenter/cli/input/text_rows.h"
 
 namespace offcenter::cli {
@@ -41,7 +42,9 @@ bool IsAligned(const Row& row) {
 
 Document::Document(InputFile& file, Content content) : file_(file) {
   if (NpyRows::Recognizes(file)) {
-    source_ = std::make_unique<NpyRows>(file, content);
+    auto array = std::make_unique<NpyRows>(file, content);
+    array_ = array.get();
+    source_ = std::move(array);
   } else {
     source_ = std::make_unique<TextRows>(file, content);
   }
@@ -49,9 +52,8 @@ Document::Document(InputFile& file, Content content) : file_(file) {
 }
 
 bool Document::Next(Row& row) {
-  if (source_->Next(row)) {
-    any_row_ = true;
-    return true;
+  while (source_->Next(row)) {
+    if (!IsRule(row)) return any_row_ = true;
   }
   if (!any_row_) {
     file_.Refuse(0, "there are no numbers" + (first_note_.empty() ? "" : " (" + first_note_ + ")"));
@@ -80,10 +82,12 @@ std::vector<Row> Document::ReadAll() {
 
 void Document::RequirePlainList(const Row& row) {
   for (const Field& field : row.fields) {
-    if (field.separator == 0 || separator_ == 0) separator_ = field.separator;
-    if (field.separator == 0) continue;
+    // Sage parts the blocks of a matrix with bars.
+    const char separator = field.separator == '|' && row.depth > 0 ? ' ' : field.separator;
+    if (separator == 0 || separator_ == 0) separator_ = separator;
+    if (separator == 0) continue;
     const std::string_view text = row.Text(field);
-    if (field.separator != separator_) {
+    if (separator != separator_) {
       file_.Refuse(field.line, "numbers are parted both by " + SeparatorName(separator_) + " and by " +
                                    SeparatorName(field.separator) + " near " + Quoted(text) +
                                    ", so one may be a decimal comma or group digits; use one separator, "
@@ -145,19 +149,32 @@ bool MayBeDecimalComma(const Row& row) {
 
 void RefuseDecimalComma(const InputFile& file, const Row& row) {
   const std::string first(row.Text(row.fields[0]));
-  file.Refuse(row.line,
-              Quoted(first + "," + std::string(row.Text(row.fields[1]))) +
-                  " may be two columns, or one number with a decimal comma or a thousands separator; "
-                  "give one column, with a point for decimals, or one list in brackets");
+  file.Refuse(
+      row.line,
+      Quoted(first + "," + std::string(row.Text(row.fields[1]))) + " may be " +
+          (MayHaveIndex({&row, 1}) ? "an index and a value" : "two columns") +
+          ", or one number with a decimal comma or a thousands separator; "
+          "give one column with no index and a point for decimals, or put a whole list of two in brackets");
 }
 
 void RefuseTable(const InputFile& file, const Row& row) {
+  if (row.size() == 2 && MayHaveIndex({&row, 1})) {
+    file.Refuse(row.line, std::string("this is a table, whose first column may be an index") +
+                              (MayBeDecimalComma(row) ? ", or a column with decimal commas" : "") +
+                              "; give one column with no index and no header, and a point for decimals");
+  }
   if (MayBeDecimalComma(row)) RefuseDecimalComma(file, row);
+  if (MayHaveIndex({&row, 1})) {
+    file.Refuse(row.line,
+                "this is a table, whose first row or column may be a header or an index, where one list is "
+                "due; give one row or one column, with no index and no header");
+  }
   if (row.size() == 0) file.Refuse(row.line, "an empty list stands among others, where one list is due");
   const std::string start = row.text.empty() ? "" : " from " + Quoted(row.Text(row.fields[0])) + " on";
-  file.Refuse(row.line, "this is a table, with " + std::to_string(row.size()) + " cells in a row" + start +
-                            ", where one list is due; give one row or one column, with no index, or "
-                            "put one pair of brackets around a list that runs over several lines");
+  file.Refuse(row.line,
+              "this is a table, with " + std::to_string(row.size()) + " cells in a row" + start +
+                  ", where one list is due; give one row or one column, with no index or header, or "
+                  "put one pair of brackets around a list that runs over several lines");
 }
 
 }  // namespace offcenter::cli

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "offcenter/cli/input/input_file.h"
+#include "offcenter/cli/input/npy_rows.h"
 #include "offcenter/cli/input/row.h"
 #include "offcenter/sampler/core/rational.h"
 
@@ -23,6 +24,16 @@ class Document {
   bool Next(Row& row);
   bool Ready() const { return source_->Ready(); }
   std::vector<Row> ReadAll();
+  bool SawColumnMark() const { return source_->SawColumnMark(); }
+
+  bool is_array() const { return array_ != nullptr; }
+  bool is_array_of_floats() const { return is_array() && array_->holds_floats(); }
+  // The short cut of NpyRows::Take.
+  template <typename T>
+  bool TakeFromArray(size_t degree, std::span<T> out) {
+    if (!is_array() || !array_->Take(degree, out)) return false;
+    return any_row_ = true;
+  }
 
   // Refuses mixed separators and other signs of decimal commas or grouped digits. The parts of a long row
   // must come in order.
@@ -33,6 +44,8 @@ class Document {
 
   void Convert(const Row& row, const Field& field, Integer& out);
   void Convert(const Row& row, const Field& field, Rational& out);
+  // All the fields, or false unless each is a plain integer that fits.
+  bool ToWords(const Row& row, std::span<int64_t> out);
 
   // For T = Integer or Rational. These read the coefficients of a row, which may be a list, in FLINT's form
   // or written out, and of one field. They return whether the spelling leaves trailing zeros off by nature.
@@ -48,6 +61,9 @@ class Document {
 
   size_t held_bytes() const { return held_bytes_; }
 
+  // N, if a polynomial so far has named its ring.
+  std::optional<size_t> ring_degree() const { return ring_degree_; }
+
   InputFile& file() const { return file_; }
 
  private:
@@ -59,6 +75,8 @@ class Document {
 
   InputFile& file_;
   std::unique_ptr<RowSource> source_;
+  NpyRows* array_ = nullptr;  // the source, if it is one
+  std::optional<size_t> ring_degree_;
   std::string first_note_;
   bool any_row_ = false;
   char separator_ = 0;  // of the row in hand

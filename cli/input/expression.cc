@@ -4,6 +4,7 @@
 #include <charconv>
 #include <string>
 
+#include "offcenter/cli/input/calls.h"
 #include "offcenter/cli/input/input_file.h"
 #include "offcenter/cli/input/limits.h"
 #include "offcenter/cli/input/number.h"
@@ -32,7 +33,15 @@ bool Take(std::string_view& text, std::string_view symbol) {
   return true;
 }
 
+constexpr std::string_view kMagmaVariable = "$.1";
+
+bool StartsWithName(std::string_view text) {
+  return !text.empty() && (IsLetter(text.front()) || text.front() == '$');
+}
+
 std::string_view TakeName(std::string_view& text) {
+  if (text.starts_with('$'))
+    return TakeWhile(text, [](char c) { return c == '$' || c == '.' || IsDigit(c); });
   return TakeWhile(text, [](char c) { return IsLetter(c) || IsDigit(c); });
 }
 
@@ -63,9 +72,26 @@ std::string_view TakeCoefficient(std::string_view& text) {
                    "; write it like 4*x^7 - 25*x^6 + 12");
 }
 
+// As NumPy prints a power.
+std::string TakeSuperscripts(std::string_view& text) {
+  constexpr std::string_view kRaised[] = {"\u2070", "\u00b9", "\u00b2", "\u00b3", "\u2074",
+                                          "\u2075", "\u2076", "\u2077", "\u2078", "\u2079"};
+  std::string digits;
+  for (;;) {
+    const auto* raised =
+        std::ranges::find_if(kRaised, [&](std::string_view digit) { return text.starts_with(digit); });
+    if (raised == std::end(kRaised)) return digits;
+    digits += static_cast<char>('0' + (raised - kRaised));
+    text.remove_prefix(raised->size());
+  }
+}
+
 size_t TakePower(std::string_view& text) {
-  if (!Take(text, "^") && !Take(text, "**")) return 1;
-  const std::string_view digits = TakeWhile(text, IsDigit);
+  std::string digits = TakeSuperscripts(text);
+  if (digits.empty()) {
+    if (!Take(text, "^") && !Take(text, "**")) return 1;
+    digits = TakeWhile(text, IsDigit);
+  }
   if (digits.empty()) Refuse(text);
   size_t power = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), power).ec != std::errc() ||
@@ -78,9 +104,9 @@ size_t TakePower(std::string_view& text) {
 
 Term TakeTerm(std::string_view& text, bool negative) {
   const std::string_view start = text;
-  Term term{negative, TakeCoefficient(text), {}, 0};
-  const bool star = !term.coefficient.empty() && Take(text, "*");
-  if (text.empty() || !IsLetter(text.front())) {
+  Term term{negative, TakeCoefficient(text), {}, {}, 0};
+  const bool star = !term.coefficient.empty() && (Take(text, "*") || Take(text, "\u00b7"));
+  if (!StartsWithName(text)) {
     if (star || term.coefficient.empty()) Refuse(start);
     return term;
   }
@@ -93,12 +119,17 @@ Term TakeTerm(std::string_view& text, bool negative) {
     Refuse(start);  // 5t may be a slip of the hand, and 1/2x has two readings
   }
   term.power = TakePower(text);
+  if (Take(text, "/")) {
+    term.divisor = TakeWhile(text, IsDigit);
+    if (term.divisor.empty() || term.coefficient.find_first_of("/^") != std::string_view::npos) Refuse(start);
+  }
   return term;
 }
 
 }  // namespace
 
 bool IsVariable(std::string_view name) {
+  if (name == kMagmaVariable) return true;
   if (name.starts_with("zeta")) return std::all_of(name.begin() + 4, name.end(), IsDigit);
   if (name.ends_with("bar")) name.remove_suffix(3);
   return name.size() == 1 && std::string_view("xXyYzZtTaw").find(name.front()) != std::string_view::npos;
@@ -106,8 +137,9 @@ bool IsVariable(std::string_view name) {
 
 bool HasVariable(std::string_view text) {
   if (text == "n/a") return false;
+  if (StartsWithPolynomialCall(text)) return true;
   while (!text.empty()) {
-    if (IsLetter(text.front())) {
+    if (StartsWithName(text)) {
       if (IsVariable(TakeName(text))) return true;
     } else if (TakeCoefficient(text).empty()) {
       text.remove_prefix(1);

@@ -10,6 +10,7 @@ namespace offcenter::cli {
 struct Term {
   bool negative = false;
   std::string_view coefficient;  // "1" where none is written
+  std::string_view divisor;      // of x/3; else empty
   std::string_view variable;     // empty in the constant term
   size_t power = 0;
 };

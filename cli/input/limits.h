@@ -6,7 +6,7 @@
 namespace offcenter::cli {
 
 inline constexpr size_t kMaxInputDegree = size_t{1} << 20;
-inline constexpr size_t kMaxInputRank = 1024;
+inline constexpr size_t kMaxInputRank = 4096;  // rows, and columns
 inline constexpr size_t kMaxNesting = 16;
 inline constexpr size_t kMaxHeaderLines = 32;
 

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <limits>
+#include <type_traits>
 
 #include "offcenter/cli/input/limits.h"
 
@@ -14,7 +16,39 @@ namespace {
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr size_t kMaxHeaderBytes = 1 << 16;
 constexpr uint64_t kMaxElements = uint64_t{1} << 56;
+constexpr size_t kReadAhead = 1 << 16;
+const char* const kCutShort = "the .npy file is cut short";
 const char* const kDamaged = "the .npy header is damaged; save the array again with numpy.save";
+
+// The loops have no branch, so that they become vector code.
+template <typename Stored, typename T>
+bool Widen(const char* bytes, std::span<T> out) {
+  T* const values = out.data();
+  unsigned unfit = 0;
+  for (size_t i = 0, size = out.size(); i < size; ++i) {
+    Stored value;
+    std::memcpy(&value, bytes + i * sizeof value, sizeof value);
+    if constexpr (std::is_floating_point_v<T>) {
+      unfit |= static_cast<unsigned>(!(std::abs(value) <= std::numeric_limits<Stored>::max()));
+    } else if constexpr (std::is_floating_point_v<Stored>) {
+      // A larger one may have been rounded.
+      const bool small =
+          std::abs(value) < static_cast<Stored>(uint64_t{1} << std::numeric_limits<Stored>::digits);
+      value = small ? value : 0;
+      unfit |= static_cast<unsigned>(!small) |
+               static_cast<unsigned>(static_cast<Stored>(static_cast<T>(value)) != value);
+    } else if constexpr (std::is_same_v<Stored, uint64_t>) {
+      unfit |= value >> 63;
+    }
+    values[i] = static_cast<T>(value);  // NOLINT(bugprone-signed-char-misuse): an int8 is a number
+  }
+  return unfit == 0;
+}
+
+template <typename Signed>
+bool WidenInteger(bool is_signed, const char* bytes, std::span<int64_t> out) {
+  return is_signed ? Widen<Signed>(bytes, out) : Widen<std::make_unsigned_t<Signed>>(bytes, out);
+}
 
 }  // namespace
 
@@ -42,7 +76,7 @@ NpyRows::NpyRows(InputFile& file, Content content) : file_(file), content_(conte
 
 std::string NpyRows::ReadExactly(size_t size) {
   std::string bytes(size, '\0');
-  if (file_.Read(bytes) != size) file_.Refuse(0, "the .npy file is cut short");
+  if (file_.Read(bytes) != size) file_.Refuse(0, kCutShort);
   return bytes;
 }
 
@@ -101,7 +135,53 @@ void NpyRows::LoadColumnMajor() {
     }
     data_.append(stored, position * item_size_, item_size_);
   }
+  data_size_ = data_.size();
+  ToNativeOrder(0);
 }
+
+void NpyRows::ToNativeOrder(size_t start) {
+  for (size_t i = start; big_endian_ && i < data_size_; i += item_size_)
+    std::reverse(&data_[i], &data_[i + item_size_]);
+}
+
+const char* NpyRows::Peek(size_t count) {
+  if (const size_t held = data_size_ - data_used_; held < count * item_size_) {
+    std::memmove(data_.data(), data_.data() + data_used_, held);
+    data_used_ = 0;
+    // Whole multiples of `count`, so that nothing is left to move.
+    data_size_ =
+        std::min<uint64_t>(count_ - next_, std::max<size_t>(1, kReadAhead / item_size_ / count) * count) *
+        item_size_;
+    if (data_.size() < data_size_) data_.resize(data_size_);
+    if (file_.Read({data_.data() + held, data_size_ - held}) != data_size_ - held) file_.Refuse(0, kCutShort);
+    ToNativeOrder(held);
+  }
+  return data_.data() + data_used_;
+}
+
+template <typename T>
+bool NpyRows::Take(size_t degree, std::span<T> out) {
+  const bool fits = shape_.size() == 3
+                        ? shape_[2] == degree && shape_[1] > 1 && shape_[1] * degree == out.size()
+                        : shape_.back() == out.size();
+  if (!fits || next_ == count_) return false;
+  const char* const bytes = Peek(out.size());
+  bool taken = false;
+  if (holds_floats()) {
+    taken = item_size_ == 8 ? Widen<double>(bytes, out) : Widen<float>(bytes, out);
+  } else if constexpr (std::is_integral_v<T>) {
+    constexpr decltype(&WidenInteger<int8_t>) kBySize[] = {WidenInteger<int8_t>, WidenInteger<int16_t>,
+                                                           WidenInteger<int32_t>, WidenInteger<int64_t>};
+    taken = kBySize[std::countr_zero(item_size_)](kind_ == 'i', bytes, out);
+  }
+  if (!taken) return false;
+  next_ += out.size();
+  data_used_ += out.size() * item_size_;
+  return true;
+}
+
+template bool NpyRows::Take(size_t, std::span<int64_t>);
+template bool NpyRows::Take(size_t, std::span<double>);
 
 Number NpyRows::Decode(const char* bytes) const {
   const int spare = static_cast<int>(64 - 8 * item_size_);
@@ -111,7 +191,6 @@ Number NpyRows::Decode(const char* bytes) const {
   } else {
     std::memcpy(&bits, bytes, item_size_);
   }
-  if (big_endian_) bits = __builtin_bswap64(bits) >> spare;
   if (kind_ == 'u') return {bits, 0, false, Number::Form::kInteger};
   if (kind_ == 'i') {
     const int64_t value = static_cast<int64_t>(bits << spare) >> spare;
@@ -138,14 +217,10 @@ bool NpyRows::Next(Row& row) {
   row.depth = shape_.size();
   row.group = shape_.size() == 3 ? next_ / width / shape_[1] : 0;
   row.partial = size < left;
-  for (uint64_t i = 0; i < size; ++i, ++next_) {
-    if (data_used_ == data_.size()) {
-      data_ = ReadExactly(std::min<uint64_t>(count_ - next_, kPartSize) * item_size_);
-      data_used_ = 0;
-    }
-    row.fields.push_back({.number = Decode(&data_[data_used_])});
-    data_used_ += item_size_;
-  }
+  const char* const bytes = Peek(size);
+  for (uint64_t i = 0; i < size; ++i, ++next_)
+    row.fields.push_back({.number = Decode(bytes + i * item_size_)});
+  data_used_ += size * item_size_;
   return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,12 +22,21 @@ class NpyRows : public RowSource {
   bool Next(Row& row) override;
   bool Ready() const override { return true; }
 
+  bool holds_floats() const { return kind_ == 'f'; }
+  // Takes the next row, or the next group of rows of `degree` numbers, if it has the size of `out` and each
+  // value is fit to be a T. Otherwise it takes nothing, and Next will tell why. T is int64_t or double.
+  template <typename T>
+  bool Take(size_t degree, std::span<T> out);
+
  private:
   std::string ReadExactly(size_t size);
   std::string_view Member(std::string_view header, std::string_view name) const;
   void ParseType(std::string_view text);
   void ParseShape(std::string_view text);
   void LoadColumnMajor();
+  void ToNativeOrder(size_t start);
+  // The next `count` items, which the array must have.
+  const char* Peek(size_t count);
   Number Decode(const char* bytes) const;
 
   InputFile& file_;
@@ -38,6 +48,7 @@ class NpyRows : public RowSource {
   uint64_t count_ = 1;
   uint64_t next_ = 0;
   std::string data_;  // read ahead
+  size_t data_size_ = 0;
   size_t data_used_ = 0;
 };
 

@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
+#include "offcenter/cli/input/calls.h"
 #include "offcenter/cli/input/expression.h"
+#include "offcenter/cli/input/labels.h"
 #include "offcenter/cli/input/limits.h"
+#include "offcenter/cli/input/printouts.h"
 
 namespace offcenter::cli {
 namespace {
 
-constexpr std::string_view kWrappers[] = {
-    "array", "vector", "Vector", "matrix", "Matrix", "list",    "mpz",     "int8",    "int16", "int32",
-    "int64", "uint8",  "uint16", "uint32", "uint64", "float64", "Integer", "Decimal", "c"};
 constexpr std::string_view kValueNames[] = {"nan",  "inf", "infinity", "na",    "n/a", "null",
                                             "none", "nil", "true",     "false", "pi",  "e"};
 constexpr std::string_view kParameterNames[] = {"n", "q", "sigma", "degree", "rank", "dimension"};
@@ -35,6 +35,7 @@ std::vector<std::string_view> Split(std::string_view text, std::string_view ends
 }
 
 bool IsNumeric(std::string_view word) {
+  if (word.size() > 1 && word.ends_with('\\')) word.remove_suffix(1);  // it goes on in the next line
   return ScanNumber(word).form != Number::Form::kOther ||
          (word.find_first_not_of("0123456789/^", word.starts_with('-') ? 1 : 0) == std::string_view::npos &&
           std::count(word.begin(), word.end(), '/') < 2 && IsDigit(word.back()));
@@ -70,7 +71,9 @@ bool StartsPolynomial(const std::vector<std::string_view>& words) {
   const size_t name = NameSize(first);
   if (name < first.size() && (first[name] == '^' || first[name] == '*' || first[name] == '+')) return true;
   if (!IsVariable(first.substr(0, name))) return false;
-  if (name < first.size()) return first[name] == '-';
+  if (name < first.size()) {
+    return first[name] == '-' || (first[name] == '/' && name + 1 < first.size() && IsDigit(first[name + 1]));
+  }
   return words.size() == 1 || !StartsWithLetter(words[1]) || HasVariable(words[1]);
 }
 
@@ -78,8 +81,8 @@ bool StartsCall(std::string_view word) {
   const size_t name = NameSize(word);
   if (name == word.size() || word[name] != '(') return false;
   // Unknown calls on numbers, such as Fraction(1, 3), are data that must be refused.
-  return IsWrapper(word.substr(0, name)) || name + 1 == word.size() || !IsLetter(word[name + 1]) ||
-         word.find('^') != std::string_view::npos;
+  return IsWrapper(word.substr(0, name)) || IsPolynomialCall(word.substr(0, name)) ||
+         name + 1 == word.size() || !IsLetter(word[name + 1]) || word.find('^') != std::string_view::npos;
 }
 
 bool IsHeader(std::string_view line, Content content, bool first) {
@@ -123,6 +126,18 @@ bool MisordersQueries(std::string_view header) {
   return order.size() == 3 && has("ws") && has("c") && has("p") && order != "wcp";
 }
 
+// Whether the header names every column but the first, which the row fills: the layout of pandas and R.
+bool LeavesIndexUnnamed(std::string_view header, std::string_view row) {
+  if (header.starts_with("\"\"")) header.remove_prefix(2);
+  if (header.empty() || std::string_view(",;\t").find(header.front()) == std::string_view::npos) return false;
+  const char separator = header.front();
+  const size_t first = row.find(separator);
+  return first != std::string_view::npos && !Split(row.substr(0, first), kWordEnds).empty() &&
+         first + 1 < row.size() &&
+         (header.size() + 2 >= kLookAhead || row.size() == kLookAhead ||
+          std::ranges::count(header, separator) == std::ranges::count(row, separator));
+}
+
 // A title such as "N = 512, q = 12289".
 bool StatesParameter(std::string_view line) {
   const size_t sign = line.find_first_of("=:");
@@ -152,11 +167,9 @@ size_t LabelSize(std::string_view line, Content content) {
 
 }  // namespace
 
-bool IsWrapper(std::string_view name) {
-  for (const std::string_view module : {"np.", "numpy."}) {
-    if (name.starts_with(module)) name.remove_prefix(module.size());
-  }
-  return IsAmong(name, kWrappers);
+size_t NumberedLabelSize(std::string_view line, Content content) {
+  const size_t size = ResultLabelSize(line);
+  return size > 0 && !IsHeader(line.substr(size), content, true) ? size : 0;
 }
 
 bool IsComment(std::string_view line) {
@@ -174,10 +187,16 @@ void SkipComment(const InputFile& file, TextStream& text, uint64_t line) {
 
 Preamble SkipPreamble(InputFile& file, TextStream& text, Content content) {
   Preamble preamble;
+  std::string last_header;
   for (size_t headers = 0; text.Peek() != TextStream::kEnd;) {
     const std::string_view line = text.PeekLine(kLookAhead);
+    if (NumberedLabelSize(line, content) > 0) break;
     const std::string_view start = line.substr(std::min(line.find_first_not_of(" \t,;"), line.size()));
     const std::string_view bare = line.substr(0, line.find(" #"));
+    if (const std::string_view cause = UnreadablePrintout(text.Available().substr(0, 2 * kLookAhead));
+        !cause.empty() && !IsComment(start)) {
+      file.Refuse(preamble.next_line, std::string(cause));
+    }
     const size_t label = StatesParameter(bare) ? 0 : LabelSize(bare, content);
     if (label > 0) {
       text.Skip(label);
@@ -201,8 +220,14 @@ Preamble SkipPreamble(InputFile& file, TextStream& text, Content content) {
         file.Refuse(preamble.next_line, "the header's columns must be sigma, c and p, in that order");
       file.Note(preamble.next_line, "skipped " + Quoted(line) + " as a header");
       preamble.empty_quotes_line = 0;
+      last_header = line;
       text.SkipLine();
     } else {
+      if (LeavesIndexUnnamed(last_header, line)) {
+        file.Refuse(
+            preamble.next_line,
+            std::string("the first column has no name in the header, so it is an index; ") + kSaveBare);
+      }
       // A lone variable may yet turn out to be a header.
       const std::vector<std::string_view> words = Split(bare, kWordEnds);
       if (words.size() == 1 && IsVariable(words[0])) preamble.empty_quotes_line = 0;

@@ -24,7 +24,7 @@ bool IsComment(std::string_view line);
 // Refuses a spreadsheet's error values, which look like comments.
 void SkipComment(const InputFile& file, TextStream& text, uint64_t line);
 
-// Whether name(…) means the same as its argument, as array(…) and np.int64(…) do.
-bool IsWrapper(std::string_view name);
+// The length of a label such as PARI's "%12 =" that data follows, or 0. Each line may have one.
+size_t NumberedLabelSize(std::string_view line, Content content);
 
 }  // namespace offcenter::cli

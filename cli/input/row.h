@@ -47,6 +47,8 @@ class RowSource {
   virtual bool Next(Row& row) = 0;
   // Whether Next can start without waiting for a writer.
   virtual bool Ready() const = 0;
+  // Whether a list so far was marked as a column, as by PARI's ~.
+  virtual bool SawColumnMark() const { return false; }
 };
 
 }  // namespace offcenter::cli

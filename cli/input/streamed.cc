@@ -5,22 +5,11 @@
 #include <string>
 #include <utility>
 
-#include "offcenter/cli/input/whole.h"
-
 namespace offcenter::cli {
 namespace {
 
 // Long centers end a batch early, so that its size stays bounded.
 constexpr size_t kBatchBytes = size_t{1} << 20;
-
-bool IsLoneNumber(const Row& row) { return row.size() == 1 && !HasPolynomial(row); }
-
-bool CountsFromZero(const std::vector<Integer>& values) {
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (values[i] != i) return false;
-  }
-  return values.size() > 1;
-}
 
 }  // namespace
 
@@ -76,51 +65,6 @@ bool CenterReader::Next(size_t wanted, Centers& out) {
     if (announced_ && !row_.partial) document_.RequireAnnouncedLength(row_.line, *announced_, count_);
   }
   return out.size() > 0;
-}
-
-// A first row of one number starts a column, unless wider rows show it to be a constant polynomial.
-void TargetReader::ReadAfterLoneNumber(std::vector<Integer>& out) {
-  InputFile& file = document_.file();
-  const uint64_t line = row_.line;
-  while ((row_in_hand_ = document_.Next(row_)) && IsLoneNumber(row_) && out.size() < degree_) {
-    document_.Convert(row_, row_.fields[0], out.emplace_back());
-  }
-  if (out.size() == 1) {
-    FitToDegree(file, line, degree_, padded_ || (row_in_hand_ && HasPolynomial(row_)), out);
-  } else if (out.size() != degree_ || row_in_hand_) {
-    file.Refuse(line, "a column is one target, and must have exactly N = " + std::to_string(degree_) +
-                          " numbers; give several targets as one row each");
-  }
-}
-
-bool TargetReader::Next(std::vector<Integer>& out) {
-  document_.Release();
-  InputFile& file = document_.file();
-  const bool found = std::exchange(row_in_hand_, false) || document_.Next(row_);
-  if (const uint64_t line = std::exchange(lone_variable_line_, 0)) {
-    if (!found) file.Note(line, kLoneVariableNote);
-    if (found && !HasPolynomial(row_)) {
-      file.Refuse(line,
-                  "this lone variable may be a header or a target; put # in front of a header, or 1* in "
-                  "front of a target");
-    }
-  }
-  if (!found) return false;
-  if (count_ == 0 && MayBeHeader(row_)) lone_variable_line_ = row_.line;
-  if (row_.depth > 2) file.Refuse(row_.line, "targets have at most two levels of brackets");
-  if (degree_ != 2 && MayBeDecimalComma(row_)) RefuseDecimalComma(file, row_);
-  const bool trimmed = document_.ToPolynomial(row_, out);
-  any_trimmed_ = any_trimmed_ || trimmed;
-  if (++count_ == 1 && degree_ > 1 && IsLoneNumber(row_)) {
-    ReadAfterLoneNumber(out);
-    return true;
-  }
-  if (count_ == 1 && row_.depth == 0 && out.size() > 1 && row_.fields.back().separator == ',' &&
-      CountsFromZero(out)) {
-    file.Note(row_.line, "read 0,1,... as a target; if it is a header, put # in front of it");
-  }
-  FitToDegree(file, row_.line, degree_, trimmed || padded_ || (any_trimmed_ && row_.size() == 1), out);
-  return true;
 }
 
 }  // namespace offcenter::cli

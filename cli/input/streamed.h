@@ -1,4 +1,4 @@
-// The inputs that are read piece by piece, in constant memory: centers and targets.
+// Centers over the integers, read piece by piece in constant memory.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 
 #include "offcenter/cli/input/document.h"
 #include "offcenter/cli/input/input_file.h"
+#include "offcenter/cli/input/vectors.h"
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter::cli {
@@ -57,32 +58,6 @@ class CenterReader {
   bool in_long_row_ = false;
   std::optional<uint64_t> announced_;
   std::optional<Row> wide_first_row_;
-};
-
-// One polynomial in each row, or a single one as a column.
-class TargetReader {
- public:
-  // With `padded`, lists may leave trailing zeros off.
-  TargetReader(InputFile& file, size_t degree, bool padded)
-      : document_(file, Content::kPolynomials), degree_(degree), padded_(padded) {}
-
-  // False at the end.
-  bool Next(std::vector<Integer>& out);
-  bool Ready() const { return row_in_hand_ || document_.Ready(); }
-  // What the last target's numbers take beyond a machine word each.
-  size_t long_bytes() const { return document_.held_bytes(); }
-
- private:
-  void ReadAfterLoneNumber(std::vector<Integer>& out);
-
-  Document document_;
-  const size_t degree_;
-  const bool padded_;
-  Row row_;
-  bool row_in_hand_ = false;
-  uint64_t count_ = 0;
-  bool any_trimmed_ = false;
-  uint64_t lone_variable_line_ = 0;  // of a first row such as x, until the second is seen
 };
 
 }  // namespace offcenter::cli

@@ -4,9 +4,12 @@
 #include <array>
 #include <utility>
 
+#include "offcenter/cli/input/calls.h"
 #include "offcenter/cli/input/expression.h"
+#include "offcenter/cli/input/labels.h"
 #include "offcenter/cli/input/limits.h"
 #include "offcenter/cli/input/preamble.h"
+#include "offcenter/cli/input/printouts.h"
 
 namespace offcenter::cli {
 namespace {
@@ -41,7 +44,7 @@ TextRows::TextRows(InputFile& file, Content content)
       content_(content),
       max_text_(content == Content::kScalars ? 2 * kPartBytes : kMaxTextBytes) {
   const Preamble preamble = SkipPreamble(file, text_, content);
-  line_ = preamble.next_line;
+  first_line_ = line_ = preamble.next_line;
   label_line_ = preamble.labelled ? line_ : 0;
   empty_quotes_line_ = preamble.empty_quotes_line;
 }
@@ -65,9 +68,7 @@ bool TextRows::Next(Row& row) {
       }
       if (c == '"' || c == '\'') {
         ReadQuoted(row, static_cast<char>(c));
-      } else if ((c == '/' || ((c == '%' || c == '`') && gap_.at_start)) && IsComment(text_.PeekLine(3))) {
-        SkipComment(file_, text_, line_);
-      } else {
+      } else if (IsDigit(static_cast<char>(c)) || !PassRemark(c)) {
         ReadWord(row);
       }
       continue;
@@ -174,21 +175,92 @@ void TextRows::PassBlankSpace() {
   }
 }
 
-void TextRows::ReadWord(Row& row) {
-  const size_t offset = row.text.size();
+bool TextRows::PassRemark(int c) {
+  if (c == '~' && !in_row_ && !gap_.at_start && gap_.spaces == 0 && gap_.separator == 0) {
+    text_.Skip(1);
+    return saw_column_mark_ = true;
+  }
+  if ((c == '%' || c == 'O') && gap_.at_start && open_.empty()) {
+    if (const size_t size = NumberedLabelSize(text_.PeekLine(kLookAhead), content_)) {
+      text_.Skip(size + (text_.Available().substr(size).starts_with(' ') ? 1 : 0));
+      return true;
+    }
+  }
+  if ((c != '/' && ((c != '%' && c != '`') || !gap_.at_start)) || !IsComment(text_.PeekLine(3))) return false;
+  SkipComment(file_, text_, line_);
+  return true;
+}
+
+void TextRows::RequireRoom(const Row& row) const {
+  if (row.text.size() <= max_text_) return;
+  Refuse("too long: a number may have " + std::to_string(Rational::kMaxDigits) + " characters, and a list " +
+         std::to_string(kMaxTextBytes));
+}
+
+void TextRows::AppendWordPart(Row& row) {
   for (std::string_view text = text_.Available(); !text.empty(); text = text_.Available()) {
     size_t size = 0;
     while (size < text.size() && kInWord[static_cast<uint8_t>(text[size])]) ++size;
     row.text += text.substr(0, size);
     text_.Skip(size);
-    if (row.text.size() > max_text_) {
-      Refuse("too long: a number may have " + std::to_string(Rational::kMaxDigits) +
-             " characters, and a list " + std::to_string(kMaxTextBytes));
-    }
+    RequireRoom(row);
     if (size < text.size()) break;
   }
-  if (IsLetter(row.text[offset]) && text_.Peek() == '(') {
-    OpenCall(std::string_view(row.text).substr(offset));
+}
+
+// Magma breaks a long number with a backslash, and may indent the rest. PARI sets an exponent apart.
+bool TextRows::PassBreakInWord(Row& row, size_t offset) {
+  const std::string_view word = std::string_view(row.text).substr(offset);
+  const int next = text_.Peek();
+  if (next == ' ' && word.find('.') != std::string_view::npos &&
+      HasDetachedExponent(word, text_.PeekLine(4))) {
+    text_.Skip(1);
+    return true;
+  }
+  if (next != '\n' || !word.ends_with('\\')) return false;
+  row.text.pop_back();
+  text_.Skip(1);
+  ++line_;
+  if (word.size() == 1) return false;  // it stands between two words
+  while (text_.Peek() == ' ') text_.Skip(1);
+  if (const int c = text_.Peek(); c == TextStream::kEnd || !kInWord[c]) {
+    file_.Refuse(line_ - 1, "a backslash breaks a number that does not go on; the file may be cut short");
+  }
+  return true;
+}
+
+// From the opening parenthesis to its partner, with each line end as a space.
+void TextRows::AppendArguments(Row& row) {
+  const uint64_t line = line_;
+  size_t depth = 0;
+  do {
+    const int c = text_.Peek();
+    if (c == TextStream::kEnd)
+      file_.Refuse(line, "a bracket here has no closing ')'; the file may be cut short");
+    text_.Skip(1);
+    depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+    line_ += static_cast<int>(c == '\n');
+    row.text += c == '\n' || c == '\t' ? ' ' : static_cast<char>(c);
+    RequireRoom(row);
+  } while (depth > 0);
+}
+
+void TextRows::ReadWord(Row& row) {
+  const size_t offset = row.text.size();
+  do {
+    AppendWordPart(row);
+  } while (PassBreakInWord(row, offset));
+  const std::string_view word = std::string_view(row.text).substr(offset);
+  if (word.empty()) return;
+  const bool is_call = IsLetter(word.front()) && text_.Peek() == '(';
+  if (word == kOpenFheWord) Refuse(std::string(kOpenFheCause));
+  if (is_call && IsPolynomialCall(word)) {
+    if (content_ == Content::kScalars) Refuse(UnknownCall(word));
+    AppendArguments(row);
+    AppendWordPart(row);
+    AddField(row, offset);
+  } else if (is_call) {
+    OpenCall(word);
     row.text.resize(offset);
   } else {
     AddField(row, offset);
@@ -245,8 +317,12 @@ void TextRows::ReadQuoted(Row& row, char quote) {
 void TextRows::RequireNoEmptyCell() const {
   const bool between_tabs = open_.empty() && !gap_.at_start && gap_.tabs > (row_starts_with_tab_ ? 0 : 1);
   if (gap_.empty_cell || between_tabs || empty_quotes_line_ != 0) {
+    if (empty_quotes_line_ == 0 && line_ == first_line_ && (!in_row_ || row_starts_with_tab_)) {
+      Refuse(std::string("the first cell is empty, as in a header over an index; ") + kSaveBare +
+             ", unless a number is missing");
+    }
     file_.Refuse(empty_quotes_line_ != 0 ? empty_quotes_line_ : line_,
-                 "a cell is empty; write 0 there, or remove it");
+                 "a cell is empty; put the missing number there");
   }
 }
 
@@ -316,7 +392,7 @@ bool TextRows::OpenObject() {
 }
 
 void TextRows::OpenCall(std::string_view name) {
-  if (!IsWrapper(name)) Refuse("cannot read " + Quoted(std::string(name) + "(...)") + "; give plain numbers");
+  if (!IsWrapper(name)) Refuse(UnknownCall(name));
   text_.Skip(1);
   Push(')', true);
   const std::string_view ring = text_.PeekLine(3);

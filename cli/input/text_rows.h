@@ -19,6 +19,7 @@ class TextRows : public RowSource {
 
   bool Next(Row& row) override;
   bool Ready() const override { return text_.Ready(); }
+  bool SawColumnMark() const override { return saw_column_mark_; }
 
  private:
   struct Bracket {
@@ -47,7 +48,13 @@ class TextRows : public RowSource {
   void PassSeparator(char separator);
   void PassThinSpace(const Row& row);
   void PassBlankSpace();
+  // Passes a comment, a result's label or a column's mark, if `c` starts one.
+  bool PassRemark(int c);
   void ReadWord(Row& row);
+  void AppendWordPart(Row& row);
+  bool PassBreakInWord(Row& row, size_t offset);
+  void AppendArguments(Row& row);
+  void RequireRoom(const Row& row) const;
   void ReadPlainRun(Row& row);
   void ReadQuoted(Row& row, char quote);
   void AddField(Row& row, size_t offset);
@@ -66,6 +73,8 @@ class TextRows : public RowSource {
   uint64_t group_ = 0;
   Gap gap_;
   bool in_row_ = false;
+  bool saw_column_mark_ = false;
+  uint64_t first_line_ = 0;
   bool row_starts_with_tab_ = false;
   uint64_t label_line_ = 0;
   uint64_t empty_quotes_line_ = 0;  // "" alone is how a column marks a missing value

@@ -1,6 +1,8 @@
 // Document's conversions of fields to exact values.
 #include <algorithm>
+#include <utility>
 
+#include "offcenter/cli/input/calls.h"
 #include "offcenter/cli/input/document.h"
 #include "offcenter/cli/input/expression.h"
 #include "offcenter/cli/input/limits.h"
@@ -93,15 +95,31 @@ void Document::Convert(const Row& row, const Field& field, Rational& out) {
   Convert(row.Text(field), field.number, field.line, out);
 }
 
+bool Document::ToWords(const Row& row, std::span<int64_t> out) {
+  if (thousand_line_ != 0) return false;
+  for (size_t i = 0; i < out.size(); ++i) {
+    const Number& number = row.fields[i].number;
+    if (number.form != Number::Form::kInteger || number.digits > INT64_MAX) return false;
+    out[i] = static_cast<int64_t>(number.negative ? 0 - number.digits : number.digits);
+  }
+  return any_plain_integer_ = true;
+}
+
 template <typename T>
 void Document::Expand(std::string_view text, uint64_t line, std::vector<T>& out) {
   std::vector<Term> terms;
+  BarePolynomial bare;
   try {
-    terms = ParseExpression(text);
+    bare = WithoutCall(text);
+    terms = ParseExpression(bare.text);
   } catch (const ParseError& error) {
     file_.Refuse(line, error.what());
   }
-  size_t size = 0;
+  if (bare.ring_degree &&
+      std::exchange(ring_degree_, bare.ring_degree).value_or(*bare.ring_degree) != *bare.ring_degree) {
+    file_.Refuse(line, "the polynomials have different moduli; give them all in one ring");
+  }
+  size_t size = bare.ring_degree.value_or(0);
   for (const Term& term : terms) size = std::max(size, term.power + 1);
   Reserve(line, size);
   out.assign(size, T());
@@ -117,7 +135,9 @@ void Document::Expand(std::string_view text, uint64_t line, std::vector<T>& out)
       file_.Refuse(line, "the power " + std::to_string(term.power) + " occurs twice; collect its terms");
     }
     seen[term.power] = true;
-    Convert(term.coefficient, ScanNumber(term.coefficient), line, out[term.power]);
+    std::string coefficient(term.coefficient);
+    if (!term.divisor.empty()) coefficient.append("/").append(term.divisor);
+    Convert(coefficient, ScanNumber(coefficient), line, out[term.power]);
     if (term.negative) Negate(out[term.power]);
   }
 }

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "offcenter/cli/input/document.h"
 #include "offcenter/cli/input/input_file.h"
 #include "offcenter/sampler/core/rational.h"
 
@@ -15,12 +17,12 @@ namespace offcenter::cli {
 // A power of two of coefficients, constant term first.
 std::vector<Integer> ReadPolynomial(InputFile& file, std::optional<size_t> n);
 
-// A square matrix, by rows, of polynomials that have the same power of two of coefficients.
+// A matrix of any shape, by rows, of polynomials that have the same power of two of coefficients.
 using PolynomialMatrix = std::vector<std::vector<std::vector<Integer>>>;
 PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n);
 
 struct VectorShape {
-  size_t rank;
+  size_t rank;  // how many polynomials
   size_t degree;
   bool padded;  // --n was given
 };
@@ -29,9 +31,15 @@ struct VectorShape {
 template <typename T>
 std::vector<T> ReadVector(InputFile& file, const VectorShape& shape);
 
+// The rest is what the readers share. A `doubt`, from labels.h, takes the place of the advice to give --n.
+
 // Pads `polynomial` to `degree` coefficients if it may be short, and refuses any other length.
 template <typename T>
-void FitToDegree(const InputFile& file, uint64_t line, size_t degree, bool may_be_short,
-                 std::vector<T>& polynomial);
+void FitToDegree(const Document& document, uint64_t line, size_t degree, bool may_be_short,
+                 std::vector<T>& polynomial, const std::string& doubt = "");
+// Refuses any count of coefficients but a power of two.
+void RequireDegree(const InputFile& file, uint64_t line, size_t degree, const std::string& doubt = "");
+// For an N that comes from the highest term.
+void NoteGuessedDegree(const Document& document, uint64_t line, size_t degree);
 
 }  // namespace offcenter::cli

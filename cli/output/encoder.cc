@@ -15,6 +15,7 @@ constexpr uint64_t kEightDigits = 100'000'000;
 // A sign, 19 digits and a separator; and what a store of a whole word writes past its digits.
 constexpr size_t kLongestInteger = 21;
 constexpr size_t kOverrun = 8;
+const char* const kNotInt64 = "a value does not fit int64; use --format text";
 
 // The four digits of each number, as values in bytes with the most significant first.
 constexpr std::array<uint32_t, 10000> kFourDigits = [] {
@@ -86,25 +87,37 @@ void Encoder::AddInteger(const Integer& value) {
     const int64_t word = value.get_si();
     return AddIntegers({&word, 1});
   }
-  if (format_ == Format::kNpy) throw OutOfRange("a value does not fit int64; use --format text");
+  if (format_ == Format::kNpy) throw OutOfRange(kNotInt64);
   char* const out = Room(mpz_sizeinbase(value.get_mpz_t(), 10) + 2);
   size_ += std::strlen(mpz_get_str(out, 10, value.get_mpz_t()));
   buffer_[size_++] = '\n';
   ++records_;
 }
 
-void Encoder::AddVector(const IntegerVector& vector) {
-  if (format_ == Format::kNpy || vector.FitsInt64()) {
-    words_.resize(vector.size());
-    vector.CopyTo(words_);
-    Append(words_, ' ');
-    if (format_ == Format::kText) buffer_[size_ - 1] = '\n';
-  } else {
+void Encoder::AddRows(const IntegerVector& values, size_t width) {
+  if (values.size() == 0) return;
+  records_ += values.size() / width;
+  if (!values.FitsInt64()) {
+    if (format_ == Format::kNpy) throw OutOfRange(kNotInt64);
     digits_.clear();
-    vector.AppendDecimal(digits_);
-    Append(digits_ += '\n');
+    const size_t run = width == 1 ? values.size() : width;
+    for (size_t first = 0; first < values.size(); first += run) {
+      values.AppendDecimal(digits_, first, run, width == 1 ? "\n" : " ");
+      digits_ += '\n';
+    }
+    return Append(digits_);
   }
-  ++records_;
+  std::span<const int64_t> words(reinterpret_cast<const int64_t*>(values.data().data()), values.size());
+  if (values.words() > 1) {
+    words_.resize(values.size());
+    values.CopyTo(words_);
+    words = words_;
+  }
+  if (format_ == Format::kNpy || width == 1) return Append(words, '\n');
+  for (size_t first = 0; first < words.size(); first += width) {
+    Append(words.subspan(first, width), ' ');
+    buffer_[size_ - 1] = '\n';
+  }
 }
 
 std::string NpyHeader(uint64_t records, size_t width) {

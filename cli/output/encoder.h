@@ -23,7 +23,9 @@ class Encoder {
   void AddIntegers(std::span<const int64_t> values);
   void AddInteger(const Integer& value);
   // One record.
-  void AddVector(const IntegerVector& vector);
+  void AddVector(const IntegerVector& vector) { AddRows(vector, vector.size()); }
+  // One record for each `width` integers.
+  void AddRows(const IntegerVector& values, size_t width);
 
   std::string_view bytes() const { return {buffer_.data(), size_}; }
   uint64_t records() const { return records_; }

@@ -22,7 +22,7 @@ void Require(bool condition) {
 void CheckMatrix(const PolynomialMatrix& matrix) {
   Require(!matrix.empty());
   for (const auto& row : matrix) {
-    Require(row.size() == matrix.size());
+    Require(row.size() == matrix[0].size());
     for (const auto& entry : row)
       Require(std::has_single_bit(entry.size()) && entry.size() == matrix[0][0].size());
   }
@@ -49,6 +49,9 @@ void Read(InputFile& file, unsigned kind, bool padded) {
   } else if (kind == 4) {
     CenterReader reader(file);
     for (Centers centers; reader.Next(3, centers);) CheckCenters(centers);
+  } else if (kind == 5) {
+    VectorReader reader(file, {2, kDegree, padded});
+    for (IntegerVector coset; reader.Next(coset);) Require(coset.size() == 2 * kDegree);
   } else {
     TargetReader reader(file, kDegree, padded);
     for (std::vector<Integer> target; reader.Next(target);) Require(target.size() == kDegree);
@@ -63,7 +66,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size == 0) return 0;
   offcenter::cli::InputFile file("input", std::string(data + 1, data + size));
   try {
-    offcenter::cli::Read(file, data[0] / 2 % 6, data[0] % 2 == 1);
+    offcenter::cli::Read(file, data[0] / 2 % 7, data[0] % 2 == 1);
   } catch (const offcenter::ParseError& error) {
     offcenter::cli::Require(std::strncmp(error.what(), "input:", 6) == 0 &&
                             std::strchr(error.what(), '\n') == nullptr);

@@ -101,12 +101,11 @@ class FileTest(Case):
 
     def test_matrix(self) -> None:
         refusals = [
-            ("1 2\n3 4 5", 2, "square"),
-            ("[1 2 3 4]", 1, "square"),
+            ("1 2\n3 4 5", 2, "one length"),
             ("1,5;2\n3;4", 1, "decimal comma"),
             ("[[[1,2],[3,4]],\n[[5],[7,8]]]", 2, "--n 2"),
             ("[[[[1]]]]", 1, "three levels"),
-            ("1 " * 1025, 1, "rank"),
+            ("1 " * 4097, 1, "rank"),
             ("x^1048575 x^1048575 x^1048575\n" * 3, 2, "in all"),
             ("1 2\n2 4", 0, "singular"),
         ]

@@ -1,0 +1,124 @@
+#include "offcenter/cli/input/calls.h"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "offcenter/cli/input/expression.h"
+#include "offcenter/cli/input/input_file.h"
+#include "offcenter/sampler/core/error.h"
+
+namespace offcenter::cli {
+namespace {
+
+constexpr std::string_view kWrappers[] = {
+    "array",           "Array",  "tensor", "vector", "Vector",  "Vecsmall", "matrix",  "Matrix",
+    "ImmutableMatrix", "Mat",    "list",   "mpz",    "int8",    "int16",    "int32",   "int64",
+    "uint8",           "uint16", "uint32", "uint64", "float64", "Integer",  "Decimal", "c"};
+constexpr std::string_view kDomains[] = {"domain='ZZ'", "domain='QQ'", "domain='RR'",
+                                         "domain=ZZ",   "domain=QQ",   "domain=RR"};
+
+std::string_view WithoutModule(std::string_view name) {
+  for (const std::string_view module : {"np.", "numpy."}) {
+    if (name.starts_with(module)) name.remove_prefix(module.size());
+  }
+  return name;
+}
+
+std::vector<std::string_view> Arguments(std::string_view list) {
+  std::vector<std::string_view> arguments;
+  for (size_t start = 0; start <= list.size();) {
+    const size_t end = std::min(list.find(',', start), list.size());
+    std::string_view argument = list.substr(start, end - start);
+    while (argument.starts_with(' ')) argument.remove_prefix(1);
+    while (argument.ends_with(' ')) argument.remove_suffix(1);
+    arguments.push_back(argument);
+    start = end + 1;
+  }
+  return arguments;
+}
+
+[[noreturn]] void RefuseResidues(const std::string& system, const std::string& remedy) {
+  throw ParseError("these are " + system +
+                   " residues, and each may stand for a positive or a negative integer; " + remedy);
+}
+
+void RequireVariable(std::string_view polynomial, std::string_view variable) {
+  for (const Term& term : ParseExpression(polynomial)) {
+    if (!term.variable.empty() && term.variable != variable) {
+      throw ParseError("there are two variables, " + std::string(term.variable) + " and " + Quoted(variable) +
+                       "; use one");
+    }
+  }
+}
+
+BarePolynomial FromMod(std::string_view list) {
+  const std::vector<std::string_view> arguments = Arguments(list);
+  if (list.find("Mod(") != std::string_view::npos || (arguments.size() == 2 && !HasVariable(arguments[1]))) {
+    RefuseResidues("PARI's", "print centerlift(...) or lift(...) of them, whichever you mean");
+  }
+  if (arguments.size() != 2) throw ParseError("Mod(...) needs a polynomial and the modulus x^N + 1");
+  std::vector<Term> modulus = ParseExpression(arguments[1]);
+  std::ranges::sort(modulus, {}, &Term::power);
+  const auto is_one = [](const Term& term) {
+    return !term.negative && term.coefficient == "1" && term.divisor.empty();
+  };
+  if (modulus.size() != 2 || !std::ranges::all_of(modulus, is_one) || modulus[0].power != 0 ||
+      !std::has_single_bit(modulus[1].power)) {
+    throw ParseError("the modulus " + Quoted(arguments[1]) +
+                     " is of another ring; it must be x^N + 1, for a power of two N");
+  }
+  RequireVariable(arguments[0], modulus[1].variable);
+  return {arguments[0], modulus[1].power};
+}
+
+BarePolynomial FromPoly(std::string_view list) {
+  const std::vector<std::string_view> arguments = Arguments(list);
+  const std::string_view last = arguments.back();
+  if (last.starts_with("modulus=") || last.find("F(") != std::string_view::npos) {
+    RefuseResidues("SymPy's", "print the polynomial over the integers that you mean");
+  }
+  const size_t plain = arguments.size() - (std::ranges::find(kDomains, last) != std::end(kDomains) ? 1 : 0);
+  if (plain != 1 && plain != 2)
+    throw ParseError("Poly(...) must have one variable, and the domain ZZ, QQ or RR");
+  if (plain == 2) RequireVariable(arguments[0], arguments[1]);
+  return {arguments[0], std::nullopt};
+}
+
+}  // namespace
+
+bool IsWrapper(std::string_view name) {
+  return std::ranges::find(kWrappers, WithoutModule(name)) != std::end(kWrappers);
+}
+
+bool IsPolynomialCall(std::string_view name) { return name == "Mod" || name == "Poly"; }
+
+bool StartsWithPolynomialCall(std::string_view text) {
+  return text.starts_with("Mod(") || text.starts_with("Poly(");
+}
+
+std::string UnknownCall(std::string_view name) {
+  const bool descending = WithoutModule(name) == "poly1d" || name == "Pol";
+  return "cannot read " + Quoted(std::string(name) + "(...)") +
+         (descending ? ", which starts with the highest power; give a list that starts with the constant term"
+                     : "; give plain numbers");
+}
+
+BarePolynomial WithoutCall(std::string_view text) {
+  if (!StartsWithPolynomialCall(text)) return {text, std::nullopt};
+  const size_t open = text.find('(');
+  size_t close = open + 1;
+  for (int depth = 1; close < text.size(); ++close) {
+    depth += static_cast<int>(text[close] == '(') - static_cast<int>(text[close] == ')');
+    if (depth == 0) break;
+  }
+  const BarePolynomial bare =
+      (text.front() == 'M' ? FromMod : FromPoly)(text.substr(open + 1, close - open - 1));
+  if (close + 1 != text.size()) {
+    throw ParseError(std::string(text.substr(0, open)) +
+                     "(...) stands among other terms, where one polynomial is due");
+  }
+  return bare;
+}
+
+}  // namespace offcenter::cli

@@ -1,0 +1,215 @@
+// ReadMatrix: the layouts of a matrix, and the files that only look like one.
+#include <algorithm>
+#include <string>
+
+#include "offcenter/cli/input/labels.h"
+#include "offcenter/cli/input/limits.h"
+#include "offcenter/cli/input/whole.h"
+
+namespace offcenter::cli {
+namespace {
+
+// Cuts `count` fields out as a row of their own.
+Row Slice(const Row& row, size_t first, size_t count) {
+  Row part;
+  part.line = row.fields[first].line;
+  part.depth = 1;
+  for (size_t i = first; i < first + count; ++i) {
+    Field& field = part.fields.emplace_back(row.fields[i]);
+    field.offset = static_cast<uint32_t>(part.text.size());
+    part.text += row.Text(row.fields[i]);
+  }
+  part.fields[0].separator = 0;
+  return part;
+}
+
+// FLINT's "2 3  1 0 5 0 1 7": the numbers of rows and columns, and then the entries.
+std::vector<Row> SplitFlints(const InputFile& file, const Row& row) {
+  const auto count = [&](size_t i) {
+    const Number& number = row.fields[i].number;
+    return number.form == Number::Form::kInteger && !number.negative && number.digits <= kMaxInputRank
+               ? number.digits
+               : 0;
+  };
+  const auto spaced = [&](size_t i) {
+    return row.fields[i].separator == ' ' && row.fields[i].spaces == (i == 2 ? 2 : 1);
+  };
+  if (row.depth != 0 || row.size() < 3 || count(0) == 0 || count(1) == 0 || row.fields[2].spaces != 2)
+    return {};
+  const bool complete = row.size() == 2 + count(0) * count(1);
+  if (!complete || count(0) != count(1)) {
+    for (size_t i = 1; i < row.size(); ++i) {
+      if (!spaced(i)) return {};
+    }
+  }
+  if (!complete) {
+    file.Refuse(row.line, "two spaces mark this as FLINT's matrix, but its size does not fit the " +
+                              std::to_string(row.size() - 2) +
+                              " numbers that follow; the file may be cut short");
+  }
+  std::vector<Row> rows;
+  for (size_t i = 0; i < count(0); ++i) rows.push_back(Slice(row, 2 + i * count(1), count(1)));
+  return rows;
+}
+
+// PARI's [1,0;5,1], or a matrix of one row.
+std::vector<Row> SplitAtSemicolons(Document& document, const Row& row) {
+  const InputFile& file = document.file();
+  std::vector<Row> rows;
+  for (size_t first = 0, end = 1; first < row.size(); ++end) {
+    if (end < row.size() && row.fields[end].separator != ';') continue;
+    rows.push_back(Slice(row, first, end - first));
+    first = end;
+  }
+  const bool only_semicolons = rows.size() == row.size();
+  if (document.SawColumnMark() || (only_semicolons && row.depth > 0)) {
+    file.Refuse(row.line,
+                "this may be meant by rows or by columns; put each vector of the basis in brackets of its "
+                "own, as in [[3, -2]]");
+  }
+  if (rows.size() == 1 || only_semicolons) {
+    if (MayBeDecimalComma(row)) RefuseDecimalComma(file, row);
+    if (document.AnnouncedLength(row))
+      file.Refuse(row.line, "this is FLINT's form of a polynomial, not of a matrix; give it with --g");
+    return {row};
+  }
+  // Without brackets, 1,5;2,5;3,5 is rather three numbers with decimal commas.
+  if (row.depth == 0 && rows.size() != rows[0].size()) document.RequirePlainList(row);
+  return rows;
+}
+
+// SymPy draws an empty row between any two.
+void DropSpacers(std::vector<Row>& rows) {
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].depth != 1 || (rows[i].size() == 0) != (i % 2 == 1) ||
+        (i > 0 && rows[i].line != rows[i - 1].line + 1))
+      return;
+  }
+  if (rows.size() % 2 == 1) std::erase_if(rows, [](const Row& row) { return row.size() == 0; });
+}
+
+struct Entry {
+  std::vector<Integer> coefficients;
+  uint64_t line = 0;
+  bool may_be_short = false;
+};
+
+// Whether the innermost lists are polynomials, not rows of the matrix.
+bool RowsAreEntries(const std::vector<Row>& rows) {
+  if (rows[0].depth > 2) return true;
+  const auto same_group = [](const Row& a, const Row& b) { return a.group == b.group; };
+  return rows.front().group != rows.back().group &&
+         std::adjacent_find(rows.begin(), rows.end(), same_group) != rows.end();
+}
+
+std::vector<std::vector<Entry>> ToEntries(Document& document, const std::vector<Row>& rows) {
+  std::vector<std::vector<Entry>> matrix;
+  const bool nested = RowsAreEntries(rows);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const Row& row = rows[i];
+    if (!nested || i == 0 || row.group != rows[i - 1].group) matrix.emplace_back();
+    if (matrix.size() > kMaxInputRank || (nested ? matrix.back().size() + 1 : row.size()) > kMaxInputRank) {
+      document.file().Refuse(row.line, "the rank may be at most " + std::to_string(kMaxInputRank) +
+                                           ", and so may the number of columns");
+    }
+    if (nested) {
+      Entry& entry = matrix.back().emplace_back(Entry{{}, row.line, false});
+      entry.may_be_short = document.ToPolynomial(row, entry.coefficients);
+      continue;
+    }
+    if (row.size() == 0) document.file().Refuse(row.line, "a row of the matrix is empty");
+    document.RequirePlainList(row);
+    for (const Field& field : row.fields) {
+      document.ToPolynomial(row, field, matrix.back().emplace_back(Entry{{}, field.line, true}).coefficients);
+    }
+  }
+  return matrix;
+}
+
+void RequireEqualRows(const InputFile& file, const std::vector<std::vector<Entry>>& entries,
+                      const std::string& doubt) {
+  for (const std::vector<Entry>& row : entries) {
+    if (row.size() == entries[0].size()) continue;
+    file.Refuse(row[0].line, "this row has " + std::to_string(row.size()) + " entries and the first has " +
+                                 std::to_string(entries[0].size()) + (doubt.empty() ? "" : ", and " + doubt) +
+                                 "; give rows of one length, with no header, no index and no decimal commas");
+  }
+}
+
+// Nearly any table is some rectangular matrix, so one that may well be something else is refused.
+void RequirePlainRectangle(const InputFile& file, const std::vector<Row>& rows, std::optional<size_t> n,
+                           const std::string& doubt) {
+  const uint64_t line = rows[0].line;
+  if (!doubt.empty()) {
+    file.Refuse(line, doubt + "; if so, " + kSaveBare + "; if it holds entries, put each row in brackets");
+  }
+  if (rows.size() > 1 && MayBeHeader(rows[0])) {
+    file.Refuse(line,
+                "this lone variable may be a header or an entry; put # in front of a header, or 1* in front "
+                "of an entry");
+  }
+  if (rows[0].depth == 3) return;
+  if (RowsAreEntries(rows) && rows[0].depth == 2) {
+    file.Refuse(line,
+                "these may be several matrices, or the rows of one matrix of polynomials; give one, with "
+                "brackets around the whole");
+  }
+  if (!RowsAreEntries(rows) && n.value_or(1) > 1 && std::ranges::none_of(rows, HasPolynomial)) {
+    file.Refuse(line,
+                "with --n, each list may be a polynomial or a row of constants; use three levels of "
+                "brackets, as in [[[1, 2], [3, 4]]] for one row of two polynomials");
+  }
+}
+
+std::string Counted(size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n) {
+  Document document(file, Content::kPolynomials);
+  std::vector<Row> rows = document.ReadAll();
+  if (rows[0].depth > 3) file.Refuse(rows[0].line, "a matrix has at most three levels of brackets");
+  DropSpacers(rows);
+  if (rows.size() == 1 && rows[0].depth < 2 && rows[0].size() > 1) {
+    std::vector<Row> split = SplitFlints(file, rows[0]);
+    rows = split.empty() ? SplitAtSemicolons(document, rows[0]) : std::move(split);
+  }
+  std::vector<std::vector<Entry>> entries = ToEntries(document, rows);
+  const std::string doubt = DoubtAboutTable(rows);
+  RequireEqualRows(file, entries, doubt);
+  const size_t columns = entries[0].size();
+  if (entries.size() != columns) {
+    RequirePlainRectangle(file, rows, n, doubt);
+    file.Note(0, "read a matrix of " + Counted(entries.size(), "row") + " and " + Counted(columns, "column") +
+                     "; its rows span the lattice");
+  } else if (!doubt.empty() && (columns > 2 || rows[0].fields.back().separator != ' ')) {
+    file.Note(rows[0].line, doubt + ", but was read as entries");
+  }
+
+  size_t longest = 0;
+  bool all_trimmed = true;
+  for (const std::vector<Entry>& row : entries) {
+    for (const Entry& entry : row) {
+      longest = std::max(longest, entry.coefficients.size());
+      all_trimmed = all_trimmed && entry.may_be_short;
+    }
+  }
+  const size_t degree = n.value_or(longest);
+  RequireDegree(file, rows[0].line, degree);
+  if (!n && all_trimmed && degree > 1) NoteGuessedDegree(document, 0, degree);
+  rows = {};
+  document.Release();
+  document.Reserve(0, entries.size() * columns * degree);
+  PolynomialMatrix matrix(entries.size());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    for (Entry& entry : entries[i]) {
+      FitToDegree(document, entry.line, degree, n || entry.may_be_short, entry.coefficients);
+      matrix[i].push_back(std::move(entry.coefficients));
+    }
+  }
+  return matrix;
+}
+
+}  // namespace offcenter::cli

@@ -1,0 +1,64 @@
+#include "offcenter/cli/input/printouts.h"
+
+#include <algorithm>
+#include <string>
+
+#include "offcenter/cli/input/expression.h"
+
+namespace offcenter::cli {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+constexpr size_t kNone = std::string_view::npos;
+
+// Whether the first line holds only the powers of the second, each just right of its variable.
+bool HasRaisedPowers(std::string_view text) {
+  const size_t end = text.find('\n');
+  const std::string_view powers = text.substr(0, end);
+  const size_t column = powers.find_first_not_of(' ');
+  if (end == kNone || column == 0 || column == kNone || powers.find_first_not_of("0123456789 ") != kNone)
+    return false;
+  std::string line(text.substr(end + 1, text.find('\n', end + 1) - end - 1));
+  return column <= line.size() && IsVariable(line.substr(column - 1, 1)) &&
+         (column == line.size() || line[column] == ' ');
+}
+
+}  // namespace
+
+size_t ResultLabelSize(std::string_view line) {
+  const bool pari = line.starts_with('%');
+  if (!pari && !line.starts_with("Out[")) return 0;
+  const size_t start = pari ? 1 : 4;
+  const size_t end = line.find_first_not_of(kDigits, start);
+  if (end == start || end == kNone) return 0;
+  const std::string_view sign = line.substr(end, 2);
+  return (pari ? sign == " =" : sign == "]:" || sign == "]=") ? end + 2 : 0;
+}
+
+bool HasDetachedExponent(std::string_view word, std::string_view rest) {
+  if (!rest.starts_with(" E")) return false;
+  const size_t point = word.find_last_not_of(kDigits);
+  const size_t digit = rest.starts_with(" E-") || rest.starts_with(" E+") ? 3 : 2;
+  return point != kNone && point > 0 && word[point] == '.' && IsDigit(word[point - 1]) &&
+         digit < rest.size() && IsDigit(rest[digit]);
+}
+
+bool IsRule(const Row& row) {
+  return row.depth == 1 && row.size() == 1 && row.text.size() > 1 &&
+         row.text.find_first_not_of("-+") == kNone;
+}
+
+std::string_view UnreadablePrintout(std::string_view text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  if (line.find("] modulus:") != kNone && (line.find("COEF") != kNone || line.find("EVAL") != kNone))
+    return kOpenFheCause;
+  if (!line.empty() && IsDigit(line.front()) && line.find(" matrix over ") != kNone) {
+    return "this is Sage's summary of a matrix, without its entries; save print(M.str())";
+  }
+  if (HasRaisedPowers(text)) {
+    return "the powers stand on a line above their polynomial; print it on one line, like 2*x^3 + 5";
+  }
+  return {};
+}
+
+}  // namespace offcenter::cli

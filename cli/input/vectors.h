@@ -1,0 +1,82 @@
+// One vector in each row, or a single one as a column, read piece by piece: targets, centers and cosets.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "offcenter/cli/input/document.h"
+#include "offcenter/cli/input/whole.h"
+#include "offcenter/peikert/center.h"
+#include "offcenter/sampler/core/integer_vector.h"
+
+namespace offcenter::cli {
+
+// Exact coordinates in the form that was cheapest to read, since only one thread reads at a time.
+class Point {
+ public:
+  Center ToCenter() const;
+
+ private:
+  friend class VectorReader;
+
+  std::variant<std::vector<int64_t>, std::vector<double>, std::vector<Number>, std::vector<Rational>> values_;
+};
+
+class VectorReader {
+ public:
+  // `noun` is what messages call a vector.
+  VectorReader(InputFile& file, const VectorShape& shape, std::string noun = "vector");
+
+  // False at the end.
+  bool Next(std::vector<Integer>& out);
+  bool Next(IntegerVector& out);
+  bool Next(Point& out);
+
+  bool Ready() const { return row_in_hand_ || document_.Ready(); }
+  // What the last vector's numbers take beyond a machine word each.
+  size_t long_bytes() const { return document_.held_bytes(); }
+  // Of the last vector; 0 in an array.
+  uint64_t line() const { return line_; }
+
+ private:
+  size_t size() const { return shape_.rank * shape_.degree; }
+  template <typename T>
+  bool TakeFromArray(std::span<T> out);
+  // Fetches the first row of the next vector.
+  bool Start();
+  // Whether that row is the whole vector, in short numbers.
+  bool IsPlainRow();
+  bool IsNested() const;
+  template <typename T>
+  void Convert(std::vector<T>& out);
+  template <typename T>
+  void ConvertColumn(std::vector<T>& out);
+  template <typename T>
+  void ConvertPolynomials(std::vector<T>& out);
+
+  Document document_;
+  const VectorShape shape_;
+  const std::string noun_;
+  Row row_;
+  std::vector<Integer> integers_;
+  bool row_in_hand_ = false;
+  uint64_t count_ = 0;
+  uint64_t line_ = 0;
+  bool nested_ = false;  // each polynomial is a list of its own
+  uint64_t last_group_ = 0;
+  bool any_trimmed_ = false;
+  uint64_t lone_variable_line_ = 0;  // of a first row such as x, until the second is seen
+};
+
+class TargetReader : public VectorReader {
+ public:
+  // With `padded`, lists may leave trailing zeros off.
+  TargetReader(InputFile& file, size_t degree, bool padded)
+      : VectorReader(file, {1, degree, padded}, "target") {}
+};
+
+}  // namespace offcenter::cli
