@@ -21,6 +21,10 @@ namespace offcenter::internal::salsa20::HWY_NAMESPACE {
 #if HWY_TARGET == HWY_SCALAR
 
 size_t Blocks(const uint32_t* /*state*/, size_t /*count*/, uint8_t* /*out*/) { return 0; }
+size_t FirstBlocks(const uint32_t* /*state*/, const uint64_t* /*nonces*/, size_t /*count*/,
+                   uint8_t* /*out*/) {
+  return 0;
+}
 
 #else
 
@@ -68,14 +72,11 @@ HWY_INLINE void StoreTransposed(const Vector* words, uint32_t* to) {
   hn::Store(hn::BitCast(d, hn::InterleaveUpper(pairs, high01, high23)), d, to + 3 * kLanes);
 }
 
-// Computes kGroups vectors of blocks from block `first` on, and writes `count` of them.
-template <size_t kGroups>
-HWY_INLINE void Groups(const uint32_t* state, size_t first, size_t count, uint32_t* scratch, uint8_t* out) {
-  const Tag d;
-  const auto input = [&](size_t group, size_t i) HWY_ATTR {
-    if (i != 8) return hn::Set(d, state[i]);
-    return hn::Iota(d, 0) + hn::Set(d, state[i] + static_cast<uint32_t>(first + group * kLanes));
-  };
+// Computes kGroups vectors of blocks from block `first` on, and writes `count` of them. word(block, i) is
+// word i of the input of the blocks from that one on.
+template <size_t kGroups, typename Word>
+HWY_INLINE void Groups(const Word& word, size_t first, size_t count, uint32_t* scratch, uint8_t* out) {
+  const auto input = [&](size_t group, size_t i) HWY_ATTR { return word(first + group * kLanes, i); };
   Vector x[kGroups][16];
 #pragma GCC unroll 32
   for (size_t i = 0; i < 16 * kGroups; ++i) x[i / 16][i % 16] = input(i / 16, i % 16);
@@ -100,14 +101,42 @@ HWY_INLINE void Groups(const uint32_t* state, size_t first, size_t count, uint32
   }
 }
 
-// Returns how many of the blocks it wrote. It stops short of a carry into the counter's upper word.
-size_t Blocks(const uint32_t* state, size_t count, uint8_t* out) {
-  count = HWY_MIN(count, size_t{UINT32_MAX - state[8]});
+template <typename Word>
+HWY_INLINE void AllGroups(const Word& word, size_t count, uint8_t* out) {
   HWY_ALIGN uint32_t scratch[2 * 16 * kLanes];
   size_t done = 0;
   // One group waits on its own chain of dependent steps, so a second fills the gaps although it spills.
-  for (; done + kLanes < count; done += 2 * kLanes) Groups<2>(state, done, count - done, scratch, out);
-  if (done < count) Groups<1>(state, done, count - done, scratch, out);
+  for (; done + kLanes < count; done += 2 * kLanes) Groups<2>(word, done, count - done, scratch, out);
+  if (done < count) Groups<1>(word, done, count - done, scratch, out);
+}
+
+// Returns how many of the blocks it wrote. It stops short of a carry into the counter's upper word.
+size_t Blocks(const uint32_t* state, size_t count, uint8_t* out) {
+  const Tag d;
+  count = HWY_MIN(count, size_t{UINT32_MAX - state[8]});
+  const auto word = [&](size_t block, size_t i) HWY_ATTR {
+    if (i != 8) return hn::Set(d, state[i]);
+    return hn::Iota(d, 0) + hn::Set(d, state[i] + static_cast<uint32_t>(block));
+  };
+  AllGroups(word, count, out);
+  return count;
+}
+
+// Returns how many of the blocks it wrote.
+size_t FirstBlocks(const uint32_t* state, const uint64_t* nonces, size_t count, uint8_t* out) {
+  constexpr size_t kMost = 256;
+  const Tag d;
+  count = HWY_MIN(count, kMost);
+  HWY_ALIGN uint32_t halves[2][kMost];
+  for (size_t k = 0; k < count; ++k) {
+    halves[0][k] = static_cast<uint32_t>(nonces[k]);
+    halves[1][k] = static_cast<uint32_t>(nonces[k] >> 32);
+  }
+  for (size_t k = count; k % kLanes != 0; ++k) halves[0][k] = halves[1][k] = 0;
+  const auto word = [&](size_t block, size_t i) HWY_ATTR {
+    return i == 6 || i == 7 ? hn::Load(d, &halves[i - 6][block]) : hn::Set(d, state[i]);
+  };
+  AllGroups(word, count, out);
   return count;
 }
 
@@ -121,12 +150,15 @@ namespace offcenter::internal {
 namespace salsa20 {
 
 auto ChooseKernel() { return OFFCENTER_CHOOSE_KERNEL(Blocks); }
+auto ChooseFirstBlocksKernel() { return OFFCENTER_CHOOSE_KERNEL(FirstBlocks); }
 
 }  // namespace salsa20
 
 namespace {
 
-size_t VectorBlocks(const Key& key, uint64_t nonce, uint64_t first_block, std::span<uint8_t> out) {
+// Returns run(the input words of the first block).
+template <typename Run>
+size_t WithState(const Key& key, uint64_t nonce, uint64_t first_block, Run run) {
   // The constants spell "expand 32-byte k".
   std::array<uint32_t, 16> state = {0x61707865};
   state[5] = 0x3320646e;
@@ -136,7 +168,7 @@ size_t VectorBlocks(const Key& key, uint64_t nonce, uint64_t first_block, std::s
   std::memcpy(&state[6], &nonce, 8);
   std::memcpy(&state[8], &first_block, 8);
   std::memcpy(&state[11], key.bytes().data() + 16, 16);
-  const size_t done = salsa20::ChooseKernel()(state.data(), out.size() / kSalsa20Block, out.data());
+  const size_t done = run(state.data());
   Wipe(state.data(), sizeof state);
   return done;
 }
@@ -150,13 +182,30 @@ void Salsa20(const Key& key, uint64_t nonce, uint64_t first_block, std::span<uin
     crypto_core_salsa20(out.data(), input.data(), key.bytes().data(), nullptr);
     return;
   }
-  const size_t done = VectorBlocks(key, nonce, first_block, out);
+  const size_t done = WithState(key, nonce, first_block, [&](const uint32_t* state) {
+    return salsa20::ChooseKernel()(state, out.size() / kSalsa20Block, out.data());
+  });
   out = out.subspan(done * kSalsa20Block);
   if (out.empty()) return;
   std::memset(out.data(), 0, out.size());
   const auto nonce_bytes = std::bit_cast<std::array<uint8_t, 8>>(nonce);
   crypto_stream_salsa20_xor_ic(out.data(), out.data(), out.size(), nonce_bytes.data(), first_block + done,
                                key.bytes().data());
+}
+
+void Salsa20FirstBlocks(const Key& key, std::span<const uint64_t> nonces, uint8_t* out) {
+  while (!nonces.empty()) {
+    const auto in_lanes = [&](const uint32_t* state) {
+      return salsa20::ChooseFirstBlocksKernel()(state, nonces.data(), nonces.size(), out);
+    };
+    size_t done = nonces.size() > 1 ? WithState(key, 0, 0, in_lanes) : 0;
+    if (done == 0) {
+      for (const uint64_t nonce : nonces)
+        Salsa20(key, nonce, 0, {out + kSalsa20Block * done++, kSalsa20Block});
+    }
+    nonces = nonces.subspan(done);
+    out += kSalsa20Block * done;
+  }
 }
 
 }  // namespace offcenter::internal

@@ -15,4 +15,7 @@ inline constexpr size_t kSalsa20Block = 64;
 // one block in each lane. libsodium does a lone block, what they leave, and all of it without them.
 void Salsa20(const Key& key, uint64_t nonce, uint64_t first_block, std::span<uint8_t> out);
 
+// Block 0 of the stream of each nonce, one after the other. The side streams of a batch start so.
+void Salsa20FirstBlocks(const Key& key, std::span<const uint64_t> nonces, uint8_t* out);
+
 }  // namespace offcenter::internal

@@ -8,14 +8,26 @@ package(default_visibility = [
 
 offcenter_library(
     name = "dynamic",
-    srcs = ["dynamic.cc"],
-    hdrs = ["dynamic.h"],
+    srcs = [
+        "batch.cc",
+        "dynamic.cc",
+    ],
+    hdrs = [
+        "arguments.h",
+        "batch.h",
+        "dynamic.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":digits",
+        ":fine_step",
+        ":narrow_step",
         ":query",
         ":series_step",
+        ":sum_step",
+        ":wide_step",
         "//sampler/core:error",
+        "//sampler/core:integer_vector",
         "//sampler/core:numbers",
         "//sampler/core:rng",
         "//sampler/core:rounding_mode",
@@ -35,9 +47,12 @@ offcenter_library(
         ":double_pair",
         ":exact_step",
         ":fine_step",
+        ":narrow_step",
         ":series_step",
         ":sum_step",
+        ":wide_step",
         "//sampler/core:error",
+        "//sampler/core:integer_vector",
         "//sampler/core:numbers",
         "//sampler/core:rounding_mode",
     ],
@@ -58,9 +73,10 @@ offcenter_library(
     srcs = ["series_step.cc"],
     hdrs = ["series_step.h"],
     deps = [
+        ":lanes",
         ":series",
+        "//sampler/core:fork",
         "//sampler/core:simd",
-        "//third_party:highway",
     ],
 )
 
@@ -76,7 +92,51 @@ offcenter_library(
     hdrs = ["fine_step.h"],
     deps = [
         ":double_pair",
+        ":lanes",
         ":series",
+        "//sampler/core:simd",
+    ],
+)
+
+offcenter_library(
+    name = "narrow_step",
+    srcs = ["narrow_step.cc"],
+    hdrs = ["narrow_step.h"],
+    deps = [
+        ":lanes",
+        ":series_step",
+        ":sum_step",
+        "//sampler/core:simd",
+    ],
+)
+
+offcenter_library(
+    name = "wide_step",
+    srcs = [
+        "mantissa.cc",
+        "wide_step.cc",
+        "wide_table.cc",
+    ],
+    hdrs = [
+        "mantissa.h",
+        "wide_step.h",
+        "wide_table.h",
+    ],
+    deps = [
+        ":digits",
+        ":series",
+        "//sampler/core:fork",
+        "//sampler/core:integer_vector",
+        "//sampler/core:numbers",
+    ],
+)
+
+offcenter_library(
+    name = "lanes",
+    hdrs = ["lanes-inl.h"],
+    deps = [
+        ":series",
+        "//third_party:highway",
     ],
 )
 
@@ -101,6 +161,7 @@ offcenter_library(
     ],
     deps = [
         ":exact_step",
+        "//sampler/core:fork",
         "//sampler/core:numbers",
     ],
 )

@@ -1,26 +1,21 @@
 #include "offcenter/sampler/dynamic/dynamic.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
-#include "offcenter/sampler/core/rounding_mode.h"
-#include "offcenter/sampler/dynamic/digits.h"
-#include "offcenter/sampler/dynamic/query.h"
-#include "offcenter/sampler/dynamic/series_step.h"
+#include "offcenter/sampler/core/words.h"
+#include "offcenter/sampler/dynamic/batch.h"
 
 namespace offcenter {
 namespace {
 
+using internal::dynamic::Batch;
 using internal::dynamic::Convention;
 using internal::dynamic::Digits;
-using internal::dynamic::DoubleQuery;
+using internal::dynamic::DigitsOfBatch;
 using internal::dynamic::ExactQuery;
-using internal::dynamic::SeriesBatch;
 using internal::dynamic::SeriesKernels;
-
-constexpr size_t kBatchSize = SeriesBatch::kMaxSize;
 
 static_assert(Digits::kDistanceLog2 <= -kMaxSecurity);
 
@@ -35,49 +30,13 @@ class Tally {
   DynamicCounters& counters_;
 };
 
-void RequireSameLength(size_t widths, size_t centers, size_t others, const char* name) {
-  if (widths == centers && centers == others) return;
-  throw InvalidArgument("the spans must have one length, got " + std::to_string(widths) + " widths, " +
-                        std::to_string(centers) + " centers and " + std::to_string(others) + " " + name);
-}
-
-// Call in a handler: throws the same refusal, with the element that it is about.
-[[noreturn]] void RethrowForElement(size_t index) {
-  const std::string prefix = "element " + std::to_string(index) + ": ";
+[[gnu::noinline]] int64_t SettleOne(const SeriesKernels& kernels, Convention convention, double width,
+                                    double center, Rng& rng, const Rng::Leading& taken,
+                                    DynamicCounters* counters) {
   try {
-    throw;
-  } catch (const OutOfRange& error) {
-    throw OutOfRange(prefix + error.what());
-  } catch (const InvalidArgument& error) {
-    throw InvalidArgument(prefix + error.what());
-  }
-}
-
-Digits TakeDigits(Rng& rng) { return {rng, rng.Take(Digits::kLeadingBytes, 1), 0}; }
-
-// Runs the series over a batch, and calls settle(i) for each draw that it leaves open.
-template <typename Settle>
-void RunBatch(const SeriesKernels& kernels, const SeriesBatch& batch, int64_t* out, DynamicCounters& counters,
-              Settle settle) {
-  std::array<uint32_t, kBatchSize> open;
-  const size_t count = kernels.decide(*kernels.table, batch, out, open.data());
-  size_t counted = 0;
-  for (const uint32_t i : std::span(open).first(count)) {
-    counters.series += i - counted;
-    counted = i + 1;
-    settle(i);
-  }
-  counters.series += batch.size - counted;
-}
-
-// The series decides only valid arguments, so they are checked where it has not.
-int64_t SettleDoubles(const SeriesKernels& kernels, Convention convention, double width, double center,
-                      Rng& rng, const Rng::Leading& taken, size_t index, DynamicCounters& counters) {
-  const internal::NearestRounding rounding;
-  try {
-    return DoubleQuery(convention, width, center).Settle(kernels, Digits(rng, taken, index), counters);
+    return SettleDoubles(kernels, convention, width, center, Digits(rng, taken, 0), Tally(counters));
   } catch (const InvalidArgument&) {
-    rng.Seek(taken.position + index * Digits::kLeadingBytes);
+    rng.Seek(taken.position);
     throw;
   }
 }
@@ -87,40 +46,41 @@ int64_t SampleOne(const SeriesKernels& kernels, double width, double center, Rng
                   DynamicCounters* counters) {
   const Rng::Leading taken = rng.Take(Digits::kLeadingBytes, 1);
   const double sigma = width * internal::dynamic::SigmaScale(kConvention).high;
-  const int64_t value = kernels.decide_one(*kernels.table, sigma, center, taken.bytes);
+  const int64_t value =
+      sigma < 1 ? SeriesKernels::kOpen : kernels.decide_one(*kernels.table, sigma, center, taken.bytes);
   if (value == SeriesKernels::kOpen) [[unlikely]] {
-    return SettleDoubles(kernels, kConvention, width, center, rng, taken, 0, Tally(counters));
+    return SettleOne(kernels, kConvention, width, center, rng, taken, counters);
   }
   if (counters != nullptr) ++counters->series;
   return value;
 }
 
-void SampleEach(const SeriesKernels& kernels, Convention convention, std::span<const double> widths,
-                std::span<const double> centers, Rng& rng, std::span<int64_t> out,
-                DynamicCounters& counters) {
-  RequireSameLength(widths.size(), centers.size(), out.size(), "results");
-  const double scale = internal::dynamic::SigmaScale(convention).high;
-  for (size_t done = 0; done < out.size();) {
-    const Rng::Leading taken = rng.Take(Digits::kLeadingBytes, std::min(kBatchSize, out.size() - done));
-    const SeriesBatch batch{&widths[done], scale, &centers[done], taken.bytes, taken.draws};
-    RunBatch(kernels, batch, &out[done], counters, [&](size_t i) {
-      try {
-        out[done + i] =
-            SettleDoubles(kernels, convention, batch.widths[i], batch.centers[i], rng, taken, i, counters);
-      } catch (const InvalidArgument&) {
-        RethrowForElement(done + i);
-      }
-    });
-    done += taken.draws;
+void FillWords(Batch& batch, Rng& rng, size_t count, uint64_t* out, size_t words) {
+  for (size_t done = 0; done < count;) {
+    done += batch.Draw(done, DigitsOfBatch(rng, count - done), out + done * words, words);
+    batch.ThrowIfRefused();
   }
 }
 
-ExactQuery QueryOfElement(std::span<const Width> widths, std::span<const Rational> centers, size_t index) {
-  try {
-    return {widths[index], centers[index]};
-  } catch (const InvalidArgument&) {
-    RethrowForElement(index);
+// digits_from(i) gives the next draws. Each piece has its own number of words.
+template <typename DigitsFrom>
+void FillIntegers(Batch& batch, bool p_is_drawn, DigitsFrom digits_from, std::span<Integer> out) {
+  IntegerVector piece;
+  for (size_t done = 0; done < out.size();) {
+    const DigitsOfBatch digits = digits_from(done);
+    const size_t words = batch.Words(done, digits.size(), p_is_drawn);
+    const std::span<uint64_t> values = piece.Reset(digits.size(), words);
+    const size_t made = batch.Draw(done, digits, values.data(), words);
+    for (size_t i = 0; i < made; ++i) internal::LoadWords(values.subspan(i * words, words), out[done++]);
+    batch.ThrowIfRefused();
   }
+}
+
+void SampleIntegers(const SeriesKernels& kernels, const DynamicWidths& widths, const DynamicCenters& centers,
+                    Rng& rng, std::span<Integer> out, DynamicCounters& counters) {
+  Batch batch(kernels, widths, centers, out.size(), std::nullopt, counters);
+  FillIntegers(
+      batch, true, [&](size_t done) { return DigitsOfBatch(rng, out.size() - done); }, out);
 }
 
 }  // namespace
@@ -140,52 +100,49 @@ int64_t Dynamic::SampleS(double s, double center, Rng& rng, DynamicCounters* cou
 
 void Dynamic::SampleSigma(std::span<const double> sigmas, std::span<const double> centers, Rng& rng,
                           std::span<int64_t> out, DynamicCounters* counters) const {
-  SampleEach(*kernels_, Convention::kSigma, sigmas, centers, rng, out, Tally(counters));
+  SampleEach(DynamicWidths::Sigma(sigmas), centers, rng, out, counters);
 }
 
 void Dynamic::SampleS(std::span<const double> widths, std::span<const double> centers, Rng& rng,
                       std::span<int64_t> out, DynamicCounters* counters) const {
-  SampleEach(*kernels_, Convention::kS, widths, centers, rng, out, Tally(counters));
+  SampleEach(DynamicWidths::S(widths), centers, rng, out, counters);
 }
 
 Integer Dynamic::Sample(const Width& width, const Rational& center, Rng& rng,
                         DynamicCounters* counters) const {
   const ExactQuery query(width, center);
-  return query.Decide(*kernels_, TakeDigits(rng), Tally(counters));
+  return query.Decide(*kernels_, Digits(rng, rng.Take(Digits::kLeadingBytes, 1), 0), Tally(counters));
 }
 
 void Dynamic::Sample(std::span<const Width> widths, std::span<const Rational> centers, Rng& rng,
                      std::span<Integer> out, DynamicCounters* counters) const {
-  RequireSameLength(widths.size(), centers.size(), out.size(), "results");
-  for (size_t i = 0; i < out.size(); ++i) {
-    const ExactQuery query = QueryOfElement(widths, centers, i);
-    out[i] = query.Decide(*kernels_, TakeDigits(rng), Tally(counters));
-  }
+  SampleIntegers(*kernels_, widths, centers, rng, out, Tally(counters));
 }
 
 void Dynamic::Sample(const Width& width, const Rational& center, Rng& rng, std::span<int64_t> out,
                      DynamicCounters* counters) const {
-  const ExactQuery query(width, center);
-  internal::dynamic::RequireDrawsFitInt64(width, center);
-  const int64_t whole = query.whole().get_si();
-  const Tally tally(counters);
-  std::array<double, kBatchSize> sigmas;
-  std::array<double, kBatchSize> fractions;
-  sigmas.fill(query.approximation().sigma.high);
-  fractions.fill(query.approximation().fraction);
-  while (!out.empty()) {
-    const Rng::Leading taken = rng.Take(Digits::kLeadingBytes, std::min(kBatchSize, out.size()));
-    RunBatch(*kernels_, {sigmas.data(), 1, fractions.data(), taken.bytes, taken.draws}, out.data(), tally,
-             [&](size_t i) { out[i] = query.SettleOffset(*kernels_->table, Digits(rng, taken, i), tally); });
-    for (int64_t& value : out.first(taken.draws)) value += whole;
-    out = out.subspan(taken.draws);
-  }
+  SampleEach(width, center, rng, out, counters);
 }
 
 void Dynamic::Sample(const Width& width, const Rational& center, Rng& rng, std::span<Integer> out,
                      DynamicCounters* counters) const {
-  const ExactQuery query(width, center);
-  for (Integer& value : out) value = query.Decide(*kernels_, TakeDigits(rng), Tally(counters));
+  SampleIntegers(*kernels_, width, center, rng, out, Tally(counters));
+}
+
+void Dynamic::SampleEach(const DynamicWidths& widths, const DynamicCenters& centers, Rng& rng,
+                         std::span<int64_t> out, DynamicCounters* counters) const {
+  const Tally tally(counters);
+  Batch batch(*kernels_, widths, centers, out.size(), out, tally);
+  FillWords(batch, rng, out.size(), reinterpret_cast<uint64_t*>(out.data()), 1);
+}
+
+void Dynamic::SampleEach(const DynamicWidths& widths, const DynamicCenters& centers, Rng& rng, size_t count,
+                         IntegerVector& out, DynamicCounters* counters) const {
+  const Tally tally(counters);
+  Batch batch(*kernels_, widths, centers, count, std::nullopt, tally);
+  const size_t words = batch.Words(0, count, true);
+  FillWords(batch, rng, count, out.Reset(count, words).data(), words);
+  out.Narrow();
 }
 
 Integer Dynamic::Quantile(const Width& width, const Rational& center, const Probability& p,
@@ -195,32 +152,13 @@ Integer Dynamic::Quantile(const Width& width, const Rational& center, const Prob
 
 std::vector<Integer> Dynamic::Quantile(std::span<const Width> widths, std::span<const Rational> centers,
                                        std::span<const Probability> ps, DynamicCounters* counters) const {
-  RequireSameLength(widths.size(), centers.size(), ps.size(), "probabilities");
-  std::vector<Integer> results(ps.size());
-  std::array<double, kBatchSize> sigmas;
-  std::array<double, kBatchSize> fractions;
-  std::array<uint32_t, kBatchSize> leading;
-  std::array<int64_t, kBatchSize> offsets;
   const Tally tally(counters);
-  for (size_t done = 0; done < ps.size(); done += kBatchSize) {
-    const size_t size = std::min(kBatchSize, ps.size() - done);
-    std::vector<ExactQuery> queries;
-    for (size_t i = 0; i < size; ++i) {
-      queries.push_back(QueryOfElement(widths, centers, done + i));
-      sigmas[i] = queries[i].approximation().sigma.high;
-      fractions[i] = queries[i].approximation().fraction;
-      leading[i] = Digits(ps[done + i]).Leading();
-    }
-    const SeriesBatch batch{sigmas.data(), 1, fractions.data(), reinterpret_cast<uint8_t*>(leading.data()),
-                            size};
-    RunBatch(*kernels_, batch, offsets.data(), tally, [&](size_t i) {
-      results[done + i] = queries[i].Settle(*kernels_->table, Digits(ps[done + i]), tally);
-    });
-    for (size_t i = 0; i < size; ++i) {
-      if (offsets[i] == SeriesKernels::kOpen) continue;
-      results[done + i] = queries[i].whole() + static_cast<long>(offsets[i]);
-    }
-  }
+  const DynamicWidths each_width(widths);
+  const DynamicCenters each_center(centers);
+  Batch batch(*kernels_, each_width, each_center, ps.size(), std::nullopt, tally);
+  std::vector<Integer> results(ps.size());
+  FillIntegers(
+      batch, false, [&](size_t done) { return DigitsOfBatch(ps.subspan(done)); }, results);
   return results;
 }
 

@@ -11,10 +11,12 @@
 #include <span>
 #include <vector>
 
+#include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rational.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/security.h"
 #include "offcenter/sampler/core/width.h"
+#include "offcenter/sampler/dynamic/arguments.h"
 #include "offcenter/sampler/dynamic/counters.h"
 #include "offcenter/sampler/gaussian/probability.h"
 
@@ -34,7 +36,7 @@ struct DynamicOptions {
   int security = kDefaultSecurity;
 };
 
-// σ may be from 0.1 to 2^512. A draw that is refused takes nothing from the source; in a span, the draws
+// σ may be from 0.1 to 2^4096. A draw that is refused takes nothing from the source; in a span, the draws
 // before it have been made. Each call adds to `counters`, if that is given.
 class Dynamic {
  public:
@@ -49,7 +51,7 @@ class Dynamic {
   int64_t SampleSigma(double sigma, T center, Rng& rng, DynamicCounters* counters = nullptr) const = delete;
   template <internal::dynamic::WiderThanDouble T>
   int64_t SampleS(double s, T center, Rng& rng, DynamicCounters* counters = nullptr) const = delete;
-  // One draw for each element. The three spans have one length.
+  // One draw for each element. The three spans have one length, and may overlap.
   void SampleSigma(std::span<const double> sigmas, std::span<const double> centers, Rng& rng,
                    std::span<int64_t> out, DynamicCounters* counters = nullptr) const;
   void SampleS(std::span<const double> widths, std::span<const double> centers, Rng& rng,
@@ -67,13 +69,21 @@ class Dynamic {
   void Sample(const Width& width, const Rational& center, Rng& rng, std::span<Integer> out,
               DynamicCounters* counters = nullptr) const;
 
+  // Any widths with any centers, through the batch kernels. The first form throws OutOfRange at an element
+  // without FitsInt64. The second takes every σ and leaves the fewest words that hold its draws; after a
+  // throw they are unspecified.
+  void SampleEach(const DynamicWidths& widths, const DynamicCenters& centers, Rng& rng,
+                  std::span<int64_t> out, DynamicCounters* counters = nullptr) const;
+  void SampleEach(const DynamicWidths& widths, const DynamicCenters& centers, Rng& rng, size_t count,
+                  IntegerVector& out, DynamicCounters* counters = nullptr) const;
+
   // The least v with p < cdf(v), by the steps of a single draw or of a span.
   Integer Quantile(const Width& width, const Rational& center, const Probability& p,
                    DynamicCounters* counters = nullptr) const;
   std::vector<Integer> Quantile(std::span<const Width> widths, std::span<const Rational> centers,
                                 std::span<const Probability> ps, DynamicCounters* counters = nullptr) const;
 
-  // Throws OutOfRange unless 0.1 ≤ σ ≤ 2^512.
+  // Throws OutOfRange unless 0.1 ≤ σ ≤ 2^4096.
   static void RequireWidth(const Width& width);
   // Whether |c| + 34σ + 1 < 2^63, so that every draw fits.
   static bool FitsInt64(const Width& width, const Rational& center);
@@ -81,6 +91,7 @@ class Dynamic {
   int security() const { return security_; }
   // log₂ of the bound on the statistical distance of one draw, for every σ. digits.h derives it.
   double distance_log2() const;
+  // Of the shared table. Widths above 2^40 add more as they need them: 2 kB at 2^64, and 2 MB at 2^4096.
   size_t table_bytes() const;
 
  private:

@@ -1,7 +1,6 @@
 #include "offcenter/sampler/dynamic/exact_step.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "offcenter/sampler/gaussian/quantile.h"
 
@@ -10,7 +9,7 @@ namespace {
 
 // The integer nearest to c + σ·Φ⁻¹(p). Only the time depends on how good it is.
 Integer Guess(const Width& width, const Rational& center, const Probability& p) {
-  const long precision = 32 + std::max(0, std::ilogb(width.ApproximateSigma()));
+  const long precision = 32 + std::max(0L, width.CeilLog2Sigma());
   const bool upper_half = p.LeadingWord() >> 63 != 0;
   const Rational q = upper_half ? Rational(1 - p.ToRational().mpq()) : p.ToRational();
   Ball offset = NormalDeviation(Ball(q, precision), precision);

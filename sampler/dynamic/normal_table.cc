@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "offcenter/sampler/core/ball.h"
+#include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/dynamic/exact_step.h"
 
 namespace offcenter::internal::dynamic {
@@ -48,11 +49,10 @@ NormalTable Build() {
   return table;
 }
 
+constinit const Lazy<NormalTable> shared_table;
+
 }  // namespace
 
-const NormalTable& NormalTable::Get() {
-  static const NormalTable table = Build();
-  return table;
-}
+const NormalTable& NormalTable::Get() { return shared_table.Get(Build); }
 
 }  // namespace offcenter::internal::dynamic

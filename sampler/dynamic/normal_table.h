@@ -11,8 +11,7 @@
 // (2) Mills's ratio M = q/φ(a) = n·g grows with q, M ≤ 1.26, and a·M < 1. So the slope within a segment is at
 //     most 65/64 of the node's, and |u| ≤ 1.26/65.
 // (3) At n = node/10 the series sums to at most 1.26·ln 10 < 2.91, as da/d(ln q) = -M. Here u is at
-// least 58.5
-//     times smaller than there, so by (1) the terms from k on sum to at most 2.91/58.5^k.
+//     least 58.5 times smaller than there, so by (1) the terms from k on sum to at most 2.91/58.5^k.
 #pragma once
 
 #include <array>

@@ -7,30 +7,83 @@
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/rounding_mode.h"
+#include "offcenter/sampler/core/words.h"
 #include "offcenter/sampler/dynamic/exact_step.h"
 #include "offcenter/sampler/dynamic/fine_step.h"
+#include "offcenter/sampler/dynamic/mantissa.h"
+#include "offcenter/sampler/dynamic/narrow_step.h"
 #include "offcenter/sampler/dynamic/sum_step.h"
+#include "offcenter/sampler/dynamic/wide_step.h"
 
 namespace offcenter::internal::dynamic {
 namespace {
 
-// A draw lies within 34σ + 1 of its center (digits.h).
+// Where it may fit int64, a draw lies within 34σ + 1 of its center (digits.h).
 constexpr int kReach = 34;
-
-// An approximate σ between these needs no exact comparison with the limits.
-constexpr double kClearOfLeast = 0.1 * (1 + 0x1p-40);
-constexpr double kClearOfGreatest = 0x1p511;
 
 void RequireFinite(double value, const char* name) {
   if (std::isfinite(value)) return;
   throw InvalidArgument(std::string(name) + " must be finite, got " + std::to_string(value));
 }
 
+std::array<uint8_t, Digits::kLeadingBytes> LeadingBytes(const Digits& digits) {
+  return std::bit_cast<std::array<uint8_t, Digits::kLeadingBytes>>(digits.Leading());
+}
+
 }  // namespace
 
-void RequireDynamicWidth(const Width& width) { RequireSigmaIn(width, "dynamic", "0.1", "2^512"); }
+DoublePair SigmaOf(const Width& width) {
+  std::array<uint64_t, 2> mantissa;
+  const long exponent = Mantissa(width.value(), mantissa);
+  DoublePair value{exponent < 0 ? 0x1p-900 : 0x1p900, 0};
+  if (std::abs(exponent) < 900) {
+    const auto unit = std::bit_cast<double>((1023 + exponent - 53) << 52);
+    const auto low = static_cast<int64_t>(mantissa[1] << 53 >> 1 | mantissa[0] >> 12);
+    value = ExactSum(static_cast<double>(static_cast<int64_t>(mantissa[1] >> 11)) * unit,
+                     static_cast<double>(low) * 0x1p-63 * unit);
+  }
+  return SigmaOf(value, width.is_s() ? Convention::kS : Convention::kSigma);
+}
+
+DoublePair CheckedSigma(const Width& width) {
+  const DoublePair sigma = SigmaOf(width);
+  const Rational& value = width.value();
+  const bool wide_enough =
+      sigma.high >= kClearOfLeast || (!width.is_s() && mpq_cmp_ui(value.mpq().get_mpq_t(), 1, 10) >= 0);
+  if (!wide_enough || (sigma.high > kClearOfGreatest && BitsAbove(value) > 4096)) RequireDynamicWidth(width);
+  return sigma;
+}
+
+// In units of 2^-54, rounded down.
+double SplitCenter(const Rational& center, Integer& whole) {
+  if (center.IsInteger()) {
+    whole = center.numerator();
+    return 0;
+  }
+  constexpr uint64_t kHalf = uint64_t{1} << 53;
+  const mpz_ptr units = whole.get_mpz_t();
+  mpz_mul_2exp(units, center.numerator().get_mpz_t(), 54);
+  mpz_fdiv_q(units, units, center.denominator().get_mpz_t());
+  mpz_add_ui(units, units, kHalf);
+  const uint64_t low = mpz_sgn(units) < 0 ? -mpz_getlimbn(units, 0) : mpz_getlimbn(units, 0);
+  mpz_fdiv_q_2exp(units, units, 54);
+  return static_cast<double>(static_cast<int64_t>(low % (2 * kHalf) - kHalf)) * 0x1p-54;
+}
+
+Width WidthOf(double width, Convention convention) {
+  RequireFinite(width, convention == Convention::kSigma ? "sigma" : "s");
+  return convention == Convention::kSigma ? Width::Sigma(width) : Width::S(width);
+}
+
+Rational CenterFrom(double center) {
+  RequireFinite(center, "the center");
+  return center;
+}
+
+void RequireDynamicWidth(const Width& width) { RequireSigmaIn(width, "dynamic", "0.1", "2^4096"); }
 
 bool DrawsFitInt64(const Width& width, const Rational& center) {
+  if (BitsAbove(width.value()) <= 57 && BitsAbove(center) <= 61) return true;
   const mpq_class room = (Integer(1) << 63) - 1 - abs(center.mpq());
   return width.CompareSigma(Rational(room / kReach)) < 0;
 }
@@ -45,6 +98,13 @@ std::optional<int64_t> Approximation::Settle(const NormalTable& table, const Dig
                                              DynamicCounters& counters) const {
   const NearestRounding rounding;
   std::optional<int64_t> offset;
+  if (sigma.high < 1) {
+    const int64_t value =
+        NarrowKernels::Active().decide_one(0.0999, sigma.high, fraction, LeadingBytes(digits).data());
+    if (value == SeriesKernels::kOpen) return std::nullopt;
+    ++counters.sum;
+    return value;
+  }
   if (sigma.high < SummedCdf::kSigmaLimit) {
     offset = SummedCdf(sigma.high, fraction).Decide(digits.Leading());
     if (offset) ++counters.sum;
@@ -58,81 +118,65 @@ std::optional<int64_t> Approximation::Settle(const NormalTable& table, const Dig
 
 std::optional<int64_t> Approximation::Decide(const SeriesKernels& kernels, const Digits& digits,
                                              DynamicCounters& counters) const {
-  const auto leading = std::bit_cast<std::array<uint8_t, Digits::kLeadingBytes>>(digits.Leading());
-  const int64_t offset = kernels.decide_one(*kernels.table, sigma.high, fraction, leading.data());
+  const int64_t offset = sigma.high < 0x1p31 ? kernels.decide_one(*kernels.table, sigma.high, fraction,
+                                                                  LeadingBytes(digits).data())
+                                             : SeriesKernels::kOpen;
   if (offset == SeriesKernels::kOpen) return Settle(*kernels.table, digits, counters);
   ++counters.series;
   return offset;
 }
 
-DoubleQuery::DoubleQuery(Convention convention, double width, double center)
-    : convention_(convention), width_(width), center_(center) {
-  const DoublePair scale = SigmaScale(convention);
-  const double sigma = width * scale.high;
+int64_t SettleDoubles(const SeriesKernels& kernels, Convention convention, double width, double center,
+                      const Digits& digits, DynamicCounters& counters) {
+  const NearestRounding rounding;
+  const double rough = width * SigmaScale(convention).high;
   const double least = convention == Convention::kSigma ? 0.1 : kClearOfLeast;  // the double is above 1/10
-  if (!(sigma >= least && std::fabs(center) + kReach * sigma < 0x1p62)) [[unlikely]] {
-    RequireFinite(width, convention == Convention::kSigma ? "sigma" : "s");
+  if (!(rough >= least && std::fabs(center) + kReach * rough < 0x1p62)) [[unlikely]] {
+    const Width exact = WidthOf(width, convention);
     RequireFinite(center, "the center");
-    RequireDynamicWidth(ExactWidth());
-    RequireDrawsFitInt64(ExactWidth(), center);
+    CheckedSigma(exact);
+    RequireDrawsFitInt64(exact, center);
   }
-  approximation_.sigma = {width, 0};
-  if (convention == Convention::kS) {
-    const DoublePair product = ExactProduct(width, scale.high);
-    approximation_.sigma = ExactSum(product.high, product.low + width * scale.low);
-  }
-  // Both subtractions are exact.
-  whole_ = static_cast<int64_t>(center);
-  const double fraction = center - static_cast<double>(whole_);
-  const int carry = static_cast<int>(fraction > 0.5) - static_cast<int>(fraction < -0.5);
-  whole_ += carry;
-  approximation_.fraction = fraction - carry;
-}
-
-Width DoubleQuery::ExactWidth() const {
-  return convention_ == Convention::kSigma ? Width::Sigma(width_) : Width::S(width_);
-}
-
-int64_t DoubleQuery::Settle(const SeriesKernels& kernels, const Digits& digits,
-                            DynamicCounters& counters) const {
+  int64_t whole = 0;
+  const Approximation approximation{SigmaOf({width, 0}, convention), SplitCenter(center, whole)};
   // The series may have passed over a center only for its size.
-  const std::optional<int64_t> offset = std::fabs(center_) > SeriesKernels::kGreatestCenter
-                                            ? approximation_.Decide(kernels, digits, counters)
-                                            : approximation_.Settle(*kernels.table, digits, counters);
-  if (offset) return whole_ + *offset;
-  ++counters.exact;
-  return SearchQuantile(ExactWidth(), center_, digits.All()).get_si();
+  const std::optional<int64_t> offset = std::fabs(center) > SeriesKernels::kGreatestCenter
+                                            ? approximation.Decide(kernels, digits, counters)
+                                            : approximation.Settle(*kernels.table, digits, counters);
+  if (offset) return whole + *offset;
+  return ExactQuery(WidthOf(width, convention), center).Settle(*kernels.table, digits, counters).get_si();
 }
 
-ExactQuery::ExactQuery(const Width& width, const Rational& center)
-    : width_(width), center_(center), whole_(Rational(center.mpq() + mpq_class(1, 2)).Floor()) {
-  const Ball sigma = SigmaBall(width, 128);
-  const double nearest = sigma.Nearest();
-  if (!(nearest > kClearOfLeast && nearest < kClearOfGreatest)) RequireDynamicWidth(width);
-  // GMP truncates, which is off by less than 2^-53 here.
-  approximation_ = {NearestPair(sigma), mpq_class(center.mpq() - whole_).get_d()};
+ExactQuery::ExactQuery(const Width& width, const Rational& center) : width_(width), center_(center) {
+  const NearestRounding rounding;
+  approximation_ = {CheckedSigma(width), SplitCenter(center, whole_)};
 }
 
 Integer ExactQuery::Decide(const SeriesKernels& kernels, const Digits& digits,
                            DynamicCounters& counters) const {
-  return Complete(approximation_.Decide(kernels, digits, counters), digits, counters);
-}
-
-int64_t ExactQuery::SettleOffset(const NormalTable& table, const Digits& digits,
-                                 DynamicCounters& counters) const {
-  if (const auto offset = approximation_.Settle(table, digits, counters)) return *offset;
-  return Integer(Complete(std::nullopt, digits, counters) - whole_).get_si();
+  return Complete(approximation_.Decide(kernels, digits, counters), *kernels.table, digits, counters);
 }
 
 Integer ExactQuery::Settle(const NormalTable& table, const Digits& digits, DynamicCounters& counters) const {
-  return Complete(approximation_.Settle(table, digits, counters), digits, counters);
+  return Complete(approximation_.Settle(table, digits, counters), table, digits, counters);
 }
 
-Integer ExactQuery::Complete(std::optional<int64_t> offset, const Digits& digits,
+Integer ExactQuery::Complete(std::optional<int64_t> offset, const NormalTable& table, const Digits& digits,
                              DynamicCounters& counters) const {
   if (offset) return whole_ + static_cast<long>(*offset);
+  if (approximation_.sigma.high >= WideStep::kLeastSigma) {
+    const WideStep step(width_);
+    std::array<uint64_t, kMaxMantissaWords> words;
+    if (step.Decide(table, digits, {}, approximation_.fraction, 0, words.data())) {
+      ++counters.fine;
+      Integer value;
+      LoadWords(std::span(words).first(step.words()), value);
+      if (whole_ != 0) value += whole_;
+      return value;
+    }
+  }
   ++counters.exact;
-  return SearchQuantile(width_, center_, digits.All());
+  return SearchQuantile(width_, center_, digits.All(Digits::SideBytes(width_.CeilLog2Sigma())));
 }
 
 }  // namespace offcenter::internal::dynamic

@@ -1,8 +1,7 @@
 #include "offcenter/sampler/dynamic/series_step.h"
 
-#include <cstring>
-
 #include "offcenter/sampler/core/dispatch.h"
+#include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/dynamic/series_bound.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -10,30 +9,17 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "offcenter/sampler/dynamic/lanes-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::dynamic::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Lanes = hn::ScalableTag<double>;
-using OneLane = hn::CappedTag<double, 1>;
 
 template <class D>
 struct Interval {
   hn::Vec<D> middle;
   hn::Vec<D> radius;
 };
-
-// A gather on a part of a register also reads through the lanes that are not in use.
-template <class D, class Indices>
-HWY_INLINE hn::Vec<D> Lookup(D d, const double* values, Indices indices) {
-  if constexpr (hn::MaxLanes(D()) == 1) {
-    return hn::Set(d, values[hn::GetLane(indices)]);
-  } else {
-    return hn::GatherIndex(d, values, indices);
-  }
-}
 
 // Encloses w = Φ⁻¹(p) for every p with these leading digits.
 //
@@ -42,23 +28,13 @@ HWY_INLINE hn::Vec<D> Lookup(D d, const double* values, Indices indices) {
 // dozen operations, fused or not, each move c + y by less than 2^-48·σ.
 template <class D>
 HWY_INLINE Interval<D> EncloseNormal(D d, const NormalTable& table, const uint8_t* leading) {
-  const hn::Rebind<int32_t, D> d32;
-  const hn::RebindToUnsigned<D> du;
-  const hn::RebindToSigned<D> di;
-  int32_t words[hn::MaxLanes(D())];
-  std::memcpy(words, leading, sizeof words);
-  const auto signed_words = hn::Xor(hn::LoadU(d32, words), hn::SignBit(d32));
-  const auto from_half = hn::PromoteTo(d, signed_words) + hn::Set(d, 0.5);
+  const auto from_half = FromHalf(d, leading);
   const auto n = hn::Set(d, 0x1p31) - hn::Abs(from_half);
-
-  const auto segment = hn::ShiftRight<NormalTable::kShift>(hn::BitCast(du, n));
-  const auto node =
-      hn::Or(hn::ShiftLeft<NormalTable::kShift>(segment), hn::Set(du, NormalTable::kHalfSegment));
-  const auto index = hn::BitCast(di, segment - hn::Set(du, NormalTable::kFirstSegment));
+  const auto [node, index] = FindSegment(d, n);
   const auto a = Lookup(d, table.a.data(), index);
   const auto slope = Lookup(d, table.slope.data(), index);
 
-  const auto u = (hn::BitCast(d, node) - n) * slope;
+  const auto u = (node - n) * slope;
   const auto a2 = a * a;
   const auto u2 = u * u;
   const auto third = hn::MulAdd(a2, hn::Set(d, 2.0 / 6), hn::Set(d, 1.0 / 6));
@@ -83,9 +59,9 @@ HWY_INLINE Interval<D> EncloseOffset(D d, hn::Vec<D> sigma, const Interval<D>& w
   return {w.middle * factor, hn::MulAdd(remainder, scale, sigma * w.radius)};
 }
 
-// The integer nearest to c + y, or kOpen. Every comparison fails for NaN.
+// The integer nearest to c + y, or kOpen. `room` is 1/2 less the radius of c. Every comparison fails for NaN.
 template <class D>
-HWY_INLINE auto RoundOrOpen(D d, hn::Vec<D> sigma, hn::Vec<D> center, const Interval<D>& w) {
+HWY_INLINE auto RoundOrOpen(D d, hn::Vec<D> sigma, hn::Vec<D> center, double room, const Interval<D>& w) {
   const hn::RebindToSigned<D> di;
   const Interval<D> y = EncloseOffset(d, sigma, w);
   // Adding this rounds a number below 2^51 to an integer, which is left in the low bits.
@@ -93,7 +69,7 @@ HWY_INLINE auto RoundOrOpen(D d, hn::Vec<D> sigma, hn::Vec<D> center, const Inte
   const auto whole = center + rounder;
   const auto rest = (center - (whole - rounder)) + y.middle;
   const auto nearest = rest + rounder;
-  const auto inside = hn::Abs(rest - (nearest - rounder)) + y.radius < hn::Set(d, 0.5);
+  const auto inside = hn::Abs(rest - (nearest - rounder)) + y.radius < hn::Set(d, room);
   const auto in_range = hn::And(sigma >= hn::Set(d, series::kLeastSigma),
                                 hn::Abs(center) <= hn::Set(d, SeriesKernels::kGreatestCenter));
   const hn::RebindToUnsigned<D> du;
@@ -119,7 +95,7 @@ HWY_INLINE size_t DecideRange(D d, const NormalTable& table, const SeriesBatch b
   for (size_t i = begin; i < end; i += hn::Lanes(d)) {
     const auto sigma = hn::LoadU(d, batch.widths + i) * hn::Set(d, batch.scale);
     const Interval<D> w{hn::Load(d, middles + i), hn::Load(d, radii + i)};
-    const auto value = RoundOrOpen(d, sigma, hn::LoadU(d, batch.centers + i), w);
+    const auto value = RoundOrOpen(d, sigma, hn::LoadU(d, batch.centers + i), 0.5 - batch.center_radius, w);
     hn::StoreU(value, di, out + i);
     if (HWY_LIKELY(hn::AllFalse(di, value == hn::Set(di, SeriesKernels::kOpen)))) continue;
     for (size_t j = i; j < i + hn::Lanes(d); ++j) {
@@ -143,7 +119,8 @@ void EncloseRange(D d, const NormalTable& table, const SeriesBatch& batch, size_
 
 int64_t DecideOne(const NormalTable& table, double sigma, double center, const uint8_t* leading) {
   const OneLane d;
-  return hn::GetLane(RoundOrOpen(d, hn::Set(d, sigma), hn::Set(d, center), EncloseNormal(d, table, leading)));
+  return hn::GetLane(
+      RoundOrOpen(d, hn::Set(d, sigma), hn::Set(d, center), 0.5, EncloseNormal(d, table, leading)));
 }
 
 size_t Decide(const NormalTable& table, const SeriesBatch& batch, int64_t* out, uint32_t* open) {
@@ -158,11 +135,12 @@ void Enclose(const NormalTable& table, const SeriesBatch& batch, double* y, doub
   EncloseRange(OneLane(), table, batch, bulk, batch.size, y, radius);
 }
 
+constinit const Lazy<SeriesKernels> kernels;
+
 }  // namespace
 
 const SeriesKernels& GetSeriesKernels() {
-  static const SeriesKernels kernels{&NormalTable::Get(), DecideOne, Decide, Enclose};
-  return kernels;
+  return kernels.Get([] { return SeriesKernels{&NormalTable::Get(), DecideOne, Decide, Enclose}; });
 }
 
 }  // namespace offcenter::internal::dynamic::HWY_NAMESPACE

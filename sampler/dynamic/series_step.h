@@ -20,6 +20,7 @@ struct SeriesBatch {
   const double* centers;
   const uint8_t* leading;
   size_t size;
+  double center_radius = 0;  // how much further each center may be off
 };
 
 // The kernels take any doubles, NaN too, in any rounding mode. They decide only where 1 ≤ σ < 2^31 and |c| ≤

@@ -6,16 +6,6 @@
 namespace offcenter::internal::dynamic {
 namespace {
 
-constexpr std::array<double, 14> kInverseFactorials = [] {
-  std::array<double, 14> values{};
-  double factorial = 1;
-  for (size_t k = 0; k < values.size(); ++k) {
-    values[k] = 1 / factorial;
-    factorial *= static_cast<double>(k + 1);
-  }
-  return values;
-}();
-
 // exp(-x) for 0 ≤ x ≤ 101, with a relative error below (2x + 32)·2^-53.
 //
 // r = k·ln 2 - x is off by at most (2x + 1)·2^-53, and |r| < 0.35. The terms past r^13 are below 2^-57. No

@@ -2,10 +2,21 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 
 namespace offcenter::internal::dynamic {
+
+inline constexpr std::array<double, 14> kInverseFactorials = [] {
+  std::array<double, 14> values{};
+  double factorial = 1;
+  for (size_t k = 0; k < values.size(); ++k) {
+    values[k] = 1 / factorial;
+    factorial *= static_cast<double>(k + 1);
+  }
+  return values;
+}();
 
 class SummedCdf {
  public:

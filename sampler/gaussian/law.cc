@@ -112,7 +112,7 @@ struct GaussianLaw::Impl {
 };
 
 GaussianLaw::GaussianLaw(const Width& width, const Rational& center) {
-  RequireSigmaIn(width, "the exact law", "0.1", "2^512");
+  RequireSigmaIn(width, "the exact law", "0.1", "2^4096");
   impl_ = std::make_shared<const Impl>(Impl{width, center, InverseMass(width, center, Impl::kMassBits)});
 }
 

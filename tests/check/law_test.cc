@@ -90,7 +90,7 @@ TEST(Law, DoublesUnderflowOnlyWhenTheyMust) {
 
 TEST(Law, RefusesPastItsLimits) {
   EXPECT_THROW(GaussianLaw(Width::Sigma(0.09)), OutOfRange);
-  EXPECT_THROW(GaussianLaw(Width::Sigma(0x1p513)), OutOfRange);
+  EXPECT_THROW(GaussianLaw(Width::Sigma(Integer(Integer(1) << 4097))), OutOfRange);
   const GaussianLaw law(Width::Sigma(1));
   EXPECT_THROW(law.Pmf(0, 0), OutOfRange);
   EXPECT_THROW(law.Cdf(0, GaussianLaw::kMaxBits + 1), OutOfRange);

@@ -41,6 +41,22 @@ TEST(Salsa20, EachKernelMatchesLibsodiumAcrossTheCountersCarry) {
   }
 }
 
+TEST(Salsa20, FirstBlocksAreThoseOfEachNonce) {
+  const Key key = Key::FromNumber(3);
+  std::vector<uint64_t> nonces;
+  std::vector<uint8_t> expected;
+  for (std::mt19937_64 random(1); nonces.size() < 300;) {
+    const std::vector<uint8_t> block = Keystream(key, nonces.emplace_back(random()), 64);
+    expected.insert(expected.end(), block.begin(), block.end());
+    for (const Simd simd : SupportedSimd()) {
+      const ScopedSimd scope(simd);
+      std::vector<uint8_t> bytes(expected.size());
+      internal::Salsa20FirstBlocks(key, nonces, bytes.data());
+      ASSERT_EQ(bytes, expected) << SimdName(simd) << " " << nonces.size();
+    }
+  }
+}
+
 TEST(Rng, MainStreamIsSalsa20HoweverItIsSplit) {
   const std::vector<uint8_t> expected = Keystream(Key::FromNumber(7), 0, 200000);
   Rng rng = Rng::FromSeed(7);

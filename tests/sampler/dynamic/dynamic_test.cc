@@ -14,27 +14,15 @@
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/sampler/gaussian/cdf.h"
 #include "offcenter/sampler/gaussian/quantile.h"
+#include "offcenter/tests/sampler/dynamic/reference.h"
 #include "offcenter/tests/support/statistics.h"
 
 namespace offcenter {
 namespace {
 
-double Uniform(Rng& rng) { return static_cast<double>(rng() >> 11) * 0x1p-53; }
-
-// The next draw's p, as docs/stream.md defines it.
-Probability DrawP(Rng& rng) {
-  std::vector<uint8_t> bytes(101, 0x80);
-  rng.Side(rng.position()).Fill(std::span(bytes).subspan(4, 96));
-  rng.Fill(std::span(bytes).first(4));
-  std::reverse(bytes.begin(), bytes.begin() + 4);
-  return Probability::FromBytes(bytes);
-}
-
-// Whether v is the least with p < cdf(v), by Arb alone.
-bool IsQuantile(const Width& width, const Rational& center, const Probability& p, const Integer& v) {
-  return internal::IsBelowCdf(width, p, v - center.mpq()) &&
-         !internal::IsBelowCdf(width, p, v - 1 - center.mpq());
-}
+using testing::DrawP;
+using testing::IsQuantile;
+using testing::Uniform;
 
 struct Rows {
   void Add(const Width& width, const Rational& center, const Probability& p, const Integer& value) {
@@ -92,10 +80,10 @@ TEST(Dynamic, IsRightBesideTheStepsOfTheCdf) {
   Rows rows;
   for (const char* text :
        {"0.1", "0.5", "0.99999999999999999999", "1", "1.3", "3.2", "3.99999999999999999999", "4", "1e6",
-        "2^31", "2^50", "2^57", "2^58", "2^100", "2^512"}) {
+        "2^31", "2^50", "2^57", "2^58", "2^62", "2^64", "2^84", "2^100", "2^148", "2^512"}) {
     const Rational sigma = Rational::Parse(text);
     const int bits = std::max(0, std::ilogb(sigma.ToDouble()));
-    for (const int gap : {12, 18, 24, 30, 33, 36, 44, 52, 60, 64, 70, 200}) {
+    for (const int gap : {12, 18, 24, 27, 30, 33, 36, 40, 44, 52, 60, 64, 70, 200}) {
       const Width width = gap % 4 == 0 ? Width::Sigma(sigma) : Width::S(sigma.mpq() * (bits == 512 ? 2 : 3));
       const Rational center(Integer(rng()) - Integer(rng()), 1000003);
       const Integer v = Rational(center.mpq() + sigma.mpq() * (6 * Uniform(rng) - 3) - 0.5).Floor();
@@ -156,7 +144,7 @@ TEST(Dynamic, DrawsInvertTheCdfHoweverTheyAreAskedFor) {
     for (size_t i = 0; i < kCount; ++i) {
       widths.push_back(is_s ? Width::S(in.widths[i]) : Width::Sigma(in.widths[i]));
       const Integer v = Dynamic().Sample(widths[i], in.centers[i], rng);
-      ASSERT_TRUE(IsQuantile(widths[i], in.centers[i], DrawP(model), v)) << i;
+      ASSERT_TRUE(IsQuantile(widths[i], in.centers[i], DrawP(model, widths[i]), v)) << i;
       expected.push_back(v.get_si());
     }
     std::vector<Integer> integers(kCount);
@@ -238,7 +226,7 @@ TEST(Dynamic, IgnoresTheRoundingMode) {
 TEST(Dynamic, ReadsTheLastDigitsOfADrawnP) {
   const Width width = Width::Sigma(0x1p500);
   Rng rng = Rng::FromSeed(5);
-  const Probability p = DrawP(rng);
+  const Probability p = DrawP(rng, width);
   const Integer v = Dynamic().Quantile(width, 0, p);
   mpq_class below = 0;
   mpq_class above = 1;
@@ -327,13 +315,13 @@ TEST(Dynamic, RefusesBadArgumentsAndTakesNothing) {
   ExpectRefusal<InvalidArgument>("center must be finite", [&] { dynamic.SampleSigma(2, -kInfinity, rng); });
   ExpectRefusal<InvalidArgument>("must be positive", [&] { dynamic.SampleSigma(0, 0, rng); });
   ExpectRefusal<InvalidArgument>("must be positive", [&] { dynamic.SampleS(-8, 0, rng); });
-  ExpectRefusal<OutOfRange>("from 0.1 to 2^512",
+  ExpectRefusal<OutOfRange>("from 0.1 to 2^4096",
                             [&] { dynamic.SampleSigma(std::nextafter(0.1, 0), 0, rng); });
-  ExpectRefusal<OutOfRange>("from 0.1 to 2^512", [&] { dynamic.SampleS(0.25, 0, rng); });
-  ExpectRefusal<OutOfRange>("from 0.1 to 2^512", [&] { dynamic.SampleSigma(1e308, 0, rng); });
-  ExpectRefusal<OutOfRange>("from 0.1 to 2^512",
-                            [&] { dynamic.Sample(Width::Sigma((Integer(1) << 512) + 1), 0, rng); });
-  ExpectRefusal<OutOfRange>("from 0.1 to 2^512",
+  ExpectRefusal<OutOfRange>("from 0.1 to 2^4096", [&] { dynamic.SampleS(0.25, 0, rng); });
+  ExpectRefusal<OutOfRange>("int64", [&] { dynamic.SampleSigma(1e308, 0, rng); });
+  ExpectRefusal<OutOfRange>("from 0.1 to 2^4096",
+                            [&] { dynamic.Sample(Width::Sigma((Integer(1) << 4096) + 1), 0, rng); });
+  ExpectRefusal<OutOfRange>("from 0.1 to 2^4096",
                             [&] { dynamic.Sample(Width::S(Rational::Parse("1e9999")), 0, rng); });
   ExpectRefusal<OutOfRange>("int64", [&] { dynamic.SampleSigma(0x1p58, 0, rng); });
   ExpectRefusal<OutOfRange>("int64", [&] { dynamic.SampleSigma(2, -0x1p63, rng); });

@@ -4,15 +4,19 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <vector>
 
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/simd.h"
+#include "offcenter/sampler/core/words.h"
 #include "offcenter/sampler/dynamic/exact_step.h"
 #include "offcenter/sampler/dynamic/fine_step.h"
+#include "offcenter/sampler/dynamic/narrow_step.h"
 #include "offcenter/sampler/dynamic/query.h"
 #include "offcenter/sampler/dynamic/series_step.h"
 #include "offcenter/sampler/dynamic/sum_step.h"
+#include "offcenter/sampler/dynamic/wide_step.h"
 #include "offcenter/sampler/gaussian/cdf.h"
 
 namespace offcenter::internal::dynamic {
@@ -139,17 +143,38 @@ TEST(SeriesStep, LeavesOpenWhatItsBoundsDoNotCover) {
 TEST(FineStep, EnclosesTheQuantile) {
   Rng rng = Rng::FromSeed(3);
   const NormalTable& table = NormalTable::Get();
+  const std::vector<Simd> all = SupportedSimd();
+  FineBatch batch{};
+  // One vector and a lane of the tail.
+  constexpr size_t kSize = 9;
   for (const uint32_t word : SegmentEnds()) {
+    const ScopedSimd scope(all[rng() % all.size()]);
     const Width widths[] = {Width::S(std::exp2(3.33 + 20 * Uniform(rng))),
-                            Width::S(std::exp2(20 + 39 * Uniform(rng))), Width::Sigma(0x1.fffffffffffffp57)};
+                            Width::S(std::exp2(20 + 39 * Uniform(rng))), Width::Sigma(0x1.fffffffffffffp63)};
     const uint64_t followings[] = {0, UINT64_MAX, rng()};
     for (const Width& width : widths) {
+      // The radius is least near a node, which lies 1/65 or so from the ends.
+      const uint32_t near = word < 1U << 31 ? word : ~word;
+      const auto node = static_cast<uint32_t>(NormalTable::Node(NormalTable::Index(near)));
+      const uint32_t leading =
+          rng() % 2 == 0
+              ? word
+              : near + static_cast<uint32_t>((int64_t{node} - near) * static_cast<int64_t>(rng() % 9) / 8);
       const uint64_t following = followings[rng() % 3];
-      const auto y = FineInterval::Enclose(table, NearestPair(SigmaBall(width, kBits)), word, following);
-      if (!y) FAIL() << word;
-      ASSERT_TRUE(Encloses(width, (Integer(word) << 64) + following, 96, mpq_class(y->rest) + y->whole,
-                           y->radius / 2))
-          << width.Describe() << " word " << word << " then " << following;
+      const DoublePair sigma = SigmaOf(width);
+      batch.sigma_high.fill(sigma.high);
+      batch.sigma_low.fill(sigma.low);
+      batch.leading.fill(leading);
+      batch.following.fill(following);
+      FineBatch::ActiveKernel()(table, kSize, batch);
+      ASSERT_TRUE(Encloses(width, (Integer(leading) << 64) + following, 96,
+                           mpq_class(batch.rest[0]) + batch.whole[0], batch.radius[0] / 2))
+          << width.Describe() << " word " << leading << " then " << following;
+      ASSERT_EQ(batch.rest[kSize - 1], batch.rest[0]);
+      if (sigma.high >= FineInterval::kSigmaLimit) continue;
+      const FineInterval y = FineInterval::Enclose(table, sigma, leading, following).value_or(FineInterval{});
+      ASSERT_TRUE(y.whole == static_cast<int64_t>(batch.whole[0]) && y.rest == batch.rest[0] &&
+                  y.radius == batch.radius[0]);
     }
   }
   EXPECT_FALSE(FineInterval::Enclose(table, {5, 0}, 2047, UINT64_MAX));
@@ -183,6 +208,114 @@ TEST(SumStep, EnclosesTheCdfAndDecidesOnlyClearOfIt) {
         ASSERT_EQ(sum.Decide(word + 2), v + 1);
       }
     }
+  }
+}
+
+// At each step of the cdf the draw is open, and two words to either side it is decided.
+TEST(NarrowStep, DecidesOnlyClearOfTheCdf) {
+  Rng rng = Rng::FromSeed(5);
+  std::vector<double> sigmas = {0.0999, 0.1, std::nextafter(1.0, 0)};
+  for (int i = 0; i < 20; ++i) sigmas.push_back(0.1 * std::pow(10, Uniform(rng)));
+  for (const double sigma : sigmas) {
+    for (const double center : {-0.5, 0.0, 0.5, Uniform(rng) - 0.5, 0x1p50 - 0.25}) {
+      std::vector<uint32_t> words;
+      std::vector<int64_t> expected;
+      const auto add = [&](double place, int64_t draw) {
+        words.push_back(static_cast<uint32_t>(std::clamp(place, 0.0, 0x1p32 - 1)));
+        expected.push_back(draw);
+      };
+      for (int64_t v = std::llround(center) - 9; v <= std::llround(center) + 9; ++v) {
+        const double place = 0x1p32 * Cdf(Width::Sigma(sigma), v - mpq_class(center), 64).Nearest();
+        // Half of the margin is to spare.
+        for (const double shift : {-0.06, 0.0, 0.06}) add(place + shift, SeriesKernels::kOpen);
+        if (place < 100 || place > 0x1p32 - 100) continue;
+        add(place - 2, v);
+        add(place + 2, v + 1);
+      }
+      const auto* leading = reinterpret_cast<const uint8_t*>(words.data());
+      const std::vector<double> widths(words.size(), sigma);
+      const std::vector<double> centers(words.size(), center);
+      for (const Simd simd : SupportedSimd()) {
+        const ScopedSimd scope(simd);
+        std::vector<int64_t> out(words.size(), SeriesKernels::kOpen);
+        NarrowKernels::Active().decide(0.0999, {widths.data(), 1, centers.data(), leading, out.size()},
+                                       out.data());
+        ASSERT_EQ(out, expected) << SimdName(simd) << " " << sigma << " " << center;
+        for (size_t i = 0; i < out.size(); ++i) {
+          ASSERT_EQ(NarrowKernels::Active().decide_one(0.0999, sigma, center, leading + 4 * i), expected[i]);
+        }
+      }
+    }
+  }
+}
+
+// The terms listed in wide_step.cc add up to 33. The words are aimed at the ends of the table's segments,
+// where the guess is worst, and at the ends of each number of terms.
+TEST(WideStep, EnclosesTheDeviation) {
+  Rng rng = Rng::FromSeed(6);
+  std::vector<uint32_t> words = SegmentEnds();
+  for (int eighths = 1; eighths < 40; ++eighths) {
+    words.push_back(static_cast<uint32_t>(0x1p31 * std::erfc(eighths / 8.0 / std::numbers::sqrt2)) + 2);
+  }
+  for (const size_t size : {2, 3, 4, 5, 8, 17, 65}) {
+    const WideTable& table = WideTable::Get(size);
+    ASSERT_EQ(table.words, size);
+    const auto bits = static_cast<long>(64 * size);
+    for (size_t i = words.size(); i > 0; i -= std::min(i, size < 5 ? 1 : size * size / 12)) {
+      std::vector<uint64_t> digits(size + 1);
+      const uint64_t fills[] = {0, UINT64_MAX, rng()};
+      std::fill_n(digits.begin(), size, fills[rng() % 3]);
+      digits[size - 1] = uint64_t{words[i - 1]} << 32 | digits[0] >> 32;
+      std::vector<uint64_t> deviation(size);
+      ASSERT_TRUE(WideDeviation(NormalTable::Get(), table, digits.data(), deviation.data())) << words[i - 1];
+      Integer p;
+      LoadWords(digits, p);
+      const Integer unit = Integer(1) << bits;
+      Ball error =
+          NormalDeviation(Ball(Rational(std::min<Integer>(p, unit - p), unit), bits + 64), bits + 64);
+      arb_mul_2exp_si(error, error, bits - WideTable::kIntegerBits);
+      Integer found;
+      LoadWords(deviation, found);
+      arb_sub(error, error, Ball(found), 64);
+      ASSERT_LT(std::max(error.UpperDouble(), -error.LowerDouble()), 33)
+          << size << " words, from " << words[i - 1];
+    }
+  }
+  std::vector<uint64_t> deviation(2);
+  for (const uint64_t top : {uint64_t{0}, (uint64_t{2048} << 32) - 1, ~(uint64_t{2047} << 32), UINT64_MAX}) {
+    const uint64_t digits[] = {0, top};
+    EXPECT_FALSE(WideDeviation(NormalTable::Get(), WideTable::Get(2), digits, deviation.data()));
+  }
+}
+
+TEST(Query, MantissaSigmaAndCenterAreAsAccurateAsTheySay) {
+  gmp_randclass random(gmp_randinit_mt);
+  const auto number = [&](int trial) {
+    const Integer edge = Integer(1) << (64 * (trial % 11));
+    return trial % 3 == 0   ? edge
+           : trial % 3 == 1 ? Integer(2 * edge - 1)
+                            : Integer(random.get_z_range(edge) + 1);
+  };
+  for (int trial = 0; trial < 33 * 33; ++trial) {
+    const Rational value(number(trial / 33), number(trial % 33));
+    std::vector<uint64_t> words(3 + trial % 4);
+    const long bits = 64 * static_cast<long>(words.size() - 1);
+    const long shift = bits - Mantissa(value, std::span(words).first(words.size() - 1));
+    Integer mantissa;
+    LoadWords(words, mantissa);
+    ASSERT_EQ(mpz_sizeinbase(mantissa.get_mpz_t(), 2), bits);
+    const mpq_class scaled = shift < 0 ? mpq_class(value.mpq() >> -shift) : mpq_class(value.mpq() << shift);
+    ASSERT_LE(abs(scaled - mantissa), 2);
+
+    const Width width = trial % 2 == 0 ? Width::Sigma(value) : Width::S(value);
+    const DoublePair sigma = SigmaOf(width);
+    ASSERT_LT(abs((mpq_class(sigma.high) + sigma.low) / SigmaBall(width, 200).Lower().mpq() - 1), 0x1p-100);
+
+    const Rational center(value.mpq() * (trial % 2 == 0 ? 1 : -1));
+    Integer whole;
+    const double fraction = SplitCenter(center, whole);
+    ASSERT_LE(std::fabs(fraction), 0.5);
+    ASSERT_LE(abs(center.mpq() - whole - fraction), 0x1p-54);
   }
 }
 

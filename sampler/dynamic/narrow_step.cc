@@ -1,0 +1,134 @@
+#include "offcenter/sampler/dynamic/narrow_step.h"
+
+#include <numbers>
+
+#include "offcenter/sampler/core/dispatch.h"
+#include "offcenter/sampler/dynamic/sum_step.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sampler/dynamic/narrow_step.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "offcenter/sampler/dynamic/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace offcenter::internal::dynamic::HWY_NAMESPACE {
+namespace {
+
+// The first weight left out on a side is below exp(-7·8/2) < 2^-40.3, and each further one 2900 times
+// smaller.
+constexpr int kReach = 7;
+
+// The polynomial and the bound of sum_step.cc.
+template <class D>
+HWY_INLINE hn::Vec<D> ExpOfMinus(D d, hn::Vec<D> x) {
+  const hn::RebindToUnsigned<D> du;
+  const auto rounder = hn::Set(d, 0x1.8p52);
+  const auto rounded = hn::MulAdd(x, hn::Set(d, std::numbers::log2e), rounder);
+  const auto r = hn::MulSub(rounded - rounder, hn::Set(d, std::numbers::ln2), x);
+  const auto r2 = r * r;
+  const auto r4 = r2 * r2;
+  const auto pair = [&](size_t i) HWY_ATTR {
+    return hn::MulAdd(hn::Set(d, kInverseFactorials[i + 1]), r, hn::Set(d, kInverseFactorials[i]));
+  };
+  const auto quad = [&](size_t i) HWY_ATTR { return hn::MulAdd(pair(i + 2), r2, pair(i)); };
+  const auto sum = hn::MulAdd(hn::MulAdd(pair(12), r4, quad(8)), r4 * r4, hn::MulAdd(quad(4), r4, quad(0)));
+  return sum * hn::BitCast(d, hn::ShiftLeft<52>(hn::Set(du, 1023) - hn::BitCast(du, rounded)));
+}
+
+// The rounding is that of SummedCdf, for each weight with b·j² ≤ 254. The others are below 2^-180. To keep
+// them from underflowing, the ratio of two weights is taken as at least 2^-100, which adds at most that to
+// any.
+template <class D, class Draws>
+HWY_INLINE Draws DecideLanes(D d, double least_sigma, hn::Vec<D> sigma, hn::Vec<D> center,
+                             double center_radius, const uint8_t* leading, Draws otherwise) {
+  const hn::RebindToSigned<D> di;
+  const auto one = hn::Set(d, 1.0);
+  const auto in_range = hn::And(hn::And(sigma >= hn::Set(d, least_sigma), sigma < one),
+                                hn::Abs(center) <= hn::Set(d, SeriesKernels::kGreatestCenter));
+  if (hn::AllFalse(d, in_range)) return otherwise;
+  sigma = hn::IfThenElse(in_range, sigma, one);
+  center = hn::IfThenElseZero(in_range, center);
+  const auto rounder = hn::Set(d, 0x1.8p52);
+  const auto whole = center + rounder;
+  const auto twice_fraction = (center - (whole - rounder)) * hn::Set(d, 2.0);
+
+  const auto b = hn::Set(d, 0.5) / (sigma * sigma);
+  auto up_ratio = ExpOfMinus(d, b * (one - twice_fraction));
+  auto down_ratio = ExpOfMinus(d, b * (one + twice_fraction));
+  const auto step = up_ratio * down_ratio;
+  const auto least_ratio = hn::Set(d, 0x1p-100);
+  // ups[j] sums the weights of 0 to j, and downs[j] those of -1 to -j.
+  hn::Vec<D> ups[kReach + 1] = {one};
+  hn::Vec<D> downs[kReach + 1] = {hn::Zero(d)};
+  auto up = one;
+  auto down = one;
+#pragma GCC unroll 8
+  for (int j = 1; j <= kReach; ++j) {
+    up = up * up_ratio;
+    down = down * down_ratio;
+    ups[j] = ups[j - 1] + up;
+    downs[j] = downs[j - 1] + down;
+    up_ratio = hn::Max(up_ratio * step, least_ratio);
+    down_ratio = hn::Max(down_ratio * step, least_ratio);
+  }
+
+  // Measured from the step below 0, the steps of the cdf are at ups[j] and -downs[j].
+  const auto total = ups[kReach] + downs[kReach];
+  const auto p = hn::MulAdd(FromHalf(d, leading), hn::Set(d, 0x1p-32), hn::Set(d, 0.5));
+  const auto place = hn::MulSub(p, total, downs[kReach]);
+  const auto below = place < hn::Zero(d);
+  const auto distance = hn::Abs(place);
+  auto gap = distance;
+  auto steps = hn::Zero(d);
+#pragma GCC unroll 8
+  for (int j = 1; j <= kReach + 1; ++j) {
+    const auto edge = hn::IfThenElse(below, downs[HWY_MIN(j, kReach)], ups[j - 1]);
+    gap = hn::Min(gap, hn::Abs(distance - edge));
+    steps = steps + hn::IfThenElseZero(edge < distance, one);
+  }
+  // The cdf's slope in the center is below 1.001/σ², by the estimate of cdt/estimate.h.
+  const auto margin = total * hn::Set(d, 0x1p-33 + SummedCdf::kError + 101 * center_radius);
+  const auto draw = whole + hn::IfThenElse(below, hn::Neg(steps + one), steps);
+  return hn::IfThenElse(hn::RebindMask(di, hn::And(in_range, gap > margin)),
+                        hn::BitCast(di, draw) - hn::BitCast(di, rounder), otherwise);
+}
+
+template <class D>
+HWY_INLINE void DecideRange(D d, double least_sigma, const SeriesBatch batch, size_t begin, size_t end,
+                            int64_t* out) {
+  const hn::RebindToSigned<D> di;
+  for (size_t i = begin; i < end; i += hn::Lanes(d)) {
+    const auto sigma = hn::LoadU(d, batch.widths + i) * hn::Set(d, batch.scale);
+    hn::StoreU(DecideLanes(d, least_sigma, sigma, hn::LoadU(d, batch.centers + i), batch.center_radius,
+                           batch.leading + 4 * i, hn::LoadU(di, out + i)),
+               di, out + i);
+  }
+}
+
+int64_t DecideOne(double least_sigma, double sigma, double center, const uint8_t* leading) {
+  const OneLane d;
+  const auto open = hn::Set(hn::RebindToSigned<OneLane>(), SeriesKernels::kOpen);
+  return hn::GetLane(DecideLanes(d, least_sigma, hn::Set(d, sigma), hn::Set(d, center), 0, leading, open));
+}
+
+void Decide(double least_sigma, const SeriesBatch& batch, int64_t* out) {
+  const size_t bulk = batch.size - batch.size % hn::Lanes(Lanes());
+  DecideRange(Lanes(), least_sigma, batch, 0, bulk, out);
+  DecideRange(OneLane(), least_sigma, batch, bulk, batch.size, out);
+}
+
+NarrowKernels GetNarrowKernels() { return {DecideOne, Decide}; }
+
+}  // namespace
+}  // namespace offcenter::internal::dynamic::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace offcenter::internal::dynamic {
+
+NarrowKernels NarrowKernels::Active() { return OFFCENTER_CHOOSE_KERNEL(GetNarrowKernels)(); }
+
+}  // namespace offcenter::internal::dynamic
+#endif
