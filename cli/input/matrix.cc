@@ -88,8 +88,9 @@ void DropSpacers(std::vector<Row>& rows) {
   if (rows.size() % 2 == 1) std::erase_if(rows, [](const Row& row) { return row.size() == 0; });
 }
 
+template <typename T>
 struct Entry {
-  std::vector<Integer> coefficients;
+  std::vector<T> coefficients;
   uint64_t line = 0;
   bool may_be_short = false;
 };
@@ -102,8 +103,9 @@ bool RowsAreEntries(const std::vector<Row>& rows) {
          std::adjacent_find(rows.begin(), rows.end(), same_group) != rows.end();
 }
 
-std::vector<std::vector<Entry>> ToEntries(Document& document, const std::vector<Row>& rows) {
-  std::vector<std::vector<Entry>> matrix;
+template <typename T>
+std::vector<std::vector<Entry<T>>> ToEntries(Document& document, const std::vector<Row>& rows) {
+  std::vector<std::vector<Entry<T>>> matrix;
   const bool nested = RowsAreEntries(rows);
   for (size_t i = 0; i < rows.size(); ++i) {
     const Row& row = rows[i];
@@ -113,22 +115,24 @@ std::vector<std::vector<Entry>> ToEntries(Document& document, const std::vector<
                                            ", and so may the number of columns");
     }
     if (nested) {
-      Entry& entry = matrix.back().emplace_back(Entry{{}, row.line, false});
+      Entry<T>& entry = matrix.back().emplace_back(Entry<T>{{}, row.line, false});
       entry.may_be_short = document.ToPolynomial(row, entry.coefficients);
       continue;
     }
     if (row.size() == 0) document.file().Refuse(row.line, "a row of the matrix is empty");
     document.RequirePlainList(row);
     for (const Field& field : row.fields) {
-      document.ToPolynomial(row, field, matrix.back().emplace_back(Entry{{}, field.line, true}).coefficients);
+      document.ToPolynomial(row, field,
+                            matrix.back().emplace_back(Entry<T>{{}, field.line, true}).coefficients);
     }
   }
   return matrix;
 }
 
-void RequireEqualRows(const InputFile& file, const std::vector<std::vector<Entry>>& entries,
+template <typename T>
+void RequireEqualRows(const InputFile& file, const std::vector<std::vector<Entry<T>>>& entries,
                       const std::string& doubt) {
-  for (const std::vector<Entry>& row : entries) {
+  for (const std::vector<Entry<T>>& row : entries) {
     if (row.size() == entries[0].size()) continue;
     file.Refuse(row[0].line, "this row has " + std::to_string(row.size()) + " entries and the first has " +
                                  std::to_string(entries[0].size()) + (doubt.empty() ? "" : ", and " + doubt) +
@@ -165,9 +169,8 @@ std::string Counted(size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
-}  // namespace
-
-PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n) {
+template <typename T>
+std::vector<std::vector<std::vector<T>>> Read(InputFile& file, std::optional<size_t> n) {
   Document document(file, Content::kPolynomials);
   std::vector<Row> rows = document.ReadAll();
   if (rows[0].depth > 3) file.Refuse(rows[0].line, "a matrix has at most three levels of brackets");
@@ -176,22 +179,21 @@ PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n) {
     std::vector<Row> split = SplitFlints(file, rows[0]);
     rows = split.empty() ? SplitAtSemicolons(document, rows[0]) : std::move(split);
   }
-  std::vector<std::vector<Entry>> entries = ToEntries(document, rows);
+  std::vector<std::vector<Entry<T>>> entries = ToEntries<T>(document, rows);
   const std::string doubt = DoubtAboutTable(rows);
   RequireEqualRows(file, entries, doubt);
   const size_t columns = entries[0].size();
   if (entries.size() != columns) {
     RequirePlainRectangle(file, rows, n, doubt);
-    file.Note(0, "read a matrix of " + Counted(entries.size(), "row") + " and " + Counted(columns, "column") +
-                     "; its rows span the lattice");
+    file.Note(0, "read a matrix of " + Counted(entries.size(), "row") + " and " + Counted(columns, "column"));
   } else if (!doubt.empty() && (columns > 2 || rows[0].fields.back().separator != ' ')) {
     file.Note(rows[0].line, doubt + ", but was read as entries");
   }
 
   size_t longest = 0;
   bool all_trimmed = true;
-  for (const std::vector<Entry>& row : entries) {
-    for (const Entry& entry : row) {
+  for (const std::vector<Entry<T>>& row : entries) {
+    for (const Entry<T>& entry : row) {
       longest = std::max(longest, entry.coefficients.size());
       all_trimmed = all_trimmed && entry.may_be_short;
     }
@@ -202,14 +204,22 @@ PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n) {
   rows = {};
   document.Release();
   document.Reserve(0, entries.size() * columns * degree);
-  PolynomialMatrix matrix(entries.size());
+  std::vector<std::vector<std::vector<T>>> matrix(entries.size());
   for (size_t i = 0; i < entries.size(); ++i) {
-    for (Entry& entry : entries[i]) {
+    for (Entry<T>& entry : entries[i]) {
       FitToDegree(document, entry.line, degree, n || entry.may_be_short, entry.coefficients);
       matrix[i].push_back(std::move(entry.coefficients));
     }
   }
   return matrix;
+}
+
+}  // namespace
+
+PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n) { return Read<Integer>(file, n); }
+
+std::vector<std::vector<std::vector<Rational>>> ReadRationalMatrix(InputFile& file, std::optional<size_t> n) {
+  return Read<Rational>(file, n);
 }
 
 }  // namespace offcenter::cli

@@ -20,6 +20,7 @@ std::vector<Integer> ReadPolynomial(InputFile& file, std::optional<size_t> n);
 // A matrix of any shape, by rows, of polynomials that have the same power of two of coefficients.
 using PolynomialMatrix = std::vector<std::vector<std::vector<Integer>>>;
 PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n);
+std::vector<std::vector<std::vector<Rational>>> ReadRationalMatrix(InputFile& file, std::optional<size_t> n);
 
 struct VectorShape {
   size_t rank;  // how many polynomials
