@@ -8,6 +8,7 @@
 #include "offcenter/sampler/core/rounding_mode.h"
 
 #include "offcenter/peikert/methods/methods.h"
+#include "offcenter/peikert/methods/peikert/any_covariance.h"
 
 namespace offcenter {
 namespace {
@@ -35,14 +36,20 @@ const Width& CheckWidth(const Width& width) {
   throw OutOfRange(width.Describe() + " is out of range: a lattice sampler takes sigma up to 2^4096");
 }
 
-Digest HashParameters(const MethodKind& kind, const LatticeParameters& parameters) {
+// `covariance` is null, or takes the width's place.
+Digest HashParameters(const MethodKind& kind, const LatticeParameters& parameters,
+                      const Covariance* covariance = nullptr) {
   internal::Hasher hasher;
   const auto add_width = [&](const Width& width) {
     hasher.Text(width.is_s() ? "s" : "sigma").Text(width.value().ToString());
   };
   const LatticeOptions& options = parameters.options;
   hasher.Text(kind.name()).Bytes(parameters.basis.digest());
-  add_width(parameters.width);
+  if (covariance == nullptr) {
+    add_width(parameters.width);
+  } else {
+    hasher.Text("covariance").Bytes(covariance->digest());
+  }
   if (options.r) add_width(*options.r);
   hasher.Word(options.security);
   if (options.smoothing) hasher.Text("smoothing").Text(options.smoothing->ToString());
@@ -75,6 +82,18 @@ class LatticeSampler::Impl {
         digest(HashParameters(kind, parameters)),
         method(kind.Build(parameters, saved)) {
     if (const Cdt* rounding = method->rounding()) parameters.options.tables = rounding->options();
+  }
+
+  Impl(const Basis& basis, const Covariance& given, const LatticeOptions& options,
+       const internal::Tables& saved)
+      : algorithm(LatticeAlgorithm::kPeikert),
+        kind(internal::KindOf(algorithm)),
+        parameters{basis, CheckWidth(given.widest()), CheckOptions(kind, basis, options)},
+        digest(HashParameters(kind, parameters, &given)),
+        method(internal::BuildWithCovariance(basis, given, parameters.options, saved)),
+        covariance(given),
+        stretch(basis.rank() == basis.columns() ? 1 : internal::ProjectionStretch(given)) {
+    parameters.options.tables = method->rounding()->options();
   }
 
   // The same randomness must never serve two centers under one basis, so both go into the key.
@@ -132,6 +151,8 @@ class LatticeSampler::Impl {
   LatticeParameters parameters;
   Digest digest;
   std::unique_ptr<const LatticeMethod> method;
+  std::optional<Covariance> covariance;
+  double stretch = 1;  // bounds a coordinate of a center's projection, over the center's length
 };
 
 LatticeSampler::LatticeSampler(LatticeAlgorithm algorithm, const Basis& basis, const Width& width,
@@ -144,6 +165,16 @@ LatticeSampler::LatticeSampler(const internal::Tables& saved, LatticeAlgorithm a
   impl_ = std::make_shared<const Impl>(algorithm, basis, width, options, saved);
 }
 
+LatticeSampler::LatticeSampler(const Basis& basis, const Covariance& covariance,
+                               const LatticeOptions& options)
+    : LatticeSampler(internal::Tables(), basis, covariance, options) {}
+
+LatticeSampler::LatticeSampler(const internal::Tables& saved, const Basis& basis,
+                               const Covariance& covariance, const LatticeOptions& options) {
+  const internal::NearestRounding nearest;
+  impl_ = std::make_shared<const Impl>(basis, covariance, options, saved);
+}
+
 void LatticeSampler::SaveTables(internal::Tables& tables) const {
   const internal::NearestRounding nearest;
   impl_->method->SaveTables(tables);
@@ -154,6 +185,13 @@ Rational LatticeSampler::LeastSigma(LatticeAlgorithm algorithm, const Basis& bas
   const internal::NearestRounding nearest;
   const MethodKind& kind = internal::KindOf(algorithm);
   return kind.LeastSigma(basis, CheckOptions(kind, basis, options));
+}
+
+Rational LatticeSampler::LeastScale(const Basis& basis, const Covariance& covariance,
+                                    const LatticeOptions& options) {
+  const internal::NearestRounding nearest;
+  const MethodKind& kind = internal::KindOf(LatticeAlgorithm::kPeikert);
+  return internal::LeastScale(basis, covariance, *CheckOptions(kind, basis, options).r);
 }
 
 void LatticeSampler::Sample(const Center& center, Rng& rng, IntegerVector& out) const {
@@ -193,7 +231,7 @@ void LatticeSampler::SampleEachDerandomized(std::span<const Center> centers, con
 
 Perturbation LatticeSampler::Perturb(Rng& rng) const {
   const Key& source_key = rng.key();
-  const Key key = source_key.Derive("perturbation", impl_->digest, rng.TakeVectors(1));
+  const Key key = source_key.Derive("perturbation", impl_->digest, rng.TakePerturbation());
   const internal::NearestRounding nearest;
   return Perturbation(std::make_unique<Perturbation::State>(
       Perturbation::State{impl_->digest, internal::WatchForks(), key, impl_->method->DrawAhead(key)}));
@@ -221,14 +259,15 @@ void LatticeSampler::Complete(const Center& center, Perturbation perturbation, L
 
 // A coordinate of v - c is subgaussian with parameter σ, up to a factor of ((1 + ε)/(1 - ε))³ < 2 in
 // probability, so all mN lie within σ·√(2·ln(4mN·2^λ)) but for a chance below 2^-λ. With fewer rows than
-// columns, c stands for its projection and a coset lies around the rest; neither is longer than c.
+// columns, c stands for its projection and a coset lies around the rest; neither is longer than c, in the
+// covariance's own norm.
 bool LatticeSampler::FitsInt64(const Center& center) const {
   center.RequireDimension(basis().dimension());
   const bool is_square = basis().rank() == basis().columns();
   double offset = 0;
   if (!is_square) {
     for (const double coordinate : center.high()) offset += coordinate * coordinate;
-    offset = std::sqrt(offset);
+    if (offset > 0) offset = std::sqrt(offset) * impl_->stretch;
   } else if (!center.is_coset()) {
     for (const double coordinate : center.high()) offset = std::max(offset, std::abs(coordinate));
   }
@@ -244,6 +283,7 @@ const Cdt& LatticeSampler::rounding() const {
 LatticeAlgorithm LatticeSampler::algorithm() const { return impl_->algorithm; }
 const Basis& LatticeSampler::basis() const { return impl_->parameters.basis; }
 const Width& LatticeSampler::width() const { return impl_->parameters.width; }
+const std::optional<Covariance>& LatticeSampler::covariance() const { return impl_->covariance; }
 const LatticeOptions& LatticeSampler::options() const { return impl_->parameters.options; }
 int LatticeSampler::security() const { return options().security; }
 const Width& LatticeSampler::r() const { return rounding().width(); }

@@ -1,12 +1,15 @@
-// Draws v from a lattice, or from one of its cosets, with weight exp(-‖v-c‖²/2σ²). Not constant time.
+// Draws v from a lattice, or from one of its cosets, with weight exp(-‖v-c‖²/2σ²), or with any covariance.
+// Not constant time.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "offcenter/peikert/basis.h"
 #include "offcenter/peikert/center.h"
+#include "offcenter/peikert/covariance/covariance.h"
 #include "offcenter/peikert/lattice_options.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
@@ -47,12 +50,18 @@ class LatticeSampler {
   // Throws OutOfRange, naming the least σ, if the width is too small for the basis. σ is at most 2^4096.
   LatticeSampler(LatticeAlgorithm algorithm, const Basis& basis, const Width& width,
                  const LatticeOptions& options = {});
+  // Peikert's sampler with a covariance S in place of σ²I. S has a row for each column of the basis, or for
+  // each coordinate of a vector. Throws OutOfRange, naming the factor, if it is too narrow for the basis.
+  LatticeSampler(const Basis& basis, const Covariance& covariance, const LatticeOptions& options = {});
   // Copies share their data. A move is a copy, so that none is ever empty.
   LatticeSampler(const LatticeSampler&) = default;
   LatticeSampler& operator=(const LatticeSampler&) = default;
 
   // The least safe σ, rounded up to six significant digits.
   static Rational LeastSigma(LatticeAlgorithm algorithm, const Basis& basis,
+                             const LatticeOptions& options = {});
+  // The least factor of six significant digits that makes the covariance safe. It may be below 1.
+  static Rational LeastScale(const Basis& basis, const Covariance& covariance,
                              const LatticeOptions& options = {});
 
   // Each vector uses up one of the source's vector indices. Refilling an `out` allocates nothing.
@@ -82,7 +91,9 @@ class LatticeSampler {
 
   LatticeAlgorithm algorithm() const;
   const Basis& basis() const;
+  // With a covariance, its widest().
   const Width& width() const;
+  const std::optional<Covariance>& covariance() const;
   // As given, with r and the tables' knobs filled in if HasRounding(algorithm()).
   const LatticeOptions& options() const;
   int security() const;
@@ -111,6 +122,8 @@ class LatticeSampler {
   // For store/store.h. The constructor takes the tables that it finds, and computes the rest.
   LatticeSampler(const internal::Tables& saved, LatticeAlgorithm algorithm, const Basis& basis,
                  const Width& width, const LatticeOptions& options);
+  LatticeSampler(const internal::Tables& saved, const Basis& basis, const Covariance& covariance,
+                 const LatticeOptions& options);
   void SaveTables(internal::Tables& tables) const;
 
  private:
@@ -122,6 +135,11 @@ class PeikertSampler : public LatticeSampler {
  public:
   PeikertSampler(const Basis& basis, const Width& width, const LatticeOptions& options = {})
       : LatticeSampler(LatticeAlgorithm::kPeikert, basis, width, options) {}
+  PeikertSampler(const Basis& basis, const Covariance& covariance, const LatticeOptions& options = {})
+      : LatticeSampler(basis, covariance, options) {}
+  // Over Z^n.
+  explicit PeikertSampler(const Covariance& covariance, const LatticeOptions& options = {})
+      : LatticeSampler(covariance.IntegerBasis(), covariance, options) {}
 };
 
 class HybridSampler : public LatticeSampler {

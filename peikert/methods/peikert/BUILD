@@ -4,7 +4,17 @@ package(default_visibility = ["//:project"])
 
 offcenter_library(
     name = "peikert",
-    srcs = ["peikert.cc"],
-    hdrs = ["peikert.h"],
-    deps = ["//peikert/methods:perturb_and_round"],
+    srcs = [
+        "any_covariance.cc",
+        "peikert.cc",
+    ],
+    hdrs = [
+        "any_covariance.h",
+        "peikert.h",
+    ],
+    deps = [
+        "//peikert/covariance",
+        "//peikert/covariance:eigenvalue",
+        "//peikert/methods:perturb_and_round",
+    ],
 )

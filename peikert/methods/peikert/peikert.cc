@@ -1,32 +1,9 @@
 #include "offcenter/peikert/methods/peikert/peikert.h"
 
+#include "offcenter/peikert/covariance/eigenvalue.h"
+
 namespace offcenter::internal {
 namespace {
-
-// Encloses the largest eigenvalue of a positive definite G, between (tr G^2m / tr G^m)^(1/m) and
-// (tr G^2m)^(1/2m). It squares G until these meet, or fall below `to_beat`.
-std::optional<Ball> LargestEigenvalue(SlotMatrix power, const Ball& to_beat, long precision) {
-  Ball upper = power.Trace(precision);
-  if (power.rank() == 1) return upper;
-  Ball log_trace;
-  arb_log(log_trace, upper, precision);
-  Ball enclosure;
-  arb_union(enclosure, Ball(), upper, precision);
-  for (long log_m = 0; log_m < precision / 4 && arb_lt(upper, to_beat) == 0; ++log_m) {
-    power = power.Times(power, precision);
-    Ball lower = log_trace;
-    arb_log(log_trace, power.Trace(precision), precision);
-    if (arb_is_finite(log_trace) == 0) break;
-    arb_sub(lower, log_trace, lower, precision);
-    arb_mul_2exp_si(lower, lower, -log_m);
-    arb_exp(lower, lower, precision);
-    arb_mul_2exp_si(upper, log_trace, -log_m - 1);
-    arb_exp(upper, upper, precision);
-    arb_union(enclosure, lower, upper, precision);
-    if (arb_rel_accuracy_bits(enclosure) > precision / 5) break;
-  }
-  return enclosure;
-}
 
 Definite Solve(const SlotMatrix& basis, const Ball& sigma_squared, const Ball& r_squared, long precision,
                SlotFactors& out) {
@@ -35,13 +12,7 @@ Definite Solve(const SlotMatrix& basis, const Ball& sigma_squared, const Ball& r
   SlotMatrix covariance = inverse->Adjoint().Times(*inverse, precision);
   out.center = *std::move(inverse);
   acb_mat_scalar_mul_arb(covariance, covariance, sigma_squared, precision);
-  out.variance = covariance.Trace(precision);
-  for (size_t i = 0; i < basis.rank(); ++i)
-    arb_sub(covariance.Diagonal(i), covariance.Diagonal(i), r_squared, precision);
-  const Definite definite = covariance.Cholesky(precision);
-  // Vectors are rows, so the factor wanted is the upper triangular one.
-  out.perturbation = covariance.Adjoint();
-  return definite;
+  return FactorPerturbation(std::move(covariance), r_squared, precision, out);
 }
 
 class Kind final : public MethodKind {
@@ -60,6 +31,16 @@ class Kind final : public MethodKind {
 constinit const Kind kKind;
 
 }  // namespace
+
+Definite FactorPerturbation(SlotMatrix covariance, const Ball& r_squared, long precision, SlotFactors& out) {
+  out.variance = covariance.Trace(precision);
+  for (size_t i = 0; i < covariance.rank(); ++i)
+    arb_sub(covariance.Diagonal(i), covariance.Diagonal(i), r_squared, precision);
+  const Definite definite = covariance.Cholesky(precision);
+  // Vectors are rows, so the factor wanted is the upper triangular one.
+  out.perturbation = covariance.Adjoint();
+  return definite;
+}
 
 const MethodKind& PeikertKind() { return kKind; }
 

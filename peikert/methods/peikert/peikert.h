@@ -8,4 +8,7 @@ namespace offcenter::internal {
 const MethodKind& PeikertKind();
 FactorProblem PeikertProblem(const LatticeParameters& parameters);
 
+// Sets A and the variance from the covariance that the coordinates should have.
+Definite FactorPerturbation(SlotMatrix covariance, const Ball& r_squared, long precision, SlotFactors& out);
+
 }  // namespace offcenter::internal
