@@ -17,6 +17,8 @@ offcenter_library(
     srcs = ["center.cc"],
     hdrs = ["center.h"],
     deps = [
+        "//peikert/ring:words",
+        "//sampler/core:fork",
         "//sampler/core:integer_vector",
         "//sampler/core:rng",
         "//sampler/core:rounding_mode",
@@ -52,6 +54,7 @@ offcenter_library(
 offcenter_library(
     name = "pool",
     hdrs = ["pool.h"],
+    deps = ["//sampler/core:fork"],
 )
 
 offcenter_library(

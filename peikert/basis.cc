@@ -120,22 +120,8 @@ std::vector<Integer> Basis::Combine(std::span<const Integer> z) const {
     throw InvalidArgument("expected " + to_string(coordinate_count()) + " coordinates, got " +
                           to_string(z.size()));
   }
-  using internal::FmpzPoly;
-  std::vector<FmpzPoly> sums(columns());
-  FmpzPoly product;
-  for (size_t i = 0; i < rank(); ++i) {
-    const FmpzPoly coordinate(z.subspan(i * degree(), degree()));
-    for (size_t j = 0; j < columns(); ++j) {
-      fmpz_poly_mul(product, coordinate, FmpzPoly(at(i, j)));
-      fmpz_poly_add(sums[j], sums[j], product);
-    }
-  }
-  std::vector<Integer> vector;
-  vector.reserve(dimension());
-  for (const FmpzPoly& sum : sums) {
-    for (Integer& coefficient : sum.Reduce(degree())) vector.push_back(std::move(coefficient));
-  }
-  return vector;
+  const auto entry = [this](size_t row, size_t column) -> const Polynomial& { return at(row, column); };
+  return internal::PolynomialMatrix{rank(), columns(), entry}.Combine(z);
 }
 
 }  // namespace offcenter

@@ -1,11 +1,16 @@
 #include "offcenter/peikert/center.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <string>
 
+#include "offcenter/peikert/ring/words.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/core/rounding_mode.h"
+#include "offcenter/sampler/core/words.h"
 
 namespace offcenter {
 namespace {
@@ -41,13 +46,81 @@ std::vector<To> Converted(std::span<const From> values) {
   return {values.begin(), values.end()};
 }
 
+[[noreturn]] void RefuseSize() {
+  throw OutOfRange("a center's coordinates must be below 2^" + std::to_string(Center::kMaxBits) + " in size");
+}
+
+void RequireSize(const Integer& whole) {
+  if (mpz_sizeinbase(whole.get_mpz_t(), 2) > Center::kMaxBits) RefuseSize();
+}
+
+// What Hasher::Text would make of each in turn, in one piece.
+Digest HashIntegers(const IntegerVector& values, size_t count) {
+  std::string text(sizeof(uint64_t), '\0');
+  values.AppendDecimal(text, 0, count, std::string(sizeof(uint64_t), '\0'));
+  for (char* field = text.data(); field < text.data() + text.size();) {
+    const uint64_t length = std::strlen(field + sizeof length);
+    std::memcpy(field, &length, sizeof length);
+    field += sizeof length + length;
+  }
+  return HashArray<char>("exact", text);
+}
+
+// Writes top·2^shift over the bits of `words` from `shift` on.
+void PlaceAt(int64_t top, size_t shift, std::span<uint64_t> words) {
+  const size_t first = shift / 64;
+  const __int128_t placed = __int128_t{top} << shift % 64;
+  words[first] = (words[first] & ((uint64_t{1} << shift % 64) - 1)) | static_cast<uint64_t>(placed);
+  for (size_t w = first + 1; w < words.size(); ++w)
+    words[w] = static_cast<uint64_t>(placed >> (w == first + 1 ? 64 : 127));
+}
+
+// Returns the nearest double, and leaves the difference. The last word must be a spare one, with the sign
+// alone.
+double TakeNearest(std::span<uint64_t> words) {
+  const auto shift =
+      static_cast<size_t>(std::max(internal::MagnitudeBits({words.data(), words.size()}, 1) - 62, 0L));
+  const size_t first = shift / 64;
+  const auto top = static_cast<int64_t>((__uint128_t{words[first + 1]} << 64 | words[first]) >> shift % 64);
+  uint64_t below = words[first] & ((uint64_t{1} << shift % 64) - 1);
+  for (size_t w = 0; w < first; ++w) below |= words[w];
+  // An odd last bit stands for all those below it, and settles a tie as they would.
+  const auto nearest = static_cast<double>(top | (below != 0 ? 1 : 0));
+  PlaceAt(top - static_cast<int64_t>(nearest), shift, words);
+  return shift < 64 ? nearest * static_cast<double>(uint64_t{1} << shift)
+                    : std::ldexp(nearest, static_cast<int>(shift));
+}
+
+void ScaleDoubles(std::span<const double> values, long fraction_bits, IntegerVector& out) {
+  double largest = 1;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  const size_t width = (std::ilogb(largest) + 1 + fraction_bits) / 64 + 1;
+  const std::span<uint64_t> words = out.Reset(values.size(), width);
+  std::ranges::fill(words, 0);
+  for (size_t i = 0; i < values.size(); ++i) {
+    const auto bits = std::bit_cast<uint64_t>(values[i]);
+    const auto biased = static_cast<long>(bits >> 52 & 0x7ff);
+    const auto size = static_cast<int64_t>((bits << 12 >> 12) | (biased == 0 ? 0 : uint64_t{1} << 52));
+    const int64_t mantissa = std::signbit(values[i]) ? -size : size;
+    const long shift = std::max(biased, 1L) - 1075 + fraction_bits;
+    PlaceAt(mantissa >> std::clamp(-shift, 0L, 63L), std::max(shift, 0L), words.subspan(i * width, width));
+  }
+}
+
+void ScaleFractions(std::span<const Rational> values, long fraction_bits, IntegerVector& out) {
+  std::vector<Integer> scaled(values.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    scaled[i] = values[i].numerator() << fraction_bits;
+    mpz_fdiv_q(scaled[i].get_mpz_t(), scaled[i].get_mpz_t(), values[i].denominator().get_mpz_t());
+  }
+  out.Assign(scaled);
+}
+
+constinit const internal::Lazy<Digest> origin_digest;
+
 }  // namespace
 
-Center::Center() {
-  static const Digest origin = HashDoubles({});
-  any_dimension_ = true;
-  digest_ = origin;
-}
+Center::Center() : any_dimension_(true), digest_(origin_digest.Get([] { return HashDoubles({}); })) {}
 
 Center::Center(std::vector<double> values, bool is_coset) : is_coset_(is_coset), high_(std::move(values)) {
   const internal::NearestRounding nearest;
@@ -59,15 +132,11 @@ Center::Center(std::vector<double> values, bool is_coset) : is_coset_(is_coset),
   digest_ = HashDoubles(high().first(zero_from_));
 }
 
-Center::Center(std::vector<Rational> values, bool is_coset) : is_coset_(is_coset), exact_(std::move(values)) {
+Center::Center(std::vector<Rational> fractions) : exact_(std::move(fractions)) {
   const internal::NearestRounding nearest;
   bool are_doubles = true;
-  for (Rational& value : exact_) {
-    if (is_coset) value = -value.mpq();
-    const Integer whole = value.numerator() / value.denominator();
-    if (mpz_sizeinbase(whole.get_mpz_t(), 2) > kMaxBits) {
-      throw OutOfRange("a center's coordinates must be below 2^" + std::to_string(kMaxBits) + " in size");
-    }
+  for (const Rational& value : exact_) {
+    RequireSize(value.numerator() / value.denominator());
     high_.push_back(value.ToDouble());
     const Rational rest = std::isfinite(high_.back()) ? Rational(value.mpq() - high_.back()) : value;
     low_.push_back(rest.ToDouble());
@@ -80,6 +149,7 @@ Center::Center(std::vector<Rational> values, bool is_coset) : is_coset_(is_coset
     digest_ = HashDoubles(high().first(zero_from_));
     return;
   }
+  ScaleFractions(exact_, kFractionBits, fixed_);
   internal::Hasher hasher;
   hasher.Text("exact");
   for (size_t i = 0; i < zero_from_; ++i) hasher.Text(exact_[i].ToString());
@@ -97,8 +167,12 @@ Center::Center(std::span<const int64_t> values, bool is_coset) : is_coset_(is_co
     shorts[i] = static_cast<int16_t>(value);
   }
   if (biased > 0xFFFF) {
-    *this = AreDoubles(values) ? Center(Converted<double>(values), is_coset)
-                               : Center(Converted<Rational>(values), is_coset);
+    if (AreDoubles(values)) {
+      *this = Center(Converted<double>(values), is_coset);
+    } else {
+      fixed_.Assign(values);
+      *this = FromWords(fixed_, is_coset);
+    }
     return;
   }
   high_.assign(shorts.begin(), shorts.end());
@@ -107,16 +181,62 @@ Center::Center(std::span<const int64_t> values, bool is_coset) : is_coset_(is_co
 }
 
 Center Center::FromWords(const IntegerVector& values, bool is_coset) {
-  return {Converted<Rational, Integer>(values.ToIntegers()), is_coset};
+  const size_t count = values.size();
+  const internal::Words given = {values.data().data(), values.words()};
+  const long bits = internal::MagnitudeBits(given, count);
+  if (bits > static_cast<long>(kMaxBits)) RefuseSize();
+  if (bits <= 53) {
+    std::vector<int64_t> narrow(count);
+    values.CopyTo(narrow);
+    return {std::span<const int64_t>(narrow), is_coset};
+  }
+
+  Center center(std::vector<double>(), is_coset);
+  const size_t width = (bits + 1) / 64 + 1;  // the negative of -2^bits has one more
+  const std::span<uint64_t> words = center.fixed_.Reset(count, width);
+  std::ranges::fill(words, 0);
+  (is_coset ? internal::SubtractWords : internal::AddWords)(given, count, {words.data(), width});
+
+  const internal::NearestRounding nearest;
+  center.high_.resize(count);
+  center.low_.resize(count);
+  std::vector<uint64_t> rest(width + 1);
+  bool are_doubles = true;
+  for (size_t i = 0; i < count; ++i) {
+    internal::CopyWords({&words[i * width], width}, 1, {rest.data(), rest.size()});
+    center.high_[i] = TakeNearest(rest);
+    center.low_[i] = std::isfinite(center.high_[i]) ? TakeNearest(rest) : center.high_[i];
+    are_doubles = are_doubles && center.low_[i] == 0;
+  }
+  center.zero_from_ = LengthWithoutTrailingZeros(center.high_);
+  if (!are_doubles) {
+    center.digest_ = HashIntegers(center.fixed_, center.zero_from_);
+    return center;
+  }
+  center.low_ = {};
+  center.fixed_ = {};
+  center.digest_ = HashDoubles(center.high().first(center.zero_from_));
+  return center;
 }
 
-Center Center::Around(std::span<const Rational> c) { return {Converted<Rational>(c), false}; }
+Center Center::FromIntegers(std::span<const Integer> values, bool is_coset) {
+  for (const Integer& value : values) RequireSize(value);
+  return FromWords(IntegerVector(values), is_coset);
+}
+
+Center Center::Around(std::span<const Rational> c) {
+  if (!std::ranges::all_of(c, &Rational::IsInteger)) return Center(Converted<Rational>(c));
+  std::vector<Integer> integers;
+  integers.reserve(c.size());
+  for (const Rational& value : c) integers.push_back(value.numerator());
+  return FromIntegers(integers, false);
+}
 
 Center Center::Around(std::span<const double> c) { return {Converted<double>(c), false}; }
 
 Center Center::Around(std::span<const int64_t> c) { return {c, false}; }
 
-Center Center::Coset(std::span<const Integer> c) { return {Converted<Rational>(c), true}; }
+Center Center::Coset(std::span<const Integer> c) { return FromIntegers(c, true); }
 
 Center Center::Coset(std::span<const int64_t> c) { return {c, true}; }
 
@@ -129,7 +249,23 @@ void Center::RequireDimension(size_t dimension) const {
 
 Rational Center::operator[](size_t index) const {
   if (index >= zero_from_) return {};
-  return exact_.empty() ? Rational(high_[index]) : exact_[index];
+  if (!exact_.empty()) return exact_[index];
+  return low_.empty() ? Rational(high_[index]) : Rational(fixed_[index]);
+}
+
+Center::FixedPoint Center::ToFixedPoint(long least_fraction_bits, IntegerVector& scratch) const {
+  if (low_.empty()) {
+    const internal::NearestRounding nearest;
+    const bool are_integers =
+        std::ranges::all_of(high_, [](double value) { return std::trunc(value) == value; });
+    const long fraction_bits = are_integers ? 0 : least_fraction_bits;
+    ScaleDoubles(high_, fraction_bits, scratch);
+    return {&scratch, fraction_bits, are_integers};
+  }
+  if (exact_.empty()) return {&fixed_, 0, true};
+  if (least_fraction_bits <= kFractionBits) return {&fixed_, kFractionBits, false};
+  ScaleFractions(exact_, least_fraction_bits, scratch);
+  return {&scratch, least_fraction_bits, false};
 }
 
 }  // namespace offcenter

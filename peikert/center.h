@@ -48,10 +48,24 @@ class Center {
   std::span<const double> low() const { return low_; }
   const Digest& digest() const { return digest_; }
 
+  // Each coordinate times 2^fraction_bits, rounded down.
+  struct FixedPoint {
+    const IntegerVector* values;
+    long fraction_bits;
+    bool is_exact;
+  };
+  // Exact, with no fraction, if all are integers, and otherwise with at least these bits. It may use
+  // `scratch`.
+  FixedPoint ToFixedPoint(long least_fraction_bits, IntegerVector& scratch) const;
+
  private:
+  // What `fixed_` has for fractions; a sampler needs more only for a badly conditioned basis.
+  static constexpr long kFractionBits = 192;
+
   static Center FromWords(const IntegerVector& values, bool is_coset);
+  static Center FromIntegers(std::span<const Integer> values, bool is_coset);
   Center(std::vector<double> values, bool is_coset);
-  Center(std::vector<Rational> values, bool is_coset);
+  explicit Center(std::vector<Rational> fractions);
   Center(std::span<const int64_t> values, bool is_coset);
 
   bool any_dimension_ = false;
@@ -59,7 +73,9 @@ class Center {
   size_t zero_from_ = 0;
   std::vector<double> high_;
   std::vector<double> low_;
-  std::vector<Rational> exact_;  // empty if high_ is exact
+  // Both are empty if high_ is exact. For integers, `fixed_` is exact and `exact_` is empty.
+  IntegerVector fixed_;
+  std::vector<Rational> exact_;
   Digest digest_{};
 };
 

@@ -3,8 +3,9 @@
 
 #include <algorithm>
 #include <list>
-#include <mutex>
 #include <thread>
+
+#include "offcenter/sampler/core/fork.h"
 
 namespace offcenter::internal {
 
@@ -23,8 +24,7 @@ class Pool {
     Loan(const Loan&) = delete;
     Loan& operator=(const Loan&) = delete;
     ~Loan() {
-      const std::lock_guard lock(pool_.mutex_);
-      pool_.idle_.splice(pool_.idle_.begin(), held_);
+      pool_.idle_.With([&](std::list<Item>& idle) { idle.splice(idle.begin(), held_); });
     }
 
     T& operator*() const { return held_.front().object; }
@@ -38,20 +38,18 @@ class Pool {
   Loan Borrow(Make make) {
     const std::thread::id user = std::this_thread::get_id();
     std::list<Item> held;
-    {
-      const std::lock_guard lock(mutex_);
+    idle_.With([&](std::list<Item>& idle) {
       // The one that this thread had last is still in its core's cache.
-      const auto own = std::ranges::find(idle_, user, &Item::last_user);
-      if (!idle_.empty()) held.splice(held.begin(), idle_, own == idle_.end() ? idle_.begin() : own);
-    }
+      const auto own = std::ranges::find(idle, user, &Item::last_user);
+      if (!idle.empty()) held.splice(held.begin(), idle, own == idle.end() ? idle.begin() : own);
+    });
     if (held.empty()) held.push_back({make(), user});
     held.front().last_user = user;
     return {*this, std::move(held)};
   }
 
  private:
-  std::mutex mutex_;
-  std::list<Item> idle_;
+  Guarded<std::list<Item>> idle_;
 };
 
 }  // namespace offcenter::internal

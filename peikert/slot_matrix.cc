@@ -76,6 +76,18 @@ void RingMatrix::Set(size_t slot, const SlotMatrix& matrix) {
   }
 }
 
+Ball RingMatrix::Largest() const {
+  Ball largest;
+  Ball one;
+  for (const Slots& entry : entries_) {
+    for (size_t slot = 0; slot < entry.size(); ++slot) {
+      acb_get_mag(arb_radref(one), entry[slot]);
+      mag_max(arb_radref(largest), arb_radref(largest), arb_radref(one));
+    }
+  }
+  return largest;
+}
+
 bool RingMatrix::IsAccurate(long bits) const {
   Ball size;
   Ball radius;

@@ -70,6 +70,8 @@ class RingMatrix {
   const Slots& at(size_t row, size_t column) const { return entries_[row * columns_ + column]; }
   SlotMatrix Get(size_t slot) const;
   void Set(size_t slot, const SlotMatrix& matrix);
+  // Bounds the modulus of every entry.
+  Ball Largest() const;
   // Whether each radius is at most 2^-bits of the largest entry, or below 2^(-2·bits).
   bool IsAccurate(long bits) const;
 

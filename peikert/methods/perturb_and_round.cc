@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "offcenter/peikert/pool.h"
-#include "offcenter/sampler/core/simd.h"
 
 #include "offcenter/peikert/routes/ball_route.h"
 #include "offcenter/peikert/routes/fast_route.h"
+#include "offcenter/peikert/routes/product.h"
 
 namespace offcenter::internal {
 namespace {
@@ -44,90 +44,149 @@ Guarantee GuaranteeFor(const IntegerSamplers& samplers, size_t count, const Latt
   return guarantee;
 }
 
+constexpr TableId kSavedLogW = {"lattice.log_w", 1, NumberType::kInteger};
+
+SavedMatrix SavedBasis(const Basis& basis) {
+  return {"lattice.basis", SavedMatrix::Pattern::kFull, basis.rank(), basis.columns()};
+}
+
+// What every sampler starts from, in paired doubles.
+struct SetUp {
+  int log_w;
+  FastMatrix basis;
+  RoundingMatrices rounding;
+  std::optional<Factors> factors;  // unless the rest was saved
+};
+
+SetUp LoadOrCompute(const FactorProblem& problem, const Transforms& transforms, const Tables& saved) {
+  const Layout& layout = transforms.layout();
+  const Table* log_w = saved.Find(kSavedLogW, 1);
+  auto basis =
+      log_w == nullptr ? std::nullopt : FastMatrix::Load(layout, kPaired, SavedBasis(problem.basis), saved);
+  auto rounding = basis ? RoundingMatrices::Load(problem.basis, layout, kPaired, saved) : std::nullopt;
+  if (rounding) {
+    return {static_cast<int>(log_w->IntegerAt(0, 0, kMaxLogW)), *std::move(basis), *std::move(rounding),
+            std::nullopt};
+  }
+  Factors factors = CheckedFactors(problem);
+  const FastTransform& paired = transforms.At(kPaired);
+  return {factors.log_w, FastMatrix(paired, factors.basis, Ball(1)), RoundingMatrices(paired, factors),
+          std::move(factors)};
+}
+
 class PerturbAndRound final : public LatticeMethod {
  public:
-  // `factors` is a Factors, or the saved tables again.
-  template <typename Source>
   PerturbAndRound(const FactorProblem& problem, const LatticeOptions& options, const Tables& saved,
-                  int default_epsilons, const Source& factors, int log_w)
+                  int default_epsilons, std::shared_ptr<const Transforms> transforms, SetUp set_up)
       : basis_(problem.basis),
-        log_w_(log_w),
-        samplers_(MakeIntegerSamplers(basis_.coordinate_count(), options, log_w, saved)),
+        log_w_(set_up.log_w),
+        transforms_(std::move(transforms)),
+        samplers_(MakeIntegerSamplers(basis_.coordinate_count(), options, log_w_, saved)),
         guarantee_(GuaranteeFor(samplers_, basis_.coordinate_count(), options, default_epsilons)),
-        fast_(factors, basis_, samplers_, options.extra_radius),
-        ball_(problem, samplers_, log_w) {}
+        fast_(problem, transforms_, samplers_, options.extra_radius, std::move(set_up.rounding), saved,
+              set_up.factors ? &*set_up.factors : nullptr),
+        ball_(problem, samplers_, log_w_),
+        product_(MatrixOf(basis_), transforms_, std::move(set_up.basis)),
+        checks_with_flint_(options.extra_radius >= 1) {
+    set_up.factors.reset();
+    PrepareProduct();
+  }
 
   void Draw(std::span<const DrawRequest> requests) const override {
-    for (const DrawRequest& request : requests) DrawOne(request);
+    const auto workspace = BorrowWorkspace();
+    for (const DrawRequest& request : requests) DrawOne(request, *workspace);
   }
 
   size_t batch_size() const override { return 1; }
 
   std::unique_ptr<DrawnAhead> DrawAhead(const Key& key) const override {
-    if (!fast_.IsUsable()) return nullptr;
-    const auto workspace = BorrowWorkspace();
-    auto ahead = std::make_unique<Shaped>();
-    ahead->layout = layout_;
-    ahead->rows = fast_.MakeRows();
-    fast_.Perturb(key, *workspace);
-    fast_.Shape(*workspace, ahead->rows);
-    return ahead;
+    std::optional<FastRoute::Shaped> shaped = fast_.Shape(key, (*BorrowWorkspace()).rounding);
+    return shaped ? std::make_unique<Ahead>(*std::move(shaped)) : nullptr;
   }
 
   Guarantee guarantee() const override { return guarantee_; }
-  MethodStatistics statistics() const override {
-    return {fast_.table_bytes(), ball_roundings_, flint_products_};
+
+  MethodStatistics statistics() const override { return {table_bytes_, ball_roundings_, flint_products_}; }
+
+  void SaveTables(Tables& tables) const override {
+    tables.Add(kSavedLogW, 1).AddInteger(log_w_);
+    product_.At(kPaired).Save(transforms_->layout(), kPaired, SavedBasis(basis_), tables);
+    fast_.Save(tables);
+    transforms_->Save(tables);
+    samplers_.rounding.SaveTables(tables);
   }
-  void SaveTables(Tables& tables) const override { fast_.Save(log_w_, tables); }
+
   const Cdt* rounding() const override { return &samplers_.rounding; }
   int perturbation_log2() const override { return log_w_; }
 
  private:
-  struct Shaped : DrawnAhead {
-    Simd layout;
-    FastRoute::Rows rows;
+  struct Ahead : DrawnAhead {
+    explicit Ahead(FastRoute::Shaped given) : shaped(std::move(given)) {}
+    FastRoute::Shaped shaped;
   };
 
-  Pool<FastRoute::Workspace>::Loan BorrowWorkspace() const {
-    return workspaces_.Borrow([this] { return fast_.MakeWorkspace(); });
+  struct Workspace {
+    FastRoute::Workspace rounding;
+    Product::Workspace product = {};
+  };
+
+  Pool<Workspace>::Loan BorrowWorkspace() const {
+    return workspaces_.Borrow([this] { return Workspace{fast_.MakeWorkspace()}; });
   }
 
-  void DrawOne(const DrawRequest& request) const {
+  // By a trial draw around the origin, so that the first true one builds no tables.
+  void PrepareProduct() {
+    Workspace workspace = {fast_.MakeWorkspace()};
+    const Key key = Key::FromNumber(0);
+    const Center origin;
+    IntegerVector vector;
+    workspace.rounding.center.Load(origin, *transforms_);
+    if (fast_.Round(key, nullptr, key, workspace.rounding))
+      product_.Multiply(workspace.rounding.z, nullptr, workspace.product, vector);
+    table_bytes_ = transforms_->table_bytes() + fast_.table_bytes() + product_.table_bytes() +
+                   samplers_.perturbation.table_bytes() + samplers_.rounding.table_bytes();
+  }
+
+  void DrawOne(const DrawRequest& request, Workspace& workspace) const {
     const Center& center = *request.center;
-    std::vector<Integer> z;
-    if (fast_.IsUsable()) {
-      const auto workspace = BorrowWorkspace();
-      const auto* ahead = static_cast<const Shaped*>(request.ahead);
-      const FastRoute::Rows* shaped = ahead != nullptr && ahead->layout == layout_ ? &ahead->rows : nullptr;
-      if (shaped == nullptr) fast_.Perturb(*request.perturbation_key, *workspace);
-      for (const Precision precision : fast_.precisions()) {
-        if (!fast_.Round(center, shaped, *request.rounding_key, precision, *workspace)) continue;
-        if (request.coordinates != nullptr)
-          *request.coordinates = IntegerVector(fast_.Coordinates(*workspace));
-        if (request.vector == nullptr || fast_.Multiply(center, *workspace, *request.vector)) return;
-        if (precision == Precision::kGrid) z = fast_.Coordinates(*workspace);
-      }
-    }
-    if (z.empty()) {
+    std::vector<IntegerRow>& z = workspace.rounding.z;
+    const auto* ahead = static_cast<const Ahead*>(request.ahead);
+    workspace.rounding.center.Load(center, *transforms_);
+    if (!fast_.Round(*request.perturbation_key, ahead == nullptr ? nullptr : &ahead->shaped,
+                     *request.rounding_key, workspace.rounding)) {
       ++ball_roundings_;
-      z = ball_.Round(center, *request.perturbation_key, *request.rounding_key);
+      const IntegerVector all(ball_.Round(center, *request.perturbation_key, *request.rounding_key));
+      for (size_t i = 0; i < z.size(); ++i)
+        z[i].Assign({&all.data()[i * basis_.degree() * all.words()], all.words()}, *transforms_);
     }
-    if (request.coordinates != nullptr) *request.coordinates = IntegerVector(z);
+    if (request.coordinates != nullptr) Concatenate(z, *request.coordinates);
     if (request.vector == nullptr) return;
+    if (checks_with_flint_) return MultiplyWithFlint(z, center, *request.vector);
+    CenterRows* coset = center.is_coset() ? &workspace.rounding.center : nullptr;
+    if (product_.Multiply(z, coset, workspace.product, *request.vector) > transforms_->highest())
+      ++flint_products_;
+  }
+
+  // For cross-checks, with none of the product's own steps.
+  void MultiplyWithFlint(std::span<const IntegerRow> z, const Center& center, IntegerVector& out) const {
     ++flint_products_;
-    std::vector<Integer> vector = basis_.Combine(z);
+    Concatenate(z, out);
+    std::vector<Integer> vector = basis_.Combine(out.ToIntegers());
     for (size_t m = 0; center.is_coset() && m < vector.size(); ++m) vector[m] -= center[m].numerator();
-    *request.vector = IntegerVector(vector);
+    out.Assign(vector);
   }
 
   Basis basis_;
-  Simd layout_ = ActiveSimd();  // the order of slots in memory follows the lane count
   int log_w_;
+  std::shared_ptr<const Transforms> transforms_;
   IntegerSamplers samplers_;
   Guarantee guarantee_;
   FastRoute fast_;
   BallRoute ball_;
-  mutable Pool<FastRoute::Workspace> workspaces_;
+  Product product_;
+  bool checks_with_flint_;
+  size_t table_bytes_ = 0;  // for draws around the origin
+  mutable Pool<Workspace> workspaces_;
   mutable std::atomic<uint64_t> ball_roundings_ = 0;
   mutable std::atomic<uint64_t> flint_products_ = 0;
 };
@@ -138,10 +197,9 @@ std::unique_ptr<LatticeMethod> MakePerturbAndRound(const FactorProblem& problem,
                                                    const LatticeOptions& options, const Tables& saved,
                                                    int default_epsilons) {
   RequireSize(problem.basis);
-  if (const std::optional<int> log_w = FastRoute::SavedLogW(saved))
-    return std::make_unique<PerturbAndRound>(problem, options, saved, default_epsilons, saved, *log_w);
-  const Factors factors = CheckedFactors(problem);
-  return std::make_unique<PerturbAndRound>(problem, options, saved, default_epsilons, factors, factors.log_w);
+  const auto transforms = std::make_shared<const Transforms>(problem.basis.degree(), saved);
+  return std::make_unique<PerturbAndRound>(problem, options, saved, default_epsilons, transforms,
+                                           LoadOrCompute(problem, *transforms, saved));
 }
 
 Rational LeastSigmaOverSlots(const Basis& basis, const Width& r, SquaredNorm squared_norm) {

@@ -1,9 +1,6 @@
 load("//third_party:rules.bzl", "offcenter_library")
 
-package(default_visibility = [
-    "//peikert:__subpackages__",
-    "//tests/peikert:__subpackages__",
-])
+package(default_visibility = ["//:project"])
 
 offcenter_library(
     name = "polynomial",
@@ -12,7 +9,6 @@ offcenter_library(
         "flint_polynomial.h",
         "polynomial.h",
     ],
-    visibility = ["//:project"],
     deps = ["//sampler/core:numbers"],
 )
 
@@ -20,37 +16,70 @@ offcenter_library(
     name = "ball_transform",
     srcs = ["ball_transform.cc"],
     hdrs = ["ball_transform.h"],
-    visibility = ["//:project"],
     deps = ["//sampler/core:numbers"],
 )
 
 offcenter_library(
-    name = "grid_kernels",
-    srcs = ["grid_kernels.cc"],
-    hdrs = [
-        "grid_butterflies-inl.h",
-        "grid_elementwise-inl.h",
-        "grid_kernels.h",
-        "grid_number-inl.h",
-    ],
-    visibility = ["//visibility:private"],
-    deps = ["//sampler/core:simd"],
+    name = "words",
+    srcs = ["words.cc"],
+    hdrs = ["words.h"],
+    deps = ["//sampler/core:integer_vector"],
 )
 
 offcenter_library(
-    name = "grid_transform",
+    name = "secret_array",
+    hdrs = ["secret_array.h"],
+    deps = ["//sampler/core:rng"],
+)
+
+offcenter_library(
+    name = "kernels",
     srcs = [
-        "grid_transform.cc",
-        "grid_transform_saved.cc",
+        "doubles/kernels.cc",
+        "layout.cc",
+        "limbs/kernels.cc",
     ],
     hdrs = [
-        "grid_transform.h",
-        "secret_array.h",
+        "doubles/kernels.h",
+        "layout.h",
+        "limbs/kernels.h",
+        "precision.h",
+    ] + glob(["**/*-inl.h"]),
+    visibility = ["//visibility:private"],
+    deps = [
+        ":secret_array",
+        ":words",
+        "//sampler/core:simd",
+    ],
+)
+
+offcenter_library(
+    name = "transform",
+    srcs = [
+        "doubles/paired_bounds.cc",
+        "doubles/plain_bounds.cc",
+        "doubles/saved.cc",
+        "doubles/transform.cc",
+        "forecast.cc",
+        "limbs/bounds.cc",
+        "limbs/constants.cc",
+        "limbs/transform.cc",
+        "transforms.cc",
+    ],
+    hdrs = [
+        "doubles/bounds.h",
+        "doubles/transform.h",
+        "forecast.h",
+        "limbs/bounds.h",
+        "limbs/constants.h",
+        "limbs/transform.h",
+        "transform.h",
+        "transforms.h",
     ],
     deps = [
         ":ball_transform",
-        ":grid_kernels",
-        "//sampler/core:rng",
+        ":kernels",
+        "//sampler/core:fork",
         "//sampler/core:tables",
     ],
 )

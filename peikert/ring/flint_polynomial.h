@@ -1,6 +1,7 @@
-// The owner of one of FLINT's integer polynomials. Internal.
+// The owner of one of FLINT's integer polynomials, and the products that FLINT works out. Internal.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "offcenter/peikert/ring/polynomial.h"
@@ -27,6 +28,16 @@ class FmpzPoly {
 
  private:
   fmpz_poly_struct poly_;
+};
+
+// A matrix over R, whose entries someone else holds.
+struct PolynomialMatrix {
+  // z·M, for `rows` polynomials one after another.
+  std::vector<Integer> Combine(std::span<const Integer> z) const;
+
+  size_t rows;
+  size_t columns;
+  std::function<const Polynomial&(size_t row, size_t column)> at;
 };
 
 }  // namespace offcenter::internal

@@ -28,6 +28,32 @@ Polynomial FmpzPoly::Reduce(size_t degree) const {
   return remainder;
 }
 
+std::vector<Integer> PolynomialMatrix::Combine(std::span<const Integer> z) const {
+  const size_t degree = at(0, 0).size();
+  std::vector<Integer> vector(degree == 1 ? columns : 0);
+  if (degree == 1) {
+    for (size_t e = 0; e < rows * columns; ++e) {
+      mpz_addmul(vector[e % columns].get_mpz_t(), z[e / columns].get_mpz_t(),
+                 at(e / columns, e % columns)[0].get_mpz_t());
+    }
+    return vector;
+  }
+  std::vector<FmpzPoly> sums(columns);
+  FmpzPoly product;
+  for (size_t i = 0; i < rows; ++i) {
+    const FmpzPoly coordinate(z.subspan(i * degree, degree));
+    for (size_t j = 0; j < columns; ++j) {
+      fmpz_poly_mul(product, coordinate, FmpzPoly(at(i, j)));
+      fmpz_poly_add(sums[j], sums[j], product);
+    }
+  }
+  vector.reserve(columns * degree);
+  for (const FmpzPoly& sum : sums) {
+    for (Integer& coefficient : sum.Reduce(degree)) vector.push_back(std::move(coefficient));
+  }
+  return vector;
+}
+
 }  // namespace internal
 
 void RequireDegree(size_t degree) {

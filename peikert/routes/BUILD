@@ -11,7 +11,7 @@ offcenter_library(
         "//peikert:pool",
         "//peikert:slot_matrix",
         "//peikert:smoothing",
-        "//peikert/ring:grid_transform",
+        "//peikert/ring:transform",
         "//sampler/core:integer_vector",
         "//sampler/ziggurat",
     ],

@@ -55,9 +55,10 @@ std::optional<std::vector<Integer>> TryRound(const Basis& basis, const Factors& 
 }  // namespace
 
 const Factors& BallRoute::FactorsAt(long precision) const {
-  const std::lock_guard lock(mutex_);
-  if (!factors_.contains(precision)) factors_.emplace(precision, ComputeFactors(problem_, precision));
-  return factors_.at(precision);
+  return *factors_.With([&](std::map<long, Factors>& known) {
+    if (!known.contains(precision)) known.emplace(precision, ComputeFactors(problem_, precision));
+    return &known.at(precision);
+  });
 }
 
 std::vector<Integer> BallRoute::Round(const Center& center, const Key& perturbation_key,

@@ -3,11 +3,11 @@
 #pragma once
 
 #include <map>
-#include <mutex>
 #include <vector>
 
 #include "offcenter/peikert/center.h"
 #include "offcenter/peikert/routes/draw.h"
+#include "offcenter/sampler/core/fork.h"
 
 #include "offcenter/peikert/routes/factors.h"
 
@@ -29,8 +29,7 @@ class BallRoute {
   IntegerSamplers samplers_;
   int log_w_;
   // By precision, and computed on first need: most samplers never take this route.
-  mutable std::mutex mutex_;
-  mutable std::map<long, Factors> factors_;
+  Guarded<std::map<long, Factors>> factors_;
 };
 
 }  // namespace offcenter::internal

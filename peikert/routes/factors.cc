@@ -5,7 +5,6 @@
 namespace offcenter::internal {
 namespace {
 
-constexpr long kGuardBits = 80;
 // With the guard bits off, a little more than two doubles hold.
 constexpr long kLeastPrecision = 192;
 
@@ -42,10 +41,7 @@ std::optional<Factors> TryFactors(const FactorProblem& problem, long precision, 
     if (solved.feedback.rank() > 0) factors.feedback.Set(slot, solved.feedback);
   }
   const std::optional<Integer> log_w = LogW(problem, variance, precision);
-  if (!log_w || !factors.center.IsAccurate(good_bits) || !factors.perturbation.IsAccurate(good_bits) ||
-      !factors.feedback.IsAccurate(good_bits)) {
-    return std::nullopt;
-  }
+  if (!log_w || !AreAccurate(factors, good_bits)) return std::nullopt;
   if (*log_w > kMaxLogW) {
     throw OutOfRange(
         "the basis is too ill-conditioned for this width: sigma over its least singular value must be below "
@@ -58,6 +54,11 @@ std::optional<Factors> TryFactors(const FactorProblem& problem, long precision, 
 }
 
 }  // namespace
+
+bool AreAccurate(const Factors& factors, long bits) {
+  return factors.center.IsAccurate(bits) && factors.perturbation.IsAccurate(bits) &&
+         factors.feedback.IsAccurate(bits);
+}
 
 Factors CheckedFactors(const FactorProblem& problem) {
   bool has_margin = false;

@@ -48,10 +48,15 @@ struct Factors {
   Ball integer_scale = {};
 };
 
+inline constexpr long kGuardBits = 80;
+
 // The first factors of a sampler. Throws OutOfRange if the width is too small.
 Factors CheckedFactors(const FactorProblem& problem);
 
-// Later ones, at `precision` or, if that loses more than 80 bits, above it.
+// Whether each radius is at most 2^-bits of the largest entry of its matrix.
+bool AreAccurate(const Factors& factors, long bits);
+
+// Later ones, at `precision` or, if that loses more than the guard bits, above it.
 Factors ComputeFactors(const FactorProblem& problem, long precision);
 
 }  // namespace offcenter::internal

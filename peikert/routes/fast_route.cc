@@ -3,167 +3,199 @@
 #include <cmath>
 
 namespace offcenter::internal {
+namespace {
 
-FastRoute::FastRoute(const Factors& factors, const Basis& basis, IntegerSamplers samplers,
-                     double extra_radius)
-    : degree_(basis.degree()),
-      rank_(basis.rank()),
-      columns_(basis.columns()),
+constexpr Precision kNone = {Precision::kMaxLimbs + 1};
+// From here on, SampleUncertain could hardly ever answer.
+constexpr double kMaxRadius = 0.25;
+// The rests are doubles, so no precision does much better.
+constexpr double kLeastRadius = 0x1p-48;
+
+}  // namespace
+
+FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> transforms,
+                     IntegerSamplers samplers, double extra_radius, RoundingMatrices paired,
+                     const Tables& saved, const Factors* factors)
+    : problem_(std::move(problem)),
+      transforms_(std::move(transforms)),
       samplers_(std::move(samplers)),
       extra_radius_(extra_radius),
-      transform_(degree_) {
-  Ball scale = transform_.InverseScale();
-  basis_ = Convert(factors.basis, scale);
-  center_ = Convert(factors.center, scale);
-  feedback_ = Convert(factors.feedback, scale);
-  arb_mul(scale, scale, factors.integer_scale, factors.precision);
-  perturbation_ = Convert(factors.perturbation, scale);
-  tries_plain_ = IsUsable() && PlainDoublesWillDo();
+      table_bytes_(paired.bytes()) {
+  const RoundingMatrices* sized =
+      &matrices_.Get(kPaired, [&] { return std::make_unique<RoundingMatrices>(std::move(paired)); });
+  if (!std::isfinite(sized->center.gain().norm + sized->perturbation.gain().norm))
+    sized = &At(kLeastDigits, nullptr, factors);
+
+  const Layout& layout = transforms_->layout();
+  const auto forecast = [&](Forecast::Input input, const FastMatrix& matrix) {
+    return Forecast(layout.n(), input, matrix.gain(), Forecast::Factors::kFromArb,
+                    Forecast::Factors::kFromArb);
+  };
+  from_center_ = forecast(Forecast::Input::kCoefficients, sized->center);
+  // A transform there and back multiplies a norm by n, and a center's errors have the norm √N·2^-bits.
+  center_fraction_bits_ = 96 + std::ilogb(std::max(sized->center.gain().largest, 1.0L));
+  const long double x_norm = std::ldexp(std::sqrt(static_cast<long double>(layout.degree())),
+                                        static_cast<int>(samplers_.perturbation.width().CeilLog2Sigma()));
+  const Precision expected = Choose(forecast(Forecast::Input::kSlots, sized->perturbation) * x_norm, kPlain);
+  base_ = extra_radius_ >= kMaxRadius ? kNone : FindBase(expected, saved, factors);
 }
 
-// By a trial draw around the origin. The answer affects speed alone.
-bool FastRoute::PlainDoublesWillDo() const {
+// A vector stays open with a chance of twice its radius for each coordinate. That costs little where paired
+// doubles are next, and otherwise a set of matrices from Arb.
+long double FastRoute::BudgetAt(Precision precision) const {
+  return (precision == kPlain ? 0x1p-7L : 0x1p-12L) /
+         static_cast<long double>(problem_.basis.coordinate_count());
+}
+
+Precision FastRoute::Choose(const Forecast& forecast, Precision least) const {
+  const Precision precision = forecast.Choose(least, BudgetAt(least));
+  return precision == least ? least : forecast.Choose(precision, BudgetAt(precision));
+}
+
+// By a trial draw around the origin, since the size of z·K has no forecast. The answer affects speed alone.
+Precision FastRoute::FindBase(Precision precision, const Tables& saved, const Factors* factors) const {
+  if (precision > transforms_->highest()) return kNone;
   Workspace workspace = MakeWorkspace();
-  IntegerVector vector;
   const Key key = Key::FromNumber(0);
+  const Center origin;
+  workspace.center.Load(origin, *transforms_);
   Perturb(key, workspace);
-  return Round(Center(), nullptr, key, Precision::kPlain, workspace) &&
-         Multiply(Center(), workspace, vector) &&
-         workspace.radius * static_cast<double>(vector.size()) < 0.01 && workspace.sum.error < 0.2;
+  while (precision <= transforms_->highest()) {
+    At(precision, &saved, factors);
+    const long double radius = TryAt(precision, nullptr, key, 0, workspace).radius;
+    if (radius <= 2 * BudgetAt(precision)) return precision;
+    precision = Escalate(precision, radius, BudgetAt(precision));
+  }
+  return kNone;
 }
 
-FastRoute::Matrix FastRoute::Convert(const RingMatrix& matrix, const Ball& scale) const {
-  Matrix converted(matrix.rows() * matrix.columns());
-  for (size_t e = 0; e < converted.size(); ++e) {
-    converted[e] = transform_.MakeFactor(matrix.at(e % matrix.rows(), e / matrix.rows()), scale);
+RoundingMatrices FastRoute::MakeMatrices(Precision precision, const Tables* saved,
+                                         const Factors* factors) const {
+  const Layout& layout = transforms_->layout();
+  if (precision == kPlain) return At(kPaired).HighParts(layout);
+  if (saved != nullptr) {
+    if (auto loaded = RoundingMatrices::Load(problem_.basis, layout, precision, *saved))
+      return *std::move(loaded);
   }
-  return converted;
+  const long bits = precision.total_bits() + 8;
+  const FastTransform& transform = transforms_->At(precision);
+  if (factors != nullptr && bits < factors->precision && AreAccurate(*factors, bits))
+    return {transform, *factors};
+  return {transform, ComputeFactors(problem_, bits + kGuardBits)};
+}
+
+const RoundingMatrices& FastRoute::At(Precision precision, const Tables* saved,
+                                      const Factors* factors) const {
+  return matrices_.Get(precision, [&] {
+    auto matrices = std::make_unique<RoundingMatrices>(MakeMatrices(precision, saved, factors));
+    table_bytes_ += matrices->bytes();
+    return matrices;
+  });
+}
+
+void FastRoute::Save(Tables& tables) const {
+  At(kPaired).Save(problem_.basis, transforms_->layout(), kPaired, tables);
+  if (base_.has_digits() && base_ != kNone)
+    At(base_).Save(problem_.basis, transforms_->layout(), base_, tables);
 }
 
 FastRoute::Workspace FastRoute::MakeWorkspace() const {
-  const size_t padded = transform_.padded_degree();
-  Workspace workspace{MakeRows(),
-                      Rows(columns_, transform_.MakeVector()),
-                      MakeRows(),
-                      transform_.MakeVector(),
-                      {},
-                      SecretArray<double>(rank_ * padded),
-                      SecretArray<double>(padded),
-                      SecretArray<int64_t>(padded)};
-  workspace.terms.reserve(2 * rank_ + columns_);
+  const Basis& basis = problem_.basis;
+  Workspace workspace;
+  workspace.z.resize(basis.rank());
+  workspace.x.resize(basis.rank());
+  workspace.c.resize(basis.columns());
+  workspace.rest.resize(basis.degree());
+  workspace.steps.resize(basis.degree());
   return workspace;
-}
-
-size_t FastRoute::table_bytes() const {
-  size_t bytes =
-      transform_.table_bytes() + samplers_.perturbation.table_bytes() + samplers_.rounding.table_bytes();
-  for (const Matrix* matrix : {&basis_, &center_, &perturbation_, &feedback_}) {
-    for (const GridFactor& factor : *matrix) bytes += factor.blocks.size() * sizeof(double);
-  }
-  return bytes;
-}
-
-void FastRoute::AddTerms(std::span<const GridVector> rows, const Matrix& matrix, size_t height, size_t column,
-                         Workspace& workspace) const {
-  for (size_t j = 0; j < rows.size(); ++j) {
-    const GridFactor& factor = matrix[column * height + j];
-    if (!factor.blocks.empty()) workspace.terms.push_back({&rows[j], &factor});
-  }
 }
 
 void FastRoute::Perturb(const Key& key, Workspace& workspace) const {
   Rng rng(key);
-  workspace.integers.back() = 0;  // the padding at N = 1
-  for (GridVector& row : workspace.x) {
-    samplers_.perturbation.Sample(rng, std::span(workspace.integers.data(), degree_));
-    transform_.LoadSlots(workspace.integers.data(), row);
-  }
+  samplers_.perturbation.Sample(rng, problem_.basis.coordinate_count(), workspace.integers);
 }
 
-void FastRoute::Shape(Workspace& workspace, Rows& shaped) const {
-  for (size_t i = 0; i < rank_; ++i) {
+void FastRoute::LoadPerturbation(const FastTransform& transform, Workspace& workspace) const {
+  const size_t width = workspace.integers.words();
+  for (size_t j = 0; j < workspace.x.size(); ++j)
+    transform.LoadSlots({&workspace.integers.data()[j * problem_.basis.degree() * width], width},
+                        workspace.x[j]);
+}
+
+std::optional<FastRoute::Shaped> FastRoute::Shape(const Key& perturbation_key, Workspace& workspace) const {
+  if (base_ == kNone) return std::nullopt;
+  const FastTransform& transform = transforms_->At(base_);
+  Perturb(perturbation_key, workspace);
+  LoadPerturbation(transform, workspace);
+  const size_t rank = workspace.x.size();
+  Shaped shaped = {transforms_->layout().simd(), base_, std::vector<FastVector>(rank)};
+  for (size_t i = 0; i < rank; ++i) {
     workspace.terms.clear();
-    AddTerms(workspace.x, perturbation_, rank_, i, workspace);
-    transform_.Combine(workspace.terms, Precision::kGrid, shaped[i]);
+    At(base_).perturbation.AddTerms(
+        i, i + 1, [&](size_t j) -> const FastVector& { return workspace.x[j]; }, workspace.terms);
+    transform.Combine(workspace.terms, shaped.rows[i]);
   }
+  return shaped;
 }
 
-void FastRoute::LoadCenterRow(const Center& center, size_t row, Precision precision, GridVector& out) const {
-  const double* high = center.high().data() + row * degree_;
-  const double* low = center.low().empty() ? nullptr : center.low().data() + row * degree_;
-  if (degree_ > 1) return transform_.Forward(high, low, precision, out);
-  const double padded[] = {*high, 0, low == nullptr ? 0 : *low, 0};
-  transform_.Forward(padded, padded + 2, precision, out);
-}
+FastRoute::Attempt FastRoute::TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key,
+                                    double extra_radius, Workspace& workspace) const {
+  const FastTransform& transform = transforms_->At(precision);
+  const RoundingMatrices& matrices = At(precision);
+  const size_t degree = problem_.basis.degree();
+  const size_t rank = problem_.basis.rank();
+  if (shaped == nullptr) LoadPerturbation(transform, workspace);
+  if (precision.has_digits()) workspace.center.AddWords(center_fraction_bits_);
+  const std::span<const Coefficients> center = workspace.center.rows();
+  for (size_t j = 0; j < center.size(); ++j) transform.Forward(center[j], workspace.c[j]);
 
-bool FastRoute::Round(const Center& center, const Rows* shaped, const Key& key, Precision precision,
-                      Workspace& workspace) const {
-  workspace.radius = 0;
-  const size_t center_rows = (center.zero_from() + degree_ - 1) / degree_;
-  for (size_t j = 0; j < center_rows; ++j) LoadCenterRow(center, j, precision, workspace.c[j]);
-
-  Rng rng = RoundingStream(key);
-  for (size_t i = rank_; i-- > 0;) {
+  const auto x = [&](size_t j) -> const FastVector& { return workspace.x[j]; };
+  const auto c = [&](size_t j) -> const FastVector& { return workspace.c[j]; };
+  const auto z = [&](size_t j) -> const FastVector& { return workspace.z[j].SlotsIn(transform); };
+  Rng rng = RoundingStream(rounding_key);
+  long double greatest = 0;
+  for (size_t i = rank; i-- > 0;) {
     workspace.terms.clear();
     if (shaped == nullptr) {
-      AddTerms(workspace.x, perturbation_, rank_, i, workspace);
+      matrices.perturbation.AddTerms(i, i + 1, x, workspace.terms);
     } else {
-      workspace.terms.push_back({&(*shaped)[i], &transform_.one()});
+      workspace.terms.push_back({&shaped->rows[i], &transform.one()});
     }
-    AddTerms(std::span(workspace.c).first(center_rows), center_, columns_, i, workspace);
-    AddTerms(workspace.z, feedback_, rank_, i, workspace);
-    transform_.Combine(workspace.terms, precision, workspace.sum);
-    transform_.Inverse(workspace.sum);
+    matrices.center.AddTerms(i, center.size(), c, workspace.terms);
+    matrices.feedback.AddTerms(i, rank, z, workspace.terms);
+    transform.Combine(workspace.terms, workspace.sum);
+    transform.Inverse(workspace.sum);
 
-    double* z = &workspace.coordinates[i * transform_.padded_degree()];
-    const double radius = transform_.Split(workspace.sum, z, workspace.rest.data()) + extra_radius_;
-    if (!(radius < 0.25) ||
-        !samplers_.rounding.SampleUncertain(std::span(workspace.rest.data(), degree_), radius, rng,
-                                            std::span(workspace.integers.data(), degree_))) {
-      return false;
-    }
-    workspace.radius = std::max(workspace.radius, radius);
-    transform_.Add(workspace.integers.data(), z);
-    if (degree_ == 1) z[1] = 0;
-    transform_.Forward(z, nullptr, precision, workspace.z[i]);
+    const Extent extent = transform.ExtentOf(workspace.sum);
+    greatest = std::max(greatest, extent.radius);
+    if (extent.radius + extra_radius >= kMaxRadius) return {false, greatest};
+    const MutableWords whole = workspace.z[i].Reset(degree, extent.width);
+    transform.Split(workspace.sum, whole, workspace.rest.data());
+    // Rounding the radius to a double must not lower it.
+    const double radius = static_cast<double>(extent.radius) * kBoundSlack + extra_radius;
+    if (!samplers_.rounding.SampleUncertain(workspace.rest, radius, rng, workspace.steps))
+      return {false, greatest};
+    AddWords({reinterpret_cast<const uint64_t*>(workspace.steps.data())}, degree, whole);
+    workspace.z[i].Finish(*transforms_);
   }
-  return true;
+  return {true, greatest};
 }
 
-bool FastRoute::Multiply(const Center& center, Workspace& workspace, IntegerVector& out) const {
-  // A column's quantum q bounds its coefficients by 2^51·q, and the coset's rows likewise.
-  double quantum = 0;
-  for (size_t j = 0; j < columns_; ++j) {
-    workspace.terms.clear();
-    AddTerms(workspace.z, basis_, rank_, j, workspace);
-    if (workspace.terms.empty()) return false;
-    quantum = std::max(quantum, GridTransform::QuantumFor(workspace.terms));
+bool FastRoute::Round(const Key& perturbation_key, const Shaped* shaped, const Key& rounding_key,
+                      Workspace& workspace) const {
+  const CenterRows& center = workspace.center;
+  Precision precision = center.rows().empty() ? base_ : Choose(from_center_ * center.norm(), base_);
+  bool is_perturbed = false;
+  while (precision <= transforms_->highest()) {
+    if (shaped != nullptr && (shaped->precision != precision || shaped->simd != transforms_->layout().simd()))
+      shaped = nullptr;
+    if (shaped == nullptr && !std::exchange(is_perturbed, true)) Perturb(perturbation_key, workspace);
+    const Attempt attempt = TryAt(precision, shaped, rounding_key, extra_radius_, workspace);
+    if (attempt.is_decided) return true;
+    if (attempt.radius <= std::max(kLeastRadius, extra_radius_)) break;
+    precision = Escalate(precision, attempt.radius, BudgetAt(precision));
   }
-  const size_t coset_rows = center.is_coset() ? (center.zero_from() + degree_ - 1) / degree_ : 0;
-  for (size_t j = 0; j < coset_rows; ++j) {
-    if (!center.low().empty() || !(workspace.c[j].quantum <= 0x1p10)) return false;
-  }
-
-  const size_t words = quantum <= 0x1p11 ? 1 : 2;
-  uint64_t* next = out.Reset(columns_ * degree_, words).data();
-  for (size_t j = 0; j < columns_; ++j, next += words * degree_) {
-    workspace.terms.clear();
-    AddTerms(workspace.z, basis_, rank_, j, workspace);
-    transform_.Combine(workspace.terms, workspace.z[0].precision, workspace.sum);
-    transform_.Inverse(workspace.sum);
-    if (!GridTransform::CanRound(workspace.sum)) return false;
-    const double* coset = j < coset_rows ? &center.high()[j * degree_] : nullptr;
-    transform_.Round(workspace.sum, {next, degree_, words, coset});
-  }
-  return true;
-}
-
-std::vector<Integer> FastRoute::Coordinates(const Workspace& workspace) const {
-  std::vector<Integer> z(rank_ * degree_);
-  for (size_t m = 0; m < z.size(); ++m) {
-    z[m] = workspace.coordinates[m / degree_ * transform_.padded_degree() + m % degree_];
-  }
-  return z;
+  return false;
 }
 
 }  // namespace offcenter::internal

@@ -1,84 +1,87 @@
-// A draw through the fast transform. Each step either gives what the ball route would, or says that it cannot
-// tell. Nothing here allocates but the Make functions. Internal.
+// Finds a draw's coordinates through the fast transform. It either gives what the ball route would, or says
+// that it cannot tell. Internal.
 #pragma once
 
-#include <array>
+#include <atomic>
+#include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
-#include "offcenter/peikert/center.h"
+#include "offcenter/peikert/routes/center_rows.h"
 #include "offcenter/peikert/routes/draw.h"
-#include "offcenter/sampler/core/integer_vector.h"
-
-#include "offcenter/peikert/ring/grid_transform.h"
-#include "offcenter/peikert/routes/factors.h"
+#include "offcenter/peikert/routes/integer_row.h"
+#include "offcenter/peikert/routes/rounding_matrices.h"
 
 namespace offcenter::internal {
 
+// Needs the rounding mode "to nearest". Threads may share it.
 class FastRoute {
  public:
-  // One for each row.
-  using Rows = std::vector<GridVector>;
-
+  // Refilling it allocates nothing, once it has held as much.
   struct Workspace {
-    Rows x, c, z;  // slots
-    GridVector sum;
-    std::vector<GridTerm> terms;
-    SecretArray<double> coordinates;  // z, one padded row after another
+    CenterRows center;          // the caller loads it
+    std::vector<IntegerRow> z;  // the result
+    IntegerVector integers;     // of x
+    std::vector<FastVector> x, c;
+    FastVector sum;
+    std::vector<FastTerm> terms;
     SecretArray<double> rest;
-    SecretArray<int64_t> integers;
-    double radius = 0;  // the largest that Round used
+    SecretArray<int64_t> steps;
   };
 
-  FastRoute(const Factors& factors, const Basis& basis, IntegerSamplers samplers, double extra_radius);
-  // log₂ W, if `saved` has all the matrices. The constructor below needs them.
-  static std::optional<int> SavedLogW(const Tables& saved);
-  FastRoute(const Tables& saved, const Basis& basis, IntegerSamplers samplers, double extra_radius);
-  void Save(int log_w, Tables& tables) const;
+  // x·A, one for each row.
+  struct Shaped {
+    Simd simd;  // the order of slots in memory follows the lane count
+    Precision precision;
+    std::vector<FastVector> rows;
+  };
+
+  // Matrices in limbs come from `saved`, from `factors` if that is not null and accurate enough, or from Arb.
+  FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> transforms, IntegerSamplers samplers,
+            double extra_radius, RoundingMatrices paired, const Tables& saved, const Factors* factors);
+  // The paired matrices, and those that a draw around the origin needs.
+  void Save(Tables& tables) const;
 
   Workspace MakeWorkspace() const;
-  Rows MakeRows() const { return {rank_, transform_.MakeVector()}; }
-  size_t table_bytes() const;
+  size_t table_bytes() const { return table_bytes_; }
+  // The least that any draw takes. Past Transforms::highest(), no draw succeeds.
+  Precision base() const { return base_; }
 
-  bool IsUsable() const { return samplers_.perturbation.fits_int64(); }
-
-  // The precisions worth trying, cheapest first.
-  std::span<const Precision> precisions() const { return std::span(kPrecisions).last(tries_plain_ ? 2 : 1); }
-
-  // Draws x into the workspace.
-  void Perturb(const Key& key, Workspace& workspace) const;
-  // Takes the workspace's x to x·A.
-  void Shape(Workspace& workspace, Rows& shaped) const;
-  // Finds z from `shaped`, or from the workspace's x if that is null.
-  bool Round(const Center& center, const Rows* shaped, const Key& key, Precision precision,
+  // The half of a draw that needs no center, if a draw can succeed.
+  std::optional<Shaped> Shape(const Key& perturbation_key, Workspace& workspace) const;
+  // Tries as many precisions as may help. `shaped` is null, or comes from the same perturbation key.
+  bool Round(const Key& perturbation_key, const Shaped* shaped, const Key& rounding_key,
              Workspace& workspace) const;
-  // After Round: z·B, less the center if it is a coset's.
-  bool Multiply(const Center& center, Workspace& workspace, IntegerVector& out) const;
-  // After Round: z.
-  std::vector<Integer> Coordinates(const Workspace& workspace) const;
+
+  // The steps of Round.
+  struct Attempt {
+    bool is_decided;
+    long double radius;  // the greatest so far, without the extra one
+  };
+  void Perturb(const Key& key, Workspace& workspace) const;
+  // From `shaped`, or from the workspace's integers if that is null.
+  Attempt TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key, double extra_radius,
+                Workspace& workspace) const;
 
  private:
-  static constexpr std::array kPrecisions = {Precision::kPlain, Precision::kGrid};
+  // The precision for a draw whose radius has this forecast, and the radius that it should then keep.
+  Precision Choose(const Forecast& forecast, Precision least) const;
+  long double BudgetAt(Precision precision) const;
+  const RoundingMatrices& At(Precision precision, const Tables* saved = nullptr,
+                             const Factors* factors = nullptr) const;
+  RoundingMatrices MakeMatrices(Precision precision, const Tables* saved, const Factors* factors) const;
+  void LoadPerturbation(const FastTransform& transform, Workspace& workspace) const;
+  Precision FindBase(Precision precision, const Tables& saved, const Factors* factors) const;
 
-  // Column-major, since a column makes one sum.
-  using Matrix = std::vector<GridFactor>;
-
-  Matrix Convert(const RingMatrix& matrix, const Ball& scale) const;
-  void AddTerms(std::span<const GridVector> rows, const Matrix& matrix, size_t height, size_t column,
-                Workspace& workspace) const;
-  void LoadCenterRow(const Center& center, size_t row, Precision precision, GridVector& out) const;
-  bool PlainDoublesWillDo() const;
-
-  size_t degree_;
-  size_t rank_;
-  size_t columns_;
+  FactorProblem problem_;
+  std::shared_ptr<const Transforms> transforms_;
   IntegerSamplers samplers_;
   double extra_radius_;
-  GridTransform transform_;
-  // Each includes the inverse transform's scale.
-  Matrix basis_, center_, perturbation_, feedback_;
-  bool tries_plain_ = false;
+  PerPrecision<RoundingMatrices> matrices_;
+  mutable std::atomic<size_t> table_bytes_ = 0;
+  Forecast from_center_;           // of norm 1
+  long center_fraction_bits_ = 0;  // past which a center no longer moves y
+  Precision base_ = kPlain;
 };
 
 }  // namespace offcenter::internal

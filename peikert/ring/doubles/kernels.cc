@@ -1,0 +1,51 @@
+#include "offcenter/peikert/ring/doubles/kernels.h"
+
+#include "offcenter/sampler/core/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "peikert/ring/doubles/kernels.cc"
+#include <hwy/foreach_target.h>
+
+#include "offcenter/peikert/ring/butterflies-inl.h"
+#include "offcenter/peikert/ring/doubles/elementwise-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace offcenter::internal::HWY_NAMESPACE {
+
+template <size_t L, size_t kLimbs>
+DoubleKernels DoubleKernelsWith() {
+  using B = Butterflies<L, DoubleArithmetic<L, kLimbs>>;
+  using E = Elementwise<L, kLimbs>;
+  using Common = Elementwise<L, 1>;
+  return {&Common::Measure,
+          &Common::MeasureWords,
+          &Common::Subtract,
+          &E::Load,
+          &E::LoadWords,
+          &E::LoadSlots,
+          &B::template Transform<false>,
+          &B::template Transform<true>,
+          &E::template Multiply<false>,
+          &E::template Multiply<true>,
+          &E::Split};
+}
+
+DoubleKernels DoubleKernelsFor(size_t lanes, size_t limbs) {
+  constexpr size_t kLanes = HWY_LANES(double);
+  if (lanes == 1) return limbs == 1 ? DoubleKernelsWith<1, 1>() : DoubleKernelsWith<1, 2>();
+  return limbs == 1 ? DoubleKernelsWith<kLanes, 1>() : DoubleKernelsWith<kLanes, 2>();
+}
+
+}  // namespace offcenter::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace offcenter::internal {
+
+DoubleKernels ChooseDoubleKernels(const Layout& layout, size_t limbs) {
+  const ScopedSimd scope(layout.simd());
+  return OFFCENTER_CHOOSE_KERNEL(DoubleKernelsFor)(layout.lanes(), limbs);
+}
+
+}  // namespace offcenter::internal
+#endif

@@ -1,0 +1,108 @@
+// Vectors of complex numbers in one double or two. The high parts of pairs are multiples of a common quantum.
+// Their sums are then exact, which halves the work of ordinary double-double arithmetic. Compiled once for
+// each target.
+#if defined(OFFCENTER_RING_DOUBLES_NUMBER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef OFFCENTER_RING_DOUBLES_NUMBER_INL_H
+#undef OFFCENTER_RING_DOUBLES_NUMBER_INL_H
+#else
+#define OFFCENTER_RING_DOUBLES_NUMBER_INL_H
+#endif
+
+#include "offcenter/peikert/ring/fused-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace offcenter::internal::HWY_NAMESPACE {
+
+// With one limb the low parts count as zero and are never touched, and there is no quantum.
+template <size_t L, size_t kLimbs>
+struct DoubleNumber {
+  static constexpr bool kIsPlain = kLimbs == 1;
+  static constexpr size_t kBlock = 2 * kLimbs * L;
+  using Tag = hn::CappedTag<double, L>;
+  using V = hn::Vec<Tag>;
+
+  V re, im, re_low, im_low;
+
+  static HWY_INLINE DoubleNumber Load(const double* block) {
+    if (kIsPlain)
+      return {hn::LoadU(Tag(), block), hn::LoadU(Tag(), block + L), hn::Zero(Tag()), hn::Zero(Tag())};
+    return {hn::LoadU(Tag(), block), hn::LoadU(Tag(), block + L), hn::LoadU(Tag(), block + 2 * L),
+            hn::LoadU(Tag(), block + 3 * L)};
+  }
+
+  static HWY_INLINE DoubleNumber Broadcast(const double* parts) {
+    if (kIsPlain)
+      return {hn::Set(Tag(), parts[0]), hn::Set(Tag(), parts[1]), hn::Zero(Tag()), hn::Zero(Tag())};
+    return {hn::Set(Tag(), parts[0]), hn::Set(Tag(), parts[1]), hn::Set(Tag(), parts[2]),
+            hn::Set(Tag(), parts[3])};
+  }
+
+  HWY_INLINE void Store(double* block) const {
+    hn::StoreU(re, Tag(), block);
+    hn::StoreU(im, Tag(), block + L);
+    if (kIsPlain) return;
+    hn::StoreU(re_low, Tag(), block + 2 * L);
+    hn::StoreU(im_low, Tag(), block + 3 * L);
+  }
+
+  HWY_INLINE DoubleNumber Plus(const DoubleNumber& b) const {
+    return {re + b.re, im + b.im, re_low + b.re_low, im_low + b.im_low};
+  }
+
+  HWY_INLINE DoubleNumber Minus(const DoubleNumber& b) const {
+    return {re - b.re, im - b.im, re_low - b.re_low, im_low - b.im_low};
+  }
+
+  // The product with an ordinary double-double w. Each partial product of high parts is rounded to the
+  // quantum by the running sum, and a second fused operation recovers what that rounding dropped.
+  HWY_INLINE DoubleNumber Times(const DoubleNumber& w, V magic) const {
+    if (kIsPlain) return {Fnma(im, w.im, re * w.re), Fma(im, w.re, re * w.im), re_low, im_low};
+    const V re1 = Fma(re, w.re, magic);
+    const V im1 = Fma(re, w.im, magic);
+    const V re2 = Fnma(im, w.im, re1);
+    const V im2 = Fma(im, w.re, im1);
+    // The cross terms have chains of their own, as latency binds before throughput does.
+    const V re_cross = Fnma(im_low, w.im, Fma(re_low, w.re, Fnma(im, w.im_low, re * w.re_low)));
+    const V im_cross = Fma(im_low, w.re, Fma(re_low, w.im, Fma(im, w.re_low, re * w.im_low)));
+    return {re2 - magic, im2 - magic, (Fma(re, w.re, magic - re1) + re_cross) + Fnma(im, w.im, re1 - re2),
+            (Fma(re, w.im, magic - im1) + im_cross) + Fma(im, w.re, im1 - im2)};
+  }
+
+  HWY_INLINE DoubleNumber Conjugate() const { return {re, hn::Neg(im), re_low, hn::Neg(im_low)}; }
+};
+
+// For Butterflies. The setting is the magic number of kernels.h.
+template <size_t L, size_t kLimbs>
+struct DoubleArithmetic {
+  using Number = DoubleNumber<L, kLimbs>;
+  using Setting = double;
+
+  HWY_INLINE explicit DoubleArithmetic(Setting setting) : magic(hn::Set(typename Number::Tag(), setting)) {}
+  static constexpr size_t parts() { return 2 * kLimbs; }
+
+  template <bool kInverse, bool kShared>
+  HWY_INLINE void Pass(double* HWY_RESTRICT first, size_t half, const double* twiddle) const {
+    const Number given = kShared ? Number::Broadcast(twiddle) : Number::Load(twiddle);
+    const Number w = kInverse ? given.Conjugate() : given;
+    for (double* at = first; at < first + half; at += Number::kBlock) {
+      if constexpr (kInverse) {
+        const Number a = Number::Load(at);
+        const Number b = Number::Load(at + half);
+        a.Plus(b).Store(at);
+        a.Minus(b).Times(w, magic).Store(at + half);
+      } else {
+        const Number b = Number::Load(at + half).Times(w, magic);
+        const Number a = Number::Load(at);
+        a.Plus(b).Store(at);
+        a.Minus(b).Store(at + half);
+      }
+    }
+  }
+
+  typename Number::V magic;
+};
+
+}  // namespace offcenter::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,58 @@
+// The fast transforms of one degree, at every precision. Each is built when it is first needed. Internal.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "offcenter/peikert/ring/doubles/kernels.h"
+#include "offcenter/peikert/ring/transform.h"
+#include "offcenter/sampler/core/fork.h"
+#include "offcenter/sampler/core/tables.h"
+
+namespace offcenter::internal {
+
+// One value for each precision, made on first use by whichever thread asks.
+template <typename T>
+class PerPrecision {
+ public:
+  template <typename Make>
+  const T& Get(Precision precision, Make make) const {
+    return *values_[precision.limbs - 1].Get([&] { return std::unique_ptr<const T>(make()); });
+  }
+
+ private:
+  std::array<Lazy<std::unique_ptr<const T>>, Precision::kMaxLimbs> values_;
+};
+
+class Transforms {
+ public:
+  // For the active instruction set. It takes its roots of unity from `saved`, if they are there.
+  explicit Transforms(size_t degree, const Tables& saved = {});
+  void Save(Tables& tables) const;
+
+  const Layout& layout() const { return layout_; }
+  const FastTransform& At(Precision precision) const;
+  // Past this, Arb and FLINT are faster.
+  Precision highest() const;
+  // Of those built so far.
+  size_t table_bytes() const { return table_bytes_; }
+
+  // N integers, or N numbers as Coefficients::high and low. The norm of doubles is infinite from about 2^500
+  // on.
+  Coefficients Measure(Words integers) const;
+  Coefficients Measure(const double* high, const double* low) const;
+  // out -= N integers, which are below 2^51 in size.
+  void Subtract(const double* integers, uint64_t* out) const {
+    kernels_.subtract(integers, layout_.degree(), out);
+  }
+
+ private:
+  Layout layout_;
+  DoubleKernels kernels_;
+  std::vector<double> paired_octant_;
+  PerPrecision<FastTransform> transforms_;
+  mutable std::atomic<size_t> table_bytes_;
+};
+
+}  // namespace offcenter::internal
