@@ -240,6 +240,16 @@ Center Center::Coset(std::span<const Integer> c) { return FromIntegers(c, true);
 
 Center Center::Coset(std::span<const int64_t> c) { return {c, true}; }
 
+void Center::AssignUnkeyed(std::span<const int64_t> values) {
+  if (!AreDoubles(values) || !low_.empty()) {
+    *this = Around(values);
+    return;
+  }
+  any_dimension_ = is_coset_ = false;
+  high_.assign(values.begin(), values.end());
+  zero_from_ = LengthWithoutTrailingZeros(high_);
+}
+
 void Center::RequireDimension(size_t dimension) const {
   if (any_dimension_ || high_.size() == dimension) return;
   throw InvalidArgument(std::string(is_coset_ ? "the coset" : "the center") + " has " +

@@ -48,6 +48,10 @@ class Center {
   std::span<const double> low() const { return low_; }
   const Digest& digest() const { return digest_; }
 
+  // For a sampler that keys its draws by itself: becomes the point of these integers, with no digest of its
+  // own. Refilling it allocates nothing if they are at most 2^53 in size.
+  void AssignUnkeyed(std::span<const int64_t> values);
+
   // Each coordinate times 2^fraction_bits, rounded down.
   struct FixedPoint {
     const IntegerVector* values;

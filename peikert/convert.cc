@@ -1,12 +1,43 @@
 #include "offcenter/peikert/convert.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 #include <utility>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/words.h"
 
 namespace offcenter {
+namespace {
+
+size_t CheckedLength(const fmpz_poly_struct& polynomial, size_t degree) {
+  RequireDegree(degree);
+  const auto length = static_cast<size_t>(polynomial.length);
+  if (length <= degree) return length;
+  throw InvalidArgument("a polynomial has " + std::to_string(length) + " coefficients, and N is " +
+                        std::to_string(degree) + "; reduce it mod x^N+1");
+}
+
+// FLINT keeps a small integer in the word itself, and has no call that would set or read one as fast.
+void SetFmpz(const uint64_t* words, size_t width, fmpz* out) {
+  const auto low = static_cast<int64_t>(words[0]);
+  uint64_t other = 0;
+  for (size_t w = 1; w < width; ++w) other |= words[w] ^ internal::SignWord(words[0]);
+  if (other == 0 && COEFF_MIN <= low && low <= COEFF_MAX && !COEFF_IS_MPZ(*out)) {
+    *out = low;
+  } else {
+    fmpz_set_signed_ui_array(out, words, static_cast<long>(width));
+  }
+}
+
+void GetFmpz(const fmpz* value, size_t width, uint64_t* words) {
+  if (COEFF_IS_MPZ(*value)) return fmpz_get_signed_ui_array(words, static_cast<long>(width), value);
+  words[0] = static_cast<uint64_t>(*value);
+  for (size_t w = 1; w < width; ++w) words[w] = internal::SignWord(words[0]);
+}
+
+}  // namespace
 
 Integer FromMpz(mpz_srcptr value) { return Integer(value); }
 
@@ -26,12 +57,7 @@ Rational FromMpfr(mpfr_srcptr value) {
 }
 
 Polynomial FromFmpzPoly(const fmpz_poly_struct* polynomial, size_t degree) {
-  RequireDegree(degree);
-  const auto length = static_cast<size_t>(polynomial->length);
-  if (length > degree) {
-    throw InvalidArgument("a polynomial has " + std::to_string(length) + " coefficients, and N is " +
-                          std::to_string(degree) + "; reduce it mod x^N+1");
-  }
+  const size_t length = CheckedLength(*polynomial, degree);
   Polynomial coefficients(degree);
   for (size_t i = 0; i < length; ++i) fmpz_get_mpz(coefficients[i].get_mpz_t(), polynomial->coeffs + i);
   return coefficients;
@@ -43,6 +69,20 @@ std::vector<Integer> FromFmpzPolys(std::span<const fmpz_poly_struct> polynomials
     for (Integer& coefficient : FromFmpzPoly(&polynomial, degree)) all.push_back(std::move(coefficient));
   }
   return all;
+}
+
+void FromFmpzPolys(std::span<const fmpz_poly_struct> polynomials, size_t degree, IntegerVector& out) {
+  size_t width = 1;
+  for (const fmpz_poly_struct& polynomial : polynomials) {
+    CheckedLength(polynomial, degree);
+    width = std::max<size_t>(width, std::abs(fmpz_poly_max_bits(&polynomial)) / 64 + 1);
+  }
+  uint64_t* next = out.Reset(polynomials.size() * degree, width).data();
+  for (const fmpz_poly_struct& polynomial : polynomials) {
+    const auto length = static_cast<size_t>(polynomial.length);
+    for (size_t i = 0; i < length; ++i, next += width) GetFmpz(polynomial.coeffs + i, width, next);
+    next = std::fill_n(next, (degree - length) * width, 0);
+  }
 }
 
 Basis BasisFromFmpzPolys(std::span<const fmpz_poly_struct> entries, size_t rank, size_t degree) {
@@ -75,9 +115,15 @@ void ToFmpzPolys(const IntegerVector& vector, std::span<fmpz_poly_struct> out) {
     throw InvalidArgument(std::to_string(vector.size()) + " coefficients do not make " +
                           std::to_string(out.size()) + " polynomials of one length");
   }
-  const std::vector<Integer> all = vector.ToIntegers();
-  const size_t degree = all.size() / out.size();
-  for (size_t i = 0; i < out.size(); ++i) ToFmpzPoly(std::span(all).subspan(i * degree, degree), &out[i]);
+  const auto degree = static_cast<long>(vector.size() / out.size());
+  const uint64_t* next = vector.data().data();
+  for (fmpz_poly_struct& polynomial : out) {
+    fmpz_poly_fit_length(&polynomial, degree);
+    for (long i = 0; i < degree; ++i, next += vector.words())
+      SetFmpz(next, vector.words(), polynomial.coeffs + i);
+    _fmpz_poly_set_length(&polynomial, degree);
+    _fmpz_poly_normalise(&polynomial);
+  }
 }
 
 }  // namespace offcenter

@@ -30,6 +30,9 @@ Rational FromMpfr(mpfr_srcptr value);
 Polynomial FromFmpzPoly(const fmpz_poly_struct* polynomial, size_t degree);
 // The N coefficients of each polynomial in turn, as Center::Coset takes them.
 std::vector<Integer> FromFmpzPolys(std::span<const fmpz_poly_struct> polynomials, size_t degree);
+// The same with no allocation for each coefficient, for Center::Around or Center::Coset. Refilling an `out`
+// allocates nothing.
+void FromFmpzPolys(std::span<const fmpz_poly_struct> polynomials, size_t degree, IntegerVector& out);
 // The k² entries, row by row.
 Basis BasisFromFmpzPolys(std::span<const fmpz_poly_struct> entries, size_t rank, size_t degree);
 

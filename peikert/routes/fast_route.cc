@@ -23,7 +23,8 @@ FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> tr
       table_bytes_(paired.bytes()) {
   const RoundingMatrices* sized =
       &matrices_.Get(kPaired, [&] { return std::make_unique<RoundingMatrices>(std::move(paired)); });
-  if (!std::isfinite(sized->center.gain().norm + sized->perturbation.gain().norm))
+  // Doubles do not show the size of a matrix that is near the ends of their range.
+  if (const long double size = sized->center.gain().norm; !(size > 0x1p-400L && size < 0x1p400L))
     sized = &At(kLeastDigits, nullptr, factors);
 
   const Layout& layout = transforms_->layout();

@@ -28,6 +28,19 @@ inline Basis RandomBasis(size_t degree, size_t rank, int bits, uint64_t seed = 1
   return Basis(rows);
 }
 
+inline Integer PowerOfTwo(int exponent) { return Integer(1) << exponent; }
+
+inline Basis RandomRows(size_t degree, size_t rank, size_t columns, int bits) {
+  gmp_randclass random(gmp_randinit_mt);
+  std::vector rows(rank, std::vector(columns, Polynomial(degree)));
+  for (auto& row : rows) {
+    for (Polynomial& entry : row) {
+      for (Integer& coefficient : entry) coefficient = random.get_z_bits(bits + 1) - PowerOfTwo(bits);
+    }
+  }
+  return Basis(rows);
+}
+
 inline Basis IntegerBasis(long a, long b, long c, long d) {
   return Basis({{Polynomial{a}, Polynomial{b}}, {Polynomial{c}, Polynomial{d}}});
 }
@@ -43,6 +56,20 @@ inline std::vector<IntegerVector> Draw(const LatticeSampler& sampler, const Cent
   std::vector<IntegerVector> vectors(count);
   sampler.Sample(center, rng, vectors, threads);
   return vectors;
+}
+
+struct Drawn {
+  friend bool operator==(const Drawn&, const Drawn&) = default;
+
+  std::vector<IntegerVector> vectors;
+  std::vector<IntegerVector> coordinates;
+};
+
+inline Drawn DrawEach(const LatticeSampler& sampler, std::span<const Center> centers, int threads = 1) {
+  Rng rng = Rng::FromSeed(1);
+  Drawn drawn = {std::vector<IntegerVector>(centers.size()), std::vector<IntegerVector>(centers.size())};
+  sampler.SampleEach(centers, rng, {drawn.vectors, drawn.coordinates}, threads);
+  return drawn;
 }
 
 }  // namespace offcenter::testing

@@ -67,15 +67,17 @@ TEST(Routes, AVectorLeftOpenHalfWayIsFinishedFromTheSameDigits) {
 }
 
 // With the keys held fixed, bisection moves the center to within 2^-90 of where the output changes.
-void ExpectRightOrSilentNextToAStep(internal::Precision precision, double sigma) {
+void ExpectRightOrSilentNextToAStep(internal::Precision precision, int log_sigma, int silent_from) {
   const Basis basis = RandomBasis(32, 1, 3);
-  const internal::FactorProblem parameters =
-      internal::PeikertProblem({basis, Width::Sigma(sigma), {.r = Width::Sigma(3)}});
-  const internal::Factors factors = internal::ComputeFactors(parameters, 192);
-  const internal::IntegerSamplers samplers{Ziggurat(Width::Sigma(1L << factors.log_w)),
-                                           LazyCdt(parameters.r)};
-  const internal::FastRoute fast(factors, basis, samplers, 0);
-  const internal::BallRoute ball(parameters, samplers, factors.log_w);
+  const internal::FactorProblem problem =
+      internal::PeikertProblem({basis, Width::Sigma(PowerOfTwo(log_sigma)), {.r = Width::Sigma(3)}});
+  const internal::Factors factors = internal::CheckedFactors(problem);
+  const internal::IntegerSamplers samplers{Ziggurat(Width::Sigma(PowerOfTwo(factors.log_w))),
+                                           LazyCdt(problem.r)};
+  const auto transforms = std::make_shared<const internal::Transforms>(32);
+  const internal::FastRoute fast(problem, transforms, samplers, 0,
+                                 {transforms->At(internal::kPaired), factors}, {}, &factors);
+  const internal::BallRoute ball(problem, samplers, factors.log_w);
   auto workspace = fast.MakeWorkspace();
   const auto center_at = [](const mpq_class& first) {
     std::vector<Rational> c(32);
@@ -88,33 +90,112 @@ void ExpectRightOrSilentNextToAStep(internal::Precision precision, double sigma)
     fast.Perturb(key, workspace);
     mpq_class same = 0;
     int silent = 0;
+    int rescued = 0;
     for (int bit = -4; bit < 90; ++bit) {
       const mpq_class probe = same + std::ldexp(1.0, -bit);
-      const std::vector<Integer> z = ball.Round(center_at(probe), key, key);
+      const Center center = center_at(probe);
+      const std::vector<Integer> z = ball.Round(center, key, key);
       if (z == start) same = probe;
-      if (fast.Round(center_at(probe), nullptr, key, precision, workspace)) {
-        ASSERT_EQ(fast.Coordinates(workspace), z) << "2^-" << bit << " from the step";
-      } else {
-        ASSERT_GT(bit, 15);
+      workspace.center.Load(center, *transforms);
+      const bool is_decided = fast.TryAt(precision, nullptr, key, 0, workspace).is_decided;
+      if (!is_decided) {
+        ASSERT_GT(bit, silent_from);
         ++silent;
+        if (!fast.Round(key, nullptr, key, workspace)) continue;
+        ++rescued;
       }
+      ASSERT_EQ(workspace.z[0].values().ToIntegers(), z) << "2^-" << bit << " from the step";
     }
     EXPECT_GT(silent, 30);
+    EXPECT_GT(rescued, 0);
   }
 }
 
 TEST(Routes, FastRouteIsRightOrSilentNextToAStep) {
-  ExpectRightOrSilentNextToAStep(internal::Precision::kPlain, 0x1p12);
-  ExpectRightOrSilentNextToAStep(internal::Precision::kGrid, 0x1p49);
+  ExpectRightOrSilentNextToAStep(internal::kPlain, 16, 12);
+  ExpectRightOrSilentNextToAStep(internal::kPaired, 49, 15);
+  ExpectRightOrSilentNextToAStep({3}, 110, 10);
+  ExpectRightOrSilentNextToAStep({7}, 295, 10);
+}
+
+// Centers that doubles hold or do not, with and without fractions, in one word or many.
+std::vector<Center> WideCenters(size_t dimension, int bits) {
+  gmp_randclass random(gmp_randinit_mt);
+  std::vector<Integer> integers(dimension);
+  std::vector<Rational> thirds(dimension);
+  std::vector<double> doubles(dimension);
+  std::vector<Integer> sparse(dimension);
+  for (size_t i = 0; i < dimension; ++i) {
+    integers[i] = random.get_z_bits(bits + 1) - PowerOfTwo(bits);
+    thirds[i] = Rational(integers[i], 3);
+    doubles[i] = std::ldexp(static_cast<double>(i) - 7.3, i % 2 == 0 ? std::min(bits, 1000) : -3);
+  }
+  sparse[0] = -PowerOfTwo(bits);
+  return {Center(), Center::Coset(integers), Center::Around(thirds), Center::Around(doubles),
+          Center::Coset(sparse)};
+}
+
+TEST(Routes, WideSizesStayOnTheFastRoute) {
+  struct Case {
+    size_t degree, rank, columns;
+    int basis_bits, factor_bits, center_bits;
+  };
+  for (const Case& c :
+       {Case{128, 1, 1, 10, 45, 51}, Case{128, 1, 1, 10, 52, 62}, Case{128, 1, 1, 10, 100, 120},
+        Case{128, 2, 2, 70, 2, 63}, Case{128, 1, 1, 10, 0, 1100}, Case{128, 1, 1, 600, 250, 64},
+        Case{32, 2, 3, 6, 60, 128}, Case{1, 3, 5, 100, 200, 300}, Case{2, 1, 2, 3, 0, 200}}) {
+    const Basis basis = RandomRows(c.degree, c.rank, c.columns, c.basis_bits);
+    const std::vector<Center> centers = WideCenters(basis.dimension(), c.center_bits);
+    for (const LatticeAlgorithm algorithm : kAlgorithms) {
+      const Width width = TimesLeast(algorithm, basis, PowerOfTwo(c.factor_bits));
+      const Drawn expected = DrawEach(LatticeSampler(algorithm, basis, width, WithRadius(1)), centers);
+      for (const Simd simd : SupportedSimd()) {
+        SCOPED_TRACE(::testing::Message() << c.factor_bits << " " << c.center_bits << " " << SimdName(simd));
+        const ScopedSimd scope(simd);
+        const LatticeSampler sampler(algorithm, basis, width);
+        ASSERT_TRUE(DrawEach(sampler, centers) == expected);
+        // One lane gives way to Arb sooner.
+        if (simd == Simd::kScalar && c.center_bits + c.basis_bits > 600) continue;
+        EXPECT_EQ(sampler.slow_steps().ball_roundings + sampler.slow_steps().flint_products, 0);
+      }
+    }
+  }
+}
+
+// The hybrid sampler's z is then far larger than its width or its center says.
+TEST(Routes, ASkewedBasisRaisesThePrecision) {
+  const Basis basis({{{1, 0}, {0, 0}, {0, 0}},
+                     {{PowerOfTwo(90) + 1, 5}, {1, 1}, {0, 0}},
+                     {{3, 1}, {-7, PowerOfTwo(80) - 1}, {2, 1}}});
+  const std::vector<Center> centers = WideCenters(6, 40);
+  const HybridSampler sampler(basis, Width::Sigma(9));
+  EXPECT_TRUE(DrawEach(sampler, centers) ==
+              DrawEach(HybridSampler(basis, Width::Sigma(9), WithRadius(1)), centers));
+  EXPECT_EQ(sampler.slow_steps().ball_roundings + sampler.slow_steps().flint_products, 0);
 }
 
 TEST(Routes, FlintMultipliesWhatTheTransformCannot) {
-  const Basis basis = Basis::Ideal({Integer(1) << 200, 1, -5, Integer(3) << 199});
+  const Basis basis = Basis::Ideal({PowerOfTwo(4000), 1, -5, 3 * PowerOfTwo(3999)});
   const Width width = TimesLeast(LatticeAlgorithm::kPeikert, basis, 1000);
+  const std::vector<Center> centers = WideCenters(4, 4020);
   const PeikertSampler sampler(basis, width);
-  EXPECT_TRUE(Draw(sampler, Center(), 3) == Draw(PeikertSampler(basis, width, WithRadius(1)), Center(), 3));
+  EXPECT_TRUE(DrawEach(sampler, centers) == DrawEach(PeikertSampler(basis, width, WithRadius(1)), centers));
   EXPECT_EQ(sampler.slow_steps().ball_roundings, 0);
-  EXPECT_EQ(sampler.slow_steps().flint_products, 3);
+  EXPECT_EQ(sampler.slow_steps().flint_products, centers.size());
+}
+
+TEST(Routes, AWidthThatTheConstructorTakesAlsoDraws) {
+  // The largest singular value of [[a, 1], [0, 1]] is (√((a + 1)² + 1) + √((a - 1)² + 1))/2.
+  const Integer a = PowerOfTwo(70);
+  const Basis basis({{Polynomial{a}, Polynomial{1}}, {Polynomial{0}, Polynomial{1}}});
+  for (const int bits : {900, 1000, 1100, 1200}) {
+    const auto root = [&](const Integer& x) { return Integer(sqrt(Integer((x * x + 1) << (2 * bits))) + 1); };
+    const Width width = Width::Sigma(Rational(3 * (root(a + 1) + root(a - 1)), PowerOfTwo(bits + 1)));
+    LatticeOptions options = {.r = Width::Sigma(3)};
+    const std::vector<IntegerVector> vectors = Draw(PeikertSampler(basis, width, options), Center(), 2);
+    options.extra_radius = 1;
+    EXPECT_TRUE(Draw(PeikertSampler(basis, width, options), Center(), 2) == vectors);
+  }
 }
 
 TEST(Routes, OutputIgnoresRoundingCdtThreadsSplitsAndRoundingMode) {
@@ -157,14 +238,15 @@ TEST(Routes, OutputIgnoresModesOfTheVectorUnitAlone) {
 #endif
 
 TEST(Routes, APerturbationDrawnAheadGivesTheSameOnBothRoutes) {
-  const Basis basis = RandomBasis(64, 2, 5);
-  for (const LatticeAlgorithm algorithm : kAlgorithms) {
-    const Width width = TimesLeast(algorithm, basis, 1);
+  const Basis basis = RandomBasis(128, 2, 5);
+  for (const auto& [algorithm, bits] : {std::pair(kAlgorithms[0], 0), std::pair(kAlgorithms[1], 0),
+                                        std::pair(kAlgorithms[0], 35), std::pair(kAlgorithms[1], 90)}) {
+    const Width width = TimesLeast(algorithm, basis, PowerOfTwo(bits));
     const LatticeSampler sampler(algorithm, basis, width);
     const LatticeSampler reference(algorithm, basis, width, WithRadius(1));
     const ScopedSimd scope(Simd::kScalar);
     const LatticeSampler scalar(algorithm, basis, width);
-    for (const Center& center : VariousCenters(128)) {
+    for (const Center& center : VariousCenters(256)) {
       const auto draw = [&](const LatticeSampler& first_half, const LatticeSampler& second_half) {
         Rng rng = Rng::FromSeed(3);
         IntegerVector out;

@@ -9,8 +9,9 @@
 // about 1/R of that. A twiddle is within 1/R^K of the true one, and costs half an ulp as |x| < 1/2. The total
 // is below 2.5K ulp.
 //
-// Shift. A product moves down to the exponent of its sum. It loses half an ulp of the last limb that it
-// keeps, and what lies below that limb, which is just over half an ulp: under 1.5 ulp in modulus.
+// Shift. A product may move down to the exponent of its sum. It then loses half an ulp of the last limb that
+// it keeps, and what lies below that limb, which is just over half an ulp: under 1.5 ulp in modulus. But its
+// own error is at least halved, so 2.5K ulp covers both.
 //
 // Level. A level of butterflies is √2 times a unitary map and holds n/2 products. Forward or inverse, it
 // gives error ← √2·(error + 2.5K·√(n/2) ulp).
@@ -75,7 +76,7 @@ LimbBounds LimbBounds::Sum(Precision precision, long double size, long exponent)
 }
 
 void LimbBounds::AddTerm(const LimbBounds& vector, const LimbFactorBounds& factor, size_t n) {
-  const long double rounding = RootOf(n) * (ProductRounding(*this) + 1.5L * ulp());
+  const long double rounding = RootOf(n) * ProductRounding(*this);
   norm += (factor.largest * vector.norm + rounding) * kSlack;
   one_norm += RootOf(n) * rounding;
   const long double inherited = factor.largest * vector.error + factor.error * (vector.norm + vector.error);

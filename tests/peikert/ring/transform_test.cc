@@ -1,61 +1,64 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <random>
 
-#include "offcenter/peikert/ring/grid_transform.h"
 #include "offcenter/peikert/ring/polynomial.h"
+#include "offcenter/peikert/ring/transforms.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/simd.h"
 
 namespace offcenter::internal {
 namespace {
 
-constexpr long kPrecision = 256;
+constexpr long kPrecision = 1400;
 
 enum class Shape { kRandom, kConstant, kOneTerm };
 
-// A constant polynomial puts nearly all its weight in one slot, which is the worst case for the grid's range.
-Polynomial MakePolynomial(size_t degree, int bits, Shape shape, std::mt19937_64& random) {
+// A constant polynomial puts nearly all its weight in one slot, which is the worst case for a fixed point.
+Polynomial MakePolynomial(size_t degree, int bits, Shape shape, gmp_randclass& random) {
   Polynomial a(degree);
   for (size_t i = 0; i < degree; ++i) {
     if (shape == Shape::kRandom) {
-      a[i] = (static_cast<long>(random()) >> (63 - bits)) | 1;
-    } else if (shape == Shape::kConstant || i == degree - 1) {
-      a[i] = (1L << bits) - 1;
+      a[i] = (random.get_z_bits(bits + 1) - (Integer(1) << bits)) | 1;
+    } else if (shape == Shape::kConstant) {
+      a[i] = (Integer(1) << bits) - 1;
+    } else if (i == degree - 1) {
+      a[i] = -(Integer(1) << bits);
     }
   }
   return a;
 }
 
-// a·b·scale by the fast route.
-GridVector FastProduct(const GridTransform& grid, const Polynomial& a, const Slots& b, Ball scale,
-                       Precision precision = Precision::kGrid) {
-  std::vector<double> coefficients(grid.padded_degree());
-  for (size_t i = 0; i < a.size(); ++i) coefficients[i] = a[i].get_d();
-  arb_mul(scale, scale, grid.InverseScale(), kPrecision);
-  const GridFactor factor = grid.MakeFactor(b, scale);
-  GridVector slots = grid.MakeVector();
-  GridVector product = grid.MakeVector();
-  grid.Forward(coefficients.data(), nullptr, precision, slots);
-  grid.Combine({{{&slots, &factor}}}, precision, product);
-  grid.Inverse(product);
+FastVector SlotsOf(const Transforms& transforms, Precision precision, const Polynomial& a) {
+  const IntegerVector words(a);
+  FastVector slots;
+  transforms.At(precision).Forward(transforms.Measure(Words{words.data().data(), words.words()}), slots);
+  return slots;
+}
+
+FastVector FastProduct(const Transforms& transforms, Precision precision, const Polynomial& a,
+                       const FastFactor& factor) {
+  const FastVector slots = SlotsOf(transforms, precision, a);
+  FastVector product;
+  transforms.At(precision).Combine({{{&slots, &factor}}}, product);
+  transforms.At(precision).Inverse(product);
   return product;
 }
 
 template <typename Check>
 void ForEachCase(int a_bits, int b_bits, Check check) {
-  std::mt19937_64 random(1);
-  for (const size_t degree : {1, 2, 4, 8, 16, 32, 64, 128, 256, 2048}) {
+  gmp_randclass random(gmp_randinit_mt);
+  for (const size_t degree : {1, 2, 4, 16, 32, 128, 1024}) {
     for (const Shape shape : {Shape::kRandom, Shape::kConstant, Shape::kOneTerm}) {
       const Polynomial a = MakePolynomial(degree, a_bits, shape, random);
       const Polynomial b = MakePolynomial(degree, b_bits, shape, random);
-      const Slots b_slots = BallTransform(degree, kPrecision).Forward(b);
+      const Slots b_slots = BallTransform(degree, a_bits + b_bits + 300).Forward(b);
+      const Polynomial product = Multiply(a, b);
       for (const Simd simd : SupportedSimd()) {
         SCOPED_TRACE(::testing::Message()
-                     << degree << " " << static_cast<int>(shape) << " " << SimdName(simd));
+                     << degree << " " << static_cast<int>(shape) << " " << SimdName(simd) << " " << a_bits);
         const ScopedSimd scope(simd);
-        check(GridTransform(degree), a, b_slots, Multiply(a, b));
+        check(Transforms(degree), a, b, b_slots, product);
       }
     }
   }
@@ -76,7 +79,7 @@ TEST(BallTransform, SlotJIsTheValueAtRoot4JPlus1) {
 }
 
 TEST(BallTransform, EnclosesExactProducts) {
-  std::mt19937_64 random(2);
+  gmp_randclass random(gmp_randinit_mt);
   for (const size_t degree : {1, 2, 4, 64}) {
     const Polynomial a = MakePolynomial(degree, 60, Shape::kRandom, random);
     const Polynomial b = MakePolynomial(degree, 60, Shape::kRandom, random);
@@ -92,91 +95,104 @@ TEST(BallTransform, EnclosesExactProducts) {
   }
 }
 
-void ExpectFlintsProduct(Precision precision, int bits, size_t words) {
-  std::mt19937_64 random(3);
-  ForEachCase(bits, bits / 2, [&](const GridTransform& grid, const auto& a, const Slots& b, auto exact) {
-    const GridVector product = FastProduct(grid, a, b, Ball(1), precision);
-    ASSERT_TRUE(GridTransform::CanRound(product));
-    IntegerVector rounded;
-    grid.Round(product, {rounded.Reset(a.size(), words).data(), a.size(), words, nullptr});
-    ASSERT_TRUE(rounded.ToIntegers() == exact);
-    // Large terms of either sign, which carry into the upper word and borrow from it.
-    std::vector<double> less(a.size());
-    for (size_t i = 0; i < a.size(); ++i) {
-      less[i] = static_cast<double>(static_cast<int64_t>(random()) >> 3);
-      exact[i] -= Integer(less[i]);
-    }
-    grid.Round(product, {rounded.Reset(a.size(), words).data(), a.size(), words, less.data()});
-    ASSERT_TRUE(rounded.ToIntegers() == exact);
-  });
+void ExpectFlintsProduct(Precision precision, int a_bits, int b_bits) {
+  ForEachCase(a_bits, b_bits,
+              [&](const Transforms& transforms, const auto& a, const auto& b, const Slots& b_slots,
+                  const auto& exact) {
+                const FastTransform& transform = transforms.At(precision);
+                for (const FastFactor& factor : {transform.MakeFactor(b_slots, Ball(1), Ball()),
+                                                 transform.MakeFactor(SlotsOf(transforms, precision, b))}) {
+                  const FastVector product = FastProduct(transforms, precision, a, factor);
+                  const Extent extent = transform.ExtentOf(product);
+                  ASSERT_LT(extent.radius, 0.5);
+                  // More words than it needs hold the sign.
+                  for (const size_t width : {extent.width, precision.has_digits() ? extent.width + 2 : 2}) {
+                    IntegerVector rounded;
+                    transform.Split(product, {rounded.Reset(a.size(), width).data(), width}, nullptr);
+                    ASSERT_TRUE(rounded.ToIntegers() == exact);
+                  }
+                }
+              });
 }
 
-TEST(GridTransform, RoundsToFlintsProduct) {
-  for (const size_t words : {1, 2}) {
-    ExpectFlintsProduct(Precision::kPlain, 17, words);
-    ExpectFlintsProduct(Precision::kGrid, 3, words);
-  }
-  ExpectFlintsProduct(Precision::kGrid, 28, 1);
-  ExpectFlintsProduct(Precision::kGrid, 37, 2);
-  ExpectFlintsProduct(Precision::kGrid, 42, 2);
+TEST(FastTransform, RoundsToFlintsProduct) {
+  ExpectFlintsProduct(kPlain, 16, 8);
+  ExpectFlintsProduct(kPaired, 3, 1);
+  ExpectFlintsProduct(kPaired, 28, 14);
+  ExpectFlintsProduct(kPaired, 41, 21);
+  ExpectFlintsProduct({3}, 3, 1);
+  ExpectFlintsProduct({3}, 63, 40);
+  ExpectFlintsProduct({4}, 128, 25);
+  ExpectFlintsProduct({5}, 64, 127);
+  ExpectFlintsProduct({17}, 500, 230);
 }
 
-// Scales the product to `bits`, so that the transform's error outweighs the final rounding.
+// Scales the product to `bits`, so that the transform's error outweighs the rests' own.
 void ExpectWithinBound(Precision precision, int bits) {
-  ForEachCase(52, 30, [&](const GridTransform& grid, const auto& a, const Slots& b, const auto& exact) {
-    Integer largest;
-    for (const Integer& coefficient : exact) largest = std::max<Integer>(largest, abs(coefficient));
-    const Rational scale(Integer(1) << bits, 3 * largest);
-    std::vector<double> whole(grid.padded_degree());
-    std::vector<double> rest(grid.padded_degree());
-    const double radius =
-        grid.Split(FastProduct(grid, a, b, Ball(scale, kPrecision), precision), whole.data(), rest.data());
-    ASSERT_LT(radius, 0x1p-30);
-    double sum_of_squares = 0;
-    for (size_t i = 0; i < a.size(); ++i) {
-      sum_of_squares += std::pow(mpq_class(exact[i] * scale.mpq() - whole[i] - rest[i]).get_d(), 2);
+  ForEachCase(
+      50, 30,
+      [&](const Transforms& transforms, const auto& a, const auto&, const Slots& b_slots, const auto& exact) {
+        Integer largest;
+        for (const Integer& coefficient : exact) largest = std::max<Integer>(largest, abs(coefficient));
+        const Rational scale(Integer(1) << bits, 3 * largest);
+        const FastTransform& transform = transforms.At(precision);
+        const FastVector product = FastProduct(
+            transforms, precision, a, transform.MakeFactor(b_slots, Ball(scale, kPrecision), Ball()));
+        const Extent extent = transform.ExtentOf(product);
+        ASSERT_LT(extent.radius, 0x1p-12);
+        IntegerVector whole;
+        std::vector<double> rest(a.size());
+        transform.Split(product, {whole.Reset(a.size(), extent.width).data(), extent.width}, rest.data());
+        for (size_t i = 0; i < a.size(); ++i) {
+          ASSERT_LE(std::abs(rest[i]), 0.5);
+          ASSERT_LE(std::abs(mpq_class(exact[i] * scale.mpq() - whole[i] - rest[i]).get_d()), extent.radius);
+        }
+      });
+}
+
+TEST(FastTransform, StaysWithinItsErrorBound) {
+  ExpectWithinBound(kPlain, 10);
+  ExpectWithinBound(kPaired, 55);
+  ExpectWithinBound({3}, 100);
+  ExpectWithinBound({3}, 0);
+  ExpectWithinBound({6}, 240);
+}
+
+TEST(FastTransform, ReportsWhatItCannotHold) {
+  const Transforms transforms(2);
+  for (const Precision precision : {kPlain, kPaired}) {
+    const FastTransform& transform = transforms.At(precision);
+    FastVector vector;
+    const uint64_t parts[] = {(uint64_t{1} << 53) + 1, 0, 0, 0};
+    for (const size_t width : {1, 2}) {
+      FastVector sum;
+      transform.LoadSlots({parts, width}, vector);
+      transform.Combine({{{&vector, &transform.one()}}}, sum);
+      EXPECT_GE(transform.ExtentOf(sum).radius, 1);
     }
-    ASSERT_LE(sum_of_squares, radius * radius);
-  });
-}
-
-TEST(GridTransform, StaysWithinItsErrorBound) {
-  ExpectWithinBound(Precision::kPlain, 10);
-  ExpectWithinBound(Precision::kGrid, 46);
-}
-
-// With no product between the two transforms, only the levels' own terms can cover the error.
-TEST(GridTransform, BoundsTheErrorOfItsLevels) {
-  constexpr size_t kDegree = 2048;
-  std::mt19937_64 random(4);
-  std::vector<double> coefficients(kDegree);
-  for (double& coefficient : coefficients) coefficient = static_cast<int32_t>(random());
-  const GridTransform grid(kDegree);
-  GridVector vector = grid.MakeVector();
-  grid.Forward(coefficients.data(), nullptr, Precision::kPlain, vector);
-  grid.Inverse(vector);
-  std::vector<double> whole(kDegree);
-  std::vector<double> rest(kDegree);
-  const double radius = grid.Split(vector, whole.data(), rest.data());
-  double sum_of_squares = 0;
-  for (size_t i = 0; i < kDegree; ++i) {
-    sum_of_squares += std::pow(whole[i] - coefficients[i] * kDegree / 2 + rest[i], 2);
+    const double huge[] = {1e300, 1};
+    transform.Forward(transforms.Measure(huge, nullptr), vector);
+    EXPECT_GE(transform.ExtentOf(vector).radius, 1);
+    EXPECT_GE(transform.ExtentOf(SlotsOf(transforms, precision, {Integer(1) << 51, 1})).radius, 1);
+    const Slots wide = BallTransform(2, kPrecision).Forward(Polynomial{Integer(1) << 60, 1});
+    const FastFactor factor = transform.MakeFactor(wide, Ball(1), Ball());
+    EXPECT_GE(transform.ExtentOf(FastProduct(transforms, precision, {1L << 50, 1}, factor)).radius, 1);
   }
-  EXPECT_LE(sum_of_squares, radius * radius);
-  EXPECT_LT(radius, 1);
 }
 
-TEST(GridTransform, ReportsWhatItCannotHold) {
-  const GridTransform grid(2);
-  GridVector vector = grid.MakeVector();
-  const int64_t parts[] = {(int64_t{1} << 53) + 1, 0};
-  grid.LoadSlots(parts, vector);
-  EXPECT_TRUE(std::isinf(vector.error));
-  const double huge[] = {1e300, 1};
-  grid.Forward(huge, nullptr, Precision::kGrid, vector);
-  EXPECT_FALSE(GridTransform::CanRound(vector));
-  const Slots wide = BallTransform(2, kPrecision).Forward(Polynomial{Integer(1) << 60, 1});
-  EXPECT_FALSE(GridTransform::CanRound(FastProduct(grid, {1L << 50, 1}, wide, Ball(1))));
+TEST(FastTransform, TakesNoBoundsFromAnotherPrecision) {
+  const Transforms transforms(4);
+  for (size_t made = 1; made <= 4; ++made) {
+    const FastVector foreign = SlotsOf(transforms, {made}, {1, 2, 3, 4});
+    for (size_t used = 1; used <= 4; ++used) {
+      if (used == made) continue;
+      const FastTransform& transform = transforms.At({used});
+      const FastVector own = SlotsOf(transforms, {used}, {1, 2, 3, 4});
+      FastVector sum;
+      EXPECT_ANY_THROW(transform.Combine({{{&foreign, &transform.one()}}}, sum));
+      EXPECT_ANY_THROW(transform.Combine({{{&own, &transforms.At({made}).one()}}}, sum));
+    }
+  }
 }
 
 }  // namespace
