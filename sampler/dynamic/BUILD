@@ -47,7 +47,6 @@ offcenter_library(
         ":double_pair",
         ":exact_step",
         ":fine_step",
-        ":narrow_step",
         ":series_step",
         ":sum_step",
         ":wide_step",

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/words.h"
+#include "offcenter/sampler/dynamic/narrow_step.h"
 #include "offcenter/sampler/dynamic/sum_step.h"
 
 namespace offcenter::internal::dynamic {
@@ -120,8 +122,7 @@ size_t Batch::Draw(size_t first, const DigitsOfBatch& digits, uint64_t* out, siz
   int64_t* values = words == 1 ? reinterpret_cast<int64_t*>(out) : room.data();
 
   Column<uint32_t> listed;
-  std::span<const uint32_t> open(listed.data(),
-                                 kernels_.decide(*kernels_.table, doubles_, values, listed.data()));
+  const std::span<const uint32_t> open(listed.data(), DecideBySeries(values, listed.data()));
   far_.size = unusual_.size = 0;
   if (!open.empty()) Sort(open, digits, values);
   // Only now is it known where a refusal ends the piece.
@@ -143,12 +144,6 @@ void Batch::ThrowIfRefused() const {
 inline DoublePair Batch::Sigma(size_t i) const {
   if (!widths_.exact_.empty()) return {sigma_high_[i], sigma_low_[i]};
   return SigmaOf({doubles_.widths[i], 0}, widths_.is_s_ ? Convention::kS : Convention::kSigma);
-}
-
-inline Batch::Center Batch::CenterOf(size_t i) const {
-  Center center{};
-  center.fraction = SplitCenter(doubles_.centers[i], center.whole);
-  return center;
 }
 
 template <typename Use>
@@ -191,53 +186,64 @@ SeriesBatch Batch::Load(const DigitsOfBatch& digits) {
   return batch;
 }
 
+// Returns how many draws it lists as open.
+size_t Batch::DecideBySeries(int64_t* values, uint32_t* open) const {
+  const auto in_reach = [scale = doubles_.scale](double width) {
+    return width * scale >= 1 && width * scale < 0x1p30;
+  };
+  if (std::any_of(doubles_.widths, doubles_.widths + (widths_.for_all_ ? 1 : size_), in_reach)) [[likely]] {
+    return kernels_.decide(*kernels_.table, doubles_, values, open);
+  }
+  std::fill_n(values, size_, kOpen);
+  std::iota(open, open + size_, 0);
+  return size_;
+}
+
 // The kernels decide only valid arguments, so those are checked where they have not.
 void Batch::Sort(std::span<const uint32_t> open, const DigitsOfBatch& digits, int64_t* values) {
-  const auto sigma_of = [&](uint32_t i) { return doubles_.widths[i] * doubles_.scale; };
-  if (std::ranges::any_of(open, [&](uint32_t i) { return sigma_of(i) < 1; })) {
-    NarrowKernels::Active().decide(least_sigma_, doubles_, values);
-  }
-  // Up to these, every draw fits int64 if it must.
-  const double greatest_sigma = !needs_int64_                           ? kClearOfGreatest
-                                : widths_.for_all_ && centers_.for_all_ ? 0x1p58
-                                                                        : 0x1p57;
-  constexpr double kGreatestCenter = 0x1p61;
+  const SeriesBatch in = doubles_;
+  if (std::ranges::any_of(open, [&](uint32_t i) { return in.widths[i] * in.scale < 1; }))
+    DecideNarrow(least_sigma_, in, values);
+  // Up to these, every draw is valid, and fits int64 if it must.
+  const double greatest_center = in.center_radius < 0.5 ? 0x1p61 : -1;
+  double greatest_sigma = widths_.for_all_ ? INFINITY : kClearOfGreatest;
+  if (needs_int64_ && !(widths_.for_all_ && centers_.for_all_)) greatest_sigma = 0x1p57;
   uint64_t summed = 0;
+  size_t far = 0;
   for (const uint32_t i : open) {
     if (values[i] != kOpen) {
       ++summed;
       continue;
     }
-    const double rough = sigma_of(i);
-    const bool ordinary_center = std::fabs(doubles_.centers[i]) <= kGreatestCenter && centers_.radius_ < 0.5;
-    if (!(rough >= least_sigma_ && rough <= greatest_sigma && ordinary_center)) [[unlikely]] {
-      const bool checked_already = widths_.for_all_ && !needs_int64_ && ordinary_center;
-      if (!checked_already && !Check(i)) break;
-      if (!ordinary_center || rough < SummedCdf::kSigmaLimit) {
+    const double rough = in.widths[i] * in.scale;
+    const double size = std::fabs(in.centers[i]);
+    if (!(rough >= least_sigma_ && rough <= greatest_sigma && size <= greatest_center)) [[unlikely]] {
+      if (!Check(i)) break;
+      if (!(rough >= SummedCdf::kSigmaLimit && size <= greatest_center)) {
         unusual_.Add(i);
         continue;
       }
     }
-    const Center center = CenterOf(i);
-    if (rough < SummedCdf::kSigmaLimit ||
-        (rough < 0x1p28 && std::fabs(doubles_.centers[i]) > SeriesKernels::kGreatestCenter)) {
-      // The series may have passed over a center only for its size.
-      const auto offset = centers_.radius_ > 0 ? std::nullopt
-                                               : Approximation{Sigma(i), center.fraction}.Decide(
-                                                     kernels_, digits[i], counters_);
+    int64_t whole = 0;
+    const Approximation draw{Sigma(i), SplitCenter(in.centers[i], whole)};
+    // The series may have passed over a center only for its size.
+    if (rough < SummedCdf::kSigmaLimit || (size > SeriesKernels::kGreatestCenter && rough < 0x1p26))
+        [[unlikely]] {
+      const auto offset = in.center_radius > 0 ? std::nullopt : draw.Decide(kernels_, digits[i], counters_);
       if (offset) {
-        values[i] = center.whole + *offset;
+        values[i] = whole + *offset;
       } else {
         unusual_.Add(i);
       }
       continue;
     }
-    const DoublePair sigma = Sigma(i);
-    fine_.sigma_high[far_.size] = sigma.high;
-    fine_.sigma_low[far_.size] = sigma.low;
-    fine_.center[far_.size] = center.fraction;
-    far_.Add(i);
+    fine_.sigma_high[far] = draw.sigma.high;
+    fine_.sigma_low[far] = draw.sigma.low;
+    fine_.center[far] = draw.fraction;
+    far_wholes_[far] = whole;
+    far_.items[far++] = i;
   }
+  far_.size = far;
   counters_.sum += summed;
 }
 
@@ -265,50 +271,57 @@ bool Batch::Check(size_t i) {
 
 void Batch::DecideFar(const DigitsOfBatch& digits) {
   constexpr size_t kRestBytes = DigitsOfBatch::kRestBytes;
+  const std::span<const uint32_t> far = far_.all();
   alignas(64) std::array<uint8_t, kMaxSize * kRestBytes> rests;
-  digits.ReadRests(far_.all(), rests.data());
-  const bool try_fine = std::any_of(fine_.sigma_high.begin(), fine_.sigma_high.begin() + far_.size,
-                                    [](double sigma) { return sigma < FineBatch::kSigmaLimit; });
-  if (try_fine) {
-    for (size_t k = 0; k < far_.size; ++k) {
-      fine_.leading[k] = Digits::ReadLeading(digits.leading() + Digits::kLeadingBytes * far_.items[k]);
+  digits.ReadRests(far, rests.data());
+  if (std::any_of(fine_.sigma_high.data(), fine_.sigma_high.data() + far.size(),
+                  [](double sigma) { return sigma < FineBatch::kSigmaLimit; })) {
+    const uint8_t* leading = digits.leading();
+    for (size_t k = 0; k < far.size(); ++k) {
+      fine_.leading[k] = Digits::ReadLeading(leading + Digits::kLeadingBytes * far[k]);
       fine_.following[k] = Digits::ReadFollowing(&rests[k * kRestBytes]);
     }
     fine_.center_radius = centers_.radius_;
-    FineBatch::ActiveKernel()(*kernels_.table, far_.size, fine_);
+    FineBatch::ActiveKernel()(*kernels_.table, far.size(), fine_);
+  } else {
+    std::fill_n(fine_.nearest.begin(), far.size(), NAN);
   }
   const size_t unusual_before = unusual_.size;
-  for (size_t k = 0; k < far_.size; ++k) {
-    const size_t i = far_.items[k];
-    const int64_t whole = CenterOf(i).whole;
-    if (try_fine && !std::isnan(fine_.nearest[k])) [[likely]] {
-      const int64_t near = whole + static_cast<int64_t>(fine_.nearest[k]);
-      Store(i, (words_ == 1 ? static_cast<int64_t>(fine_.whole[k]) : ToInt128(fine_.whole[k])) + near);
+  uint64_t* const one_word = words_ == 1 ? out_ : nullptr;
+  for (size_t k = 0; k < far.size(); ++k) {
+    if (std::isnan(fine_.nearest[k])) [[unlikely]] {
+      if (!DecideWide(k, digits[far[k]], {&rests[k * kRestBytes], kRestBytes})) unusual_.Add(far[k]);
       continue;
     }
-    if (fine_.sigma_high[k] < WideStep::kLeastSigma) {
-      unusual_.Add(i);
-      continue;
-    }
-    if (widths_.exact_.empty()) {
-      wide_.emplace(doubles_.widths[i], widths_.is_s_);
-    } else if (!widths_.for_all_ || !wide_) {
-      wide_.emplace(ExactWidth(i));
-    }
-    std::array<uint64_t, kMaxMantissaWords> offset;
-    if (!wide_->Decide(*kernels_.table, digits[i], {&rests[k * kRestBytes], kRestBytes}, fine_.center[k],
-                       centers_.radius_, offset.data())) {
-      unusual_.Add(i);
-      continue;
-    }
-    const size_t size = wide_->words();
-    __int128_t column = whole;
-    for (size_t j = 0; j < words_; ++j, column >>= 64) {
-      column += j < size ? offset[j] : SignWord(offset[size - 1]);
-      out_[i * words_ + j] = static_cast<uint64_t>(column);
+    const int64_t near = far_wholes_[k] + static_cast<int64_t>(fine_.nearest[k]);
+    if (one_word != nullptr) {
+      one_word[far[k]] = static_cast<int64_t>(fine_.whole[k]) + near;
+    } else {
+      Store(far[k], ToInt128(fine_.whole[k]) + near);
     }
   }
-  counters_.fine += far_.size - (unusual_.size - unusual_before);
+  counters_.fine += far.size() - (unusual_.size - unusual_before);
+}
+
+// Of far draw k.
+bool Batch::DecideWide(size_t k, const Digits& digits, std::span<const uint8_t> rest) {
+  if (fine_.sigma_high[k] < WideStep::kLeastSigma) return false;
+  const size_t i = far_.items[k];
+  if (widths_.exact_.empty()) {
+    wide_.emplace(doubles_.widths[i], widths_.is_s_);
+  } else if (!widths_.for_all_ || !wide_) {
+    wide_.emplace(ExactWidth(i));
+  }
+  std::array<uint64_t, kMaxMantissaWords> offset;
+  if (!wide_->Decide(*kernels_.table, digits, rest, fine_.center[k], centers_.radius_, offset.data()))
+    return false;
+  const size_t size = wide_->words();
+  __int128_t column = far_wholes_[k];
+  for (size_t j = 0; j < words_; ++j, column >>= 64) {
+    column += j < size ? offset[j] : SignWord(offset[size - 1]);
+    out_[i * words_ + j] = static_cast<uint64_t>(column);
+  }
+  return true;
 }
 
 void Batch::DecideExactly(size_t i, const Digits& digits) {

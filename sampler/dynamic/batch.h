@@ -15,7 +15,6 @@
 #include "offcenter/sampler/dynamic/counters.h"
 #include "offcenter/sampler/dynamic/digits.h"
 #include "offcenter/sampler/dynamic/fine_step.h"
-#include "offcenter/sampler/dynamic/narrow_step.h"
 #include "offcenter/sampler/dynamic/query.h"
 #include "offcenter/sampler/dynamic/wide_step.h"
 
@@ -43,7 +42,7 @@ class Batch {
   template <typename T>
   using Column = std::array<T, kMaxSize>;
 
-  // Indices within the piece, in rising order until the last step.
+  // Indices within the piece.
   struct List {
     void Add(size_t i) { items[size++] = static_cast<uint32_t>(i); }
     std::span<const uint32_t> all() const { return {items.data(), size}; }
@@ -52,25 +51,20 @@ class Batch {
     Column<uint32_t> items;
   };
 
-  // The fraction of a center, and what to add to a draw around that. An exact center's whole is added last.
-  struct Center {
-    double fraction;
-    int64_t whole;
-  };
-
   bool HasExactCenters() const { return !centers_.exact_.empty(); }
   const Width& ExactWidth(size_t i) const { return widths_.exact_[widths_.for_all_ ? 0 : first_ + i]; }
   const Integer& Whole(size_t i) const { return wholes_[centers_.for_all_ ? 0 : i]; }
   DoublePair Sigma(size_t i) const;
-  Center CenterOf(size_t i) const;
   // Returns use(width, center), with both exact.
   template <typename Use>
   auto WithExact(size_t i, Use use) const;
 
   SeriesBatch Load(const DigitsOfBatch& digits);
+  size_t DecideBySeries(int64_t* values, uint32_t* open) const;
   void Sort(std::span<const uint32_t> open, const DigitsOfBatch& digits, int64_t* values);
   bool Check(size_t i);
   void DecideFar(const DigitsOfBatch& digits);
+  bool DecideWide(size_t k, const Digits& digits, std::span<const uint8_t> rest);
   void DecideExactly(size_t i, const Digits& digits);
   void Store(size_t i, __int128_t value);
   void AddWholes();
@@ -97,9 +91,11 @@ class Batch {
   Column<double> sigma_high_;
   Column<double> sigma_low_;
   Column<double> fractions_;
-  std::vector<Integer> wholes_;
-  List far_;
+  std::vector<Integer> wholes_;  // of exact centers, which are added last
   List unusual_;
+  // The draws that need their side streams, and for each the whole of its double center and the rest.
+  List far_;
+  Column<int64_t> far_wholes_;
   FineBatch fine_;
 };
 

@@ -130,59 +130,72 @@ HWY_INLINE Pair<D> Deviation(D d, const NormalTable& table, hn::Vec<D> n,
   return Sum(d, sum.high, (sum.low + Lookup(d, table.a_low.data(), index) + u.low) + HigherTerms(d, a, step));
 }
 
+// The number high + low lies within `radius`.
 template <class D>
 struct Enclosure {
-  hn::Vec<D> whole;
-  hn::Vec<D> rest;
+  hn::Vec<D> high;
+  hn::Vec<D> low;
   hn::Vec<D> radius;
 };
 
-// All three are NaN if p is beyond the table.
+// Encloses w = Φ⁻¹(p). It is NaN if p is beyond the table.
 template <class D>
-HWY_INLINE Enclosure<D> Enclose(D d, const NormalTable& table, Pair<D> sigma, const uint64_t* leading,
-                                const uint64_t* following) {
+HWY_INLINE Enclosure<D> EncloseNormal(D d, const NormalTable& table, const uint64_t* leading,
+                                      const uint64_t* following) {
   const hn::RebindToUnsigned<D> du;
   const auto upper_half = hn::ShiftRight<31>(hn::LoadU(du, leading));
   const auto flip = hn::Zero(du) - upper_half;
   const auto n = ToDouble(d, (hn::LoadU(du, leading) ^ flip) & hn::Set(du, UINT32_MAX));
-  hn::Vec<D> a_radius;
-  const Pair<D> a =
-      Deviation(d, table, hn::Max(n, hn::Set(d, 1.0)), hn::LoadU(du, following) ^ flip, a_radius);
+  hn::Vec<D> radius;
+  const Pair<D> a = Deviation(d, table, hn::Max(n, hn::Set(d, 1.0)), hn::LoadU(du, following) ^ flip, radius);
+  const auto sign = hn::BitCast(d, hn::ShiftLeft<63>(upper_half ^ hn::Set(du, 1)));
+  return {hn::Xor(a.high, sign), hn::Xor(a.low, sign), radius};
+}
 
+// Encloses y, with an integer as its high part.
+template <class D>
+HWY_INLINE Enclosure<D> EncloseOffset(D d, Pair<D> sigma, const Enclosure<D>& w) {
   // A larger inverse only overstates terms that are far below 2^-47, and keeps its powers from underflowing.
   const auto inverse = hn::Set(d, 1.0) / hn::Min(sigma.high, hn::Set(d, 0x1p64));
   const auto inverse2 = inverse * inverse;
-  const auto a2 = a.high * a.high;
-  const auto second = hn::MulAdd(a2, hn::Set(d, series::kSecondOfSquare), hn::Set(d, series::kSecond));
+  const auto w2 = w.high * w.high;
+  const auto second = hn::MulAdd(w2, hn::Set(d, series::kSecondOfSquare), hn::Set(d, series::kSecond));
   const auto correction = inverse * hn::MulAdd(inverse2, second, hn::Set(d, series::kFirst));
   const auto remainder =
-      hn::MulAdd(a2, a2, hn::Set(d, series::kRemainderOffset)) * hn::Set(d, series::kPaddedRemainderScale);
+      hn::MulAdd(w2, w2, hn::Set(d, series::kRemainderOffset)) * hn::Set(d, series::kPaddedRemainderScale);
 
-  const Pair<D> product = Product(d, sigma.high, a.high);
+  const Pair<D> product = Product(d, sigma.high, w.high);
   const auto whole = hn::Trunc(product.high);
-  const auto rest = hn::MulAdd(a.high, correction, product.high - whole) +
-                    hn::MulAdd(sigma.low, a.high, hn::MulAdd(sigma.high, a.low, product.low));
+  const auto rest = hn::MulAdd(w.high, correction, product.high - whole) +
+                    hn::MulAdd(sigma.low, w.high, hn::MulAdd(sigma.high, w.low, product.low));
   // |rest| < 2 + 2^-49·σ, so the roundings here and in deciding, with the center's, add up to less than
   // 2^-47 + 2^-96·σ. Deviation's radius has the second term to spare.
-  const auto radius = hn::MulAdd(sigma.high, a_radius,
+  const auto radius = hn::MulAdd(sigma.high, w.radius,
                                  hn::MulAdd(remainder, inverse2 * inverse2 * inverse, hn::Set(d, 0x1p-47)));
-  const auto sign = hn::BitCast(d, hn::ShiftLeft<63>(upper_half ^ hn::Set(du, 1)));
-  return {hn::Xor(whole, sign), hn::Xor(rest, sign), radius};
+  return {whole, rest, radius};
 }
 
+// Two short loops overlap their iterations better than one long one.
 template <class D>
 HWY_INLINE void DecideRange(D d, const NormalTable& table, size_t begin, size_t end, FineBatch& batch) {
+  const auto store = [&](const Enclosure<D>& value, size_t i) HWY_ATTR {
+    hn::StoreU(value.high, d, &batch.whole[i]);
+    hn::StoreU(value.low, d, &batch.rest[i]);
+    hn::StoreU(value.radius, d, &batch.radius[i]);
+  };
+  for (size_t i = begin; i < end; i += hn::Lanes(d))
+    store(EncloseNormal(d, table, &batch.leading[i], &batch.following[i]), i);
   for (size_t i = begin; i < end; i += hn::Lanes(d)) {
     const Pair<D> sigma{hn::LoadU(d, &batch.sigma_high[i]), hn::LoadU(d, &batch.sigma_low[i])};
-    const Enclosure<D> y = Enclose(d, table, sigma, &batch.leading[i], &batch.following[i]);
-    const auto sum = hn::LoadU(d, &batch.center[i]) + y.rest;
+    const Enclosure<D> y = EncloseOffset(
+        d, sigma,
+        {hn::LoadU(d, &batch.whole[i]), hn::LoadU(d, &batch.rest[i]), hn::LoadU(d, &batch.radius[i])});
+    const auto sum = hn::LoadU(d, &batch.center[i]) + y.low;
     const auto rounder = hn::Set(d, 0x1.8p52);
     const auto nearest = (sum + rounder) - rounder;
     const auto inside =
         hn::Abs(sum - nearest) + (y.radius + hn::Set(d, batch.center_radius)) < hn::Set(d, 0.5);
-    hn::StoreU(y.whole, d, &batch.whole[i]);
-    hn::StoreU(y.rest, d, &batch.rest[i]);
-    hn::StoreU(y.radius, d, &batch.radius[i]);
+    store(y, i);
     hn::StoreU(hn::IfThenElse(inside, nearest, hn::Set(d, NAN)), d, &batch.nearest[i]);
   }
 }
@@ -196,9 +209,10 @@ void DecideFine(const NormalTable& table, size_t size, FineBatch& batch) {
 std::optional<FineInterval> EncloseOne(const NormalTable& table, DoublePair sigma, uint64_t leading,
                                        uint64_t following) {
   const OneLane d;
-  const auto y = Enclose(d, table, {hn::Set(d, sigma.high), hn::Set(d, sigma.low)}, &leading, &following);
+  const auto y = EncloseOffset(d, {hn::Set(d, sigma.high), hn::Set(d, sigma.low)},
+                               EncloseNormal(d, table, &leading, &following));
   if (std::isnan(hn::GetLane(y.radius))) return std::nullopt;
-  return FineInterval{static_cast<int64_t>(hn::GetLane(y.whole)), hn::GetLane(y.rest), hn::GetLane(y.radius)};
+  return FineInterval{static_cast<int64_t>(hn::GetLane(y.high)), hn::GetLane(y.low), hn::GetLane(y.radius)};
 }
 
 }  // namespace

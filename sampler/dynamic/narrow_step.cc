@@ -107,19 +107,11 @@ HWY_INLINE void DecideRange(D d, double least_sigma, const SeriesBatch batch, si
   }
 }
 
-int64_t DecideOne(double least_sigma, double sigma, double center, const uint8_t* leading) {
-  const OneLane d;
-  const auto open = hn::Set(hn::RebindToSigned<OneLane>(), SeriesKernels::kOpen);
-  return hn::GetLane(DecideLanes(d, least_sigma, hn::Set(d, sigma), hn::Set(d, center), 0, leading, open));
-}
-
 void Decide(double least_sigma, const SeriesBatch& batch, int64_t* out) {
   const size_t bulk = batch.size - batch.size % hn::Lanes(Lanes());
   DecideRange(Lanes(), least_sigma, batch, 0, bulk, out);
   DecideRange(OneLane(), least_sigma, batch, bulk, batch.size, out);
 }
-
-NarrowKernels GetNarrowKernels() { return {DecideOne, Decide}; }
 
 }  // namespace
 }  // namespace offcenter::internal::dynamic::HWY_NAMESPACE
@@ -128,7 +120,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace offcenter::internal::dynamic {
 
-NarrowKernels NarrowKernels::Active() { return OFFCENTER_CHOOSE_KERNEL(GetNarrowKernels)(); }
+void DecideNarrow(double least_sigma, const SeriesBatch& batch, int64_t* out) {
+  OFFCENTER_CHOOSE_KERNEL(Decide)(least_sigma, batch, out);
+}
 
 }  // namespace offcenter::internal::dynamic
 #endif

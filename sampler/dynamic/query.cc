@@ -11,7 +11,6 @@
 #include "offcenter/sampler/dynamic/exact_step.h"
 #include "offcenter/sampler/dynamic/fine_step.h"
 #include "offcenter/sampler/dynamic/mantissa.h"
-#include "offcenter/sampler/dynamic/narrow_step.h"
 #include "offcenter/sampler/dynamic/sum_step.h"
 #include "offcenter/sampler/dynamic/wide_step.h"
 
@@ -98,13 +97,6 @@ std::optional<int64_t> Approximation::Settle(const NormalTable& table, const Dig
                                              DynamicCounters& counters) const {
   const NearestRounding rounding;
   std::optional<int64_t> offset;
-  if (sigma.high < 1) {
-    const int64_t value =
-        NarrowKernels::Active().decide_one(0.0999, sigma.high, fraction, LeadingBytes(digits).data());
-    if (value == SeriesKernels::kOpen) return std::nullopt;
-    ++counters.sum;
-    return value;
-  }
   if (sigma.high < SummedCdf::kSigmaLimit) {
     offset = SummedCdf(sigma.high, fraction).Decide(digits.Leading());
     if (offset) ++counters.sum;

@@ -8,8 +8,6 @@
 namespace offcenter::internal::dynamic {
 namespace {
 
-using Words = std::array<uint64_t, kMaxMantissaWords>;
-
 // A size that the compiler knows, so that short numbers stay in registers. The code below takes a size_t too.
 template <size_t kValue>
 using Fixed = std::integral_constant<size_t, kValue>;
@@ -27,15 +25,43 @@ constexpr int kGuessBits = 29;
 constexpr long kErrorBits = WideTable::kIntegerBits + std::countr_zero(unsigned{kDeviationError});
 constexpr long kSpareBits = kErrorBits + 12;
 
+mp_limb_t* Limbs(uint64_t* words) { return reinterpret_cast<mp_limb_t*>(words); }
+const mp_limb_t* Limbs(const uint64_t* words) { return reinterpret_cast<const mp_limb_t*>(words); }
+
+struct TwoWords {
+  uint64_t low;
+  uint64_t high;
+};
+
+// a·b + c + d. GCC compiles the sums far better in single words.
+[[gnu::always_inline]] inline TwoWords MultiplyAdd(uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
+  const __uint128_t product = __uint128_t{a} * b;
+  TwoWords sum{static_cast<uint64_t>(product), static_cast<uint64_t>(product >> 64)};
+  sum.low += c;
+  sum.high += sum.low < c ? 1 : 0;
+  sum.low += d;
+  sum.high += sum.low < d ? 1 : 0;
+  return sum;
+}
+
 // sum = addend + sum·factor/2^64, rounded down.
 template <typename Size>
 [[gnu::always_inline]] inline void HornerStep(Size n, uint64_t* sum, uint64_t factor,
                                               const uint64_t* addend) {
-  auto carry = static_cast<uint64_t>(__uint128_t{sum[0]} * factor >> 64);
+  if constexpr (std::is_integral_v<Size>) {
+    if (n > 10) {
+      std::array<mp_limb_t, kMaxMantissaWords + 1> product;
+      const auto size = static_cast<mp_size_t>(n);
+      product[n] = mpn_mul_1(product.data(), Limbs(sum), size, factor);
+      mpn_add_n(Limbs(sum), &product[1], Limbs(addend), size);
+      return;
+    }
+  }
+  uint64_t carry = MultiplyAdd(sum[0], factor, 0, 0).high;
   for (size_t i = 1; i < n; ++i) {
-    const __uint128_t column = __uint128_t{sum[i]} * factor + addend[i - 1] + carry;
-    sum[i - 1] = static_cast<uint64_t>(column);
-    carry = static_cast<uint64_t>(column >> 64);
+    const TwoWords column = MultiplyAdd(sum[i], factor, addend[i - 1], carry);
+    sum[i - 1] = column.low;
+    carry = column.high;
   }
   sum[n - 1] = addend[n - 1] + carry;
 }
@@ -43,17 +69,15 @@ template <typename Size>
 template <typename Size>
 [[gnu::always_inline]] inline void Multiply(Size n, const uint64_t* a, const uint64_t* b, uint64_t* product) {
   if constexpr (std::is_integral_v<Size>) {
-    mpn_mul_n(reinterpret_cast<mp_limb_t*>(product), reinterpret_cast<const mp_limb_t*>(a),
-              reinterpret_cast<const mp_limb_t*>(b), static_cast<mp_size_t>(n));
+    mpn_mul_n(Limbs(product), Limbs(a), Limbs(b), static_cast<mp_size_t>(n));
   } else {
-    std::fill_n(product, n(), 0);
     for (size_t i = 0; i < n; ++i) {
-      __uint128_t column = 0;
+      TwoWords column{};
       for (size_t j = 0; j < n; ++j) {
-        column = __uint128_t{a[i]} * b[j] + product[i + j] + static_cast<uint64_t>(column >> 64);
-        product[i + j] = static_cast<uint64_t>(column);
+        column = MultiplyAdd(a[i], b[j], i > 0 ? product[i + j] : 0, column.high);
+        product[i + j] = column.low;
       }
-      product[i + n] = static_cast<uint64_t>(column >> 64);
+      product[i + n] = column.high;
     }
   }
 }
@@ -99,7 +123,7 @@ double Guess(const NormalTable& normal, uint64_t q) {
 template <typename Size>
 bool Deviation(Size n, const NormalTable& normal, const WideTable& table, const uint64_t* digits,
                uint64_t* deviation) {
-  static constexpr Words kZero{};
+  static constexpr Number<Size> kZero{};
   // Below 1/2, t is the complement of p's other digits.
   const uint64_t flip = (digits[n - 1] >> 63) - 1;
   const double guess = Guess(normal, digits[n - 1] ^ ~flip);
@@ -144,21 +168,20 @@ bool Deviation(Size n, const NormalTable& normal, const WideTable& table, const 
   return true;
 }
 
+// Returns use(words), as a Fixed if they are few.
+template <typename Use>
+bool WithSize(size_t words, Use use) {
+  static_assert(WideTable::kShortWords == 4);
+  if (words == 2) return use(Fixed<2>());
+  if (words == 3) return use(Fixed<3>());
+  return words == 4 ? use(Fixed<4>()) : use(words);
+}
+
 }  // namespace
 
 bool WideDeviation(const NormalTable& normal, const WideTable& table, const uint64_t* digits,
                    uint64_t* deviation) {
-  static_assert(WideTable::kShortWords == 4);
-  switch (table.words) {
-    case 2:
-      return Deviation(Fixed<2>(), normal, table, digits, deviation);
-    case 3:
-      return Deviation(Fixed<3>(), normal, table, digits, deviation);
-    case 4:
-      return Deviation(Fixed<4>(), normal, table, digits, deviation);
-    default:
-      return Deviation(table.words, normal, table, digits, deviation);
-  }
+  return WithSize(table.words, [&](auto n) { return Deviation(n, normal, table, digits, deviation); });
 }
 
 WideStep::WideStep(long bits, bool is_s)
@@ -180,22 +203,23 @@ WideStep::WideStep(double width, bool is_s) : WideStep(std::ilogb(width) + 1L, i
 // The width is below 2^exponent, and its mantissa and 1/√(2π) add less than 2ε to the deviation's error. By
 // series_bound.h, y is within 5/(24σ) + 2^-100 of σ·w, so 2^-40 covers that and the doubles in any rounding
 // mode.
-bool WideStep::Decide(const NormalTable& normal, const Digits& digits, std::span<const uint8_t> rest,
-                      double center, double center_radius, uint64_t* draw) const {
-  const size_t n = words();
-  std::array<uint8_t, 8 * kMaxMantissaWords> read;
+template <typename Size>
+bool WideStep::DecideIn(Size n, const NormalTable& normal, const Digits& digits,
+                        std::span<const uint8_t> rest, double center, double center_radius,
+                        uint64_t* draw) const {
+  std::array<uint8_t, 8 * kCapacity<Size>> read;
   if (rest.size() < 8 * n - Digits::kLeadingBytes) {
     digits.ReadRest(side_bytes_, std::span(read).first(8 * n - Digits::kLeadingBytes));
     rest = read;
   }
-  Words p{};
+  Number<Size> p{};
   p[n - 1] = uint64_t{digits.Leading()} << 32 | Digits::ReadFollowing(rest.data()) >> 32;
   for (size_t i = 1; i < n; ++i) p[n - 1 - i] = Digits::ReadFollowing(&rest[8 * i - Digits::kLeadingBytes]);
 
-  Words deviation{};
-  if (!WideDeviation(normal, *table_, p.data(), deviation.data())) return false;
+  Number<Size> deviation{};
+  if (!Deviation(n, normal, *table_, p.data(), deviation.data())) return false;
   if (is_s_) Scale(n, deviation.data(), table_->sigma_over_s.data());
-  std::array<uint64_t, 3 * kMaxMantissaWords + 1> y;
+  std::array<uint64_t, 3 * kCapacity<Size> + 1> y;
   Multiply(n, deviation.data(), mantissa_.data(), y.data());
   std::fill_n(&y[2 * n], n + 1, 0);
   const auto bits = static_cast<long>(64 * n);
@@ -219,6 +243,12 @@ bool WideStep::Decide(const NormalTable& normal, const Digits& digits, std::span
     draw[i] = static_cast<uint64_t>(carry) ^ flip;
   }
   return true;
+}
+
+bool WideStep::Decide(const NormalTable& normal, const Digits& digits, std::span<const uint8_t> rest,
+                      double center, double center_radius, uint64_t* draw) const {
+  return WithSize(words(),
+                  [&](auto n) { return DecideIn(n, normal, digits, rest, center, center_radius, draw); });
 }
 
 }  // namespace offcenter::internal::dynamic

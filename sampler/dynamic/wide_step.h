@@ -39,6 +39,10 @@ class WideStep {
   // For a width below 2^bits.
   WideStep(long bits, bool is_s);
 
+  template <typename Size>
+  bool DecideIn(Size n, const NormalTable& normal, const Digits& digits, std::span<const uint8_t> rest,
+                double center, double center_radius, uint64_t* draw) const;
+
   const WideTable* table_;
   bool is_s_;
   size_t side_bytes_ = Digits::kSideBytes;

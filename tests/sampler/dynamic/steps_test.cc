@@ -238,12 +238,8 @@ TEST(NarrowStep, DecidesOnlyClearOfTheCdf) {
       for (const Simd simd : SupportedSimd()) {
         const ScopedSimd scope(simd);
         std::vector<int64_t> out(words.size(), SeriesKernels::kOpen);
-        NarrowKernels::Active().decide(0.0999, {widths.data(), 1, centers.data(), leading, out.size()},
-                                       out.data());
+        DecideNarrow(0.0999, {widths.data(), 1, centers.data(), leading, out.size()}, out.data());
         ASSERT_EQ(out, expected) << SimdName(simd) << " " << sigma << " " << center;
-        for (size_t i = 0; i < out.size(); ++i) {
-          ASSERT_EQ(NarrowKernels::Active().decide_one(0.0999, sigma, center, leading + 4 * i), expected[i]);
-        }
       }
     }
   }
