@@ -2,16 +2,8 @@ load("//third_party:rules.bzl", "offcenter_library")
 
 offcenter_library(
     name = "c",
-    srcs = [
-        "boundary.cc",
-        "integers.cc",
-        "lattices.cc",
-    ],
-    hdrs = [
-        "boundary.h",
-        "offcenter.h",
-        "polynomials.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     # A C compiler does not link these by itself.
     linkopts = [
         "-lstdc++",
@@ -22,6 +14,7 @@ offcenter_library(
         "//catalogue",
         "//peikert",
         "//peikert:convert",
+        "//peikert/plain",
         "//store",
     ],
 )

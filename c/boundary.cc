@@ -1,5 +1,6 @@
 #include "offcenter/c/boundary.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <new>
@@ -59,6 +60,17 @@ offcenter_status CurrentStatus() noexcept {
 
 void RefuseNull(const char* name) { throw InvalidArgument(std::string(name) + " is NULL"); }
 
+void RequireLength(size_t given, size_t wanted, const char* name) {
+  if (given == wanted) return;
+  throw InvalidArgument(std::string(name) + " must be " + std::to_string(wanted) + ", got " +
+                        std::to_string(given));
+}
+
+void RequireCount(size_t count, size_t length) {
+  if (count > (size_t{1} << 32) / std::max<size_t>(length, 1))
+    throw OutOfRange("an array holds at most 2^32 integers");
+}
+
 Rational ReadNumber(const offcenter_number& number) {
   switch (number.kind) {
     case kDouble:
@@ -74,6 +86,12 @@ Rational ReadNumber(const offcenter_number& number) {
     default:
       throw InvalidArgument("a number must come from offcenter_double, _text, _mpz, _mpq or _mpfr");
   }
+}
+
+Integer ReadInteger(const offcenter_number& number) {
+  const Rational value = ReadNumber(number);
+  if (!value.IsInteger()) throw InvalidArgument("expected an integer, got " + value.ToDecimal(17));
+  return value.numerator();
 }
 
 Width ReadWidth(const offcenter_width& width) {
@@ -109,6 +127,20 @@ catalogue::Options ReadOptions(const offcenter_options* options, const catalogue
   }
   if (options->r.number.kind != 0) read.Set("r", ReadWidth(options->r));
   return read.SetText("rounding", kAlgorithms[options->rounding - 1]);
+}
+
+catalogue::Options ReadSettings(const offcenter_setting* settings, size_t count) {
+  catalogue::Options read;
+  for (const offcenter_setting& setting : Need(settings, count, "settings")) {
+    const std::string name = &Need(setting.name, "a setting's name");
+    if (read.Find(name) != nullptr) throw InvalidArgument(name + " is set more than once");
+    if (setting.value.kind == kText) {
+      read.SetText(name, Pointer<char>(setting.value));
+    } else {
+      read.Set(name, ReadNumber(setting.value));
+    }
+  }
+  return read;
 }
 
 catalogue::Sampler ReadSaved(const char* path, int verify) {

@@ -4,14 +4,9 @@
 #include <cstddef>
 #include <span>
 
-#include "offcenter/c/offcenter.h"
-#include "offcenter/sampler/core/rng.h"
+#include "offcenter/c/handles.h"
 #include "offcenter/sampler/core/width.h"
 #include "offcenter/store/saved_file.h"
-
-struct offcenter_rng {
-  offcenter::Rng value;
-};
 
 namespace offcenter::internal::c {
 
@@ -45,18 +40,28 @@ std::span<T> Need(T* pointer, size_t count, const char* name) {
 // Sets `handle` to a new one around what `make` returns, or to null.
 template <typename Handle, typename Make>
 offcenter_status New(Handle** handle, Make make) {
-  return Guard([&] {
-    Need(handle, "the place for the new handle") = nullptr;
-    *handle = new Handle{make()};
+  // It is written last, since its place may be that of an input.
+  Handle* made = nullptr;
+  const offcenter_status status = Guard([&] {
+    Need(handle, "the place for the new handle");
+    made = new Handle{make()};
   });
+  if (handle != nullptr) *handle = made;
+  return status;
 }
 
+void RequireLength(size_t given, size_t wanted, const char* name);
+// Refuses more than an array holds, so that a wild size is not followed.
+void RequireCount(size_t count, size_t length);
+
 Rational ReadNumber(const offcenter_number& number);
+Integer ReadInteger(const offcenter_number& number);
 Width ReadWidth(const offcenter_width& width);
 Key ReadKey(const uint8_t* key);
 const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain);
 // The fields that concern the entry.
 catalogue::Options ReadOptions(const offcenter_options* options, const catalogue::Entry& entry);
+catalogue::Options ReadSettings(const offcenter_setting* settings, size_t count);
 catalogue::Sampler ReadSaved(const char* path, int verify);
 
 }  // namespace offcenter::internal::c

@@ -9,10 +9,6 @@ using namespace offcenter;
 using namespace offcenter::internal::c;
 using catalogue::IntegerSampler;
 
-struct offcenter_sampler {
-  IntegerSampler value;
-};
-
 struct offcenter_dynamic {
   Dynamic value;
 };
@@ -73,6 +69,15 @@ offcenter_status offcenter_sampler_new(offcenter_sampler** sampler, int algorith
   });
 }
 
+offcenter_status offcenter_sampler_new_named(offcenter_sampler** sampler, const char* algorithm,
+                                             offcenter_width width, const offcenter_setting* settings,
+                                             size_t setting_count) {
+  return New(sampler, [&] {
+    return IntegerSampler(EntryNamed(&Need(algorithm, "algorithm"), catalogue::Domain::kIntegers),
+                          ReadWidth(width), ReadSettings(settings, setting_count));
+  });
+}
+
 void offcenter_sampler_free(offcenter_sampler* sampler) { delete sampler; }
 
 offcenter_status offcenter_sampler_save(const offcenter_sampler* sampler, const char* path) {
@@ -113,6 +118,15 @@ offcenter_status offcenter_sample_mpz(const offcenter_sampler* sampler, offcente
   return Guard([&] {
     Need(out, "out");
     mpz_set(out, Need(sampler, "sampler").value.Draw(ReadNumber(center), Need(rng, "rng").value).get_mpz_t());
+  });
+}
+
+offcenter_status offcenter_sample_integers(const offcenter_sampler* sampler, offcenter_number center,
+                                           offcenter_rng* rng, offcenter_integers* out, size_t count) {
+  return Guard([&] {
+    RequireCount(count, 1);
+    Need(sampler, "sampler")
+        .value.DrawAround(ReadNumber(center), Need(rng, "rng").value, count, Need(out, "out").value);
   });
 }
 

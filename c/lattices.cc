@@ -1,10 +1,8 @@
 // The C interface to the samplers over lattices.
-#include <string>
-#include <utility>
+#include <algorithm>
 #include <vector>
 
 #include "offcenter/c/boundary.h"
-#include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/store/store.h"
 
@@ -14,60 +12,7 @@
 using namespace offcenter;
 using namespace offcenter::internal::c;
 
-struct offcenter_basis {
-  Basis value;
-};
-
-struct offcenter_center {
-  Center value;
-};
-
-struct offcenter_lattice {
-  LatticeSampler value;
-};
-
 namespace {
-
-Integer ReadInteger(int64_t value) { return value; }
-
-Integer ReadInteger(const offcenter_number& number) {
-  const Rational value = ReadNumber(number);
-  if (!value.IsInteger()) throw InvalidArgument("expected an integer, got " + value.ToDecimal(17));
-  return value.numerator();
-}
-
-// Runs before the caller's array is read, so that a wild size is refused and not followed.
-void RequireShape(size_t rank, size_t degree) {
-  RequireDegree(degree);
-  Basis::RequireSize(rank, rank, degree);
-}
-
-template <typename T>
-std::span<const T> Coordinates(const T* c, size_t dimension) {
-  if (dimension > Basis::kMaxCoefficients) throw OutOfRange("a center has at most 2^22 coordinates");
-  return Need(c, dimension, "c");
-}
-
-std::vector<Integer> Coordinates(const fmpz_poly_struct* c, size_t rank, size_t degree) {
-  RequireShape(rank, degree);
-  return FromFmpzPolys(Need(c, rank, "c"), degree);
-}
-
-template <typename T>
-Basis ReadBasis(size_t rank, size_t degree, const T* coefficients) {
-  RequireShape(rank, degree);
-  const std::span<const T> all = Need(coefficients, rank * rank * degree, "coefficients");
-  std::vector<std::vector<Polynomial>> rows(rank, std::vector<Polynomial>(rank));
-  for (size_t i = 0; i < all.size(); ++i)
-    rows[i / degree / rank][i / degree % rank].push_back(ReadInteger(all[i]));
-  return Basis(std::move(rows));
-}
-
-void RequireLength(size_t given, size_t wanted, const char* name) {
-  if (given == wanted) return;
-  throw InvalidArgument(std::string(name) + " must be " + std::to_string(wanted) + ", got " +
-                        std::to_string(given));
-}
 
 const Center& CenterOr0(const offcenter_center* center) {
   static const Center origin;
@@ -103,78 +48,80 @@ offcenter_status Draw(const offcenter_lattice* handle, const offcenter_center* c
   });
 }
 
+// The vectors one after another, in as many words as the widest has.
+void Join(const std::vector<IntegerVector>& parts, offcenter_integers* out) {
+  if (out == nullptr) return;
+  size_t size = 0;
+  size_t words = 1;
+  for (const IntegerVector& part : parts) {
+    size += part.size();
+    words = std::max(words, part.words());
+  }
+  auto next = out->value.Reset(size, words).begin();
+  for (const IntegerVector& part : parts) {
+    const size_t step = part.words() == words ? part.data().size() : part.words();
+    for (size_t i = 0; i < part.data().size(); i += step) {
+      next = std::copy_n(&part.data()[i], step, next);
+      next = std::fill_n(next, words - part.words(), 0 - (part.data()[i + step - 1] >> 63));
+    }
+  }
+}
+
+// draw(sampler, centers, draws) fills the batch.
+template <typename DrawBatch>
+offcenter_status DrawEach(const offcenter_lattice* handle, offcenter_center* const* centers, size_t count,
+                          offcenter_integers* vectors, offcenter_integers* coordinates, DrawBatch draw) {
+  return Guard([&] {
+    const LatticeSampler& sampler = Need(handle, "sampler").value;
+    if (vectors == coordinates)
+      throw InvalidArgument("vectors and coordinates must be two arrays, or one array and NULL");
+    RequireCount(count, sampler.basis().dimension());
+    const bool all_alike = centers == nullptr || std::all_of(centers, centers + count, [&](const auto* one) {
+                             return one == *centers;
+                           });
+    std::vector<Center> read;
+    for (size_t i = 0; i < (all_alike ? std::min<size_t>(count, 1) : count); ++i)
+      read.push_back(CenterOr0(centers == nullptr ? nullptr : centers[i]));
+    std::vector<IntegerVector> drawn(vectors == nullptr ? 0 : count);
+    std::vector<IntegerVector> z(coordinates == nullptr ? 0 : count);
+    if (count > 0) draw(sampler, read, LatticeDraws{drawn, z});
+    Join(drawn, vectors);
+    Join(z, coordinates);
+  });
+}
+
+const catalogue::Entry& Named(const char* algorithm) {
+  return EntryNamed(&Need(algorithm, "algorithm"), catalogue::Domain::kLattice);
+}
+
+void FindLeastSigma(const catalogue::Entry& entry, const offcenter_basis* basis,
+                    const catalogue::Options& options, mpq_ptr out) {
+  Need(out, "out");
+  const Rational least = LatticeSampler::LeastSigma(LatticeAlgorithmOf(entry), Need(basis, "basis").value,
+                                                    LatticeOptionsOf(entry, options));
+  mpq_set(out, least.mpq().get_mpq_t());
+}
+
+LatticeSampler Build(const catalogue::Entry& entry, const offcenter_basis* basis,
+                     const offcenter_width& width, const catalogue::Options& options) {
+  return {LatticeAlgorithmOf(entry), Need(basis, "basis").value, ReadWidth(width),
+          LatticeOptionsOf(entry, options)};
+}
+
 }  // namespace
-
-offcenter_status offcenter_basis_new(offcenter_basis** basis, size_t rank, size_t degree,
-                                     const int64_t* coefficients) {
-  return New(basis, [&] { return ReadBasis(rank, degree, coefficients); });
-}
-
-offcenter_status offcenter_basis_from_numbers(offcenter_basis** basis, size_t rank, size_t degree,
-                                              const offcenter_number* coefficients) {
-  return New(basis, [&] { return ReadBasis(rank, degree, coefficients); });
-}
-
-offcenter_status offcenter_basis_from_polys(offcenter_basis** basis, size_t rank, size_t degree,
-                                            const fmpz_poly_struct* entries) {
-  return New(basis, [&] {
-    RequireShape(rank, degree);
-    return BasisFromFmpzPolys(Need(entries, rank * rank, "entries"), rank, degree);
-  });
-}
-
-void offcenter_basis_free(offcenter_basis* basis) { delete basis; }
-
-offcenter_status offcenter_center_around(offcenter_center** center, const double* c, size_t dimension) {
-  return New(center, [&] { return Center::Around(Coordinates(c, dimension)); });
-}
-
-offcenter_status offcenter_center_around_numbers(offcenter_center** center, const offcenter_number* c,
-                                                 size_t dimension) {
-  return New(center, [&] {
-    std::vector<Rational> values;
-    for (const offcenter_number& number : Coordinates(c, dimension)) values.push_back(ReadNumber(number));
-    return Center::Around(values);
-  });
-}
-
-offcenter_status offcenter_center_around_polys(offcenter_center** center, const fmpz_poly_struct* c,
-                                               size_t rank, size_t degree) {
-  return New(center, [&] {
-    const std::vector<Integer> values = Coordinates(c, rank, degree);
-    return Center::Around(std::vector<Rational>(values.begin(), values.end()));
-  });
-}
-
-offcenter_status offcenter_center_coset(offcenter_center** center, const int64_t* c, size_t dimension) {
-  return New(center, [&] { return Center::Coset(Coordinates(c, dimension)); });
-}
-
-offcenter_status offcenter_center_coset_numbers(offcenter_center** center, const offcenter_number* c,
-                                                size_t dimension) {
-  return New(center, [&] {
-    std::vector<Integer> values;
-    for (const offcenter_number& number : Coordinates(c, dimension)) values.push_back(ReadInteger(number));
-    return Center::Coset(values);
-  });
-}
-
-offcenter_status offcenter_center_coset_polys(offcenter_center** center, const fmpz_poly_struct* c,
-                                              size_t rank, size_t degree) {
-  return New(center, [&] { return Center::Coset(Coordinates(c, rank, degree)); });
-}
-
-void offcenter_center_free(offcenter_center* center) { delete center; }
 
 offcenter_status offcenter_lattice_least_sigma(int algorithm, const offcenter_basis* basis,
                                                const offcenter_options* options, mpq_ptr out) {
   return Guard([&] {
-    Need(out, "out");
     const catalogue::Entry& entry = ReadAlgorithm(algorithm, catalogue::Domain::kLattice);
-    const Rational least = LatticeSampler::LeastSigma(LatticeAlgorithmOf(entry), Need(basis, "basis").value,
-                                                      LatticeOptionsOf(entry, ReadOptions(options, entry)));
-    mpq_set(out, least.mpq().get_mpq_t());
+    FindLeastSigma(entry, basis, ReadOptions(options, entry), out);
   });
+}
+
+offcenter_status offcenter_lattice_least_sigma_named(const char* algorithm, const offcenter_basis* basis,
+                                                     const offcenter_setting* settings, size_t setting_count,
+                                                     mpq_ptr out) {
+  return Guard([&] { FindLeastSigma(Named(algorithm), basis, ReadSettings(settings, setting_count), out); });
 }
 
 offcenter_status offcenter_lattice_new(offcenter_lattice** sampler, int algorithm,
@@ -182,9 +129,15 @@ offcenter_status offcenter_lattice_new(offcenter_lattice** sampler, int algorith
                                        const offcenter_options* options) {
   return New(sampler, [&] {
     const catalogue::Entry& entry = ReadAlgorithm(algorithm, catalogue::Domain::kLattice);
-    return LatticeSampler(LatticeAlgorithmOf(entry), Need(basis, "basis").value, ReadWidth(width),
-                          LatticeOptionsOf(entry, ReadOptions(options, entry)));
+    return Build(entry, basis, width, ReadOptions(options, entry));
   });
+}
+
+offcenter_status offcenter_lattice_new_named(offcenter_lattice** sampler, const char* algorithm,
+                                             const offcenter_basis* basis, offcenter_width width,
+                                             const offcenter_setting* settings, size_t setting_count) {
+  return New(sampler,
+             [&] { return Build(Named(algorithm), basis, width, ReadSettings(settings, setting_count)); });
 }
 
 void offcenter_lattice_free(offcenter_lattice* sampler) { delete sampler; }
@@ -213,6 +166,14 @@ offcenter_status offcenter_lattice_distance_log2(const offcenter_lattice* sample
   return Guard([&] { Need(out, "out") = Need(sampler, "sampler").value.distance_log2(); });
 }
 
+offcenter_status offcenter_lattice_ratio_log2(const offcenter_lattice* sampler, double* out) {
+  return Guard([&] { Need(out, "out") = Need(sampler, "sampler").value.ratio_log2(); });
+}
+
+offcenter_status offcenter_lattice_basis(offcenter_basis** basis, const offcenter_lattice* sampler) {
+  return New(basis, [&] { return Need(sampler, "sampler").value.basis(); });
+}
+
 offcenter_status offcenter_lattice_sample(const offcenter_lattice* sampler, const offcenter_center* center,
                                           offcenter_rng* rng, int64_t* out, size_t dimension) {
   return Draw(sampler, center, rng, out, dimension);
@@ -236,11 +197,31 @@ offcenter_status offcenter_lattice_derandomized_mpz(const offcenter_lattice* sam
   return Draw(sampler, center, key, out, dimension);
 }
 
+offcenter_status offcenter_lattice_sample_each(const offcenter_lattice* sampler,
+                                               offcenter_center* const* centers, size_t count,
+                                               offcenter_rng* rng, offcenter_integers* vectors,
+                                               offcenter_integers* coordinates, int threads) {
+  return DrawEach(sampler, centers, count, vectors, coordinates,
+                  [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
+                    lattice.SampleEach(read, Need(rng, "rng").value, out, threads);
+                  });
+}
+
+offcenter_status offcenter_lattice_derandomized_each(const offcenter_lattice* sampler,
+                                                     offcenter_center* const* centers, size_t count,
+                                                     const uint8_t key[32], offcenter_integers* vectors,
+                                                     offcenter_integers* coordinates, int threads) {
+  return DrawEach(sampler, centers, count, vectors, coordinates,
+                  [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
+                    lattice.SampleEachDerandomized(read, ReadKey(key), out, threads);
+                  });
+}
+
 offcenter_status offcenter_lattice_sample_polys(const offcenter_lattice* sampler,
                                                 const offcenter_center* center, offcenter_rng* rng,
                                                 fmpz_poly_struct* out, size_t rank) {
   return Guard([&] {
-    RequireLength(rank, Need(sampler, "sampler").value.basis().rank(), "rank");
+    RequireLength(rank, Need(sampler, "sampler").value.basis().columns(), "rank");
     const std::span<fmpz_poly_struct> results = Need(out, rank, "out");
     ToFmpzPolys(sampler->value.Sample(CenterOr0(center), Need(rng, "rng").value), results);
   });

@@ -2,8 +2,8 @@
  *
  * A call that can fail returns a status, and no exception leaves it. After a failure a new handle is NULL and
  * other results are unspecified. Each handle is released by its own _free, which accepts NULL, and none needs
- * the handles or the memory that it was made from. A source serves one thread at a time; all other handles
- * are immutable and may be shared. */
+ * the handles or the memory that it was made from. A source and an array of integers serve one thread at a
+ * time; all other handles are immutable and may be shared. A result may take the memory of any input. */
 #ifndef OFFCENTER_C_OFFCENTER_H_
 #define OFFCENTER_C_OFFCENTER_H_
 
@@ -60,6 +60,37 @@ typedef struct {
 offcenter_width offcenter_sigma(offcenter_number sigma);
 offcenter_width offcenter_s(offcenter_number s);
 
+/* ---- An array of integers of any size, in flat words. Batches fill one, and can refill it. ---- */
+
+typedef struct offcenter_integers offcenter_integers;
+
+/* It starts empty, and holds at most 2^32 integers. */
+OFFCENTER_CHECKED offcenter_integers_new(offcenter_integers** integers);
+/* Wipes them. */
+void offcenter_integers_free(offcenter_integers* integers);
+OFFCENTER_CHECKED offcenter_integers_set(offcenter_integers* integers, const int64_t* values, size_t count);
+OFFCENTER_CHECKED offcenter_integers_set_numbers(offcenter_integers* integers, const offcenter_number* values,
+                                                 size_t count);
+
+/* `count` integers, each `words` words of two's complement with the least significant first. */
+typedef struct {
+  size_t count;
+  size_t words;
+  const uint64_t* data; /* only to be read, and only until the array next changes */
+} offcenter_words;
+
+OFFCENTER_CHECKED offcenter_integers_view(const offcenter_integers* integers, offcenter_words* out);
+/* `count` must be the array's. The first fails if a value does not fit; then ask for another form, since
+ * drawing again would bias the result. */
+OFFCENTER_CHECKED offcenter_integers_get(const offcenter_integers* integers, int64_t* out, size_t count);
+OFFCENTER_CHECKED offcenter_integers_get_mpz(const offcenter_integers* integers, mpz_t* out, size_t count);
+/* Residues in [0, q) for moduli up to 2^63: all by the first modulus, then all by the second, and so on.
+ * `count` must be the array's times `modulus_count`. */
+OFFCENTER_CHECKED offcenter_integers_residues(const offcenter_integers* integers, const uint64_t* moduli,
+                                              size_t modulus_count, int64_t* out, size_t count);
+/* Replaces each by its residue, for a modulus of any size. */
+OFFCENTER_CHECKED offcenter_integers_reduce(offcenter_integers* integers, offcenter_number modulus);
+
 /* ---- The random source ---- */
 
 typedef struct offcenter_rng offcenter_rng;
@@ -115,10 +146,22 @@ typedef struct {
 
 offcenter_options offcenter_default_options(void);
 
+/* offcenter_algorithm and offcenter_options never grow. The calls that end in _named take every sampler and
+ * every option, later ones too, by the command's names with _ for -: "klein"; {"smoothing",
+ * offcenter_text("2^-36")}, {"rounding", offcenter_text("taylor")}, {"strict", offcenter_double(1)}. They
+ * refuse a setting that the sampler does not take. */
+typedef struct {
+  const char* name;
+  offcenter_number value;
+} offcenter_setting;
+
 typedef struct offcenter_sampler offcenter_sampler;
 
 OFFCENTER_CHECKED offcenter_sampler_new(offcenter_sampler** sampler, int algorithm, offcenter_width width,
                                         const offcenter_options* options);
+OFFCENTER_CHECKED offcenter_sampler_new_named(offcenter_sampler** sampler, const char* algorithm,
+                                              offcenter_width width, const offcenter_setting* settings,
+                                              size_t setting_count);
 void offcenter_sampler_free(offcenter_sampler* sampler);
 /* log₂ of the bound on one draw's statistical distance. */
 OFFCENTER_CHECKED offcenter_sampler_distance_log2(const offcenter_sampler* sampler, double* out);
@@ -133,6 +176,9 @@ OFFCENTER_CHECKED offcenter_sample_around(const offcenter_sampler* sampler, offc
                                           offcenter_rng* rng, int64_t* out, size_t count);
 OFFCENTER_CHECKED offcenter_sample_mpz(const offcenter_sampler* sampler, offcenter_number center,
                                        offcenter_rng* rng, mpz_ptr out);
+/* Many draws around one center, at any width. */
+OFFCENTER_CHECKED offcenter_sample_integers(const offcenter_sampler* sampler, offcenter_number center,
+                                            offcenter_rng* rng, offcenter_integers* out, size_t count);
 
 /* A new width for each draw. */
 typedef struct offcenter_dynamic offcenter_dynamic;
@@ -148,16 +194,32 @@ OFFCENTER_CHECKED offcenter_dynamic_sample_s(const offcenter_dynamic* sampler, c
 OFFCENTER_CHECKED offcenter_dynamic_sample_mpz(const offcenter_dynamic* sampler, offcenter_width width,
                                                offcenter_number center, offcenter_rng* rng, mpz_ptr out);
 
-/* ---- Samplers over lattices. A vector is k polynomials of N coefficients, constant terms first. ---- */
+/* ---- Samplers over lattices. A vector is m polynomials of N coefficients, constant terms first. ---- */
 
-/* A k×k matrix over Z[x]/(x^N+1) whose rows span the lattice: k²N coefficients, row by row. */
+/* A k×m matrix over Z[x]/(x^N+1) whose rows are a basis of the lattice: kmN coefficients, row by row. */
 typedef struct offcenter_basis offcenter_basis;
 
+/* These two have m = k. */
 OFFCENTER_CHECKED offcenter_basis_new(offcenter_basis** basis, size_t rank, size_t degree,
                                       const int64_t* coefficients);
 OFFCENTER_CHECKED offcenter_basis_from_numbers(offcenter_basis** basis, size_t rank, size_t degree,
                                                const offcenter_number* coefficients);
+OFFCENTER_CHECKED offcenter_basis_from_integers(offcenter_basis** basis, size_t rank, size_t columns,
+                                                size_t degree, const offcenter_integers* coefficients);
+/* The next three take an integer matrix, row by row, and give N = 1. This one LLL-reduces what its rows
+ * generate; they may be dependent. Another build of FLINT may reduce differently, so keep the result. */
+OFFCENTER_CHECKED offcenter_basis_reduced(offcenter_basis** basis, size_t rows, size_t columns,
+                                          const offcenter_integers* generators);
+/* The x with x = s·A mod q for some s, and the x with A·x = 0 mod q, in Hermite normal form. */
+OFFCENTER_CHECKED offcenter_basis_q_ary(offcenter_basis** basis, size_t rows, size_t columns,
+                                        const offcenter_integers* a, offcenter_number q);
+OFFCENTER_CHECKED offcenter_basis_q_ary_kernel(offcenter_basis** basis, size_t rows, size_t columns,
+                                               const offcenter_integers* a, offcenter_number q);
 void offcenter_basis_free(offcenter_basis* basis);
+/* k, m and N, and the coefficients. */
+OFFCENTER_CHECKED offcenter_basis_shape(const offcenter_basis* basis, size_t* rank, size_t* columns,
+                                        size_t* degree);
+OFFCENTER_CHECKED offcenter_basis_coefficients(const offcenter_basis* basis, offcenter_integers* out);
 
 /* Points of the lattice around c, or points of the coset c + L around the origin. NULL is the origin. */
 typedef struct offcenter_center offcenter_center;
@@ -177,25 +239,48 @@ OFFCENTER_CHECKED offcenter_lattice_least_sigma(int algorithm, const offcenter_b
 OFFCENTER_CHECKED offcenter_lattice_new(offcenter_lattice** sampler, int algorithm,
                                         const offcenter_basis* basis, offcenter_width width,
                                         const offcenter_options* options);
+OFFCENTER_CHECKED offcenter_lattice_least_sigma_named(const char* algorithm, const offcenter_basis* basis,
+                                                      const offcenter_setting* settings, size_t setting_count,
+                                                      mpq_ptr out);
+OFFCENTER_CHECKED offcenter_lattice_new_named(offcenter_lattice** sampler, const char* algorithm,
+                                              const offcenter_basis* basis, offcenter_width width,
+                                              const offcenter_setting* settings, size_t setting_count);
 void offcenter_lattice_free(offcenter_lattice* sampler);
 OFFCENTER_CHECKED offcenter_lattice_distance_log2(const offcenter_lattice* sampler, double* out);
+/* log₂ δ: with ideal integer draws, each vector's probability is within a factor 1 ± δ of the true one. */
+OFFCENTER_CHECKED offcenter_lattice_ratio_log2(const offcenter_lattice* sampler, double* out);
+/* A new handle for the sampler's basis. */
+OFFCENTER_CHECKED offcenter_lattice_basis(offcenter_basis** basis, const offcenter_lattice* sampler);
 /* k and N. */
 OFFCENTER_CHECKED offcenter_lattice_shape(const offcenter_lattice* sampler, size_t* rank, size_t* degree);
 
-/* Each draws one vector, and `dimension` must be kN. The int64_t forms refuse beforehand if a coefficient may
+/* Each draws one vector, and `dimension` must be mN. The int64_t forms refuse beforehand if a coefficient may
  * not fit, since drawing again until one does would bias the result. */
 OFFCENTER_CHECKED offcenter_lattice_sample(const offcenter_lattice* sampler, const offcenter_center* center,
                                            offcenter_rng* rng, int64_t* out, size_t dimension);
 OFFCENTER_CHECKED offcenter_lattice_sample_mpz(const offcenter_lattice* sampler,
                                                const offcenter_center* center, offcenter_rng* rng, mpz_t* out,
                                                size_t dimension);
-/* One secret key and one center always give one vector. */
+/* One secret key and one center always give one vector. So a coset has one answer for each representative:
+ * reduce it to a canonical one first, or two answers reveal a short vector of the lattice. */
 OFFCENTER_CHECKED offcenter_lattice_derandomized(const offcenter_lattice* sampler,
                                                  const offcenter_center* center, const uint8_t key[32],
                                                  int64_t* out, size_t dimension);
 OFFCENTER_CHECKED offcenter_lattice_derandomized_mpz(const offcenter_lattice* sampler,
                                                      const offcenter_center* center, const uint8_t key[32],
                                                      mpz_t* out, size_t dimension);
+
+/* `count` draws, one for each center, and the same as one call each would give on any number of threads.
+ * `centers`, or any of them, may be NULL for the origin. `vectors` gets them one after another, and
+ * `coordinates` the kN integers z of each vector z·B, or c + z·B in the coset c. Either may be NULL. */
+OFFCENTER_CHECKED offcenter_lattice_sample_each(const offcenter_lattice* sampler,
+                                                offcenter_center* const* centers, size_t count,
+                                                offcenter_rng* rng, offcenter_integers* vectors,
+                                                offcenter_integers* coordinates, int threads);
+OFFCENTER_CHECKED offcenter_lattice_derandomized_each(const offcenter_lattice* sampler,
+                                                      offcenter_center* const* centers, size_t count,
+                                                      const uint8_t key[32], offcenter_integers* vectors,
+                                                      offcenter_integers* coordinates, int threads);
 
 /* ---- Saved samplers: the files of `offcenter precompute`. OFFCENTER_DYNAMIC has nothing to save. ---- */
 

@@ -15,13 +15,17 @@ extern "C" {
 OFFCENTER_CHECKED offcenter_basis_from_polys(offcenter_basis** basis, size_t rank, size_t degree,
                                              const fmpz_poly_struct* entries);
 
-/* c is k polynomials. */
+/* c is m polynomials, and `rank` is m. */
 OFFCENTER_CHECKED offcenter_center_around_polys(offcenter_center** center, const fmpz_poly_struct* c,
                                                 size_t rank, size_t degree);
 OFFCENTER_CHECKED offcenter_center_coset_polys(offcenter_center** center, const fmpz_poly_struct* c,
                                                size_t rank, size_t degree);
 
-/* One vector, into k initialised polynomials. */
+/* The array in `count` equal parts, each into an initialised polynomial. */
+OFFCENTER_CHECKED offcenter_integers_get_polys(const offcenter_integers* integers, fmpz_poly_struct* out,
+                                               size_t count);
+
+/* One vector, into m initialised polynomials; `rank` is m. */
 OFFCENTER_CHECKED offcenter_lattice_sample_polys(const offcenter_lattice* sampler,
                                                  const offcenter_center* center, offcenter_rng* rng,
                                                  fmpz_poly_struct* out, size_t rank);

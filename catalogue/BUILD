@@ -7,6 +7,7 @@ offcenter_library(
     visibility = ["//visibility:public"],
     deps = [
         "//peikert",
+        "//peikert/ntru:preimage",
         "//sampler/cdt",
         "//sampler/core:error",
         "//sampler/core:rng",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <span>
 #include <utility>
@@ -29,6 +30,8 @@ class Adapter {
   bool derives_tables = false;
 };
 
+using ExactCenter = catalogue::IntegerSampler::ExactCenter;
+
 // As IntegerSampler's, for spans of one length that do not overlap.
 class IntegerAdapter : public Adapter {
  public:
@@ -37,9 +40,8 @@ class IntegerAdapter : public Adapter {
   virtual void DrawWide(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const = 0;
   virtual void DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const = 0;
   virtual void DrawEach(std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) const = 0;
-  // It may use up draws and still fail.
-  virtual bool DrawNear(std::span<const double> centers, double radius, Rng& rng,
-                        std::span<int64_t> out) const = 0;
+  virtual void DrawNear(std::span<const double> centers, double radius, const ExactCenter& exact, Rng& rng,
+                        IntegerVector& out) const = 0;
   virtual std::vector<Integer> Quantile(std::span<const Rational> centers,
                                         std::span<const Probability> p) const = 0;
 
@@ -50,6 +52,10 @@ class IntegerAdapter : public Adapter {
 // Takes the tables that it finds in `saved`, and computes the rest. A lattice entry needs a basis.
 catalogue::Sampler Build(const catalogue::Entry& entry, const Basis* basis, const Width& width,
                          const catalogue::Options& options, const Tables& saved);
+
+inline std::span<int64_t> Int64Room(IntegerVector& out, size_t count) {
+  return {reinterpret_cast<int64_t*>(out.Reset(count, 1).data()), count};
+}
 
 // Throws unless `center` is an integer that fits.
 int64_t WholeCenter(double center);
@@ -74,7 +80,8 @@ class Adapted : public Base {
 };
 
 // T has Sample for a Rational center, singly and into int64, and for a span of centers: of int64 if it takes
-// only integers, or else of doubles. Whatever else it offers is found and used.
+// only integers, or else of doubles. If its draws can leave int64, it also has Sample into an IntegerVector.
+// Whatever else it offers is found and used.
 template <typename T>
 class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
   using Adapted<T, IntegerAdapter>::sampler_;
@@ -105,9 +112,10 @@ class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
     if constexpr (requires { sampler_.Sample(center, rng, count, out); }) {
       sampler_.Sample(center, rng, count, out);
     } else {
-      std::vector<Integer> draws(count);
-      for (Integer& draw : draws) draw = Draw(center, rng);
-      out = IntegerVector(draws);
+      // Shifting the center by an integer shifts the draw by as much.
+      const Integer whole = center.Floor();
+      DrawAround(Rational(center.mpq() - whole), rng, Int64Room(out, count));
+      out.Add(whole);
     }
   }
 
@@ -132,11 +140,21 @@ class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
     }
   }
 
-  bool DrawNear(std::span<const double> centers, double radius, Rng& rng,
-                std::span<int64_t> out) const override {
-    if constexpr (requires { sampler_.SampleUncertain(centers, radius, rng, out); })
-      return sampler_.SampleUncertain(centers, radius, rng, out);
-    return false;
+  void DrawNear(std::span<const double> centers, double radius, const ExactCenter& exact, Rng& rng,
+                IntegerVector& out) const override {
+    if constexpr (requires { sampler_.SampleNear(centers, radius, exact, rng, out); })
+      return sampler_.SampleNear(centers, radius, exact, rng, out);
+    if constexpr (requires { sampler_.SampleUncertain(centers, radius, rng, {}); }) {
+      // With a greater radius, some draw of a long batch would be left open.
+      if (radius <= 0x1p-29 && std::ranges::all_of(centers, [](double c) { return std::abs(c) < 0x1p52; })) {
+        const uint64_t position = rng.position();
+        if (sampler_.SampleUncertain(centers, radius, rng, Int64Room(out, centers.size()))) return;
+        rng.Seek(position);
+      }
+    }
+    std::vector<Integer> draws(centers.size());
+    for (size_t i = 0; i < draws.size(); ++i) draws[i] = Draw(exact(i), rng);
+    out.Assign(draws);
   }
 
   std::vector<Integer> Quantile(std::span<const Rational> centers,

@@ -1,22 +1,49 @@
 // The dynamic sampler at one width, in the shape of the others. Internal.
 #pragma once
 
+#include <cmath>
+#include <functional>
 #include <span>
 #include <vector>
 
+#include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/dynamic/dynamic.h"
 
 namespace offcenter::internal {
 
 class FixedDynamic {
  public:
-  FixedDynamic(const Width& width, const DynamicOptions& options);
+  FixedDynamic(const Width& width, const DynamicOptions& options) : dynamic_(options), width_(width) {
+    Dynamic::RequireWidth(width);
+  }
 
   Integer Sample(const Rational& center, Rng& rng) const { return dynamic_.Sample(width_, center, rng); }
   void Sample(const Rational& center, Rng& rng, std::span<int64_t> out) const {
     dynamic_.Sample(width_, center, rng, out);
   }
-  void Sample(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const;
+  void Sample(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const {
+    dynamic_.SampleEach(width_, center, rng, count, out);
+  }
+  void Sample(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const {
+    try {
+      dynamic_.SampleEach(width_, centers, rng, out);
+    } catch (const InvalidArgument&) {
+      // That message counts elements, in what may be one piece of the caller's. A single draw names the
+      // center.
+      Rng unused = Rng::FromSeed(0);
+      for (const double center : centers) Sample(Rational(center), unused, out.first(1));
+      throw;
+    }
+  }
+  void SampleNear(std::span<const double> centers, double radius,
+                  const std::function<Rational(size_t)>& exact, Rng& rng, IntegerVector& out) const {
+    // A NaN asks for the exact center.
+    std::vector<double> near(centers.begin(), centers.end());
+    for (double& center : near) center = std::isfinite(center + radius) ? center : NAN;
+    dynamic_.SampleEach(width_, DynamicCenters::Near(near, std::isfinite(radius) ? radius : 0, exact), rng,
+                        near.size(), out);
+  }
   std::vector<Integer> Quantile(std::span<const Rational> centers, std::span<const Probability> p) const {
     return dynamic_.Quantile(std::vector<Width>(centers.size(), width_), centers, p);
   }
@@ -29,7 +56,6 @@ class FixedDynamic {
  private:
   Dynamic dynamic_;
   Width width_;
-  double as_double_;  // 0 unless the width is exactly a double
 };
 
 }  // namespace offcenter::internal

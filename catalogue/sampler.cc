@@ -1,5 +1,6 @@
 #include "offcenter/catalogue/sampler.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "offcenter/catalogue/adapter.h"
@@ -61,7 +62,7 @@ void IntegerSampler::DrawAround(const Rational& center, Rng& rng, std::span<int6
 
 void IntegerSampler::DrawAround(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const {
   if (!DrawsInt64(center)) return draws_->DrawWide(center, rng, count, out);
-  draws_->DrawAround(center, rng, {reinterpret_cast<int64_t*>(out.Reset(count, 1).data()), count});
+  draws_->DrawAround(center, rng, internal::Int64Room(out, count));
 }
 
 void IntegerSampler::DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const {
@@ -72,12 +73,14 @@ void IntegerSampler::DrawEach(std::span<const int64_t> centers, Rng& rng, std::s
   draws_->DrawEach(Apart(centers, out).values(), rng, out);
 }
 
-bool IntegerSampler::DrawNear(std::span<const double> centers, double radius, Rng& rng,
-                              std::span<int64_t> out) const {
-  const uint64_t position = rng.position();
-  if (draws_->DrawNear(Apart(centers, out).values(), radius, rng, out)) return true;
-  if (rng.position() != position) rng.Seek(position);
-  return false;
+void IntegerSampler::DrawNear(std::span<const double> centers, double radius, const ExactCenter& exact,
+                              Rng& rng, IntegerVector& out) const {
+  if (!(radius >= 0)) throw InvalidArgument("a radius must be 0 or more");
+  // Converting the room to a double rounds it toward zero.
+  const double room = draws_->int64_room > 0 ? draws_->int64_room.get_d() : 0;
+  if (radius == 0 && std::ranges::all_of(centers, [&](double center) { return std::abs(center) < room; }))
+    return draws_->DrawEach(centers, rng, internal::Int64Room(out, centers.size()));
+  draws_->DrawNear(centers, radius, exact, rng, out);
 }
 
 std::vector<Integer> IntegerSampler::Quantile(std::span<const Rational> centers,

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -75,9 +76,18 @@ class IntegerSampler : public Sampler {
   void DrawAround(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const;
   void DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const;
   void DrawEach(std::span<const int64_t> centers, Rng& rng, std::span<int64_t> out) const;
-  // For centers that are known to within `radius`. Returns false, with the source where it was, unless that
-  // settles every draw.
-  bool DrawNear(std::span<const double> centers, double radius, Rng& rng, std::span<int64_t> out) const;
+  // At any width and for any centers. Each is within `radius` of its double, and exact(i) is called where
+  // that leaves a draw open. The radius may be infinite.
+  using ExactCenter = std::function<Rational(size_t)>;
+  void DrawNear(std::span<const double> centers, double radius, const ExactCenter& exact, Rng& rng,
+                IntegerVector& out) const;
+  // Returns false, with the source where it was, unless the doubles settle every draw.
+  bool DrawNear(std::span<const double> centers, double radius, Rng& rng, std::span<int64_t> out) const {
+    const uint64_t position = rng.position();
+    if (As<Cdt>() != nullptr && As<Cdt>()->SampleUncertain(centers, radius, rng, out)) return true;
+    rng.Seek(position);
+    return false;
+  }
 
   // For each center and p, the least v with p < P(X ≤ v). Throws InvalidArgument unless entry().has_quantile.
   std::vector<Integer> Quantile(std::span<const Rational> centers, std::span<const Probability> p) const;

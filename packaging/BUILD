@@ -17,6 +17,7 @@ offcenter_library(
         "//peikert/ntru:key_format",
         "//peikert/ntru:keygen",
         "//peikert/ntru:preimage",
+        "//peikert/plain",
         "//sampler/cdt",
         "//sampler/core:error",
         "//sampler/core:rng",

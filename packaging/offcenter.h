@@ -2,6 +2,7 @@
 // that this one reaches.
 #pragma once
 
+#include "offcenter/catalogue/published_width.h"
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
@@ -10,9 +11,11 @@
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/peikert/ntru/preimage.h"
+#include "offcenter/peikert/plain/plain.h"
 #include "offcenter/peikert/table1.h"
 #include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/sampler/dynamic/dynamic.h"

@@ -48,6 +48,38 @@ void RequireIdentifier(std::string_view name) {
   }
 }
 
+// Whether C, C++, the headers that come with the table, or a usual header of C's library has a use for it.
+bool IsTaken(const std::string& name) {
+  constexpr std::string_view kWords =
+      // Keywords
+      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t"
+      " class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit "
+      "continue"
+      " contract_assert decltype default delete do double dynamic_cast else enum explicit export extern false"
+      " float for friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator "
+      "or"
+      " or_eq private protected public register reinterpret_cast requires restrict return short signed sizeof"
+      " static static_assert static_cast struct switch template this thread_local throw true try typedef"
+      " typeid typename typeof typeof_unqual union unsigned using virtual void volatile wchar_t while xor "
+      "xor_eq"
+      // Compilers, <stddef.h> and the generated function
+      " main std linux unix i386 NULL size_t ptrdiff_t max_align_t nullptr_t source context"
+      // <stdio.h>, <stdlib.h>, <math.h> and the like
+      " abort abs assert ceil clock complex div EOF erf erfc errno error exit exp FILE floor free gamma I "
+      "index"
+      " j0 j1 log malloc NAN pow printf puts rand random read remove round signal sqrt stderr stdin stdout"
+      " system time write y0 y1 ";
+  const auto starts = [&](std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+  };
+  // C reserves these two patterns for <stdint.h>.
+  const bool is_type = starts({"int", "uint"}) && name.ends_with("_t");
+  const bool is_limit = starts({"INT", "UINT", "SIZE_", "PTRDIFF_", "SIG_ATOMIC_", "WCHAR_", "WINT_"}) &&
+                        (name.ends_with("_MAX") || name.ends_with("_MIN") || name.ends_with("_WIDTH"));
+  return is_type || is_limit || starts({"offcenter_hz_", "OFFCENTER_HZ_", "OFFCENTER_DECLASSIFY"}) ||
+         kWords.find(" " + name + " ") != kWords.npos;
+}
+
 template <typename Word>
 std::string CArray(const std::string& name, const Word* words, size_t count) {
   std::string text =
@@ -78,6 +110,7 @@ std::string ExportText(const catalogue::Sampler& sampler) {
 std::string ExportCHeader(const HardenedZiggurat& sampler, std::string_view name) {
   RequireIdentifier(name);
   const std::string id(name);
+  const std::string table_id = IsTaken(id) ? id + "_tables" : id;
   const offcenter_hz_table& table = sampler.core_table();
   std::string text = "// A table for offcenter's hardened Ziggurat, generated for " +
                      sampler.width().Describe() + ".\n// Each draw is within 2^-" +
@@ -88,12 +121,13 @@ std::string ExportCHeader(const HardenedZiggurat& sampler, std::string_view name
   text += CArray(id + "_floors", table.floors, table.rectangles + 1);
   text += CArray(id + "_rate", table.rate, table.limbs + 1);
   text += CArray(id + "_factorials", table.factorials, size_t{table.limbs} * (table.degree + 1));
-  text += "\nstatic const offcenter_hz_table " + id + " = {\n    " + to_string(table.rectangles) + ", " +
-          to_string(table.limbs) + ", " + to_string(table.degree) + ", " + to_string(table.peak) + "u,\n";
+  text += "\nstatic const offcenter_hz_table " + table_id + " = {\n    " + to_string(table.rectangles) +
+          ", " + to_string(table.limbs) + ", " + to_string(table.degree) + ", " + to_string(table.peak) +
+          "u,\n";
   for (const char* part : {"_widths", "_floors", "_rate", "_factorials"}) text += "    " + id + part + ",\n";
   return text + "    NULL,\n};\n\nstatic inline int32_t " + id +
          "_sample(offcenter_hz_source source, void* context) {\n  return offcenter_hz_sample_" +
-         (sampler.form() == HardenedForm::kStrict ? "strict" : "two_path") + "(&" + id +
+         (sampler.form() == HardenedForm::kStrict ? "strict" : "two_path") + "(&" + table_id +
          ", source, context);\n}\n";
 }
 

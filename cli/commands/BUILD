@@ -22,6 +22,7 @@ offcenter_library(
         "//peikert/ntru:key_format",
         "//peikert/ntru:keygen",
         "//peikert/ntru:preimage",
+        "//peikert/plain",
         "//sampler/core:error",
         "//sampler/core:numbers",
         "//sampler/core:rng",

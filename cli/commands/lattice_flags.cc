@@ -3,15 +3,22 @@
 #include <algorithm>
 
 #include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/input/text_stream.h"
-#include "offcenter/cli/input/whole.h"
+#include "offcenter/cli/input/key_file.h"
 #include "offcenter/peikert/ntru/key_format.h"
 
 namespace offcenter::cli {
 namespace {
 
-std::string Exactly(const Width& width) {
-  return (width.is_s() ? "s " : "sigma ") + width.value().ToString();
+// A basis of what the rows generate, as --reduce asks.
+Basis BasisOf(PolynomialMatrix rows, bool reduce) {
+  const bool plain = rows[0][0].size() == 1;
+  if (reduce) return ReduceGenerators(IntegersOf(rows, "--reduce"));
+  try {
+    return Basis(std::move(rows));
+  } catch (const DependentRows& error) {
+    if (!plain) throw;
+    throw InvalidArgument(std::string(error.what()) + "; --reduce takes any generating set");
+  }
 }
 
 }  // namespace
@@ -39,6 +46,23 @@ LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& d
   return {LatticeAlgorithmOf(entry), LatticeOptionsOf(entry, ReadOptions(arguments, "--sampler", entry))};
 }
 
+void WarnAboutSmoothing(const LatticeOptions& options, std::vector<std::string>& notes) {
+  if (!options.smoothing || options.smoothing->mpq() <= 0x1p-30) return;
+  notes.push_back("warning: at --smoothing " + options.smoothing->ToDecimal(3) +
+                  ", above 2^-30, a vector's law is only about that close to the Gaussian, and many vectors "
+                  "may reveal the basis");
+}
+
+IntegerMatrix IntegersOf(const PolynomialMatrix& rows, const std::string& user) {
+  if (rows[0][0].size() != 1)
+    throw InvalidArgument(user + " takes a matrix of integers, and not of polynomials");
+  IntegerMatrix matrix(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    for (const Polynomial& entry : rows[i]) matrix[i].push_back(entry[0]);
+  }
+  return matrix;
+}
+
 Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes) {
   const std::optional<size_t> n = ReadDegree(arguments);
   const bool ideal = arguments.Has("--g");
@@ -46,7 +70,7 @@ Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes) {
   PolynomialMatrix rows = ideal ? PolynomialMatrix(1, std::vector<Polynomial>(1)) : ReadMatrix(file, n);
   if (ideal) rows[0][0] = ReadPolynomial(file, n);
   notes.insert(notes.end(), file.notes().begin(), file.notes().end());
-  return About(file.name(), [&] { return Basis(std::move(rows)); });
+  return About(file.name(), [&] { return BasisOf(std::move(rows), arguments.Has("--reduce")); });
 }
 
 Center ReadCenter(const Arguments& arguments, const Basis& basis, std::vector<std::string>& notes) {
@@ -63,16 +87,7 @@ Center ReadCenter(const Arguments& arguments, const Basis& basis, std::vector<st
 
 NtruKey ReadKey(const Arguments& arguments) {
   InputFile file(arguments.Text("--key"));
-  std::string bytes(file.Peek(kMaxNtruKeyBytes + 1));
-  // Falcon's encoding starts with 0x5n. JSON goes through the text reader only if it needs to, as that
-  // also replaces quotation marks inside strings.
-  const bool falcon = !bytes.empty() && (bytes[0] & 0xf0) == 0x50;
-  if (!falcon && bytes.size() <= kMaxNtruKeyBytes &&
-      (bytes.find('\0') != std::string::npos || bytes.find("\u2212") != std::string::npos)) {
-    bytes.clear();
-    TextStream text(file);
-    for (std::string_view part; !(part = text.Available()).empty(); text.Skip(part.size())) bytes += part;
-  }
+  const std::string bytes = ReadKeyFile(file, kMaxNtruKeyBytes);
   NtruKey key = About(file.name(), [&] { return ParseNtruKey(bytes); });
   if (ReadDegree(arguments).value_or(key.degree()) != key.degree()) {
     throw InvalidArgument("--n must be the key's N, which is " + std::to_string(key.degree()));
@@ -80,28 +95,12 @@ NtruKey ReadKey(const Arguments& arguments) {
   return key;
 }
 
-Flag ResumeFlag() { return {"--resume", "", "Go on with a seeded run to -o FILE that was killed"}; }
-
-OutputOptions ReadResumeOptions(const Arguments& arguments, const LatticeSampler& sampler, const Seed& seed,
-                                const Digest& inputs) {
-  if (!seed.given) {
-    arguments.Forbid({"--resume"}, "needs the --seed or --seed-file of the killed run");
-    return {};
-  }
-  internal::Hasher hasher;
-  hasher.Bytes(sampler.basis().digest()).Bytes(inputs).Word(static_cast<uint64_t>(sampler.algorithm()));
-  hasher.Text(Exactly(sampler.width())).Text(Exactly(sampler.r())).Word(sampler.security());
-  for (const char* flag : {"--count", "--shard", "--format", "--n"})
-    hasher.Text(arguments.Has(flag) ? arguments.Text(flag) : "");
-  const Key tag = seed.key.Derive("draft name", hasher.Finish(), 0);
-  OutputOptions options{.resume = arguments.Has("--resume")};
-  for (size_t i = 0; i < 16; ++i) options.run_tag += "0123456789abcdef"[tag.bytes()[i] % 16];
-  return options;
-}
-
-size_t VectorsInPiece(size_t dimension) {
+size_t VectorsInPiece(size_t dimension, const Width& width) {
+  const size_t words = 1 + std::max<long>(width.CeilLog2Sigma(), 0) / 64;
   // A vector has a cost of its own, about that of a few dozen coefficients.
-  return std::max<size_t>(1, (size_t{1} << 15) / (dimension + 32));
+  const size_t count = std::max<size_t>(1, (size_t{1} << 16) / ((dimension + 32) * words));
+  // A batch gives each vector a lane, so it takes whole registers of them.
+  return count < 4 ? count : (count + 7) / 8 * 8;
 }
 
 }  // namespace offcenter::cli

@@ -1,4 +1,4 @@
-// What the lattice commands share: their files, the sampler's options, and resumable runs.
+// What the lattice commands share: their files, and the sampler's options.
 #pragma once
 
 #include <string>
@@ -7,8 +7,10 @@
 #include "offcenter/cli/arguments.h"
 #include "offcenter/cli/command.h"
 #include "offcenter/cli/commands/shared_flags.h"
+#include "offcenter/cli/input/whole.h"
 #include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/peikert/ntru/ntru_key.h"
+#include "offcenter/peikert/plain/plain.h"
 
 namespace offcenter::cli {
 
@@ -23,20 +25,18 @@ struct LatticeMethod {
   LatticeOptions options;
 };
 LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& default_sampler);
+// Adds a warning to `notes` if ε is large.
+void WarnAboutSmoothing(const LatticeOptions& options, std::vector<std::string>& notes);
 
+// Refuses polynomials, which `user` does not take.
+IntegerMatrix IntegersOf(const PolynomialMatrix& rows, const std::string& user);
 // From --g or --basis, and from --center or --coset. They add what the reader noted to `notes`.
 Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes);
 Center ReadCenter(const Arguments& arguments, const Basis& basis, std::vector<std::string>& notes);
 // From --key: JSON, or Falcon's encoded secret key.
 NtruKey ReadKey(const Arguments& arguments);
 
-Flag ResumeFlag();
-// Names a seeded run after everything that its bytes depend on: the sampler, the seed, the digests of its
-// other inputs, and its flags. A draft of any other run is then never resumed.
-OutputOptions ReadResumeOptions(const Arguments& arguments, const LatticeSampler& sampler, const Seed& seed,
-                                const Digest& inputs);
-
 // How many vectors make one piece of a run.
-size_t VectorsInPiece(size_t dimension);
+size_t VectorsInPiece(size_t dimension, const Width& width);
 
 }  // namespace offcenter::cli

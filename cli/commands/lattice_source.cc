@@ -1,20 +1,65 @@
 #include "offcenter/cli/commands/lattice_source.h"
 
+#include "offcenter/cli/commands/moduli.h"
+#include "offcenter/cli/input/whole.h"
+#include "offcenter/peikert/plain/plain.h"
 #include "offcenter/peikert/table1.h"
 
 namespace offcenter::cli {
+namespace {
+
+Basis ReadQaryBasis(const Arguments& arguments, std::vector<std::string>& notes) {
+  const Integer q = About("--q", [&, text = arguments.Text("--q")] { return ParseModulus(text); });
+  const bool kernel = arguments.Has("--q-ary-kernel");
+  InputFile file(arguments.Text(kernel ? "--q-ary-kernel" : "--q-ary"));
+  const PolynomialMatrix rows = ReadMatrix(file, ReadDegree(arguments));
+  notes.insert(notes.end(), file.notes().begin(), file.notes().end());
+  return About(file.name(), [&] {
+    const IntegerMatrix a = IntegersOf(rows, "a q-ary lattice");
+    const Basis basis = kernel ? QaryKernelBasis(a, q) : QaryBasis(a, q);
+    return arguments.Has("--reduce") ? ReduceBasis(basis) : basis;
+  });
+}
+
+// Nested brackets, with one row a line.
+std::string TextOf(const Basis& basis) {
+  const bool plain = basis.degree() == 1;
+  std::string text;
+  for (size_t row = 0; row < basis.rank(); ++row) {
+    text += row == 0 ? "[[" : "],\n [";
+    for (size_t column = 0; column < basis.columns(); ++column) {
+      text.append(column == 0 ? "" : ", ").append(plain ? "" : "[");
+      IntegerVector(basis.at(row, column)).AppendDecimal(text, 0, basis.degree(), ", ");
+      text += plain ? "" : "]";
+    }
+  }
+  return text + "]]\n";
+}
+
+}  // namespace
 
 FlagGroup LatticeSourceFlags() {
-  return {"Lattice",
-          {{"--g", "FILE", "The ideal (g); constant term first"},
-           {"--basis", "FILE", "A square matrix of integers or polynomials, whose rows span the lattice"},
-           {"--table1", "N", "Draw g and set sigma as in Table 1 of Aguilar-Melchor et al."},
-           {"--save-g", "FILE", "Keep the g that --table1 draws"},
-           {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}};
+  return {
+      "Lattice",
+      {{"--g", "FILE", "The ideal (g); constant term first"},
+       {"--basis", "FILE",
+        "A matrix of integers or polynomials, whose rows are a basis; they may be fewer than the columns"},
+       {"--q-ary", "FILE", "The x with x = s A mod Q for some s, where FILE has the integer matrix A"},
+       {"--q-ary-kernel", "FILE", "The x with A x = 0 mod Q"},
+       {"--q", "Q", "The modulus of those two"},
+       {"--reduce", "", "LLL-reduce an integer lattice first; --basis then takes any generating set"},
+       {"--save-basis", "FILE", "Keep the basis in use, which --coordinates refer to"},
+       {"--table1", "N", "Draw g and set sigma as in Table 1 of Aguilar-Melchor et al."},
+       {"--save-g", "FILE", "Keep the g that --table1 draws"},
+       {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}};
 }
 
 Lattice ReadLattice(const Arguments& arguments, const Key& key) {
-  arguments.RequireAtMostOne({"--g", "--basis", "--table1"});
+  arguments.RequireAtMostOne({"--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel"});
+  const bool q_ary = arguments.Has("--q-ary") || arguments.Has("--q-ary-kernel");
+  if (!q_ary) arguments.Forbid({"--q"}, "needs --q-ary or --q-ary-kernel; for residues, give --modulus");
+  if (!q_ary && !arguments.Has("--basis"))
+    arguments.Forbid({"--reduce"}, "needs --basis, --q-ary or --q-ary-kernel");
   const std::optional<size_t> n = ReadDegree(arguments);
   if (const std::optional<size_t> degree = ReadDegree(arguments, "--table1")) {
     arguments.Forbid({"--sigma", "--s"},
@@ -26,16 +71,18 @@ Lattice ReadLattice(const Arguments& arguments, const Key& key) {
     return {instance.basis, instance.width, {}};
   }
   arguments.Forbid({"--save-g"}, "needs --table1");
-  if (!arguments.Has("--g") && !arguments.Has("--basis")) {
-    throw InvalidArgument("a lattice is required: --g FILE, --basis FILE or --table1 N");
+  if (!q_ary && !arguments.Has("--g") && !arguments.Has("--basis")) {
+    throw InvalidArgument("a lattice is required: --g FILE, --basis FILE, --q-ary FILE or --table1 N");
   }
   const std::optional<Width> width = ReadWidth(arguments);
   std::vector<std::string> notes;
-  const Basis basis = ReadBasis(arguments, notes);
+  const Basis basis = q_ary ? ReadQaryBasis(arguments, notes) : ReadBasis(arguments, notes);
   return {basis, width, notes};
 }
 
-void SaveG(const Arguments& arguments, const Basis& basis) {
+void SaveLattice(const Arguments& arguments, const Basis& basis) {
+  if (arguments.Has("--save-basis"))
+    WriteWhole(arguments.Text("--save-basis"), TextOf(basis), {.secret = true});
   if (!arguments.Has("--save-g")) return;
   Encoder text(Format::kText);
   text.AddVector(IntegerVector(basis.at(0, 0)));

@@ -22,7 +22,7 @@ FlagGroup LatticeSourceFlags();
 Lattice ReadLattice(const Arguments& arguments, const Key& key);
 // Refuses a lattice that has no width, and names the least one.
 LatticeSampler BuildSampler(const Lattice& lattice, const LatticeMethod& method);
-// Does what --save-g asks, if anything.
-void SaveG(const Arguments& arguments, const Basis& basis);
+// Does what --save-g and --save-basis ask, if anything.
+void SaveLattice(const Arguments& arguments, const Basis& basis);
 
 }  // namespace offcenter::cli

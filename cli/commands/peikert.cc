@@ -4,17 +4,78 @@
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/lattice_source.h"
+#include "offcenter/cli/commands/moduli.h"
+#include "offcenter/cli/commands/rows.h"
 #include "offcenter/cli/commands/saved_sampler.h"
 #include "offcenter/cli/output/console.h"
 
 namespace offcenter::cli {
 namespace {
 
-class Drawing : public Worker {
+// Draws a piece's vectors in one batch, and writes what the flags ask for. Each thread has a copy.
+class Drawing {
  public:
-  Drawing(const LatticeSampler& sampler, const Center& center, const Key& key, Range& range,
-          uint64_t piece_size)
-      : sampler_(sampler), center_(center), rng_(key), range_(range), piece_size_(piece_size) {}
+  Drawing(const Arguments& arguments, const LatticeSampler& sampler, const Key& key, Moduli moduli,
+          Format format)
+      : sampler_(sampler),
+        key_(key),
+        moduli_(std::move(moduli)),
+        coordinates_(arguments.Has("--coordinates")),
+        needs_int64_(format == Format::kNpy && moduli_.empty()) {}
+
+  size_t width() const { return length() * moduli_.factor(); }
+
+  // Why the output cannot hold a draw around this center, or else null.
+  const char* Obstacle(const Center& center) const {
+    if (!needs_int64_ || coordinates_ || sampler_.FitsInt64(center)) return nullptr;
+    return "--format npy: values may not fit int64 at this width and center; use --format text or --modulus";
+  }
+
+  void Draw(std::span<const Center> centers, uint64_t first, size_t count, Encoder& out) {
+    if (draws_.size() < count) draws_.resize(count);
+    const std::span<IntegerVector> draws = std::span(draws_).first(count);
+    Rng rng(key_);
+    rng.SeekVector(first);
+    sampler_.SampleEach(centers, rng,
+                        coordinates_ ? LatticeDraws{.coordinates = draws} : LatticeDraws{.vectors = draws});
+    for (IntegerVector& draw : draws) moduli_.Write(draw, length(), out);
+  }
+
+  // A row of --cosets or of --centers for each vector.
+  template <typename T>
+  void operator()(const Rows<T>& rows, Encoder& out) {
+    std::vector<Center> centers;
+    centers.reserve(rows.values.size());
+    for (size_t i = 0; i < rows.values.size(); ++i) {
+      try {
+        centers.push_back(CenterOf(rows.values[i]));
+      } catch (const InvalidArgument& error) {
+        rows.file.Refuse(rows.lines[i], error.what());
+      }
+      if (const char* obstacle = Obstacle(centers.back())) rows.file.Refuse(rows.lines[i], obstacle);
+    }
+    Draw(centers, rows.first, centers.size(), out);
+  }
+
+ private:
+  static Center CenterOf(const IntegerVector& coset) { return Center::Coset(coset); }
+  static Center CenterOf(const Point& point) { return point.ToCenter(); }
+  size_t length() const {
+    return coordinates_ ? sampler_.basis().coordinate_count() : sampler_.basis().dimension();
+  }
+
+  LatticeSampler sampler_;
+  Key key_;
+  Moduli moduli_;
+  bool coordinates_;
+  bool needs_int64_;
+  std::vector<IntegerVector> draws_;
+};
+
+class AroundOneCenter : public Worker {
+ public:
+  AroundOneCenter(Drawing drawing, const Center& center, Range& range, uint64_t piece_size)
+      : drawing_(std::move(drawing)), center_(center), range_(range), piece_size_(piece_size) {}
 
   bool Take() override {
     piece_ = range_.Take(piece_size_);
@@ -23,26 +84,18 @@ class Drawing : public Worker {
     return true;
   }
 
-  void Make(Encoder& out) override {
-    rng_.SeekVector(piece_.first());
-    for (uint64_t i = 0; i < piece_.size(); ++i) {
-      sampler_.Sample(center_, rng_, vector_);
-      out.AddVector(vector_);
-    }
-  }
+  void Make(Encoder& out) override { drawing_.Draw({&center_, 1}, piece_.first(), piece_.size(), out); }
 
  private:
-  const LatticeSampler& sampler_;
+  Drawing drawing_;
   const Center& center_;
-  Rng rng_;
   Range& range_;
   const uint64_t piece_size_;
   Range piece_{0, 0};
-  IntegerVector vector_;
 };
 
 void Report(const Arguments& arguments, const Lattice& lattice, const std::string& text) {
-  SaveG(arguments, lattice.basis);
+  SaveLattice(arguments, lattice.basis);
   for (const std::string& note : lattice.notes) Say(note);
   WriteWhole(OutputPath(arguments), text);
 }
@@ -57,61 +110,91 @@ std::optional<LatticeSampler> ReadSaved(const Arguments& arguments) {
 }
 
 void Run(const Arguments& arguments) {
+  arguments.RequireAtMostOne({"--center", "--coset", "--centers", "--cosets"});
+  const std::string rows = arguments.Has("--centers")  ? "--centers"
+                           : arguments.Has("--cosets") ? "--cosets"
+                                                       : "";
+  if (!rows.empty())
+    arguments.Forbid({"--count"}, "does not go with " + rows + ", which draws once for each row");
   const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
   ResultOptions options = ReadResultOptions(arguments);
+  const Moduli moduli(arguments, options.format);
   Range range = ReadShard(arguments, ReadCount(arguments));
   const Seed seed = ReadSeed(arguments);
+  RunName name(arguments, seed, "peikert");
   const std::optional<LatticeSampler> saved = ReadSaved(arguments);
   Lattice lattice = saved ? Lattice{saved->basis(), saved->width(), {}} : ReadLattice(arguments, seed.key);
-  const Center center = ReadCenter(arguments, lattice.basis, lattice.notes);
+  const Basis& basis = lattice.basis;
+  const Center center = ReadCenter(arguments, basis, lattice.notes);
+  WarnAboutSmoothing(saved ? saved->options() : method.options, lattice.notes);
 
   if (arguments.Has("--least-sigma")) {
-    const Rational least = saved
-                               ? saved->least_sigma()
-                               : LatticeSampler::LeastSigma(method.algorithm, lattice.basis, method.options);
+    const Rational least =
+        saved ? saved->least_sigma() : LatticeSampler::LeastSigma(method.algorithm, basis, method.options);
     return Report(arguments, lattice, least.ToDecimal() + "\n");
   }
   const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, method);
   if (arguments.Has("--describe")) return Report(arguments, lattice, catalogue::Sampler(sampler).Describe());
-  if (options.format == Format::kNpy && !sampler.FitsInt64(center)) {
-    throw OutOfRange(
-        "--format npy: coefficients may not fit int64 at this width and center; use --format text");
+  const Drawing drawing(arguments, sampler, seed.key, moduli, options.format);
+  if (const char* obstacle = drawing.Obstacle(center)) throw OutOfRange(obstacle);
+
+  lattice.notes.insert(lattice.notes.end(), moduli.notes().begin(), moduli.notes().end());
+  if (arguments.Has("--coordinates") && arguments.Has("--reduce") && !arguments.Has("--save-basis"))
+    lattice.notes.emplace_back("the coordinates are in the reduced basis, which --save-basis FILE keeps");
+  options.width = drawing.width();
+  name.Add(sampler)
+      .Add("moduli", moduli.ToString())
+      .Add("output", arguments.Has("--coordinates") ? "z" : "v");
+  const size_t piece_size = VectorsInPiece(std::max(basis.dimension(), options.width), sampler.width());
+  SaveLattice(arguments, basis);
+  if (!rows.empty()) {
+    const RowRun run = {rows,
+                        rows == "--cosets" ? "coset" : "center",
+                        {basis.columns(), basis.degree(), arguments.Has("--n")},
+                        piece_size,
+                        options,
+                        lattice.notes};
+    name.Add("rows", rows);
+    if (rows == "--cosets") return AnswerRows<IntegerVector>(arguments, run, name, drawing);
+    return AnswerRows<Point>(arguments, run, name, drawing);
   }
 
-  options.width = lattice.basis.dimension();
-  options.records = range.size();
   const Digest inputs = internal::Hasher().Bytes(center.digest()).Word(center.is_coset() ? 1 : 0).Finish();
-  options.file = ReadResumeOptions(arguments, sampler, seed, inputs);
+  name.AddFormer(sampler, [&] { return inputs; });
+  name.Add("center", inputs).Finish(range, options);
+  options.records = range.size();
   Results results(options);
-  SaveG(arguments, lattice.basis);
   results.Note(lattice.notes);
   range = range.WithoutFirst(results.resumed());
-  const uint64_t piece_size =
-      std::min<uint64_t>(VectorsInPiece(options.width), range.size() / options.threads + 1);
-  results.Run([&] { return std::make_unique<Drawing>(sampler, center, seed.key, range, piece_size); });
+  const uint64_t share = std::min<uint64_t>(piece_size, range.size() / options.threads + 1);
+  results.Run([&] { return std::make_unique<AroundOneCenter>(drawing, center, range, share); });
   results.Finish();
 }
 
 }  // namespace
 
 Command PeikertCommand() {
-  return {"peikert", "Draw vectors of a lattice over Z[x]/(x^N+1)",
-          "offcenter peikert --table1 1024 --count 3",
-          WithLatticeSamplerFlags(
-              {LatticeSourceFlags(),
-               WidthFlags(),
-               {"Draws",
-                {{"--count", "K", "How many; 1 by default"},
-                 {"--center", "FILE", "Draw lattice points around this point"},
-                 {"--coset", "FILE", "Draw points of this integer vector plus the lattice, around 0"},
-                 FromFlag(),
-                 ShardFlag(),
-                 ResumeFlag()}},
-               ReportFlags(),
-               SeedFlags(),
-               OutputFlags()},
-              "peikert"),
-          Run};
+  return {
+      "peikert", "Draw vectors of a lattice over Z[x]/(x^N+1)", "offcenter peikert --table1 1024 --count 3",
+      WithLatticeSamplerFlags(
+          {LatticeSourceFlags(),
+           WidthFlags(),
+           {"Draws",
+            {{"--count", "K", "How many; 1 by default"},
+             {"--center", "FILE", "Draw lattice points around this point"},
+             {"--coset", "FILE", "Draw points of this integer vector plus the lattice, around 0"},
+             {"--centers", "FILE", "Draw once around each row of FILE"},
+             {"--cosets", "FILE", "Draw once from the coset of each row of FILE"},
+             {"--coordinates", "", "Print the z of each vector z B, or c + z B in the coset c, in its place"},
+             ModulusFlag(),
+             FromFlag(),
+             ShardFlag(),
+             ResumeFlag()}},
+           ReportFlags(),
+           SeedFlags(),
+           OutputFlags()},
+          "peikert"),
+      Run};
 }
 
 }  // namespace offcenter::cli

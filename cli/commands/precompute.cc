@@ -51,9 +51,10 @@ void RunPeikert(const Arguments& arguments) {
   const Form form = ReadForm(arguments, {"sampler", "text"});
   const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
   const Seed seed = ReadSeed(arguments);
-  const Lattice lattice = ReadLattice(arguments, seed.key);
+  Lattice lattice = ReadLattice(arguments, seed.key);
   Write(arguments, catalogue::Sampler(BuildSampler(lattice, method)), form);
-  SaveG(arguments, lattice.basis);
+  WarnAboutSmoothing(method.options, lattice.notes);
+  SaveLattice(arguments, lattice.basis);
   for (const std::string& note : lattice.notes) Say(note);
   if (seed.given && !arguments.Has("--table1"))
     Say("note: a saved sampler holds no seed; give it to peikert --from");

@@ -5,6 +5,7 @@
 
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/integer_sampler.h"
+#include "offcenter/cli/commands/moduli.h"
 #include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/commands/saved_sampler.h"
 #include "offcenter/cli/commands/shared_flags.h"
@@ -13,28 +14,38 @@
 namespace offcenter::cli {
 namespace {
 
-// Draws in one piece of a run: enough to dwarf the hand-over between threads, and little enough for a cache.
+// Words in one piece of a run: enough to dwarf the hand-over between threads, and little enough for a cache.
 constexpr size_t kPieceSize = size_t{1} << 16;
-constexpr size_t kWidePieceSize = size_t{1} << 10;
 constexpr size_t kCentersInPiece = size_t{1} << 13;
 
-const char* const kNotInt64 = "values may not fit int64 around this center at this width; use --format text";
+const char* const kNotInt64 =
+    "values may not fit int64 around this center at this width; use --format text or --modulus";
 
 struct Plan {
   catalogue::IntegerSampler sampler;
   Key key;
   Format format;
+  Moduli moduli;
   std::optional<uint64_t> stride = sampler.stride();
 
+  bool Holds(const Rational& center) const {
+    return format != Format::kNpy || !moduli.empty() || sampler.FitsInt64(center);
+  }
   std::string name() const { return std::string(sampler.entry().name); }
   std::string IntegersOnly() const {
     return name() + " takes only integer centers; lazy, dynamic and isochronous take any";
   }
 };
 
+size_t PieceSize(const Plan& plan, const Rational& center) {
+  const auto center_bits = static_cast<long>(mpz_sizeinbase(center.Floor().get_mpz_t(), 2));
+  const size_t words = 1 + std::max<long>(plan.sampler.width().CeilLog2Sigma(), center_bits) / 64;
+  return std::max<size_t>(kPieceSize / (words * plan.moduli.factor()), 1);
+}
+
 class Drawing : public Worker {
  protected:
-  explicit Drawing(const Plan& plan) : plan_(plan), rng_(plan.key) {}
+  explicit Drawing(const Plan& plan) : plan_(plan), moduli_(plan.moduli), rng_(plan.key) {}
 
   // Without a stride there is one worker, which goes on where it stopped.
   void SeekDraw(uint64_t index) {
@@ -42,17 +53,18 @@ class Drawing : public Worker {
   }
 
   const Plan& plan_;
+  Moduli moduli_;
   Rng rng_;
-  std::vector<int64_t> draws_;
+  IntegerVector draws_;
 };
 
 class AroundOneCenter : public Drawing {
  public:
   AroundOneCenter(const Plan& plan, const Rational& center, Range& range)
-      : Drawing(plan), center_(center), fits_(plan.sampler.DrawsInt64(center)), range_(range) {}
+      : Drawing(plan), center_(center), piece_size_(PieceSize(plan, center)), range_(range) {}
 
   bool Take() override {
-    piece_ = range_.Take(fits_ ? kPieceSize : kWidePieceSize);
+    piece_ = range_.Take(piece_size_);
     if (piece_.size() == 0) return false;
     fraction_done = range_.FractionTaken();
     return true;
@@ -60,17 +72,13 @@ class AroundOneCenter : public Drawing {
 
   void Make(Encoder& out) override {
     SeekDraw(piece_.first());
-    draws_.resize(piece_.size());
-    if (fits_) {
-      plan_.sampler.DrawAround(center_, rng_, draws_);
-      return out.AddIntegers(draws_);
-    }
-    for (uint64_t i = 0; i < piece_.size(); ++i) out.AddInteger(plan_.sampler.Draw(center_, rng_));
+    plan_.sampler.DrawAround(center_, rng_, piece_.size(), draws_);
+    moduli_.Write(draws_, 1, out);
   }
 
  private:
   const Rational& center_;
-  const bool fits_;
+  const size_t piece_size_;
   Range& range_;
   Range piece_{0, 0};
 };
@@ -89,25 +97,16 @@ class AroundEachCenter : public Drawing {
 
   void Make(Encoder& out) override {
     const double reach = centers_.greatest_size() * (1 + 0x1p-40);
-    const bool all_fit = reach < 0x1p63 && plan_.sampler.DrawsInt64(reach);
+    const bool all_fit = reach < 0x1p63 && plan_.Holds(reach);
     if (plan_.sampler.entry().integer_centers_only || !all_fit) Validate(all_fit);
     SeekDraw(first_);
-    draws_.resize(centers_.size());
-    if (all_fit && DrawFromDoubles()) return out.AddIntegers(draws_);
-    for (size_t i = 0; i < centers_.size(); ++i) out.AddInteger(plan_.sampler.Draw(centers_[i], rng_));
+    const auto exact = [&](size_t i) { return centers_[i]; };
+    plan_.sampler.DrawNear(centers_.doubles(), centers_.doubles_are_exact() ? 0 : centers_.radius(), exact,
+                           rng_, draws_);
+    moduli_.Write(draws_, 1, out);
   }
 
  private:
-  bool DrawFromDoubles() {
-    if (centers_.doubles_are_exact()) {
-      plan_.sampler.DrawEach(centers_.doubles(), rng_, draws_);
-      return true;
-    }
-    // Beyond this, the radius would leave some draw of a piece open.
-    return centers_.greatest_size() <= 0x1p20 &&
-           plan_.sampler.DrawNear(centers_.doubles(), centers_.radius(), rng_, draws_);
-  }
-
   void Validate(bool all_fit) const {
     for (size_t i = 0; i < centers_.size(); ++i) {
       const double center = centers_.doubles()[i];
@@ -116,7 +115,7 @@ class AroundEachCenter : public Drawing {
         file_.Refuse(centers_.line(i),
                      centers_[i].ToDecimal(20) + " is not an integer: " + plan_.IntegersOnly());
       }
-      if (plan_.format == Format::kNpy && !all_fit && !plan_.sampler.FitsInt64(centers_[i])) {
+      if (!all_fit && !plan_.Holds(centers_[i])) {
         file_.Refuse(centers_.line(i), kNotInt64);
       }
     }
@@ -132,8 +131,7 @@ void SampleAround(const Arguments& arguments, const Plan& plan, const Rational& 
                   ResultOptions options) {
   if (plan.sampler.entry().integer_centers_only && !center.IsInteger())
     throw InvalidArgument("--center: " + plan.IntegersOnly());
-  if (plan.format == Format::kNpy && !plan.sampler.FitsInt64(center))
-    throw OutOfRange(std::string("--format npy: ") + kNotInt64);
+  if (!plan.Holds(center)) throw OutOfRange(std::string("--format npy: ") + kNotInt64);
   if (!plan.stride) {
     arguments.Forbid({"--shard"}, "does not apply to " + plan.name() +
                                       ", whose draws come only in order; use one seed for each part");
@@ -141,6 +139,7 @@ void SampleAround(const Arguments& arguments, const Plan& plan, const Rational& 
   Range range = ReadShard(arguments, ReadCount(arguments));
   options.records = range.size();
   Results results(options);
+  results.Note(plan.moduli.notes());
   results.Run([&] { return std::make_unique<AroundOneCenter>(plan, center, range); });
   results.Finish();
 }
@@ -150,6 +149,7 @@ void SampleEach(const Arguments& arguments, const Plan& plan, const ResultOption
   InputFile file(arguments.Text("--centers"));
   CenterReader reader(file);
   Results results(options);
+  results.Note(plan.moduli.notes());
   results.Note(file.TakeNotes());
   results.Run([&] { return std::make_unique<AroundEachCenter>(plan, file, reader); });
   results.Finish();
@@ -161,8 +161,10 @@ void Run(const Arguments& arguments) {
   if (!arguments.Has("--centers"))
     center = arguments.Has("--center") ? arguments.Number("--center") : Rational();
   ResultOptions options = ReadResultOptions(arguments);
+  const Moduli moduli(arguments, options.format);
+  if (moduli.factor() > 1) options.width = moduli.factor();
   const Key key = ReadSeed(arguments).key;
-  const Plan plan{ReadIntegerSampler(arguments, center), key, options.format};
+  const Plan plan{ReadIntegerSampler(arguments, center), key, options.format, moduli};
   if (!plan.stride) options.threads = 1;
   if (center) {
     SampleAround(arguments, plan, *center, options);
@@ -187,6 +189,7 @@ Command SampleCommand() {
                   NamesOf(entries) + ".\n"
                                      "By default lazy up to sigma = 32, or up to 256 with --centers.\n"
                                      "Above that, ziggurat for an integer --center, else dynamic"},
+                 ModulusFlag(),
                  FromFlag(),
                  ShardFlag()}},
                SeedFlags(),

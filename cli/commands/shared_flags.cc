@@ -45,6 +45,13 @@ std::string ReadSeedFile(const std::string& path) {
   return text.erase(0, text.find_first_not_of(" \t\n"));
 }
 
+std::filesystem::path Resolved(const std::string& path) {
+  std::error_code error;  // writing will name it
+  const std::filesystem::path resolved =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+  return error ? std::filesystem::path(path) : resolved;
+}
+
 bool SameRegularFile(const std::string& input, const std::string& output) {
   struct stat in {};
   struct stat out {};
@@ -95,8 +102,10 @@ Seed ReadSeed(const Arguments& arguments) {
   const std::string digits = in_file ? ReadSeedFile(arguments.Text("--seed-file")) : arguments.Text("--seed");
   const std::string subject = in_file ? "--seed-file " + arguments.Text("--seed-file") : "--seed";
   // Padding with zeros makes no secret, but a random seed may start with a few.
-  const size_t significant = digits.size() - std::min(digits.find_first_not_of('0'), digits.size());
-  return {About(subject, [&] { return Key::FromHex(digits); }), true, digits.size() < 32 || significant < 24};
+  const size_t prefix = digits.starts_with("0x") || digits.starts_with("0X") ? 2 : 0;
+  const size_t significant = digits.size() - std::min(digits.find_first_not_of('0', prefix), digits.size());
+  return {About(subject, [&] { return Key::FromHex(digits); }), true,
+          digits.size() - prefix < 32 || significant < 24};
 }
 
 FlagGroup OutputFlags() {
@@ -161,7 +170,8 @@ std::optional<size_t> ReadDegree(const Arguments& arguments, const std::string& 
 void RequireDistinctFiles(const std::string& command, const Arguments& arguments) {
   std::vector<std::string> inputs;
   for (const char* flag :
-       {"--seed-file", "--centers", "--g", "--basis", "--coset", "--key", "--targets", "--from", "FILE"}) {
+       {"--seed-file", "--centers", "--g", "--basis", "--q-ary", "--q-ary-kernel", "--coset", "--cosets",
+        "--covariance", "--tag", "--key", "--targets", "--from", "FILE"}) {
     if (arguments.Has(flag)) inputs.push_back(arguments.Text(flag));
   }
   // Only a lattice's center is a file.
@@ -172,13 +182,13 @@ void RequireDistinctFiles(const std::string& command, const Arguments& arguments
     throw InvalidArgument("only one input can come from standard input; give the others as files");
   }
   std::vector<std::string> outputs = {OutputPath(arguments)};
-  for (const char* flag : {"--save-g", "--public-key", "--chart"}) {
+  for (const char* flag : {"--save-g", "--save-basis", "--public-key", "--chart"}) {
     if (!arguments.Has(flag)) continue;
-    const std::string& path = outputs.emplace_back(arguments.Text(flag));
-    if (std::filesystem::weakly_canonical(std::filesystem::absolute(path)) ==
-        std::filesystem::weakly_canonical(std::filesystem::absolute(outputs.front()))) {
-      throw InvalidArgument(std::string(flag) + " needs a file apart from the command's other output");
+    for (const std::string& other : outputs) {
+      if (Resolved(other) == Resolved(arguments.Text(flag)))
+        throw InvalidArgument(std::string(flag) + " needs a file apart from the command's other output");
     }
+    outputs.push_back(arguments.Text(flag));
   }
   for (const std::string& output : outputs) {
     for (const std::string& input : inputs) {
@@ -186,6 +196,7 @@ void RequireDistinctFiles(const std::string& command, const Arguments& arguments
         throw InvalidArgument("the output would replace the input " + input + "; choose another file");
     }
   }
+  for (const std::string& output : outputs) OutputFile::RequireWritable(output);
 }
 
 }  // namespace offcenter::cli

@@ -27,6 +27,9 @@ struct Seed {
 
 FlagGroup SeedFlags();
 Seed ReadSeed(const Arguments& arguments);
+inline constexpr const char* kNoSeedWarning =
+    "warning: without --seed-file, another run answers a target differently, and two answers to one target "
+    "reveal a short vector of the secret lattice";
 inline constexpr const char* kGuessableSeedWarning =
     "warning: this seed is too short to be secret; for real keys use 32 or more random hex digits";
 
@@ -37,7 +40,7 @@ std::string OutputPath(const Arguments& arguments);
 // The records from `first` up to `end`, handed out in pieces.
 class Range {
  public:
-  Range(uint64_t first, uint64_t end) : first_(first), next_(first), end_(end) {}
+  constexpr Range(uint64_t first, uint64_t end) : first_(first), next_(first), end_(end) {}
 
   uint64_t first() const { return first_; }
   uint64_t size() const { return end_ - first_; }
@@ -58,7 +61,8 @@ uint64_t ReadCount(const Arguments& arguments);
 // --n, or another flag that gives N.
 std::optional<size_t> ReadDegree(const Arguments& arguments, const std::string& flag = "--n");
 
-// Refuses to read standard input twice, or to write over a file that the command reads or writes.
+// Refuses to read standard input twice, or to write over a file that the command reads or writes. It also
+// finds an output that cannot be written, before any set-up.
 void RequireDistinctFiles(const std::string& command, const Arguments& arguments);
 
 }  // namespace offcenter::cli

@@ -249,6 +249,215 @@ static void check_lattice(int algorithm, int coset) {
   offcenter_rng_free(rng);
 }
 
+/* `out` at each offset from the centers, and from the widths. */
+static void check_overlaps(int algorithm) {
+  static union {
+    double reals[3 * kCount];
+    int64_t words[3 * kCount];
+  } shared;
+  static double reals[kCount];
+  static int64_t expected[kCount];
+  const int offsets[] = {-kCount + 1, -9, -1, 0, 1, 9, kCount - 1};
+  offcenter_rng* rng = seeded();
+  offcenter_sampler* sampler;
+  offcenter_dynamic* dynamic;
+  OK(offcenter_sampler_new(&sampler, algorithm, offcenter_sigma(offcenter_text("3.19")), NULL));
+  OK(offcenter_dynamic_new(&dynamic));
+  for (int i = 0; i < kCount; ++i) reals[i] = i + (is_centered(algorithm) ? 1000 : 1000.5);
+  for (int call = 0; call < (algorithm == OFFCENTER_DYNAMIC ? 3 : 1); ++call) {
+    for (int k = -1; k < 7; ++k) {
+      const double* in = k < 0 ? reals : shared.reals + kCount;
+      int64_t* out = k < 0 ? expected : shared.words + kCount + offsets[k];
+      memcpy(shared.reals + kCount, reals, sizeof reals);
+      rewind_rng(rng);
+      if (call == 0) OK(offcenter_sample_each(sampler, in, rng, out, kCount));
+      if (call == 1) OK(offcenter_dynamic_sample_sigma(dynamic, in, reals, rng, out, kCount));
+      if (call == 2) OK(offcenter_dynamic_sample_s(dynamic, reals, in, rng, out, kCount));
+      CHECK(memcmp(out, expected, sizeof expected) == 0);
+    }
+  }
+  offcenter_dynamic_free(dynamic);
+  offcenter_sampler_free(sampler);
+  offcenter_rng_free(rng);
+}
+
+static void check_a_handle_in_the_place_of_its_input(void) {
+  union {
+    char seed[3];
+    offcenter_rng* rng;
+  } shared = {"1f"};
+  uint8_t expected[8], bytes[8];
+  offcenter_rng* rng = seeded();
+  OK(offcenter_rng_from_hex(&shared.rng, shared.seed));
+  OK(offcenter_rng_bytes(rng, expected, 8));
+  OK(offcenter_rng_bytes(shared.rng, bytes, 8));
+  CHECK(memcmp(bytes, expected, 8) == 0);
+  offcenter_rng_free(shared.rng);
+  offcenter_rng_free(rng);
+}
+
+static offcenter_integers* array_of(const int64_t* values, size_t count) {
+  offcenter_integers* array;
+  OK(offcenter_integers_new(&array));
+  OK(offcenter_integers_set(array, values, count));
+  return array;
+}
+
+static void check_wide_draws(const char* algorithm, const char* center) {
+  const offcenter_width width = offcenter_sigma(offcenter_text("2^1543"));
+  union {
+    uint64_t moduli[2];
+    int64_t residues[8];
+  } shared = {{12289, (uint64_t)1 << 63}};
+  offcenter_integers* array = array_of(NULL, 0);
+  offcenter_rng* rng = seeded();
+  offcenter_sampler* sampler;
+  offcenter_words view;
+  mpz_t draws[4], reduced[4], one, q;
+  mpz_inits(one, q, draws[0], draws[1], draws[2], draws[3], reduced[0], reduced[1], reduced[2], reduced[3],
+            NULL);
+  mpz_ui_pow_ui(q, 3, 200);
+  OK(offcenter_sampler_new_named(&sampler, algorithm, width, NULL, 0));
+  OK(offcenter_sample_integers(sampler, offcenter_text(center), rng, array, 4));
+  OK(offcenter_integers_view(array, &view));
+  CHECK(view.count == 4 && view.words == 25);
+  CHECK(offcenter_integers_get(array, shared.residues + 2, 4) == OFFCENTER_OUT_OF_RANGE);
+  REFUSED(offcenter_integers_get_mpz(array, draws, 3), OFFCENTER_INVALID_ARGUMENT, "must be 4");
+  OK(offcenter_integers_get_mpz(array, draws, 4));
+  OK(offcenter_integers_residues(array, shared.moduli, 2, shared.residues, 8));
+  OK(offcenter_integers_reduce(array, offcenter_mpz(q)));
+  OK(offcenter_integers_get_mpz(array, reduced, 4));
+  rewind_rng(rng);
+  for (int i = 0; i < 4; ++i) {
+    OK(offcenter_sample_mpz(sampler, offcenter_text(center), rng, one));
+    CHECK(mpz_cmp(one, draws[i]) == 0 && (int64_t)mpz_fdiv_ui(one, 12289) == shared.residues[i]);
+    CHECK((int64_t)mpz_fdiv_ui(one, (uint64_t)1 << 63) == shared.residues[4 + i]);
+    mpz_mod(one, one, q);
+    CHECK(mpz_cmp(one, reduced[i]) == 0);
+    mpz_clears(draws[i], reduced[i], NULL);
+  }
+  CHECK(offcenter_integers_reduce(array, offcenter_double(0)) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_sample_integers(sampler, offcenter_double(0), rng, array, SIZE_MAX) ==
+        OFFCENTER_OUT_OF_RANGE);
+  mpz_clears(one, q, NULL);
+  offcenter_sampler_free(sampler);
+  offcenter_integers_free(array);
+  offcenter_rng_free(rng);
+}
+
+/* On the lattice of (3, -2), around three centers of which one is far: a batch equals single draws. */
+static void check_batches(const char* algorithm) {
+  const int64_t row[] = {3, -2}, near[] = {1, 5};
+  const double far[] = {-3e30, 2e30};
+  const uint8_t key[32] = {1};
+  const offcenter_setting smoothing = {"smoothing", offcenter_text("2^-36")};
+  offcenter_integers *vectors = array_of(row, 2), *z = array_of(NULL, 0);
+  offcenter_center* centers[3] = {NULL};
+  offcenter_rng* rng = seeded();
+  offcenter_basis* basis;
+  offcenter_lattice* sampler;
+  double ratio;
+  mpz_t all[6], one[2], coordinates[3];
+  mpq_t least;
+  mpq_init(least);
+  mpz_inits(all[0], all[1], all[2], all[3], all[4], all[5], one[0], one[1], coordinates[0], coordinates[1],
+            coordinates[2], NULL);
+  OK(offcenter_basis_from_integers(&basis, 1, 2, 1, vectors));
+  OK(offcenter_lattice_least_sigma_named(algorithm, basis, &smoothing, 1, least));
+  OK(offcenter_lattice_new_named(&sampler, algorithm, basis, offcenter_sigma(offcenter_mpq(least)),
+                                 &smoothing, 1));
+  OK(offcenter_lattice_ratio_log2(sampler, &ratio));
+  CHECK(-40 < ratio && ratio < -32);
+  OK(offcenter_center_around(&centers[1], far, 2));
+  OK(offcenter_center_coset(&centers[2], near, 2));
+  for (int keyed = 0; keyed < 2; ++keyed) {
+    rewind_rng(rng);
+    OK(keyed ? offcenter_lattice_derandomized_each(sampler, centers, 3, key, vectors, z, 2)
+             : offcenter_lattice_sample_each(sampler, centers, 3, rng, vectors, z, 2));
+    OK(offcenter_integers_get_mpz(vectors, all, 6));
+    OK(offcenter_integers_get_mpz(z, coordinates, 3));
+    rewind_rng(rng);
+    for (int i = 0; i < 6; ++i) {
+      if (i % 2 == 0) {
+        OK(keyed ? offcenter_lattice_derandomized_mpz(sampler, centers[i / 2], key, one, 2)
+                 : offcenter_lattice_sample_mpz(sampler, centers[i / 2], rng, one, 2));
+      }
+      CHECK(mpz_cmp(one[i % 2], all[i]) == 0);
+      mpz_mul_si(one[i % 2], coordinates[i / 2], row[i % 2]);
+      mpz_add_ui(one[i % 2], one[i % 2], i / 2 == 2 ? near[i % 2] : 0);
+      CHECK(mpz_cmp(one[i % 2], all[i]) == 0);
+    }
+  }
+  OK(offcenter_lattice_sample_each(sampler, NULL, 6, rng, NULL, z, 1));
+  OK(offcenter_integers_get_mpz(z, all, 6));
+  OK(offcenter_lattice_sample_each(sampler, centers, 0, rng, z, NULL, 1));
+  OK(offcenter_integers_get_mpz(z, NULL, 0));
+  REFUSED(offcenter_lattice_sample_each(sampler, NULL, 1, rng, z, z, 1), OFFCENTER_INVALID_ARGUMENT,
+          "two arrays");
+  mpz_clears(all[0], all[1], all[2], all[3], all[4], all[5], one[0], one[1], coordinates[0], coordinates[1],
+             coordinates[2], NULL);
+  mpq_clear(least);
+  for (int i = 0; i < 3; ++i) offcenter_center_free(centers[i]);
+  offcenter_lattice_free(sampler);
+  offcenter_basis_free(basis);
+  offcenter_integers_free(vectors);
+  offcenter_integers_free(z);
+  offcenter_rng_free(rng);
+}
+
+/* Three ways to the x with 3·x0 = 2·x1 mod 7. */
+static void check_plain_lattices(void) {
+  const int64_t generators[] = {7, 0, 0, 7, 2, 3}, parity[] = {3, -2};
+  offcenter_integers* arrays[] = {array_of(generators, 6), array_of(generators + 4, 2), array_of(parity, 2)};
+  offcenter_basis* bases[3];
+  size_t rank, columns, degree;
+  int64_t b[4];
+  CHECK(offcenter_basis_from_integers(&bases[0], 3, 2, 1, arrays[0]) == OFFCENTER_INVALID_ARGUMENT);
+  REFUSED(offcenter_basis_reduced(&bases[0], 2, 2, arrays[0]), OFFCENTER_INVALID_ARGUMENT, "must be 4");
+  OK(offcenter_basis_reduced(&bases[0], 3, 2, arrays[0]));
+  OK(offcenter_basis_q_ary(&bases[1], 1, 2, arrays[1], offcenter_double(7)));
+  OK(offcenter_basis_q_ary_kernel(&bases[2], 1, 2, arrays[2], offcenter_double(7)));
+  for (int i = 0; i < 3; ++i) {
+    OK(offcenter_basis_shape(bases[i], &rank, &columns, &degree));
+    OK(offcenter_basis_coefficients(bases[i], arrays[i]));
+    OK(offcenter_integers_get(arrays[i], b, 4));
+    CHECK(rank == 2 && columns == 2 && degree == 1 && labs(b[0] * b[3] - b[1] * b[2]) == 7);
+    CHECK((3 * b[0] - 2 * b[1]) % 7 == 0 && (3 * b[2] - 2 * b[3]) % 7 == 0);
+    offcenter_basis_free(bases[i]);
+    offcenter_integers_free(arrays[i]);
+  }
+}
+
+static void check_settings(void) {
+  const offcenter_width width = offcenter_sigma(offcenter_double(9));
+  const offcenter_setting settings[] = {{"strict", offcenter_double(1)},
+                                        {"strict", offcenter_double(0)},
+                                        {"security", offcenter_text("39")},
+                                        {"speed", offcenter_double(1)}};
+  offcenter_sampler *named, *numbered;
+  offcenter_rng* rng = seeded();
+  int64_t a[20], b[20];
+  OK(offcenter_sampler_new_named(&named, "ziggurat-hardened", width, settings, 1));
+  OK(offcenter_sampler_new(&numbered, OFFCENTER_ZIGGURAT_STRICT, width, NULL));
+  OK(offcenter_sample_around(named, offcenter_double(0), rng, a, 20));
+  rewind_rng(rng);
+  OK(offcenter_sample_around(numbered, offcenter_double(0), rng, b, 20));
+  CHECK(memcmp(a, b, sizeof a) == 0);
+  offcenter_sampler_free(named);
+  REFUSED(offcenter_sampler_new_named(&named, "lazy", width, settings, 1), OFFCENTER_INVALID_ARGUMENT,
+          "does not apply");
+  REFUSED(offcenter_sampler_new_named(&named, "lazy", width, settings, 2), OFFCENTER_INVALID_ARGUMENT,
+          "more than once");
+  REFUSED(offcenter_sampler_new_named(&named, "lazy", width, settings + 2, 1), OFFCENTER_OUT_OF_RANGE,
+          "40 to 256");
+  REFUSED(offcenter_sampler_new_named(&named, "lazy", width, settings + 3, 1), OFFCENTER_INVALID_ARGUMENT,
+          "'speed'");
+  REFUSED(offcenter_sampler_new_named(&named, "klein", width, NULL, 0), OFFCENTER_INVALID_ARGUMENT,
+          "'klein'");
+  offcenter_sampler_free(numbered);
+  offcenter_rng_free(rng);
+}
+
 static void print_draws(int algorithm) {
   offcenter_rng* rng = seeded();
   int64_t out[100];
@@ -316,6 +525,7 @@ int main(int argc, char** argv) {
       if (strcmp(argv[1], kNames[algorithm]) == 0) print_draws(algorithm);
     } else if (algorithm < OFFCENTER_PEIKERT) {
       check_integer_sampler(algorithm, offcenter_s(offcenter_double(8)));
+      check_overlaps(algorithm);
     } else {
       check_lattice(algorithm, 0);
       check_lattice(algorithm, 1);
@@ -326,6 +536,13 @@ int main(int argc, char** argv) {
     check_sources();
     check_new_widths();
     check_bad_numbers();
+    check_a_handle_in_the_place_of_its_input();
+    check_wide_draws("ziggurat", "-7");
+    check_wide_draws("dynamic", "1/3");
+    check_batches("peikert");
+    check_batches("klein");
+    check_plain_lattices();
+    check_settings();
   }
   flint_cleanup();
   return 0;

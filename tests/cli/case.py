@@ -2,6 +2,7 @@
 
 import ast
 import os
+import resource
 import struct
 import subprocess
 import tempfile
@@ -58,6 +59,15 @@ class Case(unittest.TestCase):
 
     def binary(self, *args: str) -> bytes:
         return subprocess.run([command.PATH, *args], stdout=subprocess.PIPE, check=True).stdout
+
+    def limited(self, size: int, *args: str) -> subprocess.CompletedProcess[str]:
+        """Runs the command as on a disk that is full after `size` bytes of a file."""
+        return subprocess.run(
+            [command.PATH, *args],
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+            capture_output=True,
+            text=True,
+        )
 
     def assert_refused(self, args: Sequence[str], cause: str, stdin: str = "", status: int = 2) -> None:
         done = command.attempt(*args, stdin=stdin)

@@ -156,21 +156,45 @@ class NtruTest(Case):
         fg, gf = product(key["f"], key["G"]), product(key["g"], key["F"])
         self.assertEqual([a - b for a, b in zip(fg, gf, strict=True)], [12289] + [0] * 15)
 
-        targets = [[(i * 977 + j * j * 31) % 12289 for j in range(16)] for i in [*range(600), 0]]
+        targets = [[(i * 977 + j * j * 31) % 12289 for j in range(16)] for i in [*range(1500), 0]]
+        targets[-1] = [c - 12289 * 2**70 for c in targets[-1]]
         args = ["preimage", "--key", "key", "--targets", self.write("targets", json.dumps(targets)), *SEED]
         done = command.attempt(*args, "--threads", "3")
         lines = done.stdout.splitlines()
-        norm = float(re.fullmatch(r"offcenter: using the least .* norm of about (\S+)\n", done.stderr)[1])
+        norm = float(re.match(r"offcenter: using the least .* norm of about (\S+)\n", done.stderr)[1])
         for target, s in zip(targets, map(integers, lines), strict=True):
-            self.assertEqual([(a + b) % 12289 for a, b in zip(s[:16], product(s[16:], h), strict=True)], target)
+            self.assertEqual(
+                [(a + b) % 12289 for a, b in zip(s[:16], product(s[16:], h), strict=True)], [c % 12289 for c in target]
+            )
             self.assertLess(sum(c * c for c in s), (2 * norm) ** 2)  # fails with a chance below 2^-37
         self.assertEqual(lines[0], lines[-1])
         self.assertTrue("".join(command.run(*args, "--shard", f"{i}/3") for i in range(3)) == done.stdout)
 
+    def test_preimages_are_secret_and_careless_runs_are_warned(self) -> None:
+        self.addCleanup(os.umask, os.umask(0o022))
+        args = ["preimage", "--key", self.write("key", json.dumps(KEY)), "--targets", self.write("t", "1 2 3 4")]
+        for seed in [(), SEED]:
+            done = command.attempt(*args, "--sigma", "1e3", *seed, "-o", self.write("out", "old"))
+            self.assertEqual(("without --seed-file" in done.stderr, os.stat("out").st_mode & 0o777), (not seed, 0o600))
+        self.assertEqual(done.stderr, "")
+        self.assertIn("output of a hash", " ".join(command.run("preimage", "--help").split()))
+
+    def test_the_width_that_is_named_for_publishing_serves_other_keys(self) -> None:
+        args = ["preimage", "--key", "key", "--targets", self.write("t", "1 " * 64), *SEED, *SMALL_TABLES]
+        least, named = set(), set()
+        for seed in "1234":
+            command.run("keygen", "--n", "64", "--q", "12289", "--seed", seed, "-o", "key")
+            least.add(float(command.run(*args, "--least-sigma")))
+            named.add(
+                re.search(r"function of the secret key.*--sigma (\d+) would do", command.attempt(*args).stderr)[1]
+            )
+        self.assertEqual((len(least), len(named)), (4, 1))
+        self.assertTrue(max(least) <= int(named.pop()) <= 1.1 * min(least))
+
     def test_a_short_seed_gets_a_warning(self) -> None:
         preimage = ["preimage", "--key", self.write("key", json.dumps(KEY)), "--targets", "-", "--sigma", "1e3"]
         for args in [["keygen", "--n", "4", "--q", "97"], preimage]:
-            for seed, warned in [("1", True), ("1".zfill(64), True), (SEED[1], False)]:
+            for seed, warned in [("1", True), ("1".zfill(64), True), ("0x" + "f" * 31, True), (SEED[1], False)]:
                 self.assertEqual("too short" in command.attempt(*args, "--seed", seed, stdin="1 2 3 4").stderr, warned)
 
     def test_each_target_is_answered_before_the_next_is_sent(self) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-import resource
+import re
 import shutil
 import struct
 import subprocess
@@ -218,12 +218,7 @@ class WritingTest(SavedCase):
     def test_a_full_disk_leaves_the_old_file(self) -> None:
         old = self.save(PINNED["twin"][0])
         for name in ["lazy", "peikert"]:
-            done = subprocess.run(
-                [command.PATH, "precompute", *PINNED[name][0].split(), "-o", "saved"],
-                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
-                capture_output=True,
-                text=True,
-            )
+            done = self.limited(1000, "precompute", *PINNED[name][0].split(), "-o", "saved")
             self.assertEqual((done.returncode, done.stderr), (1, "offcenter: cannot write saved: File too large\n"))
             self.assertEqual((sorted(os.listdir()), Path("saved").read_bytes()), (["basis", "g", "saved"], old))
 
@@ -287,3 +282,28 @@ class ExportTest(SavedCase):
         subprocess.run([compiler, *strict, f"-I{CORE.parent}", "main.c", "-o", "main"], check=True)
         with open(self.write("random", Stream(seed_key(1)).read(60000)), "rb") as random:
             self.assertEqual(subprocess.check_output(["./main"], stdin=random, text=True), expected)
+
+    def test_a_c_header_works_under_any_name(self) -> None:
+        compiler = shutil.which("cc") or shutil.which("gcc") or shutil.which("clang")
+        if compiler is None:
+            self.skipTest("there is no C compiler on the tests' PATH")
+        taken = "context source int class restrict linux main NULL uint32_t size_t INT32_MAX printf rand exp"
+        own = set(re.findall(r"\boffcenter_\w+", CORE.read_text(), re.IGNORECASE))
+        names = [*taken.split(), *sorted(own), "offcenter_hz", "table", "sample", "noise_t", "x_"]
+        args = ("sample", "--algorithm", "ziggurat-hardened", "--sigma", "19", "--rectangles", "4", "--security", "40")
+        text = "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+        for i, name in enumerate(names):
+            command.run("precompute", *args, "--format", "c", "--name", name, "-o", f"{i}.h")
+            text += f'#include "{i}.h"\n'
+        text += """static uint8_t bytes[46];
+            static const uint8_t* take(void* file, size_t n) { return fread(bytes, 1, n, (FILE*)file) ? bytes : 0; }
+            int main(void) {"""
+        for name in names:
+            text += f'rewind(stdin); for (int i = 0; i < 9; ++i) printf("%d\\n", (int){name}_sample(take, stdin));\n'
+        self.write("main.c", text + "return noise_t.rectangles != 4 || int_tables.rectangles != 4; }\n")
+        flags = ("-Wall", "-Wextra", "-Werror", f"-I{CORE.parent}", "main.c")
+        subprocess.run([compiler, "-xc++", "-fsyntax-only", *flags], check=True)
+        subprocess.run([compiler, *flags, "-o", "main"], check=True)
+        with open(self.write("random", Stream(seed_key(1)).read(4000)), "rb") as random:
+            draws = subprocess.check_output(["./main"], stdin=random, text=True)
+        self.assertEqual(draws, command.run(*args, "--seed", "1", "--count", "9") * len(names))

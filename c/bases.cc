@@ -1,0 +1,171 @@
+// The C interface to bases and centers.
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "offcenter/c/boundary.h"
+#include "offcenter/peikert/plain/plain.h"
+#include "offcenter/sampler/core/error.h"
+
+#include "offcenter/c/polynomials.h"
+#include "offcenter/peikert/convert.h"
+
+using namespace offcenter;
+using namespace offcenter::internal::c;
+
+namespace {
+
+// Runs before the caller's array is read, so that a wild size is refused and not followed.
+void RequireShape(size_t rank, size_t columns, size_t degree) {
+  RequireDegree(degree);
+  Basis::RequireSize(rank, columns, degree);
+}
+
+template <typename T>
+std::span<const T> Coordinates(const T* c, size_t dimension) {
+  if (dimension > Basis::kMaxCoefficients) throw OutOfRange("a center has at most 2^22 coordinates");
+  return Need(c, dimension, "c");
+}
+
+std::vector<Integer> Coordinates(const fmpz_poly_struct* c, size_t rank, size_t degree) {
+  RequireShape(1, rank, degree);
+  return FromFmpzPolys(Need(c, rank, "c"), degree);
+}
+
+// `at` gives the coefficients by their index.
+template <typename At>
+Basis MakeBasis(size_t rank, size_t columns, size_t degree, At at) {
+  std::vector<std::vector<Polynomial>> rows(rank, std::vector<Polynomial>(columns));
+  for (size_t i = 0; i < rank * columns * degree; ++i)
+    rows[i / degree / columns][i / degree % columns].push_back(at(i));
+  return Basis(std::move(rows));
+}
+
+template <typename T, typename Read>
+Basis ReadSquareBasis(size_t rank, size_t degree, const T* coefficients, Read read) {
+  RequireShape(rank, rank, degree);
+  const std::span<const T> all = Need(coefficients, rank * rank * degree, "coefficients");
+  return MakeBasis(rank, rank, degree, [&](size_t i) { return read(all[i]); });
+}
+
+IntegerMatrix ReadMatrix(size_t rows, size_t columns, const offcenter_integers* entries) {
+  const IntegerVector& all = Need(entries, "the matrix").value;
+  if (rows == 0 || columns == 0) throw InvalidArgument("a matrix needs at least one row and one column");
+  RequireCount(rows, columns);
+  RequireLength(all.size(), rows * columns, "the number of entries");
+  IntegerMatrix matrix(rows);
+  for (size_t i = 0; i < all.size(); ++i) matrix[i / columns].push_back(all[i]);
+  return matrix;
+}
+
+}  // namespace
+
+offcenter_status offcenter_basis_new(offcenter_basis** basis, size_t rank, size_t degree,
+                                     const int64_t* coefficients) {
+  return New(basis, [&] {
+    return ReadSquareBasis(rank, degree, coefficients, [](int64_t c) { return Integer(c); });
+  });
+}
+
+offcenter_status offcenter_basis_from_numbers(offcenter_basis** basis, size_t rank, size_t degree,
+                                              const offcenter_number* coefficients) {
+  return New(basis, [&] { return ReadSquareBasis(rank, degree, coefficients, ReadInteger); });
+}
+
+offcenter_status offcenter_basis_from_polys(offcenter_basis** basis, size_t rank, size_t degree,
+                                            const fmpz_poly_struct* entries) {
+  return New(basis, [&] {
+    RequireShape(rank, rank, degree);
+    return BasisFromFmpzPolys(Need(entries, rank * rank, "entries"), rank, degree);
+  });
+}
+
+offcenter_status offcenter_basis_from_integers(offcenter_basis** basis, size_t rank, size_t columns,
+                                               size_t degree, const offcenter_integers* coefficients) {
+  return New(basis, [&] {
+    RequireShape(rank, columns, degree);
+    const IntegerVector& all = Need(coefficients, "coefficients").value;
+    RequireLength(all.size(), rank * columns * degree, "the number of coefficients");
+    return MakeBasis(rank, columns, degree, [&](size_t i) { return all[i]; });
+  });
+}
+
+offcenter_status offcenter_basis_reduced(offcenter_basis** basis, size_t rows, size_t columns,
+                                         const offcenter_integers* generators) {
+  return New(basis, [&] { return ReduceGenerators(ReadMatrix(rows, columns, generators)); });
+}
+
+offcenter_status offcenter_basis_q_ary(offcenter_basis** basis, size_t rows, size_t columns,
+                                       const offcenter_integers* a, offcenter_number q) {
+  return New(basis, [&] { return QaryBasis(ReadMatrix(rows, columns, a), ReadInteger(q)); });
+}
+
+offcenter_status offcenter_basis_q_ary_kernel(offcenter_basis** basis, size_t rows, size_t columns,
+                                              const offcenter_integers* a, offcenter_number q) {
+  return New(basis, [&] { return QaryKernelBasis(ReadMatrix(rows, columns, a), ReadInteger(q)); });
+}
+
+void offcenter_basis_free(offcenter_basis* basis) { delete basis; }
+
+offcenter_status offcenter_basis_shape(const offcenter_basis* basis, size_t* rank, size_t* columns,
+                                       size_t* degree) {
+  return Guard([&] {
+    const Basis& value = Need(basis, "basis").value;
+    Need(rank, "rank") = value.rank();
+    Need(columns, "columns") = value.columns();
+    Need(degree, "degree") = value.degree();
+  });
+}
+
+offcenter_status offcenter_basis_coefficients(const offcenter_basis* basis, offcenter_integers* out) {
+  return Guard([&] {
+    const Basis& value = Need(basis, "basis").value;
+    std::vector<Integer> all;
+    for (size_t entry = 0; entry < value.rank() * value.columns(); ++entry) {
+      const Polynomial& polynomial = value.at(entry / value.columns(), entry % value.columns());
+      all.insert(all.end(), polynomial.begin(), polynomial.end());
+    }
+    Need(out, "out").value.Assign(all);
+  });
+}
+
+offcenter_status offcenter_center_around(offcenter_center** center, const double* c, size_t dimension) {
+  return New(center, [&] { return Center::Around(Coordinates(c, dimension)); });
+}
+
+offcenter_status offcenter_center_around_numbers(offcenter_center** center, const offcenter_number* c,
+                                                 size_t dimension) {
+  return New(center, [&] {
+    std::vector<Rational> values;
+    for (const offcenter_number& number : Coordinates(c, dimension)) values.push_back(ReadNumber(number));
+    return Center::Around(values);
+  });
+}
+
+offcenter_status offcenter_center_around_polys(offcenter_center** center, const fmpz_poly_struct* c,
+                                               size_t rank, size_t degree) {
+  return New(center, [&] {
+    const std::vector<Integer> values = Coordinates(c, rank, degree);
+    return Center::Around(std::vector<Rational>(values.begin(), values.end()));
+  });
+}
+
+offcenter_status offcenter_center_coset(offcenter_center** center, const int64_t* c, size_t dimension) {
+  return New(center, [&] { return Center::Coset(Coordinates(c, dimension)); });
+}
+
+offcenter_status offcenter_center_coset_numbers(offcenter_center** center, const offcenter_number* c,
+                                                size_t dimension) {
+  return New(center, [&] {
+    std::vector<Integer> values;
+    for (const offcenter_number& number : Coordinates(c, dimension)) values.push_back(ReadInteger(number));
+    return Center::Coset(values);
+  });
+}
+
+offcenter_status offcenter_center_coset_polys(offcenter_center** center, const fmpz_poly_struct* c,
+                                              size_t rank, size_t degree) {
+  return New(center, [&] { return Center::Coset(Coordinates(c, rank, degree)); });
+}
+
+void offcenter_center_free(offcenter_center* center) { delete center; }

@@ -1,0 +1,32 @@
+// What the handles of the C interface hold. Internal.
+#pragma once
+
+#include "offcenter/c/offcenter.h"
+#include "offcenter/catalogue/sampler.h"
+#include "offcenter/peikert/lattice_sampler.h"
+#include "offcenter/sampler/core/integer_vector.h"
+#include "offcenter/sampler/core/rng.h"
+
+struct offcenter_rng {
+  offcenter::Rng value;
+};
+
+struct offcenter_integers {
+  offcenter::IntegerVector value;
+};
+
+struct offcenter_sampler {
+  offcenter::catalogue::IntegerSampler value;
+};
+
+struct offcenter_basis {
+  offcenter::Basis value;
+};
+
+struct offcenter_center {
+  offcenter::Center value;
+};
+
+struct offcenter_lattice {
+  offcenter::LatticeSampler value;
+};

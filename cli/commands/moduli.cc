@@ -1,0 +1,99 @@
+#include "offcenter/cli/commands/moduli.h"
+
+#include <algorithm>
+#include <cctype>
+#include <span>
+
+#include "offcenter/cli/input/input_file.h"
+
+namespace offcenter::cli {
+namespace {
+
+constexpr size_t kMaxModuli = 1024;
+
+std::span<int64_t> AsInt64(std::span<uint64_t> words) {
+  return {reinterpret_cast<int64_t*>(words.data()), words.size()};
+}
+
+}  // namespace
+
+Integer ParseModulus(std::string_view text) {
+  Integer sum;
+  for (size_t start = 0, end = 1; start < text.size(); ++end) {
+    const bool sign = end < text.size() && (text[end] == '+' || text[end] == '-') &&
+                      std::isdigit(text[end - 1] & 0xff) != 0;
+    if (end < text.size() && !sign) continue;
+    const bool negative = text[start] == '-';
+    if (negative || text[start] == '+') ++start;
+    const std::string_view term = text.substr(start, end - start);
+    const Rational value = Rational::Parse(term);
+    // A power such as 2^61.5 is rounded, and may then look like an integer.
+    if (!value.IsInteger() || (term.find('^') != term.npos && term.find_first_of("./") != term.npos))
+      throw InvalidArgument(Quoted(text) + " is not an integer");
+    sum += negative ? Integer(-value.numerator()) : value.numerator();
+    start = end;
+  }
+  if (sum < 1) throw InvalidArgument("a modulus must be a positive integer, got " + Quoted(text));
+  return sum;
+}
+
+Flag ModulusFlag() {
+  return {"--modulus", "Q",
+          "Print residues in [0, Q), for a Q such as 12289 or 2^61-1.\n"
+          "With Q1,Q2,... a line has the residues mod Q1, then those mod Q2, and so on"};
+}
+
+Moduli::Moduli(const Arguments& arguments, Format format) {
+  if (!arguments.Has("--modulus")) return;
+  std::string text = arguments.Text("--modulus") + ",";
+  bool like_thousands = text.find(',') <= 3;
+  for (size_t start = 0, end = 0; (end = text.find(',', start)) != text.npos; start = end + 1) {
+    if (moduli_.size() == kMaxModuli) throw OutOfRange("--modulus takes at most 1024 moduli");
+    like_thousands = like_thousands && (start == 0 || end - start == 3);
+    start = text.find_first_not_of(' ', start);
+    moduli_.push_back(About("--modulus", [&] { return ParseModulus(text.substr(start, end - start)); }));
+  }
+  if (like_thousands && moduli_.size() > 1) {
+    notes_.push_back("read --modulus as " + std::to_string(moduli_.size()) +
+                     " moduli; write a single one without commas");
+  }
+  if (*std::max_element(moduli_.begin(), moduli_.end()) <= Integer(1) << 63) {
+    for (const Integer& modulus : moduli_) words_.push_back(modulus.get_ui());
+  } else if (format == Format::kNpy) {
+    throw OutOfRange("--format npy: residues fit int64 only for a modulus up to 2^63; use --format text");
+  }
+}
+
+std::string Moduli::ToString() const {
+  std::string text;
+  for (const Integer& modulus : moduli_) text += modulus.get_str(16) + ",";
+  return text;
+}
+
+void Moduli::Write(IntegerVector& values, size_t width, Encoder& out) {
+  if (moduli_.size() == 1 && words_.empty()) values.Reduce(moduli_.front());
+  if (moduli_.size() <= 1 && words_.empty()) return out.AddRows(values, width);
+
+  const size_t size = values.size();
+  const size_t count = moduli_.size();
+  if (words_.empty()) {
+    std::vector<Integer> residues(size * count);
+    for (size_t j = 0; j < count; ++j) {
+      (by_modulus_ = values).Reduce(moduli_[j]);
+      for (size_t i = 0; i < size; ++i)
+        residues[(i / width * count + j) * width + i % width] = by_modulus_[i];
+    }
+    values.Assign(residues);
+    return out.AddRows(values, width * count);
+  }
+  const std::span<int64_t> residues = AsInt64(by_modulus_.Reset(size * count, 1));
+  values.Residues(words_, residues);
+  if (count == 1 || size == width) return out.AddRows(by_modulus_, width * count);
+  auto next = AsInt64(values.Reset(size * count, 1)).begin();
+  for (size_t first = 0; first < size; first += width) {
+    for (size_t j = 0; j < count; ++j) next = std::copy_n(&residues[j * size + first], width, next);
+  }
+  out.AddRows(values, width * count);
+}
+
+}  // namespace offcenter::cli

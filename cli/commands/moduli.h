@@ -1,0 +1,45 @@
+// --modulus: residues in place of the integers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "offcenter/cli/arguments.h"
+#include "offcenter/cli/command.h"
+#include "offcenter/cli/output/encoder.h"
+#include "offcenter/sampler/core/integer_vector.h"
+
+namespace offcenter::cli {
+
+// Such as 12289, 2^32 or 2^64-2^32+1. Throws InvalidArgument unless it is a positive integer.
+Integer ParseModulus(std::string_view text);
+
+Flag ModulusFlag();
+
+// None, one or several. It has room to work in, so each thread needs a copy.
+class Moduli {
+ public:
+  // Refuses one whose residues `format` cannot hold.
+  Moduli(const Arguments& arguments, Format format);
+
+  bool empty() const { return moduli_.empty(); }
+  // How many integers stand for one.
+  size_t factor() const { return empty() ? 1 : moduli_.size(); }
+  // The same for every spelling.
+  std::string ToString() const;
+  const std::vector<std::string>& notes() const { return notes_; }
+
+  // Adds a record for each `width` of the values, which it may change. A record has all residues by the first
+  // modulus, then all by the second, and so on.
+  void Write(IntegerVector& values, size_t width, Encoder& out);
+
+ private:
+  std::vector<Integer> moduli_;
+  std::vector<uint64_t> words_;  // the same, if each is at most 2^63
+  std::vector<std::string> notes_;
+  IntegerVector by_modulus_;
+};
+
+}  // namespace offcenter::cli

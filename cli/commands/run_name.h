@@ -1,0 +1,46 @@
+// Names a seeded run after all that its bytes depend on. Then a draft or a finished file of another run is
+// never taken up, and equal parameters find the same one however they are spelled.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "offcenter/cli/arguments.h"
+#include "offcenter/cli/command.h"
+#include "offcenter/cli/commands/shared_flags.h"
+#include "offcenter/peikert/lattice_sampler.h"
+
+namespace offcenter::cli {
+
+Flag ResumeFlag();
+
+class RunName {
+ public:
+  RunName(const Arguments& arguments, const Seed& seed, std::string_view command);
+
+  // Values, and never the text of a flag.
+  RunName& Add(std::string_view name, std::string_view value);
+  RunName& Add(std::string_view name, const Digest& digest);
+  RunName& Add(const LatticeSampler& sampler);
+  // A regular file, which it reads if the name is needed.
+  RunName& AddFile(const std::string& path);
+
+  // Lets --resume find a draft that release 1 left. `inputs` is the digest that it took for the rest.
+  void AddFormer(const LatticeSampler& sampler, const std::function<Digest()>& inputs);
+
+  // Adds the range and the format, and sets the tags of options.file.
+  void Finish(const Range& range, ResultOptions& options);
+
+ private:
+  const Arguments& arguments_;
+  const Seed& seed_;
+  const bool needed_;
+  internal::Hasher hasher_;
+  std::string former_tag_;
+};
+
+// BLAKE2b of a file's bytes.
+Digest HashFile(const std::string& path);
+
+}  // namespace offcenter::cli
