@@ -99,7 +99,24 @@ offcenter_library(
     srcs = ["parallel.cc"],
     hdrs = ["parallel.h"],
     linkopts = ["-pthread"],
-    deps = [":error"],
+    deps = [
+        ":error",
+        ":memory",
+    ],
+)
+
+offcenter_library(
+    name = "memory",
+    srcs = ["memory.cc"],
+    hdrs = [
+        "flint_allocator.h",
+        "memory.h",
+    ],
+    deps = [
+        ":fork",
+        "//third_party:flint",
+        "//third_party:gmp",
+    ],
 )
 
 offcenter_library(

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <optional>
 #include <string>
-#include <system_error>
 #include <thread>
 #include <vector>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/memory.h"
 
 namespace offcenter::internal {
 
@@ -28,8 +29,10 @@ void ParallelFor(size_t count, int threads, const std::function<void(size_t)>& j
   std::atomic<size_t> next = 0;
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
-  const auto work = [&] {
+  const auto work = [&, guarded = MemoryGuard::IsActive()] {
     try {
+      std::optional<MemoryGuard> guard;
+      if (guarded) guard.emplace();
       for (size_t first = next.fetch_add(run); first < count && !failed; first = next.fetch_add(run)) {
         for (size_t i = first; i < std::min(count, first + run); ++i) job(i);
       }
@@ -41,7 +44,7 @@ void ParallelFor(size_t count, int threads, const std::function<void(size_t)>& j
   others.reserve(workers - 1);
   try {
     while (others.size() + 1 < workers) others.emplace_back(work);
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that started share the jobs
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): those that started share the jobs
   }
   work();
   for (std::thread& thread : others) thread.join();

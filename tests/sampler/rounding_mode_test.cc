@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "offcenter/sampler/cdt/cdt.h"
+#include "offcenter/sampler/core/rounding_mode.h"
 #include "offcenter/sampler/dynamic/dynamic.h"
 #include "offcenter/sampler/hardened/hardened_ziggurat.h"
 #include "offcenter/sampler/hardened/isochronous.h"
@@ -17,7 +18,7 @@ namespace {
 std::vector<std::vector<int64_t>> DrawFromEach(const std::vector<double>& centers) {
   const Width width = Width::Sigma(3.25);
   Rng rng = Rng::FromSeed(1);
-  std::vector<std::vector<int64_t>> draws(7, std::vector<int64_t>(centers.size()));
+  std::vector<std::vector<int64_t>> draws(9, std::vector<int64_t>(centers.size()));
   LazyCdt(width).Sample(centers, rng, draws[0]);
   LazyCdt(width, {.centers = 2, .lookup_bytes = 0}).Sample(centers, rng, draws[1]);
   TaylorCdt(width, {.centers = 4, .lookup_bytes = 1}).Sample(centers, rng, draws[2]);
@@ -25,6 +26,8 @@ std::vector<std::vector<int64_t>> DrawFromEach(const std::vector<double>& center
   HardenedZiggurat(width).Sample(rng, draws[4]);
   Isochronous(width).Sample(centers, rng, draws[5]);
   Dynamic().SampleSigma(std::vector<double>(centers.size(), 1.25), centers, rng, draws[6]);
+  Dynamic().SampleEach(Width::S(0.7), centers, rng, draws[7]);
+  Dynamic().SampleEach(Width::S(0x1p58), centers, rng, draws[8]);
   return draws;
 }
 
@@ -39,6 +42,28 @@ TEST(RoundingMode, ChangesNoDraw) {
     for (size_t i = 0; i < draws.size(); ++i) EXPECT_TRUE(draws[i] == expected[i]) << mode << " " << i;
   }
 }
+
+#ifdef __x86_64__
+TEST(RoundingMode, TheGuardUndoesEachModeOfTheVectorUnit) {
+  constexpr unsigned kFlushToZero = 0x8000;
+  constexpr unsigned kDenormalsAreZero = 0x40;
+  constexpr unsigned kRoundUp = 0x4000;
+  const unsigned before = __builtin_ia32_stmxcsr();
+  for (const unsigned mode : {kFlushToZero, kDenormalsAreZero, kRoundUp}) {
+    __builtin_ia32_ldmxcsr(before | mode);
+    volatile double value = 0x1p-1022;
+    {
+      const internal::NearestRounding rounding;
+      value = value / 2;
+      value = value * 0x1p1023 + value;
+    }
+    const unsigned after = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(before);
+    EXPECT_EQ(double{value}, 1) << mode;
+    EXPECT_EQ(after & mode, mode);
+  }
+}
+#endif
 
 }  // namespace
 }  // namespace offcenter

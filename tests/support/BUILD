@@ -9,3 +9,11 @@ offcenter_library(
     hdrs = ["statistics.h"],
     deps = ["//sampler/core:numbers"],
 )
+
+offcenter_library(
+    name = "allocations",
+    testonly = True,
+    srcs = ["allocations.cc"],
+    hdrs = ["allocations.h"],
+    deps = ["//sampler/core:memory"],
+)

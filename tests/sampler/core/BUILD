@@ -14,5 +14,27 @@ offcenter_test(
 
 offcenter_test(
     name = "rng_test",
-    deps = ["//sampler/core:rng"],
+    srcs = [
+        "child.h",
+        "fork_test.cc",
+        "rng_test.cc",
+    ],
+    deps = [
+        "//sampler/core:fork",
+        "//sampler/core:rng",
+    ],
+)
+
+offcenter_test(
+    name = "system_failure_test",
+    srcs = [
+        "child.h",
+        "system_failure_test.cc",
+    ],
+    deps = [
+        "//sampler/core:memory",
+        "//sampler/core:numbers",
+        "//sampler/core:parallel",
+        "//sampler/core:rng",
+    ],
 )

@@ -1,0 +1,97 @@
+#include "offcenter/sampler/core/fork.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <stdexcept>
+#include <thread>
+#include <vector>
+
+#include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/rng.h"
+#include "tests/sampler/core/child.h"
+
+namespace offcenter {
+namespace {
+
+using internal::Guarded;
+using internal::Lazy;
+using testing::HoldsInChild;
+using testing::Throws;
+
+TEST(Fork, AChildTakesOverTheLocksOfAnotherThread) {
+  const Lazy<std::vector<int>> lazy;
+  const Guarded<int> guarded;
+  std::atomic<int> stage = 0;
+  std::thread other([&] {
+    guarded.With([&](int& half_done) {
+      half_done = 1;
+      lazy.Get([&] {
+        for (stage = 1; stage != 2;) std::this_thread::yield();
+        return std::vector{1};
+      });
+    });
+  });
+  while (stage != 1) std::this_thread::yield();
+  const auto value = [&] { return guarded.With([](int held) { return held; }); };
+  EXPECT_TRUE(HoldsInChild([&] { return lazy.Get([] { return std::vector{2}; })[0] == 2 && value() == 0; }));
+  stage = 2;
+  other.join();
+  // What was finished before a fork stays.
+  EXPECT_TRUE(HoldsInChild([&] { return lazy.Get([] { return std::vector{2}; })[0] == 1 && value() == 1; }));
+}
+
+TEST(Fork, TheLocksExcludeOtherThreads) {
+  const Lazy<int> lazy;
+  EXPECT_THROW(lazy.Get([]() -> int { throw std::runtime_error("the next call tries again"); }),
+               std::runtime_error);
+  const Guarded<int> total;
+  std::atomic<int> builds = 0;
+  std::vector<std::thread> threads(4);
+  for (std::thread& thread : threads) {
+    thread = std::thread([&] {
+      for (int i = 0; i < 50; ++i) {
+        const int step = lazy.Get([&] { return std::this_thread::yield(), ++builds; });
+        total.With([&](int& sum) {
+          const int before = sum;
+          std::this_thread::yield();
+          sum = before + step;
+        });
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_EQ(total.With([](int sum) { return sum; }), 200);
+}
+
+TEST(Fork, AnInheritedSeededSourceRefusesPerturbationsUntilItIsPlaced) {
+  const auto refuses = [](Rng& rng) { return Throws<InvalidArgument>([&] { rng.TakePerturbation(); }); };
+  Rng seeded = Rng::FromSeed(1);
+  seeded.SeekVector(5);
+  EXPECT_TRUE(HoldsInChild([&] { return refuses(seeded) && seeded.vector_index() == 5; }));
+  // Neither a move, nor a draw, nor a position in the main stream makes the index the child's own.
+  EXPECT_TRUE(HoldsInChild([&] {
+    Rng moved = Rng::FromSeed(2);
+    moved = std::move(seeded);
+    moved.Seek(100);
+    moved();
+    return moved.TakeVectors(1) == 5 && refuses(moved);
+  }));
+  EXPECT_TRUE(HoldsInChild([&] {
+    seeded.SeekVector(1000);
+    Rng own = Rng::FromSeed(2);
+    return seeded.TakePerturbation() == 1000 && own.TakePerturbation() == 0 &&
+           HoldsInChild([&] { return refuses(seeded) && refuses(own); });
+  }));
+  EXPECT_EQ(seeded.TakePerturbation(), 5);
+
+  Rng system = Rng::FromSystem();
+  const Digest key = system.key().bytes();
+  EXPECT_TRUE(HoldsInChild([&] {
+    system.SeekVector(3);
+    return system.TakePerturbation() == 3 && system.key().bytes() != key;
+  }));
+}
+
+}  // namespace
+}  // namespace offcenter
