@@ -1,6 +1,7 @@
 """Draws charts from the benchmarks' CSV files.
 
-`bench centered` gives rate-against-memory.svg and rate-by-sampler.svg, and `bench peikert` peikert-rate.svg.
+`bench centered` gives rate-against-memory.svg and rate-by-sampler.svg, `bench peikert` peikert-rate.svg, and
+`bench wide` cost-by-bits.svg.
 """
 
 import argparse
@@ -36,6 +37,7 @@ class Row:
     sigma: float
     rate: float  # samples, or coefficients, a second
     table_bytes: int
+    bits: float  # of the size that a sweep of `bench wide` varies
 
     @property
     def is_baseline(self) -> bool:
@@ -60,10 +62,11 @@ def read_rows(path: Path) -> list[Row]:
                     raise ValueError(f"ns must be positive and finite, got {line['ns']}")
                 variant = line.get("form") or line.get("setting", "")
                 numbers = int(line["n"]), float(line["sigma"]), 1e9 / ns, int(line["bytes"])
+                bits = float(line.get("bits") or 0)
             except ValueError as error:
                 raise ValueError(f"{path}:{reader.line_num}: {error}") from error
             if line["mode"] == "batch":
-                rows.append(Row(line["algorithm"], variant, line.get("sweep", ""), *numbers))
+                rows.append(Row(line["algorithm"], variant, line.get("sweep", ""), *numbers, bits))
     return rows
 
 
@@ -120,7 +123,7 @@ def rate_against_memory(rows: list[Row]) -> Figure | None:
 
 
 def rate_by_sampler(rows: list[Row]) -> Figure | None:
-    if not any(row.algorithm == "ziggurat" and not row.sweep for row in rows):
+    if not any(row.algorithm == "ziggurat" and not row.sweep for row in rows) or any(row.bits for row in rows):
         return None
     defaults = [row for row in rows if row.n == 1 and not row.sweep]
     sigmas = panels(defaults, SAMPLER_SIGMAS)
@@ -147,7 +150,7 @@ def rate_by_sampler(rows: list[Row]) -> Figure | None:
 
 
 def peikert_rate(rows: list[Row]) -> Figure | None:
-    lattice = sorted((row for row in rows if row.n > 1), key=lambda row: row.n)
+    lattice = sorted((row for row in rows if row.n > 1 and not row.sweep), key=lambda row: row.n)
     if not lattice:
         return None
     figure = Figure(figsize=(8, 4))
@@ -165,10 +168,31 @@ def peikert_rate(rows: list[Row]) -> Figure | None:
     return figure
 
 
+def cost_by_bits(rows: list[Row]) -> Figure | None:
+    labels = {"sigma": "σ", "center": "the center", "condition": "σ over a skewed basis's least singular value"}
+    sweeps = {label: [row for row in rows if row.sweep == sweep and row.bits] for sweep, label in labels.items()}
+    if not any(sweeps.values()):
+        return None
+    figure = Figure(figsize=(8, 4))
+    axes = figure.subplots()
+    for (label, group), color, marker in zip(sweeps.items(), COLORS, "osD", strict=False):
+        axes.plot(
+            [row.bits for row in group], [1e9 / row.rate for row in group], marker + "-", color=color, label=label, ms=4
+        )
+    axes.set(title="Peikert's sampler at N = 1024, on one thread", xscale="log", xlabel="bits")
+    ticks = [2**exponent for exponent in range(4, 13)]
+    axes.set_xticks(ticks, map(str, ticks))
+    rate_axis(axes, "ns a coefficient")
+    axes.legend(title="Bits of", alignment="left")
+    figure.tight_layout()
+    return figure
+
+
 CHARTS: dict[str, Callable[[list[Row]], Figure | None]] = {
     "rate-against-memory": rate_against_memory,
     "rate-by-sampler": rate_by_sampler,
     "peikert-rate": peikert_rate,
+    "cost-by-bits": cost_by_bits,
 }
 
 
@@ -186,7 +210,7 @@ def main() -> int:
         files = [read_rows(path) for path in arguments.files]
         figures = {name: figure for rows in files for name, draw in CHARTS.items() if (figure := draw(rows))}
         if not figures:
-            raise ValueError("nothing to draw: give the CSV file of `bench centered` or `bench peikert`")
+            raise ValueError("nothing to draw: give the CSV file of `bench centered`, `bench peikert` or `bench wide`")
     except (OSError, ValueError, csv.Error) as error:
         print(f"charts: {error}", file=sys.stderr)
         return 2

@@ -77,10 +77,35 @@ void Measure(Suite& suite, Row& row, const Table1Instance& instance, const Latti
   SetTable1Columns(row, sampler.r().ApproximateSigma(), baseline);
 }
 
+// Entries like Table 1's g, and its width.
+void AddRank(Suite& suite, size_t degree, size_t rank, bool has_center) {
+  const Width width = Instance(degree).width;
+  Row* row =
+      suite.Add({.algorithm = "lazy",
+                 .n = degree,
+                 .sigma = width.ApproximateSigma(),
+                 .extra = {{"sweep", has_center ? "center" : "rank"}, {"rank", static_cast<double>(rank)}}});
+  if (row == nullptr) return;
+  std::vector<std::vector<Polynomial>> entries(rank);
+  for (size_t e = 0; e < rank * rank; ++e) {
+    Rng rng = Rng::FromSeed(1 + e);
+    entries[e / rank].push_back(MakeTable1Instance(degree, rng).basis.at(0, 0));
+  }
+  const Basis basis(std::move(entries));
+  const auto sampler = TimeSetup(*row, [&] { return PeikertSampler(basis, width); });
+  row->bytes = sampler.table_bytes();
+  Rng rng = Rng::FromSeed(2);
+  std::vector<double> point(basis.dimension());
+  for (double& coordinate : point) coordinate = std::ldexp(static_cast<double>(rng() >> 11), -23);
+  const Center center = has_center ? Center::Around(point) : Center();
+  IntegerVector out;
+  suite.Time(*row, basis.dimension(), [&] { sampler.Sample(center, rng, out); });
+}
+
 void AddRows(Suite& suite) {
   // First, while this process, which the children start from, is still small.
   std::map<size_t, double> peak_megabytes;
-  for (size_t degree = 256; degree <= 16384; degree *= 2) peak_megabytes[degree] = PeakMegabytes(degree);
+  for (size_t degree = 256; degree <= 65536; degree *= 2) peak_megabytes[degree] = PeakMegabytes(degree);
 
   const std::pair<const char*, Resolver> roundings[] = {
       {"twin", Resolver::kTwin}, {"lazy", Resolver::kLazy}, {"taylor", Resolver::kTaylor}};
@@ -101,6 +126,12 @@ void AddRows(Suite& suite) {
     }
   }
   suite.Note("The paper's setting is r = 2*ceil(sqrt(ln N)), with 256 tables and a one-byte lookup.");
+
+  suite.Section("Around a center of 30 bits with fractions, and at higher ranks");
+  for (const size_t degree : {1024, 16384}) {
+    AddRank(suite, degree, 1, true);
+    for (const size_t rank : {2, 4}) AddRank(suite, degree, rank, false);
+  }
 }
 
 }  // namespace

@@ -25,8 +25,11 @@ const FastTransform& Transforms::At(Precision precision) const {
   });
 }
 
-// Limbs take quadratic time, and win by their lanes.
-Precision Transforms::highest() const { return {std::min(Precision::kMaxLimbs, 16 * layout_.lanes())}; }
+// Limbs take quadratic time, and win by their lanes. At N = 1 they also multiply imaginary parts that are
+// zero.
+Precision Transforms::highest() const {
+  return {layout_.degree() == 1 ? 4 : std::min(Precision::kMaxLimbs, 32 * layout_.lanes())};
+}
 
 Coefficients Transforms::Measure(Words integers) const {
   if (integers.width == 1) {

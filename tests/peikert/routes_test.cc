@@ -143,7 +143,7 @@ TEST(Routes, WideSizesStayOnTheFastRoute) {
   for (const Case& c :
        {Case{128, 1, 1, 10, 45, 51}, Case{128, 1, 1, 10, 52, 62}, Case{128, 1, 1, 10, 100, 120},
         Case{128, 2, 2, 70, 2, 63}, Case{128, 1, 1, 10, 0, 1100}, Case{128, 1, 1, 600, 250, 64},
-        Case{32, 2, 3, 6, 60, 128}, Case{1, 3, 5, 100, 200, 300}, Case{2, 1, 2, 3, 0, 200}}) {
+        Case{32, 2, 3, 6, 60, 128}, Case{1, 3, 5, 70, 60, 130}, Case{2, 1, 2, 3, 0, 200}}) {
     const Basis basis = RandomRows(c.degree, c.rank, c.columns, c.basis_bits);
     const std::vector<Center> centers = WideCenters(basis.dimension(), c.center_bits);
     for (const LatticeAlgorithm algorithm : kAlgorithms) {
@@ -154,8 +154,6 @@ TEST(Routes, WideSizesStayOnTheFastRoute) {
         const ScopedSimd scope(simd);
         const LatticeSampler sampler(algorithm, basis, width);
         ASSERT_TRUE(DrawEach(sampler, centers) == expected);
-        // One lane gives way to Arb sooner.
-        if (simd == Simd::kScalar && c.center_bits + c.basis_bits > 600) continue;
         EXPECT_EQ(sampler.slow_steps().ball_roundings + sampler.slow_steps().flint_products, 0);
       }
     }
