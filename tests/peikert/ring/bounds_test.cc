@@ -223,13 +223,15 @@ TEST_P(Bounds, CoverLoadingCoefficients) {
   ForEachLayout(40, [&] {
     // Limbs get more bits than they hold, and then far fewer.
     const long fraction_bits = random_() % 2 == 0 ? precision_.total_bits() + 70 : 5;
+    // Some lie far below the least exponent, and round away from zero.
+    const long shift = random_() % 4 == 0 ? precision_.total_bits() + 50 : 0;
     std::vector<Ball> exact;
     std::vector<double> high;
     std::vector<double> low;
     std::vector<Integer> floors;
     for (size_t m = 0; m < 2 * n(); ++m) {
       const Rational value(Integer(random.get_z_bits(bits_)) - (Integer(1) << (bits_ - 1)),
-                           Integer(3) << (bits_ - 30));
+                           Integer(3) << (bits_ - 30 + shift));
       exact.emplace_back(value, bits_);
       high.push_back(value.ToDouble());
       low.push_back(Rational(value.mpq() - high.back()).ToDouble());
@@ -240,6 +242,10 @@ TEST_P(Bounds, CoverLoadingCoefficients) {
     in.words = {words.data().data(), words.words()};
     in.fraction_bits = fraction_bits;
     in.is_exact = false;
+    Slots folded(n());
+    for (size_t m = 0; m < n(); ++m) acb_set_arb_arb(folded[m], exact[m], exact[m + n()]);
+    in.norm = Norm(folded) * (1 + 0x1p-52L);
+    if (precision_.has_digits()) in.norm += std::ldexp(2.0L * n(), static_cast<int>(-fraction_bits));
     FastVector vector;
     transform().Forward(in, vector);
     ExpectEnclosed(vector, InPlaces(BallTransform(2 * n(), bits_).Forward(exact)));
@@ -361,6 +367,15 @@ TEST_P(Bounds, CoverTheGrowthOfTheLeastNumbers) {
           limb == (precision_.has_digits() ? precision_.limbs - 1 : 0) ? std::round(2 * Uniform()) : 0;
     }
     Tighten(vector);
+    const FastFactor factor = RandomFactor();
+    FastVector least = vector;
+    // Down to the least quantum, which no sum goes below.
+    for (size_t i = 0; precision_ == kPaired && i < 4 * n(); ++i) least.blocks[i] *= QuantumFor(0);
+    Tighten(least);
+    Slots product;
+    product.AddProduct(Read(least), Read(factor), 2 * bits_);
+    ExpectEnclosed(Combine({{&least, &factor}}), product);
+
     const Slots truth = TrueInverse(Read(vector));
     if (n() == 1) return;
     transform().Inverse(vector);
