@@ -6,7 +6,7 @@ offcenter_library(
     name = "tower",
     srcs = ["tower.cc"],
     hdrs = ["tower.h"],
-    visibility = ["//tests/peikert/ntru:__pkg__"],
+    visibility = ["//tests/peikert:__subpackages__"],
     deps = [
         "//peikert/ring:polynomial",
         "//sampler/core:numbers",

@@ -8,6 +8,7 @@ offcenter_library(
     hdrs = [
         "digits.h",
         "leaf.h",
+        "pair_width.h",
     ],
     deps = [
         "//sampler/core:rng",
@@ -34,12 +35,72 @@ offcenter_library(
         ":leaf",
         "//peikert/methods:method",
         "//peikert/ring:ball_transform",
+        "//peikert/ring:secret_array",
+    ],
+)
+
+offcenter_library(
+    name = "kernels",
+    srcs = [
+        "offsets.cc",
+        "pair_matrix.cc",
+        "ring_kernels.cc",
+    ],
+    hdrs = [
+        "arithmetic.h",
+        "lanes-inl.h",
+        "offsets.h",
+        "pair_matrix.h",
+        "ring_kernels.h",
+    ],
+    deps = [
+        ":leaf",
+        "//peikert/ring:secret_array",
+        "//sampler/core:simd",
+        "//sampler/dynamic:series_step",
+        "//third_party:highway",
+    ],
+)
+
+offcenter_library(
+    name = "fast_routes",
+    srcs = [
+        "dense_factors.cc",
+        "dense_route.cc",
+        "fast_route.cc",
+        "gram_schmidt.cc",
+        "ring_factors.cc",
+        "ring_route.cc",
+    ],
+    hdrs = [
+        "dense_factors.h",
+        "dense_route.h",
+        "fast_route.h",
+        "gram_schmidt.h",
+        "ring_factors.h",
+        "ring_route.h",
+    ],
+    deps = [
+        ":ball_route",
+        ":kernels",
+        "//peikert:pool",
     ],
 )
 
 offcenter_library(
     name = "klein",
-    srcs = ["klein.cc"],
-    hdrs = ["klein.h"],
-    deps = [":ball_route"],
+    srcs = [
+        "klein.cc",
+        "saved.cc",
+        "set_up.cc",
+    ],
+    hdrs = [
+        "klein.h",
+        "saved.h",
+        "set_up.h",
+    ],
+    deps = [
+        ":fast_routes",
+        "//sampler/core:fork",
+    ],
 )

@@ -46,13 +46,23 @@ std::optional<BallFactors> BallFactors::Compute(const Basis& basis, long precisi
   return factors;
 }
 
-// y·D·L* = c·B*, solved for y·D first.
 void BallFactors::Project(size_t slot, acb_srcptr c, size_t count, acb_ptr y) const {
-  acb_srcptr lower = lower_[slot * rank_ * rank_];
-  Slots inner(1);
   for (size_t i = 0; i < count; ++i) {
-    acb_dot(inner[0], nullptr, 0, c, 1, Conjugate(slot, i, 0), 1, static_cast<long>(columns_), precision_);
-    acb_dot(y + i, inner[0], 1, y, 1, lower + i * rank_, 1, static_cast<long>(i), precision_);
+    acb_dot(y + i, nullptr, 0, c, 1, Conjugate(slot, i, 0), 1, static_cast<long>(columns_), precision_);
+  }
+  Solve(slot, count, y);
+}
+
+void BallFactors::ProjectUnit(size_t slot, size_t j, acb_ptr y) const {
+  for (size_t i = 0; i < rank_; ++i) acb_set(y + i, Conjugate(slot, i, j));
+  Solve(slot, rank_, y);
+}
+
+// y·D·L* = c·B*, solved for y·D first.
+void BallFactors::Solve(size_t slot, size_t count, acb_ptr y) const {
+  acb_srcptr lower = lower_[slot * rank_ * rank_];
+  for (size_t i = 1; i < count; ++i) {
+    acb_dot(y + i, y + i, 1, y, 1, lower + i * rank_, 1, static_cast<long>(i), precision_);
   }
   for (size_t i = 0; i < count; ++i)
     acb_div_arb(y + i, y + i, acb_realref(lower + i * rank_ + i), precision_);

@@ -44,6 +44,8 @@ class BallFactors {
   acb_srcptr Feedback(size_t slot, size_t i) const { return lower_[(slot * rank_ + i) * rank_ + i + 1]; }
   // Sets the k numbers of `y` to c·C, for the m numbers of `c`.
   void Project(size_t slot, acb_srcptr c, acb_ptr y) const { Project(slot, c, rank_, y); }
+  // Sets them to row j of C.
+  void ProjectUnit(size_t slot, size_t j, acb_ptr y) const;
   // The ζ of slot j < S/2, among S slots.
   acb_srcptr Root(size_t slots, size_t j) const {
     return roots_[(4 * j + 1) * (roots_.size() / (2 * slots))];
@@ -59,6 +61,8 @@ class BallFactors {
   acb_ptr Lower(size_t slot, size_t i, size_t j) { return lower_[(slot * rank_ + i) * rank_ + j]; }
   // Only the first `count` numbers of y, for which as many rows of L are enough.
   void Project(size_t slot, acb_srcptr c, size_t count, acb_ptr y) const;
+  // Replaces c·B* by c·C.
+  void Solve(size_t slot, size_t count, acb_ptr y) const;
   bool FactorSlot(size_t slot);
   void GrowTree(std::vector<Ball> d);
 

@@ -146,7 +146,7 @@ const BallRoute::Stage* BallRoute::Keep(BallFactors factors) const {
   std::vector<Ball> widths = BallWidths(parameters_.width, factors.squared_norms(), factors.precision());
   std::vector<std::optional<PairWidth>> pairs;
   pairs.reserve(widths.size());
-  for (const Ball& width : widths) pairs.push_back(PairWidth::Of(width));
+  for (const Ball& width : widths) pairs.push_back(ToPairWidth(width));
   auto* stage = new Stage{std::move(factors), std::move(widths), std::move(pairs), stages_};
   while (!stages_.compare_exchange_weak(stage->earlier, stage)) {
   }

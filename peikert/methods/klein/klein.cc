@@ -1,58 +1,81 @@
 #include "offcenter/peikert/methods/klein/klein.h"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <limits>
 #include <utility>
 
+#include "offcenter/peikert/methods/klein/dense_route.h"
+#include "offcenter/peikert/methods/klein/ring_route.h"
+#include "offcenter/peikert/methods/klein/saved.h"
+#include "offcenter/sampler/core/fork.h"
+
 #include "offcenter/peikert/methods/klein/ball_route.h"
+#include "offcenter/peikert/methods/klein/set_up.h"
 
 namespace offcenter::internal {
 namespace klein {
 namespace {
 
-Rational LeastSigma(const Basis& basis, const LatticeOptions& options) {
-  return LeastSigmaAbove([&](long precision) -> std::optional<Ball> {
-    const std::optional<BallFactors> factors = BallFactors::Compute(basis, precision);
-    if (!factors) return std::nullopt;
-    return WidthLimit(factors->squared_norms(), options, precision);
-  });
+// A lattice point near a center that is too far out for the fast routes. The same digits give the same draw
+// around what is left, less that point.
+struct Anchor {
+  Digest center;
+  std::vector<Integer> z;
+  std::vector<Integer> point;
+  Center rest;
+};
+
+std::vector<Integer> Sum(const IntegerVector& a, const std::vector<Integer>& b) {
+  std::vector<Integer> sum = a.ToIntegers();
+  for (size_t i = 0; i < sum.size(); ++i) sum[i] += b[i];
+  return sum;
 }
 
-// Whether these norms show that σ is large enough. Throws if they show that it is not.
-bool AllowWidth(const LatticeParameters& parameters, const std::vector<Ball>& squared_norms, long precision) {
-  const Ball limit = WidthLimit(squared_norms, parameters.options, precision);
-  const Ball sigma = SigmaBall(parameters.width, precision);
-  if (arb_le(sigma, limit) != 0) {
-    RequireLeastSigma(parameters.width, LeastSigma(parameters.basis, parameters.options));
-  }
-  return arb_gt(sigma, limit) != 0;
+void WriteVector(const DrawRequest& request, std::vector<Integer> point) {
+  const Center& center = *request.center;
+  for (size_t j = 0; center.is_coset() && j < center.zero_from(); ++j) point[j] -= center[j].numerator();
+  request.vector->Assign(point);
 }
 
 class Method final : public LatticeMethod {
  public:
-  explicit Method(const LatticeParameters& parameters) : parameters_(parameters), ball_(parameters) {
-    ball_.Adopt(Refine(192, "orthogonalising the basis", [&](long precision) {
-      std::optional<BallFactors> factors = BallFactors::Compute(parameters.basis, precision);
-      if (factors && !AllowWidth(parameters, factors->squared_norms(), precision)) factors.reset();
-      return factors;
-    }));
+  Method(const LatticeParameters& parameters, const Tables& saved)
+      : parameters_(parameters), ball_(parameters) {
+    SetUp set_up{LoadFactors(parameters, saved), std::nullopt};
+    if (!set_up.fast) set_up = ComputeSetUp(parameters);
+    if (set_up.fast && parameters.options.extra_radius < 1) {
+      fast_ = (parameters.basis.degree() == 1 ? MakeDenseRoute : MakeRingRoute)(parameters,
+                                                                                *std::move(set_up.fast));
+    }
+    // A trial tells whether Arb's factors are worth their memory, and raises their precision before the first
+    // draw.
+    const Center origin;
+    const Key key = Key::FromNumber(0);
+    IntegerVector z;
+    if (!set_up.balls || DrawFast({&origin, &key, &key, nullptr, nullptr, &z})) return;
+    ball_.Adopt(*std::move(set_up.balls));
+    ball_.Draw(origin, key);
   }
 
   void Draw(std::span<const DrawRequest> requests) const override {
+    std::array<DrawRequest, kMaxBatch> open;
+    for (const Arithmetic arithmetic : {Arithmetic::kPlain, Arithmetic::kPaired}) {
+      if (!fast_ || requests.empty()) break;
+      const Requests done = fast_->Draw(requests, arithmetic);
+      size_t count = 0;
+      for (size_t i = 0; i < requests.size(); ++i) {
+        if (!done[i]) open[count++] = requests[i];
+      }
+      requests = {open.data(), count};
+    }
     for (const DrawRequest& request : requests) {
-      ++ball_roundings_;
-      const std::vector<Integer> z = ball_.Draw(*request.center, *request.rounding_key);
-      if (request.coordinates != nullptr) *request.coordinates = IntegerVector(z);
-      if (request.vector == nullptr) continue;
-      ++flint_products_;
-      std::vector<Integer> vector = parameters_.basis.Combine(z);
-      const Center& center = *request.center;
-      for (size_t j = 0; center.is_coset() && j < center.zero_from(); ++j) vector[j] -= center[j].numerator();
-      *request.vector = IntegerVector(vector);
+      if (!DrawFromAnchor(request)) DrawSlowly(request);
     }
   }
 
-  size_t batch_size() const override { return 1; }
+  size_t batch_size() const override { return fast_ ? fast_->batch_size() : 1; }
   // All the randomness comes from the key that depends on the center.
   std::unique_ptr<DrawnAhead> DrawAhead(const Key& /*perturbation_key*/) const override { return nullptr; }
 
@@ -60,12 +83,77 @@ class Method final : public LatticeMethod {
   Guarantee guarantee() const override {
     return GuaranteeOf(SmoothingOf(parameters_.options), 1, -std::numeric_limits<double>::infinity());
   }
-  MethodStatistics statistics() const override { return {0, ball_roundings_, flint_products_}; }
-  void SaveTables(Tables& /*tables*/) const override {}
+  MethodStatistics statistics() const override {
+    return {fast_ ? fast_->factors().bytes() : 0, ball_roundings_, flint_products_};
+  }
+  void SaveTables(Tables& tables) const override {
+    if (fast_) SaveFactors(fast_->factors(), tables);
+  }
 
  private:
+  bool DrawFast(const DrawRequest& request) const {
+    return fast_ && (fast_->Draw({&request, 1}, Arithmetic::kPlain).any() ||
+                     fast_->Draw({&request, 1}, Arithmetic::kPaired).any());
+  }
+
+  bool DrawFromAnchor(const DrawRequest& request) const {
+    const std::shared_ptr<const Anchor> anchor = anchor_.With([](const auto& latest) { return latest; });
+    if (!anchor || anchor->center != request.center->digest()) return false;
+    IntegerVector point;
+    IntegerVector z;
+    if (!DrawFast({&anchor->rest, request.perturbation_key, request.rounding_key, nullptr, &point, &z}))
+      return false;
+    if (request.coordinates != nullptr) request.coordinates->Assign(Sum(z, anchor->z));
+    if (request.vector != nullptr) WriteVector(request, Sum(point, anchor->point));
+    return true;
+  }
+
+  void DrawSlowly(const DrawRequest& request) const {
+    // It may be the product alone that was too long.
+    IntegerVector coordinates;
+    DrawRequest without_vector = request;
+    without_vector.vector = nullptr;
+    without_vector.coordinates = &coordinates;
+    const bool is_fast = request.vector != nullptr && DrawFast(without_vector);
+    if (!is_fast) ++ball_roundings_;
+    std::vector<Integer> z =
+        is_fast ? coordinates.ToIntegers() : ball_.Draw(*request.center, *request.rounding_key);
+    if (request.coordinates != nullptr) request.coordinates->Assign(z);
+
+    const bool may_anchor = fast_ && !is_fast && request.center->zero_from() > 0;
+    if (request.vector == nullptr && !may_anchor) return;
+    ++flint_products_;
+    std::vector<Integer> point = Combine(z);
+    if (request.vector != nullptr) WriteVector(request, point);
+    if (may_anchor) DropAnchor(*request.center, std::move(z), std::move(point));
+  }
+
+  void DropAnchor(const Center& center, std::vector<Integer> z, std::vector<Integer> point) const {
+    std::vector<Rational> rest(point.size());
+    for (size_t j = 0; j < rest.size(); ++j) rest[j] = center[j].mpq() - point[j];
+    const auto is_near = [](const Rational& value) { return abs(value.mpq()) < 0x1p100; };
+    if (!std::ranges::all_of(rest, is_near)) return;
+    auto anchor = std::make_shared<const Anchor>(
+        Anchor{center.digest(), std::move(z), std::move(point), Center::Around(rest)});
+    anchor_.With([&](auto& latest) { latest.swap(anchor); });
+  }
+
+  std::vector<Integer> Combine(const std::vector<Integer>& z) const {
+    const Basis& basis = parameters_.basis;
+    if (basis.degree() > 1) return basis.Combine(z);
+    std::vector<Integer> point(basis.columns());
+    for (size_t i = 0; i < z.size(); ++i) {
+      for (size_t j = 0; j < point.size(); ++j) {
+        mpz_addmul(point[j].get_mpz_t(), z[i].get_mpz_t(), basis.at(i, j)[0].get_mpz_t());
+      }
+    }
+    return point;
+  }
+
   LatticeParameters parameters_;
+  std::unique_ptr<const FastRoute> fast_;
   BallRoute ball_;
+  Guarded<std::shared_ptr<const Anchor>> anchor_;
   mutable std::atomic<uint64_t> ball_roundings_ = 0;
   mutable std::atomic<uint64_t> flint_products_ = 0;
 };
@@ -78,8 +166,8 @@ class Kind final : public MethodKind {
     return klein::LeastSigma(basis, options);
   }
   std::unique_ptr<LatticeMethod> Build(const LatticeParameters& parameters,
-                                       const Tables& /*saved*/) const override {
-    return std::make_unique<Method>(parameters);
+                                       const Tables& saved) const override {
+    return std::make_unique<Method>(parameters, saved);
   }
 };
 
@@ -87,8 +175,8 @@ class Kind final : public MethodKind {
 }  // namespace klein
 
 const MethodKind& KleinKind() {
-  static const klein::Kind kind;
-  return kind;
+  static constexpr klein::Kind kKind;
+  return kKind;
 }
 
 }  // namespace offcenter::internal

@@ -125,10 +125,11 @@ Settled ByArb(const PairWidth& width, double center, const Digits& digits) {
 
 }  // namespace
 
-std::optional<PairWidth> PairWidth::Of(const Ball& sigma) {
+std::optional<PairWidth> ToPairWidth(const Ball& sigma) {
   const DoublePair pair = dynamic::NearestPair(sigma);
   const double error = mag_get_d(arb_radref(sigma)) / pair.high * 1.01 + 0x1p-104;
-  if (!(pair.high >= 0.41 && pair.high < kPairWidthLimit && error <= kGreatestWidthError))
+  if (!(pair.high >= PairWidth::kLeast && pair.high < PairWidth::kLimit &&
+        error <= PairWidth::kGreatestError))
     return std::nullopt;
   return PairWidth{pair, error};
 }

@@ -13,24 +13,14 @@
 #include <optional>
 
 #include "offcenter/peikert/methods/klein/digits.h"
-#include "offcenter/sampler/dynamic/double_pair.h"
+#include "offcenter/peikert/methods/klein/pair_width.h"
 
 #include "offcenter/sampler/core/ball.h"
 
 namespace offcenter::internal::klein {
 
-using dynamic::DoublePair;
-
-// The steps in doubles take a width below the limit, as a pair with a relative error of at most the greatest.
-inline constexpr double kPairWidthLimit = 0x1p57;
-inline constexpr double kGreatestWidthError = 0x1p-60;
-
-struct PairWidth {
-  static std::optional<PairWidth> Of(const Ball& sigma);
-
-  DoublePair sigma;
-  double error;  // relative
-};
+// Nothing if the width is past PairWidth's limits.
+std::optional<PairWidth> ToPairWidth(const Ball& sigma);
 
 // A draw that holds for every center less than `margin` from the given one. The margin may be 0 or less.
 struct Settled {

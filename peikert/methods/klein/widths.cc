@@ -20,11 +20,11 @@ std::vector<Ball> BallWidths(const Width& width, const std::vector<Ball>& square
   return widths;
 }
 
-std::optional<std::vector<PairWidth>> PairWidths(const std::vector<Ball>& widths) {
-  std::vector<PairWidth> pairs;
+std::optional<SecretArray<PairWidth>> PairWidths(const std::vector<Ball>& widths) {
+  SecretArray<PairWidth> pairs;
   pairs.reserve(widths.size());
   for (const Ball& width : widths) {
-    const std::optional<PairWidth> pair = PairWidth::Of(width);
+    const std::optional<PairWidth> pair = ToPairWidth(width);
     if (!pair) return std::nullopt;
     pairs.push_back(*pair);
   }

@@ -6,6 +6,7 @@
 
 #include "offcenter/peikert/methods/klein/leaf.h"
 #include "offcenter/peikert/methods/method.h"
+#include "offcenter/peikert/ring/secret_array.h"
 
 namespace offcenter::internal::klein {
 
@@ -15,6 +16,6 @@ Ball WidthLimit(const std::vector<Ball>& squared_norms, const LatticeOptions& op
 std::vector<Ball> BallWidths(const Width& width, const std::vector<Ball>& squared_norms, long precision);
 
 // Nothing unless the steps in doubles take every one of them.
-std::optional<std::vector<PairWidth>> PairWidths(const std::vector<Ball>& widths);
+std::optional<SecretArray<PairWidth>> PairWidths(const std::vector<Ball>& widths);
 
 }  // namespace offcenter::internal::klein

@@ -1,0 +1,86 @@
+#include "offcenter/peikert/methods/klein/dense_factors.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "offcenter/sampler/dynamic/exact_step.h"
+
+namespace offcenter::internal::klein {
+namespace {
+
+size_t BitsOf(const Integer& value) { return mpz_sizeinbase(value.get_mpz_t(), 2); }
+
+size_t GreatestBits(const Basis& basis) {
+  size_t bits = 0;
+  for (size_t i = 0; i < basis.rank(); ++i) {
+    for (size_t j = 0; j < basis.columns(); ++j) bits = std::max(bits, BitsOf(basis.at(i, j)[0]));
+  }
+  return bits;
+}
+
+SecretArray<double> Norms(Corner<const double> matrix, size_t rows, size_t columns) {
+  SecretArray<double> norms(rows);
+  for (size_t i = 0; i < rows; ++i) {
+    for (size_t j = 0; j < columns; ++j) norms[i] += *matrix.From(i, j).high * *matrix.From(i, j).high;
+    norms[i] = std::sqrt(norms[i]);
+  }
+  return norms;
+}
+
+}  // namespace
+
+std::optional<PairMatrix> RoundBasis(const Basis& basis) {
+  if (GreatestBits(basis) > 200) return std::nullopt;
+  PairMatrix rounded(basis.rank(), basis.columns());
+  for (size_t i = 0; i < basis.rank(); ++i) {
+    for (size_t j = 0; j < basis.columns(); ++j) {
+      const Integer& entry = basis.at(i, j)[0];
+      rounded.Set(i, j,
+                  BitsOf(entry) <= 53 ? DoublePair{entry.get_d(), 0} : dynamic::NearestPair(Ball(entry)));
+    }
+  }
+  return rounded;
+}
+
+SecretArray<double> RowNorms(const PairMatrix& matrix) {
+  return Norms(matrix.From(0, 0), matrix.rows(), matrix.columns());
+}
+
+SecretArray<double> ColumnNorms(const PairMatrix& matrix) {
+  return Norms(matrix.From(0, 0).Transposed(), matrix.columns(), matrix.rows());
+}
+
+FastFactors BlankDenseFactors(const Basis& basis) {
+  FastFactors blank;
+  blank.center = PairMatrix(basis.columns(), basis.rank());
+  blank.feedback = PairMatrix(basis.rank(), basis.rank());
+  blank.drift.resize(basis.rank());
+  return blank;
+}
+
+std::optional<FastFactors> RoundDenseFactors(const Basis& basis, const BallFactors& factors) {
+  FastFactors fast = BlankDenseFactors(basis);
+  // Too little to matter for any z that pairs can hold.
+  const int drift_log2 = -130 - static_cast<int>(GreatestBits(basis));
+  std::ranges::fill(fast.drift, std::ldexp(1, drift_log2));
+  const auto set = [&](PairMatrix& matrix, size_t j, size_t i, acb_srcptr value) {
+    matrix.Set(j, i, dynamic::NearestPair(Ball(acb_realref(value))));
+    return mag_cmp_2exp_si(arb_radref(acb_realref(value)), drift_log2 - 11) <= 0;  // √m ≤ 2^11
+  };
+  Slots y(basis.rank());
+  for (size_t j = basis.rank(); j-- > 0;) {
+    for (size_t i = 0; i < j; ++i) {
+      acb_neg(y[0], factors.Feedback(0, i) + (j - i - 1));
+      if (!set(fast.feedback, j, i, y[0])) return std::nullopt;
+    }
+  }
+  for (size_t j = 0; j < basis.columns(); ++j) {
+    factors.ProjectUnit(0, j, y[0]);
+    for (size_t i = 0; i < basis.rank(); ++i) {
+      if (!set(fast.center, j, i, y[i])) return std::nullopt;
+    }
+  }
+  return fast;
+}
+
+}  // namespace offcenter::internal::klein

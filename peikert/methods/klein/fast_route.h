@@ -1,0 +1,66 @@
+// What Klein's two fast routes share: the one over a ring, and the one for a plain lattice. Internal.
+#pragma once
+
+#include <bitset>
+#include <span>
+
+#include "offcenter/peikert/methods/klein/pair_matrix.h"
+#include "offcenter/peikert/methods/klein/pair_width.h"
+
+#include "offcenter/peikert/methods/method.h"
+
+namespace offcenter::internal::klein {
+
+// The numbers of ball_factors.h, rounded. ring_factors.h and dense_factors.h say how they lie, and how good
+// they are. What a route has no use for is empty.
+struct FastFactors {
+  size_t bytes() const {
+    return widths.size() * sizeof(PairWidth) + center.bytes() + feedback.bytes() + basis.bytes() +
+           slopes.bytes() + drift.size() * sizeof(double);
+  }
+
+  SecretArray<PairWidth> widths;  // in the order of the draws
+  PairMatrix center;              // C
+  PairMatrix feedback;            // -L, below the diagonal
+  PairMatrix basis;
+  PairMatrix slopes;
+  SecretArray<double> drift;
+};
+
+// A set of the requests in a batch.
+using Requests = std::bitset<LatticeMethod::kMaxBatch>;
+
+class FastRoute {
+ public:
+  virtual ~FastRoute() = default;
+
+  // Makes the draws that it can prove right, and returns those. It may write to the others' outputs.
+  virtual Requests Draw(std::span<const DrawRequest> requests, Arithmetic arithmetic) const = 0;
+  virtual size_t batch_size() const = 0;
+  virtual const FastFactors& factors() const = 0;
+};
+
+// Fills an IntegerVector with the integers nearest to computed numbers.
+class IntegerWriter {
+ public:
+  // Of the numbers and of the center's coordinates.
+  static constexpr double Limit(Arithmetic arithmetic) {
+    return arithmetic == Arithmetic::kPlain ? 0x1p50 : 0x1p100;
+  }
+
+  // It subtracts the center, if that is a coset's.
+  IntegerWriter(IntegerVector& out, size_t size, Arithmetic arithmetic, const Center* center = nullptr)
+      : paired_(arithmetic == Arithmetic::kPaired),
+        words_(out.Reset(size, paired_ ? 2 : 1).data()),
+        coset_(center != nullptr && center->is_coset() ? center : nullptr) {}
+
+  // Integer first + i comes from column i of the row, which is less than 1/4 from it.
+  void Write(size_t first, size_t count, Corner<const double> row) const;
+
+ private:
+  bool paired_;
+  uint64_t* words_;
+  const Center* coset_;
+};
+
+}  // namespace offcenter::internal::klein

@@ -1,0 +1,58 @@
+// The random half of Klein's integer draws, for a few vectors at once. Internal.
+//
+// A draw at the width σ around c is the integer nearest to c + y, where the offset y = Q(p) + 1/2 does not
+// depend on c. So vector code encloses all the offsets first, and what is left of a draw is a rounding.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "offcenter/peikert/methods/klein/pair_width.h"
+#include "offcenter/peikert/ring/secret_array.h"
+#include "offcenter/sampler/core/key.h"
+#include "offcenter/sampler/dynamic/series_step.h"
+
+namespace offcenter::internal::klein {
+
+// An integer, which is the draw for every center less than `margin` from the given one.
+struct Rounded {
+  DoublePair value;
+  double margin;
+};
+
+// Each vector is a lane, and step t of lane l is at t·lanes + l.
+class Offsets {
+ public:
+  // A rounding with no more margin than this is settled by a finer step.
+  static constexpr double kSlimMargin = 0x1p-16;
+  // What the few roundings of numbers near 1 take from a margin, with all that underflows.
+  static constexpr double kMarginError = 0x1p-50;
+
+  // It borrows the widths, which are in the order of the draws.
+  Offsets(std::span<const PairWidth> widths, const dynamic::SeriesKernels& series);
+
+  // It borrows the keys. `lanes` is at least their number, and the last key fills the rest.
+  void Fill(std::span<const Key* const> keys, size_t lanes);
+
+  // The offset is within the radius of the middle, with room for the rounding of a sum of that size. The
+  // radius is NaN where the series does not hold.
+  const double* middles() const { return middles_.data(); }
+  const double* radii() const { return radii_.data(); }
+
+  // It adds an error of 2^-106·|center| to the center.
+  Rounded Round(size_t step, size_t lane, DoublePair center) const;
+
+ private:
+  std::span<const PairWidth> widths_;
+  const dynamic::SeriesKernels& series_;
+  std::span<const Key* const> keys_;
+  size_t lanes_ = 0;
+  SecretArray<double> lane_widths_;
+  SecretArray<uint32_t> stream_;
+  SecretArray<uint32_t> leading_;
+  SecretArray<double> middles_;
+  SecretArray<double> radii_;
+};
+
+}  // namespace offcenter::internal::klein

@@ -1,0 +1,339 @@
+#include "offcenter/peikert/methods/klein/ring_kernels.h"
+
+#include <type_traits>
+
+#include "offcenter/sampler/core/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "peikert/methods/klein/ring_kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "offcenter/peikert/methods/klein/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace offcenter::internal::klein::HWY_NAMESPACE {
+namespace {
+
+static_assert(kLanes <= kMaxLanes);
+
+template <class R>
+struct Complex {
+  HWY_INLINE Complex Half() const { return {re.Half(), im.Half()}; }
+  HWY_INLINE Complex operator+(Complex b) const { return {re + b.re, im + b.im}; }
+  HWY_INLINE Complex operator-(Complex b) const { return {re - b.re, im - b.im}; }
+  HWY_INLINE Complex operator*(Complex b) const {
+    return {(re * b.re).Minus(im, b.im), (im * b.re).Plus(re, b.im)};
+  }
+  HWY_INLINE Complex TimesConjugate(Complex b) const {
+    return {(re * b.re).Plus(im, b.im), (im * b.re).Minus(re, b.im)};
+  }
+  HWY_INLINE Complex Plus(R a, Complex b) const { return {re.Plus(a, b.re), im.Plus(a, b.im)}; }
+
+  R re, im;
+};
+
+// With kEach, each lane has a vector of its own.
+template <bool kEach, bool kIsPaired>
+struct Layout {
+  static constexpr bool kPaired = kIsPaired;
+  static constexpr size_t kParts = kPaired ? 2 : 1;
+  static constexpr size_t kVectors = kEach ? kLanes : 1;
+  // Holds one number of each vector.
+  using Single = std::conditional_t<kEach, AllLanes, OneLane>;
+  template <class D>
+  using Number = Complex<Real<D, kPaired>>;
+  template <class D>
+  static constexpr size_t kSlotsAtOnce = kEach ? 1 : hn::MaxLanes(D());
+
+  template <class D>
+  static HWY_INLINE Real<D, kPaired> RealConstant(Corner<const double> table, size_t j) {
+    if (kEach) return Real<D, kPaired>::Broadcast(table.high + j, table.gap);
+    return Real<D, kPaired>::Load(table.high + j, table.gap);
+  }
+  template <class D>
+  static HWY_INLINE Number<D> Constant(Corner<const double> table, size_t j) {
+    return {RealConstant<D>(table, j), RealConstant<D>(table, table.row_step + j)};
+  }
+
+  // Slots in memory: the real and imaginary high parts, then the low ones. With kEach those of one slot are
+  // adjacent, and otherwise each has an array.
+  template <typename T>
+  struct Stored {
+    HWY_INLINE size_t Gap() const { return kEach ? kLanes : slots; }
+    HWY_INLINE Stored From(size_t j) const { return {data + j * (kEach ? 2 * kParts * kLanes : 1), slots}; }
+    template <class D>
+    HWY_INLINE Number<D> Get(D /*d*/, size_t j) const {
+      using R = Real<D, kPaired>;
+      return {R::Load(From(j).data, 2 * Gap()), R::Load(From(j).data + Gap(), 2 * Gap())};
+    }
+    template <class C>
+    HWY_INLINE void Set(size_t j, C value) const {
+      value.re.Store(From(j).data, 2 * Gap());
+      value.im.Store(From(j).data + Gap(), 2 * Gap());
+    }
+
+    T* data;
+    size_t slots;
+  };
+
+  // Slots that the compiler can keep in registers.
+  struct Held {
+    HWY_INLINE Number<Single> Get(Single /*d*/, size_t j) const { return data[j]; }
+    HWY_INLINE void Set(size_t j, Number<Single> value) const { data[j] = value; }
+
+    Number<Single>* data;
+  };
+};
+
+// The draws that the kernel cannot round itself: all in pairs, and otherwise those with a slim margin. It
+// replaces their centers' parts by the draws'.
+HWY_NOINLINE void RoundLanes(const RowDraw& row, size_t step, size_t lanes, bool paired,
+                             const double* centers, double* z, double* margins) {
+  for (size_t lane = 0; lane < lanes; ++lane) {
+    if (!paired && margins[lane] > Offsets::kSlimMargin) continue;
+    const DoublePair center{centers[lane], paired ? centers[lanes + lane] : 0};
+    const Rounded rounded = row.given_up[lane] ? Rounded{} : row.offsets->Round(step, lane, center);
+    z[lane] = rounded.value.high;
+    if (paired) z[lanes + lane] = rounded.value.low;
+    margins[lane] = rounded.margin;
+  }
+}
+
+enum class Pass { kForward, kInverse, kDraw };
+
+// One pass down and up the tree. ring_route.cc bounds its error, operation by operation.
+template <class L, Pass kPass>
+class Walk {
+  using Single = typename L::Single;
+  using Slots = typename L::template Stored<double>;
+  using R = Real<Single, L::kPaired>;
+  static constexpr size_t kStride = L::kParts * L::kVectors;
+  // Nodes of this many slots are unrolled.
+  static constexpr size_t kHeld = L::kPaired ? 1 : 4;
+
+ public:
+  Walk(const Tree& tree, const double* in, double* out, const RowDraw* row)
+      : tree_(tree), in_(in), out_(out), row_(row), norm_(hn::Zero(Single())), margin_(hn::Set(Single(), 1)) {
+    if (row == nullptr) return;
+    slopes_ = row->slopes;
+    middles_ = row->offsets->middles() + row->first_step * L::kVectors;
+    radii_ = row->offsets->radii() + row->first_step * L::kVectors;
+  }
+
+  void Run(double* slots, double* norms, double* margins) {
+    Visit({slots, tree_.slots}, tree_.slots, 0, 1);
+    if (norms != nullptr) hn::StoreU(norm_, Single(), norms);
+    if (margins != nullptr) hn::StoreU(margin_, Single(), margins);
+  }
+
+ private:
+  // The node's coefficients are first, first + stride, … of the whole polynomial.
+  HWY_INLINE void Visit(Slots y, size_t count, size_t first, size_t stride) {
+    if (count == kHeld) return HeldNode<kHeld>(y, first, stride);
+    if (count == 1) return HeldNode<1>(y, first, stride);
+    if (count >= 2 * L::template kSlotsAtOnce<AllLanes>) return StoredNode<AllLanes>(y, count, first, stride);
+    StoredNode<Single>(y, count, first, stride);
+  }
+
+  template <class D>
+  HWY_NOINLINE void StoredNode(Slots y, size_t count, size_t first, size_t stride) {
+    const size_t half = count / 2;
+    const Slots odd = Slots{tree_.scratch, tree_.slots}.From(half);
+    const Corner<const double> slopes = TakeSlopes(half);
+    BeforeOdd(D(), y, odd, half);
+    Visit(odd, half, first + stride, 2 * stride);
+    BeforeEven(D(), y, odd, half, slopes);
+    Visit(y, half, first, 2 * stride);
+    Merge(D(), y, half);
+  }
+
+  template <size_t kCount>
+  HWY_NOINLINE void HeldNode(Slots y, size_t first, size_t stride) {
+    // A copy in which no store to the outputs can seem to change anything.
+    Walk walk = *this;
+    Complex<R> held[kCount];
+    for (size_t j = 0; j < kCount; ++j) {
+      if (kPass != Pass::kForward) held[j] = y.Get(Single(), j);
+    }
+    walk.template Unrolled<kCount>({held}, first, stride);
+    for (size_t j = 0; j < kCount; ++j) {
+      if (kPass != Pass::kInverse) y.Set(j, held[j]);
+    }
+    norm_ = walk.norm_;
+    margin_ = walk.margin_;
+    slopes_.high = walk.slopes_.high;
+    steps_ = walk.steps_;
+  }
+
+  template <size_t kCount>
+  HWY_INLINE void Unrolled(typename L::Held y, size_t first, size_t stride) {
+    if constexpr (kCount == 1) {
+      Leaf(y.data->im, first + stride);
+      Leaf(y.data->re, first);
+    } else {
+      constexpr size_t kHalf = kCount / 2;
+      Complex<R> held[kHalf];
+      const typename L::Held odd{held};
+      const Corner<const double> slopes = TakeSlopes(kHalf);
+      BeforeOdd(Single(), y, odd, kHalf);
+      Unrolled<kHalf>(odd, first + stride, 2 * stride);
+      BeforeEven(Single(), y, odd, kHalf, slopes);
+      Unrolled<kHalf>(y, first, 2 * stride);
+      Merge(Single(), y, kHalf);
+    }
+  }
+
+  HWY_INLINE Corner<const double> TakeSlopes(size_t count) {
+    const Corner<const double> taken = slopes_;
+    if (kPass == Pass::kDraw) slopes_.high += count;
+    return taken;
+  }
+
+  template <class D, class S>
+  HWY_INLINE void BeforeOdd(D d, S y, S odd, size_t half) const {
+    if (kPass == Pass::kForward) return;
+    const Corner<const double> roots = tree_.roots;
+    for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
+      const auto root = L::template Constant<D>(roots, half + j);
+      odd.Set(j, (y.Get(d, j) - y.Get(d, half + j)).Half().TimesConjugate(root));
+    }
+  }
+
+  // Leaves the even half's input in the lower half of y, and ζ·odd in the upper.
+  template <class D, class S>
+  HWY_INLINE void BeforeEven(D d, S y, S odd, size_t half, Corner<const double> slopes) const {
+    const Corner<const double> roots = tree_.roots;
+    for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
+      if constexpr (kPass == Pass::kInverse) {
+        y.Set(j, (y.Get(d, j) + y.Get(d, half + j)).Half());
+      } else {
+        const auto turned = odd.Get(d, j) * L::template Constant<D>(roots, half + j);
+        if constexpr (kPass == Pass::kDraw) {
+          const auto b = y.Get(d, half + j);
+          const auto difference = (y.Get(d, j) - b).Half();
+          y.Set(j, (b + difference).Plus(L::template RealConstant<D>(slopes, j), difference - turned));
+        }
+        y.Set(half + j, turned);
+      }
+    }
+  }
+
+  template <class D, class S>
+  HWY_INLINE void Merge(D d, S y, size_t half) const {
+    if (kPass == Pass::kInverse) return;
+    for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
+      const auto even = y.Get(d, j);
+      const auto turned = y.Get(d, half + j);
+      y.Set(j, even + turned);
+      y.Set(half + j, even - turned);
+    }
+  }
+
+  HWY_INLINE void Leaf(R& value, size_t power) {
+    if constexpr (kPass == Pass::kInverse) {
+      value.Store(out_ + power * kStride, L::kVectors);
+    } else {
+      value = kPass == Pass::kForward ? R::Load(in_ + power * kStride, L::kVectors) : Round(value);
+      norm_ = norm_ + hn::Abs(value.high);
+    }
+  }
+
+  // Adding the rounder rounds a number below 2^51. A larger one has an error bound above 1.
+  HWY_INLINE R Round(R center) {
+    const Single d;
+    const size_t step = steps_++;
+    double* out = out_ + step * kStride;
+    R z = center;
+    auto margin = hn::Zero(d);
+    if constexpr (!L::kPaired) {
+      const auto rounder = hn::Set(d, 0x1.8p52);
+      const auto sum = center.high + hn::LoadU(d, middles_ + step * L::kVectors);
+      z.high = (sum + rounder) - rounder;
+      margin = (hn::Set(d, 0.5) - hn::LoadU(d, radii_ + step * L::kVectors)) - hn::Abs(sum - z.high);
+      z.Store(out, L::kVectors);
+    }
+    if (L::kPaired || HWY_UNLIKELY(!hn::AllTrue(d, margin > hn::Set(d, Offsets::kSlimMargin)))) {
+      double centers[kStride];
+      double margins[L::kVectors];
+      center.Store(centers, L::kVectors);
+      hn::StoreU(margin, d, margins);
+      RoundLanes(*row_, row_->first_step + step, L::kVectors, L::kPaired, centers, out, margins);
+      z = R::Load(out, L::kVectors);
+      margin = hn::LoadU(d, margins);
+    }
+    margin_ = hn::Min(margin_, margin);
+    return z;
+  }
+
+  Tree tree_;
+  const double* in_;
+  double* out_;
+  const RowDraw* row_;
+  Corner<const double> slopes_{};
+  const double* middles_ = nullptr;
+  const double* radii_ = nullptr;
+  size_t steps_ = 0;
+  hn::Vec<Single> norm_;
+  hn::Vec<Single> margin_;
+};
+
+template <class L>
+void Forward(const Tree& tree, const double* coefficients, double* slots, double* norms) {
+  Walk<L, Pass::kForward>(tree, coefficients, nullptr, nullptr).Run(slots, norms, nullptr);
+}
+
+template <class L>
+void Inverse(const Tree& tree, double* slots, double* coefficients) {
+  Walk<L, Pass::kInverse>(tree, nullptr, coefficients, nullptr).Run(slots, nullptr, nullptr);
+}
+
+template <class L>
+void Draw(const Tree& tree, const RowDraw& row, double* slots) {
+  Walk<L, Pass::kDraw>(tree, nullptr, row.z, &row).Run(slots, row.norms, row.margins);
+}
+
+template <class L, class D>
+HWY_INLINE void AddProductIn(D d, size_t slots, double* sum, const double* a, Corner<const double> b,
+                             bool is_first) {
+  const typename L::template Stored<double> sums{sum, slots};
+  const typename L::template Stored<const double> factors{a, slots};
+  for (size_t j = 0; j < slots; j += L::template kSlotsAtOnce<D>) {
+    const auto product = factors.Get(d, j) * L::template Constant<D>(b, j);
+    sums.Set(j, is_first ? product : sums.Get(d, j) + product);
+  }
+}
+
+template <class L>
+void AddProduct(size_t slots, double* sum, const double* a, Corner<const double> b, bool is_first) {
+  if (slots >= L::template kSlotsAtOnce<AllLanes>)
+    return AddProductIn<L>(AllLanes(), slots, sum, a, b, is_first);
+  AddProductIn<L>(typename L::Single(), slots, sum, a, b, is_first);
+}
+
+template <bool kEach, bool kPaired>
+RingKernels KernelsOf() {
+  using L = Layout<kEach && (kLanes > 1), kPaired>;
+  return {L::kVectors, Forward<L>, Inverse<L>, AddProduct<L>, Draw<L>};
+}
+
+}  // namespace
+
+RingKernels GetRingKernels(Arithmetic arithmetic, bool lane_for_each) {
+  if (arithmetic == Arithmetic::kPaired)
+    return lane_for_each ? KernelsOf<true, true>() : KernelsOf<false, true>();
+  return lane_for_each ? KernelsOf<true, false>() : KernelsOf<false, false>();
+}
+
+}  // namespace offcenter::internal::klein::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace offcenter::internal::klein {
+
+RingKernels RingKernels::Choose(Arithmetic arithmetic, bool lane_for_each) {
+  return OFFCENTER_CHOOSE_KERNEL(GetRingKernels)(arithmetic, lane_for_each);
+}
+
+}  // namespace offcenter::internal::klein
+#endif

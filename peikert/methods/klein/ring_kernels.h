@@ -1,0 +1,53 @@
+// The tree of ball_factors.h in vector code, and the transforms that follow the same tree. Internal.
+//
+// One set of kernels gives each lane a vector of its own, so that every level is vector code. The other makes
+// one vector, with the lanes across the slots as long as there are enough of them. Outside the slots, whose
+// order in memory is the kernels' own, part p of number t of lane l lies at (t·parts + p)·lanes + l.
+#pragma once
+
+#include <cstddef>
+
+#include "offcenter/peikert/methods/klein/offsets.h"
+#include "offcenter/peikert/methods/klein/pair_matrix.h"
+
+namespace offcenter::internal::klein {
+
+inline constexpr size_t kMaxLanes = 8;
+
+// A polynomial's slots take N·parts·lanes doubles, and so does the scratch. A constant polynomial is two
+// rows: its real and its imaginary parts.
+struct Tree {
+  size_t slots;
+  // At S/2 + j, the ζ of slot j among S.
+  Corner<const double> roots;
+  double* scratch;
+};
+
+// The draw of one polynomial of z.
+struct RowDraw {
+  const Offsets* offsets;
+  size_t first_step;
+  Corner<const double> slopes;
+  const bool* given_up;  // for each lane: whether its draws no longer matter
+  // The results: the coefficients in the order of the draws, and each lane's least margin and 1-norm.
+  double* z;
+  double* margins;
+  double* norms;
+};
+
+struct RingKernels {
+  // Those of ActiveSimd().
+  static RingKernels Choose(Arithmetic arithmetic, bool lane_for_each);
+
+  size_t lanes;
+  // From coefficients to slots. It also gives each lane's 1-norm of the high parts.
+  void (*forward)(const Tree& tree, const double* coefficients, double* slots, double* norms);
+  // It overwrites the slots.
+  void (*inverse)(const Tree& tree, double* slots, double* coefficients);
+  // Adds a·b to `sum`, or if it is the first term, stores it there.
+  void (*add_product)(size_t slots, double* sum, const double* a, Corner<const double> b, bool is_first);
+  // Replaces the center's slots by those of the draw.
+  void (*draw)(const Tree& tree, const RowDraw& row, double* slots);
+};
+
+}  // namespace offcenter::internal::klein

@@ -1,0 +1,315 @@
+// The error bound. Take the integers that were drawn as given. If each computed center is nearer to the true
+// one, given the earlier integers, than its draw's margin, then by induction every draw is right. So the
+// bound may be worked out afterwards, from those integers.
+//
+// Errors are in the greatest modulus over the slots, and u is the Roundoff. A complex sum is off by u·(|a| +
+// |b|), and a product with a constant by 4u·|a|·(its size): 2√2 for the operations, and 1 for the constant.
+// The tree has h = log₂(N/2) levels, and no slot exceeds its polynomial's 1-norm.
+//
+// 1. Going up a level adds 5u times the node's 1-norm. So the slots of c_j are off by (5h + 1)·u·‖c_j‖₁, and
+// those
+//    of z_j, or of any node of it, by 5h·u times its 1-norm.
+// 2. y_i is a sum of at most m + k products. With Y = Σ ‖c_j‖₁·size(C_ji) + Σ ‖z_j‖₁·size(L_ji), it is at
+// most Y,
+//    and off by (5h + 5 + m + k)·u·Y.
+// 3. Going down, the odd half's center is (a - b)/2ζ. The even half's is a weighted mean of a and b, as |λ| <
+// 1,
+//    less λ·ζ·odd. So neither enlarges an error that a and b bring. The odd halves that feed one coefficient
+//    are disjoint parts of z_i. So with M = Y + ‖z_i‖₁ no center exceeds M, and all the ζ·odd together are
+//    off by (5h + 4)·u·‖z_i‖₁.
+// 4. A level adds 5u·M to the odd center. To the even one it adds 9u·M: 2 through (a - b)/2, which is used
+// twice,
+//    2 for adding b, 1 for subtracting ζ·odd, 2 for λ and its product, and 2 for the last sum.
+// 5. Adding the offset costs u·M. In all, a center is off by less than K·u·M, with K = 14h + m + k + 8.
+//
+// Polynomial j of z·B is at most P = Σ ‖z_i‖₁·size(B_ij). By 1 and 2 its slots are off by (5h + 4 + k)·u·P,
+// and each level back to the coefficients adds 5u·P and enlarges nothing. That is below K·u·P too.
+#include "offcenter/peikert/methods/klein/ring_route.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+#include <vector>
+
+#include "offcenter/peikert/methods/klein/ring_kernels.h"
+#include "offcenter/peikert/pool.h"
+
+#include "offcenter/peikert/methods/klein/ring_factors.h"
+
+namespace offcenter::internal::klein {
+namespace {
+
+using PerLane = std::array<double, kMaxLanes>;
+
+// Beyond this many coefficients a lane for each vector no longer fits the cache.
+constexpr size_t kMaxSharedDimension = 16384;
+
+SecretArray<double> SizesOf(const PairMatrix& matrix) {
+  SecretArray<double> sizes(matrix.rows());
+  for (size_t row = 0; row < sizes.size(); row += 2) sizes[row] = SizeOf(matrix, row);
+  return sizes;
+}
+
+struct Constants {
+  Constants(const LatticeParameters& parameters, FastFactors given)
+      : basis(parameters.basis),
+        extra_radius(parameters.options.extra_radius),
+        factors(std::move(given)),
+        roots(RootsOfTree(basis.degree() / 2)),
+        center_sizes(SizesOf(factors.center)),
+        feedback_sizes(SizesOf(factors.feedback)),
+        basis_sizes(SizesOf(factors.basis)),
+        usual_norms(basis.rank()) {
+    for (size_t step = 0; step < factors.widths.size(); ++step) {
+      usual_norms[basis.rank() - 1 - step / basis.degree()] += factors.widths[step].sigma.high;
+    }
+  }
+
+  Basis basis;
+  double extra_radius;
+  FastFactors factors;
+  PairMatrix roots;
+  // At the first row of each polynomial.
+  SecretArray<double> center_sizes, feedback_sizes, basis_sizes;
+  // Roughly ‖z_i‖₁ around the origin. It only tells which attempts to give up early.
+  SecretArray<double> usual_norms;
+};
+
+// Draws as many vectors at once as its kernels have lanes.
+class Worker {
+ public:
+  Worker(const Constants& constants, const RingKernels& kernels, Arithmetic arithmetic,
+         const dynamic::SeriesKernels& series)
+      : constants_(constants),
+        basis_(constants.basis),
+        kernels_(kernels),
+        arithmetic_(arithmetic),
+        degree_(basis_.degree()),
+        stride_((arithmetic == Arithmetic::kPaired ? 2 : 1) * kernels.lanes),
+        error_(
+            kPadding * Roundoff(arithmetic) *
+            static_cast<double>(14 * std::countr_zero(degree_ / 2) + basis_.columns() + basis_.rank() + 8)),
+        offsets_(constants.factors.widths, series),
+        memory_((basis_.columns() + 2 * basis_.rank() + 3) * degree_ * stride_),
+        center_norms_(basis_.columns()),
+        z_norms_(basis_.rank()) {}
+
+  Requests Draw(std::span<const DrawRequest> requests) {
+    std::array<const Key*, kMaxLanes> keys;
+    for (size_t lane = 0; lane < kMaxLanes; ++lane) {
+      given_up_[lane] = lane >= requests.size();
+      if (!given_up_[lane]) keys[lane] = requests[lane].rounding_key;
+    }
+    LoadCenters(requests);
+    for (size_t i = basis_.rank(); i-- > 0;) {
+      const PerLane sizes = SumCenter(i);
+      if (std::ranges::count(given_up_, false) == 0) return {};
+      if (i + 1 == basis_.rank()) offsets_.Fill({keys.data(), requests.size()}, kernels_.lanes);
+      DrawRow(i, sizes);
+    }
+    if (std::ranges::any_of(requests, [](const DrawRequest& request) { return request.vector != nullptr; })) {
+      Multiply(requests);
+    }
+    Requests done;
+    for (size_t lane = 0; lane < requests.size(); ++lane) {
+      done[lane] = !given_up_[lane];
+      if (done[lane] && requests[lane].coordinates != nullptr)
+        WriteCoordinates(lane, *requests[lane].coordinates);
+    }
+    return done;
+  }
+
+ private:
+  double* Array(size_t index) { return &memory_[index * degree_ * stride_]; }
+  double* Coefficients() { return Array(0); }
+  double* Sum() { return Array(1); }
+  Tree tree() { return {degree_ / 2, constants_.roots.From(0, 0), Array(2)}; }
+  double* CenterSlots(size_t j) { return Array(3 + j); }
+  double* ZSlots(size_t i) { return Array(3 + basis_.columns() + i); }
+  double* Drawn(size_t i) { return Array(3 + basis_.columns() + basis_.rank() + i); }
+  Corner<const double> Lane(const double* numbers, size_t lane) const {
+    return {numbers + lane, kernels_.lanes, 0, stride_};
+  }
+
+  void Require(size_t lane, bool condition) { given_up_[lane] = given_up_[lane] || !condition; }
+
+  void LoadCenters(std::span<const DrawRequest> requests) {
+    size_t zero_from = 0;
+    for (const DrawRequest& request : requests) zero_from = std::max(zero_from, request.center->zero_from());
+    center_count_ = (zero_from + degree_ - 1) / degree_;
+    const size_t lanes = kernels_.lanes;
+    for (size_t j = 0; j < center_count_; ++j) {
+      for (size_t lane = 0; lane < lanes; ++lane) {
+        const Center& center = *requests[std::min(lane, requests.size() - 1)].center;
+        Spread(center.high(), j, Coefficients() + lane);
+        if (stride_ > lanes) Spread(center.low(), j, Coefficients() + lanes + lane);
+      }
+      kernels_.forward(tree(), Coefficients(), CenterSlots(j), center_norms_[j].data());
+      for (size_t lane = 0; lane < lanes; ++lane) {
+        Require(lane, center_norms_[j][lane] < IntegerWriter::Limit(arithmetic_));
+      }
+    }
+  }
+
+  // The parts of polynomial j of a center, or zeros if it has none.
+  void Spread(std::span<const double> parts, size_t j, double* to) const {
+    const size_t stride = stride_;
+    if (parts.empty()) {
+      for (size_t t = 0; t < degree_; ++t) to[t * stride] = 0;
+    } else {
+      for (size_t t = 0; t < degree_; ++t) to[t * stride] = parts[j * degree_ + t];
+    }
+  }
+
+  // A sum of products with constants, and the bound on its size.
+  struct Terms {
+    double* slots;
+    PerLane size = {};
+    bool is_empty = true;
+  };
+
+  void Add(Terms& terms, const double* slots, const PerLane& norms, const PairMatrix& matrix,
+           const SecretArray<double>& sizes, size_t row) const {
+    kernels_.add_product(degree_ / 2, terms.slots, slots, matrix.From(row, 0),
+                         std::exchange(terms.is_empty, false));
+    for (size_t lane = 0; lane < kernels_.lanes; ++lane) terms.size[lane] += norms[lane] * sizes[row];
+  }
+
+  // Puts y_i in the place of z_i's slots, and returns Y.
+  PerLane SumCenter(size_t i) {
+    const FastFactors& factors = constants_.factors;
+    Terms y{ZSlots(i)};
+    for (size_t j = 0; j < center_count_; ++j) {
+      Add(y, CenterSlots(j), center_norms_[j], factors.center, constants_.center_sizes,
+          CenterRow(basis_, j, i));
+    }
+    for (size_t j = i + 1; j < basis_.rank(); ++j) {
+      Add(y, ZSlots(j), z_norms_[j], factors.feedback, constants_.feedback_sizes, FeedbackRow(j, i));
+    }
+    if (y.is_empty) std::fill_n(y.slots, degree_ * stride_, 0);
+    for (size_t lane = 0; lane < kernels_.lanes; ++lane) {
+      Require(lane, error_ * (y.size[lane] + constants_.usual_norms[i]) * static_cast<double>(degree_) < 1);
+    }
+    return y.size;
+  }
+
+  void DrawRow(size_t i, const PerLane& center_sizes) {
+    const size_t rows_done = basis_.rank() - 1 - i;
+    PerLane margins;
+    kernels_.draw(tree(),
+                  {&offsets_, rows_done * degree_, constants_.factors.slopes.From(rows_done, 0),
+                   given_up_.data(), Drawn(i), margins.data(), z_norms_[i].data()},
+                  ZSlots(i));
+    for (size_t lane = 0; lane < kernels_.lanes; ++lane) {
+      const double error = error_ * (center_sizes[lane] + z_norms_[i][lane]) + Offsets::kMarginError;
+      Require(lane, margins[lane] > error + constants_.extra_radius);
+    }
+  }
+
+  // An error below 1/4 keeps P within the writer's limit, as K > 8.
+  void Multiply(std::span<const DrawRequest> requests) {
+    std::array<std::optional<IntegerWriter>, kMaxLanes> writers;
+    for (size_t lane = 0; lane < requests.size(); ++lane) {
+      const DrawRequest& request = requests[lane];
+      if (request.vector == nullptr) continue;
+      writers[lane].emplace(*request.vector, basis_.dimension(), arithmetic_, request.center);
+    }
+    for (size_t j = 0; j < basis_.columns(); ++j) {
+      Terms v{Sum()};
+      for (size_t i = 0; i < basis_.rank(); ++i) {
+        Add(v, ZSlots(i), z_norms_[i], constants_.factors.basis, constants_.basis_sizes,
+            BasisRow(basis_, i, j));
+      }
+      kernels_.inverse(tree(), v.slots, Coefficients());
+      for (size_t lane = 0; lane < requests.size(); ++lane) {
+        const std::optional<IntegerWriter>& writer = writers[lane];
+        if (!writer) continue;
+        Require(lane, error_ * v.size[lane] < 0.25);
+        if (!given_up_[lane]) writer->Write(j * degree_, degree_, Lane(Coefficients(), lane));
+      }
+    }
+  }
+
+  // The margins have kept ‖z_i‖₁ within the writer's limit.
+  void WriteCoordinates(size_t lane, IntegerVector& out) {
+    for (size_t step = powers_.size(); step < degree_; ++step)
+      powers_.push_back(CoordinateAt(step, degree_, 1));
+    const IntegerWriter writer(out, basis_.coordinate_count(), arithmetic_);
+    for (size_t i = 0; i < basis_.rank(); ++i) {
+      for (size_t part = lane; part < stride_; part += kernels_.lanes) {
+        for (size_t step = 0; step < degree_; ++step) {
+          Coefficients()[powers_[step] * stride_ + part] = Drawn(i)[step * stride_ + part];
+        }
+      }
+      writer.Write(i * degree_, degree_, Lane(Coefficients(), lane));
+    }
+  }
+
+  const Constants& constants_;
+  const Basis& basis_;
+  RingKernels kernels_;
+  Arithmetic arithmetic_;
+  size_t degree_;
+  size_t stride_;  // from one number of a lane to the next
+  double error_;   // K·u
+  Offsets offsets_;
+  SecretArray<double> memory_;
+  SecretArray<PerLane> center_norms_;
+  SecretArray<PerLane> z_norms_;
+  std::vector<size_t> powers_;
+  size_t center_count_ = 0;  // the polynomials of the centers from this one on are zero
+  std::array<bool, kMaxLanes> given_up_{};
+};
+
+class RingRoute final : public FastRoute {
+ public:
+  RingRoute(const LatticeParameters& parameters, FastFactors factors)
+      : constants_(parameters, std::move(factors)), series_(dynamic::SeriesKernels::Active()) {
+    const bool may_share = parameters.basis.dimension() <= kMaxSharedDimension;
+    for (const Arithmetic arithmetic : {Arithmetic::kPlain, Arithmetic::kPaired}) {
+      for (const bool shared : {false, true}) {
+        shops_[Index(arithmetic, shared)].kernels = RingKernels::Choose(arithmetic, shared && may_share);
+      }
+    }
+  }
+
+  Requests Draw(std::span<const DrawRequest> requests, Arithmetic arithmetic) const override {
+    Requests done;
+    for (size_t first = 0; first < requests.size();) {
+      const size_t left = requests.size() - first;
+      const Shop& shop = shops_[Index(arithmetic, left > batch_size() / 2)];
+      const auto worker =
+          shop.workers.Borrow([&] { return Worker(constants_, shop.kernels, arithmetic, series_); });
+      const size_t count = std::min(left, shop.kernels.lanes);
+      done |= (*worker).Draw(requests.subspan(first, count)) << first;
+      first += count;
+    }
+    return done;
+  }
+
+  size_t batch_size() const override { return shops_[Index(Arithmetic::kPlain, true)].kernels.lanes; }
+  const FastFactors& factors() const override { return constants_.factors; }
+
+ private:
+  struct Shop {
+    RingKernels kernels{};
+    mutable Pool<Worker> workers;
+  };
+
+  static size_t Index(Arithmetic arithmetic, bool shared) {
+    return (arithmetic == Arithmetic::kPaired ? 2 : 0) + (shared ? 1 : 0);
+  }
+
+  Constants constants_;
+  const dynamic::SeriesKernels& series_;
+  std::array<Shop, 4> shops_;
+};
+
+}  // namespace
+
+std::unique_ptr<FastRoute> MakeRingRoute(const LatticeParameters& parameters, FastFactors factors) {
+  return std::make_unique<RingRoute>(parameters, std::move(factors));
+}
+
+}  // namespace offcenter::internal::klein

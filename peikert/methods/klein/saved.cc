@@ -1,0 +1,97 @@
+#include "offcenter/peikert/methods/klein/saved.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "offcenter/peikert/methods/klein/dense_factors.h"
+#include "offcenter/peikert/methods/klein/ring_factors.h"
+
+namespace offcenter::internal::klein {
+namespace {
+
+constexpr double kGreatest = std::numeric_limits<double>::max();
+
+constexpr TableId kWidths{"klein.widths", 1, NumberType::kPair};
+constexpr TableId kWidthErrors{"klein.width_errors", 1, NumberType::kReal};
+constexpr TableId kDrift{"klein.drift", 1, NumberType::kReal};
+
+struct MatrixTable {
+  TableId id;
+  PairMatrix FastFactors::*matrix;
+};
+
+constexpr MatrixTable kMatrices[] = {{{"klein.center", 1, NumberType::kPair}, &FastFactors::center},
+                                     {{"klein.feedback", 1, NumberType::kPair}, &FastFactors::feedback},
+                                     {{"klein.basis", 1, NumberType::kPair}, &FastFactors::basis},
+                                     {{"klein.slopes", 1, NumberType::kPair}, &FastFactors::slopes}};
+
+size_t EntriesOf(const PairMatrix& matrix) { return matrix.rows() * matrix.columns(); }
+
+DoublePair EntryOf(const PairMatrix& matrix, size_t i) {
+  return matrix.Get(i / matrix.columns(), i % matrix.columns());
+}
+
+// Two right tables may differ by a few last places of their largest entry. Nothing is saved if that
+// overflows, and the reader then computes the factors.
+template <typename PairAt>
+void AddPairs(Tables& tables, const TableId& id, size_t count, const PairAt& pair_at) {
+  double largest = 0;
+  for (size_t i = 0; i < count; ++i) largest = std::max(largest, std::abs(pair_at(i).high));
+  if (count == 0 || largest > kGreatest) return;
+  Table& table = tables.Add(id, count, {.absolute = 0x1p-102 * largest + 0x1p-108});
+  for (size_t i = 0; i < count; ++i) {
+    table.AddReal(pair_at(i).high);
+    table.AddReal(pair_at(i).low);
+  }
+}
+
+DoublePair PairAt(const Table& table, size_t i, double least, double greatest) {
+  const double high = table.RealAt(2 * i, least, greatest);
+  return {high, table.RealAt(2 * i + 1, -0x1p-53 * std::abs(high), 0x1p-53 * std::abs(high))};
+}
+
+}  // namespace
+
+void SaveFactors(const FastFactors& factors, Tables& tables) {
+  AddPairs(tables, kWidths, factors.widths.size(), [&](size_t i) { return factors.widths[i].sigma; });
+  Table& errors = tables.Add(kWidthErrors, factors.widths.size(), {.relative = 0x1p-6});
+  for (const PairWidth& width : factors.widths) errors.AddReal(width.error);
+  for (const MatrixTable& kind : kMatrices) {
+    const PairMatrix& matrix = factors.*kind.matrix;
+    AddPairs(tables, kind.id, EntriesOf(matrix), [&](size_t i) { return EntryOf(matrix, i); });
+  }
+  if (factors.drift.empty()) return;
+  Table& drift = tables.Add(kDrift, factors.drift.size());
+  for (const double value : factors.drift) drift.AddReal(value);
+}
+
+std::optional<FastFactors> LoadFactors(const LatticeParameters& parameters, const Tables& tables) {
+  const Basis& basis = parameters.basis;
+  const size_t count = basis.coordinate_count();
+  const Table* widths = tables.Find(kWidths, count);
+  const Table* errors = tables.Find(kWidthErrors, count);
+  if (widths == nullptr || errors == nullptr) return std::nullopt;
+  FastFactors factors = basis.degree() == 1 ? BlankDenseFactors(basis) : BlankRingFactors(basis);
+  const double eta = SmoothingParameter(count, SmoothingOf(parameters.options), 64).LowerDouble();
+  for (size_t i = 0; i < count; ++i) {
+    factors.widths.push_back(
+        {PairAt(*widths, i, eta, PairWidth::kLimit), errors->RealAt(i, 0, PairWidth::kGreatestError)});
+  }
+  for (const MatrixTable& kind : kMatrices) {
+    PairMatrix& matrix = factors.*kind.matrix;
+    if (EntriesOf(matrix) == 0) continue;
+    const Table* table = tables.Find(kind.id, EntriesOf(matrix));
+    if (table == nullptr) return std::nullopt;
+    for (size_t i = 0; i < EntriesOf(matrix); ++i) {
+      matrix.Set(i / matrix.columns(), i % matrix.columns(), PairAt(*table, i, -kGreatest, kGreatest));
+    }
+  }
+  if (factors.drift.empty()) return factors;
+  const Table* drift = tables.Find(kDrift, count);
+  if (drift == nullptr) return std::nullopt;
+  for (size_t i = 0; i < count; ++i) factors.drift[i] = drift->RealAt(i, 0, kGreatest);
+  return factors;
+}
+
+}  // namespace offcenter::internal::klein
