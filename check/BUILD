@@ -14,7 +14,6 @@ offcenter_library(
     name = "bounds",
     srcs = ["bounds.cc"],
     hdrs = ["bounds.h"],
-    visibility = ["//tests/check:__pkg__"],
 )
 
 offcenter_library(
@@ -23,15 +22,34 @@ offcenter_library(
         "chart.cc",
         "report.cc",
     ],
-    hdrs = ["report.h"],
+    hdrs = [
+        "findings.h",
+        "report.h",
+    ],
     deps = ["//sampler/core:error"],
 )
 
 offcenter_library(
-    name = "low_bits",
-    srcs = ["low_bits.cc"],
-    hdrs = ["low_bits.h"],
-    visibility = ["//visibility:private"],
+    name = "fourier",
+    srcs = ["fourier.cc"],
+    hdrs = ["fourier.h"],
+)
+
+# What both checks use.
+offcenter_library(
+    name = "common",
+    srcs = [
+        "drift.cc",
+        "low_bits.cc",
+        "repeats.cc",
+        "scale.cc",
+    ],
+    hdrs = [
+        "drift.h",
+        "low_bits.h",
+        "repeats.h",
+        "scale.h",
+    ],
     deps = [
         ":bounds",
         ":report",
@@ -45,17 +63,19 @@ offcenter_library(
         "cells.cc",
         "histogram.cc",
         "integer_check.cc",
+        "integer_drift.cc",
         "neighbours.cc",
     ],
     hdrs = [
         "cells.h",
         "histogram.h",
         "integer_check.h",
+        "integer_drift.h",
         "neighbours.h",
     ],
     deps = [
         ":bounds",
-        ":low_bits",
+        ":common",
         ":report",
         "//sampler/core:error",
         "//sampler/gaussian:law",
@@ -65,22 +85,28 @@ offcenter_library(
 offcenter_library(
     name = "lattice_check",
     srcs = [
-        "fourier.cc",
+        "dense.cc",
         "geometry.cc",
         "lattice_check.cc",
         "leakage.cc",
+        "membership.cc",
+        "nearest_plane.cc",
     ],
     hdrs = [
-        "fourier.h",
+        "dense.h",
         "geometry.h",
         "lattice_check.h",
         "leakage.h",
+        "membership.h",
+        "nearest_plane.h",
     ],
     deps = [
         ":bounds",
-        ":low_bits",
+        ":common",
+        ":fourier",
         ":report",
         "//peikert",
+        "//peikert/plain:flint_matrix",
         "//sampler/core:error",
         "//sampler/core:numbers",
     ],

@@ -1,9 +1,11 @@
 #include "offcenter/check/bounds.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <vector>
 
 namespace offcenter::internal {
 namespace {
@@ -21,6 +23,28 @@ double LogPoissonPeak(double k) {
   double power_over_factorial = 1;
   for (int i = 1; i <= k; ++i) power_over_factorial *= k / i;
   return std::log(power_over_factorial) - k;
+}
+
+double LogFactorial(uint64_t count) {
+  const auto k = static_cast<double>(count);
+  return count == 0 ? 0 : k * std::log(k) - k - LogPoissonPeak(k);
+}
+
+// ln(1 + i/a) for a = exp(log_a), which may be far too small for a double.
+double LogStep(double i, double log_a) {
+  return log_a < -40 ? std::log(i) - log_a : std::log1p(i * std::exp(-log_a));
+}
+
+// Σ ln(1 + i/a) for i < count. From 64 on, Stirling's series is right to 10^-7.
+double LogRise(double log_a, uint64_t count) {
+  constexpr uint64_t kTerms = 64;
+  double sum = 0;
+  for (uint64_t i = 1; i < std::min(count, kTerms); ++i) sum += LogStep(static_cast<double>(i), log_a);
+  if (count <= kTerms) return sum;
+  const auto rest = static_cast<double>(count - kTerms);
+  const double b = std::exp(log_a) + kTerms;
+  return sum + rest * (LogStep(kTerms, log_a) - 1) + (b + rest - 0.5) * std::log1p(rest / b) +
+         (1 / (b + rest) - 1 / b) / 12;
 }
 
 struct Tilted {
@@ -134,6 +158,47 @@ double TestMean(std::span<const uint64_t> counts, std::span<const double> probab
   return Bonferroni(n * std::log(std::max(least, 1e-300)), 2);
 }
 
+// Pólya's urn, after t draws, gives a value that came c times the chance (θ·p + c)/(θ + t). The ratio of its
+// likelihood to the law's has a mean of at most 1 at any stopping time, so by Markov's inequality its inverse
+// is a p-value. The ratio falls as any p grows. A θ near n suits counts that scatter twice as much as they
+// should, and one near n² a single repeat of a value that is too rare for that.
+double TestClumping(std::span<const Tally> tallies) {
+  uint64_t n = 0;
+  std::vector<Tally> repeated;
+  for (const Tally& tally : tallies) {
+    n += tally.count;
+    if (tally.count > 1) repeated.push_back(tally);
+  }
+  if (repeated.empty()) return 0;
+  const int urns = 2 * static_cast<int>(std::bit_width(n));
+  double best = 0;
+  for (int urn = 1; urn <= urns; ++urn) {
+    const double log_theta = urn * std::numbers::ln2;
+    double log_ratio = -LogRise(log_theta, n);
+    for (const Tally& tally : repeated) log_ratio += LogRise(log_theta + tally.log_chance, tally.count);
+    best = std::max(best, log_ratio);
+  }
+  return Bonferroni(-best, urns);
+}
+
+// Likewise, with the likelihood of these counts if n/m draws each occur m times. The shares 1/(m(m-1)) of all
+// m sum to 1.
+Copies TestCopies(std::span<const Tally> tallies) {
+  uint64_t n = 0;
+  uint64_t m = 0;
+  for (const Tally& tally : tallies) {
+    n += tally.count;
+    m = std::gcd(m, tally.count);
+  }
+  if (m < 2) return {1, 0};
+  double log_ratio = LogFactorial(n / m) - LogFactorial(n);
+  for (const auto& [count, log_chance] : tallies) {
+    const uint64_t copies = count - count / m;
+    log_ratio += LogFactorial(count) - LogFactorial(count / m) - static_cast<double>(copies) * log_chance;
+  }
+  return {m, Bonferroni(-log_ratio, static_cast<double>(m) * static_cast<double>(m - 1))};
+}
+
 // By Poisson summation, ε is at most the mass of the dual lattice without its origin. That is at most
 // θ^dimension - 1 with θ = Σ_k exp(-2π²·steps²·k²) ≤ 1 + 2/(exp(2π²·steps²) - 1).
 double Smoothness::Epsilon(double scale) const {
@@ -161,11 +226,17 @@ double TestForm(double sum, uint64_t count, const QuadraticForm& form, const Smo
 
 // A linear tilt only moves the center, so the sum's moment generating function is a continuous Gaussian's up
 // to the slack. Averaging over Gaussian tilts carries that to its squared length, and to the χ² bound.
-double TestLengthOfSum(double square, uint64_t count, const Smoothness& smoothness) {
-  const double ratio = square / smoothness.dimension;
+double TestLengthOfSum(double square, uint64_t count, const Smoothness& smoothness, double sums) {
+  const double freedom = sums * smoothness.dimension;
+  const double ratio = square / freedom;
   if (ratio <= 1) return 0;
   return std::min(0.0, static_cast<double>(count) * LatticeSlack(smoothness, 1) -
-                           smoothness.dimension * (ratio - 1 - std::log(ratio)) / 2);
+                           freedom * (ratio - 1 - std::log(ratio)) / 2);
+}
+
+double TestAlong(double sum, uint64_t count, const Smoothness& smoothness) {
+  const auto n = static_cast<double>(count);
+  return Bonferroni(n * LatticeSlack(smoothness, 1) - sum * sum / (2 * n), 2);
 }
 
 }  // namespace offcenter::internal

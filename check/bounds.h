@@ -33,6 +33,23 @@ ChiSquare TestCounts(std::span<const uint64_t> counts, std::span<const double> p
 double TestMean(std::span<const uint64_t> counts, std::span<const double> probabilities,
                 std::span<const double> scores);
 
+// One of the different values that were drawn.
+struct Tally {
+  uint64_t count;
+  double log_chance;  // at least the log of its probability
+};
+
+// For draws that favour the values that came before. It holds too if the draws have different laws, or stop
+// at a time that depends on them.
+double TestClumping(std::span<const Tally> tallies);
+
+// For draws that are several copies of fewer, in any order.
+struct Copies {
+  uint64_t factor;  // which divides each count
+  double log_p;
+};
+Copies TestCopies(std::span<const Tally> tallies);
+
 // A quadratic form x·A·xᵀ of a lattice Gaussian x that is scaled to σ = 1.
 struct QuadraticForm {
   double trace;
@@ -52,7 +69,10 @@ struct Smoothness {
 
 // Two-sided, for the sum of the form over `count` independent vectors. Needs Epsilon() < 1.
 double TestForm(double sum, uint64_t count, const QuadraticForm& form, const Smoothness& smoothness);
-// One-sided, for the squared length of the sum of `count` vectors, divided by `count`.
-double TestLengthOfSum(double square, uint64_t count, const Smoothness& smoothness);
+// One-sided, for the squared length of the sum of `count` vectors, divided by `count`. If they are parted
+// into several `sums`, it is for the total of those quotients.
+double TestLengthOfSum(double square, uint64_t count, const Smoothness& smoothness, double sums = 1);
+// Two-sided, for the sum of `count` vectors along one unit vector.
+double TestAlong(double sum, uint64_t count, const Smoothness& smoothness);
 
 }  // namespace offcenter::internal

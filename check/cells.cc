@@ -4,17 +4,18 @@
 #include <cmath>
 #include <utility>
 
-#include "offcenter/check/report.h"
+#include "offcenter/check/findings.h"
+#include "offcenter/check/scale.h"
 
 namespace offcenter::internal {
 
 Cells::Cells(const GaussianLaw& law) : base_(Rational(law.center().mpq() + mpq_class(1, 2)).Floor()) {
-  const double sigma = law.width().ApproximateSigma();
-  shift_ = sigma < 1024 ? 0 : std::ilogb(sigma) - 6;
-  step_ = std::ldexp(1, shift_) / sigma;
+  const Scale scale(law.width());
+  shift_ = scale.exponent < 10 ? 0 : static_cast<int>(scale.exponent) - 6;
+  step_ = std::ldexp(1 / scale.mantissa, shift_ - static_cast<int>(scale.exponent));
   middle_ = static_cast<long>(std::ceil(10 / step_)) + 2;
   const size_t count = 2 * middle_ + 1;
-  const double origin = (Rational(base_ - law.center().mpq()).ToDouble() - 0.5) / sigma + step_ / 2;
+  const double origin = scale.Measure(Rational(base_ - law.center().mpq() - mpq_class(1, 2))) + step_ / 2;
 
   // Each side takes differences of its own tail, which lose at most eight bits.
   std::vector<double> tails(count + 1);

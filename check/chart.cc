@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "offcenter/check/report.h"
+#include "offcenter/check/findings.h"
 
 namespace offcenter {
 namespace {

@@ -1,55 +1,60 @@
-// A basis as a check needs it: its secret directions in doubles, and exact membership. Internal.
+// A basis as a check needs it: its secret directions, in doubles. Internal.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "offcenter/check/fourier.h"
+#include "offcenter/check/scale.h"
 #include "offcenter/peikert/basis.h"
-#include "offcenter/sampler/core/width.h"
 
 namespace offcenter::internal {
 
-// One k×k matrix for each slot.
+// One matrix for each slot.
 class SlotMatrices {
  public:
-  SlotMatrices(size_t rank, size_t slot_count)
-      : rank_(rank), slot_count_(slot_count), entries_(rank * rank * slot_count) {}
+  SlotMatrices(size_t rows, size_t columns, size_t slot_count)
+      : rows_(rows), columns_(columns), slot_count_(slot_count), entries_(rows * columns * slot_count) {}
 
   Complex& at(size_t row, size_t column, size_t slot) {
-    return entries_[(row * rank_ + column) * slot_count_ + slot];
+    return entries_[(row * columns_ + column) * slot_count_ + slot];
   }
   const Complex& at(size_t row, size_t column, size_t slot) const {
-    return entries_[(row * rank_ + column) * slot_count_ + slot];
+    return entries_[(row * columns_ + column) * slot_count_ + slot];
   }
-  // The product of a row vector of k polynomials with the matrices, slot by slot.
+  // The product of a row vector of polynomials with the matrices, slot by slot, and with their adjoints.
   std::vector<Complex> Apply(std::span<const Complex> vector) const;
+  std::vector<Complex> ApplyAdjoint(std::span<const Complex> vector) const;
 
  private:
-  size_t rank_;
+  size_t rows_;
+  size_t columns_;
   size_t slot_count_;
   std::vector<Complex> entries_;
 };
 
-// In each slot B = L·Q, with L lower triangular and Q unitary. The rows of Q are the secret directions: the
-// Gram-Schmidt directions over the ring. They come from ball arithmetic, so a skewed basis spoils nothing.
+// In each slot B = L·Q, where L is lower triangular and Q has orthonormal rows. Those are the secret
+// directions: the Gram-Schmidt directions over the ring. They come from ball arithmetic, so a skewed basis
+// spoils nothing; only a large plain basis that is well conditioned takes doubles.
 struct Geometry {
-  Geometry(const Basis& lattice, const Width& width);
+  Geometry(const Basis& lattice, const Scale& scale);
 
-  // The integers z with z·B = point, if there are any. Both answers are exact.
-  std::optional<std::vector<Integer>> Coordinates(std::span<const Integer> point) const;
+  bool is_square() const { return basis.rank() == basis.columns(); }
+  // The part of x that lies in the span of the rows.
+  std::vector<double> Project(std::span<const double> x) const;
 
   Basis basis;
   size_t slot_count;
   Fourier fourier;
   SlotMatrices directions;  // Q*
   SlotMatrices rows;        // B*, scaled so that the longest row of any slot has length 1
-  SlotMatrices inverse;     // B⁻¹; an entry may overflow
-  // The diagonal of L over σ, row after row, held between 2^-400 and 2^400.
+  SlotMatrices inverse;     // Q*·L⁻¹, which takes a point to its coordinates; an entry may overflow
+  // The diagonal of L, row after row, over its greatest entry, and at least 2^-400.
   std::vector<double> lengths;
-  // σ over the longest Gram-Schmidt vector of the kN×kN basis, or 2^600 if that is less.
-  double steps = 0;
+  // The rest are natural logarithms, with σ as the unit of length.
+  double log_greatest = 0;  // of that entry
+  double log_volume = 0;    // of the lattice's cell
+  double log_steps = 0;     // minus that of the longest Gram-Schmidt vector of the kN rows
 };
 
 }  // namespace offcenter::internal

@@ -1,28 +1,79 @@
 #include "offcenter/check/integer_check.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
 
 #include "offcenter/check/histogram.h"
+#include "offcenter/check/integer_drift.h"
+#include "offcenter/check/low_bits.h"
+#include "offcenter/check/neighbours.h"
+#include "offcenter/check/repeats.h"
+#include "offcenter/check/scale.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {
 
 using internal::Printed;
 
-IntegerCheck::IntegerCheck(const GaussianLaw& law)
-    : law_(law),
-      cells_(law),
-      counts_(cells_.size()),
-      low_bits_(law.width().ApproximateSigma()),
-      neighbours_(cells_, law.Pmf(cells_.base())) {}
+class IntegerCheck::Impl {
+ public:
+  explicit Impl(const GaussianLaw& law);
 
-void IntegerCheck::Add(const Integer& sample) {
+  void Add(const Integer& sample);
+  uint64_t count() const { return count_; }
+  CheckReport Report(double false_alarm_rate) const;
+
+ private:
+  CheckReport::Finding TestExtremes() const;
+  std::string DescribeSpread() const;
+
+  GaussianLaw law_;
+  internal::Scale scale_;
+  internal::Cells cells_;
+  double base_position_;  // (v - c)/σ at cells_.base(), the likeliest value
+  double log_likeliest_;
+  std::vector<uint64_t> counts_;
+  internal::LowBits low_bits_;
+  internal::Neighbours neighbours_;
+  internal::Multiplicities multiplicities_;
+  internal::Replays replays_;
+  internal::IntegerDrift drift_;
+  uint64_t count_ = 0;
+  // Of the offsets from cells_.base().
+  Integer least_, greatest_, sum_, sum_of_squares_;
+  Integer offset_, scratch_;
+};
+
+IntegerCheck::Impl::Impl(const GaussianLaw& law)
+    : law_(law),
+      scale_(law.width()),
+      cells_(law),
+      base_position_(scale_.Measure(Rational(cells_.base() - law.center().mpq()))),
+      // From σ = 2 on, the weights sum to σ·√(2π) within one part in 2^112.
+      log_likeliest_(scale_.exponent < 1
+                         ? std::log(law.Pmf(cells_.base()))
+                         : -(base_position_ * base_position_ + std::log(2 * std::numbers::pi)) / 2 -
+                               scale_.log()),
+      counts_(cells_.size()),
+      low_bits_(scale_.exponent),
+      neighbours_(cells_, std::max(std::exp(log_likeliest_), 1e-300)),
+      replays_(log_likeliest_),
+      drift_(cells_, scale_) {}
+
+void IntegerCheck::Impl::Add(const Integer& sample) {
   offset_ = sample - cells_.base();
   const size_t cell = cells_.Find(offset_, scratch_);
   ++counts_[cell];
   low_bits_.Add(sample);
   neighbours_.Add(offset_, cell);
+  const double position = base_position_ + scale_.Measure(offset_);
+  const internal::Fingerprints prints({&offset_, 1});
+  multiplicities_.Add(prints.exact,
+                      log_likeliest_ + (base_position_ * base_position_ - position * position) / 2);
+  replays_.Add(prints);
+  drift_.Add(position, cell);
   if (count_ == 0 || offset_ < least_) least_ = offset_;
   if (count_ == 0 || offset_ > greatest_) greatest_ = offset_;
   sum_ += offset_;
@@ -30,18 +81,13 @@ void IntegerCheck::Add(const Integer& sample) {
   ++count_;
 }
 
-void IntegerCheck::Add(std::span<const int64_t> samples) {
-  Integer sample;
-  for (const int64_t value : samples) Add(sample = static_cast<long>(value));
-}
-
-CheckReport::Finding IntegerCheck::TestExtremes() const {
+CheckReport::Finding IntegerCheck::Impl::TestExtremes() const {
   const Integer least = cells_.base() + least_;
   const Integer greatest = cells_.base() + greatest_;
   const double below = law_.Cdf(least);
   const double above = law_.Tail(greatest - 1);
   const Rational value(below < above ? least : greatest);
-  const Rational deviations((value.mpq() - law_.center().mpq()) / law_.width().ApproximateSigma());
+  const Rational deviations((value.mpq() - law_.center().mpq()) / scale_.sigma().mpq());
   return {"extreme",
           internal::Bonferroni(std::log(std::max(std::min(below, above), 1e-320)),
                                2 * static_cast<double>(count_)),
@@ -50,7 +96,7 @@ CheckReport::Finding IntegerCheck::TestExtremes() const {
 }
 
 // From the exact sums, so that it is of use when the law is far off.
-std::string IntegerCheck::DescribeSpread() const {
+std::string IntegerCheck::Impl::DescribeSpread() const {
   const Integer n(static_cast<unsigned long>(count_));
   const mpq_class drift = Rational(cells_.base() * n + sum_, n).mpq() - law_.center().mpq();
   constexpr int kFractionBits = 64;
@@ -59,7 +105,7 @@ std::string IntegerCheck::DescribeSpread() const {
   std::string text = std::string("The samples have mean c ") + (drift < 0 ? "- " : "+ ") +
                      Rational(abs(drift)).ToDecimal() + " and standard deviation " + deviation.ToDecimal() +
                      ".";
-  const double ratio = deviation.ToDouble() / law_.width().ApproximateSigma();
+  const double ratio = scale_.Measure(deviation);
   constexpr double kRootTwoPi = 2.5066282746310002;
   if (count_ >= kLeastSamples && law_.width().CompareSigma(1) >= 0 &&
       std::abs(std::abs(std::log(ratio)) - std::log(kRootTwoPi)) < 0.1) {
@@ -68,7 +114,7 @@ std::string IntegerCheck::DescribeSpread() const {
   return text;
 }
 
-CheckReport IntegerCheck::Report(double false_alarm_rate) const {
+CheckReport IntegerCheck::Impl::Report(double false_alarm_rate) const {
   if (count_ == 0) throw InvalidArgument("there are no samples to check");
   const internal::Histogram histogram{cells_, counts_, count_};
   CheckReport report;
@@ -85,7 +131,9 @@ CheckReport IntegerCheck::Report(double false_alarm_rate) const {
   report.findings.push_back(histogram.TestTails());
   report.findings.push_back(TestExtremes());
   if (!low_bits_.empty()) report.findings.push_back(low_bits_.Test());
-  report.findings.push_back(neighbours_.Test());
+  const std::array order = {neighbours_.Test(), multiplicities_.Test("sample"), replays_.Test("sample"),
+                            drift_.Test()};
+  report.findings.insert(report.findings.end(), order.begin(), order.end());
   internal::Conclude(count_ < kLeastSamples
                          ? "too few samples to say anything: got " + std::to_string(count_) +
                                ", need at least " + std::to_string(kLeastSamples)
@@ -93,8 +141,11 @@ CheckReport IntegerCheck::Report(double false_alarm_rate) const {
                      report);
 
   report.notes = {DescribeSpread()};
-  if (report.findings.back().failed && report.findings.front().failed) {
-    report.notes.emplace_back("A wrong histogram can by itself make the neighbours fail.");
+  if (report.findings.front().failed &&
+      std::ranges::any_of(report.findings.end() - order.size(), report.findings.end(),
+                          &CheckReport::Finding::failed)) {
+    report.notes.emplace_back(
+        "A wrong histogram can by itself fail the tests of neighbours, repeats and drift.");
   }
   if (report.bars.front().label.find("[c]") != std::string::npos) {
     report.notes.push_back("[c] is " + cells_.base().get_str() + ", the integer nearest to the center.");
@@ -109,5 +160,25 @@ CheckReport IntegerCheck::Report(double false_alarm_rate) const {
   }
   return report;
 }
+
+IntegerCheck::IntegerCheck(const GaussianLaw& law) : impl_(std::make_unique<Impl>(law)) {}
+IntegerCheck::IntegerCheck(const IntegerCheck& other) : impl_(std::make_unique<Impl>(*other.impl_)) {}
+IntegerCheck::~IntegerCheck() = default;
+
+IntegerCheck& IntegerCheck::operator=(const IntegerCheck& other) {
+  if (this != &other) impl_ = std::make_unique<Impl>(*other.impl_);
+  return *this;
+}
+
+void IntegerCheck::Add(const Integer& sample) { impl_->Add(sample); }
+
+void IntegerCheck::Add(std::span<const int64_t> samples) {
+  Integer sample;
+  for (const int64_t value : samples) impl_->Add(sample = static_cast<long>(value));
+}
+
+uint64_t IntegerCheck::count() const { return impl_->count(); }
+
+CheckReport IntegerCheck::Report(double false_alarm_rate) const { return impl_->Report(false_alarm_rate); }
 
 }  // namespace offcenter

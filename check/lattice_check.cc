@@ -4,9 +4,14 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numbers>
+#include <numeric>
 
+#include "offcenter/check/drift.h"
 #include "offcenter/check/leakage.h"
 #include "offcenter/check/low_bits.h"
+#include "offcenter/check/membership.h"
+#include "offcenter/check/repeats.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {
@@ -14,6 +19,9 @@ namespace {
 
 using internal::Printed;
 using std::to_string;
+
+// Far beyond any center, basis or width that the limits allow.
+constexpr size_t kMaxBits = 4200;
 
 // A Bloom filter of 16 MiB. Taking a new center for an old one costs a vector, and biases nothing.
 class SeenCenters {
@@ -38,11 +46,20 @@ class LatticeCheck::Impl {
  public:
   Impl(const Basis& basis, const Width& width)
       : width_(width),
-        sigma_(width.ApproximateSigma()),
-        geometry_(basis, width),
+        scale_(width),
+        geometry_(basis, scale_),
+        membership_(geometry_),
         leakage_(geometry_),
+        is_smooth_(leakage_.smoothness().Epsilon() < 0.5),
+        // By Poisson summation, the weights of any coset sum to at least (1 - ε)·(2π)^(n/2) over the volume.
+        log_likeliest_(is_smooth_ ? geometry_.log_volume -
+                                        leakage_.smoothness().dimension * std::log(2 * std::numbers::pi) / 2 -
+                                        std::log1p(-leakage_.smoothness().Epsilon())
+                                  : 0),
+        replays_(log_likeliest_),
+        drift_(basis.dimension(), leakage_.smoothness()),
         // z mod 2^b is v mod 2^b·L, whose Gram-Schmidt vectors are 2^b times as long.
-        low_bits_(geometry_.steps),
+        low_bits_(std::lround(std::floor(geometry_.log_steps / std::numbers::ln2))),
         point_(basis.dimension()),
         offsets_(basis.dimension()) {}
 
@@ -55,11 +72,11 @@ class LatticeCheck::Impl {
     const bool near = Locate(vector, center);
     const bool is_draw = !derandomized || seen_.Insert(center);
     ++count_;
-    if (is_draw) leakage_.Add(offsets_);
+    if (is_draw) AddDraw(vector, center);
     if (!near) ++too_far_;
     // One stranger settles the verdict, and proving each is slow.
     if (!near || !stranger_.empty()) return;
-    const std::optional<std::vector<Integer>> z = geometry_.Coordinates(point_);
+    const std::optional<std::vector<Integer>> z = membership_.Coordinates(point_);
     if (!z) {
       stranger_ =
           "vector " + to_string(count_) + " is not in " + (center.is_coset() ? "its coset" : "the lattice");
@@ -80,8 +97,10 @@ class LatticeCheck::Impl {
     report.bar_axis = "length/sigma";
     report.bars = leakage_.Bars();
     report.findings = {TestMembership()};
-    if (leakage_.smoothness().Epsilon() < 0.5) {
+    if (is_smooth_) {
       for (CheckReport::Finding& finding : leakage_.Test()) report.findings.push_back(std::move(finding));
+      report.findings.insert(report.findings.end(), {multiplicities_.Test("vector"), replays_.Test("vector"),
+                                                     drift_.Test("vector")});
     }
     if (!low_bits_.empty()) report.findings.push_back(low_bits_.Test());
     if (leakage_.count() < count_) {
@@ -93,32 +112,55 @@ class LatticeCheck::Impl {
   }
 
  private:
-  // Finds the lattice point that the vector stands for, and (v - c)/σ. The latter is held at 2^40, which
-  // fails any test of length and keeps the sums finite. False if the vector is absurdly far out.
+  // Finds the lattice point that the vector stands for, and the part of (v - c)/σ in the lattice's span.
+  // False if the vector is absurdly far out.
   bool Locate(std::span<const Integer> vector, const Center& center) {
-    constexpr double kFar = 0x1p40;
+    const auto offset = [&](size_t m) {
+      return center.is_coset() ? Rational(vector[m]) : Rational(vector[m] - center[m].mpq());
+    };
     bool near = true;
+    double greatest = 0;
     for (size_t m = 0; m < vector.size(); ++m) {
       point_[m] = vector[m];
-      double offset = 0;
-      if (!center.is_coset() && m < center.zero_from()) {
-        offset = Rational(vector[m] - center[m].mpq()).ToDouble();
-      } else {
-        if (m < center.zero_from()) point_[m] += center[m].numerator();
-        offset = mpz_sizeinbase(vector[m].get_mpz_t(), 2) < 1000 ? vector[m].get_d() : 0x1p1000;
-      }
-      offsets_[m] = std::clamp(offset / sigma_, -kFar, kFar);
-      // A coarse lattice can have no point near the center, but it has one within 2^540.
-      near = near && std::abs(offset) < 0x1p600;
+      if (center.is_coset() && m < center.zero_from()) point_[m] += center[m].numerator();
+      offsets_[m] = !center.is_coset() && m < center.zero_from() ? scale_.Measure(offset(m))
+                                                                 : scale_.Measure(vector[m]);
+      greatest = std::max(greatest, std::abs(offsets_[m]));
+      near = near && mpz_sizeinbase(vector[m].get_mpz_t(), 2) <= kMaxBits;
     }
-    return near;
+    if (geometry_.is_square() || !near) return near;
+    if (greatest < 0x1p12) {
+      offsets_ = geometry_.Project(offsets_);
+      return true;
+    }
+    std::vector<Rational> exact;
+    for (size_t m = 0; m < vector.size(); ++m)
+      exact.push_back(m < center.zero_from() ? offset(m) : Rational(vector[m]));
+    offsets_ = membership_.Project(exact, scale_);
+    return true;
+  }
+
+  void AddDraw(std::span<const Integer> vector, const Center& center) {
+    leakage_.Add(offsets_);
+    if (!is_smooth_) return;
+    const internal::Fingerprints prints(vector);
+    const internal::Fingerprint law =
+        std::bit_cast<std::array<internal::Fingerprint, 2>>(center.digest())[0] + (center.is_coset() ? 1 : 0);
+    if (leakage_.count() == 1) first_law_ = law;
+    if (law != first_law_) multiplicities_.MixLaws();
+    multiplicities_.Add(
+        prints.exact + law,
+        log_likeliest_ - std::inner_product(offsets_.begin(), offsets_.end(), offsets_.begin(), 0.0) / 2);
+    replays_.Add(prints);
+    drift_.Add(offsets_);
   }
 
   CheckReport::Finding TestMembership() const {
     constexpr double kImpossible = -std::numeric_limits<double>::infinity();
     if (!stranger_.empty()) return {"membership", kImpossible, stranger_};
     if (too_far_ > 0) {
-      return {"membership", kImpossible, "vectors over 2^600 from their center: " + to_string(too_far_)};
+      return {"membership", kImpossible,
+              "vectors with a coordinate beyond 2^" + to_string(kMaxBits) + ": " + to_string(too_far_)};
     }
     return {"membership", 0, "each vector is in the lattice or its coset, exactly"};
   }
@@ -128,7 +170,7 @@ class LatticeCheck::Impl {
       return Printed(
           "the vectors are members, but leakage cannot be judged: sigma is %.3g times this basis's longest "
           "Gram-Schmidt vector, and 1.3 would do",
-          geometry_.steps);
+          std::exp(geometry_.log_steps));
     }
     if (leakage_.count() >= kLeastSamples) return "";
     return "the vectors are members, but too few to say anything of their law: got " +
@@ -137,9 +179,16 @@ class LatticeCheck::Impl {
   }
 
   Width width_;
-  double sigma_;
+  internal::Scale scale_;
   internal::Geometry geometry_;
+  internal::Membership membership_;
   internal::Leakage leakage_;
+  bool is_smooth_;
+  double log_likeliest_;  // bounds the log of any vector's probability
+  internal::Fingerprint first_law_ = 0;
+  internal::Multiplicities multiplicities_;
+  internal::Replays replays_;
+  internal::Drift drift_;
   internal::LowBits low_bits_;
   SeenCenters seen_;
   uint64_t count_ = 0;
@@ -150,7 +199,7 @@ class LatticeCheck::Impl {
 };
 
 LatticeCheck::LatticeCheck(const Basis& basis, const Width& width) {
-  RequireSigmaIn(width, "a check", "0.1", "2^512");
+  RequireSigmaIn(width, "a check", "0.1", "2^4096");
   impl_ = std::make_unique<Impl>(basis, width);
 }
 

@@ -1,5 +1,5 @@
 // Tests anyone's vectors against the Gaussian on a lattice or its cosets: membership exactly, and leakage of
-// the basis statistically. Memory does not grow with their number. docs/check.md describes the tests.
+// the basis statistically. Memory is bounded. docs/check.md describes the tests.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ namespace offcenter {
 
 class LatticeCheck {
  public:
-  // Throws OutOfRange unless 0.1 ≤ σ ≤ 2^512.
+  // Throws OutOfRange unless 0.1 ≤ σ ≤ 2^4096.
   LatticeCheck(const Basis& basis, const Width& width);
   LatticeCheck(LatticeCheck&&) noexcept;
   LatticeCheck& operator=(LatticeCheck&&) noexcept;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace offcenter::internal {
@@ -16,17 +17,23 @@ double Dot(std::span<const double> a, std::span<const double> b) {
 // The form ‖x·B*‖², with the scale of Geometry::rows. A slot's Frobenius norm bounds its eigenvalues.
 QuadraticForm RowForm(const Geometry& geometry, double parts) {
   const size_t rank = geometry.basis.rank();
+  const size_t columns = geometry.basis.columns();
   QuadraticForm form{};
   for (size_t slot = 0; slot < geometry.slot_count; ++slot) {
     double squares = 0;
-    for (size_t i = 0; i < rank; ++i) {
-      for (size_t j = 0; j < rank; ++j) {
-        Complex entry;
+    for (size_t i = 0; i < columns; ++i) {
+      for (size_t j = 0; j <= i; ++j) {
+        // By parts, as a complex product's test for infinities would take most of the time.
+        double real = 0;
+        double imaginary = 0;
         for (size_t m = 0; m < rank; ++m) {
-          entry += geometry.rows.at(i, m, slot) * std::conj(geometry.rows.at(j, m, slot));
+          const Complex& a = geometry.rows.at(i, m, slot);
+          const Complex& b = geometry.rows.at(j, m, slot);
+          real += a.real() * b.real() + a.imag() * b.imag();
+          imaginary += a.imag() * b.real() - a.real() * b.imag();
         }
-        squares += std::norm(entry);
-        if (i == j) form.trace += parts * entry.real();
+        squares += (i == j ? 1 : 2) * (real * real + imaginary * imaginary);
+        if (i == j) form.trace += parts * real;
       }
     }
     form.sum_of_squares += parts * squares;
@@ -35,16 +42,24 @@ QuadraticForm RowForm(const Geometry& geometry, double parts) {
   return form;
 }
 
+// Also where it is beyond the range of doubles.
+std::string FromLog(double log) {
+  return std::abs(log) < 600 ? Printed("%.3g", std::exp(log)) : Printed("2^%.1f", log / std::numbers::ln2);
+}
+
 }  // namespace
 
 Leakage::Leakage(const Geometry& geometry)
     : geometry_(geometry),
-      smoothness_{static_cast<double>(geometry.basis.dimension()), geometry.steps},
+      smoothness_{static_cast<double>(geometry.basis.coordinate_count()),
+                  std::exp(std::min(geometry.log_steps, 100.0))},
       parts_(geometry.basis.degree() == 1 ? 1 : 2),
       sums_(geometry.basis.dimension()),
       coordinate_squares_(sums_.size()),
       direction_squares_(geometry.lengths.size()),
-      previous_(sums_.size()) {}
+      previous_(sums_.size()) {
+  if (geometry.basis.degree() > 1) nearest_plane_.emplace(geometry);
+}
 
 void Leakage::Add(std::span<const double> x) {
   for (size_t m = 0; m < x.size(); ++m) {
@@ -57,6 +72,7 @@ void Leakage::Add(std::span<const double> x) {
   const std::vector<Complex> slots = geometry_.fourier.Forward(x);
   const std::vector<Complex> along = geometry_.directions.Apply(slots);
   for (size_t i = 0; i < along.size(); ++i) direction_squares_[i] += std::norm(along[i]);
+  if (nearest_plane_) nearest_plane_->Add(along);
   for (const Complex& product : geometry_.rows.Apply(slots)) row_squares_ += std::norm(product);
   ++count_;
 }
@@ -90,14 +106,25 @@ Finding Leakage::TestDirections() const {
 }
 
 Finding Leakage::TestCoordinates() const {
+  const Basis& basis = geometry_.basis;
   Finding worst{"coordinates", 0, ""};
-  for (size_t m = 0; m < coordinate_squares_.size(); ++m) {
-    KeepWorst(worst, TestSubspace(coordinate_squares_[m], 1), [&] {
-      return Printed("the variance of coordinate %zu is %.4g sigma^2", m + 1,
-                     coordinate_squares_[m] / static_cast<double>(count_));
-    });
+  for (size_t column = 0; column < basis.columns(); ++column) {
+    // The squared length of a unit vector's projection on the span.
+    double share = 0;
+    for (size_t i = 0; i < basis.rank(); ++i) {
+      for (size_t slot = 0; slot < geometry_.slot_count; ++slot)
+        share += std::norm(geometry_.directions.at(column, i, slot));
+    }
+    share /= static_cast<double>(geometry_.slot_count);
+    for (size_t m = column * basis.degree(); share > 1e-6 && m < (column + 1) * basis.degree(); ++m) {
+      KeepWorst(worst, TestSubspace(coordinate_squares_[m] / share, 1), [&] {
+        return Printed("the variance of coordinate %zu is %.4g sigma^2", m + 1,
+                       coordinate_squares_[m] / static_cast<double>(count_)) +
+               (geometry_.is_square() ? "" : Printed(", expected %.4g", share));
+      });
+    }
   }
-  worst.log_p = Bonferroni(worst.log_p, smoothness_.dimension);
+  worst.log_p = Bonferroni(worst.log_p, static_cast<double>(basis.dimension()));
   return worst;
 }
 
@@ -105,11 +132,10 @@ Finding Leakage::TestCoordinates() const {
 // squared Gram-Schmidt lengths. These two forms pool that over all directions. Each has its mean eigenvalue
 // taken off, so that a wrong σ alone does not look like a leak.
 Finding Leakage::TestShape() const {
-  const double longest = *std::ranges::max_element(geometry_.lengths);
   QuadraticForm orthogonal{0, 0, 0, 1};
   double orthogonal_sum = 0;
   for (size_t i = 0; i < direction_squares_.size(); ++i) {
-    const double weight = std::pow(geometry_.lengths[i] / longest, 2);
+    const double weight = std::pow(geometry_.lengths[i], 2);
     orthogonal.trace += parts_ * weight;
     orthogonal.sum_of_squares += parts_ * weight * weight;
     orthogonal_sum += weight * direction_squares_[i];
@@ -139,19 +165,22 @@ std::vector<Finding> Leakage::Test() const {
   const double drift = Dot(sums_, sums_) / n;
   // The products of neighbours are one form of all the vectors, with eigenvalues between -1 and 1.
   const QuadraticForm products{0, dimension / 2, -1, 1};
-  return {{"mean", TestLengthOfSum(drift, count_, smoothness_),
-           Printed("it lies %.3g sigma from the center, expected about %.3g", std::sqrt(drift / n),
-                   std::sqrt(dimension / n))},
-          {"variance", TestSubspace(squares, dimension),
-           Printed("%.6g sigma^2 over all directions", squares / n / dimension)},
-          {"extreme", Bonferroni(TestLengthOfSum(longest_, 1, smoothness_), n),
-           Printed("the farthest vector lies %.4g sigma from its center, a typical one %.4g",
-                   std::sqrt(longest_), std::sqrt(dimension))},
-          TestCoordinates(),
-          TestDirections(),
-          TestShape(),
-          {"neighbours", TestForm(products_, count_, products, smoothness_),
-           Printed("successive vectors have correlation %+.2g", products_ / n / dimension)}};
+  std::vector<Finding> findings = {
+      {"mean", TestLengthOfSum(drift, count_, smoothness_),
+       Printed("it lies %.3g sigma from the center, expected about %.3g", std::sqrt(drift / n),
+               std::sqrt(dimension / n))},
+      {"variance", TestSubspace(squares, dimension),
+       Printed("%.6g sigma^2 over all directions", squares / n / dimension)},
+      {"extreme", Bonferroni(TestLengthOfSum(longest_, 1, smoothness_), n),
+       Printed("the farthest vector lies %.4g sigma from its center, a typical one %.4g", std::sqrt(longest_),
+               std::sqrt(dimension))},
+      TestCoordinates(),
+      TestDirections(),
+      TestShape(),
+      {"neighbours", TestForm(products_, count_, products, smoothness_),
+       Printed("successive vectors have correlation %+.2g", products_ / n / dimension)}};
+  if (nearest_plane_) findings.push_back(nearest_plane_->Test(smoothness_));
+  return findings;
 }
 
 std::vector<CheckReport::Bar> Leakage::Bars() const {
@@ -167,8 +196,8 @@ std::vector<CheckReport::Bar> Leakage::Bars() const {
     double sum = 0;
     for (size_t i = first; i < end; ++i) sum += direction_squares_[order[i]];
     const double terms = parts_ * static_cast<double>(count_) * static_cast<double>(end - first);
-    bars.push_back(
-        {Printed("%.3g", lengths[order[(first + end) / 2]]), sum / terms, 1, std::sqrt(2 / terms)});
+    bars.push_back({FromLog(std::log(lengths[order[(first + end) / 2]]) + geometry_.log_greatest),
+                    sum / terms, 1, std::sqrt(2 / terms)});
   }
   return bars;
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "offcenter/check/bounds.h"
+#include "offcenter/check/findings.h"
 #include "offcenter/check/geometry.h"
-#include "offcenter/check/report.h"
+#include "offcenter/check/nearest_plane.h"
 
 namespace offcenter::internal {
 
@@ -16,7 +18,7 @@ class Leakage {
   // The geometry must outlive this.
   explicit Leakage(const Geometry& geometry);
 
-  // Takes (v - c)/σ.
+  // Takes the part of (v - c)/σ that lies in the span of the rows.
   void Add(std::span<const double> x);
   uint64_t count() const { return count_; }
   const Smoothness& smoothness() const { return smoothness_; }
@@ -36,6 +38,7 @@ class Leakage {
   const Geometry& geometry_;
   Smoothness smoothness_;
   double parts_;  // the real dimension of one direction: 2, or 1 at N = 1
+  std::optional<NearestPlane> nearest_plane_;
   uint64_t count_ = 0;
   // Sums over the vectors.
   std::vector<double> sums_;

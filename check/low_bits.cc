@@ -8,7 +8,7 @@
 
 namespace offcenter::internal {
 
-LowBits::LowBits(double sigma) : bits_(sigma < 4 ? 0 : std::ilogb(sigma) - 1) {
+LowBits::LowBits(long exponent) : bits_(static_cast<int>(std::max(0L, exponent - 1))) {
   for (int left = bits_; left > 0; left -= 8) bytes_.emplace_back(size_t{1} << std::min(left, 8));
 }
 

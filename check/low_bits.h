@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "offcenter/check/report.h"
+#include "offcenter/check/findings.h"
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter::internal {
@@ -12,7 +12,8 @@ namespace offcenter::internal {
 class LowBits {
  public:
   // Takes the b bits with 2^b ≤ σ/2. By Poisson summation they are uniform to within 3·exp(-8π²) < 2^-112.
-  explicit LowBits(double sigma);
+  // `exponent` is the greatest e with 2^e ≤ σ.
+  explicit LowBits(long exponent);
 
   bool empty() const { return bits_ == 0; }
   void Add(const Integer& value);

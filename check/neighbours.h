@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "offcenter/check/cells.h"
-#include "offcenter/check/report.h"
+#include "offcenter/check/findings.h"
 
 namespace offcenter::internal {
 

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <numbers>
 
+#include "offcenter/check/findings.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "offcenter/check/integer_check.h"
@@ -15,7 +17,8 @@ void SayNotes(InputFile& file) {
 }
 
 CheckReport CheckIntegers(const Arguments& arguments, const Width& width, InputFile& file, double rate) {
-  arguments.Forbid({"--coset", "--n"}, "needs a lattice: --g FILE, --basis FILE or --key FILE");
+  arguments.Forbid({"--coset", "--centers", "--cosets", "--n"},
+                   "needs a lattice: --g FILE, --basis FILE or --key FILE");
   const Rational center = arguments.Has("--center") ? arguments.Number("--center") : Rational();
   IntegerCheck check(GaussianLaw(width, center));
   ProgressBar progress(true);
@@ -37,36 +40,53 @@ CheckReport CheckIntegers(const Arguments& arguments, const Width& width, InputF
   return check.Report(rate);
 }
 
-// The coset of each target u in turn: that of (u mod q, 0).
-class Cosets {
+// The center of each vector in turn, from --centers, --cosets or --targets.
+class EachCenter {
  public:
-  Cosets(const Arguments& arguments, const NtruKey& key)
-      : file_(arguments.Text("--targets")), reader_(file_, key.degree(), arguments.Has("--n")), q_(key.q()) {}
+  // With a modulus, a row is a target u, which stands for the coset of (u mod q, 0).
+  EachCenter(const Arguments& arguments, const std::string& flag, const Basis& basis,
+             std::optional<int64_t> modulus)
+      : noun_(flag.substr(2, flag.size() - 3)),
+        file_(arguments.Text(flag)),
+        reader_(file_, {modulus ? 1 : basis.columns(), basis.degree(), arguments.Has("--n")}, noun_),
+        modulus_(modulus) {}
 
   Center Next() {
-    if (!reader_.Next(target_)) file_.Refuse(0, "there are fewer targets than vectors; give one for each");
-    std::vector<int64_t> point(2 * target_.size());
-    for (size_t i = 0; i < target_.size(); ++i) {
-      point[i] = static_cast<int64_t>(mpz_fdiv_ui(target_[i].get_mpz_t(), q_));
+    if (!Read()) file_.Refuse(0, "there are fewer " + noun_ + "s than vectors; give one for each");
+    if (modulus_) {
+      std::vector<int64_t> point(2 * integers_.size());
+      for (size_t i = 0; i < integers_.size(); ++i) {
+        point[i] = static_cast<int64_t>(mpz_fdiv_ui(integers_[i].get_mpz_t(), *modulus_));
+      }
+      return Center::Coset(point);
     }
-    return Center::Coset(point);
+    try {
+      return noun_ == "center" ? point_.ToCenter() : Center::Coset(integers_);
+    } catch (const InvalidArgument& error) {
+      file_.Refuse(reader_.line(), error.what());
+    }
   }
 
   void Finish() {
-    if (reader_.Next(target_)) file_.Refuse(0, "there are more targets than vectors; give one for each");
+    if (Read()) file_.Refuse(0, "there are more " + noun_ + "s than vectors; give one for each");
     SayNotes(file_);
   }
 
  private:
+  bool Read() { return noun_ == "center" ? reader_.Next(point_) : reader_.Next(integers_); }
+
+  std::string noun_;
   InputFile file_;
-  TargetReader reader_;
-  int64_t q_;
-  Polynomial target_;
+  VectorReader reader_;
+  std::optional<int64_t> modulus_;
+  Point point_;
+  std::vector<Integer> integers_;
 };
 
 CheckReport CheckVectors(const Arguments& arguments, const Width& width, InputFile& file, double rate) {
-  if (arguments.Has("--key") && !arguments.Has("--targets") && !arguments.Has("--coset") &&
-      !arguments.Has("--center")) {
+  const auto given = [&](const char* flag) { return arguments.Has(flag); };
+  if (given("--key") &&
+      std::ranges::none_of(std::array{"--targets", "--center", "--coset", "--centers", "--cosets"}, given)) {
     throw InvalidArgument("--key needs the --targets that the vectors answer, or a --coset or --center");
   }
   std::optional<NtruKey> key;
@@ -75,8 +95,11 @@ CheckReport CheckVectors(const Arguments& arguments, const Width& width, InputFi
   const Basis basis = key ? key->ToBasis() : ReadBasis(arguments, notes);
   const Center center = ReadCenter(arguments, basis, notes);
   for (const std::string& note : notes) Say(note);
-  std::optional<Cosets> cosets;
-  if (arguments.Has("--targets")) cosets.emplace(arguments, *key);
+  std::optional<EachCenter> centers;
+  if (given("--targets")) centers.emplace(arguments, "--targets", basis, key->q());
+  for (const char* flag : {"--centers", "--cosets"}) {
+    if (given(flag)) centers.emplace(arguments, flag, basis, std::nullopt);
+  }
   LatticeCheck check(basis, width);
 
   ProgressBar progress(true);
@@ -84,24 +107,29 @@ CheckReport CheckVectors(const Arguments& arguments, const Width& width, InputFi
   std::vector<Integer> vector;
   for (Row row; document.Next(row); document.Release()) {
     const bool trimmed = document.ToPolynomial(row, vector);
-    if (basis.rank() == 1 && vector.size() < basis.degree() && (trimmed || arguments.Has("--n"))) {
+    if (basis.columns() == 1 && vector.size() < basis.degree() && (trimmed || arguments.Has("--n"))) {
       vector.resize(basis.degree());
     }
     if (vector.size() != basis.dimension()) {
       file.Refuse(row.line, "this vector has length " + std::to_string(vector.size()) +
                                 ", but the lattice has dimension " + std::to_string(basis.dimension()) +
-                                "; give one whole vector a line");
+                                "; give one whole vector a line, with no index or header");
     }
-    cosets ? check.AddDerandomized(vector, cosets->Next()) : check.Add(vector, center);
+    if (given("--targets")) {
+      check.AddDerandomized(vector, centers->Next());
+    } else {
+      centers ? check.Add(vector, centers->Next()) : check.Add(vector, center);
+    }
     progress.Update(check.count(), file.FractionRead());
   }
-  if (cosets) cosets->Finish();
+  if (centers) centers->Finish();
   return check.Report(rate);
 }
 
 void Run(const Arguments& arguments) {
   arguments.RequireAtMostOne({"--g", "--basis", "--key"});
-  arguments.RequireAtMostOne({"--center", "--coset", "--targets"});
+  arguments.RequireAtMostOne({"--center", "--coset", "--centers", "--cosets", "--targets"});
+  if (!arguments.Has("--basis")) arguments.Forbid({"--reduce"}, "needs --basis");
   if (!arguments.Has("--key")) arguments.Forbid({"--targets"}, "needs --key");
   const Width width = RequireWidth(arguments);
   const double rate =
@@ -144,10 +172,13 @@ Command CheckCommand() {
            WidthFlags(),
            {"Lattice (tests vectors for membership, and for leakage of this basis)",
             {{"--g", "FILE", "The ideal (g)"},
-             {"--basis", "FILE", "A square matrix of integers or polynomials, whose rows span the lattice"},
+             {"--basis", "FILE", "A matrix of integers or polynomials, whose rows span the lattice"},
+             {"--reduce", "", "LLL-reduce it first, as peikert --reduce does"},
              {"--key", "FILE", "An NTRU key"},
              {"--targets", "FILE", "With --key: the target of each preimage, in the same order"},
              {"--coset", "FILE", "The vectors are from this integer vector plus the lattice, around 0"},
+             {"--centers", "FILE", "The center of each vector, one a row"},
+             {"--cosets", "FILE", "The coset of each vector, one a row"},
              {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}},
            {"Output",
             {{"--output", "FILE", "The report; standard output by default"},

@@ -35,6 +35,8 @@ offcenter_test(
         ":findings",
         "//check:lattice_check",
         "//peikert",
+        "//peikert/ntru:keygen",
         "//sampler/core:error",
+        "//sampler/dynamic",
     ],
 )

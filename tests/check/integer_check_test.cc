@@ -23,11 +23,11 @@ using Verdict = CheckReport::Verdict;
 constexpr size_t kMany = 2000000;
 
 // Draws by weight(v) on [-60, 60], with no help from the library.
-std::vector<int64_t> Draw(size_t count, const std::function<double(int)>& weight) {
+std::vector<int64_t> Draw(size_t count, const std::function<double(int)>& weight, uint64_t seed = 1) {
   std::vector<double> sums = {0};
   for (int v = -60; v <= 60; ++v) sums.push_back(sums.back() + weight(v));
   std::vector<int64_t> samples(count);
-  std::mt19937_64 engine(1);
+  std::mt19937_64 engine(seed);
   const double* sum = sums.data();
   for (int64_t& sample : samples) {
     const double u = static_cast<double>(engine() >> 11) * 0x1p-53 * sum[121];
@@ -123,6 +123,73 @@ TEST(IntegerCheck, CatchesBadLowBitsAndRepeatsAtALargeSigma) {
   EXPECT_TRUE(Failed(repeating.Report(), "neighbours"));
 }
 
+std::vector<int64_t> Around(double center, double sigma, size_t count, uint64_t seed = 1) {
+  return Draw(
+      count, [&](int v) { return Rho(v - center, sigma); }, seed);
+}
+
+std::vector<int64_t> Joined(std::vector<int64_t> first, const std::vector<int64_t>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+TEST(IntegerCheck, CatchesARunThatComesAgainAtAnyWidth) {
+  for (const double sigma : {0.3, 1.0, 6.0}) {
+    const std::vector<int64_t> good = Around(0.25, sigma, 150000);
+    EXPECT_EQ(Check(good, sigma, 0.25).verdict, Verdict::kPass);
+    const CheckReport report = Check(Joined(good, {good.begin() + 100, good.begin() + 2100}), sigma, 0.25);
+    EXPECT_EQ(report.conclusion, "the samples do not follow this law (replay)") << sigma;
+  }
+}
+
+TEST(IntegerCheck, CatchesCopiesInAnyOrder) {
+  const std::vector<int64_t> good = Around(0, 3, 5000);
+  std::vector<int64_t> thrice = Joined(Joined(good, good), good);
+  std::ranges::shuffle(thrice, std::mt19937_64(1));
+  const CheckReport::Finding finding = Find(Check(thrice, 3), "repeats");
+  EXPECT_TRUE(finding.failed);
+  EXPECT_EQ(finding.detail, "each sample occurs a multiple of 3 times");
+}
+
+TEST(IntegerCheck, CatchesACenterOrAWidthThatDrifts) {
+  const std::string drift = "the samples do not follow this law (drift)";
+  for (const double sigma : {0.6, 6.0}) {
+    const double step = sigma / 20;
+    const std::vector<int64_t> high = Around(step, sigma, 80000);
+    const std::vector<int64_t> low = Around(-step, sigma, 80000, 2);
+    EXPECT_EQ(Check(Joined(high, low), sigma).conclusion, drift);
+    const std::vector<int64_t> wide = Around(0, sigma + step, 80000);
+    EXPECT_EQ(Check(Joined(wide, Around(0, sigma - step, 80000, 2)), sigma).conclusion, drift);
+    // Two threads that take turns, sample by sample or piece by piece.
+    for (const size_t piece : {1, 3000}) {
+      if (sigma < 1) continue;
+      std::vector<int64_t> mixed;
+      for (size_t i = 0; i < high.size(); ++i) mixed.push_back(i / piece % 2 == 0 ? high[i] : low[i]);
+      EXPECT_TRUE(Failed(Check(mixed, sigma), "drift")) << piece;
+    }
+  }
+}
+
+TEST(IntegerCheck, TakesWidthsBeyondDoubles) {
+  const Width width = Width::Sigma(Integer(Integer(1) << 4096));
+  IntegerCheck good{GaussianLaw(width)};
+  IntegerCheck narrow = good;
+  IntegerCheck even = good;
+  // The leading bits are a normal's, and the rest are uniform.
+  gmp_randclass bits(gmp_randinit_mt);
+  std::mt19937_64 engine(1);
+  for (int i = 0; i < 300; ++i) {
+    const Integer sample =
+        (Integer(std::normal_distribution<>(0, 0x1p30)(engine)) << 4066) + bits.get_z_bits(4066);
+    good.Add(sample);
+    narrow.Add(sample / 2);
+    even.Add(sample >> 1 << 1);
+  }
+  EXPECT_EQ(good.Report().verdict, Verdict::kPass);
+  EXPECT_TRUE(Failed(narrow.Report(), "variance"));
+  EXPECT_EQ(even.Report().conclusion, "the samples do not follow this law (low bits)");
+}
+
 TEST(IntegerCheck, SaysWhenThereAreTooFewSamples) {
   EXPECT_EQ(Check(Good(kLeastSamples - 1)).verdict, Verdict::kInconclusive);
   EXPECT_EQ(Check(Good(kLeastSamples)).verdict, Verdict::kPass);
@@ -198,6 +265,33 @@ TEST(Bounds, AreValidAndCloseForEveryOutcome) {
       EXPECT_LE(as_small, p_value * (1 + 1e-6));
       EXPECT_TRUE(as_small > 1e-9 || p_value < 1e-6) << p_value << " for " << as_small;
     }
+  }
+}
+
+// The same for the tests of repeats, which are not close, with counts on both sides of Stirling's series.
+TEST(Bounds, OnRepeatsAreValidForEveryOutcome) {
+  constexpr uint64_t kDraws = 120;
+  const double p[] = {0.69, 0.3, 0.01};
+  std::vector<std::pair<double, double>> outcomes[2];
+  for (uint64_t a = 0; a <= kDraws; ++a) {
+    for (uint64_t b = 0; a + b <= kDraws; ++b) {
+      const uint64_t counts[] = {a, b, kDraws - a - b};
+      std::vector<internal::Tally> tallies;
+      double log_chance = std::lgamma(kDraws + 1);
+      for (size_t i = 0; i < 3; ++i) {
+        const auto k = static_cast<double>(counts[i]);
+        log_chance += k * std::log(p[i]) - std::lgamma(k + 1);
+        if (counts[i] > 0) tallies.push_back({counts[i], std::log(p[i])});
+      }
+      outcomes[0].emplace_back(std::exp(internal::TestClumping(tallies)), std::exp(log_chance));
+      outcomes[1].emplace_back(std::exp(internal::TestCopies(tallies).log_p), std::exp(log_chance));
+    }
+  }
+  for (auto& of_one_test : outcomes) {
+    std::ranges::sort(of_one_test);
+    EXPECT_LT(of_one_test.front().first, 1e-100);
+    double as_small = 0;
+    for (const auto& [p_value, chance] : of_one_test) ASSERT_LE(as_small += chance, p_value * (1 + 1e-6));
   }
 }
 

@@ -5,9 +5,14 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
+#include <random>
 
+#include "offcenter/check/nearest_plane.h"
 #include "offcenter/peikert/lattice_sampler.h"
+#include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/dynamic/dynamic.h"
 #include "offcenter/tests/check/findings.h"
 
 namespace offcenter {
@@ -38,6 +43,62 @@ CheckReport Check(const Basis& basis, const Width& width, int count, const std::
   for (int i = 0; i < count; ++i) check.Add(draw(), center);
   return check.Report(rate);
 }
+
+CheckReport Check(const Basis& basis, const Width& width, const std::vector<Vector>& vectors,
+                  const Center& center = {}) {
+  size_t next = 0;
+  return Check(
+      basis, width, static_cast<int>(vectors.size()), [&] { return vectors[next++]; }, center);
+}
+
+double Dot(std::span<const double> a, std::span<const double> b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+// The textbook's sampler in doubles, on the kN rows in fast Fourier order, with any width at each step.
+struct PlainKlein {
+  explicit PlainKlein(const Basis& basis) {
+    const size_t degree = basis.degree();
+    for (size_t i = 0; i < basis.coordinate_count(); ++i) {
+      size_t power = 0;
+      for (size_t bit = 1; bit < degree; bit *= 2) power = 2 * power + i / bit % 2;
+      Vector unit(basis.coordinate_count());
+      unit[i - i % degree + power] = 1;
+      std::vector<double> row;
+      for (const Integer& entry : basis.Combine(unit)) row.push_back(entry.get_d());
+      rows.push_back(row);
+      for (const std::vector<double>& direction : directions) {
+        const double part = Dot(row, direction);
+        for (size_t m = 0; m < row.size(); ++m) row[m] -= part * direction[m];
+      }
+      lengths.push_back(std::sqrt(Dot(row, row)));
+      for (double& entry : row) entry /= lengths.back();
+      directions.push_back(row);
+    }
+  }
+
+  double longest() const { return *std::ranges::max_element(lengths); }
+
+  std::vector<Vector> Draw(int count, const std::function<double(size_t)>& sigma, Rng& rng) const {
+    const Dynamic sampler;
+    std::vector<Vector> vectors;
+    for (int k = 0; k < count; ++k) {
+      std::vector<double> v(rows[0].size());
+      for (size_t i = rows.size(); i-- > 0;) {
+        const double z =
+            sampler.Sample(Width::Sigma(sigma(i) / lengths[i]), -Dot(v, directions[i]) / lengths[i], rng)
+                .get_d();
+        for (size_t m = 0; m < v.size(); ++m) v[m] += z * rows[i][m];
+      }
+      vectors.emplace_back(v.begin(), v.end());
+    }
+    return vectors;
+  }
+
+  std::vector<std::vector<double>> rows;
+  std::vector<std::vector<double>> directions;
+  std::vector<double> lengths;
+};
 
 class LatticeCheckTest : public ::testing::Test {
  protected:
@@ -167,6 +228,115 @@ TEST_F(LatticeCheckTest, CatchesAShiftAnOutlierOneBadCoordinateAndRepeats) {
                      "neighbours"));
 }
 
+// In Z² at σ = 2 nearly every vector is an honest repeat.
+TEST_F(LatticeCheckTest, CatchesCopiesAndDriftOnLargeAndSmallLattices) {
+  const Basis small({{{1}, {0}}, {{0}, {1}}});
+  for (const auto& [basis, sigma] : {std::pair{basis_, 20.0}, {small, 2.0}}) {
+    const Width width = Width::Sigma(sigma);
+    const PlainKlein klein(basis);
+    const auto draw = [&](double actual) {
+      return klein.Draw(
+          1000, [&](size_t) { return actual; }, rng_);
+    };
+    const std::vector<Vector> good = draw(sigma);
+    EXPECT_EQ(Check(basis, width, good).verdict, Verdict::kPass);
+
+    std::vector<Vector> copies;
+    for (int i = 0; i < 3; ++i) copies.insert(copies.end(), good.begin(), good.end());
+    EXPECT_TRUE(Failed(Check(basis, width, copies), "replay"));
+    std::ranges::shuffle(copies, std::mt19937_64(1));
+    EXPECT_TRUE(Failed(Check(basis, width, copies), "repeats"));
+    copies.pop_back();  // so that the counts have no common factor
+    EXPECT_TRUE(Failed(Check(basis, width, copies), "repeats"));
+
+    std::vector<Vector> mirrored = good;
+    for (size_t i = 0; i < 100; ++i) {
+      for (Integer& entry : mirrored.emplace_back(good[i])) entry = -entry;
+    }
+    EXPECT_TRUE(Failed(Check(basis, width, mirrored), "replay"));
+
+    std::vector<Vector> drifting = draw(1.12 * sigma);
+    std::ranges::copy(draw(0.86 * sigma), std::back_inserter(drifting));
+    const CheckReport report = Check(basis, width, drifting);
+    EXPECT_TRUE(Failed(report, "drift") && !Failed(report, "variance"));
+  }
+}
+
+TEST_F(LatticeCheckTest, CatchesOneRepeatWhereNoneIsLikely) {
+  std::vector<Vector> vectors;
+  vectors.reserve(500);
+  for (int i = 0; i < 500; ++i) vectors.push_back(Draw());
+  vectors[400] = vectors[7];
+  EXPECT_EQ(Check(basis_, width_, vectors).conclusion, "the samples do not follow this law (repeats)");
+}
+
+TEST_F(LatticeCheckTest, KnowsTheDirectionsOfFastFourierOrder) {
+  const Basis wide(
+      {{{3, 1, -2, 0}, {1, 0, 0, 5}, {0, 2, 2, -1}}, {{1, 1, 4, 0}, {-3, 0, 1, 1}, {2, 0, 0, 7}}});
+  for (const Basis& basis :
+       {basis_, wide, Basis::Ideal({2, 1}), GenerateNtruKey(32, 12289, rng_).ToBasis()}) {
+    const PlainKlein klein(basis);
+    const internal::Geometry geometry(basis, internal::Scale(Width::Sigma(1)));
+    const internal::NearestPlane plane(geometry);
+    std::vector<double> x(basis.dimension());
+    for (double& entry : x) entry = Normal();
+    const std::vector<double> turned = plane.Turn(geometry.directions.Apply(geometry.fourier.Forward(x)));
+    ASSERT_EQ(turned.size(), klein.lengths.size());
+    double log_volume = 0;
+    for (size_t i = 0; i < turned.size(); ++i) {
+      EXPECT_NEAR(turned[i], Dot(x, klein.directions[i]), 1e-9);
+      EXPECT_NEAR(plane.lengths()[i] * std::exp(geometry.log_greatest), klein.lengths[i], 1e-9);
+      log_volume += std::log(klein.lengths[i]);
+    }
+    EXPECT_NEAR(geometry.log_volume, log_volume, 1e-9);
+    EXPECT_NEAR(geometry.log_steps, -std::log(klein.longest()), 2e-6);
+  }
+}
+
+// Over the ring, each of these directions is spread over all slots, so that the fault shows in none of them.
+TEST_F(LatticeCheckTest, CatchesAWrongWidthInOneLeafOfFalconsTree) {
+  const Basis basis = GenerateNtruKey(64, 12289, rng_).ToBasis();
+  const PlainKlein klein(basis);
+  const double sigma = 1.28 * klein.longest();
+  const auto check = [&](const std::function<double(size_t)>& width) {
+    return Check(basis, Width::Sigma(sigma), klein.Draw(1000, width, rng_));
+  };
+  EXPECT_EQ(check([&](size_t) { return sigma; }).verdict, Verdict::kPass);
+  const CheckReport report = check([&](size_t i) { return i == 76 ? 1.25 * sigma : sigma; });
+  EXPECT_EQ(report.conclusion, "the samples do not follow this law (fourier tree)");
+  EXPECT_TRUE(testing::Find(report, "fourier tree")
+                  .detail.starts_with("the variance along Gram-Schmidt vector 77 is 1."));
+}
+
+// The center lies far from the span, and the second basis is large enough to be orthogonalised in doubles.
+TEST_F(LatticeCheckTest, TakesFewerRowsThanColumns) {
+  for (const size_t rank : {3, 50}) {
+    std::vector<std::vector<Polynomial>> rows(rank, std::vector<Polynomial>(rank + 2, {0}));
+    for (size_t i = 0; i < rank; ++i) {
+      rows[i][0] = {static_cast<long>(rng_() % 9)};
+      rows[i][i + 1] = {3};
+    }
+    const Basis basis(rows);
+    std::vector<Rational> far(rank + 2);
+    far[0] = Integer(Integer(3) << 100);
+    for (size_t i = 0; i < rank; ++i) far[i + 1] = Integer(-rows[i][0][0] << 100);
+    const PlainKlein klein(basis);
+    const double sigma = 2 * klein.longest();
+    std::vector<Vector> vectors = klein.Draw(
+        200, [&](size_t) { return sigma; }, rng_);
+    for (const Center& center : {Center(), Center::Around(far)}) {
+      EXPECT_EQ(Check(basis, Width::Sigma(sigma), vectors, center).verdict, Verdict::kPass);
+      EXPECT_TRUE(Failed(Check(basis, Width::Sigma(1.4 * sigma), vectors, center), "variance"));
+    }
+    for (const size_t column : {size_t{1}, rank + 1}) {
+      ++vectors[9][column];
+      EXPECT_EQ(Check(basis, Width::Sigma(sigma), vectors).findings[0].detail,
+                "vector 10 is not in the lattice");
+      --vectors[9][column];
+    }
+  }
+}
+
 TEST_F(LatticeCheckTest, CountsARepeatedTargetOnce) {
   LatticeCheck check(basis_, width_);
   const Vector answer = Draw();
@@ -211,6 +381,7 @@ TEST_F(LatticeCheckTest, KeepsItsFalseAlarmRate) {
   const std::pair<LatticeSampler, int> cases[] = {
       {Sampler(basis_, LatticeAlgorithm::kHybrid), 100},
       {Sampler(plain, LatticeAlgorithm::kHybrid), 300},
+      {Sampler(Basis::Ideal({1}), LatticeAlgorithm::kKlein), 300},
       {Sampler(plain, LatticeAlgorithm::kPeikert, Width::Sigma(0x1p80)), 5}};
   for (const auto& one : cases) {
     const LatticeSampler& sampler = one.first;

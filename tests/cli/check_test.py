@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import command
-from case import SEED, SMALL_TABLES, Case, npy
+from case import SEED, SMALL_TABLES, Case, integers, npy
 
 
 def lines(rows: list[list[int]]) -> str:
@@ -19,7 +19,7 @@ class CheckTest(Case):
         done = command.attempt("check", *args, stdin=stdin)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         self.assertRegex(done.stdout.splitlines()[-1], "^" + ["PASS", "FAIL", "INCONCLUSIVE"][status])
-        self.assertEqual(done.stderr.count("\n"), min(status, 1))
+        self.assertEqual(done.stderr.count("\n") - done.stderr.count("read a matrix of"), min(status, 1))
         return done.stdout
 
     def test_passes_the_right_law_and_fails_a_wrong_one(self) -> None:
@@ -67,6 +67,35 @@ class CheckTest(Case):
             vectors = command.run("peikert", *lattice, *point, "--count", "300", *SEED, *SMALL_TABLES)
             self.verdict(0, *lattice, *point, "-", stdin=vectors)
             self.verdict(1, *lattice, "-", stdin=vectors)
+
+    def test_takes_the_widest_widths_and_coefficients(self) -> None:
+        rows = [[2**4090 + 3, 2**4000, 1], [5, 2**4089, 2**4088 - 1]]
+        for lattice in (["--basis", self.write("b", str(rows))], ["--g", self.write("g", "3 1 -2 5")]):
+            vectors = command.run("peikert", *lattice, "--sigma", "2^4096", "--count", "100", *SEED, *SMALL_TABLES)
+            self.verdict(0, *lattice, "--sigma", "2^4096", "-", stdin=vectors)
+            self.assertRegex(self.verdict(1, *lattice, "--sigma", "2^4095", "-", stdin=vectors), "variance +FAIL")
+
+    def test_takes_a_center_or_a_coset_for_each_vector(self) -> None:
+        """A vector around 0, plus a lattice point, is one around that point. Any vector is in its own coset."""
+        lattice = ["--basis", self.write("b", "[[7, 2], [1, -9]]"), "--sigma", "40"]
+        text = command.run("peikert", *lattice, "--count", "300", *SEED, *SMALL_TABLES)
+        vectors = [integers(line) for line in text.splitlines()]
+        points = [[7 * i, 2 * i] for i in range(300)]
+        moved = lines([[v[0] + p[0], v[1] + p[1]] for v, p in zip(vectors, points, strict=True)])
+        flat = sum(points, [])
+        for content in [
+            lines(points),
+            "".join(f"{x}.0, {2 * y}/2\n" for x, y in points),
+            str([[[x], [y]] for x, y in points]),
+            npy(flat, (300, 2), ">u2"),
+            npy(flat, (300, 2, 1), "<f4"),
+            npy(flat[::2] + flat[1::2], (300, 2), fortran=True),
+        ]:
+            self.write("points", content)
+            self.verdict(0, *lattice, "--centers", "points", "-", stdin=moved)
+            self.verdict(0, *lattice, "--cosets", "points", "-", stdin=text)
+        self.verdict(1, *lattice, "--centers", "points", "-", stdin=text)
+        self.assert_refused(["check", *lattice, "--centers", "points", "-"], "more centers", stdin="0 0\n")
 
     def test_takes_a_key_and_targets_as_preimage_does(self) -> None:
         command.run("keygen", "--n", "16", "--q", "12289", "-o", "key", *SEED)

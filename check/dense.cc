@@ -1,0 +1,88 @@
+#include "offcenter/check/dense.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace offcenter::internal {
+namespace {
+
+using Vector = std::vector<double>;
+
+constexpr size_t kLeastRank = 48;
+constexpr size_t kMaxBits = 200;
+constexpr double kMaxCondition = 0x1p30;
+
+// Separate sums let the compiler use vector code.
+double Dot(const Vector& a, const Vector& b) {
+  constexpr size_t kSums = 8;
+  double sums[kSums] = {};
+  size_t m = 0;
+  for (; m + kSums <= a.size(); m += kSums) {
+    for (size_t i = 0; i < kSums; ++i) sums[i] += a[m + i] * b[m + i];
+  }
+  double sum = 0;
+  for (; m < a.size(); ++m) sum += a[m] * b[m];
+  for (const double part : sums) sum += part;
+  return sum;
+}
+
+void Subtract(double factor, const Vector& b, Vector& a) {
+  for (size_t m = 0; m < a.size(); ++m) a[m] -= factor * b[m];
+}
+
+}  // namespace
+
+std::vector<double> MeasureDense(Geometry& geometry) {
+  const Basis& basis = geometry.basis;
+  if (basis.degree() > 1 || basis.rank() < kLeastRank) return {};
+  std::vector<Vector> directions;
+  std::vector<Vector> duals;  // the rows of L⁻¹
+  std::vector<double> logs;
+  Vector norms;
+  for (size_t i = 0; i < basis.rank(); ++i) {
+    Vector row;
+    for (size_t j = 0; j < basis.columns(); ++j) {
+      if (mpz_sizeinbase(basis.at(i, j)[0].get_mpz_t(), 2) > kMaxBits) return {};
+      geometry.rows.at(j, i, 0) = row.emplace_back(basis.at(i, j)[0].get_d());
+    }
+    norms.push_back(std::sqrt(Dot(row, row)));
+    // A second pass makes the rows orthogonal to the last digit.
+    Vector lower(i);
+    for (int pass = 0; pass < 2; ++pass) {
+      for (size_t j = 0; j < i; ++j) {
+        const double part = Dot(row, directions[j]);
+        Subtract(part, directions[j], row);
+        lower[j] += part;
+      }
+    }
+    const double length = std::sqrt(Dot(row, row));
+    Vector dual(i + 1);
+    dual[i] = 1;
+    for (size_t j = 0; j < i; ++j) {
+      for (size_t m = 0; m <= j; ++m) dual[m] -= lower[j] * duals[j][m];
+    }
+    // Errors of one part in 2^53 in each row move this length by about that times the condition.
+    double condition = 0;
+    for (size_t m = 0; m <= i; ++m) condition += std::abs(dual[m] /= length) * norms[m];
+    if (!(condition < kMaxCondition)) return {};
+    for (double& entry : row) entry /= length;
+    logs.push_back(std::log(length));
+    directions.push_back(std::move(row));
+    duals.push_back(std::move(dual));
+  }
+
+  const double longest = *std::ranges::max_element(norms);
+  for (size_t j = 0; j < basis.columns(); ++j) {
+    Vector inverse(basis.rank());
+    for (size_t i = 0; i < basis.rank(); ++i) {
+      const double entry = directions[i][j];
+      geometry.directions.at(j, i, 0) = entry;
+      geometry.rows.at(j, i, 0) /= longest;
+      for (size_t m = 0; m <= i; ++m) inverse[m] += entry * duals[i][m];
+    }
+    for (size_t i = 0; i < basis.rank(); ++i) geometry.inverse.at(j, i, 0) = inverse[i];
+  }
+  return logs;
+}
+
+}  // namespace offcenter::internal
