@@ -4,7 +4,6 @@
 #include "offcenter/cli/output/console.h"
 #include "offcenter/cli/output/output_file.h"
 #include "offcenter/hardware/export/hardware.h"
-#include "offcenter/hardware/export/system_verilog.h"
 
 namespace offcenter::cli {
 namespace {
@@ -33,7 +32,7 @@ HardwareOptions ReadOptions(const Arguments& arguments, HardwareAlgorithm algori
     options.integer_bits = static_cast<int>(*bits);
   if (arguments.Has("--name")) {
     options.name = arguments.Text("--name");
-    About("--name", [&] { internal::hardware::RequireModuleName(options.name); });
+    About("--name", [&] { RequireHardwareName(options.name); });
   }
   return options;
 }

@@ -58,11 +58,13 @@ std::string Heading(HardwareAlgorithm algorithm, const Width& width, const Hardw
 
 }  // namespace
 
+void RequireHardwareName(const std::string& name) { internal::hardware::RequireModuleName(name); }
+
 HardwareModule ExportHardware(HardwareAlgorithm algorithm, const Width& width,
                               const HardwareOptions& options) {
   RequireSigmaIn(width, "an FPGA core", "0.1", "1024");
   internal::RequireSecurity(options.security);
-  internal::hardware::RequireModuleName(options.name);
+  RequireHardwareName(options.name);
   const Design design = DesignOf(algorithm, width, options);
   return {Heading(algorithm, width, options, design) + internal::hardware::ModuleText(design, options.name),
           design.distance_log2};

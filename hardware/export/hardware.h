@@ -38,6 +38,9 @@ struct HardwareModule {
   double distance_log2 = 0;
 };
 
+// Throws InvalidArgument unless a module can have this name.
+void RequireHardwareName(const std::string& name);
+
 // Throws OutOfRange unless 0.1 ≤ σ ≤ 1024, and for the CDT σ·2^fraction_bits ≤ 2^14. Throws InvalidArgument
 // for a name that no module can have, and for `strict` with another algorithm.
 HardwareModule ExportHardware(HardwareAlgorithm algorithm, const Width& width,
