@@ -4,7 +4,7 @@ offcenter_library(
     name = "plain_peikert",
     srcs = ["plain_peikert.cc"],
     hdrs = ["plain_peikert.h"],
-    visibility = ["//tests/peikert:__pkg__"],
+    visibility = ["//tests/peikert:__subpackages__"],
     deps = [
         "//bench/centers:rejection",
         "//peikert/ring:ball_transform",

@@ -13,8 +13,22 @@ offcenter_library(
     ],
 )
 
+offcenter_library(
+    name = "integers",
+    srcs = ["integers.cc"],
+    hdrs = ["integers.h"],
+    deps = [
+        "//bench:harness",
+        "//sampler/dynamic",
+        "//sampler/ziggurat",
+    ],
+)
+
 offcenter_binary(
     name = "wide",
     srcs = ["wide.cc"],
-    deps = [":lattices"],
+    deps = [
+        ":integers",
+        ":lattices",
+    ],
 )

@@ -42,34 +42,38 @@ class Lattice:
         security: int = 128,
         r: Fraction | None = None,
         is_s: bool = False,
+        smoothing: Fraction | None = None,
     ) -> None:
         self.basis, self.k, self.n = basis, len(basis), len(basis[0][0])
         k, n = self.k, self.n
-        eta = mp.sqrt(mp.log(2 * k * n * (1 + 2 ** (security + 4))) / (2 * mp.pi**2))
+        epsilon = smoothing or Fraction(1, 2 ** (security + 4))
+        eta = mp.sqrt(mp.log(2 * k * n * (1 + real(1 / epsilon))) / (2 * mp.pi**2))
         self.r = r or Fraction(int(64 * eta) + 1, 64)
         self.security = security + 3 + (k * n - 1).bit_length()
         entries = b"".join(text(str(a)) for row in basis for entry in row for a in entry)
         widths = text("s" if is_s else "sigma") + text(str(width)) + text("sigma") + text(str(self.r))
-        self.digest = blake2b(text(algorithm) + blake2b(word(n) + word(k) + entries) + widths + word(security))
+        levels = word(security) + (text("smoothing") + text(str(smoothing)) if smoothing else b"")
+        self.digest = blake2b(text(algorithm) + blake2b(word(n) + word(k) + entries) + widths + levels)
 
         self.roots = [mp.expjpi(mpf(4 * j + 1) / n) for j in range(max(1, n // 2))]
         sigma = real(width) / mp.sqrt(2 * mp.pi) if is_s else real(width)
         self.matrices, variances, norms = [], [], []
         for root in self.roots:
             b = mp.matrix([[mp.polyval(list(entry)[::-1], root) for entry in row] for row in basis])
+            inverse = b.H * (b * b.H) ** -1
             if algorithm == "peikert":
                 covariance = sigma**2 * (b * b.H) ** -1
                 norms.append(max(mp.svd_c(b, compute_uv=False)))
                 variances.append(sum(covariance[i, i].real for i in range(k)))
-                self.matrices.append((b**-1, cholesky(covariance - real(self.r) ** 2 * mp.eye(k)).H, mp.zeros(k)))
+                self.matrices.append((inverse, cholesky(covariance - real(self.r) ** 2 * mp.eye(k)).H, mp.zeros(k)))
             else:
                 lower = cholesky(b * b.H)
                 unit = lower * mp.diag([1 / lower[i, i] for i in range(k)])
                 norms += [lower[i, i].real for i in range(k)]
                 variances += [(sigma / norm) ** 2 for norm in norms[-k:]]
                 spread = mp.diag([mp.sqrt(v - real(self.r) ** 2) for v in variances[-k:]])
-                self.matrices.append((b**-1 * unit, spread, mp.eye(k) - unit))
-        self.w = 2 ** int(mp.ceil(mp.log(eta / real(self.r) * mp.sqrt(max(variances)), 2)))
+                self.matrices.append((inverse * unit, spread, mp.eye(k) - unit))
+        self.w = 2 ** max(0, int(mp.ceil(mp.log(eta / real(self.r) * mp.sqrt(max(variances)), 2))))
         self.ziggurat = Ziggurat(mpf(self.w), self.security)
         least = real(self.r) * max(norms) * (1 + mp.exp(-20))
         last_digit = Fraction(10) ** (int(mp.floor(mp.log10(least))) - 5)
@@ -94,7 +98,8 @@ class Lattice:
         for _ in range(k):
             parts = [self.ziggurat.draw(stream) for _ in range(n)] + [0]
             x.append([mpc(parts[2 * j], parts[2 * j + 1]) * mp.sqrt(count) / self.w for j in range(count)])
-        c = [self.slots(center[i * n : (i + 1) * n]) for i in range(k)]
+        columns = len(self.basis[0])
+        c = [self.slots(center[i * n : (i + 1) * n]) for i in range(columns)]
 
         stream = Stream(rounding_key)
         stream.position = 2**62
@@ -102,7 +107,11 @@ class Lattice:
         for i in reversed(range(k)):
             known = [self.slots(row) for row in z]
             y = [
-                sum(rows[j][s] * m[j, i] for rows, m in zip((c, x, known), matrices, strict=True) for j in range(k))
+                sum(
+                    row[s] * m[j, i]
+                    for rows, m in zip((c, x, known), matrices, strict=True)
+                    for j, row in enumerate(rows)
+                )
                 for s, matrices in enumerate(self.matrices)
             ]
             for m in range(n):
@@ -110,7 +119,7 @@ class Lattice:
                 z[i][m] = cdt.draw(stream, real(self.r), coefficient, self.security)
         return [
             sum(z[i][t] * self.basis[i][j][m - t] * (1 if t <= m else -1) for i in range(k) for t in range(n))
-            for j in range(k)
+            for j in range(columns)
             for m in range(n)
         ]
 

@@ -61,6 +61,30 @@ class LatticeModelTest(unittest.TestCase):
             [[v + c for v, c in zip(vector, coset, strict=True)] for vector in around],
         )
 
+    def test_fewer_rows_than_columns_at_a_chosen_smoothing(self):
+        cases = (
+            ("peikert", 2, 2, Fraction(1, 2**35)),
+            ("hybrid", 2, 2, Fraction(1, 1000)),
+            ("peikert", 1, 1, Fraction(1, 16)),
+        )
+        for algorithm, n, k, epsilon in cases:
+            with self.subTest(algorithm=algorithm, n=n):
+                basis = random_basis(n, k + 1)[:k]
+                flags = [
+                    "--sampler",
+                    algorithm,
+                    "--smoothing",
+                    str(epsilon),
+                    "--basis",
+                    self.file("basis", json.dumps(basis)),
+                ]
+                least = command.run("peikert", *flags, "--least-sigma").strip()
+                model = Lattice(algorithm, basis, Fraction(least), smoothing=epsilon)
+                self.assertEqual(Fraction(least), model.least_sigma)
+                center = [Fraction(100 * i - 7, 3) for i in range(n * (k + 1))]
+                printed = vectors(*flags, "--sigma", least, "--center", self.file("center", " ".join(map(str, center))))
+                self.assertEqual(printed, [model.draw(KEY, center, i) for i in range(2)])
+
     def test_a_width_given_as_s(self):
         g = [3, -1]
         model = Lattice("peikert", [[g]], Fraction(100), is_s=True)
@@ -68,7 +92,7 @@ class LatticeModelTest(unittest.TestCase):
         self.assertEqual(printed, [model.draw(KEY, [Fraction(0)] * 2, i) for i in range(2)])
 
     def test_a_draw_in_two_halves(self):
-        """The command has no such draw, so tests/peikert/interface_test.cc holds the library to this answer."""
+        """The command has no such draw, so tests/peikert/lattice_sampler_test.cc holds the library to this answer."""
         model = Lattice("hybrid", [[[3, -1], [0, 2]], [[1, 1], [-4, 5]]], Fraction(400))
         center = [Fraction(c) for c in (0.5, -3, 100.25, 0)]
         self.assertEqual(model.draw_in_two_halves(seed_key(1), center, 5), [-445, -77, 74, -615])

@@ -3,35 +3,24 @@ load("//third_party:rules.bzl", "offcenter_library", "offcenter_test")
 offcenter_library(
     name = "fixtures",
     testonly = True,
-    hdrs = ["fixtures.h"],
+    hdrs = [
+        "fixtures.h",
+        "refusal.h",
+    ],
+    visibility = ["//tests:__subpackages__"],
     deps = ["//peikert"],
 )
 
 offcenter_test(
-    name = "interface_test",
-    deps = [
-        ":fixtures",
-        "//peikert:table1",
+    name = "lattice_sampler_test",
+    srcs = [
+        "center_test.cc",
+        "lattice_sampler_test.cc",
     ],
-)
-
-offcenter_test(
-    name = "law_test",
     deps = [
         ":fixtures",
-        "//bench/peikert:plain_peikert",
+        "//peikert:convert",
         "//peikert:table1",
-        "//peikert/ring:ball_transform",
-        "//tests/support:statistics",
-    ],
-)
-
-offcenter_test(
-    name = "routes_test",
-    deps = [
-        ":fixtures",
-        "//peikert/methods/peikert",
-        "//peikert/routes",
-        "//sampler/core:simd",
+        "//tests/support:allocations",
     ],
 )

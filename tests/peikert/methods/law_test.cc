@@ -1,4 +1,4 @@
-// The output's law. Each p-value is held to kFalseAlarmRate, and this file computes 26 of them.
+// The output's law. Each p-value is held to kFalseAlarmRate, and this file computes 28 of them.
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -72,6 +72,28 @@ TEST(Law, IsExactForSkewedIntegerBases) {
       const auto points = Draw(sampler, Center::Around(center), 40000);
       EXPECT_GT(PlanePValue(points, rows, width.ApproximateSigma(), center), kFalseAlarmRate);
     }
+  }
+}
+
+// The center's part outside the rows' span drops out. At this ε the distance is far below what the test sees.
+TEST(Law, IsExactForALineInThePlaneAtALargeEpsilon) {
+  const Basis basis({{Polynomial{3}, Polynomial{-2}}});
+  const LatticeOptions options = {.smoothing = Rational(0x1p-16)};
+  const std::array<double, 2> center = {40.25, 58};
+  for (const LatticeAlgorithm algorithm : kAlgorithms) {
+    const Width width = Width::Sigma(LatticeSampler::LeastSigma(algorithm, basis, options));
+    std::vector<uint64_t> counts(21);
+    std::vector<double> weights;
+    for (int z = -10; z <= 10; ++z) {
+      const double square = std::pow(3 * z - center[0], 2) + std::pow(-2 * z - center[1], 2) - 4950;
+      weights.push_back(std::exp(-square / (2 * std::pow(width.ApproximateSigma(), 2))));
+    }
+    for (const IntegerVector& v :
+         Draw(LatticeSampler(algorithm, basis, width, options), Center::Around(center), 30000)) {
+      ASSERT_EQ(2 * v[0] + 3 * v[1], 0);
+      ++counts.at(v[0].get_si() / 3 + 10);
+    }
+    EXPECT_GT(ChiSquarePValue(counts, weights), kFalseAlarmRate);
   }
 }
 

@@ -2,23 +2,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cmath>
+#include <thread>
 
 #include "offcenter/peikert/table1.h"
 #include "offcenter/tests/peikert/fixtures.h"
+#include "offcenter/tests/peikert/refusal.h"
+#include "offcenter/tests/support/allocations.h"
 
 namespace offcenter::testing {
 namespace {
-
-template <typename Kind, typename Call>
-void ExpectRefusal(Call call, const std::string& cause) {
-  try {
-    call();
-    ADD_FAILURE() << "no refusal that says: " << cause;
-  } catch (const Kind& error) {
-    EXPECT_NE(std::string(error.what()).find(cause), std::string::npos) << error.what();
-  }
-}
 
 TEST(Basis, RefusesWhatSpansNoLattice) {
   ExpectRefusal<InvalidArgument>([] { Basis::Ideal({0, 0}); }, "g is zero");
@@ -31,26 +25,9 @@ TEST(Basis, RefusesWhatSpansNoLattice) {
   ExpectRefusal<InvalidArgument>([&] { Basis({{one, x}, {x}}); }, "one length");
   ExpectRefusal<InvalidArgument>([&] { Basis({{one, x}, {x, Polynomial{1}}}); }, "same number");
   ExpectRefusal<OutOfRange>([] { Basis::Ideal({Integer(1) << 4096}); }, "4096 bits");
+  ExpectRefusal<DependentRows>([&] { Basis({{one}, {x}}); }, "more rows than columns");
+  ExpectRefusal<DependentRows>([&] { Basis({{one, x, x}, {one, x, x}}); }, "singular");
   ExpectRefusal<OutOfRange>([] { RequireDegree(2 * kMaxDegree); }, "at most");
-}
-
-TEST(Center, HashesEqualNumbersAlike) {
-  const Digest digest = Center::Around(std::vector<int64_t>{-3, 70000, 0}).digest();
-  EXPECT_EQ(Center::Around(std::vector<double>{-3, 70000, -0.0}).digest(), digest);
-  EXPECT_EQ(Center::Around(std::vector<Rational>{-3, 70000, 0}).digest(), digest);
-  EXPECT_EQ(Center::Coset(std::vector<Integer>{3, -70000, 0}).digest(), digest);
-  EXPECT_EQ(Center::Around(std::vector<double>{0, -0.0}).digest(), Center().digest());
-  constexpr int64_t kBig = int64_t{1} << 53;
-  EXPECT_NE(Center::Around(std::vector<int64_t>{kBig + 1}).digest(),
-            Center::Around(std::vector<int64_t>{kBig}).digest());
-}
-
-TEST(Center, RefusesWhatIsNotAPointOfTheSpace) {
-  ExpectRefusal<InvalidArgument>([] { Center::Around(std::vector<double>{std::nan("")}); }, "finite");
-  ExpectRefusal<OutOfRange>([] { Center::Coset(std::vector<Integer>{Integer(1) << 4096}); }, "2^4096");
-  const PeikertSampler sampler(Basis::Ideal({1, 0}), Width::Sigma(3));
-  ExpectRefusal<InvalidArgument>([&] { Draw(sampler, Center::Around(std::vector<double>{0}), 1); },
-                                 "dimension 2");
 }
 
 TEST(LatticeSampler, KnowsItsLeastSigma) {
@@ -91,6 +68,107 @@ TEST(LatticeSampler, HonoursTheSecurityLevel) {
   }
 }
 
+TEST(LatticeSampler, TradesDistanceForWidthWithTheSmoothing) {
+  const Basis basis = RandomBasis(8, 2, 4);
+  for (const LatticeAlgorithm algorithm : LatticeAlgorithms()) {
+    const LatticeOptions options = {.smoothing = Rational(0x1p-35)};
+    const Rational least = LatticeSampler::LeastSigma(algorithm, basis, options);
+    EXPECT_LT(least.mpq(), 0.6 * LatticeSampler::LeastSigma(algorithm, basis).mpq());
+    const LatticeSampler sampler(algorithm, basis, Width::Sigma(least), options);
+    for (const double bound : {sampler.distance_log2(), sampler.ratio_log2()}) {
+      EXPECT_GT(bound, -34);
+      EXPECT_LT(bound, -32.99);
+    }
+    for (const double epsilon : {0.0, -1.0, 0.07, 0x1p-513}) {
+      ExpectRefusal<OutOfRange>([&] { LatticeSampler::LeastSigma(algorithm, basis, {.smoothing = epsilon}); },
+                                "smoothing");
+    }
+  }
+  ExpectRefusal<InvalidArgument>([&] { NameOf(static_cast<LatticeAlgorithm>(99)); }, "no lattice algorithm");
+}
+
+TEST(LatticeSampler, GivesBatchesAndCoordinatesThatAgreeWithSingleCalls) {
+  const Basis basis = RandomRows(4, 2, 3, 5);
+  std::mt19937_64 random(1);
+  std::vector<Center> cosets;
+  cosets.reserve(37);
+  for (int i = 0; i < 37; ++i) cosets.push_back(Center::Coset(RandomIntegers(12, i + 26, random)));
+  for (const LatticeAlgorithm algorithm : LatticeAlgorithms()) {
+    const LatticeSampler sampler(algorithm, basis, Width::Sigma(5000));
+    const Drawn drawn = DrawEach(sampler, cosets, 2);
+    Rng rng = Rng::FromSeed(1);
+    for (size_t i = 0; i < cosets.size(); ++i) {
+      ASSERT_TRUE(sampler.Sample(cosets[i], rng) == drawn.vectors[i]);
+      std::vector<Integer> vector = basis.Combine(drawn.coordinates[i].ToIntegers());
+      for (size_t m = 0; m < vector.size(); ++m) vector[m] -= cosets[i][m].numerator();
+      ASSERT_EQ(drawn.vectors[i].ToIntegers(), vector);
+    }
+    std::vector<IntegerVector> out(cosets.size());
+    rng.SeekVector(0);
+    sampler.SampleEach(cosets, rng, {.coordinates = out});
+    EXPECT_TRUE(out == drawn.coordinates);
+    ExpectRefusal<InvalidArgument>([&] { sampler.SampleEach(cosets, rng, {out, out}); }, "separate");
+    ExpectRefusal<InvalidArgument>([&] { sampler.SampleEach(cosets, rng, {std::span(out).first(2)}); },
+                                   "one for each");
+    EXPECT_EQ(rng.vector_index(), cosets.size());
+  }
+}
+
+TEST(LatticeSampler, RefillsAVectorWithoutAllocating) {
+  const Basis basis = RandomBasis(128, 2, 5);
+  std::mt19937_64 random(1);
+  for (const LatticeAlgorithm algorithm : kAlgorithms) {
+    for (const int bits : {16, 45, 200}) {
+      const LatticeSampler sampler(algorithm, basis, Width::Sigma(PowerOfTwo(bits)));
+      for (const Center& center : {Center(), Center::Coset(RandomIntegers(256, 62, random))}) {
+        Rng rng = Rng::FromSeed(1);
+        IntegerVector out;
+        const auto draw = [&] {
+          for (int i = 0; i < 5; ++i) sampler.Sample(center, rng, out);
+        };
+        EXPECT_GT(AllocationsOf(draw), 0);
+        EXPECT_EQ(AllocationsOf(draw), 0) << bits;
+      }
+    }
+  }
+}
+
+TEST(LatticeSampler, WipesTheCoordinatesOfItsLastDraw) {
+  for (const int bits : {30, 200}) {
+    auto sampler = std::make_optional<PeikertSampler>(RandomBasis(64, 1, 5), Width::Sigma(PowerOfTwo(bits)));
+    const Drawn drawn = DrawEach(*sampler, std::vector<Center>(1));
+    const HeapWatch watch(std::as_bytes(drawn.coordinates[0].data().first(bits == 30 ? 2 : 1)));
+    sampler.reset();
+    EXPECT_EQ(watch.freed_with_secret(), 0);
+  }
+}
+
+// Each child starts while the other thread is likely to hold a lock, on tables that it is still building.
+TEST(LatticeSampler, DrawsInAChildForkedDuringAnotherThreadsFirstDraw) {
+  const Center far = Center::Coset(std::vector<Integer>(512, PowerOfTwo(300) + 1));
+  for (const double extra_radius : {0, 1}) {
+    const PeikertSampler sampler(RandomBasis(512, 1, 5), Width::Sigma(1e6), {.extra_radius = extra_radius});
+    std::atomic<bool> is_done = false;
+    std::thread first([&] {
+      Draw(sampler, far, 1);
+      is_done = true;
+    });
+    std::vector<pid_t> children;
+    while (!is_done && children.size() < 4) {
+      usleep(500);
+      if (children.emplace_back(fork()) != 0) continue;
+      alarm(100);
+      _exit(Draw(sampler, far, 1)[0].size() == 512 ? 0 : 1);
+    }
+    first.join();
+    for (const pid_t child : children) {
+      int status = -1;
+      waitpid(child, &status, 0);
+      EXPECT_EQ(status, 0);
+    }
+  }
+}
+
 // Shared randomness would put the two vectors exactly one row apart.
 TEST(LatticeSampler, GivesUnrelatedVectorsToCentersOneRowApart) {
   const Basis basis = RandomBasis(16, 1, 4);
@@ -119,6 +197,10 @@ TEST(Perturbation, ServesOneDrawOfOneSamplerInOneProcess) {
   const pid_t child = fork();
   if (child == 0) {
     ExpectRefusal<InvalidArgument>(use, "fork");
+    // The parent's next perturbation would be this one.
+    ExpectRefusal<InvalidArgument>([&] { sampler.Perturb(rng); }, "fork");
+    rng.SeekVector(1000);
+    sampler.Perturb(rng);
     _exit(HasFailure() ? 1 : 0);
   }
   int status = -1;

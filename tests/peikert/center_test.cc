@@ -1,0 +1,102 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "offcenter/tests/peikert/fixtures.h"
+#include "offcenter/tests/peikert/refusal.h"
+
+#include "offcenter/peikert/convert.h"
+
+namespace offcenter::testing {
+namespace {
+
+TEST(Center, HashesEqualNumbersAlike) {
+  const Digest digest = Center::Around(std::vector<int64_t>{-3, 70000, 0}).digest();
+  EXPECT_EQ(Center::Around(std::vector<double>{-3, 70000, -0.0}).digest(), digest);
+  EXPECT_EQ(Center::Around(std::vector<Rational>{-3, 70000, 0}).digest(), digest);
+  EXPECT_EQ(Center::Coset(std::vector<Integer>{3, -70000, 0}).digest(), digest);
+  EXPECT_EQ(Center::Around(std::vector<double>{0, -0.0}).digest(), Center().digest());
+  constexpr int64_t kBig = int64_t{1} << 53;
+  EXPECT_NE(Center::Around(std::vector<int64_t>{kBig + 1}).digest(),
+            Center::Around(std::vector<int64_t>{kBig}).digest());
+}
+
+TEST(Center, RefusesWhatIsNotAPointOfTheSpace) {
+  ExpectRefusal<InvalidArgument>([] { Center::Around(std::vector<double>{std::nan("")}); }, "finite");
+  ExpectRefusal<OutOfRange>([] { Center::Coset(std::vector<Integer>{Integer(1) << 4096}); }, "2^4096");
+  const PeikertSampler sampler(Basis::Ideal({1, 0}), Width::Sigma(3));
+  ExpectRefusal<InvalidArgument>([&] { Draw(sampler, Center::Around(std::vector<double>{0}), 1); },
+                                 "dimension 2");
+}
+
+// Around each power of two, and around the ties of its doubles and of their remainders.
+std::vector<Integer> EdgesAt(int bits) {
+  std::vector<Integer> edges = {0};
+  for (const int below : {0, 1, 52, 53, 54, 106, 107, 108}) {
+    for (const int step : {-1, 0, 1}) {
+      const Integer value =
+          PowerOfTwo(bits) - ((below == 0 ? 0 : 3) * PowerOfTwo(bits) >> (below + 1)) + step;
+      edges.insert(edges.end(), {value, -value});
+    }
+  }
+  return edges;
+}
+
+TEST(Center, TakesWideIntegersExactly) {
+  for (const int bits :
+       {52, 53, 54, 62, 63, 64, 65, 110, 126, 127, 128, 129, 191, 500, 1023, 1024, 1030, 4095}) {
+    const std::vector<Integer> values = EdgesAt(bits);
+    const Center center = Center::Coset(IntegerVector(values));
+    internal::Hasher hasher;
+    hasher.Text("exact");
+    for (size_t i = 0; i < values.size(); ++i) {
+      const Rational exact = -values[i];
+      hasher.Text(exact.ToString());
+      ASSERT_EQ(center[i], exact) << bits;
+      ASSERT_EQ(center.high()[i], exact.ToDouble()) << bits;
+      if (center.low().empty() || !std::isfinite(center.high()[i])) continue;
+      ASSERT_EQ(center.low()[i], Rational(exact.mpq() - center.high()[i]).ToDouble()) << bits;
+    }
+    EXPECT_EQ(center.low().empty(), bits == 52);
+    EXPECT_EQ(center.digest() == hasher.Finish(), bits != 52);
+  }
+  EXPECT_EQ(Center::Coset(std::vector<int64_t>{INT64_MIN, 0}).digest(),
+            Center::Around(std::vector<double>{0x1p63}).digest());
+}
+
+TEST(Center, GivesTheFloorAtAnyFixedPoint) {
+  const std::vector<double> doubles = {0,       -1,   0.1, -0.1, 0x1p-1074, -0x1p-1074, 0x1.fffffffffffffp62,
+                                       -0x1p63, 1e300};
+  const std::vector<Rational> fractions = {Rational(1, 3), Rational(-PowerOfTwo(300), 7), 0};
+  for (const Center& center : {Center::Around(doubles), Center::Around(std::span(doubles).first(8)),
+                               Center::Around(std::span(doubles).last(3)), Center::Around(fractions)}) {
+    for (const long bits : {0, 1, 64, 96, 200, 1100}) {
+      IntegerVector scratch;
+      const auto [values, fraction_bits, is_exact] = center.ToFixedPoint(bits, scratch);
+      ASSERT_TRUE(is_exact ? fraction_bits == 0 : fraction_bits >= bits);
+      for (size_t i = 0; i < values->size(); ++i) {
+        ASSERT_EQ((*values)[i], Rational(center[i].mpq() << fraction_bits).Floor());
+        ASSERT_TRUE(!is_exact || center[i].IsInteger());
+      }
+    }
+  }
+}
+
+TEST(Convert, TakesVectorsThroughFlintAtEveryWidth) {
+  fmpz_poly_struct polynomials[2];
+  for (fmpz_poly_struct& polynomial : polynomials) fmpz_poly_init(&polynomial);
+  // Down again too, so that small values replace large ones.
+  for (const int bits : {10, 61, 62, 63, 64, 127, 128, 300, 62, 10}) {
+    std::vector<Integer> values = EdgesAt(bits);
+    values.resize(128);
+    ToFmpzPolys(IntegerVector(values), polynomials);
+    ASSERT_EQ(FromFmpzPolys(polynomials, 64), values);
+    IntegerVector back;
+    FromFmpzPolys(polynomials, 64, back);
+    ASSERT_EQ(back.ToIntegers(), values);
+  }
+  for (fmpz_poly_struct& polynomial : polynomials) fmpz_poly_clear(&polynomial);
+}
+
+}  // namespace
+}  // namespace offcenter::testing

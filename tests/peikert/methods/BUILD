@@ -1,0 +1,12 @@
+load("//third_party:rules.bzl", "offcenter_test")
+
+offcenter_test(
+    name = "law_test",
+    deps = [
+        "//bench/peikert:plain_peikert",
+        "//peikert:table1",
+        "//peikert/ring:ball_transform",
+        "//tests/peikert:fixtures",
+        "//tests/support:statistics",
+    ],
+)
