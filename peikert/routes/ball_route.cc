@@ -21,9 +21,11 @@ Slots CenterSlots(const Center& center, size_t first, size_t degree, const Facto
   return factors.transform.Forward(coefficients);
 }
 
-std::optional<std::vector<Integer>> TryRound(const Basis& basis, const Factors& factors, const Center& center,
-                                             std::span<const Integer> integers, const Cdt& rounding,
-                                             Rng rng) {
+}  // namespace
+
+std::optional<std::vector<Integer>> RoundInBalls(const Basis& basis, const Factors& factors,
+                                                 const Center& center, std::span<const Integer> integers,
+                                                 const BallRounding& round) {
   const size_t degree = basis.degree();
   const size_t rank = basis.rank();
   std::vector<Slots> c(basis.columns());
@@ -42,7 +44,7 @@ std::optional<std::vector<Integer>> TryRound(const Basis& basis, const Factors& 
     const std::vector<Ball> y = factors.transform.Inverse(sum);
     for (size_t m = 0; m < degree; ++m) {
       if (mag_cmp_2exp_si(arb_radref(y[m]), -8) > 0) return std::nullopt;
-      std::optional<Integer> draw = rounding.SampleBetween(y[m].Lower(), y[m].Upper(), rng);
+      std::optional<Integer> draw = round(y[m].Lower(), y[m].Upper());
       if (!draw) return std::nullopt;
       z[i * degree + m] = *std::move(draw);
     }
@@ -51,8 +53,6 @@ std::optional<std::vector<Integer>> TryRound(const Basis& basis, const Factors& 
   }
   return z;
 }
-
-}  // namespace
 
 const Factors& BallRoute::FactorsAt(long precision) const {
   return *factors_.With([&](std::map<long, Factors>& known) {
@@ -67,8 +67,11 @@ std::vector<Integer> BallRoute::Round(const Center& center, const Key& perturbat
   std::vector<Integer> integers(problem_.basis.coordinate_count());
   for (Integer& integer : integers) integer = samplers_.perturbation.SampleInteger(rng);
   return Refine(192 + log_w_ / 64 * 64, "rounding a lattice vector", [&](long precision) {
-    return TryRound(problem_.basis, FactorsAt(precision), center, integers, samplers_.rounding,
-                    RoundingStream(rounding_key));
+    Rng digits = RoundingStream(rounding_key);
+    return RoundInBalls(problem_.basis, FactorsAt(precision), center, integers,
+                        [&](const Rational& lower, const Rational& upper) {
+                          return samplers_.rounding.SampleBetween(lower, upper, digits);
+                        });
   });
 }
 

@@ -2,6 +2,7 @@
 // the same coordinates sooner. Internal.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -12,6 +13,15 @@
 #include "offcenter/peikert/routes/factors.h"
 
 namespace offcenter::internal {
+
+// Draws the next coordinate, if it is the same for all centers between these two.
+using BallRounding = std::function<std::optional<Integer>(const Rational& lower, const Rational& upper)>;
+
+// z from the perturbation's integers, if the factors' precision decides it. Coordinates come in the stream's
+// order.
+std::optional<std::vector<Integer>> RoundInBalls(const Basis& basis, const Factors& factors,
+                                                 const Center& center, std::span<const Integer> integers,
+                                                 const BallRounding& round);
 
 class BallRoute {
  public:

@@ -1,7 +1,5 @@
 #include "offcenter/peikert/methods/hybrid/hybrid.h"
 
-#include "offcenter/peikert/methods/perturb_and_round.h"
-
 namespace offcenter::internal {
 namespace {
 
@@ -54,7 +52,7 @@ class Kind final : public MethodKind {
   }
   std::unique_ptr<LatticeMethod> Build(const LatticeParameters& parameters,
                                        const Tables& saved) const override {
-    return MakePerturbAndRound(SphericalProblem(parameters, *this, Solve), parameters.options, saved, 11);
+    return MakePerturbAndRound(HybridProblem(parameters), parameters.options, saved, 11);
   }
 };
 
@@ -63,5 +61,9 @@ constinit const Kind kKind;
 }  // namespace
 
 const MethodKind& HybridKind() { return kKind; }
+
+FactorProblem HybridProblem(const LatticeParameters& parameters) {
+  return SphericalProblem(parameters, kKind, Solve);
+}
 
 }  // namespace offcenter::internal

@@ -2,10 +2,11 @@
 // L. Internal.
 #pragma once
 
-#include "offcenter/peikert/methods/method.h"
+#include "offcenter/peikert/methods/perturb_and_round.h"
 
 namespace offcenter::internal {
 
 const MethodKind& HybridKind();
+FactorProblem HybridProblem(const LatticeParameters& parameters);
 
 }  // namespace offcenter::internal
