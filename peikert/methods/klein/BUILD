@@ -34,6 +34,7 @@ offcenter_library(
     deps = [
         ":leaf",
         "//peikert/methods:method",
+        "//peikert/plain:flint_matrix",
         "//peikert/ring:ball_transform",
         "//peikert/ring:secret_array",
     ],
@@ -42,12 +43,14 @@ offcenter_library(
 offcenter_library(
     name = "kernels",
     srcs = [
+        "coarse_offsets.cc",
         "offsets.cc",
         "pair_matrix.cc",
         "ring_kernels.cc",
     ],
     hdrs = [
         "arithmetic.h",
+        "coarse_offsets.h",
         "lanes-inl.h",
         "offsets.h",
         "pair_matrix.h",

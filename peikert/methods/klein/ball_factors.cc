@@ -3,6 +3,21 @@
 #include <utility>
 
 namespace offcenter::internal::klein {
+namespace {
+
+FmpzMatrix GramOf(const Basis& basis) {
+  FmpzMatrix rows(basis.rank(), basis.columns());
+  FmpzMatrix columns(basis.columns(), basis.rank());
+  FmpzMatrix gram(basis.rank(), basis.rank());
+  for (size_t i = 0; i < basis.rank(); ++i) {
+    for (size_t j = 0; j < basis.columns(); ++j) fmpz_set_mpz(rows(i, j), basis.at(i, j)[0].get_mpz_t());
+  }
+  fmpz_mat_transpose(columns, rows);
+  fmpz_mat_mul(gram, rows, columns);
+  return gram;
+}
+
+}  // namespace
 
 size_t CoordinateAt(size_t step, size_t degree, size_t rank) {
   const size_t place = degree * rank - 1 - step;
@@ -13,6 +28,7 @@ size_t CoordinateAt(size_t step, size_t degree, size_t rank) {
 
 BallFactors::BallFactors(const Basis& basis, long precision)
     : precision_(precision),
+      is_real_(basis.degree() == 1),
       rank_(basis.rank()),
       columns_(basis.columns()),
       transform_(basis.degree(), precision),
@@ -30,8 +46,9 @@ BallFactors::BallFactors(const Basis& basis, long precision)
 std::optional<BallFactors> BallFactors::Compute(const Basis& basis, long precision) {
   BallFactors factors(basis, precision);
   const size_t slots = SlotCount(basis.degree());
+  const std::optional<FmpzMatrix> gram = factors.is_real_ ? std::optional(GramOf(basis)) : std::nullopt;
   for (size_t slot = 0; slot < slots; ++slot) {
-    if (!factors.FactorSlot(slot)) return std::nullopt;
+    if (!factors.FactorSlot(slot, gram ? &*gram : nullptr)) return std::nullopt;
   }
   for (size_t i = basis.rank(); i-- > 0;) {
     std::vector<Ball> d;
@@ -46,10 +63,16 @@ std::optional<BallFactors> BallFactors::Compute(const Basis& basis, long precisi
   return factors;
 }
 
+void BallFactors::Dot(acb_ptr out, acb_srcptr start, acb_srcptr a, acb_srcptr b, size_t count) const {
+  const int subtract = start != nullptr ? 1 : 0;
+  const auto length = static_cast<long>(count);
+  if (!is_real_) return acb_dot(out, start, subtract, a, 1, b, 1, length, precision_);
+  arb_dot(acb_realref(out), start != nullptr ? acb_realref(start) : nullptr, subtract, acb_realref(a), 2,
+          acb_realref(b), 2, length, precision_);
+}
+
 void BallFactors::Project(size_t slot, acb_srcptr c, size_t count, acb_ptr y) const {
-  for (size_t i = 0; i < count; ++i) {
-    acb_dot(y + i, nullptr, 0, c, 1, Conjugate(slot, i, 0), 1, static_cast<long>(columns_), precision_);
-  }
+  for (size_t i = 0; i < count; ++i) Dot(y + i, nullptr, c, Conjugate(slot, i, 0), columns_);
   Solve(slot, count, y);
 }
 
@@ -61,23 +84,30 @@ void BallFactors::ProjectUnit(size_t slot, size_t j, acb_ptr y) const {
 // y·D·L* = c·B*, solved for y·D first.
 void BallFactors::Solve(size_t slot, size_t count, acb_ptr y) const {
   acb_srcptr lower = lower_[slot * rank_ * rank_];
-  for (size_t i = 1; i < count; ++i) {
-    acb_dot(y + i, y + i, 1, y, 1, lower + i * rank_, 1, static_cast<long>(i), precision_);
-  }
+  size_t first = 0;  // triangular bases have many zeros here
+  while (first < count && acb_is_zero(y + first) != 0) ++first;
+  for (size_t i = first + 1; i < count; ++i)
+    Dot(y + i, y + i, y + first, lower + i * rank_ + first, i - first);
   for (size_t i = 0; i < count; ++i)
     acb_div_arb(y + i, y + i, acb_realref(lower + i * rank_ + i), precision_);
 }
 
 // Row i of L is the projection of row i of B.
-bool BallFactors::FactorSlot(size_t slot) {
+bool BallFactors::FactorSlot(size_t slot, const FmpzMatrix* gram) {
   Slots row(columns_);
   Slots y(rank_);
   Ball square;
   for (size_t i = 0; i < rank_; ++i) {
-    for (size_t j = 0; j < columns_; ++j) acb_conj(row[j], Conjugate(slot, i, j));
-    Project(slot, row[0], i, y[0]);
     acb_ptr d = Lower(slot, i, i);
-    acb_dot(d, nullptr, 0, row[0], 1, Conjugate(slot, i, 0), 1, static_cast<long>(columns_), precision_);
+    if (gram != nullptr) {
+      for (size_t j = 0; j < i; ++j) acb_set_fmpz(y[j], (*gram)(i, j));
+      Solve(slot, i, y[0]);
+      acb_set_fmpz(d, (*gram)(i, i));
+    } else {
+      for (size_t j = 0; j < columns_; ++j) acb_conj(row[j], Conjugate(slot, i, j));
+      Project(slot, row[0], i, y[0]);
+      Dot(d, nullptr, row[0], Conjugate(slot, i, 0), columns_);
+    }
     arb_zero(acb_imagref(d));
     for (size_t j = 0; j < i; ++j) {
       arb_sqr(square, acb_realref(y[j]), precision_);

@@ -22,6 +22,7 @@
 
 #include "offcenter/peikert/basis.h"
 
+#include "offcenter/peikert/plain/flint_matrix.h"
 #include "offcenter/peikert/ring/ball_transform.h"
 
 namespace offcenter::internal::klein {
@@ -63,10 +64,14 @@ class BallFactors {
   void Project(size_t slot, acb_srcptr c, size_t count, acb_ptr y) const;
   // Replaces c·B* by c·C.
   void Solve(size_t slot, size_t count, acb_ptr y) const;
-  bool FactorSlot(size_t slot);
+  // Sets `out` to start - a·b, or if `start` is null to a·b.
+  void Dot(acb_ptr out, acb_srcptr start, acb_srcptr a, acb_srcptr b, size_t count) const;
+  // `gram` is null, or the exact B·B* of a plain basis.
+  bool FactorSlot(size_t slot, const FmpzMatrix* gram);
   void GrowTree(std::vector<Ball> d);
 
   long precision_;
+  bool is_real_;
   size_t rank_;
   size_t columns_;
   BallTransform transform_;

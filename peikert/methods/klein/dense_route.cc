@@ -63,7 +63,6 @@ class DenseRoute final : public FastRoute {
         feedback_norms_(ColumnNorms(factors_.feedback)),
         row_norms_(RowNorms(basis_)),
         row_peaks_(rank_),
-        series_(dynamic::SeriesKernels::Active()),
         multiply_adds_{ChooseMultiplyAdd(Arithmetic::kPlain), ChooseMultiplyAdd(Arithmetic::kPaired)} {
     for (size_t i = 0; i < rank_; ++i) {
       for (size_t j = 0; j < columns_; ++j)
@@ -74,7 +73,7 @@ class DenseRoute final : public FastRoute {
   Requests Draw(std::span<const DrawRequest> requests, Arithmetic arithmetic) const override {
     const auto workspace = workspaces_.Borrow([this] {
       const size_t rows = batch_size();
-      return Workspace{{factors_.widths, series_}, {rows, columns_}, {rows, rank_}, {rows, rank_}};
+      return Workspace{{factors_.widths, offset_kernels_}, {rows, columns_}, {rows, rank_}, {rows, rank_}};
     });
     Batch batch{*workspace, requests, arithmetic, multiply_adds_[static_cast<int>(arithmetic)]};
     std::array<const Key*, kMaxBatch> keys;
@@ -202,7 +201,7 @@ class DenseRoute final : public FastRoute {
   FastFactors factors_;
   PairMatrix basis_;
   SecretArray<double> center_norms_, feedback_norms_, row_norms_, row_peaks_;
-  const dynamic::SeriesKernels& series_;
+  OffsetKernels offset_kernels_;
   std::array<MultiplyAdd, 2> multiply_adds_;
   mutable Pool<Workspace> workspaces_;
 };

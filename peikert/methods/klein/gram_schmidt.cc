@@ -159,7 +159,7 @@ std::optional<FastFactors> GramSchmidt::Factors(double sigma) const {
   double total_drift = 0;
   for (size_t i = 0; i < rank_; ++i)
     total_drift += fast.drift[i] = 4 * error_ / std::sqrt(squares_.High(0, i));
-  if (!(sigma * Reach() * total_drift < 0x1p-20)) return std::nullopt;
+  if (!(sigma * Reach() * total_drift < 0x1p-12)) return std::nullopt;
 
   PairMatrix inverse(1, 1);
   for (size_t i = 0; i < rank_; ++i) {

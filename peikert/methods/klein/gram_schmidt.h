@@ -16,7 +16,7 @@ class GramSchmidt {
 
   // In the order of the draws.
   std::vector<Ball> SquaredNorms() const;
-  // Without the widths. Nothing if the drift would leave more than about one vector in 2^20 open at this σ.
+  // Without the widths. Nothing if the drift would leave more than about one vector in 2^11 open at this σ.
   std::optional<FastFactors> Factors(double sigma) const;
 
  private:

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <span>
 
+#include "offcenter/peikert/methods/klein/coarse_offsets.h"
 #include "offcenter/peikert/methods/klein/pair_width.h"
 #include "offcenter/peikert/ring/secret_array.h"
 #include "offcenter/sampler/core/key.h"
@@ -21,6 +22,12 @@ struct Rounded {
   double margin;
 };
 
+// Those of ActiveSimd().
+struct OffsetKernels {
+  const dynamic::SeriesKernels* series = &dynamic::SeriesKernels::Active();
+  CoarseKernels coarse = CoarseKernels::Active();
+};
+
 // Each vector is a lane, and step t of lane l is at t·lanes + l.
 class Offsets {
  public:
@@ -30,9 +37,9 @@ class Offsets {
   static constexpr double kMarginError = 0x1p-50;
 
   // It borrows the widths, which are in the order of the draws.
-  Offsets(std::span<const PairWidth> widths, const dynamic::SeriesKernels& series);
+  Offsets(std::span<const PairWidth> widths, const OffsetKernels& kernels);
 
-  // It borrows the keys. `lanes` is at least their number, and the last key fills the rest.
+  // It borrows the keys. `lanes` is at least their number, and the further lanes may not be rounded.
   void Fill(std::span<const Key* const> keys, size_t lanes);
 
   // The offset is within the radius of the middle, with room for the rounding of a sum of that size. The
@@ -44,11 +51,17 @@ class Offsets {
   Rounded Round(size_t step, size_t lane, DoublePair center) const;
 
  private:
+  void SetLanes(size_t lanes);
+
   std::span<const PairWidth> widths_;
-  const dynamic::SeriesKernels& series_;
+  OffsetKernels kernels_;
+  bool is_coarse_;
+  size_t padded_steps_;
   std::span<const Key* const> keys_;
   size_t lanes_ = 0;
-  SecretArray<double> lane_widths_;
+  // One of these has the width of each step and lane.
+  SecretArray<float> coarse_widths_;
+  SecretArray<double> fine_widths_;
   SecretArray<uint32_t> stream_;
   SecretArray<uint32_t> leading_;
   SecretArray<double> middles_;

@@ -1,5 +1,6 @@
 #include "offcenter/peikert/methods/klein/ring_kernels.h"
 
+#include <numeric>
 #include <type_traits>
 
 #include "offcenter/sampler/core/dispatch.h"
@@ -29,6 +30,7 @@ struct Complex {
     return {(re * b.re).Plus(im, b.im), (im * b.re).Minus(re, b.im)};
   }
   HWY_INLINE Complex Plus(R a, Complex b) const { return {re.Plus(a, b.re), im.Plus(a, b.im)}; }
+  HWY_INLINE Complex Minus(R a, Complex b) const { return {re.Minus(a, b.re), im.Minus(a, b.im)}; }
 
   R re, im;
 };
@@ -39,6 +41,8 @@ struct Layout {
   static constexpr bool kPaired = kIsPaired;
   static constexpr size_t kParts = kPaired ? 2 : 1;
   static constexpr size_t kVectors = kEach ? kLanes : 1;
+  // Whether the transforms of one long vector give each lane a class of its coefficients, modulo kLanes.
+  static constexpr bool kHasClasses = !kEach && !kPaired && kLanes > 1;
   // Holds one number of each vector.
   using Single = std::conditional_t<kEach, AllLanes, OneLane>;
   template <class D>
@@ -110,7 +114,7 @@ class Walk {
   using R = Real<Single, L::kPaired>;
   static constexpr size_t kStride = L::kParts * L::kVectors;
   // Nodes of this many slots are unrolled.
-  static constexpr size_t kHeld = L::kPaired ? 1 : 4;
+  static constexpr size_t kHeld = L::kPaired ? 1 : kLanes == 8 ? 8 : 4;
 
  public:
   Walk(const Tree& tree, const double* in, double* out, const RowDraw* row)
@@ -119,6 +123,12 @@ class Walk {
     slopes_ = row->slopes;
     middles_ = row->offsets->middles() + row->first_step * L::kVectors;
     radii_ = row->offsets->radii() + row->first_step * L::kVectors;
+  }
+
+  // Makes a transform stop at the classes, whose slots are there in the layout of a vector for each lane.
+  Walk& StopAt(double* classes) {
+    classes_ = classes;
+    return *this;
   }
 
   void Run(double* slots, double* norms, double* margins) {
@@ -130,10 +140,23 @@ class Walk {
  private:
   // The node's coefficients are first, first + stride, … of the whole polynomial.
   HWY_INLINE void Visit(Slots y, size_t count, size_t first, size_t stride) {
+    if constexpr (L::kHasClasses && kPass != Pass::kDraw) {
+      if (classes_ != nullptr && stride == kLanes) return Exchange(y, count, classes_ + first);
+    }
     if (count == kHeld) return HeldNode<kHeld>(y, first, stride);
     if (count == 1) return HeldNode<1>(y, first, stride);
     if (count >= 2 * L::template kSlotsAtOnce<AllLanes>) return StoredNode<AllLanes>(y, count, first, stride);
     StoredNode<Single>(y, count, first, stride);
+  }
+
+  static void Exchange(Slots y, size_t count, double* lane) {
+    for (size_t j = 0; j < count; ++j) {
+      for (size_t part = 0; part < 2; ++part) {
+        double& own = y.data[part * y.slots + j];
+        double& shared = lane[(2 * j + part) * kLanes];
+        (kPass == Pass::kForward ? own : shared) = kPass == Pass::kForward ? shared : own;
+      }
+    }
   }
 
   template <class D>
@@ -153,10 +176,12 @@ class Walk {
     // A copy in which no store to the outputs can seem to change anything.
     Walk walk = *this;
     Complex<R> held[kCount];
+#pragma GCC unroll 8
     for (size_t j = 0; j < kCount; ++j) {
       if (kPass != Pass::kForward) held[j] = y.Get(Single(), j);
     }
     walk.template Unrolled<kCount>({held}, first, stride);
+#pragma GCC unroll 8
     for (size_t j = 0; j < kCount; ++j) {
       if (kPass != Pass::kInverse) y.Set(j, held[j]);
     }
@@ -196,7 +221,7 @@ class Walk {
     const Corner<const double> roots = tree_.roots;
     for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
       const auto root = L::template Constant<D>(roots, half + j);
-      odd.Set(j, (y.Get(d, j) - y.Get(d, half + j)).Half().TimesConjugate(root));
+      odd.Set(j, (y.Get(d, j) - y.Get(d, half + j)).TimesConjugate(root.Half()));
     }
   }
 
@@ -212,7 +237,8 @@ class Walk {
         if constexpr (kPass == Pass::kDraw) {
           const auto b = y.Get(d, half + j);
           const auto difference = (y.Get(d, j) - b).Half();
-          y.Set(j, (b + difference).Plus(L::template RealConstant<D>(slopes, j), difference - turned));
+          const auto slope = L::template RealConstant<D>(slopes, j);
+          y.Set(j, (b + difference).Plus(slope, difference).Minus(slope, turned));
         }
         y.Set(half + j, turned);
       }
@@ -270,6 +296,7 @@ class Walk {
   const double* in_;
   double* out_;
   const RowDraw* row_;
+  double* classes_ = nullptr;
   Corner<const double> slopes_{};
   const double* middles_ = nullptr;
   const double* radii_ = nullptr;
@@ -278,14 +305,33 @@ class Walk {
   hn::Vec<Single> margin_;
 };
 
+// The coefficients of one vector already lie as those of kLanes shorter ones, one for each class.
+using Classes = Layout<true, false>;
+constexpr size_t kLeastForClasses = 8 * kLanes;
+Tree TreeOfClasses(const Tree& tree) { return {tree.slots / kLanes, tree.roots, tree.scratch}; }
+
 template <class L>
 void Forward(const Tree& tree, const double* coefficients, double* slots, double* norms) {
-  Walk<L, Pass::kForward>(tree, coefficients, nullptr, nullptr).Run(slots, norms, nullptr);
+  Walk<L, Pass::kForward> walk(tree, coefficients, nullptr, nullptr);
+  if (!L::kHasClasses || tree.slots < kLeastForClasses) return walk.Run(slots, norms, nullptr);
+  if constexpr (L::kHasClasses) {
+    double* classes = tree.scratch + 2 * tree.slots;
+    double class_norms[kLanes];
+    Forward<Classes>(TreeOfClasses(tree), coefficients, classes, class_norms);
+    walk.StopAt(classes).Run(slots, nullptr, nullptr);
+    *norms = std::accumulate(class_norms, class_norms + kLanes, 0.0);
+  }
 }
 
 template <class L>
 void Inverse(const Tree& tree, double* slots, double* coefficients) {
-  Walk<L, Pass::kInverse>(tree, nullptr, coefficients, nullptr).Run(slots, nullptr, nullptr);
+  Walk<L, Pass::kInverse> walk(tree, nullptr, coefficients, nullptr);
+  if (!L::kHasClasses || tree.slots < kLeastForClasses) return walk.Run(slots, nullptr, nullptr);
+  if constexpr (L::kHasClasses) {
+    double* classes = tree.scratch + 2 * tree.slots;
+    walk.StopAt(classes).Run(slots, nullptr, nullptr);
+    Inverse<Classes>(TreeOfClasses(tree), classes, coefficients);
+  }
 }
 
 template <class L>
@@ -294,27 +340,27 @@ void Draw(const Tree& tree, const RowDraw& row, double* slots) {
 }
 
 template <class L, class D>
-HWY_INLINE void AddProductIn(D d, size_t slots, double* sum, const double* a, Corner<const double> b,
-                             bool is_first) {
-  const typename L::template Stored<double> sums{sum, slots};
-  const typename L::template Stored<const double> factors{a, slots};
+HWY_INLINE void CombineIn(D d, size_t slots, std::span<const SlotTerm> terms, double* out) {
+  using Slots = typename L::template Stored<const double>;
   for (size_t j = 0; j < slots; j += L::template kSlotsAtOnce<D>) {
-    const auto product = factors.Get(d, j) * L::template Constant<D>(b, j);
-    sums.Set(j, is_first ? product : sums.Get(d, j) + product);
+    auto sum = Slots{terms[0].slots, slots}.Get(d, j) * L::template Constant<D>(terms[0].constant, j);
+    for (const SlotTerm& term : terms.subspan(1)) {
+      sum = sum + Slots{term.slots, slots}.Get(d, j) * L::template Constant<D>(term.constant, j);
+    }
+    typename L::template Stored<double>{out, slots}.Set(j, sum);
   }
 }
 
 template <class L>
-void AddProduct(size_t slots, double* sum, const double* a, Corner<const double> b, bool is_first) {
-  if (slots >= L::template kSlotsAtOnce<AllLanes>)
-    return AddProductIn<L>(AllLanes(), slots, sum, a, b, is_first);
-  AddProductIn<L>(typename L::Single(), slots, sum, a, b, is_first);
+void Combine(size_t slots, std::span<const SlotTerm> terms, double* sum) {
+  if (slots >= L::template kSlotsAtOnce<AllLanes>) return CombineIn<L>(AllLanes(), slots, terms, sum);
+  CombineIn<L>(typename L::Single(), slots, terms, sum);
 }
 
 template <bool kEach, bool kPaired>
 RingKernels KernelsOf() {
   using L = Layout<kEach && (kLanes > 1), kPaired>;
-  return {L::kVectors, Forward<L>, Inverse<L>, AddProduct<L>, Draw<L>};
+  return {L::kVectors, Forward<L>, Inverse<L>, Combine<L>, Draw<L>};
 }
 
 }  // namespace

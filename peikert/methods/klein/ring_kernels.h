@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "offcenter/peikert/methods/klein/offsets.h"
 #include "offcenter/peikert/methods/klein/pair_matrix.h"
@@ -14,7 +15,7 @@ namespace offcenter::internal::klein {
 
 inline constexpr size_t kMaxLanes = 8;
 
-// A polynomial's slots take N·parts·lanes doubles, and so does the scratch. A constant polynomial is two
+// A polynomial's slots take N·parts·lanes doubles, and the scratch twice that. A constant polynomial is two
 // rows: its real and its imaginary parts.
 struct Tree {
   size_t slots;
@@ -35,6 +36,12 @@ struct RowDraw {
   double* norms;
 };
 
+// A polynomial times a constant one.
+struct SlotTerm {
+  const double* slots;
+  Corner<const double> constant;
+};
+
 struct RingKernels {
   // Those of ActiveSimd().
   static RingKernels Choose(Arithmetic arithmetic, bool lane_for_each);
@@ -44,8 +51,8 @@ struct RingKernels {
   void (*forward)(const Tree& tree, const double* coefficients, double* slots, double* norms);
   // It overwrites the slots.
   void (*inverse)(const Tree& tree, double* slots, double* coefficients);
-  // Adds a·b to `sum`, or if it is the first term, stores it there.
-  void (*add_product)(size_t slots, double* sum, const double* a, Corner<const double> b, bool is_first);
+  // The sum of one term or more.
+  void (*combine)(size_t slots, std::span<const SlotTerm> terms, double* sum);
   // Replaces the center's slots by those of the draw.
   void (*draw)(const Tree& tree, const RowDraw& row, double* slots);
 };

@@ -19,7 +19,7 @@
 //    off by (5h + 4)·u·‖z_i‖₁.
 // 4. A level adds 5u·M to the odd center. To the even one it adds 9u·M: 2 through (a - b)/2, which is used
 // twice,
-//    2 for adding b, 1 for subtracting ζ·odd, 2 for λ and its product, and 2 for the last sum.
+//    2 for adding b, 2 for λ and its two products, and 2 and 1 for adding those.
 // 5. Adding the offset costs u·M. In all, a center is off by less than K·u·M, with K = 14h + m + k + 8.
 //
 // Polynomial j of z·B is at most P = Σ ‖z_i‖₁·size(B_ij). By 1 and 2 its slots are off by (5h + 4 + k)·u·P,
@@ -80,7 +80,7 @@ struct Constants {
 class Worker {
  public:
   Worker(const Constants& constants, const RingKernels& kernels, Arithmetic arithmetic,
-         const dynamic::SeriesKernels& series)
+         const OffsetKernels& offset_kernels)
       : constants_(constants),
         basis_(constants.basis),
         kernels_(kernels),
@@ -90,10 +90,12 @@ class Worker {
         error_(
             kPadding * Roundoff(arithmetic) *
             static_cast<double>(14 * std::countr_zero(degree_ / 2) + basis_.columns() + basis_.rank() + 8)),
-        offsets_(constants.factors.widths, series),
-        memory_((basis_.columns() + 2 * basis_.rank() + 3) * degree_ * stride_),
+        offsets_(constants.factors.widths, offset_kernels),
+        memory_((basis_.columns() + 2 * basis_.rank() + 4) * degree_ * stride_),
         center_norms_(basis_.columns()),
-        z_norms_(basis_.rank()) {}
+        z_norms_(basis_.rank()) {
+    terms_.reserve(basis_.columns() + basis_.rank());
+  }
 
   Requests Draw(std::span<const DrawRequest> requests) {
     std::array<const Key*, kMaxLanes> keys;
@@ -125,9 +127,9 @@ class Worker {
   double* Coefficients() { return Array(0); }
   double* Sum() { return Array(1); }
   Tree tree() { return {degree_ / 2, constants_.roots.From(0, 0), Array(2)}; }
-  double* CenterSlots(size_t j) { return Array(3 + j); }
-  double* ZSlots(size_t i) { return Array(3 + basis_.columns() + i); }
-  double* Drawn(size_t i) { return Array(3 + basis_.columns() + basis_.rank() + i); }
+  double* CenterSlots(size_t j) { return Array(4 + j); }
+  double* ZSlots(size_t i) { return Array(4 + basis_.columns() + i); }
+  double* Drawn(size_t i) { return Array(4 + basis_.columns() + basis_.rank() + i); }
   Corner<const double> Lane(const double* numbers, size_t lane) const {
     return {numbers + lane, kernels_.lanes, 0, stride_};
   }
@@ -162,36 +164,38 @@ class Worker {
     }
   }
 
-  // A sum of products with constants, and the bound on its size.
-  struct Terms {
-    double* slots;
-    PerLane size = {};
-    bool is_empty = true;
-  };
+  // Lists a term for the next Combine.
+  void Add(const double* slots, const PerLane& norms, const PairMatrix& matrix,
+           const SecretArray<double>& sizes, size_t row) {
+    terms_.push_back({slots, matrix.From(row, 0)});
+    for (size_t lane = 0; lane < kernels_.lanes; ++lane) size_of_terms_[lane] += norms[lane] * sizes[row];
+  }
 
-  void Add(Terms& terms, const double* slots, const PerLane& norms, const PairMatrix& matrix,
-           const SecretArray<double>& sizes, size_t row) const {
-    kernels_.add_product(degree_ / 2, terms.slots, slots, matrix.From(row, 0),
-                         std::exchange(terms.is_empty, false));
-    for (size_t lane = 0; lane < kernels_.lanes; ++lane) terms.size[lane] += norms[lane] * sizes[row];
+  // Returns the bound on the sum's size.
+  PerLane Combine(double* sum) {
+    if (terms_.empty()) {
+      std::fill_n(sum, degree_ * stride_, 0);
+    } else {
+      kernels_.combine(degree_ / 2, terms_, sum);
+    }
+    terms_.clear();
+    return std::exchange(size_of_terms_, {});
   }
 
   // Puts y_i in the place of z_i's slots, and returns Y.
   PerLane SumCenter(size_t i) {
     const FastFactors& factors = constants_.factors;
-    Terms y{ZSlots(i)};
     for (size_t j = 0; j < center_count_; ++j) {
-      Add(y, CenterSlots(j), center_norms_[j], factors.center, constants_.center_sizes,
-          CenterRow(basis_, j, i));
+      Add(CenterSlots(j), center_norms_[j], factors.center, constants_.center_sizes, CenterRow(basis_, j, i));
     }
     for (size_t j = i + 1; j < basis_.rank(); ++j) {
-      Add(y, ZSlots(j), z_norms_[j], factors.feedback, constants_.feedback_sizes, FeedbackRow(j, i));
+      Add(ZSlots(j), z_norms_[j], factors.feedback, constants_.feedback_sizes, FeedbackRow(j, i));
     }
-    if (y.is_empty) std::fill_n(y.slots, degree_ * stride_, 0);
+    const PerLane size = Combine(ZSlots(i));
     for (size_t lane = 0; lane < kernels_.lanes; ++lane) {
-      Require(lane, error_ * (y.size[lane] + constants_.usual_norms[i]) * static_cast<double>(degree_) < 1);
+      Require(lane, error_ * (size[lane] + constants_.usual_norms[i]) * static_cast<double>(degree_) < 1);
     }
-    return y.size;
+    return size;
   }
 
   void DrawRow(size_t i, const PerLane& center_sizes) {
@@ -216,16 +220,15 @@ class Worker {
       writers[lane].emplace(*request.vector, basis_.dimension(), arithmetic_, request.center);
     }
     for (size_t j = 0; j < basis_.columns(); ++j) {
-      Terms v{Sum()};
       for (size_t i = 0; i < basis_.rank(); ++i) {
-        Add(v, ZSlots(i), z_norms_[i], constants_.factors.basis, constants_.basis_sizes,
-            BasisRow(basis_, i, j));
+        Add(ZSlots(i), z_norms_[i], constants_.factors.basis, constants_.basis_sizes, BasisRow(basis_, i, j));
       }
-      kernels_.inverse(tree(), v.slots, Coefficients());
+      const PerLane size = Combine(Sum());
+      kernels_.inverse(tree(), Sum(), Coefficients());
       for (size_t lane = 0; lane < requests.size(); ++lane) {
         const std::optional<IntegerWriter>& writer = writers[lane];
         if (!writer) continue;
-        Require(lane, error_ * v.size[lane] < 0.25);
+        Require(lane, error_ * size[lane] < 0.25);
         if (!given_up_[lane]) writer->Write(j * degree_, degree_, Lane(Coefficients(), lane));
       }
     }
@@ -257,6 +260,8 @@ class Worker {
   SecretArray<double> memory_;
   SecretArray<PerLane> center_norms_;
   SecretArray<PerLane> z_norms_;
+  std::vector<SlotTerm> terms_;
+  PerLane size_of_terms_{};
   std::vector<size_t> powers_;
   size_t center_count_ = 0;  // the polynomials of the centers from this one on are zero
   std::array<bool, kMaxLanes> given_up_{};
@@ -265,7 +270,7 @@ class Worker {
 class RingRoute final : public FastRoute {
  public:
   RingRoute(const LatticeParameters& parameters, FastFactors factors)
-      : constants_(parameters, std::move(factors)), series_(dynamic::SeriesKernels::Active()) {
+      : constants_(parameters, std::move(factors)) {
     const bool may_share = parameters.basis.dimension() <= kMaxSharedDimension;
     for (const Arithmetic arithmetic : {Arithmetic::kPlain, Arithmetic::kPaired}) {
       for (const bool shared : {false, true}) {
@@ -280,7 +285,7 @@ class RingRoute final : public FastRoute {
       const size_t left = requests.size() - first;
       const Shop& shop = shops_[Index(arithmetic, left > batch_size() / 2)];
       const auto worker =
-          shop.workers.Borrow([&] { return Worker(constants_, shop.kernels, arithmetic, series_); });
+          shop.workers.Borrow([&] { return Worker(constants_, shop.kernels, arithmetic, offset_kernels_); });
       const size_t count = std::min(left, shop.kernels.lanes);
       done |= (*worker).Draw(requests.subspan(first, count)) << first;
       first += count;
@@ -302,7 +307,7 @@ class RingRoute final : public FastRoute {
   }
 
   Constants constants_;
-  const dynamic::SeriesKernels& series_;
+  OffsetKernels offset_kernels_;
   std::array<Shop, 4> shops_;
 };
 
