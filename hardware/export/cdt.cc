@@ -5,7 +5,6 @@
 // the first one left out are each short by less than 2^-P, and an error of the cdf adds at most itself to the
 // distance. For σ ≤ 2^e and e ≥ 0 that is 2·(20σ + 2)·2^-P < 2^(e+6-P), and P ≥ λ + e + 6.
 #include <algorithm>
-#include <bit>
 
 #include "offcenter/hardware/export/design.h"
 #include "offcenter/sampler/core/ball.h"
@@ -61,25 +60,26 @@ int64_t CountAtLeast(const Entries& entries, const Integer& least) {
 
 Design CdtDesign(const Width& width, const HardwareOptions& options) {
   const int sigma_bits = SigmaBits(width);
-  // A byte, widened with σ so that it goes on deciding six draws in seven.
+  // A byte, widened with σ so that it goes on deciding nine draws in ten.
   const int digit_bits = std::max(8, sigma_bits + 6);
   const int planes = (options.security + sigma_bits + 6 - 1) / digit_bits;
+  const int later_bits = planes * digit_bits;
   const int fraction_bits = options.fraction_bits;
   const int64_t n = int64_t{1} << fraction_bits;
-  const Entries entries = AllEntries(width, n, (planes + 1) * digit_bits);
-  const int index_bits = std::max<int>(fraction_bits, std::bit_width(entries.size()));
+  const Entries entries = AllEntries(width, n, digit_bits + later_bits);
+  const int index_bits = std::max(fraction_bits, BitsOf(entries.size()));
 
   Rom lookup = {"lookup", index_bits + fraction_bits + 1};
   for (int64_t digit = 0; digit < int64_t{1} << (digit_bits - 1); ++digit) {
-    const int64_t first = CountAtLeast(entries, Integer(digit + 1) << (planes * digit_bits));
-    const int64_t end = CountAtLeast(entries, Integer(digit) << (planes * digit_bits));
+    const int64_t first = CountAtLeast(entries, Integer(digit + 1) << later_bits);
+    const int64_t end = CountAtLeast(entries, Integer(digit) << later_bits);
     lookup.entries.emplace_back((first << (fraction_bits + 1)) | std::min(end - first, n));
   }
 
   Rom digits = {"digits", digit_bits + 1};
   std::vector<uint32_t> plane_sizes;
   const Integer base = Integer(1) << digit_bits;
-  for (int shift = (planes - 1) * digit_bits; shift >= 0; shift -= digit_bits) {
+  for (int shift = later_bits - digit_bits; shift >= 0; shift -= digit_bits) {
     // No digit is below 0, so a search stops at the first entry of its row that is 0 up to this plane.
     const int64_t size = std::min(CountAtLeast(entries, Integer(1) << shift) + n, std::ssize(entries));
     for (int64_t j = 0; j < size; ++j) {
@@ -99,7 +99,7 @@ Design CdtDesign(const Width& width, const HardwareOptions& options) {
                                   {"FRACTION_BITS", fraction_bits},
                                   {"SAMPLE_BITS", sample_bits},
                                   {"INDEX_BITS", index_bits},
-                                  {"ADDRESS_BITS", std::bit_width(digits.entries.size() - 1)},
+                                  {"ADDRESS_BITS", BitsOf(digits.entries.size() - 1)},
                                   {"DIGIT_BITS", digit_bits},
                                   {"PLANES", planes}},
                    .plane_sizes = plane_sizes,

@@ -4,6 +4,7 @@
 // So the tables are the same on every machine.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -32,6 +33,8 @@ struct Design {
   int samples = 1;  // in one transfer
   double distance_log2 = 0;
 };
+
+inline int BitsOf(uint64_t value) { return static_cast<int>(std::bit_width(value)); }
 
 // The least e ≥ 0 with σ ≤ 2^e.
 inline int SigmaBits(const Width& width) {

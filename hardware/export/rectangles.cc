@@ -8,7 +8,6 @@
 // 2^-P of a trial; a sample takes fewer than 17 trials, so the weights lack 17·2^-P of their sum. Rounding ρ
 // down to P + 8 bits takes 17·2^-(P+8) more. Together these are below 2^-(λ+1).
 #include <algorithm>
-#include <bit>
 
 #include "offcenter/hardware/export/design.h"
 #include "offcenter/sampler/core/ball.h"
@@ -27,9 +26,10 @@ struct Curve {
   int digits;
   std::vector<Integer> rho = {};  // ⌊ρ(x)·2^scale()⌋, from 0 to the cut
 
-  int scale() const { return digit_bits * digits + kCurveGuardBits; }
+  int height_bits() const { return digit_bits * digits; }
+  int scale() const { return height_bits() + kCurveGuardBits; }
   int64_t columns() const { return 2 * std::ssize(rho) - 1; }
-  int column_bits() const { return std::max<int>(2, std::bit_width(static_cast<uint64_t>(columns()))); }
+  int column_bits() const { return std::max(2, BitsOf(columns())); }
 };
 
 // It ends before the first x with ρ(x) < 2^-(λ+2), as each tail from x on is at most ρ(x).
@@ -87,7 +87,7 @@ int64_t HighestPeak(const Curve& curve, int position_bits, size_t rectangles) {
 // all second ones, and so on.
 Rom Heights(const Curve& curve, const std::vector<Rectangle>& stack, int64_t peak) {
   const size_t stride = size_t{1} << (curve.column_bits() - 1);
-  const Integer greatest = (Integer(1) << (curve.digit_bits * curve.digits)) - 1;
+  const Integer greatest = (Integer(1) << curve.height_bits()) - 1;
   const Integer digit_mask = (Integer(1) << curve.digit_bits) - 1;
   Rom rom = {"heights", curve.digit_bits, std::vector<Integer>(curve.digits * stride)};
   auto top = stack.rbegin();

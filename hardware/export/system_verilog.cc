@@ -1,7 +1,6 @@
 #include "offcenter/hardware/export/system_verilog.h"
 
 #include <algorithm>
-#include <bit>
 #include <string_view>
 
 #include "offcenter/sampler/core/error.h"
@@ -77,10 +76,10 @@ std::string Page(const Rom& rom, size_t first) {
 std::string Memory(const Rom& rom) {
   const std::string& name = rom.name;
   const size_t last = rom.entries.size() - 1;
-  return "\n  logic " + name + "_read;\n  logic " + Range(std::bit_width(last)) + " " + name +
-         "_address;\n  logic " + Range(rom.entry_bits) + " " + name + "_entry, " + name +
-         "[0:" + to_string(last) + "];\n  always_ff @(posedge clock) if (" + name + "_read) " + name +
-         "_entry <= " + name + "[" + name + "_address];\n";
+  return "\n  logic " + name + "_read;\n  logic " + Range(BitsOf(last)) + " " + name + "_address;\n  logic " +
+         Range(rom.entry_bits) + " " + name + "_entry, " + name + "[0:" + to_string(last) +
+         "];\n  always_ff @(posedge clock) if (" + name + "_read) " + name + "_entry <= " + name + "[" +
+         name + "_address];\n";
 }
 
 std::string Ports(const Design& design) {
