@@ -206,8 +206,10 @@ void Batch::Sort(std::span<const uint32_t> open, const DigitsOfBatch& digits, in
     DecideNarrow(least_sigma_, in, values);
   // Up to these, every draw is valid, and fits int64 if it must.
   const double greatest_center = in.center_radius < 0.5 ? 0x1p61 : -1;
-  double greatest_sigma = widths_.for_all_ ? INFINITY : kClearOfGreatest;
-  if (needs_int64_ && !(widths_.for_all_ && centers_.for_all_)) greatest_sigma = 0x1p57;
+  double greatest_reach = widths_.for_all_ ? INFINITY : kClearOfGreatest;
+  if (needs_int64_ && !(widths_.for_all_ && centers_.for_all_)) {
+    greatest_reach = kClearOfInt64 - (HasExactCenters() ? 0x1p61 : 0);
+  }
   uint64_t summed = 0;
   size_t far = 0;
   for (const uint32_t i : open) {
@@ -217,7 +219,8 @@ void Batch::Sort(std::span<const uint32_t> open, const DigitsOfBatch& digits, in
     }
     const double rough = in.widths[i] * in.scale;
     const double size = std::fabs(in.centers[i]);
-    if (!(rough >= least_sigma_ && rough <= greatest_sigma && size <= greatest_center)) [[unlikely]] {
+    if (!(rough >= least_sigma_ && kReach * rough + size <= greatest_reach && size <= greatest_center))
+        [[unlikely]] {
       if (!Check(i)) break;
       if (!(rough >= SummedCdf::kSigmaLimit && size <= greatest_center)) {
         unusual_.Add(i);

@@ -17,9 +17,6 @@
 namespace offcenter::internal::dynamic {
 namespace {
 
-// Where it may fit int64, a draw lies within 34σ + 1 of its center (digits.h).
-constexpr int kReach = 34;
-
 void RequireFinite(double value, const char* name) {
   if (std::isfinite(value)) return;
   throw InvalidArgument(std::string(name) + " must be finite, got " + std::to_string(value));
@@ -123,7 +120,7 @@ int64_t SettleDoubles(const SeriesKernels& kernels, Convention convention, doubl
   const NearestRounding rounding;
   const double rough = width * SigmaScale(convention).high;
   const double least = convention == Convention::kSigma ? 0.1 : kClearOfLeast;  // the double is above 1/10
-  if (!(rough >= least && std::fabs(center) + kReach * rough < 0x1p62)) [[unlikely]] {
+  if (!(rough >= least && std::fabs(center) + kReach * rough < kClearOfInt64)) [[unlikely]] {
     const Width exact = WidthOf(width, convention);
     RequireFinite(center, "the center");
     CheckedSigma(exact);

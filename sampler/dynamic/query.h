@@ -19,6 +19,11 @@ enum class Convention { kSigma, kS };
 inline constexpr double kClearOfLeast = 0.1 * (1 + 0x1p-40);
 inline constexpr double kClearOfGreatest = 0x1p800;
 
+// Where it may fit int64, a draw lies within 34σ + 1 of its center (digits.h). It does fit if an approximate
+// |c| + 34σ is below kClearOfInt64.
+inline constexpr int kReach = 34;
+inline constexpr double kClearOfInt64 = 0x1.fffp62;
+
 // σ over the width: 1, or 1/√(2π) to one part in 2^106.
 constexpr DoublePair SigmaScale(Convention convention) {
   return convention == Convention::kSigma ? DoublePair{1, 0}

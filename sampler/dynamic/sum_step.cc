@@ -43,21 +43,20 @@ SummedCdf::SummedCdf(double sigma, double center) : reach_(static_cast<int>(7.5 
   double* const zero = sums_.data() + reach_ + 1;
   double up = 1;
   double down = 1;
-  zero[0] = 1;
+  double above = zero[0] = 1;
+  double below = zero[-1] = 0;
   for (int j = 1; j <= reach_; ++j) {
-    zero[j] = up *= up_ratio;
-    zero[-j] = down *= down_ratio;
+    zero[j] = above += up *= up_ratio;
+    zero[-1 - j] = below -= down *= down_ratio;
     up_ratio *= step;
     down_ratio *= step;
   }
-  sums_[0] = 0;
-  for (int i = 1; i <= 2 * reach_ + 1; ++i) sums_[i] += sums_[i - 1];
 }
 
 // kError leaves 2^-36 to spare for the roundings here.
 std::optional<int64_t> SummedCdf::Decide(uint32_t leading) const {
-  const double low = (leading * 0x1p-32 - kError) * total();
-  const double high = (leading * 0x1p-32 + (0x1p-32 + kError)) * total();
+  const double low = (leading * 0x1p-32 - kError) * total() + sums_[0];
+  const double high = (leading * 0x1p-32 + (0x1p-32 + kError)) * total() + sums_[0];
   int below = 0;
   for (int i = 1; i <= 2 * reach_; ++i) below += sums_[i] <= low ? 1 : 0;
   if (sums_[below] > low || sums_[below + 1] < high) return std::nullopt;

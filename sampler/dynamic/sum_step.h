@@ -28,16 +28,17 @@ class SummedCdf {
 
   int reach() const { return reach_; }
   // Within kError of cdf(v), for -reach() - 1 ≤ v ≤ reach().
-  double At(int v) const { return sums_[v + reach_ + 1] / total(); }
+  double At(int v) const { return (sums_[v + reach_ + 1] - sums_[0]) / total(); }
   // The draw, if it is the same for every p with these first 32 digits.
   std::optional<int64_t> Decide(uint32_t leading) const;
 
  private:
   static constexpr int kMaxReach = 31;
 
-  double total() const { return sums_[2 * reach_ + 1]; }
+  double total() const { return sums_[2 * reach_ + 1] - sums_[0]; }
 
   int reach_;
+  // The steps of the cdf, measured from the one below 0, so that the two sides are summed side by side.
   std::array<double, 2 * kMaxReach + 2> sums_;
 };
 

@@ -37,6 +37,7 @@ offcenter_library(
         "//sampler/core:error",
         "//sampler/core:numbers",
         "//sampler/core:rng",
+        "//sampler/secret:words",
     ],
 )
 
@@ -67,7 +68,6 @@ offcenter_library(
         "horner-inl.h",
         "isochronous_inverter.h",
         "isochronous_kernel.h",
-        "secret_lanes-inl.h",
     ],
     deps = [
         ":isochronous_table",
@@ -75,6 +75,8 @@ offcenter_library(
         "//sampler/core:numbers",
         "//sampler/core:simd",
         "//sampler/gaussian:quantile",
+        "//sampler/secret:lanes",
+        "//sampler/secret:words",
         "//third_party:highway",
     ],
 )

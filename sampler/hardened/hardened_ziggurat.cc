@@ -7,6 +7,7 @@
 #include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/hardened/ziggurat_core.h"
 #include "offcenter/sampler/hardened/ziggurat_table.h"
+#include "offcenter/sampler/secret/words.h"
 
 namespace offcenter {
 namespace {
@@ -34,10 +35,8 @@ void RequireRoom(std::span<const int64_t> centers, uint64_t magnitude) {
   // One's complement takes the absolute value without a branch, and maps both limits to 2^63 - 1.
   uint64_t outward = 0;
   for (const int64_t center : centers) outward |= static_cast<uint64_t>(center ^ (center >> 63)) + magnitude;
-  uint64_t overflows = offcenter_hz_opaque(outward >> 63);
   // Safe: it is 0 for all centers that are not refused.
-  OFFCENTER_DECLASSIFY(overflows);
-  if (overflows != 0) {
+  if (internal::secret_word::Reveal(outward >> 63)) {
     throw OutOfRange("a center must lie at least " + std::to_string(magnitude) +
                      " inside the limits of int64; pass one exact center for a result of any size");
   }

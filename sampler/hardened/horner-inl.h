@@ -16,10 +16,12 @@
 
 #include "offcenter/sampler/core/in_order-inl.h"
 #include "offcenter/sampler/hardened/isochronous_table.h"
-#include "offcenter/sampler/hardened/secret_lanes-inl.h"
+#include "offcenter/sampler/secret/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE::secret {
+
+static_assert(kSegmentBits == kRowBits && alignof(LimbRow) == sizeof(LimbRow));
 
 constexpr size_t kLanes = hn::MaxLanes(Tag());
 // One pick from the table serves two vectors of draws.
@@ -104,7 +106,7 @@ HWY_INLINE void HornerStep(const LimbRow* rows, int count, size_t j, Evaluation&
   const LimbRow* last = rows + ptrdiff_t{count - 1} * n;
 #pragma GCC unroll 11
   for (int i = 0; i < n - 1; ++i) {
-    const Vector both = pick(last[i]);
+    const Vector both = pick(last[i].segment.data());
     first.Start(i, both & Splat(0xFFFFFFFF));
     second.Start(i, hn::ShiftRight<32>(both));
   }
@@ -117,7 +119,7 @@ HWY_INLINE void HornerStep(const LimbRow* rows, int count, size_t j, Evaluation&
   for (int k = count - 2; k >= 0; --k, rows += n) {
 #pragma GCC unroll 11
     for (int i = 0; i < n; ++i) {
-      const Vector both = pick(rows[i]);
+      const Vector both = pick(rows[i].segment.data());
       first.Add(i, both, state.power[k], j);
       second.Add(i, hn::ShiftRight<32>(both), state.power[k], next);
     }
@@ -127,7 +129,7 @@ HWY_INLINE void HornerStep(const LimbRow* rows, int count, size_t j, Evaluation&
     Write(first.Finish(i), state.sum[i] + j);
     Write(second.Finish(i), state.sum[i] + next);
   }
-  const Vector top = pick(last[n - 1]);
+  const Vector top = pick(last[n - 1].segment.data());
   Write(first.Finish(n - 1) + top, state.sum[n - 1] + j);
   Write(second.Finish(n - 1) + hn::ShiftRight<32>(top), state.sum[n - 1] + next);
 }

@@ -8,11 +8,7 @@
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/gaussian/quantile.h"
-
-// Marks each secret that is made public. The valgrind check defines it.
-#ifndef OFFCENTER_DECLASSIFY
-#define OFFCENTER_DECLASSIFY(variable) ((void)0)
-#endif
+#include "offcenter/sampler/secret/words.h"
 
 namespace offcenter::internal {
 namespace {
@@ -22,15 +18,11 @@ constexpr double kCenterLimit = 0x1p62;
 [[noreturn]] void RefuseLargeCenter() {
   throw OutOfRange(
       "isochronous takes centers below 2^62 in magnitude for 64-bit results; pass one exact center for a "
-      "result "
-      "of any size");
+      "result of any size");
 }
 
-bool AnyUndecided(uint64_t flag) {
-  // Safe: whatever the center, it is 0 except with probability 2^-λ a draw.
-  OFFCENTER_DECLASSIFY(flag);
-  return flag != 0;
-}
+// Safe: whatever the center, it is 0 except with probability 2^-λ a draw.
+bool AnyUndecided(uint64_t flag) { return secret_word::Reveal(flag); }
 
 }  // namespace
 
@@ -44,10 +36,8 @@ void IsochronousInverter::RequireCenters(std::span<const double> centers) {
   constexpr uint64_t kGreatest = std::bit_cast<uint64_t>(kCenterLimit) - 1;
   uint64_t room = 0;
   for (const double center : centers) room |= kGreatest - (std::bit_cast<uint64_t>(center) & INT64_MAX);
-  uint64_t refused = room >> 63;
   // Safe: it is 0 for all centers that are not refused.
-  OFFCENTER_DECLASSIFY(refused);
-  if (refused == 0) return;
+  if (!secret_word::Reveal(room >> 63)) return;
   const auto bad = std::find_if(centers.begin(), centers.end(), [](double c) { return !std::isfinite(c); });
   if (bad == centers.end()) RefuseLargeCenter();
   throw InvalidArgument("a center must be finite, got " + std::to_string(*bad) + " at index " +

@@ -14,7 +14,7 @@
 #include <hwy/highway.h>
 
 #include "offcenter/sampler/hardened/horner-inl.h"
-#include "offcenter/sampler/hardened/secret_lanes-inl.h"
+#include "offcenter/sampler/secret/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE::secret {

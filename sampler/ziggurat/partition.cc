@@ -79,7 +79,7 @@ size_t Partition::TableBytes(int rectangles) {
   return (rows + 1) * sizeof(uint32_t) + (rows + kRowsPerMark - 1) / kRowsPerMark * sizeof(uint64_t);
 }
 
-// The discrete Gaussian is subgaussian: P(|x| > r) ≤ 2ρ(r), and that is 2^-λ here.
+// An |x| above r is at least the next integer, so P(|x| > r) ≤ 2ρ(r), and that is 2^-λ here.
 uint32_t Partition::BaseColumns(const Width& width, int security, int offset_bits) {
   return ColumnsAt(width, offset_bits, Rational(Integer(1), Integer(1) << (security + 1)));
 }

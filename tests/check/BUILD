@@ -11,14 +11,6 @@ offcenter_library(
 )
 
 offcenter_test(
-    name = "law_test",
-    deps = [
-        "//sampler/core:error",
-        "//sampler/gaussian:law",
-    ],
-)
-
-offcenter_test(
     name = "integer_check_test",
     deps = [
         ":findings",

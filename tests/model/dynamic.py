@@ -3,14 +3,20 @@
 from mpmath import mp, mpf
 from source import Stream
 
-DIGITS = 800
-# Callers make sigma and the center at this precision.
-PRECISION = DIGITS + 64
+# Callers make sigma and the center at this precision, which covers the digits of p at every sigma.
+PRECISION = 4500
 
 
-def uniform(stream: Stream) -> mpf:
+def side_bytes(sigma: mpf) -> int:
+    count = 96
+    while sigma > 2 ** (512 + 8 * (count - 96)):
+        count += 1
+    return count
+
+
+def uniform(stream: Stream, count: int) -> mpf:
     leading, side = stream.draw(4)
-    return mp.ldexp(2 * int.from_bytes(leading[::-1] + side.read(96), "big") + 1, -DIGITS - 1)
+    return mp.ldexp(2 * int.from_bytes(leading[::-1] + side.read(count), "big") + 1, -8 * (4 + count) - 1)
 
 
 def summed_quantile(p: mpf, sigma: mpf, center: mpf) -> int:
@@ -37,8 +43,9 @@ def wide_cdf(v: int, sigma: mpf, center: mpf) -> mpf:
 
 def draw(stream: Stream, sigma: mpf, center: mpf) -> int:
     """The least v with p < P(X <= v)."""
-    with mp.workprec(PRECISION):
-        p = uniform(stream)
+    count = side_bytes(sigma)
+    with mp.workprec(8 * count + 96):
+        p = uniform(stream, count)
         if sigma < 8:
             return summed_quantile(p, sigma, center)
         v = int(center + sigma * mp.sqrt(2) * mp.erfinv(2 * p - 1))

@@ -37,6 +37,9 @@ class DynamicTest(unittest.TestCase):
             ("--sigma", "1000000", "-1/3", 8),
             ("--s", "1e15", "7.5", 8),
             ("--sigma", str(2**512), "1/7", 3),
+            ("--sigma", str(2**100), "1/7", 8),
+            ("--s", str(3**600), "-1/3", 2),
+            ("--sigma", str(2**1543), "0", 1),
         ):
             with self.subTest(width=width):
                 drawn = sample(flag, width, f"--center={center}", "--count", str(count))

@@ -42,6 +42,7 @@ class ZigguratTest(unittest.TestCase):
 
     def test_beyond_64_bits(self) -> None:
         self.check(Ziggurat(mpf(2**512), 128, 8), "--sigma", "2^512", "--rectangles", "8", center=-(3**400))
+        self.check(Ziggurat(mpf(2**59), 128, 8), "--sigma", "2^59", "--rectangles", "8")
 
 
 if __name__ == "__main__":

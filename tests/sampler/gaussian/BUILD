@@ -17,11 +17,16 @@ offcenter_library(
 
 offcenter_test(
     name = "gaussian_test",
+    srcs = [
+        "gaussian_test.cc",
+        "law_test.cc",
+    ],
     deps = [
         ":known_quantiles",
         "//sampler/core:error",
         "//sampler/core:numbers",
         "//sampler/gaussian:cdf",
+        "//sampler/gaussian:law",
         "//sampler/gaussian:probability",
         "//sampler/gaussian:quantile",
     ],

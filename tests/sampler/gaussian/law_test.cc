@@ -57,22 +57,39 @@ TEST(Law, MatchesPlainSumsFarIntoBothTails) {
   }
 }
 
-// At σ = 2^512 the law is the normal one to about 1000 bits.
+// From σ = 2^512 on, the law is the normal one to 1000 bits or more.
 TEST(Law, MatchesTheNormalLawAtTheWidestSigma) {
-  const Integer sigma = Integer(1) << 512;
-  const Integer base = Integer(3) << 2000;
-  const GaussianLaw law(Width::Sigma(sigma), Rational(base + mpq_class(1, 2)));
-  const mpq_class root_two = Apply(mpfr_sqrt, 2);
-  const mpq_class root_pi = Apply(mpfr_gamma, mpq_class(1, 2));
-  for (const int k : {0, 1, 20, 100}) {
-    const mpq_class tail = Apply(mpfr_erfc, k / root_two) / 2;
-    ExpectClose(law.Tail(base + k * sigma, 300), tail, 300);
-    ExpectClose(law.Cdf(base - k * sigma, 300), tail, 300);
-    const mpq_class pmf = Apply(mpfr_exp, mpq_class(-k * k) / 2) / (sigma * root_two * root_pi);
-    ExpectClose(law.Pmf(base + k * sigma, 300), pmf, 300);
-    EXPECT_EQ(law.Pmf(base + k * sigma), Rational(pmf).ToDouble());
-    EXPECT_EQ(law.Tail(base + k * sigma), Rational(tail).ToDouble());
+  for (const int bits : {512, 4096}) {
+    const Integer sigma = Integer(1) << bits;
+    const Integer base = Integer(3) << 5000;
+    const GaussianLaw law(Width::Sigma(sigma), Rational(base + mpq_class(1, 2)));
+    const mpq_class root_two = Apply(mpfr_sqrt, 2);
+    const mpq_class root_pi = Apply(mpfr_gamma, mpq_class(1, 2));
+    for (const int k : {0, 1, 20, 100}) {
+      const mpq_class tail = Apply(mpfr_erfc, k / root_two) / 2;
+      ExpectClose(law.Tail(base + k * sigma, 300), tail, 300);
+      ExpectClose(law.Cdf(base - k * sigma, 300), tail, 300);
+      const mpq_class pmf = Apply(mpfr_exp, mpq_class(-k * k) / 2) / (sigma * root_two * root_pi);
+      ExpectClose(law.Pmf(base + k * sigma, 300), pmf, 300);
+      EXPECT_EQ(law.Pmf(base + k * sigma), Rational(pmf).ToDouble());
+      EXPECT_EQ(law.Tail(base + k * sigma), Rational(tail).ToDouble());
+    }
   }
+}
+
+// docs/error-budget.md bounds a tail from t on by ρ(⌊t⌋). That ρ(t) would not do shows at σ = 0.1 and c =
+// 1/2.
+TEST(Law, ATailIsBoundedAtTheIntegerBelowItsStart) {
+  for (const double sigma : {0.1, 0.5, 3.0}) {
+    for (const double center : {0.0, 0.001, 0.5, 0.999}) {
+      const GaussianLaw law(Width::Sigma(sigma), center);
+      for (int v = 1; v < 4; ++v) {
+        const double k = std::floor(v - center);
+        EXPECT_LE(law.Tail(v - 1), std::exp(-k * k / (2 * sigma * sigma)) * (1 + 1e-12));
+      }
+    }
+  }
+  EXPECT_EQ(GaussianLaw(Width::Sigma(0.1), 0.5).Tail(0), 0.5);
 }
 
 TEST(Law, TakesAWidthAsS) { ExpectClose(GaussianLaw(Width::S(100)).Pmf(0, 1000), mpq_class(1, 100), 1000); }

@@ -10,7 +10,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "offcenter/sampler/hardened/isochronous_table.h"
+#include "offcenter/sampler/secret/words.h"
 
 #include <hwy/highway.h>
 
@@ -25,6 +25,9 @@ HWY_INLINE Vector Splat(uint64_t value) { return hn::Set(Tag(), value); }
 HWY_INLINE Vector Read(const uint64_t* from) { return hn::Load(Tag(), from); }
 HWY_INLINE void Write(Vector value, uint64_t* to) { hn::Store(value, Tag(), to); }
 
+// A row is 2^kRowBits numbers of 32 bits, aligned to its size.
+constexpr int kRowBits = 4;
+
 // `yes` where the mask is all ones, `no` where it is zero.
 HWY_INLINE Vector Select(Vector mask, Vector yes, Vector no) { return no ^ (mask & (yes ^ no)); }
 
@@ -34,15 +37,11 @@ HWY_INLINE Vector Select(Vector mask, Vector yes, Vector no) { return no ^ (mask
 //   Tally(n, a, b) n + 1 where Less(a, b), and n elsewhere
 //   Product(a, b)  of the signed low halves
 //   ShiftCount(a)  the nearest number from 0 to 63, as Highway leaves longer shifts undefined; |a| < 2^31
-//   Picker(s)(row) row.segment[s] for each 32-bit half of s, without an address that depends on s
+//   Picker(s)(row) row[s] for each 32-bit half of s, without an address that depends on s
 
 #if HWY_TARGET == HWY_SCALAR
 
-HWY_INLINE Vector Opaque(Vector value) {
-  uint64_t lane = hn::GetLane(value);
-  __asm__("" : "+r"(lane));
-  return Splat(lane);
-}
+HWY_INLINE Vector Opaque(Vector value) { return Splat(secret_word::Opaque(hn::GetLane(value))); }
 
 HWY_INLINE Vector Less(Vector a, Vector b) { return Opaque(Splat(0) - hn::ShiftRight<63>(a - b)); }
 
@@ -58,19 +57,16 @@ HWY_INLINE Vector ShiftCount(Vector count) {
 
 class Picker {
  public:
-  HWY_INLINE explicit Picker(Vector segments) {
+  HWY_INLINE explicit Picker(Vector indices) {
     for (int half = 0; half < 2; ++half) {
-      const Vector segment = hn::ShiftRightSame(segments, 32 * half);
-      shift_[half] = hn::ShiftLeft<5>(segment & Splat(1));
-      for (int bit = 1; bit < kSegmentBits; ++bit)
-        set_[half][bit] = Less(Splat(0), segment & Splat(1 << bit));
+      const Vector index = hn::ShiftRightSame(indices, 32 * half);
+      shift_[half] = hn::ShiftLeft<5>(index & Splat(1));
+      for (int bit = 1; bit < kRowBits; ++bit) set_[half][bit] = Less(Splat(0), index & Splat(1 << bit));
     }
   }
 
-  HWY_INLINE Vector operator()(const LimbRow& row) const {
-    const auto pick = [&](int half) {
-      return hn::Shr(Among<kSegmentBits>(row.segment.data(), half), shift_[half]);
-    };
+  HWY_INLINE Vector operator()(const uint32_t* row) const {
+    const auto pick = [&](int half) { return hn::Shr(Among<kRowBits>(row, half), shift_[half]); };
     return (pick(0) & Splat(0xFFFFFFFF)) | hn::ShiftLeft<32>(pick(1));
   }
 
@@ -87,7 +83,7 @@ class Picker {
   }
 
   Vector shift_[2];
-  Vector set_[2][kSegmentBits];
+  Vector set_[2][kRowBits];
 };
 
 #else
@@ -121,17 +117,15 @@ HWY_INLINE Vector ShiftCount(Vector count) {
 // A permutation picks from each register's worth of the row, and the higher bits choose among those.
 class Picker {
  public:
-  HWY_INLINE explicit Picker(Vector segments)
+  HWY_INLINE explicit Picker(Vector indices)
       : lanes_(
-            hn::IndicesFromVec(Halves(), hn::BitCast(Halves(), segments) & hn::Set(Halves(), kHalves - 1))) {
-    for (int bit = kLaneBits; bit < kSegmentBits; ++bit) {
-      set_[bit] = hn::TestBit(hn::BitCast(Halves(), segments), hn::Set(Halves(), 1 << bit));
+            hn::IndicesFromVec(Halves(), hn::BitCast(Halves(), indices) & hn::Set(Halves(), kHalves - 1))) {
+    for (int bit = kLaneBits; bit < kRowBits; ++bit) {
+      set_[bit] = hn::TestBit(hn::BitCast(Halves(), indices), hn::Set(Halves(), 1 << bit));
     }
   }
 
-  HWY_INLINE Vector operator()(const LimbRow& row) const {
-    return hn::BitCast(Tag(), Among<kSegmentBits>(row.segment.data()));
-  }
+  HWY_INLINE Vector operator()(const uint32_t* row) const { return hn::BitCast(Tag(), Among<kRowBits>(row)); }
 
  private:
   using Halves = hn::Repartition<uint32_t, Tag>;
@@ -149,7 +143,7 @@ class Picker {
   }
 
   decltype(hn::IndicesFromVec(Halves(), hn::Zero(Halves()))) lanes_;
-  hn::Mask<Halves> set_[kSegmentBits];
+  hn::Mask<Halves> set_[kRowBits];
 };
 
 #endif
