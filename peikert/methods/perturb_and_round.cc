@@ -60,6 +60,8 @@ struct SetUp {
 
 SetUp LoadOrCompute(const FactorProblem& problem, const Transforms& transforms, const Tables& saved) {
   const Layout& layout = transforms.layout();
+  // Either way, so that a loaded sampler has the tables of a fresh one.
+  const FastTransform& paired = transforms.At(kPaired);
   const Table* log_w = saved.Find(kSavedLogW, 1);
   auto basis =
       log_w == nullptr ? std::nullopt : FastMatrix::Load(layout, kPaired, SavedBasis(problem.basis), saved);
@@ -69,7 +71,6 @@ SetUp LoadOrCompute(const FactorProblem& problem, const Transforms& transforms, 
             std::nullopt};
   }
   Factors factors = CheckedFactors(problem);
-  const FastTransform& paired = transforms.At(kPaired);
   return {factors.log_w, FastMatrix(paired, factors.basis, Ball(1)), RoundingMatrices(paired, factors),
           std::move(factors)};
 }
