@@ -5,8 +5,9 @@
 #include <cmath>
 
 #include "offcenter/catalogue/sampler.h"
-#include "offcenter/python/binding/arrays.h"
 #include "offcenter/python/binding/long_call.h"
+#include "offcenter/python/binding/output.h"
+#include "offcenter/python/binding/split_centers.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/dynamic/dynamic.h"
 
@@ -40,21 +41,12 @@ void DrawPieces(Rng& rng, Output& output, Narrow narrow, Wide wide) {
   });
 }
 
-// Fills `out` with draw(i) for `count` elements from `first` on.
-template <typename Draw>
-void OneByOne(size_t first, size_t count, IntegerVector& out, Draw draw) {
-  std::vector<Integer> draws(count);
-  WithGil([&] {
-    for (size_t i = 0; i < count; ++i) draws[i] = draw(first + i);
-  });
-  out.Assign(draws);
-}
-
+// For arrays of objects, which take longer to read than to draw at.
 template <typename Wide>
 void DrawWidePieces(Output& output, Wide wide) {
   IntegerVector draws;
-  InPieces(output.size(), 1 << 6, 1 << 12, [&](size_t first, size_t count) {
-    wide(first, count, draws);
+  InPieces(output.size(), 1 << 6, 1 << 16, [&](size_t first, size_t count) {
+    WithGil([&] { wide(first, count, draws); });
     output.Append(draws);
   });
 }
@@ -86,8 +78,19 @@ void DrawAround(const IntegerSampler& sampler, Rng& rng, nb::handle given, Outpu
 void DrawEach(const IntegerSampler& sampler, Rng& rng, nb::handle given, Output& output) {
   const View centers(given);
   RequireLength(centers.size(), output.size());
+  SplitCenters split(centers);
   const auto wide = [&](size_t first, size_t count, IntegerVector& out) {
-    OneByOne(first, count, out, [&](size_t i) { return sampler.Draw(centers.At(i), rng); });
+    split.Read(first, count);
+    if (split.are_integers()) {
+      sampler.DrawAround(0, rng, count, out);
+    } else {
+      // So that the refusal names the center, and not its fraction.
+      for (size_t i = 0; sampler.entry().integer_centers_only && i < count; ++i)
+        sampler.Draw(centers.At(first + i), rng);
+      const auto exact = [&](size_t i) { return split.Fraction(i); };
+      sampler.DrawNear(split.fractions(), SplitCenters::kRadius, exact, rng, out);
+    }
+    split.AddIntegers(out);
   };
   if (centers.holds_objects()) return DrawWidePieces(output, wide);
   ChooseType(sampler, output);
@@ -100,13 +103,22 @@ void DrawEach(const IntegerSampler& sampler, Rng& rng, nb::handle given, Output&
 }
 
 // The library's "element N: " counts within the piece that starts at `first`.
-std::string Renumbered(const Error& error, size_t first) {
-  constexpr std::string_view kStart = "element ";
-  std::string message = error.what();
-  if (!message.starts_with(kStart)) return message;
-  size_t digits = 0;
-  const size_t index = std::stoull(message.substr(kStart.size()), &digits);
-  return message.replace(kStart.size(), digits, std::to_string(first + index));
+template <typename Draw>
+void Renumbering(size_t first, Draw draw) {
+  const auto renumbered = [first](std::string message) {
+    constexpr std::string_view kStart = "element ";
+    if (!message.starts_with(kStart)) return message;
+    size_t digits = 0;
+    const size_t index = std::stoull(message.substr(kStart.size()), &digits);
+    return message.replace(kStart.size(), digits, std::to_string(first + index));
+  };
+  try {
+    draw();
+  } catch (const OutOfRange& error) {
+    throw OutOfRange(renumbered(error.what()));
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(renumbered(error.what()));
+  }
 }
 
 void DrawAtWidths(const Dynamic& sampler, Rng& rng, nb::handle given_widths, bool is_s,
@@ -115,23 +127,30 @@ void DrawAtWidths(const Dynamic& sampler, Rng& rng, nb::handle given_widths, boo
   const View centers(given_centers);
   RequireLength(widths.size(), output.size());
   RequireLength(centers.size(), output.size());
+  std::vector<Width> exact;
+  const auto read_widths = [&](size_t first, size_t count) {
+    if (widths.holds_doubles()) {
+      return (is_s ? DynamicWidths::S
+                   : DynamicWidths::Sigma)(widths.As<const double>().subspan(first, count));
+    }
+    exact.clear();
+    for (size_t i = first; i < first + count; ++i)
+      exact.push_back((is_s ? Width::S : Width::Sigma)(widths.At(i)));
+    return DynamicWidths(exact);
+  };
+  SplitCenters split(centers);
   const auto wide = [&](size_t first, size_t count, IntegerVector& out) {
-    OneByOne(first, count, out, [&](size_t i) {
-      return sampler.Sample(is_s ? Width::S(widths.At(i)) : Width::Sigma(widths.At(i)), centers.At(i), rng);
-    });
+    const DynamicWidths some = read_widths(first, count);
+    split.Read(first, count);
+    const auto near = DynamicCenters::Near(split.fractions(), SplitCenters::kRadius,
+                                           [&](size_t i) { return split.Fraction(i); });
+    Renumbering(first, [&] { sampler.SampleEach(some, near, rng, count, out); });
+    split.AddIntegers(out);
   };
   if (!widths.holds_doubles() || !centers.holds_doubles()) return DrawWidePieces(output, wide);
   const auto narrow = [&](size_t first, std::span<int64_t> out) {
-    const auto some_widths = widths.As<const double>().subspan(first, out.size());
-    const auto some_centers = centers.As<const double>().subspan(first, out.size());
-    try {
-      if (is_s) return sampler.SampleS(some_widths, some_centers, rng, out);
-      sampler.SampleSigma(some_widths, some_centers, rng, out);
-    } catch (const OutOfRange&) {
-      throw;
-    } catch (const InvalidArgument& error) {
-      throw InvalidArgument(Renumbered(error, first));
-    }
+    const auto some = centers.As<const double>().subspan(first, out.size());
+    Renumbering(first, [&] { sampler.SampleEach(read_widths(first, out.size()), some, rng, out); });
   };
   DrawPieces(rng, output, narrow, wide);
 }

@@ -1,4 +1,4 @@
-// Bases, centers and the samplers over lattices.
+// Centers, and the samplers over lattices.
 #include "offcenter/python/binding/lattices.h"
 
 #include <nanobind/stl/string.h>
@@ -6,95 +6,87 @@
 #include <algorithm>
 
 #include "offcenter/catalogue/sampler.h"
-#include "offcenter/peikert/table1.h"
 #include "offcenter/python/binding/long_call.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter::python {
 namespace {
 
-// None is the origin.
-Center ReadCenter(nb::handle given, bool coset) {
-  if (given.is_none()) return {};
-  const View view(given);
-  if (view.holds_doubles()) return Center::Around(view.As<const double>());
-  if (!view.holds_objects())
-    return coset ? Center::Coset(view.As<const int64_t>()) : Center::Around(view.As<const int64_t>());
-  if (coset) return Center::Coset(view.Integers(0, view.size()));
+Center ReadCenter(const View& view, size_t first, size_t count, bool coset) {
+  const auto point = [coset](const auto& values) {
+    return coset ? Center::Coset(values) : Center::Around(values);
+  };
+  if (view.holds_doubles()) return Center::Around(view.As<const double>().subspan(first, count));
+  if (!view.holds_objects()) return point(view.As<const int64_t>().subspan(first, count));
+  if (IntegerVector words; view.Words(first, count, words)) return point(words);
+  if (coset) return Center::Coset(view.Integers(first, count));
   std::vector<Rational> values;
-  for (size_t i = 0; i < view.size(); ++i) values.push_back(view.At(i));
+  for (size_t i = 0; i < count; ++i) values.push_back(view.At(first + i));
   return Center::Around(values);
 }
 
-// `source` is an Rng, the key of a derandomized draw, or a Perturbation.
+// `source` is an Rng, the key of a derandomized draw, or a Perturbation. `given` is None for the origin, or
+// an array of one center for all vectors or of one for each.
 void Draw(const LatticeSampler& sampler, nb::handle source, nb::handle given, bool coset,
-          nb::handle given_threads, Output& output) {
+          nb::handle given_threads, Output* vectors, Output* coordinates) {
   const int threads = ReadInt(given_threads, "threads");
-  const Center center = ReadCenter(given, coset);
-  if (!sampler.FitsInt64(center)) output.MayNotFit();
+  const size_t dimension = sampler.basis().dimension();
+  const auto points = given.is_none() ? std::nullopt : std::optional<View>(given);
+  std::vector<Center> centers;
+  const auto read = [&](size_t first, size_t count) {
+    centers.clear();
+    for (size_t i = first; i < first + count; ++i) {
+      centers.push_back(points ? ReadCenter(*points, i * dimension, dimension, coset) : Center());
+      if (vectors != nullptr && !sampler.FitsInt64(centers.back())) vectors->MayNotFit();
+    }
+  };
+  const bool one_for_all = !points || points->size() == dimension;
+  if (one_for_all) read(0, 1);
+
   Rng* rng = nb::isinstance<Rng>(source) ? nb::cast<Rng*>(source) : nullptr;
   std::optional<Key> key;
   std::optional<Perturbation> perturbation;
   if (nb::isinstance<nb::bytes>(source)) key = ReadKey(nb::borrow<nb::bytes>(source));
   // Taken while the GIL is held, so that only one thread gets it.
   if (rng == nullptr && !key) perturbation = std::move(nb::cast<Perturbation&>(source));
-  DrawVectors(output, sampler.basis().dimension(), threads, [&](size_t, std::span<IntegerVector> vectors) {
-    if (rng != nullptr) return sampler.SampleEach({&center, 1}, *rng, {vectors}, threads);
-    if (key) return sampler.SampleEachDerandomized({&center, 1}, *key, {vectors}, threads);
-    sampler.Complete(center, *std::move(perturbation), {vectors});
-  });
-}
 
-void BindBasis(nb::module_& module) {
-  nb::class_<Basis>(module, "Basis")
-      .def_static("build",
-                  [](nb::handle given) {
-                    std::vector<std::vector<Polynomial>> rows;
-                    for (const nb::handle row : given) {
-                      rows.emplace_back();
-                      for (const nb::handle entry : row) {
-                        rows.back().push_back(PyLong_Check(entry.ptr()) ? Polynomial{ReadInteger(entry)}
-                                                                        : ReadIntegers(entry));
-                      }
-                    }
-                    return Await([all = std::move(rows)] { return Basis(all); });
-                  })
-      .def("degree", &Basis::degree)
-      .def("rank", &Basis::rank)
-      .def("columns", &Basis::columns)
-      .def("coefficients",
-           [](const Basis& basis) {
-             std::vector<Integer> all;
-             for (size_t i = 0; i < basis.rank(); ++i) {
-               for (size_t j = 0; j < basis.columns(); ++j)
-                 all.insert(all.end(), basis.at(i, j).begin(), basis.at(i, j).end());
-             }
-             return Write(all);
-           })
-      .def("combine", [](const Basis& basis, nb::handle z) { return Write(basis.Combine(ReadIntegers(z))); });
-  module.def("table1", [](Rng& rng, nb::handle n) {
-    const Table1Instance instance = Await([degree = ReadDegree(n), key = rng.key()] {
-      Rng own(key);
-      return MakeTable1Instance(degree, own);
-    });
-    return nb::make_tuple(Basis(instance.basis), Write(instance.width.value()),
-                          Write(instance.paper_r.value()));
-  });
+  const auto draw = [&](size_t first, LatticeDraws draws) {
+    if (!one_for_all) {
+      const auto read_piece = [&] { read(first, std::max(draws.vectors.size(), draws.coordinates.size())); };
+      points->holds_objects() ? WithGil(read_piece) : read_piece();
+    }
+    if (rng != nullptr) return sampler.SampleEach(centers, *rng, draws, threads);
+    if (key) return sampler.SampleEachDerandomized(centers, *key, draws, threads);
+    sampler.Complete(centers[0], *std::move(perturbation), draws);
+  };
+  DrawVectors(vectors, dimension, threads, draw, coordinates, sampler.basis().coordinate_count());
 }
 
 }  // namespace
 
-void DrawVectors(Output& output, size_t dimension, int threads,
-                 const std::function<void(size_t, std::span<IntegerVector>)>& draw) {
-  // One thread works within its cache. Several need pieces that are worth starting them for.
+void DrawVectors(Output* output, size_t dimension, int threads,
+                 const std::function<void(size_t, LatticeDraws)>& draw, Output* coordinates,
+                 size_t coordinate_count) {
+  // One thread works within its cache, but on enough vectors for the methods that draw many side by side.
+  // Several threads need pieces that are worth starting them for.
   const size_t least = std::clamp(threads, 1, 1024);
+  const size_t side_by_side = std::clamp<size_t>((size_t{1} << 16) / dimension, 1, 64);
   const size_t coefficients = threads == 1 ? size_t{1} << 12 : size_t{1} << 19;
-  const size_t greatest = least * std::max<size_t>(1, coefficients / (dimension + 16));
+  const size_t greatest = least * std::max(side_by_side, coefficients / (dimension + 16));
+  const size_t total =
+      output != nullptr ? output->size() / dimension : coordinates->size() / coordinate_count;
   std::vector<IntegerVector> vectors;
-  InPieces(output.size() / dimension, least, greatest, [&](size_t first, size_t count) {
-    vectors.resize(std::max(vectors.size(), count));
-    draw(first, std::span(vectors).first(count));
-    for (size_t i = 0; i < count; ++i) output.Append(vectors[i]);
+  std::vector<IntegerVector> z;
+  InPieces(total, least, greatest, [&](size_t first, size_t count) {
+    const auto room = [count](const Output* wanted, std::vector<IntegerVector>& all) {
+      if (wanted == nullptr) return std::span<IntegerVector>();
+      all.resize(std::max(all.size(), count));
+      return std::span(all).first(count);
+    };
+    const LatticeDraws draws = {room(output, vectors), room(coordinates, z)};
+    draw(first, draws);
+    for (const IntegerVector& one : draws.vectors) output->Append(one);
+    for (const IntegerVector& one : draws.coordinates) coordinates->Append(one);
   });
 }
 
@@ -104,7 +96,6 @@ std::pair<LatticeAlgorithm, LatticeOptions> ReadMethod(const std::string& name, 
 }
 
 void BindLattices(nb::module_& module) {
-  BindBasis(module);
   nb::class_<Perturbation>(module, "Perturbation");  // NOLINT(bugprone-unused-raii): registers the type
   nb::class_<LatticeSampler>(module, "LatticeSampler")
       .def_static("build",
@@ -123,7 +114,13 @@ void BindLattices(nb::module_& module) {
                   })
       .def("basis", [](const LatticeSampler& sampler) { return Basis(sampler.basis()); })
       .def("r", [](const LatticeSampler& sampler) { return Write(sampler.r()); })
-      .def("draw", Draw, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
+      .def("smoothing",
+           [](const LatticeSampler& sampler) {
+             return sampler.options().smoothing ? Write(*sampler.options().smoothing) : nb::none();
+           })
+      .def("ratio_log2", &LatticeSampler::ratio_log2)
+      .def("draw", Draw, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(),
+           nb::arg().none())
       .def("perturb", [](const LatticeSampler& sampler, Rng& rng) {
         std::optional<Perturbation> perturbation;
         WithoutGil([&] { perturbation = sampler.Perturb(rng); });

@@ -4,14 +4,15 @@
 #include <functional>
 
 #include "offcenter/peikert/lattice_sampler.h"
-#include "offcenter/python/binding/arrays.h"
+#include "offcenter/python/binding/output.h"
 
 namespace offcenter::python {
 
-// Fills the output with vectors of `dimension` integers. Without the GIL, draw(first, vectors) gives them
-// piece by piece.
-void DrawVectors(Output& output, size_t dimension, int threads,
-                 const std::function<void(size_t, std::span<IntegerVector>)>& draw);
+// Fills the output with vectors of `dimension` integers, and `coordinates` with as many of
+// `coordinate_count`. Either may be null. Without the GIL, draw(first, draws) gives them piece by piece.
+void DrawVectors(Output* output, size_t dimension, int threads,
+                 const std::function<void(size_t, LatticeDraws)>& draw, Output* coordinates = nullptr,
+                 size_t coordinate_count = 0);
 
 // From the name of a method, and the catalogue's options.
 std::pair<LatticeAlgorithm, LatticeOptions> ReadMethod(const std::string& name, const nb::dict& options);

@@ -9,6 +9,8 @@
 #include <future>
 #include <thread>
 
+#include "offcenter/sampler/core/memory.h"
+
 namespace offcenter::python {
 namespace {
 
@@ -16,7 +18,7 @@ using Clock = std::chrono::steady_clock;
 
 // Taking the GIL back from a busy thread costs 5 ms, so it is done rarely.
 constexpr auto kSignalInterval = std::chrono::milliseconds(100);
-constexpr auto kPieceTime = std::chrono::milliseconds(10);
+constexpr auto kPieceTime = std::chrono::milliseconds(25);
 
 void HandleSignals() {
   if (PyErr_CheckSignals() != 0) throw nanobind::python_error();
@@ -35,6 +37,7 @@ auto TakeGil(Take take) {
 
 std::exception_ptr FailureOf(const std::function<void()>& work) {
   try {
+    const MemoryGuard guard;
     work();
   } catch (const std::exception&) {
     return std::current_exception();
@@ -79,7 +82,10 @@ void InPieces(size_t total, size_t least, size_t greatest, const std::function<v
 }
 
 void AwaitThread(std::function<void()> work) {
-  std::packaged_task<void()> task(std::move(work));
+  std::packaged_task<void()> task([own = std::move(work)] {
+    const MemoryGuard guard;
+    own();
+  });
   std::future<void> result = task.get_future();
   std::thread(std::move(task)).detach();
   for (bool ready = false; !ready; HandleSignals()) {

@@ -1,4 +1,5 @@
-// Work that runs without the GIL, and that Ctrl-C interrupts.
+// Work that runs without the GIL, and that Ctrl-C interrupts. If memory runs out in it, Python gets a
+// MemoryError.
 #pragma once
 
 #include <cstddef>

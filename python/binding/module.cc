@@ -1,8 +1,9 @@
 // offcenter._core. The package checks shapes, documents, and holds a source's lock during each call.
 #include <nanobind/stl/string.h>
 
-#include "offcenter/python/binding/arrays.h"
+#include "offcenter/peikert/basis.h"
 #include "offcenter/python/binding/long_call.h"
+#include "offcenter/python/binding/output.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/gaussian/law.h"
@@ -10,8 +11,8 @@
 namespace offcenter::python {
 namespace {
 
-void Raise(const char* name, const Error& error) {
-  PyErr_Format(nb::module_::import_("offcenter._errors").attr(name).ptr(), "%s", error.what());
+void Raise(const char* name, const Error& error, const char* advice = "") {
+  PyErr_Format(nb::module_::import_("offcenter._errors").attr(name).ptr(), "%s%s", error.what(), advice);
 }
 
 void Translate(const std::exception_ptr& failure, void* /*payload*/) {
@@ -21,6 +22,8 @@ void Translate(const std::exception_ptr& failure, void* /*payload*/) {
     Raise("OutOfRange", error);
   } catch (const ParseError& error) {
     Raise("ParseError", error);
+  } catch (const DependentRows& error) {
+    Raise("InvalidArgument", error, "; Basis.from_generators takes rows of integers that are dependent");
   } catch (const InvalidArgument& error) {
     Raise("InvalidArgument", error);
   } catch (const PrecisionExhausted& error) {
@@ -74,10 +77,14 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   nb::register_exception_translator(Translate);
   module.attr("STREAM_VERSION") = offcenter::kStreamVersion;
   module.attr("__version__") = OFFCENTER_VERSION;
-  nb::class_<Output>(module, "Output").def(nb::init<nb::object, bool>()).def("finish", &Output::Finish);
+  nb::class_<Output>(module, "Output")
+      .def(nb::init<nb::object, bool, nb::handle>(), nb::arg(), nb::arg(), nb::arg().none())
+      .def("finish", &Output::Finish);
   BindSource(module);
   BindSamplers(module);
   BindIntegers(module);
+  BindBases(module);
+  BindCovariances(module);
   BindLattices(module);
   BindNtru(module);
   BindLaw(module);

@@ -3,6 +3,7 @@
 #include <nanobind/stl/string.h>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/integer_vector.h"
 
 namespace offcenter::python {
 namespace {
@@ -20,6 +21,12 @@ std::string_view ReadText(nb::handle text) {
   const char* data = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
   if (data == nullptr) throw nb::python_error();
   return {data, static_cast<size_t>(size)};
+}
+
+bool ReadSmall(nb::handle value, int64_t& out) {
+  int overflow = 1;
+  if (PyLong_Check(value.ptr())) out = PyLong_AsLongAndOverflow(value.ptr(), &overflow);
+  return overflow == 0;
 }
 
 // Kept for good, as a static object would be released after the interpreter has gone.
@@ -41,13 +48,51 @@ void RequireLength(size_t given, size_t wanted) {
   throw InvalidArgument("expected " + std::to_string(wanted) + " elements, got " + std::to_string(given));
 }
 
-// Large integers cross in hex, which takes linear time and is free of Python's limit on decimal digits.
+#if PY_VERSION_HEX >= 0x030D0000
+
+size_t CountWords(nb::handle value) {
+  return (PyLong_AsNativeBytes(value.ptr(), nullptr, 0, Py_ASNATIVEBYTES_LITTLE_ENDIAN) + 7) / 8;
+}
+
+void ToWords(nb::handle value, std::span<uint64_t> words) {
+  PyLong_AsNativeBytes(value.ptr(), words.data(), std::ssize(words) * 8, Py_ASNATIVEBYTES_LITTLE_ENDIAN);
+}
+
+nb::object FromWords(std::span<const uint64_t> words) {
+  return Own(PyLong_FromNativeBytes(words.data(), words.size_bytes(), Py_ASNATIVEBYTES_LITTLE_ENDIAN));
+}
+
+#else
+
+size_t CountWords(nb::handle value) { return _PyLong_NumBits(value.ptr()) / 64 + 1; }
+
+void ToWords(nb::handle value, std::span<uint64_t> words) {
+  _PyLong_AsByteArray(reinterpret_cast<PyLongObject*>(value.ptr()), reinterpret_cast<uint8_t*>(words.data()),
+                      words.size_bytes(), 1, 1);
+}
+
+nb::object FromWords(std::span<const uint64_t> words) {
+  return Own(_PyLong_FromByteArray(reinterpret_cast<const uint8_t*>(words.data()), words.size_bytes(), 1, 1));
+}
+
+#endif
+
+bool ReadSmallRatio(nb::handle value, int64_t& numerator, int64_t& denominator) {
+  denominator = 1;
+  if (!value.type().is(FractionType())) return ReadSmall(value, numerator);
+  // The public names are properties, which take several times as long as these slots.
+  static PyObject* const top = PyUnicode_InternFromString("_numerator");
+  static PyObject* const bottom = PyUnicode_InternFromString("_denominator");
+  return ReadSmall(nb::getattr(value, top, Py_None), numerator) &&
+         ReadSmall(nb::getattr(value, bottom, Py_None), denominator);
+}
+
 Integer ReadInteger(nb::handle value) {
   if (!PyLong_Check(value.ptr())) return ReadInteger(Converted("whole", value));
-  int overflow = 0;
-  const long small = PyLong_AsLongAndOverflow(value.ptr(), &overflow);
-  if (overflow == 0) return small;
-  return Integer(nb::cast<std::string>(Own(PyNumber_ToBase(value.ptr(), 16))), 0);
+  if (int64_t small = 0; ReadSmall(value, small)) return small;
+  IntegerVector one;
+  ToWords(value, one.Reset(1, CountWords(value)));
+  return one[0];
 }
 
 Rational ReadRational(nb::handle value) {
@@ -100,7 +145,7 @@ catalogue::Options ReadOptions(const nb::dict& given) {
 
 nb::object Write(const Integer& value) {
   if (value.fits_slong_p()) return Own(PyLong_FromLong(value.get_si()));
-  return Own(PyLong_FromString(value.get_str(16).c_str(), nullptr, 16));
+  return FromWords(IntegerVector({&value, 1}).data());
 }
 
 nb::object Write(const Rational& value) {

@@ -5,20 +5,31 @@
 #include <nanobind/nanobind.h>
 
 #include <span>
-#include <string_view>
 
 #include "offcenter/catalogue/options.h"
 #include "offcenter/sampler/core/key.h"
+#include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/width.h"
 
 namespace offcenter::python {
 
 namespace nb = nanobind;
 
+// For calls that keep the GIL but may take much memory from GMP or FLINT.
+using Guarded = nb::call_guard<MemoryGuard>;
+
 // Takes over a new reference, or throws the error that left it null.
 nb::object Own(PyObject* result);
 
 void RequireLength(size_t given, size_t wanted);
+
+// Python's own integers as words of two's complement, with the least significant first.
+size_t CountWords(nb::handle value);
+void ToWords(nb::handle value, std::span<uint64_t> words);
+nb::object FromWords(std::span<const uint64_t> words);
+
+// The numerator and the denominator of an int or a Fraction, if both fit.
+bool ReadSmallRatio(nb::handle value, int64_t& numerator, int64_t& denominator);
 
 Integer ReadInteger(nb::handle value);
 Rational ReadRational(nb::handle value);
@@ -39,6 +50,8 @@ nb::tuple Write(const Width& width);
 
 void BindSamplers(nb::module_& module);
 void BindIntegers(nb::module_& module);
+void BindBases(nb::module_& module);
+void BindCovariances(nb::module_& module);
 void BindLattices(nb::module_& module);
 void BindNtru(nb::module_& module);
 

@@ -19,7 +19,7 @@ from ._basis import Basis, Table1, table1
 from ._dynamic import Dynamic
 from ._errors import Error, InvalidArgument, OutOfRange, ParseError, PrecisionExhausted, SystemFailure
 from ._integers import Cdt, HardenedZiggurat, IntegerSampler, Isochronous, LazyCdt, TaylorCdt, TwinCdt, Ziggurat
-from ._lattices import HybridSampler, LatticeSampler, PeikertSampler, Perturbation
+from ._lattices import HybridSampler, KleinSampler, LatticeSampler, PeikertSampler, Perturbation
 from ._law import cdf, pmf, tail
 from ._ntru import NtruKey, NtruPublicKey
 from ._preimages import PreimageSampler
@@ -37,6 +37,7 @@ __all__ = [
     "IntegerSampler",
     "InvalidArgument",
     "Isochronous",
+    "KleinSampler",
     "LatticeSampler",
     "LazyCdt",
     "NtruKey",

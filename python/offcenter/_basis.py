@@ -5,29 +5,60 @@ from typing import Any, NamedTuple
 
 from . import _core
 from ._rng import Rng, locked
-from ._values import Array, Numbers, is_array, whole, wholes
+from ._values import Array, Numbers, is_array, listed, whole, wholes
 from ._wrapper import wrap
 
 
+def _entry(entry: Any) -> Any:
+    return entry if type(entry) in (int, list) else wholes(entry).tolist() if is_array(entry) else whole(entry)
+
+
+def _entries(rows: Numbers) -> list[list[Any]]:
+    rows = listed(rows)
+    if not is_array(rows) or not all(map(is_array, rows)):
+        raise TypeError("a basis is a sequence of rows; Basis.ideal(g) makes one from a single polynomial")
+    return [list(map(_entry, listed(row))) for row in rows]
+
+
 class Basis:
-    """A k×k matrix whose rows span a lattice.
+    """A k×m matrix whose rows are independent and span a lattice. Usually m = k, and never less.
 
     Its entries are integers, or polynomials of Z[x]/(x^N+1) as N coefficients each, constant term first. N is a
-    power of two. A vector is its k polynomials, one after another.
+    power of two. A vector is its m polynomials, one after another.
     """
 
     _native: _core.Basis
 
     def __init__(self, rows: Numbers) -> None:
-        if not is_array(rows) or not all(map(is_array, rows)):
-            raise TypeError("a basis is a sequence of rows; Basis.ideal(g) makes one from a single polynomial")
-        entries = [[wholes(entry) if is_array(entry) else whole(entry) for entry in row] for row in rows]
-        self._native = _core.Basis.build(entries)
+        self._native = _core.Basis.build(_entries(rows))
 
     @staticmethod
     def ideal(g: Numbers) -> "Basis":
         """The ideal (g), where N is the number of g's coefficients."""
         return Basis([[wholes(g)]])
+
+    @staticmethod
+    def from_generators(rows: Numbers) -> "Basis":
+        """An LLL-reduced basis of the lattice that these rows of integers generate. They may be dependent.
+
+        Another build of FLINT, or another processor, may give another basis and so other seeded draws. Where they
+        must be the same everywhere, reduce once and keep the result.
+        """
+        return wrap(Basis, _core.Basis.from_generators(_entries(rows)))
+
+    @staticmethod
+    def qary(a: Numbers, q: int) -> "Basis":
+        """The lattice of the x with x = s·A mod q for some s, in Hermite normal form. Usually `reduce` follows."""
+        return wrap(Basis, _core.Basis.qary(_entries(a), q, False))
+
+    @staticmethod
+    def qary_kernel(a: Numbers, q: int) -> "Basis":
+        """The lattice of the x with A·x = 0 mod q, in the same form."""
+        return wrap(Basis, _core.Basis.qary(_entries(a), q, True))
+
+    def reduce(self) -> "Basis":
+        """The basis that `from_generators` makes of these rows, for N = 1."""
+        return wrap(Basis, self._native.reduce())
 
     @property
     def degree(self) -> int:
@@ -40,13 +71,18 @@ class Basis:
         return self._native.rank()
 
     @property
+    def columns(self) -> int:
+        """m."""
+        return self._native.columns()
+
+    @property
     def dimension(self) -> int:
-        """kN, the length of a vector."""
-        return self.rank * self.degree
+        """mN, the length of a vector."""
+        return self.columns * self.degree
 
     @property
     def rows(self) -> list[list[list[int]]]:
-        """k rows of k polynomials."""
+        """k rows of m polynomials."""
         rows: list[list[list[int]]] = self._native.coefficients().reshape(self.rank, -1, self.degree).tolist()
         return rows
 
@@ -64,7 +100,8 @@ class Basis:
         return Basis, (self.rows,)
 
     def __repr__(self) -> str:
-        return f"<offcenter.Basis rank={self.rank}, degree={self.degree}>"
+        columns = f", columns={self.columns}" if self.columns != self.rank else ""
+        return f"<offcenter.Basis rank={self.rank}{columns}, degree={self.degree}>"
 
 
 class Table1(NamedTuple):

@@ -8,7 +8,7 @@ from . import _core
 from ._draws import counts, draw, output
 from ._rng import Rng, locked
 from ._sampler import Bounded
-from ._values import Array, Number, Numbers, Size, as_array, hex_digits, is_array, one_width, packed
+from ._values import Array, Modulus, Number, Numbers, Size, as_array, hex_digits, is_array, one_width, packed
 
 
 def _doubles_if_exact(array: Array) -> Array:
@@ -17,7 +17,7 @@ def _doubles_if_exact(array: Array) -> Array:
 
 
 class Dynamic(Bounded):
-    """Draws at any center and any σ from 0.1 to 2**512, with no table for σ. Not constant time.
+    """Draws at any center and any σ from 0.1 to 2**4096, with no table for σ. Not constant time.
 
     Give the width to each call, or here for the calls that give none.
     """
@@ -43,6 +43,7 @@ class Dynamic(Bounded):
         sigma: Number | None = None,
         s: Number | None = None,
         rng: Rng | None = None,
+        modulus: int | None = None,
     ) -> int: ...
     @overload
     def sample(
@@ -54,6 +55,7 @@ class Dynamic(Bounded):
         s: Number | Numbers | None = None,
         rng: Rng | None = None,
         out: Array | None = None,
+        modulus: Modulus | None = None,
     ) -> Array: ...
     def sample(
         self,
@@ -64,16 +66,17 @@ class Dynamic(Bounded):
         s: Number | Numbers | None = None,
         rng: Rng | None = None,
         out: Array | None = None,
+        modulus: Modulus | None = None,
     ) -> Any:
         """As `IntegerSampler.sample`. The width may be an array too, which is broadcast with the centers."""
         given, is_s = self._width(sigma, s)
         if not is_array(given):
-            if size is None and out is None and not is_array(center):
+            if size is None and out is None and modulus is None and not is_array(center):
                 return locked(rng, self._native_dynamic.one, (given, is_s), center)
-            return draw(self._native_dynamic.at((given, is_s)), center, size, rng, out)
+            return draw(self._native_dynamic.at((given, is_s)), center, size, rng, out, modulus)
         widths, centers = _doubles_if_exact(as_array(given)), _doubles_if_exact(as_array(center))
-        shape = counts(size, out, np.broadcast_shapes(widths.shape, centers.shape))
-        result = output(shape, out)
+        shape = counts(size, out, modulus, np.broadcast_shapes(widths.shape, centers.shape))
+        result = output(shape, out, modulus)
         locked(rng, self._native_dynamic.each, packed(widths, shape, out), is_s, packed(centers, shape, out), result)
         return result.finish()
 

@@ -6,7 +6,7 @@ from . import _core
 from ._draws import draw
 from ._rng import Rng
 from ._sampler import Sampler
-from ._values import Array, Number, Numbers, Size, hex_digits, width
+from ._values import Array, Modulus, Number, Numbers, Size, hex_digits, width
 
 
 class IntegerSampler(Sampler):
@@ -18,7 +18,9 @@ class IntegerSampler(Sampler):
         self._native = _core.IntegerSampler.build(algorithm, width(sigma, s), options)
 
     @overload
-    def sample(self, center: Number = 0, size: None = None, *, rng: Rng | None = None) -> int: ...
+    def sample(
+        self, center: Number = 0, size: None = None, *, rng: Rng | None = None, modulus: int | None = None
+    ) -> int: ...
     @overload
     def sample(
         self,
@@ -27,6 +29,7 @@ class IntegerSampler(Sampler):
         *,
         rng: Rng | None = None,
         out: Array | None = None,
+        modulus: Modulus | None = None,
     ) -> Array: ...
     def sample(
         self,
@@ -35,14 +38,18 @@ class IntegerSampler(Sampler):
         *,
         rng: Rng | None = None,
         out: Array | None = None,
+        modulus: Modulus | None = None,
     ) -> Any:
         """One draw around `center`, an array of `size` draws, or one draw for each of an array of centers.
 
         Centers are exact: a float means that float, and the text "1/3" that fraction. The result is an int or an
         array of int64; where a draw might not fit, an array of Python integers. `out` is an int64 array to fill.
         Without `rng`, the operating system seeds the call. How draws are split into calls never changes them.
+
+        With `modulus`, the result holds the draws' residues in [0, modulus), as int64 for moduli up to 2**63. A
+        sequence of moduli adds a first axis, with one entry for each.
         """
-        return draw(self._native, center, size, rng, out)
+        return draw(self._native, center, size, rng, out, modulus)
 
     @property
     def bytes_per_draw(self) -> int:
@@ -99,7 +106,9 @@ class TaylorCdt(Cdt):
 
 
 class Ziggurat(IntegerSampler):
-    """The discrete Ziggurat, for integer centers and σ from 0.3 to 2**512. Not constant time.
+    """The discrete Ziggurat, for integer centers and σ from 0.3 to 2**4096. Not constant time.
+
+    Past σ = 2**49 its arrays hold Python integers, unless `out` or `modulus` asks for int64.
 
     Seeded output depends on `rectangles`, which `memory` halves until the tables take at most that many bytes.
     `straight_line` and `precompute_rho` change only the speed.

@@ -2,22 +2,55 @@
 
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, overload
 
 from . import _core
 from ._basis import Basis
-from ._draws import counts, output
+from ._draws import Shape, counts, output
 from ._errors import InvalidArgument
 from ._rng import Rng, Seed, key_of, locked
-from ._sampler import Sampler, as_sigma
-from ._values import Array, Number, Numbers, Size, as_array, as_integers, packed, width
+from ._sampler import Described, Sampler, as_sigma
+from ._values import Array, Modulus, Number, Numbers, Size, as_array, as_integers, packed, width
 from ._wrapper import require, wrap
 
 Rounding: TypeAlias = Literal["twin", "lazy", "taylor"]
 
+_DEFAULT_KNOBS = dict(rounding="lazy", tables=None, lookup_bytes=2, taylor_degree=4)
 
-def _native_basis(basis: Basis | Numbers) -> _core.Basis:
+
+def lattice_options(
+    security: int,
+    smoothing: Number | None,
+    r: Number | None,
+    rounding: Rounding = "lazy",
+    tables: int | None = None,
+    lookup_bytes: int = 2,
+    taylor_degree: int = 4,
+) -> dict[str, object]:
+    knobs = dict(rounding=rounding, tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
+    # A method without rounding refuses its options, unless they were left alone.
+    changed = {name: value for name, value in knobs.items() if value != _DEFAULT_KNOBS[name]}
+    return dict(security=security, smoothing=smoothing, r=r, **changed)
+
+
+def _switch(coordinates: bool) -> bool:
+    if coordinates not in (False, True):
+        raise InvalidArgument(f"coordinates must be False or True here, got {coordinates!r}")
+    return coordinates
+
+
+def _native_basis(basis: Basis | Numbers | None) -> _core.Basis:
+    if basis is None:
+        raise TypeError("give a basis, or its rows")
     return (basis if isinstance(basis, Basis) else Basis(basis))._native
+
+
+def _native_covariance(covariance: Numbers, basis: Basis | Numbers | None) -> tuple[_core.Covariance, _core.Basis]:
+    array = as_array(covariance)
+    if array.ndim not in (2, 3) or array.shape[0] != array.shape[1] or array.size == 0:
+        raise InvalidArgument(f"a covariance has the shape (m, m) or (m, m, N), got {array.shape}")
+    matrix = _core.Covariance.build(packed(array, array.shape), len(array), array[0, 0, ...].size)
+    return matrix, matrix.integer_basis() if basis is None else _native_basis(basis)
 
 
 class Perturbation:
@@ -30,42 +63,71 @@ class Perturbation:
         raise TypeError("a perturbation serves one draw, so it cannot be copied or pickled")
 
 
-class LatticeSampler(Sampler):
-    """The base of PeikertSampler and HybridSampler, which draw v with weight exp(-‖v-c‖²/2σ²). Not constant time.
+class OverLattice(Described):
+    """What the samplers of lattice vectors and of preimages both report."""
 
-    `basis` is a Basis or its rows. A width below `least_sigma(basis)` is refused. `r` is the rounding width, as
-    a σ. `rounding` and the arguments after it are those of `Cdt`, and never change the output.
+    @cached_property
+    def _native_lattice(self) -> _core.LatticeSampler:
+        return _core.LatticeSampler.inside(self._native)
+
+    @property
+    def smoothing(self) -> Fraction:
+        """The ε of the smoothing parameter."""
+        return self._native_lattice.smoothing() or Fraction(1, 2 ** (self.security + 4))
+
+    @property
+    def ratio_log2(self) -> float:
+        """log₂ δ: with ideal integer draws, each vector's probability is within a factor 1 ± δ of the true one."""
+        return self._native_lattice.ratio_log2()
+
+
+class LatticeSampler(OverLattice, Sampler):
+    """The base of the samplers that draw v from a lattice with weight exp(-‖v-c‖²/2σ²). Not constant time.
+
+    `basis` is a Basis or its rows. A width below `least_sigma(basis)` is refused. `smoothing` is ε, from 2**-512 to
+    2**-4 and by default 2**-(security + 4). A larger one allows a smaller σ, and the distance is then near ε.
+
+    `r` is the rounding width, as a σ. `rounding` and the arguments after it are those of `Cdt`, and never change the
+    output. KleinSampler takes none of these.
     """
 
     def __init__(
         self,
-        basis: Basis | Numbers,
+        basis: Basis | Numbers | None = None,
         *,
         sigma: Number | None = None,
         s: Number | None = None,
+        covariance: Numbers | None = None,
         security: int = 128,
+        smoothing: Number | None = None,
         r: Number | None = None,
         rounding: Rounding = "lazy",
         tables: int | None = None,
         lookup_bytes: int = 2,
         taylor_degree: int = 4,
     ) -> None:
-        if type(self) is LatticeSampler:
-            raise TypeError("choose PeikertSampler or HybridSampler")
-        knobs = dict(rounding=rounding, tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
-        options = dict(security=security, r=r, **knobs)
-        self._native = _core.LatticeSampler.build(_native_basis(basis), width(sigma, s), self.algorithm, options)
-
-    @cached_property
-    def _native_lattice(self) -> _core.LatticeSampler:
-        return _core.LatticeSampler.inside(self._native)
+        options = lattice_options(security, smoothing, r, rounding, tables, lookup_bytes, taylor_degree)
+        if covariance is None:
+            self._native = _core.LatticeSampler.build(_native_basis(basis), width(sigma, s), self._method(), options)
+        elif sigma is None and s is None and self._method() == "peikert":
+            matrix, rows = _native_covariance(covariance, basis)
+            self._native = matrix.sampler(rows, options)
+        else:
+            raise TypeError("only PeikertSampler takes a covariance, and then no width")
 
     @classmethod
-    def least_sigma(cls, basis: Basis | Numbers, *, security: int = 128, r: Number | None = None) -> Fraction:
-        """The least safe σ for this basis, rounded up to six significant digits."""
+    def _method(cls) -> str:
         if cls is LatticeSampler:
-            raise TypeError("choose PeikertSampler or HybridSampler")
-        return _core.LatticeSampler.least_sigma(_native_basis(basis), cls.algorithm, dict(security=security, r=r))
+            raise TypeError("choose PeikertSampler, HybridSampler or KleinSampler")
+        return cls.algorithm
+
+    @classmethod
+    def least_sigma(
+        cls, basis: Basis | Numbers, *, security: int = 128, smoothing: Number | None = None, r: Number | None = None
+    ) -> Fraction:
+        """The least safe σ for this basis, rounded up to six significant digits."""
+        options = lattice_options(security, smoothing, r)
+        return _core.LatticeSampler.least_sigma(_native_basis(basis), cls._method(), options)
 
     @property
     def basis(self) -> Basis:
@@ -77,68 +139,192 @@ class LatticeSampler(Sampler):
         """The rounding width, as a σ."""
         return as_sigma(self._native_lattice.r())
 
+    @overload
+    def sample(self, *args: Any, coordinates: Literal["both"], **options: Any) -> tuple[Array, Array]: ...
+    @overload
     def sample(
         self,
         center: Numbers | None = None,
         size: Size | None = None,
         *,
         coset: Numbers | None = None,
+        centers: Numbers | None = None,
+        cosets: Numbers | None = None,
         rng: Rng | None = None,
         threads: int = 1,
         out: Array | None = None,
-    ) -> Array:
-        """A vector of kN integers, or `size` of them: lattice points around `center`, or points of `coset` + L.
+        modulus: Modulus | None = None,
+        coordinates: bool = False,
+    ) -> Array: ...
+    def sample(  # type: ignore[misc]  # the first form abbreviates these parameters
+        self,
+        center: Numbers | None = None,
+        size: Size | None = None,
+        *,
+        coset: Numbers | None = None,
+        centers: Numbers | None = None,
+        cosets: Numbers | None = None,
+        rng: Rng | None = None,
+        threads: int = 1,
+        out: Array | None = None,
+        modulus: Modulus | None = None,
+        coordinates: bool | Literal["both"] = False,
+    ) -> Any:
+        """A vector of mN integers, or `size` of them: lattice points around `center`, or points of `coset` + L.
 
-        The result is of int64, unless a coefficient might not fit; then it holds Python integers. `out` is an
-        int64 array to fill. Neither `threads` nor how the vectors are split into calls changes them.
+        `centers` or `cosets` gives one vector for each of its rows. The result is of int64, unless a coefficient
+        might not fit; then it holds Python integers. `out` is an int64 array to fill, and `modulus` is as for
+        `IntegerSampler.sample`. Neither `threads` nor how the vectors are split into calls changes them.
+
+        With `coordinates=True` the result holds each vector's kN integers z in its place, where the vector is z·B or
+        coset + z·B. They are int64 if all fit. `coordinates="both"` gives the pair of the result and the z.
         """
-        return locked(rng, self._draw, center, coset, counts(size, out, vector_axes=1), threads, out)
+        points, is_coset, given = self._points(center, coset, centers, cosets)
+        shape = counts(size, out, modulus, given or (), tail=1)
+        if points is not None and given is not None:
+            points = packed(points, (*shape, points.shape[-1]), out)
+        if coordinates not in (False, True, "both"):
+            raise InvalidArgument(f'coordinates must be False, True or "both", got {coordinates!r}')
+        results = locked(rng, self._draw, points, is_coset, shape, threads, out, modulus, coordinates)
+        return tuple(results) if coordinates == "both" else results[0]
 
-    def sample_derandomized(self, center: Numbers | None = None, *, coset: Numbers | None = None, seed: Seed) -> Array:
-        """The one vector for this center or coset under `seed`, which is as secret as the basis."""
-        return self._draw(key_of(seed), center, coset)
+    def sample_derandomized(
+        self,
+        center: Numbers | None = None,
+        *,
+        coset: Numbers | None = None,
+        centers: Numbers | None = None,
+        cosets: Numbers | None = None,
+        seed: Seed,
+        threads: int = 1,
+        out: Array | None = None,
+        modulus: Modulus | None = None,
+        coordinates: bool = False,
+    ) -> Array:
+        """The one vector for each center or coset under `seed`, which is as secret as the basis. See `sample`.
+
+        A coset has one answer for each representative, and two answers differ by a short lattice vector. So reduce a
+        coset to a canonical representative first. Under a secret basis, it must also be the output of a hash.
+        """
+        points, is_coset, given = self._points(center, coset, centers, cosets)
+        if points is not None and given is not None:
+            points = packed(points, points.shape, out)
+        return self._draw(key_of(seed), points, is_coset, given or (), threads, out, modulus, _switch(coordinates))[0]
 
     def perturb(self, *, rng: Rng | None = None) -> Perturbation:
-        """The half of a draw that needs no center. Never replay a seed's perturbations with other centers."""
+        """The half of a draw that needs no center. It saves little time.
+
+        Never replay a seed's perturbations with other centers. For that reason a forked child is refused a seeded
+        source of its parent's: it must make one of its own, with a `vector_index` that nobody else uses.
+        """
         return Perturbation(locked(rng, self._native_lattice.perturb))
 
     def complete(
-        self, perturbation: Perturbation, center: Numbers | None = None, *, coset: Numbers | None = None
+        self,
+        perturbation: Perturbation,
+        center: Numbers | None = None,
+        *,
+        coset: Numbers | None = None,
+        out: Array | None = None,
+        modulus: Modulus | None = None,
+        coordinates: bool = False,
     ) -> Array:
-        """The other half of that draw."""
-        return self._draw(require(Perturbation, perturbation, "perturbation")._native, center, coset)
+        """The other half of that draw. See `sample`."""
+        source = require(Perturbation, perturbation, "perturbation")._native
+        points, is_coset, _ = self._points(center, coset, None, None)
+        return self._draw(source, points, is_coset, (), 1, out, modulus, _switch(coordinates))[0]
+
+    @cached_property
+    def _native_sizes(self) -> tuple[int, int, int]:
+        basis = self.basis
+        return basis.rank, basis.columns, basis.degree
+
+    def _points(self, center: Any, coset: Any, centers: Any, cosets: Any) -> tuple[Array | None, bool, Shape | None]:
+        """The numbers, whether they are cosets, and the shape of the batch that they make, if any."""
+        given = [value for value in (center, coset, centers, cosets) if value is not None]
+        if not given:
+            return None, False, None
+        if len(given) > 1:
+            raise TypeError("give only one of center, coset, centers and cosets")
+        is_coset = center is None and centers is None
+        points = as_integers(given[0]) if is_coset else as_array(given[0])
+        _, columns, degree = self._native_sizes
+        are_rows = points.shape[-1:] == (columns * degree,)
+        if center is None and coset is None:
+            if points.shape == (0,):
+                return points.reshape(0, columns * degree), is_coset, (0,)
+            if are_rows:
+                return points, is_coset, points.shape[:-1]
+        elif points.shape in [(columns * degree,), (columns, degree)]:
+            return packed(points, points.shape), is_coset, None
+        advice = "; centers= and cosets= take one for each vector" if are_rows else ""
+        raise InvalidArgument(
+            f"a center or coset has {columns * degree} coordinates, got the shape {points.shape}{advice}"
+        )
 
     def _draw(
         self,
         source: _core.Rng | bytes | _core.Perturbation,
-        center: Numbers | None,
-        coset: Numbers | None,
-        shape: tuple[int, ...] = (),
-        threads: int = 1,
-        out: Array | None = None,
-    ) -> Array:
-        if center is not None and coset is not None:
-            raise TypeError("give a center or a coset, not both")
-        basis, point = self.basis, None
-        if center is not None or coset is not None:
-            point = as_array(center) if coset is None else as_integers(coset)
-            if point.shape not in [(basis.dimension,), (basis.rank, basis.degree)]:
-                raise InvalidArgument(
-                    f"a center or coset has {basis.dimension} coordinates, got the shape {point.shape}"
-                )
-            point = packed(point, point.shape)
-        result = output((*shape, basis.dimension), out)
-        self._native_lattice.draw(source, point, coset is not None, threads, result)
-        return result.finish()
+        points: Array | None,
+        is_coset: bool,
+        shape: Shape,
+        threads: int,
+        out: Array | None,
+        modulus: Modulus | None,
+        coordinates: bool | str,
+    ) -> list[Array]:
+        rank, columns, degree = self._native_sizes
+        both = coordinates == "both"
+        vectors = output((*shape, columns * degree), out, modulus) if both or not coordinates else None
+        z = output((*shape, rank * degree), *(() if both else (out, modulus))) if coordinates else None
+        self._native_lattice.draw(source, points, is_coset, threads, vectors, z)
+        return [result.finish() for result in (vectors, z) if result is not None]
 
 
 class PeikertSampler(LatticeSampler):
-    """Peikert's sampler. `LatticeSampler` describes the arguments."""
+    """Peikert's sampler. `LatticeSampler` describes the arguments.
+
+    It alone takes a `covariance` S in place of a width, for the weight exp(-(v-c)·S⁻¹·(v-c)ᵀ/2). That is a symmetric
+    matrix of exact numbers, or a self-adjoint m×m×N one over the ring. Without a basis, the lattice is then Z^n.
+    `sigma` reports the greatest standard deviation of a coordinate.
+    """
 
     algorithm = "peikert"
+
+    @staticmethod
+    def least_scale(
+        basis: Basis | Numbers | None = None,
+        *,
+        covariance: Numbers,
+        security: int = 128,
+        smoothing: Number | None = None,
+        r: Number | None = None,
+    ) -> Fraction:
+        """The least factor of six significant digits that makes the covariance safe. It may be below 1."""
+        matrix, rows = _native_covariance(covariance, basis)
+        return matrix.least_scale(rows, lattice_options(security, smoothing, r))
+
+    @property
+    def covariance(self) -> list[list[list[Fraction]]] | None:
+        """m rows of m polynomials, or None if it was given a width."""
+        return _core.Covariance.inside(self._native)
+
+    def __repr__(self) -> str:
+        return super().__repr__() if self.covariance is None else f"{super().__repr__()[:-1]}, with a covariance>"
 
 
 class HybridSampler(LatticeSampler):
     """Ducas and Prest's sampler, which takes a smaller σ when k > 1. `LatticeSampler` describes the arguments."""
 
     algorithm = "hybrid"
+
+
+class KleinSampler(LatticeSampler):
+    """Klein's sampler in fast Fourier form, which takes the smallest σ. `LatticeSampler` describes the arguments."""
+
+    algorithm = "klein"
+
+    @property
+    def r(self) -> float:
+        """This sampler has none, since each coordinate is drawn at a width of its own."""
+        raise AttributeError("KleinSampler has no rounding width")

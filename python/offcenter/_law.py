@@ -28,7 +28,7 @@ def pmf(
     s: Number | None = None,
     bits: int | None = None,
 ) -> Any:
-    """P(X = v), for an integer v or an array of them, with σ from 0.1 to 2**512.
+    """P(X = v), for an integer v or an array of them, with σ from 0.1 to 2**4096.
 
     A float within one unit in its last place; or with `bits`, a Fraction with a relative error below 2**-bits.
     """

@@ -36,7 +36,10 @@ class NtruPublicKey(Key):
 
 
 class NtruKey(Key):
-    """The secret key: four polynomials with f·G - g·F = q. `parse` and `load` also read Falcon's secret keys."""
+    """The secret key: four polynomials with f·G - g·F = q.
+
+    `parse` and `load` also read a secret key of Falcon's: its bytes, or those as hex, base64, PEM or a NIST .rsp file.
+    """
 
     _native: _core.NtruKey
     _native_class, _is_secret = _core.NtruKey, True
@@ -46,7 +49,7 @@ class NtruKey(Key):
 
     @staticmethod
     def generate(n: int, q: int, *, rng: Rng | None = None) -> "NtruKey":
-        """A new key, for n a power of two up to 1024 and q from 2 to 2**40."""
+        """A new key, for n a power of two up to 4096 and q from 2 to 2**40."""
         return wrap(NtruKey, locked(rng, _core.NtruKey.generate, n, q))
 
     @property

@@ -8,20 +8,23 @@ import numpy as np
 from . import _core
 from ._draws import output
 from ._errors import InvalidArgument
-from ._lattices import Rounding
+from ._lattices import OverLattice, Rounding, lattice_options
 from ._ntru import NtruKey
 from ._rng import Rng, Seed, key_of, locked
-from ._sampler import Described
 from ._values import Array, Number, Numbers, as_integers, packed, whole, width
 from ._wrapper import require
 
-Algorithm: TypeAlias = Literal["hybrid", "peikert"]
+Algorithm: TypeAlias = Literal["hybrid", "klein", "peikert"]
 
 
-class PreimageSampler(Described):
+class PreimageSampler(OverLattice):
     """Draws short (s₁, s₂) with s₁ + s₂·h = u mod q, with weight exp(-‖s‖²/2σ²). Not constant time.
 
-    The arguments after `algorithm` are those of `LatticeSampler`. A pickle of this sampler holds the secret key.
+    Each target must be the output of a hash. The preimage of one that somebody chose, such as 0, gives them a short
+    vector of the secret lattice. In an IBE, preimages are secret keys themselves.
+
+    "klein" takes the smallest width, and is Falcon's. The arguments after `algorithm` are those of `LatticeSampler`.
+    A pickle of this sampler holds the secret key.
     """
 
     def __init__(
@@ -32,41 +35,64 @@ class PreimageSampler(Described):
         s: Number | None = None,
         algorithm: Algorithm = "hybrid",
         security: int = 128,
+        smoothing: Number | None = None,
         r: Number | None = None,
         rounding: Rounding = "lazy",
         tables: int | None = None,
         lookup_bytes: int = 2,
         taylor_degree: int = 4,
     ) -> None:
-        knobs = dict(rounding=rounding, tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
-        self.__setstate__((key, width(sigma, s), dict(algorithm=algorithm, security=security, r=r, **knobs)))
+        options = lattice_options(security, smoothing, r, rounding, tables, lookup_bytes, taylor_degree)
+        self.__setstate__((key, width(sigma, s), dict(options, algorithm=algorithm)))
 
     @staticmethod
     def least_sigma(
-        key: NtruKey, *, algorithm: Algorithm = "hybrid", security: int = 128, r: Number | None = None
+        key: NtruKey,
+        *,
+        algorithm: Algorithm = "hybrid",
+        security: int = 128,
+        smoothing: Number | None = None,
+        r: Number | None = None,
     ) -> Fraction:
-        """The least safe σ. It depends on the secret key, so a scheme should publish one width for all keys."""
+        """The least safe σ. It depends on the secret key, so a scheme should take `published_sigma` or its own."""
         basis = require(NtruKey, key, "key")._native.basis()
-        return _core.LatticeSampler.least_sigma(basis, algorithm, dict(security=security, r=r))
+        return _core.LatticeSampler.least_sigma(basis, algorithm, lattice_options(security, smoothing, r))
+
+    @staticmethod
+    def published_sigma(
+        key: NtruKey,
+        *,
+        algorithm: Algorithm = "hybrid",
+        security: int = 128,
+        smoothing: Number | None = None,
+        r: Number | None = None,
+    ) -> Fraction:
+        """The first safe σ in a short public list, which starts with the width for all generated keys or Falcon's."""
+        native = require(NtruKey, key, "key")._native
+        return _core.PreimageSampler.published_sigma(native, algorithm, lattice_options(security, smoothing, r))
 
     @property
     def expected_norm(self) -> float:
         """σ·√(2N), the root mean square of ‖s‖."""
         return self._preimages.expected_norm()
 
-    def sample(self, targets: Numbers, *, rng: Rng | None = None, out: Array | None = None) -> Array:
+    def sample(self, targets: Numbers, *, rng: Rng | None = None, threads: int = 1, out: Array | None = None) -> Array:
         """2N integers, s₁ and then s₂, for a target of N integers or for each row of an array of targets.
 
         Two preimages of one target differ by a short vector of the secret lattice, so never hand out both: salt
-        the target, or use `sample_derandomized`.
+        the target, or use `sample_derandomized`. An array of targets is faster than a call for each, and
+        neither that nor `threads` changes the preimages.
         """
-        return locked(rng, self._draw, targets, out)
+        return locked(rng, self._draw, targets, threads, out)
 
-    def sample_derandomized(self, targets: Numbers, *, seed: Seed, out: Array | None = None) -> Array:
-        """Each target's one answer under `seed`, which is as secret as the key. `offcenter preimage` gives these."""
-        return self._draw(key_of(seed), targets, out)
+    def sample_derandomized(self, targets: Numbers, *, seed: Seed, threads: int = 1, out: Array | None = None) -> Array:
+        """Each target's one answer under `seed`, which is as secret as the key. `offcenter preimage` gives these.
 
-    def _draw(self, source: _core.Rng | bytes, targets: Numbers, out: Array | None) -> Array:
+        Targets that agree mod q are one target. Another width, algorithm, r, ε or security gives another answer.
+        """
+        return self._draw(key_of(seed), targets, threads, out)
+
+    def _draw(self, source: _core.Rng | bytes, targets: Numbers, threads: int, out: Array | None) -> Array:
         key: NtruKey = self._state[0]
         array = as_integers(targets)
         if array.shape[-1:] != (key.n,):
@@ -74,7 +100,7 @@ class PreimageSampler(Described):
         if array.dtype != np.int64:
             array = np.array([whole(value) % key.q for value in array.flat], np.int64).reshape(array.shape)
         result = output((*array.shape[:-1], 2 * key.n), out)
-        self._preimages.draw(source, packed(array, array.shape, out), result)
+        self._preimages.draw(source, packed(array, array.shape, out), threads, result)
         return result.finish()
 
     def __getstate__(self) -> tuple[Any, ...]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 from . import _core
-from ._values import describe
+from ._values import describe, rounded
 from ._wrapper import Path, file_name, wrap
 
 _classes: dict[str, type["Sampler"]] = {}
@@ -14,7 +14,7 @@ _classes: dict[str, type["Sampler"]] = {}
 
 def as_sigma(width: tuple[Fraction, bool]) -> float:
     value, is_s = width
-    return value / math.sqrt(math.tau) if is_s else float(value)
+    return rounded(value) / math.sqrt(math.tau) if is_s else rounded(value)
 
 
 class Bounded:
@@ -29,7 +29,7 @@ class Bounded:
 
     @property
     def distance_log2(self) -> float:
-        """log₂ of the bound on one draw's statistical distance. At most -λ."""
+        """log₂ of the bound on one draw's statistical distance. At most -λ, unless `smoothing` was raised."""
         return self._native.distance_log2()
 
     @property
@@ -48,14 +48,14 @@ class Described(Bounded):
 
     @property
     def sigma(self) -> float:
-        """σ, rounded."""
+        """σ, rounded. From 2**1024 on it is infinite, and `width` has it."""
         return as_sigma(self._native.width())
 
     @property
     def s(self) -> float:
         """s = σ·√(2π), rounded."""
         value, is_s = self._native.width()
-        return float(value) if is_s else value * math.sqrt(math.tau)
+        return rounded(value) if is_s else rounded(value) * math.sqrt(math.tau)
 
     def __repr__(self) -> str:
         return f"<offcenter.{type(self).__name__} {describe(*self._native.width())}, security={self.security}>"

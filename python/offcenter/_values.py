@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, SupportsIndex, TypeAlias
@@ -16,9 +17,12 @@ Number: TypeAlias = int | float | Fraction | Decimal | str | np.integer[Any] | n
 Array: TypeAlias = NDArray[Any]
 Numbers: TypeAlias = Array | Sequence[Any]
 Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+Modulus: TypeAlias = int | np.integer[Any] | Numbers
 
 Exact: TypeAlias = int | float | Fraction | str
 Width: TypeAlias = tuple[Exact, bool]  # the number, and whether it is s
+
+_PLAIN = {int, float, str, Fraction, np.int64, np.float64}
 
 
 def _unmasked(value: Any) -> Any:
@@ -31,7 +35,7 @@ def _require_unmasked(values: Any, depth: int) -> None:
     """NumPy drops the masks of the arrays within a list, so this looks at them down to `depth`."""
     if hasattr(values, "__array__"):
         _unmasked(np.asanyarray(values))
-    elif depth > 0 and not isinstance(values, memoryview) and not set(map(type, values)) <= {int, float, Fraction}:
+    elif depth > 0 and not isinstance(values, memoryview) and not set(map(type, values)) <= _PLAIN:
         for value in values:
             _require_unmasked(value, depth - 1)
 
@@ -85,8 +89,10 @@ def width(sigma: Any, s: Any) -> Width:
 
 
 def is_array(value: Any) -> bool:
-    if isinstance(value, (float, int, str, bytes, np.generic)):
+    if value is None or isinstance(value, (float, int, str, bytes, np.generic)):
         return False
+    if type(value) is np.ndarray:
+        return value.ndim > 0
     if hasattr(value, "__array__"):
         return np.ndim(value) > 0
     # Sage's vectors are no Sequence, and gmpy2's integers have a length.
@@ -94,19 +100,27 @@ def is_array(value: Any) -> bool:
     return indexed and not isinstance(value, Mapping) and not hasattr(value, "__index__")
 
 
-def as_array(values: Any) -> Array:
-    """An array of float64, int64 or objects. One that is already so is not copied."""
-    if not hasattr(values, "__array__"):
-        # NumPy's own choice of type would round [2**60 + 1, 0.5].
+def _from_sequence(values: Any) -> Array:
+    # NumPy's own choice of type would round [2**60 + 1, 0.5].
+    if type(values) in (list, tuple) and (types := set(map(type, values))) <= _PLAIN:
+        objects = np.fromiter(values, object, len(values))  # spares NumPy's slow look at each element
+    else:
         objects = np.array(values, dtype=object)
         _require_unmasked(values, objects.ndim)
         types = set(map(type, objects.flat))
-        if types <= {float, np.float64}:
-            return objects.astype(np.float64)
-        if types <= {int, np.int64} and -(2**63) <= objects.min() and objects.max() < 2**63:
+    if types <= {float, np.float64}:
+        return objects.astype(np.float64)
+    if types <= {int, np.int64}:
+        with suppress(OverflowError):
             return objects.astype(np.int64)
-        return objects
-    array = np.asarray(_unmasked(np.asanyarray(values)))
+    return objects
+
+
+def as_array(values: Any) -> Array:
+    """An array of float64, int64 or objects. One that is already so is not copied."""
+    if not hasattr(values, "__array__"):
+        return _from_sequence(values)
+    array = values if type(values) is np.ndarray else np.asarray(_unmasked(np.asanyarray(values)))
     if array.dtype.kind == "f" and array.dtype.itemsize <= 8:
         return array.astype(np.float64, copy=False)
     if array.dtype.kind in "bi" or (array.dtype.kind == "u" and int(array.max(initial=0)) < 2**63):
@@ -134,6 +148,11 @@ def wholes(values: Iterable[Any]) -> Array:
     return packed(array, array.shape)
 
 
+def listed(values: Any) -> Any:
+    """An array as lists of Python's numbers, and anything else as it is."""
+    return _unmasked(values).tolist() if isinstance(values, np.ndarray) else values
+
+
 def packed(array: Array, shape: tuple[int, ...], out: Array | None = None) -> Array:
     """The array spread over `shape`, in C order and apart from `out`. It is copied only if it has to be."""
     if array.shape != shape:
@@ -142,8 +161,17 @@ def packed(array: Array, shape: tuple[int, ...], out: Array | None = None) -> Ar
     return array if usable else array.copy()
 
 
+def rounded(value: Fraction) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
+
+
 def describe(value: Fraction, is_s: bool) -> str:
-    if value.denominator == 1:
+    if rounded(value) == math.inf:
+        number = f"2**{math.log2(int(value)):.10g}"
+    elif value.denominator == 1:
         number = str(value)
     elif float(value) == value:
         number = repr(float(value))

@@ -21,6 +21,8 @@ INTEGER_SAMPLERS: list[tuple[Any, str]] = [
     (oc.Dynamic, "-13/4"),
 ]
 
+LATTICE_SAMPLERS: list[Any] = [oc.PeikertSampler, oc.HybridSampler, oc.KleinSampler]
+
 
 def command(words: str, *more: object, stdin: str = "") -> str:
     line = [str(Path(sys.executable).with_name("offcenter")), *words.split(), *map(str, more)]

@@ -37,6 +37,10 @@ CALLS = {
     "law": lambda m: oc.pmf([m], sigma=3),
     "center": lambda m: LATTICE.sample([m[:2], m[2:]], rng=oc.Rng(1)),
     "coset": lambda m: LATTICE.sample(coset=list(m), rng=oc.Rng(1)),
+    "centers": lambda m: LATTICE.sample(centers=[m, m], rng=oc.Rng(1)),
+    "moduli": lambda m: LAZY.sample(modulus=m, rng=oc.Rng(1)),
+    "option": lambda m: oc.Ziggurat(sigma=3, rectangles=m[1]).table_bytes,
+    "nested rows": lambda m: oc.Basis([[[m[0], m[1]]]]).rows,
     "ideal": lambda m: oc.Basis.ideal(m).rows,
     "rows": lambda m: oc.Basis([m[:2], m[2:]]).rows,
     "coordinates": lambda m: LATTICE.basis.combine(m),
@@ -78,6 +82,7 @@ def test_out_may_overlap_the_centers(cls: Any, dtype: Any, shift: int) -> None:
         (lambda a, **rest: LAZY.sample(a[7, ...], 4000, **rest), (4000,)),
         (lambda a, **rest: oc.Dynamic().sample(sigma=a.view(np.float64)[:-1], **rest), (4000,)),
         (lambda a, **rest: LATTICE.sample(a[:4], 1000, **rest), (1000, 4)),
+        (lambda a, **rest: LATTICE.sample(cosets=a[:-1].reshape(-1, 4), **rest), (1000, 4)),
         (lambda a, **rest: TRAPDOOR.sample(a[:2000].reshape(-1, 4), **rest), (500, 8)),
     ],
 )

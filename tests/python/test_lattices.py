@@ -1,6 +1,7 @@
 """Lattices, NTRU keys and preimages."""
 
 import copy
+import pickle
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -8,12 +9,12 @@ from typing import Any
 import numpy as np
 import offcenter as oc
 import pytest
-from support import ROWS, SECRET, command, numbers
+from support import LATTICE_SAMPLERS, ROWS, SECRET, command, numbers
 
 KEY = oc.NtruKey.generate(16, 12289, rng=oc.Rng(SECRET))
 
 
-@pytest.mark.parametrize("cls", [oc.PeikertSampler, oc.HybridSampler])
+@pytest.mark.parametrize("cls", LATTICE_SAMPLERS)
 @pytest.mark.parametrize(
     ("name", "point", "sigma"),
     [
@@ -26,9 +27,12 @@ KEY = oc.NtruKey.generate(16, 12289, rng=oc.Rng(SECRET))
 )
 def test_one_seed_gives_the_commands_vectors(cls: Any, name: str, point: Any, sigma: int, tmp_path: Path) -> None:
     (tmp_path / "point").write_text(" ".join(map(str, point)))
-    flags = f"peikert --basis - --sigma {sigma} --r 4 --count 9 --seed 7 --sampler {cls.algorithm} --{name}"
+    option, value = ("smoothing", "2^-40") if cls is oc.KleinSampler else ("r", 4)
+    flags = (
+        f"peikert --basis - --sigma {sigma} --{option} {value} --count 9 --seed 7 --sampler {cls.algorithm} --{name}"
+    )
     expected = numbers(flags, tmp_path / "point", stdin=str(ROWS))
-    sampler, rng = cls(ROWS, sigma=sigma, r=4), oc.Rng(7)
+    sampler, rng = cls(ROWS, sigma=sigma, **{option: value}), oc.Rng(7)
     first, rest = sampler.sample(rng=rng, **{name: point}), sampler.sample(size=8, rng=rng, threads=3, **{name: point})
     assert (first.shape, rest.shape, rng.vector_index) == ((4,), (8, 4), 9)
     assert [*first, *rest.flat] == expected
@@ -56,6 +60,58 @@ def test_bases() -> None:
     assert least == Fraction(command("peikert --basis - --sampler hybrid --least-sigma", stdin=str(ROWS)).strip())
     with pytest.raises(oc.OutOfRange, match="least"):
         oc.HybridSampler(ROWS, sigma=least * Fraction(999, 1000))
+
+
+def test_plain_lattices() -> None:
+    line = oc.KleinSampler([[3, -2]], sigma=50)
+    assert (line.basis.rank, line.basis.columns, line.basis.dimension) == (1, 2, 2)
+    vectors, z = line.sample([100, 7], 20, rng=oc.Rng(1), coordinates="both")
+    assert z.shape == (20, 1) and (vectors == z * [3, -2]).all()
+
+    def holds(basis: oc.Basis, test: Any, volume: int) -> bool:
+        rows = np.squeeze(basis.rows, 2)
+        return test(rows).all() and round(abs(np.linalg.det(rows))) == volume
+
+    generated = oc.Basis.from_generators([[7, 0], [0, 7], [2, 3]])
+    assert holds(generated, lambda rows: rows @ [3, -2] % 7 == 0, 7)
+    a = np.array([[1, 0, 30, 57], [0, 1, 81, 12]])
+    assert holds(oc.Basis.qary(a, 97), lambda rows: (rows[:, :2] @ a - rows) % 97 == 0, 97**2)
+    kernel = oc.Basis.qary_kernel(a, 97)
+    assert all(holds(basis, lambda rows: rows @ a.T % 97 == 0, 97**2) for basis in (kernel, kernel.reduce()))
+    assert oc.KleinSampler.least_sigma(kernel.reduce()) < oc.KleinSampler.least_sigma(kernel) / 4
+    assert pickle.loads(pickle.dumps(line.basis)) == line.basis
+
+
+@pytest.mark.parametrize("cls", LATTICE_SAMPLERS)
+def test_smoothing_trades_distance_for_width(cls: Any) -> None:
+    least = cls.least_sigma(ROWS, smoothing=2**-20)
+    with pytest.raises(oc.OutOfRange, match="least"):
+        cls(ROWS, sigma=least)
+    loose, strict = cls(ROWS, sigma=least, smoothing="2^-20"), cls(ROWS, sigma=100)
+    assert (loose.smoothing, strict.smoothing) == (Fraction(1, 2**20), Fraction(1, 2**132))
+    assert -20 < loose.distance_log2 < -15 and -20 < loose.ratio_log2 < -15 and strict.ratio_log2 < -127
+    for other in [pickle.loads(pickle.dumps(loose)), oc.loads(loose.to_bytes(), verify=True)]:
+        assert (type(other), other.smoothing) == (cls, loose.smoothing)
+        assert (other.sample(size=9, rng=oc.Rng(1)) == loose.sample(size=9, rng=oc.Rng(1))).all()
+    trapdoor = oc.PreimageSampler(KEY, sigma=1e4, smoothing=2**-20, algorithm=cls.algorithm)
+    assert pickle.loads(pickle.dumps(trapdoor)).smoothing == loose.smoothing
+
+
+def test_a_covariance_in_place_of_a_width() -> None:
+    matrix = np.array([[900, -500], [-500, 400]])
+    sampler = oc.PeikertSampler(covariance=matrix)
+    draws = sampler.sample(size=4000, rng=oc.Rng(1))
+    # An entry's standard error is at most 900·√(2/4000) = 20, so a false alarm has a chance below 10^-5.
+    assert abs(np.cov(draws.T) - matrix).max() < 100
+    assert sampler.covariance == matrix[..., None].tolist() and SAMPLER.covariance is None
+    assert "covariance" in repr(sampler)
+    ring = np.array([[[9, 0], [1, 2]], [[1, -2], [Fraction(15, 2), 0]]], object)
+    scale = oc.PeikertSampler.least_scale(ROWS, covariance=ring)
+    assert oc.PeikertSampler(ROWS, covariance=ring * scale).covariance == (ring * scale).tolist()
+    with pytest.raises(oc.OutOfRange, match="factor"):
+        oc.PeikertSampler(ROWS, covariance=ring * scale * Fraction(99, 100))
+    with pytest.raises(TypeError, match="only Peikert"):
+        oc.KleinSampler(covariance=matrix)
 
 
 def test_derandomized_draws_and_perturbations_stay_in_the_coset() -> None:
@@ -86,7 +142,7 @@ def test_keys_match_the_command(tmp_path: Path) -> None:
     assert [oc.NtruKey.generate(16, 12289, rng=rng) == KEY for _ in range(2)] == [True, False]
 
 
-@pytest.mark.parametrize(("algorithm", "scale"), [("hybrid", 1), ("peikert", 1), ("hybrid", 2**70)])
+@pytest.mark.parametrize(("algorithm", "scale"), [("hybrid", 1), ("peikert", 1), ("klein", 1), ("hybrid", 2**70)])
 def test_preimages(algorithm: Any, scale: int, tmp_path: Path) -> None:
     KEY.save(tmp_path / "key")
     sigma = oc.PreimageSampler.least_sigma(KEY, algorithm=algorithm) * scale
@@ -100,19 +156,37 @@ def test_preimages(algorithm: Any, scale: int, tmp_path: Path) -> None:
 
     fresh = sampler.sample([targets[0]] * 2, rng=oc.Rng(1))
     assert (fresh[0] != fresh[1]).any()
+    many, rng = np.arange(160 * 16).reshape(2, 80, 16) ** 2, oc.Rng(1)
+    singly = [[sampler.sample(target, rng=rng) for target in part] for part in many]
+    assert (sampler.sample(many, rng=oc.Rng(1), threads=2) == singly).all()
     for preimage in fresh:
         assert (public.image(preimage) == targets[0] % KEY.q).all()
         assert public.verify(targets[0], preimage, max_norm=2 * sampler.expected_norm)
         assert not public.verify(targets[0], preimage, max_norm=sampler.expected_norm / 4)
+        assert not public.verify(targets[0] + 1, preimage, max_norm=2 * sampler.expected_norm)
+
+
+def test_one_published_width_serves_all_generated_keys() -> None:
+    rng = oc.Rng(1)
+    keys = [oc.NtruKey.generate(16, 12289, rng=rng) for _ in range(4)]
+    (published,) = set(map(oc.PreimageSampler.published_sigma, keys))
+    least = set(map(oc.PreimageSampler.least_sigma, keys))
+    assert len(least) == 4 and max(least) <= published < 2 * min(least)
 
 
 SAMPLER = oc.PeikertSampler(ROWS, sigma=100)
 REFUSALS = {
-    "singular": ("singular", lambda: oc.Basis([[1, 2], [2, 4]])),
+    "singular": ("from_generators", lambda: oc.Basis([[1, 2], [2, 4]])),
     "fractional basis": ("integer", lambda: oc.Basis([[1.5]])),
     "ragged": ("row", lambda: oc.Basis([[1, 2], [3]])),
     "short center": ("4 coordinates", lambda: SAMPLER.sample([1, 2])),
     "fractional coset": ("integer", lambda: SAMPLER.sample(coset=[0.5, 0, 0, 0])),
+    "rows as a center": ("centers=", lambda: SAMPLER.sample(np.zeros((3, 4)))),
+    "short rows": ("4 coordinates", lambda: SAMPLER.sample(cosets=np.zeros((4, 3)))),
+    "coordinates": ("coordinates must", lambda: SAMPLER.sample(coordinates="yes")),
+    "r for Klein": ("klein", lambda: oc.KleinSampler(ROWS, sigma=100, r=4)),
+    "smoothing": ("smoothing", lambda: oc.KleinSampler(ROWS, sigma=100, smoothing=0.5)),
+    "generators over a ring": ("not polynomials", lambda: oc.Basis.from_generators(ROWS)),
     "no threads": ("threads", lambda: SAMPLER.sample(threads=0)),
     "narrow out": ("int64", lambda: SAMPLER.sample([2**70, 0, 0, 0], out=np.empty(4, np.int64))),
     "rounding": ("twin, lazy or taylor", lambda: oc.PeikertSampler(ROWS, sigma=100, rounding="best")),

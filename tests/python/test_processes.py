@@ -11,13 +11,14 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import offcenter as oc
 import pytest
-from support import INTEGER_SAMPLERS, ROWS, command, numbers
+from support import INTEGER_SAMPLERS, LATTICE_SAMPLERS, ROWS, command, numbers
 
 LAZY = oc.LazyCdt(sigma=3)
 # A test that hangs fails after this long. None depends on how fast anything runs.
@@ -31,7 +32,11 @@ def draws(sampler: Any) -> list[Any]:
 def test_samplers_survive_pickles_and_files(tmp_path: Path) -> None:
     samplers = [cls(s="8.1", security=100) for cls, _ in INTEGER_SAMPLERS]
     samplers += [cls(ROWS, sigma=100, r=4) for cls in (oc.PeikertSampler, oc.HybridSampler)]
-    samplers += [oc.Ziggurat(sigma=9, rectangles=8), oc.HardenedZiggurat(sigma=9, strict=True)]
+    samplers += [
+        oc.KleinSampler(ROWS, sigma=100),
+        oc.Ziggurat(sigma=9, rectangles=8),
+        oc.HardenedZiggurat(sigma=9, strict=True),
+    ]
     for sampler in samplers:
         copies = [pickle.loads(pickle.dumps(sampler))]
         if isinstance(sampler, oc.Sampler):
@@ -128,11 +133,51 @@ def test_a_child_can_use_a_source_that_another_thread_held() -> None:
     thread = threading.Thread(target=lambda: LAZY.sample([SlowCenter()], rng=rng))
     thread.start()
     try:
-        held.wait()
+        assert held.wait(PATIENCE)
         assert in_child(lambda: rng.bytes(8)) == oc.Rng(1).bytes(8)
     finally:
         done.set()
         thread.join()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_never_repeats_its_parents_perturbation() -> None:
+    sampler, seeded, unseeded = oc.PeikertSampler(ROWS, sigma=1e9), oc.Rng(1), oc.Rng()
+    ahead = sampler.perturb()
+
+    def outcome(perturb: Callable[[], oc.Perturbation]) -> bytes:
+        try:
+            return sampler.complete(perturb()).tobytes()
+        except oc.InvalidArgument as error:
+            return str(error).encode()
+
+    def after_other_draws() -> oc.Perturbation:
+        sampler.sample(rng=seeded), LAZY.sample(2**70, 3, rng=seeded), oc.NtruKey.generate(4, 257, rng=seeded)
+        return sampler.perturb(rng=seeded)
+
+    for perturb in [lambda: ahead, lambda: sampler.perturb(rng=seeded), after_other_draws]:
+        assert b"fork" in in_child(partial(outcome, perturb))
+    own = partial(outcome, lambda: sampler.perturb(rng=oc.Rng(1, vector_index=7)))
+    assert in_child(own) == own()
+    fresh = partial(outcome, lambda: sampler.perturb(rng=unseeded))
+    assert len({in_child(fresh), in_child(fresh), fresh()}) == 3
+    assert len(outcome(lambda: sampler.perturb(rng=seeded))) == 32
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("cls", LATTICE_SAMPLERS)
+def test_a_child_can_draw_while_another_thread_makes_the_first_slow_draw(cls: Any) -> None:
+    sampler, starting = cls(oc.table1(512, rng=oc.Rng(1)).basis, sigma=2**1000), threading.Event()
+
+    def draw() -> bytes:
+        starting.set()
+        return hashlib.sha256(str(sampler.sample(rng=oc.Rng(1)).tolist()).encode()).digest()
+
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(draw)
+        starting.wait()
+        threading.Event().wait(0.005)
+        assert in_child(draw) == first.result()
 
 
 @pytest.mark.parametrize(
@@ -191,6 +236,20 @@ time.sleep(0.1)
 print("done")
 """
     assert python("-c", program) == "done\n"
+
+
+def test_running_out_of_memory_is_an_exception() -> None:
+    program = """
+import resource, offcenter as oc
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 2**25,) * 2)
+try:
+    ideal = oc.table1(2**18)
+    oc.PeikertSampler(ideal.basis, sigma=ideal.sigma)
+except MemoryError:
+    print("refused", oc.Basis.ideal([3, 1]).combine([0, 1]))
+"""
+    assert python("-c", program) == "refused [-1  3]\n"
 
 
 def test_the_dask_example() -> None:
