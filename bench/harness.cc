@@ -16,7 +16,7 @@ constexpr char kUsage[] = R"(
   --csv FILE          Also write the rows to FILE.
   --filter TEXT       Only the algorithms with TEXT in their names.
   --filter COL=A,B    Only the rows whose column COL is A or B. Filters add up.
-  --repetitions K     Take the best of K runs of 10 ms for each row (default 7).
+  --repetitions K     Take the median of K runs of 10 ms for each row (default 7).
 )";
 
 struct Arguments {

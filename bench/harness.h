@@ -30,9 +30,9 @@ class Suite {
   // The row to fill in, which lives as long as the suite, or null if the filters leave it out.
   Row* Add(Row row);
 
-  // Sets row.ns and row.units. One call of `work` makes `items` samples or coefficients, keystream included.
-  // It is called through a pointer, so in Mode::kSingle it should loop over some hundreds of draws.
-  // A row takes about 0.1 s.
+  // Sets row.ns, row.units and their spread. One call of `work` makes `items` samples or coefficients,
+  // keystream included. It is called through a pointer, so in Mode::kSingle it should loop over some hundreds
+  // of draws. A row takes about 0.1 s.
   void Time(Row& row, size_t items, const std::function<void()>& work);
 
   // The rows that follow go in a table of their own, with only their own columns. The CSV file has them all.
@@ -54,7 +54,7 @@ class Suite {
   std::vector<std::string> filters_;
   int repetitions_;
   std::deque<Table> tables_;
-  double unit_ns_ = 0;
+  std::vector<double> units_ns_;  // of each row, sorted
 };
 
 // Returns build(), and sets row.setup_ms to the time that it took.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <string>
 #include <utility>
@@ -45,8 +46,9 @@ Row* Suite::Add(Row row) {
 void Suite::Time(Row& row, size_t items, const std::function<void()>& work) {
   const Timing timing = TimeAgainstUnit(work, repetitions_);
   row.ns = timing.call_ns / static_cast<double>(items);
-  row.units = row.ns / timing.unit_ns;
-  if (unit_ns_ == 0 || timing.unit_ns < unit_ns_) unit_ns_ = timing.unit_ns;
+  row.units = timing.call_units / static_cast<double>(items);
+  row.Set("spread_percent", std::round(100 * timing.spread));
+  units_ns_.insert(std::ranges::upper_bound(units_ns_, timing.unit_ns), timing.unit_ns);
 }
 
 void Suite::Section(std::string heading) { tables_.push_back({std::move(heading)}); }
@@ -61,7 +63,9 @@ std::vector<Row> Suite::rows() const {
 
 std::string Suite::Report() const {
   std::string text = ProcessorName() + ", " + std::string(SimdName(ActiveSimd())) + ", one thread\n";
-  if (unit_ns_ > 0) text += "1 unit = " + Column("", unit_ns_).value + " ns, a byte of libsodium's Salsa20\n";
+  if (!units_ns_.empty())
+    text += "1 unit = " + Column("", units_ns_[units_ns_.size() / 2]).value +
+            " ns, a byte of libsodium's Salsa20\n";
   for (const Table& table : tables_) {
     if (table.rows.empty()) continue;
     text += table.heading.empty() ? "\n" : '\n' + table.heading + '\n';

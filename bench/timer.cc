@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <ctime>
-#include <limits>
 #include <vector>
 
 #include "offcenter/sampler/core/error.h"
@@ -49,6 +49,13 @@ double UnitNs() {
   return NsPerCall(fill, kUnitCalls) / kUnitBytes;
 }
 
+double Quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  const double place = share * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<size_t>(place);
+  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - std::floor(place));
+}
+
 }  // namespace
 
 double ThreadSeconds() {
@@ -65,14 +72,19 @@ Timing TimeAgainstUnit(const std::function<void()>& work, int repetitions) {
   calls = 1 + static_cast<int64_t>(kRunNs / call_ns);
 
   const double allowed_ns = 4 * kRunNs * repetitions;
-  Timing best = {std::numeric_limits<double>::infinity(), UnitNs()};
+  std::vector<double> times;
+  std::vector<double> ratios;
+  std::vector<double> units = {UnitNs()};
   double spent_ns = 0;
   for (int i = 0; i < repetitions && spent_ns < allowed_ns; ++i) {
-    call_ns = NsPerCall(work, calls);
-    spent_ns += static_cast<double>(calls) * call_ns;
-    best = {std::min(best.call_ns, call_ns), std::min(best.unit_ns, UnitNs())};
+    times.push_back(NsPerCall(work, calls));
+    spent_ns += static_cast<double>(calls) * times.back();
+    units.push_back(UnitNs());
+    ratios.push_back(2 * times[i] / (units[i] + units[i + 1]));
   }
-  return best;
+  const double median = Quantile(ratios, 0.5);
+  return {Quantile(times, 0.5), median, Quantile(units, 0.5),
+          (Quantile(ratios, 0.75) - Quantile(ratios, 0.25)) / median};
 }
 
 }  // namespace offcenter::bench

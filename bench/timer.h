@@ -8,12 +8,15 @@ namespace offcenter::bench {
 // Processor time used by this thread. Unlike the clock on the wall, it stands still while others run.
 double ThreadSeconds();
 
+// Medians over the runs.
 struct Timing {
   double call_ns;
+  double call_units;
   double unit_ns;
+  double spread;  // the range of the middle half of the runs' units, over their median
 };
 
-// The best of `repetitions` short runs of `work`, and of the runs of the unit between them. A noisy machine
+// `repetitions` short runs of `work`, each against the runs of the unit before and after it. A noisy machine
 // then slows both alike. Work that takes long for one call gets fewer runs.
 Timing TimeAgainstUnit(const std::function<void()>& work, int repetitions);
 

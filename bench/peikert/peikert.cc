@@ -44,29 +44,37 @@ Row* AddRow(Suite& suite, const Table1Instance& instance, const std::string& alg
                     .extra = {{"setting", setting}, {"log2_sigma", std::log2(sigma)}}});
 }
 
-void SetTable1Columns(Row& row, double r, const Row* baseline) {
+// The plain pipeline, with each kind of rejection. Either may be filtered out.
+struct Baselines {
+  const Row* mpfr = nullptr;
+  const Row* lazy = nullptr;
+};
+
+void SetTable1Columns(Row& row, double r, const Baselines& baseline) {
   const double vector_ms = row.ns * static_cast<double>(row.n) / 1e6;
   row.Set("r", r);
   row.Set("vector_ms", vector_ms);
   row.Set("vectors_per_s", 1e3 / vector_ms);
-  if (baseline != nullptr) row.Set("speedup", baseline->units / row.units);
+  if (baseline.mpfr != nullptr) row.Set("speedup", baseline.mpfr->units / row.units);
+  if (baseline.lazy != nullptr) row.Set("speedup_over_lazy", baseline.lazy->units / row.units);
 }
 
-const Row* AddBaseline(Suite& suite, const Table1Instance& instance) {
-  Row* row = AddRow(suite, instance, "baseline-plain", "paper");
+const Row* AddBaseline(Suite& suite, const Table1Instance& instance, const char* name,
+                       Rejection::Arithmetic rounding) {
+  Row* row = AddRow(suite, instance, name, "paper");
   if (row == nullptr) return nullptr;
   const double r = instance.paper_r.ApproximateSigma();
-  const auto plain =
-      TimeSetup(*row, [&] { return std::make_unique<PlainPeikert>(instance.basis.at(0, 0), row->sigma, r); });
+  const auto plain = TimeSetup(
+      *row, [&] { return std::make_unique<PlainPeikert>(instance.basis.at(0, 0), row->sigma, r, rounding); });
   row->bytes = plain->table_bytes();
   Rng rng = Rng::FromSeed(2);
   suite.Time(*row, row->n, [&] { plain->Sample(rng); });
-  SetTable1Columns(*row, r, row);
+  SetTable1Columns(*row, r, {});
   return row;
 }
 
 void Measure(Suite& suite, Row& row, const Table1Instance& instance, const LatticeOptions& options,
-             const Row* baseline) {
+             const Baselines& baseline) {
   const auto sampler =
       TimeSetup(row, [&] { return PeikertSampler(instance.basis, instance.width, options); });
   row.bytes = sampler.table_bytes();
@@ -111,7 +119,9 @@ void AddRows(Suite& suite) {
       {"twin", Resolver::kTwin}, {"lazy", Resolver::kLazy}, {"taylor", Resolver::kTaylor}};
   for (const auto& [degree, peak] : peak_megabytes) {
     const Table1Instance instance = Instance(degree);
-    const Row* baseline = AddBaseline(suite, instance);
+    const Baselines baseline = {
+        AddBaseline(suite, instance, "baseline-plain", Rejection::Arithmetic::kMpfr),
+        AddBaseline(suite, instance, "baseline-plain-lazy", Rejection::Arithmetic::kLazy)};
     for (const auto& [name, rounding] : roundings) {
       if (Row* row = AddRow(suite, instance, name, "default")) {
         Measure(suite, *row, instance, {.rounding = rounding}, baseline);

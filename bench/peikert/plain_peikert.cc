@@ -49,8 +49,8 @@ void DrawNormals(FmpzPoly& normals, long count, Rng& rng) {
 
 }  // namespace
 
-PlainPeikert::PlainPeikert(const Polynomial& g, double sigma, double r)
-    : degree_(g.size()), g_(g), rounding_(Rejection::Arithmetic::kMpfr, r) {
+PlainPeikert::PlainPeikert(const Polynomial& g, double sigma, double r, Rejection::Arithmetic rounding)
+    : degree_(g.size()), g_(g), rounding_(rounding, r) {
   constexpr long kPrecision = kBits + 96;
   const internal::BallTransform transform(degree_, kPrecision);
   internal::Slots slots = transform.Forward(g);
