@@ -27,9 +27,11 @@ std::span<const T> Coordinates(const T* c, size_t dimension) {
   return Need(c, dimension, "c");
 }
 
-std::vector<Integer> Coordinates(const fmpz_poly_struct* c, size_t rank, size_t degree) {
+IntegerVector Coordinates(const fmpz_poly_struct* c, size_t rank, size_t degree) {
   RequireShape(1, rank, degree);
-  return FromFmpzPolys(Need(c, rank, "c"), degree);
+  IntegerVector values;
+  FromFmpzPolys(Need(c, rank, "c"), degree, values);
+  return values;
 }
 
 // `at` gives the coefficients by their index.
@@ -144,10 +146,7 @@ offcenter_status offcenter_center_around_numbers(offcenter_center** center, cons
 
 offcenter_status offcenter_center_around_polys(offcenter_center** center, const fmpz_poly_struct* c,
                                                size_t rank, size_t degree) {
-  return New(center, [&] {
-    const std::vector<Integer> values = Coordinates(c, rank, degree);
-    return Center::Around(std::vector<Rational>(values.begin(), values.end()));
-  });
+  return New(center, [&] { return Center::Around(Coordinates(c, rank, degree)); });
 }
 
 offcenter_status offcenter_center_coset(offcenter_center** center, const int64_t* c, size_t dimension) {

@@ -140,6 +140,23 @@ offcenter_status offcenter_lattice_new_named(offcenter_lattice** sampler, const 
              [&] { return Build(Named(algorithm), basis, width, ReadSettings(settings, setting_count)); });
 }
 
+offcenter_status offcenter_lattice_new_covariance(offcenter_lattice** sampler, const offcenter_basis* basis,
+                                                  size_t size, size_t degree,
+                                                  const offcenter_number* covariance,
+                                                  const offcenter_setting* settings, size_t setting_count) {
+  return New(sampler, [&] {
+    RequireDegree(degree);
+    Covariance::RequireSize(size, degree);
+    const std::span<const offcenter_number> all = Need(covariance, size * size * degree, "covariance");
+    std::vector<std::vector<Covariance::Entry>> rows(size, std::vector<Covariance::Entry>(size));
+    for (size_t i = 0; i < all.size(); ++i)
+      rows[i / degree / size][i / degree % size].push_back(ReadNumber(all[i]));
+    const Covariance read(std::move(rows));
+    return LatticeSampler(basis == nullptr ? read.IntegerBasis() : basis->value, read,
+                          LatticeOptionsOf(Named("peikert"), ReadSettings(settings, setting_count)));
+  });
+}
+
 void offcenter_lattice_free(offcenter_lattice* sampler) { delete sampler; }
 
 offcenter_status offcenter_lattice_save(const offcenter_lattice* sampler, const char* path) {

@@ -245,6 +245,13 @@ OFFCENTER_CHECKED offcenter_lattice_least_sigma_named(const char* algorithm, con
 OFFCENTER_CHECKED offcenter_lattice_new_named(offcenter_lattice** sampler, const char* algorithm,
                                               const offcenter_basis* basis, offcenter_width width,
                                               const offcenter_setting* settings, size_t setting_count);
+/* Peikert's sampler with a covariance S in place of σ²I: the weight is exp(-(v-c)·S⁻¹·(v-c)ᵀ/2). S is a
+ * size × size matrix of polynomials with `degree` coefficients, row by row. It has a row for each column of
+ * the basis, or for each coordinate. A NULL basis means Z^n. */
+OFFCENTER_CHECKED offcenter_lattice_new_covariance(offcenter_lattice** sampler, const offcenter_basis* basis,
+                                                   size_t size, size_t degree,
+                                                   const offcenter_number* covariance,
+                                                   const offcenter_setting* settings, size_t setting_count);
 void offcenter_lattice_free(offcenter_lattice* sampler);
 OFFCENTER_CHECKED offcenter_lattice_distance_log2(const offcenter_lattice* sampler, double* out);
 /* log₂ δ: with ideal integer draws, each vector's probability is within a factor 1 ± δ of the true one. */

@@ -31,17 +31,26 @@ std::string TextOf(const Option& option, const Options::Value& value) {
 
 std::string ShapeOf(const LatticeSampler& sampler) {
   const Basis& basis = sampler.basis();
-  return Line("n", to_string(basis.degree())) + Line("rank", to_string(basis.rank())) +
-         (basis.columns() == basis.rank() ? "" : Line("columns", to_string(basis.columns()))) +
-         Line("least_sigma", sampler.least_sigma().ToDecimal());
+  std::string text = Line("n", to_string(basis.degree())) + Line("rank", to_string(basis.rank()));
+  if (basis.columns() != basis.rank()) text += Line("columns", to_string(basis.columns()));
+  const std::optional<Covariance>& covariance = sampler.covariance();
+  if (!covariance) return text + Line("least_sigma", sampler.least_sigma().ToDecimal());
+  return text + Line("covariance_n", to_string(covariance->degree())) +
+         Line("covariance_size", to_string(covariance->size())) +
+         Line("least_scale", LatticeSampler::LeastScale(basis, *covariance, sampler.options()).ToDecimal());
 }
 
 }  // namespace
 
 std::string Sampler::Describe() const {
   const auto* lattice = As<LatticeSampler>();
-  std::string text = Line("sampler", entry().name) + Line("sigma", SigmaOf(width())) +
-                     Line(width().is_s() ? "exact_s" : "exact_sigma", width().value().ToString());
+  std::string text = Line("sampler", entry().name);
+  if (lattice != nullptr && lattice->covariance()) {
+    text += Line("widest_sigma", SigmaOf(width()));
+  } else {
+    text += Line("sigma", SigmaOf(width())) +
+            Line(width().is_s() ? "exact_s" : "exact_sigma", width().value().ToString());
+  }
   if (lattice != nullptr) text += ShapeOf(*lattice);
   for (const std::string_view name : entry().options) {
     const Option& option = OptionNamed(name);

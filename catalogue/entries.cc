@@ -157,6 +157,7 @@ std::vector<Recipe> ListRecipes() {
     Entry entry = {NameOf(algorithm), Domain::kLattice, "0", "2^4096"};
     if (HasRounding(algorithm)) entry.options = {"r", "rounding", "tables", "lookup_bytes", "taylor_degree"};
     entry.options.emplace_back("smoothing");
+    entry.takes_covariance = algorithm == LatticeAlgorithm::kPeikert;
     all.push_back({entry, BuildLattice});
   }
   return all;

@@ -26,6 +26,7 @@ struct Entry {
   bool seekable = true;
   bool savable = true;
   bool has_quantile = false;
+  bool takes_covariance = false;  // in place of a width
 
   bool Takes(const Width& width) const;
   bool Takes(std::string_view option) const {

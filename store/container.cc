@@ -24,8 +24,7 @@ constexpr size_t kNameBytes = 32;
 constexpr size_t kSectionHeaderBytes = kNameBytes + 16;
 constexpr size_t kChecksumBytes = sizeof(Digest);
 constexpr uint32_t kMaxSections = 256;
-// The largest basis and its matrices take under a third of this.
-constexpr uint64_t kMaxFileBytes = uint64_t{1} << 30;
+constexpr uint64_t kMaxFileBytes = uint64_t{1} << 36;
 
 template <typename Word>
 Word WordAt(Bytes bytes, size_t offset) {
@@ -63,7 +62,7 @@ uint64_t ClaimedSize(Bytes bytes) {
   const auto size = WordAt<uint64_t>(bytes, 16);
   if (size < kHeaderBytes + kChecksumBytes || size > kMaxFileBytes) {
     throw ParseError("the file is damaged: it claims " + to_string(size) +
-                     " bytes, and a saved sampler has 56 to 2^30");
+                     " bytes, and a saved sampler has 56 to 2^36");
   }
   return size;
 }
@@ -89,6 +88,8 @@ Section SectionOf(const Table& table) {
 std::vector<uint8_t> Pack(std::span<const Section> sections) {
   uint64_t size = kHeaderBytes + kChecksumBytes;
   for (const Section& section : sections) size += kSectionHeaderBytes + section.content.size();
+  if (size > kMaxFileBytes || sections.size() > kMaxSections)
+    throw OutOfRange("the sampler is too large to save: a file has at most 2^36 bytes in 256 sections");
   std::vector<uint8_t> out(kMagic.begin(), kMagic.end());
   out.reserve(size);  // so that no stray copy of a basis is left behind
   Append(kFormatVersion, out);

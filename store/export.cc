@@ -96,7 +96,13 @@ std::string ExportText(const AnySampler& sampler) { return ExportText(catalogue:
 
 std::string ExportText(const catalogue::Sampler& sampler) {
   std::string text = internal::ParametersOf(sampler);
-  if (const auto* lattice = sampler.As<LatticeSampler>()) AppendBasis(lattice->basis(), text);
+  const auto* lattice = sampler.As<LatticeSampler>();
+  if (lattice != nullptr) AppendBasis(lattice->basis(), text);
+  if (lattice != nullptr && lattice->covariance()) {
+    const Covariance& covariance = *lattice->covariance();
+    text += "\ncovariance: " + to_string(covariance.size() * covariance.dimension()) + " coefficients\n";
+    text += internal::CovarianceText(covariance).text();
+  }
   internal::Tables tables;
   sampler.adapter().SaveTables(tables);
   for (const internal::Table& table : tables.all()) {

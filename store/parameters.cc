@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 #include <vector>
 
 #include "offcenter/catalogue/adapter.h"
@@ -34,6 +35,20 @@ std::string Line(const std::string& prefix, const Width& width) {
   return Line(prefix + (width.is_s() ? "s" : "sigma"), width.value());
 }
 
+bool IsDigits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
+}
+
+// Without a sign.
+Rational ParseFraction(std::string_view text, std::string_view what) {
+  const size_t slash = text.find('/');
+  const std::string_view above = text.substr(0, slash);
+  const std::string_view below = slash == text.npos ? "1" : text.substr(slash + 1);
+  if (text.size() > kMaxNumberCharacters || !IsDigits(above) || !IsDigits(below))
+    throw ParseError(std::string(what) + " is not a fraction of at most 2^19 characters");
+  return {Integer(std::string(above), 10), Integer(std::string(below), 10)};
+}
+
 // Takes the lines in the order that ParametersOf gives them.
 class Reader {
  public:
@@ -58,16 +73,7 @@ class Reader {
     return value;
   }
 
-  Rational Fraction(const std::string& name) {
-    const std::string_view text = Text(name);
-    const size_t slash = text.find('/');
-    const std::string_view above = text.substr(0, slash);
-    const std::string_view below = slash == text.npos ? "1" : text.substr(slash + 1);
-    if (text.size() > kMaxNumberCharacters || !IsDigits(above) || !IsDigits(below)) {
-      throw ParseError("the parameter " + name + " is not a fraction of at most 2^19 characters");
-    }
-    return {Integer(std::string(above), 10), Integer(std::string(below), 10)};
-  }
+  Rational Fraction(const std::string& name) { return ParseFraction(Text(name), "the parameter " + name); }
 
   Width TakeWidth(const std::string& prefix) {
     return IsNext(prefix + "s") ? Width::S(Fraction(prefix + "s")) : Width::Sigma(Fraction(prefix + "sigma"));
@@ -102,9 +108,6 @@ class Reader {
   }
 
  private:
-  static bool IsDigits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
-  }
   [[noreturn]] static void RefuseUnknown(const std::string& what) {
     throw ParseError("the file has " + what + " that this release does not know; it may be newer");
   }
@@ -138,13 +141,39 @@ Basis ReadBasis(Reader& reader, std::span<const uint8_t> bytes) {
   return Basis(std::move(rows));
 }
 
+Covariance ReadCovariance(Reader& reader, std::string_view text) {
+  const size_t degree = reader.Whole("covariance_n");
+  const size_t size = reader.Whole("covariance_size");
+  if (degree == 0 || size == 0) throw ParseError("the covariance has no coefficients");
+  Covariance::RequireSize(size, degree);
+  if (static_cast<size_t>(std::ranges::count(text, '\n')) != size * size * degree || text.back() != '\n')
+    throw ParseError("the covariance does not have its " + to_string(size * size * degree) + " coefficients");
+  std::vector<std::vector<Covariance::Entry>> rows(size, std::vector<Covariance::Entry>(size));
+  for (size_t i = 0; !text.empty(); ++i) {
+    const size_t sign = text.starts_with('-') ? 1 : 0;
+    const size_t end = text.find('\n');
+    const Rational value = ParseFraction(text.substr(sign, end - sign), "a coefficient of the covariance");
+    rows[i / degree / size][i / degree % size].push_back(sign == 1 ? Rational(-value.mpq()) : value);
+    text.remove_prefix(end + 1);
+  }
+  return Covariance(std::move(rows));
+}
+
+// The width, or the shape of the covariance that takes its place.
+std::string SpreadOf(const catalogue::Sampler& sampler) {
+  const auto* lattice = sampler.As<LatticeSampler>();
+  if (lattice == nullptr || !lattice->covariance()) return Line("", sampler.width());
+  return Line("covariance_n", lattice->covariance()->degree()) +
+         Line("covariance_size", lattice->covariance()->size());
+}
+
 }  // namespace
 
 std::string ParametersOf(const catalogue::Sampler& sampler) {
   const std::string algorithm(sampler.entry().name);
   if (!sampler.entry().savable) throw InvalidArgument("the " + algorithm + " sampler has nothing to save");
   std::string text = Line("stream_version", kStreamVersion) + Line("algorithm", algorithm) +
-                     Line("", sampler.width()) + Line("security", sampler.security());
+                     SpreadOf(sampler) + Line("security", sampler.security());
   if (const auto* lattice = sampler.As<LatticeSampler>()) {
     const Basis& basis = lattice->basis();
     text += Line("n", basis.degree()) + Line("rank", basis.rank());
@@ -179,15 +208,41 @@ WipedBytes BasisBytes(const Basis& basis) {
   return out;
 }
 
+WipedBytes CovarianceText(const Covariance& covariance) {
+  const auto for_each_coefficient = [&](const auto& action) {
+    for (size_t entry = 0; entry < covariance.size() * covariance.size(); ++entry) {
+      for (const Rational& c : covariance.at(entry / covariance.size(), entry % covariance.size()))
+        action(c.mpq());
+    }
+  };
+  // With a sign, a slash and a null character. Growing would leave copies behind.
+  size_t room = 0;
+  for_each_coefficient([&](const mpq_class& c) {
+    room += mpz_sizeinbase(c.get_num_mpz_t(), 10) + mpz_sizeinbase(c.get_den_mpz_t(), 10) + 3;
+  });
+  WipedBytes out{std::vector<uint8_t>(room)};
+  size_t size = 0;
+  for_each_coefficient([&](const mpq_class& c) {
+    size += std::strlen(mpq_get_str(reinterpret_cast<char*>(&out.bytes[size]), 10, c.get_mpq_t()));
+    out.bytes[size++] = '\n';
+  });
+  out.bytes.resize(size);
+  return out;
+}
+
 catalogue::Sampler BuildSampler(std::string_view parameters, std::span<const uint8_t> basis_bytes,
-                                const Tables& saved) {
+                                std::string_view covariance_text, const Tables& saved) {
   Reader reader(parameters);
   if (const int version = reader.Whole("stream_version"); version != kStreamVersion) {
     throw ParseError("the file is for stream version " + to_string(version) + ", and this release has " +
                      to_string(kStreamVersion) + "; it may be newer");
   }
   const catalogue::Entry& entry = reader.TakeEntry();
-  const Width width = reader.TakeWidth("");
+  std::optional<Covariance> covariance;
+  if (entry.takes_covariance && reader.IsNext("covariance_n"))
+    covariance = ReadCovariance(reader, covariance_text);
+  if (!covariance && !covariance_text.empty()) throw ParseError("the file has both a width and a covariance");
+  const Width width = covariance ? covariance->widest() : reader.TakeWidth("");
   Options options;
   reader.TakeOption(catalogue::OptionNamed("security"), options);
   std::optional<Basis> basis;
@@ -195,6 +250,8 @@ catalogue::Sampler BuildSampler(std::string_view parameters, std::span<const uin
   if (!basis && !basis_bytes.empty()) throw ParseError("the file has a basis, but no lattice sampler");
   for (const std::string_view name : entry.options) reader.TakeOption(catalogue::OptionNamed(name), options);
   reader.Finish();
+  if (covariance)
+    return catalogue::Sampler(LatticeSampler(saved, *basis, *covariance, LatticeOptionsOf(entry, options)));
   return Build(entry, basis ? &*basis : nullptr, width, options, saved);
 }
 

@@ -16,9 +16,11 @@ namespace offcenter::internal {
 std::string ParametersOf(const catalogue::Sampler& sampler);
 // The coefficients, row by row, in two's complement and all of one length.
 WipedBytes BasisBytes(const Basis& basis);
+// The coefficients, row by row, each as a fraction on a line of its own.
+WipedBytes CovarianceText(const Covariance& covariance);
 
-// Computes whatever `saved` lacks. `basis` is empty for a sampler over Z.
+// Computes whatever `saved` lacks. A sampler that has no basis, or no covariance, takes an empty one.
 catalogue::Sampler BuildSampler(std::string_view parameters, std::span<const uint8_t> basis,
-                                const Tables& saved);
+                                std::string_view covariance, const Tables& saved);
 
 }  // namespace offcenter::internal

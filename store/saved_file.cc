@@ -28,13 +28,15 @@ struct SavedFile::Content {
     return {};
   }
 
+  std::string_view FindText(std::string_view name) const {
+    return {reinterpret_cast<const char*>(Find(name).data()), Find(name).size()};
+  }
+
   catalogue::Sampler Build(const Tables& tables) const {
-    const std::span<const uint8_t> parameters = Find("parameters");
-    if (parameters.empty())
+    if (Find("parameters").empty())
       throw ParseError("the file has no parameters that this release reads; it may be newer");
     try {
-      return internal::BuildSampler({reinterpret_cast<const char*>(parameters.data()), parameters.size()},
-                                    Find("basis"), tables);
+      return internal::BuildSampler(FindText("parameters"), Find("basis"), FindText("covariance"), tables);
     } catch (const ParseError&) {
       throw;
     } catch (const SystemError&) {
@@ -54,12 +56,16 @@ WipedBytes BytesOf(const catalogue::Sampler& sampler) {
   const std::string parameters = internal::ParametersOf(sampler);
   const auto* lattice = sampler.As<LatticeSampler>();
   const WipedBytes basis = lattice == nullptr ? WipedBytes() : internal::BasisBytes(lattice->basis());
+  const bool has_covariance = lattice != nullptr && lattice->covariance();
+  const WipedBytes covariance =
+      has_covariance ? internal::CovarianceText(*lattice->covariance()) : WipedBytes();
   Tables tables;
   sampler.adapter().SaveTables(tables);
 
   std::vector<Section> sections = {
       {"parameters", 1, 0, {reinterpret_cast<const uint8_t*>(parameters.data()), parameters.size()}}};
   if (lattice != nullptr) sections.push_back({"basis", 1, 0, basis.bytes});
+  if (has_covariance) sections.push_back({"covariance", 1, 0, covariance.bytes});
   for (const internal::Table& table : tables.all()) sections.push_back(internal::SectionOf(table));
   return internal::Pack(sections);
 }

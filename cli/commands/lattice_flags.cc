@@ -43,6 +43,11 @@ LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& d
   arguments.RequireAtMostOne({"--least-sigma", "--describe"});
   const catalogue::Entry& entry =
       ReadEntry(arguments, "--sampler", EntriesOver(catalogue::Domain::kLattice), default_sampler);
+  if (!entry.takes_covariance) {
+    arguments.Forbid(
+        {"--covariance"},
+        "needs --sampler " + NamesOf(EntriesOver(entry.domain, &catalogue::Entry::takes_covariance)));
+  }
   return {LatticeAlgorithmOf(entry), LatticeOptionsOf(entry, ReadOptions(arguments, "--sampler", entry))};
 }
 

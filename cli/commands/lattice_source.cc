@@ -1,5 +1,7 @@
 #include "offcenter/cli/commands/lattice_source.h"
 
+#include <algorithm>
+
 #include "offcenter/cli/commands/moduli.h"
 #include "offcenter/cli/input/whole.h"
 #include "offcenter/peikert/plain/plain.h"
@@ -19,6 +21,23 @@ Basis ReadQaryBasis(const Arguments& arguments, std::vector<std::string>& notes)
     const Basis basis = kernel ? QaryKernelBasis(a, q) : QaryBasis(a, q);
     return arguments.Has("--reduce") ? ReduceBasis(basis) : basis;
   });
+}
+
+Covariance ReadCovariance(const Arguments& arguments, const std::optional<Basis>& basis,
+                          std::vector<std::string>& notes) {
+  InputFile file(arguments.Text("--covariance"));
+  std::vector<std::vector<Covariance::Entry>> rows = ReadRationalMatrix(file, ReadDegree(arguments));
+  notes.insert(notes.end(), file.notes().begin(), file.notes().end());
+  // With a row for each coordinate it is a matrix of numbers, which --n has padded.
+  if (basis && rows.size() == basis->dimension()) {
+    for (auto& row : rows) {
+      for (Covariance::Entry& entry : row) {
+        if (std::all_of(entry.begin() + 1, entry.end(), [](const Rational& c) { return c == 0; }))
+          entry.resize(1);
+      }
+    }
+  }
+  return About(file.name(), [&] { return Covariance(std::move(rows)); });
 }
 
 // Nested brackets, with one row a line.
@@ -51,6 +70,9 @@ FlagGroup LatticeSourceFlags() {
        {"--save-basis", "FILE", "Keep the basis in use, which --coordinates refer to"},
        {"--table1", "N", "Draw g and set sigma as in Table 1 of Aguilar-Melchor et al."},
        {"--save-g", "FILE", "Keep the g that --table1 draws"},
+       {"--covariance", "FILE",
+        "In place of a width: a matrix of rationals or polynomials, with variances on its\n"
+        "diagonal. Without a basis, the lattice is Z^n"},
        {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}};
 }
 
@@ -62,7 +84,7 @@ Lattice ReadLattice(const Arguments& arguments, const Key& key) {
     arguments.Forbid({"--reduce"}, "needs --basis, --q-ary or --q-ary-kernel");
   const std::optional<size_t> n = ReadDegree(arguments);
   if (const std::optional<size_t> degree = ReadDegree(arguments, "--table1")) {
-    arguments.Forbid({"--sigma", "--s"},
+    arguments.Forbid({"--sigma", "--s", "--covariance"},
                      "does not go with --table1, which sets the width; --save-g keeps its g for --g");
     if (n.value_or(*degree) != *degree)
       throw InvalidArgument("--n differs from the N of --table1; leave it off");
@@ -71,13 +93,19 @@ Lattice ReadLattice(const Arguments& arguments, const Key& key) {
     return {instance.basis, instance.width, {}};
   }
   arguments.Forbid({"--save-g"}, "needs --table1");
-  if (!q_ary && !arguments.Has("--g") && !arguments.Has("--basis")) {
-    throw InvalidArgument("a lattice is required: --g FILE, --basis FILE, --q-ary FILE or --table1 N");
-  }
+  arguments.RequireAtMostOne({"--sigma", "--s", "--covariance"});
   const std::optional<Width> width = ReadWidth(arguments);
   std::vector<std::string> notes;
-  const Basis basis = q_ary ? ReadQaryBasis(arguments, notes) : ReadBasis(arguments, notes);
-  return {basis, width, notes};
+  std::optional<Basis> basis;
+  if (q_ary) basis = ReadQaryBasis(arguments, notes);
+  if (arguments.Has("--g") || arguments.Has("--basis")) basis = ReadBasis(arguments, notes);
+  if (arguments.Has("--covariance")) {
+    const Covariance covariance = ReadCovariance(arguments, basis, notes);
+    return {basis ? *basis : covariance.IntegerBasis(), width, notes, covariance};
+  }
+  if (!basis)
+    throw InvalidArgument("a lattice is required: --g FILE, --basis FILE, --q-ary FILE or --table1 N");
+  return {*basis, width, notes};
 }
 
 void SaveLattice(const Arguments& arguments, const Basis& basis) {
@@ -90,6 +118,7 @@ void SaveLattice(const Arguments& arguments, const Basis& basis) {
 }
 
 LatticeSampler BuildSampler(const Lattice& lattice, const LatticeMethod& method) {
+  if (lattice.covariance) return {lattice.basis, *lattice.covariance, method.options};
   if (lattice.width) return {method.algorithm, lattice.basis, *lattice.width, method.options};
   throw InvalidArgument(
       "a width is required: --sigma X or --s X; the least sigma for this lattice is " +

@@ -12,6 +12,9 @@
 namespace offcenter::cli {
 namespace {
 
+const char* const kNotInt64 =
+    "--format npy: values may not fit int64 at this width and center; use --format text or --modulus";
+
 // Draws a piece's vectors in one batch, and writes what the flags ask for. Each thread has a copy.
 class Drawing {
  public:
@@ -25,10 +28,19 @@ class Drawing {
 
   size_t width() const { return length() * moduli_.factor(); }
 
-  // Why the output cannot hold a draw around this center, or else null.
-  const char* Obstacle(const Center& center) const {
-    if (!needs_int64_ || coordinates_ || sampler_.FitsInt64(center)) return nullptr;
-    return "--format npy: values may not fit int64 at this width and center; use --format text or --modulus";
+  // Refuses a run that an array could not hold. A bound on the coordinates would take the basis's inverse, so
+  // a trial under a fixed key stands in for it. Whatever that misses ends the run when it is written.
+  void RequireRoom(const Center& center) const {
+    if (!needs_int64_) return;
+    if (!coordinates_ && !sampler_.FitsInt64(center)) throw OutOfRange(kNotInt64);
+    if (!coordinates_) return;
+    std::vector<IntegerVector> trial(1 + 16 / length());
+    Rng rng = Rng::FromSeed(0);
+    sampler_.SampleEach({&center, 1}, rng, {.coordinates = trial});
+    for (const IntegerVector& z : trial) {
+      if (std::ranges::any_of(z.ToIntegers(), [](const Integer& c) { return abs(c) > 0x1p60; }))
+        throw OutOfRange(kNotInt64);
+    }
   }
 
   void Draw(std::span<const Center> centers, uint64_t first, size_t count, Encoder& out) {
@@ -52,7 +64,8 @@ class Drawing {
       } catch (const InvalidArgument& error) {
         rows.file.Refuse(rows.lines[i], error.what());
       }
-      if (const char* obstacle = Obstacle(centers.back())) rows.file.Refuse(rows.lines[i], obstacle);
+      if (needs_int64_ && !coordinates_ && !sampler_.FitsInt64(centers.back()))
+        rows.file.Refuse(rows.lines[i], kNotInt64);
     }
     Draw(centers, rows.first, centers.size(), out);
   }
@@ -123,12 +136,15 @@ void Run(const Arguments& arguments) {
   const Seed seed = ReadSeed(arguments);
   RunName name(arguments, seed, "peikert");
   const std::optional<LatticeSampler> saved = ReadSaved(arguments);
-  Lattice lattice = saved ? Lattice{saved->basis(), saved->width(), {}} : ReadLattice(arguments, seed.key);
+  Lattice lattice = saved ? Lattice{saved->basis(), saved->width(), {}, saved->covariance()}
+                          : ReadLattice(arguments, seed.key);
   const Basis& basis = lattice.basis;
   const Center center = ReadCenter(arguments, basis, lattice.notes);
   WarnAboutSmoothing(saved ? saved->options() : method.options, lattice.notes);
 
   if (arguments.Has("--least-sigma")) {
+    if (lattice.covariance)
+      throw InvalidArgument("--least-sigma does not apply to a covariance; --describe gives its least_scale");
     const Rational least =
         saved ? saved->least_sigma() : LatticeSampler::LeastSigma(method.algorithm, basis, method.options);
     return Report(arguments, lattice, least.ToDecimal() + "\n");
@@ -136,7 +152,7 @@ void Run(const Arguments& arguments) {
   const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, method);
   if (arguments.Has("--describe")) return Report(arguments, lattice, catalogue::Sampler(sampler).Describe());
   const Drawing drawing(arguments, sampler, seed.key, moduli, options.format);
-  if (const char* obstacle = drawing.Obstacle(center)) throw OutOfRange(obstacle);
+  drawing.RequireRoom(center);
 
   lattice.notes.insert(lattice.notes.end(), moduli.notes().begin(), moduli.notes().end());
   if (arguments.Has("--coordinates") && arguments.Has("--reduce") && !arguments.Has("--save-basis"))

@@ -59,6 +59,7 @@ RunName& RunName::Add(const LatticeSampler& sampler) {
   Add("basis", sampler.basis().digest())
       .Add("sampler", listed.entry().name)
       .Add("width", Exactly(sampler.width()));
+  if (sampler.covariance()) Add("covariance", sampler.covariance()->digest());
   for (const auto& [name, value] : listed.options().values()) {
     if (catalogue::OptionNamed(name).changes_output)
       Add(name, std::visit([](const auto& one) { return Exactly(one); }, value));
@@ -91,7 +92,7 @@ RunName& RunName::AddFile(const std::string& path) {
 void RunName::AddFormer(const LatticeSampler& sampler, const std::function<Digest()>& inputs) {
   const auto is_old = [](const auto& entry) { return IsFlagOfRelease1(entry.first); };
   if (!arguments_.Has("--resume") || !HasRounding(sampler.algorithm()) || sampler.options().smoothing ||
-      !std::ranges::all_of(arguments_.values(), is_old)) {
+      sampler.covariance() || !std::ranges::all_of(arguments_.values(), is_old)) {
     return;
   }
   internal::Hasher hasher;

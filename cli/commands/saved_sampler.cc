@@ -20,7 +20,7 @@ catalogue::Sampler ReadSavedSampler(const Arguments& arguments, catalogue::Domai
   const std::string reason =
       "does not go with --from, whose file holds the parameters; give it to precompute";
   arguments.Forbid({"--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel", "--q", "--reduce", "--save-g",
-                    "--sigma", "--s", "--algorithm", "--sampler"},
+                    "--covariance", "--sigma", "--s", "--algorithm", "--sampler"},
                    reason);
   for (const catalogue::Option& option : catalogue::AllOptions())
     arguments.Forbid({FlagOf(option).name}, reason);

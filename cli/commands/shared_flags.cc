@@ -175,8 +175,8 @@ void RequireDistinctFiles(const std::string& command, const Arguments& arguments
     if (arguments.Has(flag)) inputs.push_back(arguments.Text(flag));
   }
   // Only a lattice's center is a file.
-  const bool lattice =
-      command == "peikert" || arguments.Has("--g") || arguments.Has("--basis") || arguments.Has("--key");
+  const bool lattice = command == "peikert" || arguments.Has("--covariance") || arguments.Has("--g") ||
+                       arguments.Has("--basis") || arguments.Has("--key");
   if (lattice && arguments.Has("--center")) inputs.push_back(arguments.Text("--center"));
   if (std::count(inputs.begin(), inputs.end(), "-") > 1) {
     throw InvalidArgument("only one input can come from standard input; give the others as files");

@@ -41,6 +41,10 @@ class CInterfaceTest(unittest.TestCase):
                 expected = run(*flags, str(coset), stdin="[[[7, 1], [-2, 3]], [[1, -4], [9, 2]]]")
                 self.assertEqual(draws(name), expected.split(), name)
 
+    def test_a_covariance_gives_the_commands_vectors(self) -> None:
+        expected = run(*"peikert --covariance - --count 50 --seed 1f".split(), stdin="[[900, -1/3], [-1/3, 400]]")
+        self.assertEqual(draws("covariance"), expected.split())
+
     def test_saved_samplers_are_the_commands(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
             theirs, ours = Path(folder, "theirs"), Path(folder, "ours")

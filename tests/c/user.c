@@ -484,6 +484,24 @@ static void print_draws(int algorithm) {
   offcenter_rng_free(rng);
 }
 
+static void print_draws_with_a_covariance(void) {
+  const offcenter_number s[] = {offcenter_double(900), offcenter_text("-1/3"), offcenter_text("-1/3"),
+                                offcenter_double(400)};
+  offcenter_integers* vectors = array_of(NULL, 0);
+  offcenter_rng* rng = seeded();
+  offcenter_lattice* sampler;
+  int64_t out[100];
+  CHECK(offcenter_lattice_new_covariance(&sampler, NULL, SIZE_MAX, 1, s, NULL, 0) == OFFCENTER_OUT_OF_RANGE);
+  CHECK(offcenter_lattice_new_covariance(&sampler, NULL, 0, 1, s, NULL, 0) == OFFCENTER_INVALID_ARGUMENT);
+  OK(offcenter_lattice_new_covariance(&sampler, NULL, 2, 1, s, NULL, 0));
+  OK(offcenter_lattice_sample_each(sampler, NULL, 50, rng, vectors, NULL, 1));
+  OK(offcenter_integers_get(vectors, out, 100));
+  for (int i = 0; i < 100; ++i) printf("%" PRId64 "\n", out[i]);
+  offcenter_lattice_free(sampler);
+  offcenter_integers_free(vectors);
+  offcenter_rng_free(rng);
+}
+
 /* Loads the file `from` as whichever kind it is, prints 100 numbers from it, and saves it as `to`. */
 static int reload(const char* from, const char* to, int verify) {
   offcenter_sampler* sampler;
@@ -531,6 +549,7 @@ int main(int argc, char** argv) {
       check_lattice(algorithm, 1);
     }
   }
+  if (argc == 2 && strcmp(argv[1], "covariance") == 0) print_draws_with_a_covariance();
   if (argc == 1) {
     check_integer_sampler(OFFCENTER_DYNAMIC, offcenter_sigma(offcenter_text("3.19")));
     check_sources();

@@ -48,7 +48,7 @@ class CoordinatesTest(LatticeCase):
         args = ("peikert", "--g", self.write("g", f"{2**70} 1"), "--count", "3", *SMALL_TABLES, "--coordinates")
         shape, values = from_npy(self.binary(*args, *SEED, "--sigma", "2^90", "--format", "npy"))
         self.assertEqual((shape, values), ((3, 2), sum(rows(*args, "--sigma", "2^90"), [])))
-        self.assert_refused([*args, "--sigma", "2^140", "--format", "npy", "-o", "out"], "int64")
+        self.assert_refused([*args, "--sigma", "2^132", "--format", "npy"], "may not fit int64")
 
 
 class RowsTest(LatticeCase):
@@ -140,11 +140,8 @@ class WideTest(Case):
         self.assert_refused([*args, "--center", "2^62", "--format", "npy"], "int64")
 
     def test_the_longest_coefficients_are_saved_and_described(self) -> None:
-        basis = [[2**4095 + 1, 0], [-(2**4096) + 1, 1]]
-        args = ("--basis", self.write("b", json.dumps(basis)), "--sampler", "hybrid", "--sigma", "2^4096")
-        self.assert_refused(["peikert", *args], "least")
         basis = [[2**4090 + 1, 0], [-(2**4096) + 1, 1]]
-        self.write("b", json.dumps(basis))
+        args = ("--basis", self.write("b", json.dumps(basis)), "--sampler", "hybrid", "--sigma", "2^4096")
         command.run("precompute", "peikert", *args, *SMALL_TABLES, "-o", "saved")
         self.assertIn("\nsigma: 1.04438888e+1233\n", command.run("info", "saved"))
         ((x, y),) = rows("peikert", "--from", "saved")
@@ -239,6 +236,39 @@ class PlainTest(Case):
         }.items():
             with self.subTest(line):
                 self.assert_refused(["peikert", "--sigma", "1e4", *line.split()], cause)
+
+
+class CovarianceTest(Case):
+    def test_the_vectors_have_it(self) -> None:
+        self.write("s", "[[400.5, -1801/6], [-1801/6, 900]]")
+        for basis in [
+            (),
+            ("--basis", self.write("b", "[[2, 0], [1, 1]]")),
+            ("--g", self.write("g", "1 1"), "--n", "2"),
+        ]:
+            vectors = rows("peikert", "--covariance", "s", *basis, "--count", "20000", *SMALL_TABLES)
+            self.assertEqual({(x + y) % 2 for x, y in vectors}, {0} if basis else {0, 1})
+            # Seven standard errors or more: a false alarm has a chance below 10^-10.
+            for i, j, expected, error in [(0, 0, 400.5, 29), (0, 1, -300.17, 34), (1, 1, 900, 64)]:
+                self.assertAlmostEqual(sum(v[i] * v[j] for v in vectors) / 20000, expected, delta=error)
+
+    def test_another_covariance_of_the_same_width_is_another_run(self) -> None:
+        for text in ["[[900, 1], [1, 900]]", "[[900, 2], [2, 900]]"]:
+            args = ("peikert", "--covariance", self.write("s", text), *SEED, *SMALL_TABLES, "--resume", "-o", "out")
+            self.assertIn("from the beginning", command.attempt(*args).stderr)
+
+    def test_refusals(self) -> None:
+        for text, flags, cause in [
+            ("[[900, 0], [0, 900]]", "--sigma 30", "not both"),
+            ("[[900, 0], [0, 900]]", "--sampler klein", "--covariance needs --sampler peikert"),
+            ("[[900, 0], [0, 900]]", "--table1 4", "--table1"),
+            ("[[900, 0], [0, 900]]", "--least-sigma", "least_scale"),
+            ("[[900, 0], [0, 900]]", "-o s", "replace the input"),
+            ("[[900, 1000], [1000, 900]]", "", "definite"),
+            ("[[900, 0], [0, 1]]", "", "narrow"),
+        ]:
+            with self.subTest(cause):
+                self.assert_refused(["peikert", "--covariance", self.write("s", text), *flags.split()], cause)
 
 
 class SmoothingTest(LatticeCase):
