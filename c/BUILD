@@ -15,6 +15,7 @@ offcenter_library(
         "//peikert",
         "//peikert:convert",
         "//peikert/plain",
+        "//sampler/core:memory",
         "//store",
     ],
 )

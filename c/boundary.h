@@ -5,6 +5,7 @@
 #include <span>
 
 #include "offcenter/c/handles.h"
+#include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/width.h"
 #include "offcenter/store/saved_file.h"
 
@@ -16,6 +17,7 @@ offcenter_status CurrentStatus() noexcept;
 template <typename Body>
 offcenter_status Guard(Body body) noexcept {
   try {
+    const MemoryGuard memory;
     body();
     return OFFCENTER_OK;
   } catch (...) {

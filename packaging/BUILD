@@ -20,6 +20,7 @@ offcenter_library(
         "//peikert/plain",
         "//sampler/cdt",
         "//sampler/core:error",
+        "//sampler/core:memory",
         "//sampler/core:rng",
         "//sampler/core:simd",
         "//sampler/dynamic",

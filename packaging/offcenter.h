@@ -15,6 +15,7 @@
 #include "offcenter/peikert/table1.h"
 #include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/simd.h"

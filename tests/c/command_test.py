@@ -1,7 +1,9 @@
 """Runs the C program: its own checks, and its draws against the command's."""
 
+import functools
 import hashlib
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -44,6 +46,18 @@ class CInterfaceTest(unittest.TestCase):
     def test_a_covariance_gives_the_commands_vectors(self) -> None:
         expected = run(*"peikert --covariance - --count 50 --seed 1f".split(), stdin="[[900, -1/3], [-1/3, 400]]")
         self.assertEqual(draws("covariance"), expected.split())
+
+    def test_exhausted_memory_is_a_status(self) -> None:
+        for megabytes in [60, 90, 130]:
+            done = subprocess.run(
+                [PROGRAM, "memory"],
+                preexec_fn=functools.partial(resource.setrlimit, resource.RLIMIT_AS, (megabytes << 20,) * 2),
+                capture_output=True,
+                text=True,
+            )
+            if "Sanitizer" in done.stderr:
+                self.skipTest("a sanitizer cannot start under a limit on memory")
+            self.assertEqual((done.returncode, done.stderr, done.stdout.split()), (0, "", draws("lazy")))
 
     def test_saved_samplers_are_the_commands(self) -> None:
         with tempfile.TemporaryDirectory() as folder:

@@ -502,6 +502,22 @@ static void print_draws_with_a_covariance(void) {
   offcenter_rng_free(rng);
 }
 
+/* Under a limit on memory that a large sampler passes, its set-up fails and a small one still works. */
+static void exhaust_memory(void) {
+  static int64_t g[1 << 18];
+  offcenter_basis* basis;
+  offcenter_lattice* sampler = NULL;
+  offcenter_status status;
+  for (int i = 0; i < 1 << 18; ++i) g[i] = i % 1009 * (i % 997) % 201 - 100;
+  status = offcenter_basis_new(&basis, 1, 1 << 18, g);
+  if (status == OFFCENTER_OK)
+    status = offcenter_lattice_new(&sampler, OFFCENTER_PEIKERT, basis,
+                                   offcenter_sigma(offcenter_text("2^70")), NULL);
+  REFUSED(status, OFFCENTER_NO_MEMORY, "out of memory");
+  offcenter_basis_free(basis);
+  print_draws(OFFCENTER_LAZY);
+}
+
 /* Loads the file `from` as whichever kind it is, prints 100 numbers from it, and saves it as `to`. */
 static int reload(const char* from, const char* to, int verify) {
   offcenter_sampler* sampler;
@@ -550,6 +566,7 @@ int main(int argc, char** argv) {
     }
   }
   if (argc == 2 && strcmp(argv[1], "covariance") == 0) print_draws_with_a_covariance();
+  if (argc == 2 && strcmp(argv[1], "memory") == 0) exhaust_memory();
   if (argc == 1) {
     check_integer_sampler(OFFCENTER_DYNAMIC, offcenter_sigma(offcenter_text("3.19")));
     check_sources();

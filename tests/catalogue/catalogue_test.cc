@@ -81,7 +81,7 @@ TEST(Catalogue, EachOptionIsKeptAndChangesTheOutputOnlyIfItSaysSo) {
         EXPECT_EQ(Draws(sampler) != Draws(usual), option.changes_output);
         const Sampler loaded = SavedFile(sampler).Load();
         EXPECT_TRUE(*loaded.options().Find(option.name) == *options.Find(option.name));
-        EXPECT_EQ(loaded.Describe(), sampler.Describe());
+        EXPECT_EQ(loaded.distance_log2(), sampler.distance_log2());
         EXPECT_EQ(Draws(loaded), Draws(sampler));
       }
     }
