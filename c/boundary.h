@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "offcenter/c/handles.h"
 #include "offcenter/sampler/core/memory.h"
@@ -65,5 +66,8 @@ const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain);
 catalogue::Options ReadOptions(const offcenter_options* options, const catalogue::Entry& entry);
 catalogue::Options ReadSettings(const offcenter_setting* settings, size_t count);
 catalogue::Sampler ReadSaved(const char* path, int verify);
+
+// The vectors one after another, in as many words as the widest has. `out` may be null.
+void Join(const std::vector<IntegerVector>& parts, offcenter_integers* out);
 
 }  // namespace offcenter::internal::c

@@ -48,25 +48,6 @@ offcenter_status Draw(const offcenter_lattice* handle, const offcenter_center* c
   });
 }
 
-// The vectors one after another, in as many words as the widest has.
-void Join(const std::vector<IntegerVector>& parts, offcenter_integers* out) {
-  if (out == nullptr) return;
-  size_t size = 0;
-  size_t words = 1;
-  for (const IntegerVector& part : parts) {
-    size += part.size();
-    words = std::max(words, part.words());
-  }
-  auto next = out->value.Reset(size, words).begin();
-  for (const IntegerVector& part : parts) {
-    const size_t step = part.words() == words ? part.data().size() : part.words();
-    for (size_t i = 0; i < part.data().size(); i += step) {
-      next = std::copy_n(&part.data()[i], step, next);
-      next = std::fill_n(next, words - part.words(), 0 - (part.data()[i + step - 1] >> 63));
-    }
-  }
-}
-
 // draw(sampler, centers, draws) fills the batch.
 template <typename DrawBatch>
 offcenter_status DrawEach(const offcenter_lattice* handle, offcenter_center* const* centers, size_t count,

@@ -48,6 +48,8 @@ class CInterfaceTest(unittest.TestCase):
         self.assertEqual(draws("covariance"), expected.split())
 
     def test_exhausted_memory_is_a_status(self) -> None:
+        if b"__asan_init" in Path(PROGRAM).read_bytes():
+            self.skipTest("a sanitizer cannot start under a limit on memory")
         for megabytes in [60, 90, 130]:
             done = subprocess.run(
                 [PROGRAM, "memory"],
@@ -55,8 +57,6 @@ class CInterfaceTest(unittest.TestCase):
                 capture_output=True,
                 text=True,
             )
-            if "Sanitizer" in done.stderr:
-                self.skipTest("a sanitizer cannot start under a limit on memory")
             self.assertEqual((done.returncode, done.stderr, done.stdout.split()), (0, "", draws("lazy")))
 
     def test_saved_samplers_are_the_commands(self) -> None:
