@@ -1,0 +1,171 @@
+// Gadget trapdoors at their published width: preimages one a call, each for a new target, and their parts.
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "offcenter/bench/harness.h"
+#include "offcenter/peikert/gadget/coset/coset_sampler.h"
+#include "offcenter/peikert/gadget/keygen.h"
+#include "offcenter/peikert/gadget/preimage.h"
+
+namespace offcenter::bench {
+namespace {
+
+constexpr int64_t kModulus30 = (int64_t{1} << 30) - 35;
+constexpr int64_t kModulus60 = (int64_t{1} << 60) - 93;
+constexpr size_t kTargets = 4;
+
+class Case {
+ public:
+  Case(Suite& suite, GadgetParameters parameters) : suite_(suite), parameters_(std::move(parameters)) {}
+
+  void Preimages(const char* name, bool with_tag = false) {
+    Row* row = Add(name);
+    if (row == nullptr) return;
+    GadgetVariant variant;
+    if (with_tag) variant.tag.emplace(ring(), ring().Uniform(rng_));
+    suite_.Time(*row, kTargets * size(), [&] {
+      for (size_t i = 0; i < kTargets; ++i) sampler_->Sample(target(i), rng_, out_, variant);
+    });
+    Finish(*row);
+  }
+
+  // Each perturbation is drawn outside the clock, so this row is the whole one scaled by Complete's share.
+  void Online() {
+    Row* row = Add("gadget-online");
+    if (row == nullptr) return;
+    double best = std::numeric_limits<double>::infinity();
+    suite_.Time(*row, kTargets * size(), [&] {
+      double seconds = 0;
+      for (size_t i = 0; i < kTargets; ++i) {
+        GadgetPerturbation perturbation = sampler_->Perturb(rng_);
+        const double start = ThreadSeconds();
+        sampler_->Complete(target(i), std::move(perturbation), out_);
+        seconds += ThreadSeconds() - start;
+      }
+      best = std::min(best, seconds);
+    });
+    Rescale(*row, best / kTargets);
+  }
+
+  void Keygen() {
+    Row* row = Add("gadget-keygen");
+    if (row == nullptr) return;
+    suite_.Time(*row, size(), [&] { GenerateGadgetKey(parameters_, rng_); });
+    Finish(*row);
+  }
+
+  void NewTags() {
+    Row* row = Add("gadget-new-tag");
+    if (row == nullptr) return;
+    suite_.Time(*row, size(),
+                [&] { sampler_->Sample(target(0), rng_, out_, {GadgetTag(ring(), ring().Uniform(rng_))}); });
+    Finish(*row);
+  }
+
+  void Verify() {
+    Row* row = Add("gadget-verify");
+    if (row == nullptr) return;
+    sampler_->Sample(target(0), rng_, out_);
+    suite_.Time(*row, size(), [&] {
+      if (!sampler_->public_key().Verify(target(0), out_, 2 * sampler_->expected_norm()))
+        throw Error("a preimage does not verify");
+    });
+    Finish(*row);
+  }
+
+ private:
+  // The key is made when the first row passes the filters.
+  Row* Add(const char* name) {
+    const auto& [degree, q, rank, base, width] = parameters_;
+    Row* row =
+        suite_.Add({.algorithm = name,
+                    .n = degree,
+                    .mode = Mode::kSingle,
+                    .extra = {{"rank", static_cast<double>(rank)},
+                              {"q_bits", static_cast<double>(std::bit_width(static_cast<uint64_t>(q)))},
+                              {"base", static_cast<double>(base)}}});
+    if (row == nullptr) return nullptr;
+    if (!sampler_) {
+      const GadgetKey key = TimeSetup(keygen_, [&] { return GenerateGadgetKey(parameters_, rng_); });
+      const Width sigma = Width::Sigma(GadgetPreimageSampler::PublishedSigma(key.public_key()));
+      sampler_ = TimeSetup(setup_, [&] { return GadgetPreimageSampler(key, sigma); });
+      targets_ = ring().Uniform(rng_, kTargets * rank);
+    }
+    row->sigma = sampler_->widths().top.ApproximateSigma();
+    row->setup_ms = setup_.setup_ms;
+    row->bytes = sampler_->table_bytes();
+    return row;
+  }
+
+  void Rescale(Row& row, double seconds_a_call) const {
+    const double ns = 1e9 * seconds_a_call / static_cast<double>(size());
+    row.units *= ns / row.ns;
+    row.ns = ns;
+    Finish(row);
+  }
+
+  void Finish(Row& row) const {
+    row.Set("us_per_call", row.ns * static_cast<double>(size()) / 1e3);
+    row.Set("keygen_ms", keygen_.setup_ms);
+  }
+
+  const ModularRing& ring() const { return sampler_->public_key().ring(); }
+  size_t size() const { return sampler_->public_key().preimage_size(); }
+  std::span<const int64_t> target(size_t i) const {
+    return std::span(targets_).subspan(i * targets_.size() / kTargets, targets_.size() / kTargets);
+  }
+
+  Suite& suite_;
+  GadgetParameters parameters_;
+  Rng rng_ = Rng::FromSeed(1);
+  std::optional<GadgetPreimageSampler> sampler_;
+  Row keygen_, setup_;
+  std::vector<int64_t> targets_;
+  IntegerVector out_;
+};
+
+void AddCosetRow(Suite& suite, int64_t base) {
+  const Width width = Width::Sigma(GadgetCosetSampler::LeastSigma(kModulus30, base));
+  Row* row = suite.Add({.algorithm = "gadget-coset",
+                        .sigma = width.ApproximateSigma(),
+                        .extra = {{"q_bits", 30}, {"base", static_cast<double>(base)}}});
+  if (row == nullptr) return;
+  const GadgetCosetSampler sampler =
+      TimeSetup(*row, [&] { return GadgetCosetSampler(kModulus30, base, width); });
+  Rng rng = Rng::FromSeed(1);
+  const std::vector<int64_t> values = ModularRing(1024, kModulus30).Uniform(rng);
+  IntegerVector out;
+  suite.Time(*row, values.size() * sampler.digits(), [&] { sampler.Sample(values, rng, out); });
+}
+
+void AddRows(Suite& suite) {
+  Case first(suite, {1024, kModulus30});
+  first.Preimages("gadget");
+  for (const GadgetParameters& parameters :
+       {GadgetParameters{1024, kModulus30, 1, 8}, GadgetParameters{1024, kModulus30, 1, 64},
+        GadgetParameters{1024, kModulus60}, GadgetParameters{1024, kModulus60, 1, 1 << 20},
+        GadgetParameters{256, kModulus30, 4, 14}, GadgetParameters{8192, kModulus30},
+        GadgetParameters{1, kModulus30, 64, 8}}) {
+    Case(suite, parameters).Preimages("gadget");
+  }
+  suite.Note("ns and units are per output coefficient, of which a preimage has n d (k + 2).");
+  suite.Section("The parts, for each coefficient of a preimage");
+  first.Online();
+  first.Preimages("gadget-tagged", true);
+  first.NewTags();
+  first.Verify();
+  first.Keygen();
+  suite.Note("online: after the perturbation; tagged: under one tag; new-tag: each tag is inverted first.");
+  suite.Section("The gadget's coset sampler alone, for each digit");
+  for (const int64_t base : {2, 64}) AddCosetRow(suite, base);
+}
+
+}  // namespace
+}  // namespace offcenter::bench
+
+int main(int argc, char** argv) {
+  return offcenter::bench::Main(argc, argv, "Gadget trapdoors", offcenter::bench::AddRows);
+}

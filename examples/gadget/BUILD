@@ -1,0 +1,18 @@
+load("//third_party:rules.bzl", "offcenter_binary")
+
+offcenter_binary(
+    name = "gpv_signature",
+    srcs = ["gpv_signature.cc"],
+    deps = [
+        "//peikert/gadget:keygen",
+        "//peikert/gadget:preimage",
+    ],
+)
+
+# It checks its own claims and exits with 1 if one fails. The argument is its seed. tests/python/run runs
+# abb_ibe.py.
+sh_test(
+    name = "gpv_signature_test",
+    srcs = ["gpv_signature"],
+    args = ["1"],
+)

@@ -1,0 +1,50 @@
+// The gadget's coset sampler: z in Z^k with Σ b^i·z_i = v mod q, and the weight exp(-‖z‖²/2σ²). After
+// Micciancio and Peikert, "Trapdoors for Lattices: Simpler, Tighter, Faster, Smaller". It serves any base and
+// any q, in time linear in k. Not constant time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "offcenter/peikert/gadget/coset/gadget_options.h"
+#include "offcenter/sampler/core/integer_vector.h"
+#include "offcenter/sampler/core/rng.h"
+#include "offcenter/sampler/core/width.h"
+
+namespace offcenter {
+
+// Immutable, cheap to copy, and safe to share between threads.
+class GadgetCosetSampler {
+ public:
+  // For 2 ≤ base < q ≤ 2^62 and σ ≤ 2^128. Throws OutOfRange, naming the least σ, if the width is too small.
+  GadgetCosetSampler(int64_t q, int64_t base, const Width& width, const GadgetOptions& options = {});
+  // Copies share their data. A move is a copy, so that none is ever empty.
+  GadgetCosetSampler(const GadgetCosetSampler&) = default;
+  GadgetCosetSampler& operator=(const GadgetCosetSampler&) = default;
+
+  // About η·√(b² + 1), rounded up to six significant digits.
+  static Rational LeastSigma(int64_t q, int64_t base, const GadgetOptions& options = {});
+
+  // The k digits of each value in turn, from z_0 up. Values are taken mod q. However they are split into
+  // calls, the digits are the same.
+  void Sample(std::span<const int64_t> values, Rng& rng, IntegerVector& out) const;
+  IntegerVector Sample(int64_t value, Rng& rng) const;
+
+  int64_t q() const;
+  int64_t base() const;
+  // k = ⌈log_b q⌉.
+  size_t digits() const;
+  const Width& width() const;
+  const GadgetOptions& options() const;
+  // For the digits of one value, and otherwise as LatticeSampler's.
+  double distance_log2() const;
+  double ratio_log2() const;
+
+ private:
+  class Impl;
+  std::shared_ptr<const Impl> impl_;
+};
+
+}  // namespace offcenter

@@ -1,0 +1,154 @@
+#include "offcenter/peikert/gadget/coset/digit_kernels.h"
+
+#include <bit>
+
+#include "offcenter/sampler/core/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "peikert/gadget/coset/digit_kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace offcenter::internal::digit_kernels::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Reals = hn::ScalableTag<double>;
+using Words = hn::RebindToSigned<Reals>;
+constexpr size_t kLanes = HWY_LANES(double);
+
+// Adding this rounds a number below 2^51 to an integer, which is left in the low bits.
+constexpr double kRounder = 0x1.8p52;
+
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+
+void CoarseOffsets(const CoarseNormal& table, const uint32_t* leading, float linear, float cubic, size_t size,
+                   float* y) {
+  constexpr int kOctaves = HWY_LANES(float);
+  constexpr int kFractionBits = 23;
+  constexpr int kUnit = 1 << (kFractionBits - CoarseNormal::kCellBits);
+  constexpr int kTopExponent = 127 + 30;
+  const hn::ScalableTag<float> d;
+  const hn::RebindToSigned<decltype(d)> di;
+  hn::Vec<decltype(d)> terms[CoarseNormal::kTerms];
+  for (int t = 0; t < CoarseNormal::kTerms; ++t) terms[t] = hn::Load(d, table.terms[t].data());
+  const auto cell_mask = hn::Set(di, (1 << kFractionBits) - kUnit);
+  const auto cell_middle = hn::Set(di, std::bit_cast<int32_t>(1.0F) + kUnit / 2);
+  for (size_t i = 0; i < size; i += kOctaves) {
+    const auto word = hn::LoadU(di, reinterpret_cast<const int32_t*>(leading + i));
+    // The greatest float below 2^31 keeps n from rounding up out of its octave.
+    const auto n = hn::Min(hn::Xor(word, hn::BroadcastSignBit(word)), hn::Set(di, INT32_MAX - 127));
+    const auto bits = hn::BitCast(di, hn::ConvertTo(d, n));
+    const auto octave = hn::Set(di, kTopExponent) - hn::ShiftRight<kFractionBits>(bits);
+    const auto index = hn::IndicesFromVec(d, hn::And(octave, hn::Set(di, kOctaves - 1)));
+    const auto x = hn::BitCast(d, hn::OrAnd(cell_middle, bits, cell_mask)) - hn::Set(d, 1.5F);
+    auto w = hn::TableLookupLanes(terms[CoarseNormal::kTerms - 1], index);
+#pragma GCC unroll 8
+    for (int t = CoarseNormal::kTerms - 2; t >= 0; --t)
+      w = hn::MulAdd(w, x, hn::TableLookupLanes(terms[t], index));
+    const auto offset = w * hn::MulAdd(w * w, hn::Set(d, cubic), hn::Set(d, linear));
+    const auto with_sign = hn::Xor(offset, hn::AndNot(hn::BitCast(d, word), hn::SignBit(d)));
+    const auto beyond = hn::BroadcastSignBit(hn::Set(di, kOctaves - 1) - octave);
+    hn::StoreU(hn::Or(with_sign, hn::BitCast(d, beyond)), d, y + i);
+  }
+}
+
+constexpr auto kCoarseOffsets = CoarseOffsets;
+
+#else
+
+constexpr std::nullptr_t kCoarseOffsets = nullptr;
+
+#endif
+
+// `room(i)` is 1/2 less the radius. Every comparison fails for NaN.
+template <typename Offset, typename Room>
+HWY_INLINE size_t Round(const RoundingBatch batch, const Offset& offset, const Room& room, uint16_t* open) {
+  const Reals d;
+  const auto rounder = hn::Set(d, kRounder);
+  const auto scale = hn::Set(d, batch.scale);
+  const auto weight = hn::Set(d, batch.weight);
+  size_t count = 0;
+  for (size_t i = 0; i < batch.size; i += kLanes) {
+    const auto top = hn::LoadU(d, batch.top + i);
+    const auto point = hn::MulAdd(top + hn::LoadU(d, batch.below + i), scale, offset(i));
+    auto draw = (point + rounder) - rounder;
+    const auto decided = hn::Abs(point - draw) < room(i);
+    if (HWY_UNLIKELY(!hn::AllTrue(d, decided))) {
+      draw = hn::IfThenElseZero(decided, draw);
+      uint8_t bits[8];
+      hn::StoreMaskBits(d, hn::Not(decided), bits);
+      for (unsigned left = bits[0]; left != 0; left &= left - 1)
+        open[count++] = static_cast<uint16_t>(i + std::countr_zero(left));
+    }
+    hn::StoreU(draw, d, batch.draws + i);
+    hn::StoreU(hn::NegMulAdd(draw, weight, top), d, batch.top + i);
+  }
+  return count;
+}
+
+size_t RoundCoarse(const RoundingBatch& batch, const float* y, uint16_t* open) {
+  const auto room = hn::Set(Reals(), 0.5 - batch.radius);
+  return Round(
+      batch,
+      [=](size_t i) HWY_ATTR { return hn::PromoteTo(Reals(), hn::LoadU(hn::Rebind<float, Reals>(), y + i)); },
+      [&](size_t) HWY_ATTR { return room; }, open);
+}
+
+size_t RoundFine(const RoundingBatch& batch, const double* y, const double* radii, uint16_t* open) {
+  const auto room = hn::Set(Reals(), 0.5 - batch.radius);
+  return Round(
+      batch, [=](size_t i) HWY_ATTR { return hn::LoadU(Reals(), y + i); },
+      [&](size_t i) HWY_ATTR { return room - hn::LoadU(Reals(), radii + i); }, open);
+}
+
+void Weigh(const int64_t* values, double weight, size_t size, double* sums) {
+  const Reals d;
+  const auto rounder = hn::Set(d, kRounder);
+  size_t i = 0;
+  for (; i + kLanes <= size; i += kLanes) {
+    const auto value =
+        hn::BitCast(d, hn::LoadU(Words(), values + i) + hn::BitCast(Words(), rounder)) - rounder;
+    hn::StoreU(hn::MulAdd(value, hn::Set(d, weight), hn::LoadU(d, sums + i)), d, sums + i);
+  }
+  for (; i < size; ++i) sums[i] += weight * static_cast<double>(values[i]);
+}
+
+void Add(const double* values, size_t size, int64_t* copy, int64_t* sums) {
+  const Words di;
+  const auto rounder = hn::Set(Reals(), kRounder);
+  size_t i = 0;
+  for (; i + kLanes <= size; i += kLanes) {
+    const auto value = hn::BitCast(di, hn::LoadU(Reals(), values + i) + rounder) - hn::BitCast(di, rounder);
+    hn::StoreU(value, di, copy + i);
+    hn::StoreU(hn::LoadU(di, sums + i) + value, di, sums + i);
+  }
+  for (; i < size; ++i) {
+    copy[i] = static_cast<int64_t>(values[i]);
+    sums[i] += copy[i];
+  }
+}
+
+}  // namespace
+
+const DigitKernels& GetKernels() {
+  static constexpr DigitKernels kKernels{kCoarseOffsets, RoundCoarse, RoundFine, Weigh, Add};
+  return kKernels;
+}
+
+}  // namespace offcenter::internal::digit_kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace offcenter::internal {
+namespace digit_kernels {
+
+const DigitKernels& Choose() { return OFFCENTER_CHOOSE_KERNEL(GetKernels)(); }
+
+}  // namespace digit_kernels
+
+const DigitKernels& DigitKernels::Active() { return digit_kernels::Choose(); }
+
+}  // namespace offcenter::internal
+#endif

@@ -1,0 +1,45 @@
+// The vector loops of the gadget's samplers. They need rounding to nearest. Internal.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "offcenter/peikert/gadget/coset/coarse_normal.h"
+
+namespace offcenter::internal {
+
+// One draw for each of `size` values: the integer nearest to (top + below)·scale + y, if that is the same
+// throughout the radius. Then top loses the draw times `weight`.
+struct RoundingBatch {
+  static constexpr size_t kMaxSize = 256;
+  static constexpr size_t kPadding = 16;  // `size` is a multiple of this
+
+  double* top;
+  const double* below;
+  double* draws;  // an open one is written as 0
+  double scale;
+  double weight;
+  double radius;
+  size_t size;
+};
+
+struct DigitKernels {
+  // Those of ActiveSimd().
+  static const DigitKernels& Active();
+
+  // y = w·(linear + cubic·w²) for the coarse quantile w of each word, or NaN past the octaves that one
+  // register holds. Null where that is too few.
+  void (*coarse_offsets)(const CoarseNormal& table, const uint32_t* leading, float linear, float cubic,
+                         size_t size, float* y);
+  // Both list the draws that stay open, and return their number. The second adds a radius for each.
+  size_t (*round_coarse)(const RoundingBatch& batch, const float* y, uint16_t* open);
+  size_t (*round_fine)(const RoundingBatch& batch, const double* y, const double* radii, uint16_t* open);
+
+  // The rest take any size, and integers below 2^51.
+  // sums += weight·values.
+  void (*weigh)(const int64_t* values, double weight, size_t size, double* sums);
+  // copy = values, and sums += values.
+  void (*add)(const double* values, size_t size, int64_t* copy, int64_t* sums);
+};
+
+}  // namespace offcenter::internal

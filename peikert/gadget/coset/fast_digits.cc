@@ -1,0 +1,195 @@
+// Sizes. A draw lies within 34 widths and 1 of its center, and σ ≥ max(1, 0.46·b). The width of j is below
+// 1.16σ, so |j| + 1 ≤ J = 43σ. A later step has a width below σ/b and takes |t|/b^(i+1) from a to at most
+// a/b + 34σ/b + 1, so a stays below 68σ/b + 3 ≤ 37σ, and a center below a·b ≤ 75σ.
+//
+// `top` holds a group of digits, from place l up to place h. With B = b^(h-l), it and each partial result on
+// the way to it are integers below (a + 2J)·B < 128σ·B, so they are exact while σ·B ≤ 2^45. top·scale and
+// below·scale are at most 118σ in size, and ten roundings of such numbers cost less than 2^-42·σ.
+#include "offcenter/peikert/gadget/coset/fast_digits.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "offcenter/sampler/dynamic/query.h"
+#include "offcenter/sampler/dynamic/series_bound.h"
+
+#include "offcenter/sampler/dynamic/exact_step.h"
+
+namespace offcenter::internal {
+namespace {
+
+namespace series = dynamic::series;
+
+// Past this width the coarse quantile leaves over 1% of the draws open.
+constexpr double kGreatestCoarseSigma = 128;
+
+size_t Padded(size_t size) {
+  return (size + RoundingBatch::kPadding - 1) / RoundingBatch::kPadding * RoundingBatch::kPadding;
+}
+
+Integer ToInteger128(Int128 value) {
+  return (Integer(static_cast<int64_t>(value >> 64)) << 64) + static_cast<uint64_t>(value);
+}
+
+// The series' slope in w is at most σ, and the floats' five roundings of a y below 4.4σ cost under 2^-19·σ.
+double CoarseRadius(double sigma) {
+  const double remainder = series::kRemainderOffset + std::pow(CoarseNormal::kReach, 4);
+  return sigma * (CoarseNormal::kError + 0x1p-19) +
+         series::kPaddedRemainderScale * remainder / std::pow(sigma, 5);
+}
+
+}  // namespace
+
+FastDigits::State::State(size_t capacity)
+    : leading(Padded(capacity)),
+      top(leading.size()),
+      below(leading.size()),
+      j(leading.size()),
+      draws(leading.size()),
+      rest(capacity) {}
+
+FastDigits::FastDigits(const Gadget& gadget, std::span<const DigitStep> steps, double sigma) : q_(gadget.q) {
+  const double room = 0x1p45 / sigma;
+  const auto base = static_cast<double>(gadget.base);
+  in_doubles_ = base <= room;
+  int64_t unit = 1;
+  for (const DigitStep& step : steps) {
+    // A new group starts with this step's digit, and goes as far down as there is room.
+    if (step.weight > 0 && (plans_.size() == 1 || step.weight < unit)) {
+      unit = step.weight;
+      for (double span = base * base; unit > 1 && span <= room; span *= base) unit /= gadget.base;
+    }
+    const dynamic::DoublePair pair = dynamic::NearestPair(SigmaBall(step.width, 128));
+    const double width = pair.high;
+    const double cube = width * width * width;
+    Plan plan = {step,
+                 pair,
+                 Rational(step.scale).ToDouble(),
+                 unit,
+                 0x1p-42 * sigma,
+                 width >= series::kLeastSigma && width < 0x1p31 ? Offsets::kFine : Offsets::kNone,
+                 static_cast<float>(width + series::kFirst / width + series::kSecond / cube),
+                 static_cast<float>(series::kSecondOfSquare / cube)};
+    if (plan.offsets == Offsets::kFine && width <= kGreatestCoarseSigma &&
+        kernels_.coarse_offsets != nullptr) {
+      plan.offsets = Offsets::kCoarse;
+      plan.radius += CoarseRadius(width);
+    }
+    plans_.push_back(std::move(plan));
+  }
+}
+
+void FastDigits::Start(std::span<const int64_t> residues, State& state) const {
+  state.size = residues.size();
+  if (!in_doubles_) return state.whole.assign(residues.begin(), residues.end());
+  std::ranges::copy(residues, state.rest.begin());
+  std::ranges::copy(residues, state.top.begin());
+  std::ranges::fill(state.below, 0);
+  std::fill(state.top.begin() + std::ssize(residues), state.top.end(), 0);
+}
+
+// From the unit b^h, or from 0 after step 0, to b^l.
+void FastDigits::MoveDown(int64_t from, int64_t to, State& state) const {
+  const int64_t q_rest = from == 0 ? q_ : q_ % from;
+  const int64_t whole_shift = from / to;
+  const int64_t whole_q_digits = q_rest / to;
+  const auto shift = static_cast<double>(whole_shift);
+  const auto q_digits = static_cast<double>(whole_q_digits);
+  const auto q_below = static_cast<double>(q_rest % to);
+  const double inverse = 1 / static_cast<double>(to);
+  for (size_t c = 0; c < state.size; ++c) {
+    const int64_t digits = to == 1 ? state.rest[c] : state.rest[c] / to;
+    state.rest[c] -= digits * to;
+    state.top[c] = state.top[c] * shift + static_cast<double>(digits) + state.j[c] * q_digits;
+    state.below[c] = (static_cast<double>(state.rest[c]) + state.j[c] * q_below) * inverse;
+  }
+}
+
+const double* FastDigits::Step(size_t step, const Source& source, State& state) const {
+  const Plan& plan = plans_[step];
+  if (!in_doubles_) {
+    for (size_t c = 0; c < state.size; ++c) {
+      const int64_t draw = DrawOne(plan, state.whole[c], source, state, c);
+      state.whole[c] -= Int128{draw} * plan.exact.weight;
+      state.draws[c] = static_cast<double>(draw);
+    }
+    return state.draws.data();
+  }
+  if (step == 1 || (step > 1 && plan.unit != plans_[step - 1].unit))
+    MoveDown(step == 1 ? 0 : plans_[step - 1].unit, plan.unit, state);
+  for (size_t first = 0; first < state.size; first += RoundingBatch::kMaxSize)
+    RunBatch(step, first, source, state);
+  return state.draws.data();
+}
+
+const double* FastDigits::Finish(State& state) const {
+  if (!in_doubles_) {
+    for (size_t c = 0; c < state.size; ++c) state.top[c] = static_cast<double>(state.whole[c]);
+  } else if (plans_.back().unit > 1) {
+    MoveDown(plans_.back().unit, 1, state);
+  }
+  return state.top.data();
+}
+
+void FastDigits::RunBatch(size_t step, size_t first, const Source& source, State& state) const {
+  constexpr size_t kMaxSize = RoundingBatch::kMaxSize;
+  static_assert(kMaxSize <= dynamic::SeriesBatch::kMaxSize);
+  const Plan& plan = plans_[step];
+  const size_t size = std::min(kMaxSize, state.size - first);
+  const int64_t weight = step == 0 ? 0 : plan.exact.weight / plan.unit;
+  const RoundingBatch batch = {&state.top[first],
+                               &state.below[first],
+                               &(step == 0 ? state.j : state.draws)[first],
+                               plan.scale * static_cast<double>(plan.unit),
+                               static_cast<double>(weight),
+                               plan.radius,
+                               Padded(size)};
+  std::array<uint16_t, kMaxSize> open;
+  size_t count = 0;
+  if (plan.offsets == Offsets::kCoarse) {
+    alignas(64) std::array<float, kMaxSize> y;
+    kernels_.coarse_offsets(coarse_, &state.leading[first], plan.linear, plan.cubic, batch.size, y.data());
+    count = kernels_.round_coarse(batch, y.data(), open.data());
+  } else if (plan.offsets == Offsets::kFine) {
+    alignas(64) std::array<double, kMaxSize> widths, y, radii;
+    std::fill_n(widths.begin(), batch.size, plan.sigma.high);
+    const auto* leading = reinterpret_cast<const uint8_t*>(&state.leading[first]);
+    series_.enclose(*series_.table, {widths.data(), 1, nullptr, leading, batch.size}, y.data(), radii.data());
+    count = kernels_.round_fine(batch, y.data(), radii.data(), open.data());
+  } else {
+    for (; count < size; ++count) open[count] = static_cast<uint16_t>(count);
+  }
+  for (const size_t i : std::span(open).first(count)) {
+    if (i >= size) break;
+    const size_t c = first + i;
+    Int128 t = state.rest[c];
+    if (step > 0) {
+      t += Int128{static_cast<int64_t>(state.top[c])} * plan.unit +
+           Int128{static_cast<int64_t>(state.j[c])} * (q_ % plan.unit);
+    }
+    batch.draws[i] = static_cast<double>(DrawOne(plan, t, source, state, c));
+    batch.top[i] -= batch.draws[i] * batch.weight;
+  }
+}
+
+// A draw grows with its center, so it is settled if it is the same on both sides of three roundings.
+int64_t FastDigits::DrawOne(const Plan& plan, Int128 t, const Source& source, const State& state,
+                            size_t c) const {
+  const auto* leading = reinterpret_cast<const uint8_t*>(&state.leading[c]);
+  const dynamic::Digits p(source.rng, {leading, 1, source.position + c * source.stride}, 0);
+  const double center = static_cast<double>(t) * plan.scale;
+  const auto around = [&](double side) -> std::optional<int64_t> {
+    const double end = center + side * 0x1p-50 * std::abs(center);
+    const double whole = std::rint(end);
+    DynamicCounters unread;
+    const std::optional<int64_t> offset =
+        dynamic::Approximation{plan.sigma, end - whole}.Decide(series_, p, unread);
+    return offset ? std::optional(static_cast<int64_t>(whole) + *offset) : std::nullopt;
+  };
+  if (const std::optional<int64_t> low = around(-1); low && low == around(1)) return *low;
+  return dynamic::SearchQuantile(plan.exact.width, Rational(ToInteger128(t) * plan.exact.scale), p.All())
+      .get_si();
+}
+
+}  // namespace offcenter::internal

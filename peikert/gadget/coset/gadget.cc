@@ -1,0 +1,88 @@
+#include "offcenter/peikert/gadget/coset/gadget.h"
+
+#include <string>
+
+#include "offcenter/peikert/gadget/ring/modulus.h"
+
+#include "offcenter/peikert/smoothing.h"
+
+namespace offcenter::internal {
+namespace {
+
+constexpr long kLeastMantissa = 100000;
+constexpr long kPerDecade = 9 * kLeastMantissa;
+
+// The least multiple of 2^-bits above a transcendental number.
+template <typename Enclose>
+mpq_class MultipleAbove(int bits, std::string_view task, const Enclose& enclose) {
+  const Integer floor = Refine(bits + 64, task, [&](long precision) {
+    Ball value = enclose(precision);
+    arb_mul_2exp_si(value, value, bits);
+    return value.Floor();
+  });
+  return Rational(floor + 1, Integer(1) << bits).mpq();
+}
+
+}  // namespace
+
+Gadget::Gadget(int64_t modulus, int64_t digit_base) : q(Modulus(modulus).q()), base(digit_base), digits(0) {
+  if (q == 2) throw OutOfRange("a gadget needs two digits, so q must be from 3 to 2^62, got 2");
+  if (base < 2 || base >= q) {
+    throw OutOfRange("the base must be from 2 to q - 1 = " + std::to_string(q - 1) + ", got " +
+                     std::to_string(base));
+  }
+  for (Int128 power = 1; power < q; power *= base) ++digits;
+}
+
+void RequireGadgetWidth(const Width& width) {
+  if (width.CompareSigma(Integer(Integer(1) << 128)) <= 0) return;
+  throw OutOfRange(width.Describe() + " is out of range: a gadget's samplers take sigma up to 2^128");
+}
+
+mpq_class RationalVariance(const Width& width) {
+  if (!width.is_s()) return width.value().mpq() * width.value().mpq();
+  return MultipleAbove(kWidthBits, "squaring a width", [&](long precision) {
+    Ball variance = SigmaBall(width, precision);
+    arb_sqr(variance, variance, precision);
+    return variance;
+  });
+}
+
+mpq_class RootBelow(const mpq_class& square) {
+  const Integer unit = Integer(1) << kWidthBits;
+  return Rational(sqrt(Rational(square * unit * unit).Floor()), unit).mpq();
+}
+
+Rational GadgetSmoothing(const GadgetOptions& options) {
+  return SmoothingOf({.security = options.security, .smoothing = options.smoothing});
+}
+
+mpq_class SmoothWidth(size_t dimension, const GadgetOptions& options) {
+  const Rational epsilon = GadgetSmoothing(options);
+  return MultipleAbove(16, "the smoothing parameter",
+                       [&](long precision) { return SmoothingParameter(dimension, epsilon, precision); });
+}
+
+mpq_class LeastGadgetVariance(const Gadget& gadget, const mpq_class& r) {
+  return r * r * (Integer(gadget.base) * gadget.base + 1);
+}
+
+Rational SixDigitNumber(long index) {
+  const long step = (index % kPerDecade + kPerDecade) % kPerDecade;
+  const long decade = (index - step) / kPerDecade;
+  Integer power;
+  mpz_ui_pow_ui(power.get_mpz_t(), 10, std::abs(decade));
+  const mpq_class mantissa = Rational(kLeastMantissa + step, kLeastMantissa).mpq();
+  return decade < 0 ? mpq_class(mantissa / power) : mpq_class(mantissa * power);
+}
+
+long SixDigitIndexOfRoot(const mpq_class& square) {
+  long decade = 0;
+  mpq_class scaled = square;
+  for (; scaled < 1; scaled *= 100) --decade;
+  for (; scaled >= 100; scaled /= 100) ++decade;
+  const Integer ceiling = -Rational(-scaled * kLeastMantissa * kLeastMantissa).Floor();
+  return decade * kPerDecade + Integer(sqrt(ceiling - 1)).get_si() + 1 - kLeastMantissa;
+}
+
+}  // namespace offcenter::internal

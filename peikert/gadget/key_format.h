@@ -1,0 +1,31 @@
+// Gadget keys as JSON. The readers throw ParseError for a malformed key, OutOfRange past a limit, and
+// whatever the keys' constructors throw. No message quotes a coefficient.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "offcenter/peikert/gadget/gadget_key.h"
+
+namespace offcenter {
+
+inline constexpr size_t kMaxGadgetKeyBytes = size_t{1} << 31;
+
+// Whether the text is meant as a gadget key, secret or public, and not as an NTRU key.
+bool IsGadgetKeyJson(std::string_view text);
+// For such a key: whether it is meant as a secret one.
+bool HasGadgetTrapdoor(std::string_view text);
+
+// {"q": …, "base": …, "A": [[[…], …], …], "R": [[[…], …], …]}, and "singular_bound" if one is published. A
+// matrix is a list of rows, and a row a list of polynomials with their constant terms first; at N = 1 a
+// number will do. Numbers are read exactly and must be whole. Other fields are ignored.
+GadgetKey GadgetKeyFromJson(std::string_view text);
+// The same, and it needs no "R".
+GadgetPublicKey GadgetPublicKeyFromJson(std::string_view text);
+
+// One line, with its newline.
+std::string ToJson(const GadgetKey& key);
+std::string ToJson(const GadgetPublicKey& key);
+
+}  // namespace offcenter

@@ -1,0 +1,47 @@
+// A matrix over Z[x]/(x^N+1) whose coefficients fit in a word.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "offcenter/peikert/ring/secret_array.h"
+
+namespace offcenter {
+
+// The coefficients lie row by row, entry by entry, with the constant term first. It wipes them when it ends.
+class PolyMatrix {
+ public:
+  static constexpr size_t kMaxCoefficients = size_t{1} << 27;
+
+  // Zero. Throws InvalidArgument for an empty shape or an N that is no power of two, and OutOfRange past the
+  // limit above.
+  PolyMatrix(size_t rows, size_t columns, size_t degree);
+  PolyMatrix(size_t rows, size_t columns, size_t degree, std::span<const int64_t> coefficients);
+
+  size_t rows() const { return rows_; }
+  size_t columns() const { return columns_; }
+  size_t degree() const { return degree_; }
+
+  std::span<int64_t> coefficients() { return coefficients_; }
+  std::span<const int64_t> coefficients() const { return coefficients_; }
+  std::span<int64_t> at(size_t row, size_t column) {
+    return coefficients().subspan((row * columns_ + column) * degree_, degree_);
+  }
+  std::span<const int64_t> at(size_t row, size_t column) const {
+    return coefficients().subspan((row * columns_ + column) * degree_, degree_);
+  }
+
+  // A copy of `count` columns. Throws OutOfRange if the matrix does not have them.
+  PolyMatrix Columns(size_t first, size_t count) const;
+
+  friend bool operator==(const PolyMatrix&, const PolyMatrix&) = default;
+
+ private:
+  size_t rows_;
+  size_t columns_;
+  size_t degree_;
+  internal::SecretArray<int64_t> coefficients_;
+};
+
+}  // namespace offcenter

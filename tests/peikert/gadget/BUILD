@@ -1,0 +1,21 @@
+load("//third_party:rules.bzl", "offcenter_library", "offcenter_test")
+
+offcenter_library(
+    name = "fixtures",
+    testonly = True,
+    hdrs = ["fixtures.h"],
+    deps = ["//peikert/gadget"],
+)
+
+offcenter_test(
+    name = "gadget_test",
+    srcs = [
+        "coset_test.cc",
+        "key_test.cc",
+        "preimage_test.cc",
+    ],
+    deps = [
+        ":fixtures",
+        "//tests/support:statistics",
+    ],
+)
