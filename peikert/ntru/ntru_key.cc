@@ -1,9 +1,12 @@
 #include "offcenter/peikert/ntru/ntru_key.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "offcenter/peikert/ntru/multiplier.h"
 #include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/sampler/core/error.h"
 
@@ -44,8 +47,48 @@ Polynomial Negated(Polynomial polynomial) {
   return polynomial;
 }
 
-Polynomial Residues(std::span<const Integer> coefficients, int64_t q) {
-  return internal::ReduceMod(Polynomial(coefficients.begin(), coefficients.end()), q);
+// Words with the same residues: the integers themselves where they are small.
+std::vector<int64_t> Congruent(std::span<const Integer> values, int64_t q) {
+  std::vector<int64_t> words(values.size());
+  for (size_t i = 0; i < words.size(); ++i) {
+    const mpz_srcptr value = values[i].get_mpz_t();
+    const bool is_small = mpz_size(value) <= 1 && mpz_getlimbn(value, 0) <= INT64_MAX;
+    words[i] = is_small ? mpz_sgn(value) * static_cast<int64_t>(mpz_getlimbn(value, 0))
+                        : static_cast<int64_t>(mpz_fdiv_ui(value, q));
+  }
+  return words;
+}
+
+int64_t Residue(int64_t value, int64_t q) {
+  if (value < -q || value >= q) value %= q;
+  return value + (value >> 63 & q);
+}
+
+Integer SquaredNorm(std::span<const Integer> values) {
+  Integer sum;
+  for (const Integer& value : values) mpz_addmul(sum.get_mpz_t(), value.get_mpz_t(), value.get_mpz_t());
+  return sum;
+}
+
+// A preimage has at most 2^17 coefficients, so squares of up to 2^46 add up in a word.
+Integer SquaredNorm(std::span<const int64_t> values) {
+  uint64_t sum = 0;
+  uint64_t biased = 0;
+  for (const uint64_t value : values) {
+    sum += value * value;
+    biased |= value + (1 << 23);
+  }
+  return biased < 1 << 24 ? Integer(sum) : SquaredNorm(Polynomial(values.begin(), values.end()));
+}
+
+template <typename T>
+bool IsShort(std::span<const T> target, std::span<const T> preimage, const Rational& max_norm,
+             size_t degree) {
+  RequireLength("a target", target.size(), degree);
+  if (max_norm.mpq() < 0) throw InvalidArgument("a bound on the norm cannot be negative");
+  return preimage.size() == 2 * degree &&
+         SquaredNorm(preimage) * max_norm.denominator() * max_norm.denominator() <=
+             max_norm.numerator() * max_norm.numerator();
 }
 
 }  // namespace
@@ -53,29 +96,43 @@ Polynomial Residues(std::span<const Integer> coefficients, int64_t q) {
 NtruPublicKey::NtruPublicKey(int64_t q, Polynomial h) : q_(q) {
   RequireRing(h.size(), q);
   h_ = internal::ReduceMod(std::move(h), q);
+  multiplier_ = internal::Multiplier::For(q, h_);
+}
+
+const internal::Multiplier& NtruPublicKey::multiplier() const {
+  if (!multiplier_) throw InvalidArgument("this public key was moved from");
+  return *multiplier_;
 }
 
 Polynomial NtruPublicKey::Image(std::span<const Integer> preimage) const {
   RequireLength("a preimage", preimage.size(), 2 * degree());
-  Polynomial image = Multiply(Residues(preimage.last(degree()), q_), h_);
-  for (size_t i = 0; i < degree(); ++i) image[i] += preimage[i];
-  return internal::ReduceMod(std::move(image), q_);
+  const std::vector<int64_t> s = Congruent(preimage, q_);
+  Polynomial image(degree());
+  multiplier().Multiply(std::span(s).last(degree()), [&](std::span<const int64_t> product) {
+    for (size_t i = 0; i < image.size(); ++i) image[i] = Residue(product[i] - q_ + Residue(s[i], q_), q_);
+  });
+  return image;
+}
+
+bool NtruPublicKey::Maps(std::span<const int64_t> preimage, std::span<const int64_t> target) const {
+  int64_t differences = 0;
+  multiplier().Multiply(preimage.last(degree()), [&, q = q_](std::span<const int64_t> product) {
+    for (size_t i = 0; i < product.size(); ++i) {
+      differences |= Residue(Residue(target[i], q) - Residue(preimage[i], q), q) ^ product[i];
+    }
+  });
+  return differences == 0;
 }
 
 bool NtruPublicKey::Verify(std::span<const Integer> target, std::span<const Integer> preimage,
                            const Rational& max_norm) const {
-  RequireLength("a target", target.size(), degree());
-  if (max_norm.mpq() < 0) throw InvalidArgument("a bound on the norm cannot be negative");
-  if (preimage.size() != 2 * degree()) return false;
-  Integer squared_norm;
-  for (const Integer& coefficient : preimage) squared_norm += coefficient * coefficient;
-  return squared_norm <= max_norm.mpq() * max_norm.mpq() && Image(preimage) == Residues(target, q_);
+  return IsShort(target, preimage, max_norm, degree()) &&
+         Maps(Congruent(preimage, q_), Congruent(target, q_));
 }
 
 bool NtruPublicKey::Verify(std::span<const int64_t> target, std::span<const int64_t> preimage,
                            const Rational& max_norm) const {
-  return Verify(Polynomial(target.begin(), target.end()), Polynomial(preimage.begin(), preimage.end()),
-                max_norm);
+  return IsShort(target, preimage, max_norm, degree()) && Maps(preimage, target);
 }
 
 NtruKey::NtruKey(int64_t q, Polynomial f, Polynomial g, Polynomial big_f, Polynomial big_g)

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "offcenter/peikert/basis.h"
@@ -10,6 +11,10 @@
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter {
+
+namespace internal {
+class Multiplier;
+}
 
 inline constexpr size_t kMaxNtruDegree = 65536;
 inline constexpr int kMaxNtruModulusBits = 62;       // 2 ≤ q ≤ 2^62, prime or not
@@ -36,11 +41,18 @@ class NtruPublicKey {
   [[nodiscard]] bool Verify(std::span<const int64_t> target, std::span<const int64_t> preimage,
                             const Rational& max_norm) const;
 
-  friend bool operator==(const NtruPublicKey&, const NtruPublicKey&) = default;
+  friend bool operator==(const NtruPublicKey& a, const NtruPublicKey& b) {
+    return a.q_ == b.q_ && a.h_ == b.h_;
+  }
 
  private:
+  const internal::Multiplier& multiplier() const;
+  // The length of each has been checked.
+  bool Maps(std::span<const int64_t> preimage, std::span<const int64_t> target) const;
+
   int64_t q_;
   Polynomial h_;
+  std::shared_ptr<const internal::Multiplier> multiplier_;
 };
 
 // The secret key: four polynomials with f·G - g·F = q.

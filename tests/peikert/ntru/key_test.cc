@@ -330,6 +330,36 @@ TEST(SolveNtru, BreaksTiesDownwardAndNeedsCoprimeResultants) {
   EXPECT_FALSE(internal::SolveNtru({0, 0}, {0, 0}, 17));
 }
 
+TEST(PublicKey, AgreesWithFlintAtEverySize) {
+  Rng rng = Rng::FromSeed(1);
+  for (const int64_t q : {2L, 12289L, (1L << 30) + 3, 1L << 62}) {
+    for (const auto& [degree, shift] : {std::pair(1, 0), {2, 60}, {64, 40}, {64, 39}, {64, 0}}) {
+      Polynomial h(degree);
+      for (Integer& coefficient : h) coefficient = rng();
+      std::vector<int64_t> words(2 * h.size());
+      for (int64_t& word : words) word = static_cast<int64_t>(rng()) >> shift;
+      words[0] = INT64_MIN >> shift;
+      const Polynomial s(words.begin(), words.end());
+      Polynomial image = Multiply({s.begin() + degree, s.end()}, h);
+      Integer square;
+      for (int i = 0; i < degree; ++i) image[i] += s[i];
+      for (const Integer& coefficient : s) square += coefficient * coefficient;
+      image = internal::ReduceMod(image, q);
+      std::vector<int64_t> target;
+      for (const Integer& residue : image) target.push_back(residue.get_si() - (rng() % 2 == 0 ? 0 : q));
+
+      const NtruPublicKey key(q, h);
+      const Integer below = sqrt(square - 1);
+      EXPECT_EQ(key.Image(s), image);
+      EXPECT_TRUE(key.Verify(image, s, below + 1));
+      EXPECT_TRUE(key.Verify(target, words, below + 1));
+      EXPECT_FALSE(key.Verify(target, words, below));
+      ++target.back();
+      EXPECT_FALSE(key.Verify(target, words, below + 1));
+    }
+  }
+}
+
 TEST(Keygen, SuitsTheHybridSampler) {
   EXPECT_LE(Quality(FalconSizedKey(512)), 1.18);
   EXPECT_LE(Quality(FalconSizedKey(1024)), 1.25);
