@@ -101,18 +101,19 @@ void Enclose(const float* widths, const uint32_t* leading, size_t count, double*
   }
 }
 
-HWY_INLINE void Interleave(const uint32_t* HWY_RESTRICT rows, size_t lanes, size_t count,
+HWY_INLINE void Interleave(const uint32_t* HWY_RESTRICT rows, size_t stride, size_t lanes, size_t count,
                            uint32_t* HWY_RESTRICT out) {
   for (size_t i = 0; i < count; ++i) {
-    for (size_t lane = 0; lane < lanes; ++lane) out[i * lanes + lane] = rows[lane * count + i];
+    for (size_t lane = 0; lane < lanes; ++lane) out[i * lanes + lane] = rows[lane * stride + i];
   }
 }
 
 // The compiler turns the loop into shuffles where it knows the number of lanes.
-void Transpose(const uint32_t* rows, size_t lanes, size_t count, uint32_t* out) {
+void Transpose(const uint32_t* rows, size_t stride, size_t lanes, size_t count, uint32_t* out) {
   constexpr size_t kUsual = hn::MaxLanes(hn::ScalableTag<double>());
-  if (lanes == kUsual) return Interleave(rows, kUsual, count, out);
-  Interleave(rows, lanes, count, out);
+  if (lanes == 1) return Interleave(rows, stride, 1, count, out);
+  if (lanes == kUsual) return Interleave(rows, stride, kUsual, count, out);
+  Interleave(rows, stride, lanes, count, out);
 }
 
 }  // namespace

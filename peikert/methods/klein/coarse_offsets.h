@@ -19,8 +19,8 @@ struct CoarseKernels {
   // Encloses each offset Q(p) + 1/2, for every p with those 32 leading digits. Each σ is at least 1, or NaN,
   // and right to one part in 2^23. The radius is NaN where there is no enclosure.
   void (*enclose)(const float* widths, const uint32_t* leading, size_t count, double* middles, double* radii);
-  // Takes `lanes` rows of `count` words to `count` rows of `lanes`.
-  void (*transpose)(const uint32_t* rows, size_t lanes, size_t count, uint32_t* out);
+  // Takes `lanes` rows of `count` words, `stride` apart, to `count` rows of `lanes`.
+  void (*transpose)(const uint32_t* rows, size_t stride, size_t lanes, size_t count, uint32_t* out);
 };
 
 }  // namespace offcenter::internal::klein

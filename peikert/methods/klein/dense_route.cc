@@ -26,6 +26,7 @@ namespace {
 constexpr size_t kMaxBatch = LatticeMethod::kMaxBatch;
 // A coordinate is fed back at once within its block, and with the whole block to the rest.
 constexpr size_t kBlock = 32;
+static_assert(kBlock * kMaxBatch <= Offsets::kMaxWindow);
 
 // A row for each vector.
 struct Workspace {
@@ -80,7 +81,7 @@ class DenseRoute final : public FastRoute {
     for (size_t lane = 0; lane < requests.size(); ++lane) keys[lane] = requests[lane].rounding_key;
     Project(batch);
     if (batch.standing.none()) return {};
-    batch.work.offsets.Fill({keys.data(), requests.size()}, requests.size());
+    batch.work.offsets.Start({keys.data(), requests.size()}, requests.size());
     for (size_t end = rank_; end > 0 && batch.standing.any(); end = (end - 1) / kBlock * kBlock) {
       DrawBlock(batch, (end - 1) / kBlock * kBlock, end);
     }
@@ -142,6 +143,7 @@ class DenseRoute final : public FastRoute {
     Workspace& work = batch.work;
     const size_t lanes = batch.requests.size();
     const double rounding = static_cast<double>(columns_ + rank_ + 4) * Roundoff(batch.arithmetic);
+    work.offsets.MoveWindow(rank_ - end, end - first);
     for (size_t i = end; i-- > first;) {
       for (size_t lane = 0; lane < lanes; ++lane) {
         if (!batch.standing[lane]) continue;

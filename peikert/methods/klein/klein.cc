@@ -123,7 +123,7 @@ class Method final : public LatticeMethod {
     const bool may_anchor = fast_ && !is_fast && request.center->zero_from() > 0;
     if (request.vector == nullptr && !may_anchor) return;
     ++flint_products_;
-    std::vector<Integer> point = Combine(z);
+    std::vector<Integer> point = parameters_.basis.Combine(z);
     if (request.vector != nullptr) WriteVector(request, point);
     if (may_anchor) DropAnchor(*request.center, std::move(z), std::move(point));
   }
@@ -136,18 +136,6 @@ class Method final : public LatticeMethod {
     auto anchor = std::make_shared<const Anchor>(
         Anchor{center.digest(), std::move(z), std::move(point), Center::Around(rest)});
     anchor_.With([&](auto& latest) { latest.swap(anchor); });
-  }
-
-  std::vector<Integer> Combine(const std::vector<Integer>& z) const {
-    const Basis& basis = parameters_.basis;
-    if (basis.degree() > 1) return basis.Combine(z);
-    std::vector<Integer> point(basis.columns());
-    for (size_t i = 0; i < z.size(); ++i) {
-      for (size_t j = 0; j < point.size(); ++j) {
-        mpz_addmul(point[j].get_mpz_t(), z[i].get_mpz_t(), basis.at(i, j)[0].get_mpz_t());
-      }
-    }
-    return point;
   }
 
   LatticeParameters parameters_;

@@ -13,6 +13,8 @@ namespace offcenter::internal::klein {
 
 namespace {
 
+size_t RoundUp(size_t count, size_t group) { return (count + group - 1) / group * group; }
+
 double MeanOf(std::span<const PairWidth> widths) {
   double sum = 0;
   for (const PairWidth& width : widths) sum += width.sigma.high;
@@ -30,48 +32,51 @@ void SpreadWidths(std::span<const PairWidth> widths, size_t lanes, size_t size, 
 
 }  // namespace
 
-// A group of words is a block of the stream.
+// The coarse kernel may read and write up to a group past what it is asked for.
 Offsets::Offsets(std::span<const PairWidth> widths, const OffsetKernels& kernels)
     : widths_(widths),
       kernels_(kernels),
       is_coarse_(MeanOf(widths) <= CoarseKernels::kGreatestMeanWidth),
-      padded_steps_((widths.size() + CoarseKernels::kGroup - 1) / CoarseKernels::kGroup *
-                    CoarseKernels::kGroup) {
-  static_assert(CoarseKernels::kGroup * Digits::kLeadingBytes == kSalsa20Block);
+      padded_steps_(RoundUp(widths.size(), kSalsa20Block / Digits::kLeadingBytes)),
+      leading_(kMaxWindow),
+      middles_(kMaxWindow),
+      radii_(kMaxWindow) {
+  static_assert(kMaxWindow % CoarseKernels::kGroup == 0);
 }
 
 void Offsets::SetLanes(size_t lanes) {
   lanes_ = lanes;
-  const size_t size = std::max(leading_.size(), padded_steps_ * lanes);
-  stream_.resize(size);
-  leading_.resize(size);
-  middles_.resize(size);
-  radii_.resize(size);
-  if (is_coarse_) return SpreadWidths(widths_, lanes, padded_steps_ * lanes, coarse_widths_);
-  SpreadWidths(widths_, lanes, padded_steps_ * lanes, fine_widths_);
+  stream_.resize(std::max(stream_.size(), padded_steps_ * lanes));
+  const size_t size = widths_.size() * lanes + CoarseKernels::kGroup;
+  if (is_coarse_) return SpreadWidths(widths_, lanes, size, coarse_widths_);
+  SpreadWidths(widths_, lanes, size, fine_widths_);
 }
 
-void Offsets::Fill(std::span<const Key* const> keys, size_t lanes) {
+void Offsets::Start(std::span<const Key* const> keys, size_t lanes) {
   keys_ = keys;
   if (lanes != lanes_) SetLanes(lanes);
-  uint32_t* rows = lanes == 1 ? leading_.data() : stream_.data();
   for (size_t lane = 0; lane < lanes; ++lane) {
-    uint32_t* row = rows + lane * padded_steps_;
+    uint32_t* row = &stream_[lane * padded_steps_];
     if (lane < keys.size()) {
       Salsa20(*keys[lane], 0, 0, {reinterpret_cast<uint8_t*>(row), Digits::kLeadingBytes * padded_steps_});
     } else {
-      std::copy_n(rows, padded_steps_, row);
+      std::copy_n(stream_.data(), padded_steps_, row);
     }
   }
-  if (lanes > 1) kernels_.coarse.transpose(rows, lanes, padded_steps_, leading_.data());
+}
+
+void Offsets::MoveWindow(size_t first_step, size_t steps) {
+  first_step_ = first_step;
+  const size_t first = first_step * lanes_;
+  const size_t count = steps * lanes_;
+  kernels_.coarse.transpose(&stream_[first_step], padded_steps_, lanes_, steps, leading_.data());
   if (is_coarse_) {
-    return kernels_.coarse.enclose(coarse_widths_.data(), leading_.data(), padded_steps_ * lanes,
-                                   middles_.data(), radii_.data());
+    return kernels_.coarse.enclose(&coarse_widths_[first], leading_.data(),
+                                   RoundUp(count, CoarseKernels::kGroup), middles_.data(), radii_.data());
   }
   constexpr size_t kBatch = dynamic::SeriesBatch::kMaxSize;
-  const size_t count = widths_.size() * lanes;
   for (size_t done = 0; done < count; done += kBatch) {
-    const dynamic::SeriesBatch batch{&fine_widths_[done], 1, nullptr,
+    const dynamic::SeriesBatch batch{&fine_widths_[first + done], 1, nullptr,
                                      reinterpret_cast<uint8_t*>(&leading_[done]),
                                      std::min(kBatch, count - done)};
     kernels_.series->enclose(*kernels_.series->table, batch, &middles_[done], &radii_[done]);
@@ -86,7 +91,7 @@ Rounded Offsets::Round(size_t step, size_t lane, DoublePair center) const {
   const double more = std::rint(rest);
   const double fraction = rest - more;
 
-  const size_t place = step * lanes_ + lane;
+  const size_t place = (step - first_step_) * lanes_ + lane;
   const double sum = fraction + middles_[place];
   const double nearest = std::rint(sum);
   const double margin = 0.5 - radii_[place] - std::abs(sum - nearest);

@@ -28,9 +28,12 @@ struct OffsetKernels {
   CoarseKernels coarse = CoarseKernels::Active();
 };
 
-// Each vector is a lane, and step t of lane l is at t·lanes + l.
+// Each vector is a lane. The offsets come a window of steps at a time, so that they stay in the first cache,
+// and step t of the window is at t·lanes + lane.
 class Offsets {
  public:
+  // The most steps in a window, times the lanes.
+  static constexpr size_t kMaxWindow = 1024;
   // A rounding with no more margin than this is settled by a finer step.
   static constexpr double kSlimMargin = 0x1p-16;
   // What the few roundings of numbers near 1 take from a margin, with all that underflows.
@@ -40,14 +43,15 @@ class Offsets {
   Offsets(std::span<const PairWidth> widths, const OffsetKernels& kernels);
 
   // It borrows the keys. `lanes` is at least their number, and the further lanes may not be rounded.
-  void Fill(std::span<const Key* const> keys, size_t lanes);
+  void Start(std::span<const Key* const> keys, size_t lanes);
+  void MoveWindow(size_t first_step, size_t steps);
 
   // The offset is within the radius of the middle, with room for the rounding of a sum of that size. The
   // radius is NaN where the series does not hold.
   const double* middles() const { return middles_.data(); }
   const double* radii() const { return radii_.data(); }
 
-  // It adds an error of 2^-106·|center| to the center.
+  // For a step in the window. It adds an error of 2^-106·|center| to the center.
   Rounded Round(size_t step, size_t lane, DoublePair center) const;
 
  private:
@@ -62,7 +66,8 @@ class Offsets {
   // One of these has the width of each step and lane.
   SecretArray<float> coarse_widths_;
   SecretArray<double> fine_widths_;
-  SecretArray<uint32_t> stream_;
+  SecretArray<uint32_t> stream_;  // a row for each lane
+  size_t first_step_ = 0;
   SecretArray<uint32_t> leading_;
   SecretArray<double> middles_;
   SecretArray<double> radii_;

@@ -1,5 +1,6 @@
 #include "offcenter/peikert/methods/klein/ring_kernels.h"
 
+#include <algorithm>
 #include <numeric>
 #include <type_traits>
 
@@ -90,8 +91,7 @@ struct Layout {
   };
 };
 
-// The draws that the kernel cannot round itself: all in pairs, and otherwise those with a slim margin. It
-// replaces their centers' parts by the draws'.
+// Makes the draws that the kernel cannot round itself: all in pairs, and otherwise those with a slim margin.
 HWY_NOINLINE void RoundLanes(const RowDraw& row, size_t step, size_t lanes, bool paired,
                              const double* centers, double* z, double* margins) {
   for (size_t lane = 0; lane < lanes; ++lane) {
@@ -115,14 +115,13 @@ class Walk {
   static constexpr size_t kStride = L::kParts * L::kVectors;
   // Nodes of this many slots are unrolled.
   static constexpr size_t kHeld = L::kPaired ? 1 : kLanes == 8 ? 8 : 4;
+  static constexpr size_t kWindowSlots = 128 / L::kVectors;
+  static_assert(kWindowSlots >= kHeld);
 
  public:
   Walk(const Tree& tree, const double* in, double* out, const RowDraw* row)
       : tree_(tree), in_(in), out_(out), row_(row), norm_(hn::Zero(Single())), margin_(hn::Set(Single(), 1)) {
-    if (row == nullptr) return;
-    slopes_ = row->slopes;
-    middles_ = row->offsets->middles() + row->first_step * L::kVectors;
-    radii_ = row->offsets->radii() + row->first_step * L::kVectors;
+    if (row != nullptr) slopes_ = row->slopes;
   }
 
   // Makes a transform stop at the classes, whose slots are there in the layout of a vector for each lane.
@@ -142,6 +141,11 @@ class Walk {
   HWY_INLINE void Visit(Slots y, size_t count, size_t first, size_t stride) {
     if constexpr (L::kHasClasses && kPass != Pass::kDraw) {
       if (classes_ != nullptr && stride == kLanes) return Exchange(y, count, classes_ + first);
+    }
+    if (kPass == Pass::kDraw && count == HWY_MIN(kWindowSlots, tree_.slots)) {
+      row_->offsets->MoveWindow(row_->first_step + steps_, 2 * count);
+      middles_ = row_->offsets->middles();
+      radii_ = row_->offsets->radii();
     }
     if (count == kHeld) return HeldNode<kHeld>(y, first, stride);
     if (count == 1) return HeldNode<1>(y, first, stride);
@@ -189,6 +193,8 @@ class Walk {
     margin_ = walk.margin_;
     slopes_.high = walk.slopes_.high;
     steps_ = walk.steps_;
+    middles_ = walk.middles_;
+    radii_ = walk.radii_;
   }
 
   template <size_t kCount>
@@ -269,25 +275,28 @@ class Walk {
   HWY_INLINE R Round(R center) {
     const Single d;
     const size_t step = steps_++;
-    double* out = out_ + step * kStride;
     R z = center;
     auto margin = hn::Zero(d);
     if constexpr (!L::kPaired) {
       const auto rounder = hn::Set(d, 0x1.8p52);
-      const auto sum = center.high + hn::LoadU(d, middles_ + step * L::kVectors);
+      const auto sum = center.high + hn::LoadU(d, middles_);
       z.high = (sum + rounder) - rounder;
-      margin = (hn::Set(d, 0.5) - hn::LoadU(d, radii_ + step * L::kVectors)) - hn::Abs(sum - z.high);
-      z.Store(out, L::kVectors);
+      margin = (hn::Set(d, 0.5) - hn::LoadU(d, radii_)) - hn::Abs(sum - z.high);
+      middles_ += L::kVectors;
+      radii_ += L::kVectors;
     }
     if (L::kPaired || HWY_UNLIKELY(!hn::AllTrue(d, margin > hn::Set(d, Offsets::kSlimMargin)))) {
       double centers[kStride];
+      double out[kStride];
       double margins[L::kVectors];
+      z.Store(out, L::kVectors);
       center.Store(centers, L::kVectors);
       hn::StoreU(margin, d, margins);
       RoundLanes(*row_, row_->first_step + step, L::kVectors, L::kPaired, centers, out, margins);
       z = R::Load(out, L::kVectors);
       margin = hn::LoadU(d, margins);
     }
+    if (out_ != nullptr) z.Store(out_ + step * kStride, L::kVectors);
     margin_ = hn::Min(margin_, margin);
     return z;
   }
@@ -357,10 +366,20 @@ void Combine(size_t slots, std::span<const SlotTerm> terms, double* sum) {
   CombineIn<L>(typename L::Single(), slots, terms, sum);
 }
 
+template <class L>
+void Interleave(const double* const* rows, size_t count, double* HWY_RESTRICT part) {
+  const double* from[L::kVectors];
+  std::copy_n(rows, L::kVectors, from);
+  for (size_t t = 0; t < count; ++t) {
+    for (size_t lane = 0; lane < L::kVectors; ++lane)
+      part[t * L::kParts * L::kVectors + lane] = from[lane][t];
+  }
+}
+
 template <bool kEach, bool kPaired>
 RingKernels KernelsOf() {
   using L = Layout<kEach && (kLanes > 1), kPaired>;
-  return {L::kVectors, Forward<L>, Inverse<L>, Combine<L>, Draw<L>};
+  return {L::kVectors, Interleave<L>, Forward<L>, Inverse<L>, Combine<L>, Draw<L>};
 }
 
 }  // namespace

@@ -26,11 +26,12 @@ struct Tree {
 
 // The draw of one polynomial of z.
 struct RowDraw {
-  const Offsets* offsets;
+  Offsets* offsets;
   size_t first_step;
   Corner<const double> slopes;
   const bool* given_up;  // for each lane: whether its draws no longer matter
-  // The results: the coefficients in the order of the draws, and each lane's least margin and 1-norm.
+  // The results: the coefficients in the order of the draws, unless this is null, and each lane's least
+  // margin and 1-norm.
   double* z;
   double* margins;
   double* norms;
@@ -47,6 +48,8 @@ struct RingKernels {
   static RingKernels Choose(Arithmetic arithmetic, bool lane_for_each);
 
   size_t lanes;
+  // Takes `count` doubles from each lane's row, and makes them one part of as many numbers.
+  void (*interleave)(const double* const* rows, size_t count, double* part);
   // From coefficients to slots. It also gives each lane's 1-norm of the high parts.
   void (*forward)(const Tree& tree, const double* coefficients, double* slots, double* norms);
   // It overwrites the slots.

@@ -2,24 +2,20 @@
 // one, given the earlier integers, than its draw's margin, then by induction every draw is right. So the
 // bound may be worked out afterwards, from those integers.
 //
-// Errors are in the greatest modulus over the slots, and u is the Roundoff. A complex sum is off by u·(|a| +
-// |b|), and a product with a constant by 4u·|a|·(its size): 2√2 for the operations, and 1 for the constant.
-// The tree has h = log₂(N/2) levels, and no slot exceeds its polynomial's 1-norm.
+// Errors are in the greatest modulus over the slots, and u is the Roundoff. A complex sum is off by
+// u·(|a| + |b|), and a product with a constant by 4u·|a|·(its size): 2√2 for the operations, and 1 for the
+// constant. The tree has h = log₂(N/2) levels, and no slot exceeds its polynomial's 1-norm.
 //
-// 1. Going up a level adds 5u times the node's 1-norm. So the slots of c_j are off by (5h + 1)·u·‖c_j‖₁, and
-// those
-//    of z_j, or of any node of it, by 5h·u times its 1-norm.
+// 1. Going up a level adds 5u times the node's 1-norm. So the slots of c_j are off by (5h + 1)·u·‖c_j‖₁,
+//    and those of z_j, or of any node of it, by 5h·u times its 1-norm.
 // 2. y_i is a sum of at most m + k products. With Y = Σ ‖c_j‖₁·size(C_ji) + Σ ‖z_j‖₁·size(L_ji), it is at
-// most Y,
-//    and off by (5h + 5 + m + k)·u·Y.
-// 3. Going down, the odd half's center is (a - b)/2ζ. The even half's is a weighted mean of a and b, as |λ| <
-// 1,
-//    less λ·ζ·odd. So neither enlarges an error that a and b bring. The odd halves that feed one coefficient
-//    are disjoint parts of z_i. So with M = Y + ‖z_i‖₁ no center exceeds M, and all the ζ·odd together are
-//    off by (5h + 4)·u·‖z_i‖₁.
+//    most Y, and off by (5h + 5 + m + k)·u·Y.
+// 3. Going down, the odd half's center is (a - b)/2ζ. The even half's is a weighted mean of a and b, as
+//    |λ| < 1, less λ·ζ·odd. So neither enlarges an error that a and b bring. The odd halves that feed one
+//    coefficient are disjoint parts of z_i. So with M = Y + ‖z_i‖₁ no center exceeds M, and all the ζ·odd
+//    together are off by (5h + 4)·u·‖z_i‖₁.
 // 4. A level adds 5u·M to the odd center. To the even one it adds 9u·M: 2 through (a - b)/2, which is used
-// twice,
-//    2 for adding b, 2 for λ and its two products, and 2 and 1 for adding those.
+//    twice, 2 for adding b, 2 for λ and its two products, and 2 and 1 for adding those.
 // 5. Adding the offset costs u·M. In all, a center is off by less than K·u·M, with K = 14h + m + k + 8.
 //
 // Polynomial j of z·B is at most P = Σ ‖z_i‖₁·size(B_ij). By 1 and 2 its slots are off by (5h + 4 + k)·u·P,
@@ -91,7 +87,8 @@ class Worker {
             kPadding * Roundoff(arithmetic) *
             static_cast<double>(14 * std::countr_zero(degree_ / 2) + basis_.columns() + basis_.rank() + 8)),
         offsets_(constants.factors.widths, offset_kernels),
-        memory_((basis_.columns() + 2 * basis_.rank() + 4) * degree_ * stride_),
+        memory_((basis_.columns() + 2 * basis_.rank() + 3) * degree_ * stride_),
+        zeros_(degree_),
         center_norms_(basis_.columns()),
         z_norms_(basis_.rank()) {
     terms_.reserve(basis_.columns() + basis_.rank());
@@ -103,12 +100,14 @@ class Worker {
       given_up_[lane] = lane >= requests.size();
       if (!given_up_[lane]) keys[lane] = requests[lane].rounding_key;
     }
+    const bool wants_coordinates = std::ranges::any_of(
+        requests, [](const DrawRequest& request) { return request.coordinates != nullptr; });
     LoadCenters(requests);
     for (size_t i = basis_.rank(); i-- > 0;) {
       const PerLane sizes = SumCenter(i);
       if (std::ranges::count(given_up_, false) == 0) return {};
-      if (i + 1 == basis_.rank()) offsets_.Fill({keys.data(), requests.size()}, kernels_.lanes);
-      DrawRow(i, sizes);
+      if (i + 1 == basis_.rank()) offsets_.Start({keys.data(), requests.size()}, kernels_.lanes);
+      DrawRow(i, sizes, wants_coordinates);
     }
     if (std::ranges::any_of(requests, [](const DrawRequest& request) { return request.vector != nullptr; })) {
       Multiply(requests);
@@ -125,11 +124,11 @@ class Worker {
  private:
   double* Array(size_t index) { return &memory_[index * degree_ * stride_]; }
   double* Coefficients() { return Array(0); }
-  double* Sum() { return Array(1); }
-  Tree tree() { return {degree_ / 2, constants_.roots.From(0, 0), Array(2)}; }
-  double* CenterSlots(size_t j) { return Array(4 + j); }
-  double* ZSlots(size_t i) { return Array(4 + basis_.columns() + i); }
-  double* Drawn(size_t i) { return Array(4 + basis_.columns() + basis_.rank() + i); }
+  Tree tree() { return {degree_ / 2, constants_.roots.From(0, 0), Array(1)}; }
+  double* CenterSlots(size_t j) { return Array(3 + j); }
+  double* Sum() { return CenterSlots(0); }  // which is free once z is drawn
+  double* ZSlots(size_t i) { return Array(3 + basis_.columns() + i); }
+  double* Drawn(size_t i) { return Array(3 + basis_.columns() + basis_.rank() + i); }
   Corner<const double> Lane(const double* numbers, size_t lane) const {
     return {numbers + lane, kernels_.lanes, 0, stride_};
   }
@@ -142,11 +141,8 @@ class Worker {
     center_count_ = (zero_from + degree_ - 1) / degree_;
     const size_t lanes = kernels_.lanes;
     for (size_t j = 0; j < center_count_; ++j) {
-      for (size_t lane = 0; lane < lanes; ++lane) {
-        const Center& center = *requests[std::min(lane, requests.size() - 1)].center;
-        Spread(center.high(), j, Coefficients() + lane);
-        if (stride_ > lanes) Spread(center.low(), j, Coefficients() + lanes + lane);
-      }
+      Interleave(requests, &Center::high, j, Coefficients());
+      if (stride_ > lanes) Interleave(requests, &Center::low, j, Coefficients() + lanes);
       kernels_.forward(tree(), Coefficients(), CenterSlots(j), center_norms_[j].data());
       for (size_t lane = 0; lane < lanes; ++lane) {
         Require(lane, center_norms_[j][lane] < IntegerWriter::Limit(arithmetic_));
@@ -154,14 +150,15 @@ class Worker {
     }
   }
 
-  // The parts of polynomial j of a center, or zeros if it has none.
-  void Spread(std::span<const double> parts, size_t j, double* to) const {
-    const size_t stride = stride_;
-    if (parts.empty()) {
-      for (size_t t = 0; t < degree_; ++t) to[t * stride] = 0;
-    } else {
-      for (size_t t = 0; t < degree_; ++t) to[t * stride] = parts[j * degree_ + t];
+  // One part of polynomial j of each center. A center without it has zeros.
+  void Interleave(std::span<const DrawRequest> requests, std::span<const double> (Center::*part)() const,
+                  size_t j, double* to) const {
+    std::array<const double*, kMaxLanes> rows;
+    for (size_t lane = 0; lane < kernels_.lanes; ++lane) {
+      const std::span<const double> all = (requests[std::min(lane, requests.size() - 1)].center->*part)();
+      rows[lane] = all.empty() ? zeros_.data() : &all[j * degree_];
     }
+    kernels_.interleave(rows.data(), degree_, to);
   }
 
   // Lists a term for the next Combine.
@@ -198,13 +195,14 @@ class Worker {
     return size;
   }
 
-  void DrawRow(size_t i, const PerLane& center_sizes) {
+  void DrawRow(size_t i, const PerLane& center_sizes, bool keeps_coefficients) {
     const size_t rows_done = basis_.rank() - 1 - i;
     PerLane margins;
-    kernels_.draw(tree(),
-                  {&offsets_, rows_done * degree_, constants_.factors.slopes.From(rows_done, 0),
-                   given_up_.data(), Drawn(i), margins.data(), z_norms_[i].data()},
-                  ZSlots(i));
+    kernels_.draw(
+        tree(),
+        {&offsets_, rows_done * degree_, constants_.factors.slopes.From(rows_done, 0), given_up_.data(),
+         keeps_coefficients ? Drawn(i) : nullptr, margins.data(), z_norms_[i].data()},
+        ZSlots(i));
     for (size_t lane = 0; lane < kernels_.lanes; ++lane) {
       const double error = error_ * (center_sizes[lane] + z_norms_[i][lane]) + Offsets::kMarginError;
       Require(lane, margins[lane] > error + constants_.extra_radius);
@@ -225,11 +223,16 @@ class Worker {
       }
       const PerLane size = Combine(Sum());
       kernels_.inverse(tree(), Sum(), Coefficients());
-      for (size_t lane = 0; lane < requests.size(); ++lane) {
-        const std::optional<IntegerWriter>& writer = writers[lane];
-        if (!writer) continue;
-        Require(lane, error_ * size[lane] < 0.25);
-        if (!given_up_[lane]) writer->Write(j * degree_, degree_, Lane(Coefficients(), lane));
+      for (size_t lane = 0; lane < requests.size(); ++lane)
+        Require(lane, !writers[lane] || error_ * size[lane] < 0.25);
+      // All lanes of a piece, while it is in the first cache.
+      const size_t piece = std::min(degree_, 1024 / stride_);
+      for (size_t first = 0; first < degree_; first += piece) {
+        for (size_t lane = 0; lane < requests.size(); ++lane) {
+          const std::optional<IntegerWriter>& writer = writers[lane];
+          if (writer && !given_up_[lane])
+            writer->Write(j * degree_ + first, piece, Lane(Coefficients(), lane).From(0, first));
+        }
       }
     }
   }
@@ -258,6 +261,7 @@ class Worker {
   double error_;   // K·u
   Offsets offsets_;
   SecretArray<double> memory_;
+  std::vector<double> zeros_;
   SecretArray<PerLane> center_norms_;
   SecretArray<PerLane> z_norms_;
   std::vector<SlotTerm> terms_;

@@ -31,7 +31,7 @@ std::vector<Case> Cases() {
   const Basis qary = QaryKernelBasis(
       {{3, 1, 4, 1, 5, 9, 2, 6, 5, 3}, {271, 828, 182, 845, 904, 523, 536, 28, 74, 7}}, 1 << 20);
   return {{"Falcon's shape", FalconShapedBasis(64)},
-          {"a long ideal", RandomBasis(128, 1, 1, 3)},
+          {"a long ideal", RandomBasis(512, 1, 1, 3)},
           {"widths below 1", FalconShapedBasis(8), 10, 0, true, 0x1p-4},
           {"an ideal of degree 2", RandomBasis(2, 1, 1, 4)},
           {"a wide module", RandomBasis(4, 3, 5, 4)},
