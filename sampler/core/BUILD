@@ -22,6 +22,7 @@ offcenter_library(
         "ball.h",
         "rational.h",
         "width.h",
+        "wipe.h",
     ],
     deps = [
         ":error",

@@ -10,6 +10,7 @@
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/rational.h"
 #include "offcenter/sampler/core/width.h"
+#include "offcenter/sampler/core/wipe.h"
 #include "offcenter/third_party/flint.h"
 
 namespace offcenter::internal {
@@ -22,7 +23,8 @@ inline constexpr long kMaxDrawPrecision = 16384;
 // Frees FLINT's and MPFR's caches when the calling thread ends. Ball's constructor calls it.
 void CleanUpFlintAtThreadExit();
 
-// An interval that holds a real number. It converts to the pointer that Arb's functions take.
+// An interval that holds a real number. It converts to the pointer that Arb's functions take, and wipes
+// itself.
 class Ball {
  public:
   Ball() {
@@ -38,7 +40,10 @@ class Ball {
     arb_swap(&ball_, &other.ball_);
     return *this;
   }
-  ~Ball() { arb_clear(&ball_); }
+  ~Ball() {
+    Wipe(&ball_);
+    arb_clear(&ball_);
+  }
 
   operator arb_ptr() { return &ball_; }
   operator arb_srcptr() const { return &ball_; }
@@ -60,14 +65,14 @@ class Ball {
   arb_struct ball_;
 };
 
-// One of FLINT's integers.
+// One of FLINT's integers. It wipes itself.
 class Fmpz {
  public:
   Fmpz() { CleanUpFlintAtThreadExit(); }
   explicit Fmpz(const Integer& value) : Fmpz() { fmpz_set_mpz(&value_, value.get_mpz_t()); }
   Fmpz(const Fmpz&) = delete;
   Fmpz& operator=(const Fmpz&) = delete;
-  ~Fmpz() { fmpz_clear(&value_); }
+  ~Fmpz() { Wipe(&value_); }
 
   operator fmpz*() { return &value_; }
   operator const fmpz*() const { return &value_; }

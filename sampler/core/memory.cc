@@ -1,11 +1,12 @@
 // The libraries are C, and not written for exceptions. An exception is safe enough in the middle of a
-// computation, but not where one of them has freed a block that it is about to replace, nor where it grows a
-// cache, which happens in our destructors too. So a failure first gives up a reserve and tries again, and the
+// computation, but not where one of them has freed a block that it is about to replace, nor where FLINT grows
+// a cache, which happens in our destructors too. There a failure gives up a reserve and tries again, and the
 // exception waits for the next allocation that is neither of those.
 #include "offcenter/sampler/core/memory.h"
 
 #include <sys/mman.h>
 
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <exception>
@@ -27,7 +28,7 @@ namespace {
 using internal::FlintAllocator;
 
 // Address space alone: it is never touched.
-constexpr size_t kReserveBytes = size_t{4} << 20;
+constexpr size_t kReserveBytes = size_t{2} << 20;
 
 struct ThreadState {
   int guards = 0;
@@ -37,31 +38,44 @@ struct ThreadState {
 };
 
 constinit thread_local ThreadState state;
-constinit std::atomic<void*> reserve = nullptr;
+constinit std::array<std::atomic<void*>, 4> reserves{};
 constinit std::atomic<void (*)()> last_handler = nullptr;
 constinit FlintAllocator flint_before;
 
-void TakeReserve() {
-  void* taken = mmap(nullptr, kReserveBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  void* none = nullptr;
-  if (taken != MAP_FAILED && !reserve.compare_exchange_strong(none, taken)) munmap(taken, kReserveBytes);
+void TakeReserves() {
+  for (std::atomic<void*>& reserve : reserves) {
+    if (reserve != nullptr) continue;
+    void* taken = mmap(nullptr, kReserveBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* none = nullptr;
+    if (taken != MAP_FAILED && !reserve.compare_exchange_strong(none, taken)) munmap(taken, kReserveBytes);
+  }
+}
+
+bool GiveUp(std::atomic<void*>& reserve) {
+  void* spare = reserve.exchange(nullptr);
+  return spare != nullptr && munmap(spare, kReserveBytes) == 0;
 }
 
 // Returns attempt(), which is null only for a failure that nobody asked to hear of.
 template <typename Attempt>
-void* Allocate(bool is_new_block, Attempt attempt) {
+void* Allocate(bool can_throw_here, Attempt attempt) {
   ThreadState& thread = state;
-  const bool may_throw = !std::exchange(thread.just_freed, false) && is_new_block;
-  if (!(thread.exception_is_due && may_throw && std::uncaught_exceptions() == 0)) [[likely]] {
+  can_throw_here &= !std::exchange(thread.just_freed, false);
+  const auto should_throw = [&] { return can_throw_here && std::uncaught_exceptions() == 0; };
+  if (!(thread.exception_is_due && should_throw())) [[likely]] {
     if (void* block = attempt()) [[likely]]
       return block;
     if (const auto handler = last_handler.load()) handler();
     if (thread.guards == 0) return nullptr;
     thread.failed = thread.exception_is_due = true;
-    if (void* spare = reserve.exchange(nullptr)) munmap(spare, kReserveBytes);
-    if (void* block = attempt()) return block;
+    for (std::atomic<void*>& reserve : reserves) {
+      if (should_throw() || !GiveUp(reserve)) continue;
+      if (void* block = attempt()) return block;
+    }
   }
   thread.exception_is_due = false;
+  // Room for the exception, and for whoever reports it.
+  GiveUp(reserves[0]);
   throw std::bad_alloc();
 }
 
@@ -71,7 +85,7 @@ void* GmpAllocate(size_t size) {
 }
 
 void* GmpReallocate(void* old, size_t old_size, size_t size) {
-  void* block = Allocate(false, [&] { return std::realloc(old, size); });
+  void* block = Allocate(size > old_size, [&] { return std::realloc(old, size); });
   return block != nullptr ? block : __gmp_default_reallocate(old, old_size, size);
 }
 
@@ -142,8 +156,8 @@ void Wrap() {
 
 MemoryGuard::MemoryGuard() {
   Wrap();
-  if (reserve.load(std::memory_order_relaxed) == nullptr) [[unlikely]]
-    TakeReserve();
+  if (reserves[0].load(std::memory_order_relaxed) == nullptr) [[unlikely]]
+    TakeReserves();
   ++state.guards;
 }
 

@@ -1,6 +1,9 @@
 load("//third_party:rules.bzl", "offcenter_library")
 
 package(default_visibility = [
+    "//peikert:__subpackages__",
+    "//tests/constant_time:__subpackages__",
+    "//tests/peikert:__subpackages__",
     "//tests/sampler/hardened:__pkg__",
 ])
 

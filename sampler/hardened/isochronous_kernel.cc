@@ -57,8 +57,8 @@ void ReadProbabilities(const IsochronousTable& table, const uint8_t* bytes, size
   }
 }
 
-// Integer operations only: arithmetic on subnormal doubles is slow on many processors. Here and in
-// ShareCenter, one's complement negates a center to within a unit of its last limb.
+// Integer operations only: arithmetic on subnormal doubles is slow on many processors. Here and in the
+// next two, one's complement negates a center to within a unit of its last limb.
 void ReadCenters(int limbs, const double* centers, size_t count, Block& block) {
   ReadWords(reinterpret_cast<const uint8_t*>(centers), sizeof(double), count, block.result);
   for (size_t j = 0; j < block.size; j += kLanes) {
@@ -73,6 +73,21 @@ void ReadCenters(int limbs, const double* centers, size_t count, Block& block) {
       const Vector part = hn::Shl(hn::Shr(digits, ShiftCount(shift)), ShiftCount(Splat(0) - shift));
       Write(Limb(part ^ negate), block.power[0][i] + j);
     }
+  }
+}
+
+// A table has at least three limbs, which hold all 64 bits.
+void ReadFractions(int limbs, const uint64_t* fractions, size_t count, Block& block) {
+  ReadWords(reinterpret_cast<const uint8_t*>(fractions), sizeof(uint64_t), count, block.result);
+  Column* x = block.power[0];
+  for (size_t j = 0; j < block.size; j += kLanes) {
+    const Vector bits = Read(block.result + j);
+    const Vector negate = Read(block.mirrored + j);
+    Write(negate, block.result + j);
+    Write(Limb(hn::ShiftRight<64 - kLimbBits>(bits) ^ negate), x[0] + j);
+    Write(Limb(hn::ShiftRight<64 - 2 * kLimbBits>(bits) ^ negate), x[1] + j);
+    Write(Limb(hn::ShiftLeft<3 * kLimbBits - 64>(bits) ^ negate), x[2] + j);
+    for (int i = 3; i < limbs; ++i) Write(Limb(negate), x[i] + j);
   }
 }
 
@@ -160,26 +175,17 @@ void Decide(const IsochronousTable& table, Block& block) {
   }
 }
 
-}  // namespace
-}  // namespace offcenter::internal::HWY_NAMESPACE::secret
-
-namespace offcenter::internal::HWY_NAMESPACE {
-
-uint64_t InvertInConstantTime(const IsochronousTable& table, const uint8_t* bytes, const double* centers,
-                              const FixedCenter& shared, size_t count, int64_t* out) {
-  using secret::kBlockDraws;
-  using secret::kPair;
-  secret::Block block;
+// read_centers(first, count, block) gives a block its centers.
+template <typename Centers>
+HWY_INLINE uint64_t InvertBlocks(const IsochronousTable& table, const uint8_t* bytes, size_t count,
+                                 int64_t* out, const Centers& read_centers) {
+  Block block;
   uint64_t undecided = 0;
   for (size_t done = 0; done < count; done += kBlockDraws) {
     const size_t draws = std::min(kBlockDraws, count - done);
     block.size = (draws + kPair - 1) / kPair * kPair;
     ReadProbabilities(table, bytes + done * table.draw_bytes, draws, block);
-    if (centers != nullptr) {
-      ReadCenters(table.limbs, centers + done, draws, block);
-    } else {
-      ShareCenter(table.limbs, shared, block);
-    }
+    read_centers(done, draws, block);
     Scan(table, block);
     Locate(table, block);
     Evaluate(table, block.size, block);
@@ -192,6 +198,30 @@ uint64_t InvertInConstantTime(const IsochronousTable& table, const uint8_t* byte
   return undecided;
 }
 
+}  // namespace
+}  // namespace offcenter::internal::HWY_NAMESPACE::secret
+
+namespace offcenter::internal::HWY_NAMESPACE {
+
+uint64_t InvertInConstantTime(const IsochronousTable& table, const uint8_t* bytes, const double* centers,
+                              const FixedCenter& shared, size_t count, int64_t* out) {
+  return secret::InvertBlocks(table, bytes, count, out,
+                              [&](size_t first, size_t draws, secret::Block& block) HWY_ATTR {
+                                if (centers != nullptr) {
+                                  ReadCenters(table.limbs, centers + first, draws, block);
+                                } else {
+                                  ShareCenter(table.limbs, shared, block);
+                                }
+                              });
+}
+
+uint64_t InvertAroundFractions(const IsochronousTable& table, const uint8_t* bytes, const uint64_t* fractions,
+                               size_t count, int64_t* out) {
+  return secret::InvertBlocks(table, bytes, count, out,
+                              [&](size_t first, size_t draws, secret::Block& block)
+                                  HWY_ATTR { ReadFractions(table.limbs, fractions + first, draws, block); });
+}
+
 }  // namespace offcenter::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -199,6 +229,10 @@ HWY_AFTER_NAMESPACE();
 namespace offcenter::internal {
 
 IsochronousKernel ChooseIsochronousKernel() { return OFFCENTER_CHOOSE_KERNEL(InvertInConstantTime); }
+
+IsochronousFractionKernel ChooseIsochronousFractionKernel() {
+  return OFFCENTER_CHOOSE_KERNEL(InvertAroundFractions);
+}
 
 }  // namespace offcenter::internal
 #endif

@@ -27,4 +27,10 @@ using IsochronousKernel = uint64_t (*)(const IsochronousTable& table, const uint
 
 IsochronousKernel ChooseIsochronousKernel();
 
+// The same around the centers fractions[i]/2^64.
+using IsochronousFractionKernel = uint64_t (*)(const IsochronousTable& table, const uint8_t* bytes,
+                                               const uint64_t* fractions, size_t count, int64_t* out);
+
+IsochronousFractionKernel ChooseIsochronousFractionKernel();
+
 }  // namespace offcenter::internal

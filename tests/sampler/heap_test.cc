@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "offcenter/sampler/cdt/cdt.h"
+#include "offcenter/sampler/core/ball.h"
 #include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/dynamic/dynamic.h"
 #include "offcenter/sampler/hardened/hardened_ziggurat.h"
@@ -98,6 +99,31 @@ TEST(Heap, AnIntegerVectorWipesWhatItGivesUp) {
               secret() = IntegerVector();
               const IntegerVector longer(std::vector<Integer>(500));
               secret() = longer;
+            }),
+            0);
+}
+
+TEST(Heap, NumbersOfGmpAndFlintCanBeWiped) {
+  const Integer secret = (Integer(kSecret) << 640) + (Integer(1) << 767) + 1;
+  // FLINT keeps what it frees in a cache.
+  const auto count = [&](auto call) { return BlocksFreedWithSecret([&] { call(), flint_cleanup(); }); };
+  EXPECT_EQ(count([&] { EXPECT_EQ(Integer(secret), secret); }), 1);
+  EXPECT_EQ(count([&] {
+              arb_t bare;
+              arb_init(bare);
+              arb_set(bare, internal::Ball(secret));
+              arb_clear(bare);
+            }),
+            1);
+  Rational fraction(secret, secret + 1);
+  EXPECT_EQ(count([&] {
+              Integer integer = secret;
+              internal::Wipe(integer);
+              Rational owned = std::move(fraction);
+              internal::Wipe(owned);
+              EXPECT_TRUE(integer == 0 && owned == Rational());
+              const internal::Ball ball(secret);
+              const internal::Fmpz flint_integer(secret);
             }),
             0);
 }

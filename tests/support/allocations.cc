@@ -1,5 +1,7 @@
 #include "offcenter/tests/support/allocations.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -40,35 +42,52 @@ void* New(size_t size, std::align_val_t alignment = std::align_val_t{alignof(std
 
 void* OrThrow(void* block) { return block != nullptr ? block : throw std::bad_alloc(); }
 
+bool HoldsSecret(const void* block, size_t size) {
+  const std::vector<std::byte>* secret = watched_secret;
+  return secret != nullptr && memmem(block, size, secret->data(), secret->size()) != nullptr;
+}
+
 void Delete(void* block) noexcept {
   if (block == nullptr) return;
   const Header header = static_cast<Header*>(block)[-1];
-  const std::vector<std::byte>* secret = watched_secret;
-  if (secret != nullptr && memmem(block, header.size, secret->data(), secret->size()) != nullptr)
-    ++secret_count;
+  if (HoldsSecret(block, header.size)) ++secret_count;
   std::free(header.start);
 }
 
-template <auto& kFunction, typename... Arguments>
-void* Counted(Arguments... arguments) {
+// The libraries' own allocators are malloc's.
+void* Fresh(void* block) {
   ++allocation_count;
-  return kFunction(arguments...);
+  if (watched_secret != nullptr && block != nullptr) std::memset(block, 0, malloc_usable_size(block));
+  return block;
+}
+
+void Free(void* block) {
+  if (block != nullptr && HoldsSecret(block, malloc_usable_size(block))) ++secret_count;
+  std::free(block);
+}
+
+// Always moves the block, as realloc may.
+void* Reallocate(void* old, size_t size) {
+  void* block = Fresh(std::malloc(size));
+  if (old != nullptr && block != nullptr) std::memcpy(block, old, std::min(size, malloc_usable_size(old)));
+  Free(old);
+  return block;
 }
 
 }  // namespace
 
 HeapWatch::HeapWatch(std::span<const std::byte> secret) : secret_(secret.begin(), secret.end()) {
   mp_get_memory_functions(&gmp_allocate, &gmp_reallocate, &gmp_free);
-  mp_set_memory_functions(Counted<gmp_allocate>, Counted<gmp_reallocate>, gmp_free);
+  const auto allocate = [](size_t size) { return Fresh(std::malloc(size)); };
+  mp_set_memory_functions(
+      allocate, [](void* block, size_t /*old_size*/, size_t size) { return Reallocate(block, size); },
+      [](void* block, size_t /*size*/) { Free(block); });
   internal::GetFlintAllocator(flint);
   internal::FlintAllocator counted = flint;
-  counted.allocate = [](size_t size) { return ++allocation_count, flint.allocate(size); };
-  counted.allocate_zeros = [](size_t count, size_t size) {
-    return ++allocation_count, flint.allocate_zeros(count, size);
-  };
-  counted.reallocate = [](void* block, size_t size) {
-    return ++allocation_count, flint.reallocate(block, size);
-  };
+  counted.allocate = allocate;
+  counted.allocate_zeros = [](size_t count, size_t size) { return Fresh(std::calloc(count, size)); };
+  counted.reallocate = Reallocate;
+  counted.free = Free;
   internal::SetFlintAllocator(counted);
   allocation_count = secret_count = 0;
   if (!secret_.empty()) watched_secret = &secret_;

@@ -11,7 +11,7 @@ namespace offcenter::testing {
 // It sees every thread. Only one may live at a time.
 class HeapWatch {
  public:
-  // `secret` is looked for in each block that operator delete gets.
+  // `secret` is looked for in each block that operator delete, GMP, MPFR or FLINT frees or reallocates.
   explicit HeapWatch(std::span<const std::byte> secret = {});
   HeapWatch(const HeapWatch&) = delete;
   HeapWatch& operator=(const HeapWatch&) = delete;

@@ -109,14 +109,22 @@ void ManySmallNumbers() {
   }
 }
 
+// Each grows by realloc alone, and to free them all FLINT must grow its cache.
+void GrowingNumbers() {
+  std::vector<internal::Fmpz> numbers(1 << 16);
+  for (const int bits : {70, 32000}) {
+    for (internal::Fmpz& number : numbers) fmpz_setbit(number, bits);
+  }
+}
+
 void OnOtherThreads() {
   internal::ParallelFor(3, 3, [](size_t /*i*/) { OneLargeBlockOfGmp(); });
 }
 
 TEST(Memory, AGuardThrowsAndTheLibrariesStillWork) {
   int index = 0;
-  for (const auto exhaust :
-       {OneLargeBlockOfGmp, OneLargeBlockOfFlint, ProductsInPlace, ManySmallNumbers, OnOtherThreads}) {
+  for (const auto exhaust : {OneLargeBlockOfGmp, OneLargeBlockOfFlint, ProductsInPlace, ManySmallNumbers,
+                             GrowingNumbers, OnOtherThreads}) {
     for (const size_t megabytes : {12, 17, 40}) {
       EXPECT_TRUE(HoldsInChild([&] {
         const auto fails = [&] {

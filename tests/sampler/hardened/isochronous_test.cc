@@ -115,22 +115,35 @@ void ExpectKernelsMatch(const IsochronousInverter& inverter, const Rational& cen
   const std::vector<uint8_t> bytes = ToBytes(draws, table.draw_bytes);
   const std::vector<double> centers(draws.size(), center.ToDouble());
   const Integer last = (Integer(1) << (8L * table.draw_bytes)) - 1;
+  const Rational fraction((center.mpq() - center.Floor()) << 64);
   for (const Simd simd : SupportedSimd()) {
     const ScopedSimd scope(simd);
-    for (const double* each : {static_cast<const double*>(nullptr), centers.data()}) {
-      if (each != nullptr && Rational(*each) != center) continue;
-      std::vector<int64_t> out(draws.size());
-      internal::ChooseIsochronousKernel()(table, bytes.data(), each, inverter.Fix(center), out.size(),
-                                          out.data());
+    std::vector<int64_t> out(draws.size());
+    const auto check = [&](const char* kernel, int64_t whole = 0) {
       for (size_t i = 0; i < out.size(); ++i) {
         if (out[i] != kUndecided) {
-          ASSERT_EQ(out[i], law.Quantile(draws[i])) << SimdName(simd) << ", draw " << draws[i];
+          ASSERT_EQ(out[i] + whole, law.Quantile(draws[i]))
+              << SimdName(simd) << " " << kernel << ", draw " << draws[i];
           continue;
         }
         const Integer tail = std::min<Integer>(draws[i], last - draws[i])
                              << (table.precision - 8 * table.draw_bytes);
-        ASSERT_TRUE(tail < table.thresholds.back() || law.Clearance(draws[i]) <= Doubt(table)) << draws[i];
+        ASSERT_TRUE(tail < table.thresholds.back() || law.Clearance(draws[i]) <= Doubt(table))
+            << kernel << " " << draws[i];
       }
+    };
+    const internal::IsochronousKernel kernel = internal::ChooseIsochronousKernel();
+    kernel(table, bytes.data(), nullptr, inverter.Fix(center), out.size(), out.data());
+    check("shared");
+    if (Rational(centers[0]) == center) {
+      kernel(table, bytes.data(), centers.data(), {}, out.size(), out.data());
+      check("doubles");
+    }
+    if (fraction.IsInteger()) {
+      const std::vector<uint64_t> fractions(out.size(), fraction.numerator().get_ui());
+      internal::ChooseIsochronousFractionKernel()(table, bytes.data(), fractions.data(), out.size(),
+                                                  out.data());
+      check("fractions", center.Floor().get_si());
     }
   }
 }
@@ -147,8 +160,9 @@ TEST(Isochronous, KernelsMatchMpfrAtEveryBoundary) {
   for (const auto& [width, security] : cases) {
     const IsochronousInverter inverter(width, security);
     const auto random = [&] { return Rational(Integer(rng()), Integer(rng() >> 4 | 1)); };
-    for (const Rational& center : {Rational(0), Rational(0.5), Rational(-1, 3), Rational(15, 32), random(),
-                                   Rational(-random().ToDouble())}) {
+    for (const Rational& center :
+         {Rational(0), Rational(0.5), Rational(-1, 3), Rational(15, 32), random(),
+          Rational(-random().ToDouble()), Rational(Integer(rng()), Integer(1) << 64)}) {
       ExpectKernelsMatch(inverter, center, rng);
     }
   }
