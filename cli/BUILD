@@ -12,6 +12,7 @@ offcenter_binary(
         "//cli/commands",
         "//cli/output",
         "//sampler/core:error",
+        "//sampler/core:memory",
         "//sampler/core:rng",
         "//sampler/core:simd",
     ],

@@ -1,7 +1,11 @@
+#include <unistd.h>
+
+#include <atomic>
 #include <csignal>
 #include <exception>
 #include <new>
 #include <string>
+#include <string_view>
 
 #include "offcenter/cli/arguments.h"
 #include "offcenter/cli/command.h"
@@ -11,6 +15,7 @@
 #include "offcenter/cli/output/output_file.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/key.h"
+#include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/simd.h"
 
 namespace offcenter::cli {
@@ -31,6 +36,16 @@ void Run(int argc, const char* const* argv) {
   line.command->run(arguments);
 }
 
+// The first thread that comes here ends the process, and any others wait for that.
+[[noreturn]] void EndOutOfMemory() {
+  static std::atomic_flag ending;
+  while (ending.test_and_set()) pause();
+  RemoveDoomedDrafts();
+  constexpr std::string_view kMessage = "offcenter: out of memory\n";
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(kFailed);
+}
+
 int Report(const char* message, int status) {
   Say(message);
   return status;
@@ -42,6 +57,7 @@ int Report(const char* message, int status) {
 int main(int argc, char** argv) {
   using namespace offcenter;
   using namespace offcenter::cli;
+  OnOutOfMemory(EndOutOfMemory);
   // Both then show as failed writes.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -56,7 +72,7 @@ int main(int argc, char** argv) {
   } catch (const PrecisionExhausted& error) {
     return Report(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {
-    return Report("out of memory", kFailed);
+    EndOutOfMemory();
   } catch (const std::exception& error) {
     return Report(error.what(), kFailed);
   }

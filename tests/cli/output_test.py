@@ -241,3 +241,46 @@ class OutputTest(Case):
             self.assertTrue(resume(*args))
         self.write("targets", "1 2 3 4\n5 6 7 0\n9 9 9 9\n")
         self.assertTrue(resume(*preimage))
+
+    def test_a_draft_is_named_by_values_and_not_by_their_spelling(self) -> None:
+        self.leave_draft(*VECTORS)
+        same = ["peikert", "--seed", "0x" + SEED[1].upper(), "--table1", "2^3", "--count", "6e1", "--shard", "0/1"]
+        self.assertIn("resuming after", command.attempt(*same, "--format", "text", "-o", "out", "--resume").stderr)
+        self.assert_only_file("out", command.run(*VECTORS))
+
+    def test_a_draft_of_release_1_resumes(self) -> None:
+        self.write("out.partial-8bfbc147ade6324c", command.run(*VECTORS)[:701])
+        self.assertIn("resuming after", command.attempt(*VECTORS, "-o", "out", "--resume").stderr)
+        self.assert_only_file("out", command.run(*VECTORS))
+
+    def test_preimages_are_for_their_owner_alone(self) -> None:
+        self.addCleanup(os.umask, os.umask(0o022))
+        args = ["preimage", "--key", self.write("key", json.dumps(KEY)), "--targets", self.write("u", "1 2 3 4")]
+        command.run(*args, "-o", "unseeded")
+        command.run(*args, *SEED, "-o", self.write("replaced", "old"))
+        with open("redirected", "w") as file:
+            subprocess.run([command.PATH, *args], stdout=file, stderr=subprocess.DEVNULL, check=True)
+        for name in ["unseeded", "replaced", "redirected"]:
+            self.assertEqual(os.stat(name).st_mode & 0o777, 0o600, name)
+
+    def test_an_output_that_cannot_be_written_is_refused_before_any_input_is_read(self) -> None:
+        for args in [
+            ["peikert", "--sigma", "9", "--g", "missing"],
+            ["precompute", "peikert", "--sigma", "9", "--g", "missing"],
+            ["preimage", "--key", "missing", "--targets", "-"],
+            ["sample", "--from", "missing"],
+        ]:
+            self.assert_refused([*args, "-o", "nowhere/out"], "cannot write nowhere/out", status=1)
+
+    def test_running_out_of_memory_is_a_failure_with_one_line(self) -> None:
+        def limited(*args: str) -> subprocess.CompletedProcess[str]:
+            def limit() -> None:
+                resource.setrlimit(resource.RLIMIT_AS, (90000 << 10, 90000 << 10))
+
+            return subprocess.run([command.PATH, *args], preexec_fn=limit, capture_output=True, text=True)
+
+        if limited("--version").returncode != 0:
+            self.skipTest("this build needs more address space just to start, as under a sanitizer")
+        done = limited("peikert", "--table1", "262144", "-o", self.write("out", "old"))
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (1, "", "offcenter: out of memory\n"))
+        self.assert_only_file("out", "old")

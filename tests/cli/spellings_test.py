@@ -6,6 +6,7 @@ A lattice vector's stream is keyed by a digest of the basis and the center, so a
 import json
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 import command
 from case import KEY, SEED, SMALL_TABLES, Case, integers, npy
@@ -188,12 +189,60 @@ class SpellingsTest(Case):
         one = {"column": "12\n-3\n0\n1250", "npy": npy(G, (4,))}
         self.check(self.preimage("--targets"), "12 -3 0 1250", one, written_out())
 
+    def test_an_array_of_targets_reads_as_its_text_does(self) -> None:
+        """Rows of an array take a short cut. These span several blocks, and some values do not fit it."""
+        args = self.preimage("--format", "npy", "--targets")
+        for kind, edges in {
+            "<i8": [-(2**63), 2**63 - 1],
+            ">u8": [2**63, 2**64 - 1],
+            "<u2": [65535],
+            "|i1": [-128, 127],
+            "<f8": [2**53 - 1, -5],
+        }.items():
+            values = [i * 7 % 120 for i in range(10000)]
+            values[9001 : 9001 + len(edges)] = edges
+            text = "\n".join(" ".join(map(str, values[i : i + 4])) for i in range(0, len(values), 4))
+            array = self.write("array", npy(values, (len(values) // 4, 4), kind))
+            self.assertTrue(self.binary(*args, array) == self.binary(*args, self.write("text", text)), kind)
+
+    def test_a_center_or_a_coset_in_each_row(self) -> None:
+        basis = self.write("basis", "[[[3,1],[0,1]],[[0,0],[5,7]]]")
+        rows = [[12, -3, 5, 0], [0, 1, 2**80, -7]]
+        small = {
+            "npy": npy([12, -3, 5, 0, 0, 1, 9, -7], (2, 2, 2)),
+            "floats": npy([12, -3, 5, 0, 0, 1, 9, -7], (2, 4), "<f8"),
+        }
+        same = {
+            "JSON": json.dumps(rows),
+            "nested": json.dumps([[row[:2], row[2:]] for row in rows]),
+            "nested lines": "\n".join(json.dumps([row[:2], row[2:]]) for row in rows),
+            "sums": "(-3*x + 12, 5)\n(x, -7*x + 2^80)",
+        }
+        for flag in ["--centers", "--cosets"]:
+            args = self.peikert("--basis", basis, flag)
+            self.check(args, "12 -3 5 0\n0 1 2^80 -7", same)
+            self.check(args, "12 -3 5 0\n0 1 9 -7", small)
+            self.check(args, "12 -3 5 0", {"column": "12\n-3\n5\n0"})
+            self.assert_refused([*args, "-"], "needs 4 numbers or 2 polynomials", stdin="12 -3 5")
+            self.assert_refused([*args, "-"], "has 2 polynomials", stdin="[12, -3]\n[5, 0]")
+        exact = {"fractions": "12/10 -1/4 5 0", "long": "1.2000000000000000000000000 -0.25 5 0"}
+        self.check(self.peikert("--basis", basis, "--centers"), "0.12e1 -0.25 5 0", exact)
+
+    def test_a_binary_key_is_not_taken_for_text(self) -> None:
+        command.run("keygen", "--n", "512", "--q", "12289", "-o", "key", *SEED)
+        key = json.loads(Path("key").read_text())
+        fields = [(v, bits) for name, bits in [("f", 6), ("g", 6), ("F", 8)] for v in key[name]]
+        body = int("".join(f"{v % 2**bits:0{bits}b}" for v, bits in fields), 2).to_bytes(1280, "big")
+        expected = command.run("preimage", "--least-sigma", "--key", "key")
+        for content in [body, b"\x59" + body, ("59" + body.hex()).encode("utf-16")]:
+            self.assertEqual(command.run("preimage", "--least-sigma", "--key", self.write("key", content)), expected)
+
     def test_key_and_seed_files(self) -> None:
         targets = ["--targets", self.write("targets", "1 2 3 4"), "--sigma", "1e3"]
         expected = command.run("preimage", "--key", self.write("key", json.dumps(KEY)), *targets, *SEED)
         for encoding in ["utf-8-sig", "utf-16"]:
             self.write("key", json.dumps(KEY, indent=1).encode(encoding))
-            self.write("seed", f" {SEED[1]}\r\n".encode(encoding))
+            self.write("seed", f" 0x{SEED[1]}\r\n".encode(encoding))
             self.assertEqual(command.run("preimage", "--key", "key", *targets, "--seed-file", "seed"), expected)
 
     def test_long_files_cross_every_buffer(self) -> None:
