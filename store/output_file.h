@@ -65,9 +65,4 @@ class OutputFile {
 // All of that in one call. Here "-" is a file's name, and a reader that leaves is a SystemError.
 void WriteWholeFile(const std::string& path, std::string_view bytes, bool secret);
 
-namespace internal {
-using offcenter::OutputFile;
-using offcenter::ReaderLeft;
-}  // namespace internal
-
 }  // namespace offcenter
