@@ -4,6 +4,7 @@
 
 #include "offcenter/cli/input/labels.h"
 #include "offcenter/cli/input/limits.h"
+#include "offcenter/cli/input/printouts.h"
 #include "offcenter/cli/input/whole.h"
 
 namespace offcenter::cli {
@@ -76,16 +77,6 @@ std::vector<Row> SplitAtSemicolons(Document& document, const Row& row) {
   // Without brackets, 1,5;2,5;3,5 is rather three numbers with decimal commas.
   if (row.depth == 0 && rows.size() != rows[0].size()) document.RequirePlainList(row);
   return rows;
-}
-
-// SymPy draws an empty row between any two.
-void DropSpacers(std::vector<Row>& rows) {
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i].depth != 1 || (rows[i].size() == 0) != (i % 2 == 1) ||
-        (i > 0 && rows[i].line != rows[i - 1].line + 1))
-      return;
-  }
-  if (rows.size() % 2 == 1) std::erase_if(rows, [](const Row& row) { return row.size() == 0; });
 }
 
 template <typename T>

@@ -48,6 +48,15 @@ bool IsRule(const Row& row) {
          row.text.find_first_not_of("-+") == kNone;
 }
 
+void DropSpacers(std::vector<Row>& rows) {
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].depth != 1 || (rows[i].size() == 0) != (i % 2 == 1) ||
+        (i > 0 && rows[i].line != rows[i - 1].line + 1))
+      return;
+  }
+  if (rows.size() % 2 == 1) std::erase_if(rows, [](const Row& row) { return row.size() == 0; });
+}
+
 std::string_view UnreadablePrintout(std::string_view text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   if (line.find("] modulus:") != kNone && (line.find("COEF") != kNone || line.find("EVAL") != kNone))

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string_view>
+#include <vector>
 
 #include "offcenter/cli/input/row.h"
 
@@ -16,6 +17,9 @@ bool HasDetachedExponent(std::string_view word, std::string_view rest);
 
 // Whether the row is a line such as [---+---] between the blocks of Sage's matrix.
 bool IsRule(const Row& row);
+
+// SymPy draws an empty row between any two rows of a matrix.
+void DropSpacers(std::vector<Row>& rows);
 
 // Why the text that starts here cannot be read, if it is a known printout. Otherwise empty.
 std::string_view UnreadablePrintout(std::string_view text);

@@ -35,6 +35,7 @@ constexpr std::pair<std::string_view, std::string_view> kReplacements[] = {
     {"\u0085", "\n"},
     {"\u201c", "\""},
     {"\u201d", "\""},
+    {"\u22c5", "*"},
     // The pieces that Sage and SymPy draw a matrix with.
     {"\u23a1", "["},
     {"\u23a2", "["},

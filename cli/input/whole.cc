@@ -7,6 +7,7 @@
 #include "offcenter/cli/input/document.h"
 #include "offcenter/cli/input/labels.h"
 #include "offcenter/cli/input/limits.h"
+#include "offcenter/cli/input/printouts.h"
 
 namespace offcenter::cli {
 namespace {
@@ -85,6 +86,7 @@ void FitToDegree(const Document& document, uint64_t line, size_t degree, bool ma
 std::vector<Integer> ReadPolynomial(InputFile& file, std::optional<size_t> n) {
   Document document(file, Content::kPolynomials);
   std::vector<Row> rows = document.ReadAll();
+  DropSpacers(rows);
   DropVariableHeader(document, rows);
   NoteLoneVariable(file, rows);
   std::vector<Integer> polynomial;
@@ -107,6 +109,7 @@ std::vector<T> ReadVector(InputFile& file, const VectorShape& shape) {
   Document document(file, Content::kPolynomials);
   std::vector<Row> rows = document.ReadAll();
   const size_t size = shape.rank * shape.degree;
+  if (rows.size() != shape.rank) DropSpacers(rows);
   if (rows.size() != shape.rank) DropVariableHeader(document, rows);
   NoteLoneVariable(file, rows);
   std::vector<T> vector;

@@ -47,6 +47,10 @@ class PrintoutsTest(Case):
                 "1250.0 + 0.0\u00b7x + 0.0\u00b7x\u00b2 - 2.0\u00b7x\u00b3",
             )
 
+    def test_a_drawn_column(self) -> None:
+        for args in [[*PEIKERT, "--g"], self.center()]:
+            self.assert_read_as(args, "5 0 -1 2", "⎡5 ⎤\n⎢  ⎥\n⎢0 ⎥\n⎢  ⎥\n⎢-1⎥\n⎢  ⎥\n⎣2 ⎦\n")
+
     def test_a_modulus_gives_the_degree(self) -> None:
         self.assert_read_as([*PEIKERT, "--g"], "3 1 0 0 0 0 0 0", "Mod(x + 3, x^8 + 1)")
         self.assert_causes([*PEIKERT, "--n", "8", "--g"], {"Mod(x + 3, x^4 + 1)": "modulus has degree 4, and N is 8"})
@@ -104,6 +108,7 @@ class PrintoutsTest(Case):
             "1 2 3 4\\\n": "cut short",
             "poly1d([2, 0, 0, 5])": "highest power",
             "   3\n2*x  + 5\n": "powers stand on a line above",
+            "   3    2\n2\u22c5x  - x  + 5\n": "powers stand on a line above",
             "30 x 30 dense matrix over Integer Ring": "M.str()",
         }
         self.assert_causes([*PEIKERT, "--g"], causes, never="decimal comma")
