@@ -88,6 +88,11 @@ void Document::RequirePlainList(const Row& row) {
     if (separator == 0) continue;
     const std::string_view text = row.Text(field);
     if (separator != separator_) {
+      // A stray word is the likelier cause.
+      for (const Field& other : row.fields) {
+        const std::string_view word = row.Text(other);
+        if (IsLetter(word.front()) && !HasVariable(word)) Parse(word, other.line);
+      }
       file_.Refuse(field.line, "numbers are parted both by " + SeparatorName(separator_) + " and by " +
                                    SeparatorName(field.separator) + " near " + Quoted(text) +
                                    ", so one may be a decimal comma or group digits; use one separator, "

@@ -79,7 +79,9 @@ void FitToDegree(const Document& document, uint64_t line, size_t degree, bool ma
       "there are " + std::to_string(polynomial.size()) + " coefficients, and N is " + std::to_string(degree);
   if (polynomial.size() > degree)
     file.Refuse(line, counts + "; give N of them, with no index, header or length");
-  if (!may_be_short) file.Refuse(line, counts + "; " + AdviceOnLength(doubt, degree));
+  if (!may_be_short)
+    file.Refuse(line,
+                counts + (doubt.empty() ? "; give them all, or " : "; ") + AdviceOnLength(doubt, degree));
   polynomial.resize(degree);
 }
 

@@ -23,7 +23,7 @@ struct OutputOptions {
 class OutputFile : public offcenter::OutputFile {
  public:
   OutputFile(const std::string& path, const OutputOptions& options);
-  ~OutputFile();
+  ~OutputFile();  // NOLINT(bugprone-derived-method-shadowing-base-method): the classes share a name
 
   bool is_terminal() const;
   bool is_draft() const { return !draft().empty(); }

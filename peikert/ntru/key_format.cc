@@ -43,7 +43,7 @@ NtruKey ParseNtruKey(std::string_view bytes) {
   if (!IsText(bytes)) return FromBinary(bytes, "that it has");
   if (const std::optional<std::string> decoded = internal::WithoutArmor(text))
     return FromBinary(*decoded, "that its text spells");
-  if (text.size() < 16 || text.starts_with('{') || text.starts_with('[')) return NtruKeyFromJson(bytes);
+  if (text.size() < 16 || text.find_first_of("{[") != std::string_view::npos) return NtruKeyFromJson(bytes);
   throw ParseError(
       "the key is not JSON, nor a Falcon key in hex, base64 or PEM; it may be damaged or cut short");
 }

@@ -109,6 +109,7 @@ class PrintoutsTest(Case):
             "poly1d([2, 0, 0, 5])": "highest power",
             "   3\n2*x  + 5\n": "powers stand on a line above",
             "   3    2\n2\u22c5x  - x  + 5\n": "powers stand on a line above",
+            "about 17,0,1,2": "'about' is not",
             "30 x 30 dense matrix over Integer Ring": "M.str()",
         }
         self.assert_causes([*PEIKERT, "--g"], causes, never="decimal comma")
