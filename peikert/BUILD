@@ -17,6 +17,7 @@ offcenter_library(
     srcs = ["center.cc"],
     hdrs = ["center.h"],
     deps = [
+        "//peikert/ring:secret_array",
         "//peikert/ring:words",
         "//sampler/core:fork",
         "//sampler/core:integer_vector",
@@ -63,6 +64,7 @@ offcenter_library(
     hdrs = ["lattice_sampler.h"],
     deps = [
         "//peikert/methods",
+        "//peikert/methods/constant_time",
         "//sampler/core:parallel",
         "//sampler/core:rounding_mode",
     ],

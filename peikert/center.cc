@@ -240,8 +240,27 @@ Center Center::Coset(std::span<const Integer> c) { return FromIntegers(c, true);
 
 Center Center::Coset(std::span<const int64_t> c) { return {c, true}; }
 
+// The negative of -2^63 wraps around, and every sampler refuses it either way.
+Center Center::Secret(std::span<const int64_t> head, size_t dimension, bool is_coset) {
+  if (head.size() > dimension) {
+    throw InvalidArgument("a center of dimension " + std::to_string(dimension) + " cannot start with " +
+                          std::to_string(head.size()) + " coordinates");
+  }
+  Center center;
+  center.any_dimension_ = false;
+  center.is_coset_ = is_coset;
+  center.is_secret_ = true;
+  center.zero_from_ = head.size();
+  center.digest_ = {};
+  const std::span<uint64_t> words = center.fixed_.Reset(dimension, 1);
+  const uint64_t flip = is_coset ? ~uint64_t{0} : 0;
+  for (size_t i = 0; i < head.size(); ++i) words[i] = (static_cast<uint64_t>(head[i]) ^ flip) - flip;
+  std::ranges::fill(words.subspan(head.size()), 0);
+  return center;
+}
+
 void Center::AssignUnkeyed(std::span<const int64_t> values) {
-  if (!AreDoubles(values) || !low_.empty()) {
+  if (!AreDoubles(values) || !low_.empty() || is_secret_) {
     *this = Around(values);
     return;
   }
@@ -251,20 +270,20 @@ void Center::AssignUnkeyed(std::span<const int64_t> values) {
 }
 
 void Center::RequireDimension(size_t dimension) const {
-  if (any_dimension_ || high_.size() == dimension) return;
-  throw InvalidArgument(std::string(is_coset_ ? "the coset" : "the center") + " has " +
-                        std::to_string(high_.size()) + " coordinates, but the lattice has dimension " +
-                        std::to_string(dimension));
+  const size_t size = is_secret_ ? fixed_.size() : high_.size();
+  if (any_dimension_ || size == dimension) return;
+  throw InvalidArgument(std::string(is_coset_ ? "the coset" : "the center") + " has " + std::to_string(size) +
+                        " coordinates, but the lattice has dimension " + std::to_string(dimension));
 }
 
 Rational Center::operator[](size_t index) const {
   if (index >= zero_from_) return {};
   if (!exact_.empty()) return exact_[index];
-  return low_.empty() ? Rational(high_[index]) : Rational(fixed_[index]);
+  return low_.empty() && !is_secret_ ? Rational(high_[index]) : Rational(fixed_[index]);
 }
 
 Center::FixedPoint Center::ToFixedPoint(long least_fraction_bits, IntegerVector& scratch) const {
-  if (low_.empty()) {
+  if (low_.empty() && !is_secret_) {
     const internal::NearestRounding nearest;
     const bool are_integers =
         std::ranges::all_of(high_, [](double value) { return std::trunc(value) == value; });

@@ -34,11 +34,22 @@ class Center {
   static Center Coset(std::span<const int64_t> c);
   static Center Coset(const std::same_as<IntegerVector> auto& c) { return FromWords(c, true); }
 
+  // For a constant-time sampler, and no other. They give the vectors of Around and Coset, but these two, and
+  // the sampler after them, take a time that does not depend on the values.
+  static Center SecretAround(std::span<const int64_t> c) { return Secret(c, c.size(), false); }
+  static Center SecretCoset(std::span<const int64_t> c) { return Secret(c, c.size(), true); }
+  // `head` and then zeros, which are no secret and save work.
+  static Center SecretCoset(std::span<const int64_t> head, size_t dimension) {
+    return Secret(head, dimension, true);
+  }
+
   // Throws InvalidArgument unless this is the default origin or has `dimension` coordinates.
   void RequireDimension(size_t dimension) const;
   bool is_coset() const { return is_coset_; }
+  bool is_secret() const { return is_secret_; }
 
-  // The rest describes the point that lattice points are drawn around, which is -c for a coset.
+  // The rest describes the point that lattice points are drawn around, which is -c for a coset. A secret
+  // center has no doubles and no digest.
 
   Rational operator[](size_t index) const;
   // All coordinates from this one on are zero.
@@ -66,6 +77,7 @@ class Center {
   // What `fixed_` has for fractions; a sampler needs more only for a badly conditioned basis.
   static constexpr long kFractionBits = 192;
 
+  static Center Secret(std::span<const int64_t> head, size_t dimension, bool is_coset);
   static Center FromWords(const IntegerVector& values, bool is_coset);
   static Center FromIntegers(std::span<const Integer> values, bool is_coset);
   Center(std::vector<double> values, bool is_coset);
@@ -74,10 +86,11 @@ class Center {
 
   bool any_dimension_ = false;
   bool is_coset_ = false;
+  bool is_secret_ = false;
   size_t zero_from_ = 0;
   std::vector<double> high_;
   std::vector<double> low_;
-  // Both are empty if high_ is exact. For integers, `fixed_` is exact and `exact_` is empty.
+  // Both are empty if high_ is there and exact. For integers, `fixed_` is exact and `exact_` is empty.
   IntegerVector fixed_;
   std::vector<Rational> exact_;
   Digest digest_{};

@@ -7,6 +7,7 @@
 #include "offcenter/sampler/core/parallel.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 
+#include "offcenter/peikert/methods/constant_time/constant_time.h"
 #include "offcenter/peikert/methods/methods.h"
 #include "offcenter/peikert/methods/peikert/any_covariance.h"
 
@@ -53,7 +54,14 @@ Digest HashParameters(const MethodKind& kind, const LatticeParameters& parameter
   if (options.r) add_width(*options.r);
   hasher.Word(options.security);
   if (options.smoothing) hasher.Text("smoothing").Text(options.smoothing->ToString());
+  if (options.constant_time) hasher.Text("constant time");
   return hasher.Finish();
+}
+
+const LatticeOptions& CheckForCovariance(const LatticeOptions& options) {
+  if (options.constant_time)
+    throw InvalidArgument("a constant-time sampler takes a width, and no covariance");
+  return options;
 }
 
 IntegerVector* At(std::span<IntegerVector> out, size_t index) { return out.empty() ? nullptr : &out[index]; }
@@ -80,7 +88,8 @@ class LatticeSampler::Impl {
         kind(internal::KindOf(algorithm)),
         parameters{basis, CheckWidth(width), CheckOptions(kind, basis, options)},
         digest(HashParameters(kind, parameters)),
-        method(kind.Build(parameters, saved)) {
+        method(options.constant_time ? internal::BuildConstantTime(algorithm, parameters)
+                                     : kind.Build(parameters, saved)) {
     if (const Cdt* rounding = method->rounding()) parameters.options.tables = rounding->options();
   }
 
@@ -88,7 +97,7 @@ class LatticeSampler::Impl {
        const internal::Tables& saved)
       : algorithm(LatticeAlgorithm::kPeikert),
         kind(internal::KindOf(algorithm)),
-        parameters{basis, CheckWidth(given.widest()), CheckOptions(kind, basis, options)},
+        parameters{basis, CheckWidth(given.widest()), CheckOptions(kind, basis, CheckForCovariance(options))},
         digest(HashParameters(kind, parameters, &given)),
         method(internal::BuildWithCovariance(basis, given, parameters.options, saved)),
         covariance(given),
@@ -100,13 +109,16 @@ class LatticeSampler::Impl {
   Key VectorKey(const Key& key, std::string_view purpose, const Center& center, uint64_t index) const {
     std::array<uint8_t, 64> context;
     std::copy(digest.begin(), digest.end(), context.begin());
-    std::copy(center.digest().begin(), center.digest().end(), context.begin() + 32);
+    std::ranges::copy(method->DigestOf(center), context.begin() + 32);
     return key.Derive(purpose, context, index);
   }
 
   // The number of draws that these arguments ask for.
   size_t CountDraws(std::span<const Center> centers, LatticeDraws out, int threads) const {
-    for (const Center& center : centers) center.RequireDimension(parameters.basis.dimension());
+    for (const Center& center : centers) {
+      center.RequireDimension(parameters.basis.dimension());
+      method->RequireCenter(center);
+    }
     internal::RequireThreads(threads);
     const auto [vectors, coordinates] = out;
     if (!vectors.empty() && !coordinates.empty()) {
@@ -265,7 +277,10 @@ bool LatticeSampler::FitsInt64(const Center& center) const {
   center.RequireDimension(basis().dimension());
   const bool is_square = basis().rank() == basis().columns();
   double offset = 0;
-  if (!is_square) {
+  if (center.is_secret()) {
+    const double length = is_square ? 1 : std::sqrt(static_cast<double>(basis().dimension()));
+    if (!is_square || !center.is_coset()) offset = std::ldexp(length, options().center_bits);
+  } else if (!is_square) {
     for (const double coordinate : center.high()) offset += coordinate * coordinate;
     if (offset > 0) offset = std::sqrt(offset) * impl_->stretch;
   } else if (!center.is_coset()) {
@@ -277,6 +292,7 @@ bool LatticeSampler::FitsInt64(const Center& center) const {
 
 const Cdt& LatticeSampler::rounding() const {
   if (const Cdt* cdt = impl_->method->rounding()) return *cdt;
+  if (options().constant_time) throw InvalidArgument("a constant-time sampler has no rounding CDT");
   throw InvalidArgument("the " + std::string(impl_->kind.name()) + " sampler has no rounding CDT and no r");
 }
 
@@ -286,10 +302,11 @@ const Width& LatticeSampler::width() const { return impl_->parameters.width; }
 const std::optional<Covariance>& LatticeSampler::covariance() const { return impl_->covariance; }
 const LatticeOptions& LatticeSampler::options() const { return impl_->parameters.options; }
 int LatticeSampler::security() const { return options().security; }
-const Width& LatticeSampler::r() const { return rounding().width(); }
+const Width& LatticeSampler::r() const { return options().r ? *options().r : rounding().width(); }
 Rational LatticeSampler::least_sigma() const { return LeastSigma(algorithm(), basis(), options()); }
 double LatticeSampler::distance_log2() const { return impl_->method->guarantee().distance_log2; }
 double LatticeSampler::ratio_log2() const { return impl_->method->guarantee().ratio_log2; }
+double LatticeSampler::fallback_log2() const { return impl_->method->fallback_log2(); }
 int LatticeSampler::perturbation_log2() const { return impl_->method->perturbation_log2(); }
 size_t LatticeSampler::table_bytes() const { return impl_->method->statistics().table_bytes; }
 

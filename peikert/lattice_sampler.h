@@ -1,5 +1,5 @@
 // Draws v from a lattice, or from one of its cosets, with weight exp(-‖v-c‖²/2σ²), or with any covariance.
-// Not constant time.
+// Not constant time, unless LatticeOptions::constant_time says so.
 #pragma once
 
 #include <cstdint>
@@ -98,7 +98,7 @@ class LatticeSampler {
   const LatticeOptions& options() const;
   int security() const;
   // The width and the CDT that round the coordinates. They throw InvalidArgument unless
-  // HasRounding(algorithm()).
+  // HasRounding(algorithm()). A constant-time sampler has the width and no CDT.
   const Width& r() const;
   const Cdt& rounding() const;
   // Computed on each call.
@@ -108,6 +108,9 @@ class LatticeSampler {
   // log₂ δ: with ideal integer draws, which are within 2^-(λ+2) of ours in all, each vector's probability is
   // within a factor 1 ± δ of the true one. A Rényi argument starts here.
   double ratio_log2() const;
+  // log₂ of the bound on the chance that a vector takes variable time: at most -40 in constant time, whatever
+  // the basis and the center, and otherwise 0.
+  double fallback_log2() const;
   // log₂ W, the width at which the perturbation's integers are drawn; 0 if there are none.
   int perturbation_log2() const;
   size_t table_bytes() const;

@@ -58,6 +58,13 @@ class LatticeMethod {
 
   virtual ~LatticeMethod() = default;
 
+  // Throws unless it takes this center, whose dimension is right.
+  virtual void RequireCenter(const Center& center) const {
+    if (center.is_secret()) throw InvalidArgument("a secret center needs a constant-time sampler");
+  }
+  // What stands for the center in the keys of its vectors.
+  virtual Digest DigestOf(const Center& center) const { return center.digest(); }
+
   // From one to batch_size() draws.
   virtual void Draw(std::span<const DrawRequest> requests) const = 0;
   // How many draws it likes to make at once; at most kMaxBatch.
@@ -66,10 +73,11 @@ class LatticeMethod {
   virtual std::unique_ptr<DrawnAhead> DrawAhead(const Key& perturbation_key) const = 0;
 
   virtual Guarantee guarantee() const = 0;
+  virtual double fallback_log2() const { return 0; }
   virtual MethodStatistics statistics() const = 0;
   virtual void SaveTables(Tables& tables) const = 0;
 
-  // For a method that has a rounding: its CDT, and log₂ of its perturbation's width.
+  // For a method that has a rounding: its CDT if it has one, and log₂ of its perturbation's width.
   virtual const Cdt* rounding() const { return nullptr; }
   virtual int perturbation_log2() const { return 0; }
 };

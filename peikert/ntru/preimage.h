@@ -1,5 +1,6 @@
 // Short (s₁, s₂) with s₁ + s₂·h = u mod q, each with weight exp(-‖s‖²/2σ²): the trapdoor sampling of Gentry,
-// Peikert and Vaikuntanathan over an NTRU lattice. Not constant time.
+// Peikert and Vaikuntanathan over an NTRU lattice. Not constant time, unless lattice.constant_time is set and
+// the targets come as int64: docs/timing.md.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +16,7 @@ struct PreimageOptions {
   // The hybrid sampler suits generated keys. Klein's takes a smaller width, and for Falcon's keys a far
   // smaller one. Peikert's needs a width several times larger.
   LatticeAlgorithm algorithm = LatticeAlgorithm::kHybrid;
+  // Its center_bits follows from q, whatever is given.
   LatticeOptions lattice = {};
 };
 
@@ -40,7 +42,8 @@ class PreimageSampler {
   void Sample(std::span<const int64_t> target, Rng& rng, IntegerVector& out) const;
 
   // The one answer to this target under `seed`, which is as secret as the key. Targets that agree mod q are
-  // one target. Another width, algorithm, r, ε or security level gives another answer.
+  // one target. Another width, algorithm, r, ε or security level gives another answer, and so does constant
+  // time.
   void SampleDerandomized(std::span<const Integer> target, const Key& seed, IntegerVector& out) const;
   void SampleDerandomized(std::span<const int64_t> target, const Key& seed, IntegerVector& out) const;
 

@@ -1,0 +1,59 @@
+// The tables, and the draw in Arb. inversion_kernel.cc has what sees secrets in constant time.
+#include "offcenter/peikert/methods/constant_time/inversion.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "offcenter/peikert/ring/secret_array.h"
+#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/gaussian/quantile.h"
+
+namespace offcenter::internal {
+namespace {
+
+// The isochronous table that reads ten bytes, and by itself leaves at most 2^-60 of its draws undecided.
+constexpr int kTableSecurity = 60;
+
+}  // namespace
+
+std::optional<Integer> InvertExactly(const Width& width, const Rational& lower, const Rational& upper,
+                                     size_t leading_bytes, int security, Rng& rng) {
+  const size_t further_bytes = (security + 7) / 8;
+  SecretArray<uint8_t> digits(leading_bytes + further_bytes + 1, 0x80);
+  const Rng::Leading leading = rng.Take(leading_bytes, 1);
+  std::reverse_copy(leading.bytes, leading.bytes + leading_bytes, digits.begin());
+  rng.Side(leading.position).Fill({&digits[leading_bytes], further_bytes});
+  const Probability p = Probability::FromBytes(digits);
+  // The draw never falls as the center rises.
+  Integer draw = ExactQuantile(width, lower, p);
+  if (lower == upper || IsBelowCdf(width, p, draw - upper.mpq())) return draw;
+  return std::nullopt;
+}
+
+CenteredScan::CenteredScan(const Width& width) : kernel_(ChooseScanKernel()) {
+  for (long j = 1; tails_.empty() || tails_.back() != 0; ++j) {
+    const Integer tail = Refine(128, "a threshold of the scan", [&](long precision) {
+      Ball cdf = Cdf(width, Rational(-j), precision);
+      arb_mul_2exp_si(cdf, cdf, 64);
+      return cdf.Floor();
+    });
+    tails_.push_back(tail.get_ui());
+  }
+}
+
+// The cdf's slope is below 1/2σ, and the digits that the kernel does not read move p by less than half of its
+// last one's weight. Both go into the margin. A draw is undecided within twice the margin of one of the cdf's
+// values in the table's range, and where p or 1 - p is below 2^-64.
+UncertainRounding::UncertainRounding(const Width& width, int accuracy)
+    : table_(IsochronousTable::Build(width, kTableSecurity)), kernel_(ChooseIsochronousFractionKernel()) {
+  const double doubt =
+      std::ldexp(0.5001 / width.ApproximateSigma(), -accuracy) + std::ldexp(1.0, -8 * int{kLeadingBytes} - 1);
+  const double units = std::ceil(std::ldexp(doubt, table_.precision));
+  table_.margin += static_cast<uint64_t>(units);
+  if (table_.draw_bytes != kLeadingBytes || 2 * table_.margin > kLimbMask)
+    throw Error("the isochronous table does not suit a lattice's rounding");
+  const auto values = static_cast<double>(2 * (table_.thresholds.size() + 1));
+  undecided_ = std::exp2(table_.undecided_log2) + std::ldexp(4 * values * units, -table_.precision) + 0x1p-63;
+}
+
+}  // namespace offcenter::internal

@@ -1,0 +1,38 @@
+// All that the time and the addresses of a constant-time draw learn of the basis. For a size-reduced basis of
+// two rows and columns, such as an NTRU key, it follows from N, σ, r, ε and the determinant. Internal.
+#pragma once
+
+#include <vector>
+
+#include "offcenter/peikert/methods/method.h"
+#include "offcenter/peikert/routes/factors.h"
+
+namespace offcenter::internal {
+
+// No integer of a perturbation is more than this many times W, and no coordinate more than this many times r
+// from its center, unless the vector falls back.
+inline constexpr int kReach = 16;
+
+struct PublicLimits {
+  friend bool operator==(const PublicLimits&, const PublicLimits&) = default;
+
+  int log_w;
+  // Each bounds the entries of one matrix of factors.h, in every slot.
+  double center;
+  double perturbation;
+  double feedback;
+  double basis;
+  // These bound Euclidean norms: of a polynomial of the center, of one of the perturbation's integers, and of
+  // each polynomial of z.
+  double center_norm;
+  double integer_norm;
+  std::vector<double> row_norms;
+};
+
+// `has_feedback` says that A is diagonal and K is not zero, as in the hybrid sampler.
+PublicLimits LimitsOf(const LatticeParameters& parameters, const Factors& factors, bool has_feedback);
+
+// Gives the factors the stream's W in place of their own.
+Factors WithLogW(Factors factors, int log_w);
+
+}  // namespace offcenter::internal

@@ -1,0 +1,41 @@
+// The integers of a constant-time vector's perturbation, at the width W. Internal.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "offcenter/peikert/methods/constant_time/inversion.h"
+
+namespace offcenter::internal {
+
+class PerturbationIntegers {
+ public:
+  static constexpr int kMaxLogW = 6;
+
+  PerturbationIntegers(size_t count, int log_w, int security);
+
+  // The room that Draw needs in `out`.
+  size_t words() const { return (count_ + CenteredScan::kGroup - 1) & ~(CenteredScan::kGroup - 1); }
+
+  // In constant time. Returns nonzero if a draw is undecided or past its reach. `bytes` is scratch, with
+  // room for KeystreamSize(8·words()).
+  uint64_t Draw(const Key& key, uint8_t* bytes, uint64_t* out) const;
+  // The same integers, always, and in variable time.
+  std::vector<Integer> DrawExactly(const Key& key) const;
+
+  // Bounds for all the draws together: on the chance that they take variable time, and on their distance.
+  double undecided() const;
+  double distance() const;
+  size_t table_bytes() const;
+
+ private:
+  size_t count_;
+  Width width_;
+  int security_;
+  std::optional<CenteredScan> scan_;
+};
+
+// The keystream comes fastest in whole kilobytes.
+inline size_t KeystreamSize(size_t bytes) { return (bytes + 1023) & ~size_t{1023}; }
+
+}  // namespace offcenter::internal

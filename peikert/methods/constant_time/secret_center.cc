@@ -1,0 +1,74 @@
+#include "offcenter/peikert/methods/constant_time/secret_center.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "offcenter/sampler/secret/words.h"
+
+namespace offcenter::internal {
+namespace {
+
+// Of the values modulo the size of Word, and then zeros up to `dimension`.
+template <typename Word>
+Digest HashAs(std::string_view kind, std::span<const uint64_t> values, size_t dimension) {
+  Hasher hasher;
+  hasher.Text(kind);
+  std::array<Word, 512> piece;
+  for (size_t done = 0; done < dimension; done += piece.size()) {
+    const size_t count = std::min(piece.size(), dimension - done);
+    const size_t given = std::min(count, values.size());
+    for (size_t i = 0; i < given; ++i) piece[i] = static_cast<Word>(values[i]);
+    std::fill(piece.begin() + given, piece.begin() + count, 0);
+    values = values.subspan(given);
+    hasher.Bytes({reinterpret_cast<const uint8_t*>(piece.data()), count * sizeof(Word)});
+  }
+  Wipe(piece.data(), sizeof piece);
+  return hasher.Finish();
+}
+
+}  // namespace
+
+// A negative value is -1 - x, with the residue q - 1 - (x mod q). The inverse is within 1 of 2^64/q and x is
+// below 2^63, so the quotient falls short by at most 1.
+void SecretResidues(std::span<const int64_t> values, PublicModulus modulus, int64_t* out) {
+  for (const int64_t value : values) {
+    const uint64_t negative = secret_word::Opaque(static_cast<uint64_t>(value >> 63));
+    const uint64_t x = static_cast<uint64_t>(value) ^ negative;
+    uint64_t rest = x - static_cast<uint64_t>(__uint128_t{x} * modulus.inverse >> 64) * modulus.q - modulus.q;
+    rest += modulus.q & secret_word::Opaque(0 - (rest >> 63));
+    *out++ = static_cast<int64_t>((rest ^ negative) + (modulus.q & negative));
+  }
+}
+
+bool ExceedsLimit(const Center& center, const Center::FixedPoint& point, int bits) {
+  const uint64_t limit = uint64_t{1} << bits;
+  if (point.fraction_bits != 0) {
+    return std::ranges::any_of(center.high(),
+                               [&](double value) { return std::abs(value) > static_cast<double>(limit); });
+  }
+  if (point.values->words() > 1) return true;
+  // The size of -2^63 wraps around, and is still above every limit.
+  uint64_t room = 0;
+  for (const uint64_t value : point.values->data().first(center.zero_from())) {
+    const uint64_t sign = 0 - (value >> 63);
+    room |= limit - ((value ^ sign) - sign);
+  }
+  // Safe: it is 0 for all centers that are not refused.
+  return secret_word::Reveal(room >> 63);
+}
+
+Digest ConstantTimeDigest(const Center& center, const Center::FixedPoint& point, size_t dimension, int bits) {
+  if (point.fraction_bits != 0) return center.digest();
+  const std::span<const uint64_t> values = point.values->data().first(center.zero_from());
+  Digest digest = HashAs<uint16_t>("all i16", values, dimension);
+  if (bits < 15) return digest;
+  uint64_t biased = 0;
+  for (const uint64_t value : values) biased |= value + 0x8000;
+  const uint64_t is_wide = secret_word::Opaque(0 - ((0 - (biased >> 16)) >> 63));
+  const Digest wide = HashAs<uint64_t>("all i64", values, dimension);
+  for (size_t i = 0; i < digest.size(); ++i) digest[i] ^= is_wide & (digest[i] ^ wide[i]);
+  return digest;
+}
+
+}  // namespace offcenter::internal
