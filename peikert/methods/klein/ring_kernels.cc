@@ -166,7 +166,7 @@ class Walk {
   template <class D>
   HWY_NOINLINE void StoredNode(Slots y, size_t count, size_t first, size_t stride) {
     const size_t half = count / 2;
-    const Slots odd = Slots{tree_.scratch, tree_.slots}.From(half);
+    const Slots odd = (kPass == Pass::kDraw ? Slots{tree_.scratch, tree_.slots} : y).From(half);
     const Corner<const double> slopes = TakeSlopes(half);
     BeforeOdd(D(), y, odd, half);
     Visit(odd, half, first + stride, 2 * stride);
@@ -205,7 +205,7 @@ class Walk {
     } else {
       constexpr size_t kHalf = kCount / 2;
       Complex<R> held[kHalf];
-      const typename L::Held odd{held};
+      const typename L::Held odd{kPass == Pass::kDraw ? held : y.data + kHalf};
       const Corner<const double> slopes = TakeSlopes(kHalf);
       BeforeOdd(Single(), y, odd, kHalf);
       Unrolled<kHalf>(odd, first + stride, 2 * stride);
@@ -221,42 +221,42 @@ class Walk {
     return taken;
   }
 
+  // The transforms work in place. A draw needs both halves of y again, and has its odd half elsewhere.
   template <class D, class S>
   HWY_INLINE void BeforeOdd(D d, S y, S odd, size_t half) const {
     if (kPass == Pass::kForward) return;
     const Corner<const double> roots = tree_.roots;
     for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
-      const auto root = L::template Constant<D>(roots, half + j);
-      odd.Set(j, (y.Get(d, j) - y.Get(d, half + j)).TimesConjugate(root.Half()));
+      const auto a = y.Get(d, j);
+      const auto b = y.Get(d, half + j);
+      odd.Set(j, (a - b).TimesConjugate(L::template Constant<D>(roots, half + j).Half()));
+      if (kPass == Pass::kInverse) y.Set(j, (a + b).Half());
     }
   }
 
-  // Leaves the even half's input in the lower half of y, and ζ·odd in the upper.
+  // Leaves the even half's center in the lower half of y, and ζ·odd in the upper.
   template <class D, class S>
   HWY_INLINE void BeforeEven(D d, S y, S odd, size_t half, Corner<const double> slopes) const {
+    if (kPass != Pass::kDraw) return;
     const Corner<const double> roots = tree_.roots;
     for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
-      if constexpr (kPass == Pass::kInverse) {
-        y.Set(j, (y.Get(d, j) + y.Get(d, half + j)).Half());
-      } else {
-        const auto turned = odd.Get(d, j) * L::template Constant<D>(roots, half + j);
-        if constexpr (kPass == Pass::kDraw) {
-          const auto b = y.Get(d, half + j);
-          const auto difference = (y.Get(d, j) - b).Half();
-          const auto slope = L::template RealConstant<D>(slopes, j);
-          y.Set(j, (b + difference).Plus(slope, difference).Minus(slope, turned));
-        }
-        y.Set(half + j, turned);
-      }
+      const auto turned = odd.Get(d, j) * L::template Constant<D>(roots, half + j);
+      const auto b = y.Get(d, half + j);
+      const auto difference = (y.Get(d, j) - b).Half();
+      const auto slope = L::template RealConstant<D>(slopes, j);
+      y.Set(j, (b + difference).Plus(slope, difference).Minus(slope, turned));
+      y.Set(half + j, turned);
     }
   }
 
   template <class D, class S>
   HWY_INLINE void Merge(D d, S y, size_t half) const {
     if (kPass == Pass::kInverse) return;
+    const Corner<const double> roots = tree_.roots;
     for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
       const auto even = y.Get(d, j);
-      const auto turned = y.Get(d, half + j);
+      auto turned = y.Get(d, half + j);
+      if (kPass == Pass::kForward) turned = turned * L::template Constant<D>(roots, half + j);
       y.Set(j, even + turned);
       y.Set(half + j, even - turned);
     }
@@ -317,14 +317,14 @@ class Walk {
 // The coefficients of one vector already lie as those of kLanes shorter ones, one for each class.
 using Classes = Layout<true, false>;
 constexpr size_t kLeastForClasses = 8 * kLanes;
-Tree TreeOfClasses(const Tree& tree) { return {tree.slots / kLanes, tree.roots, tree.scratch}; }
+Tree TreeOfClasses(const Tree& tree) { return {tree.slots / kLanes, tree.roots, nullptr}; }
 
 template <class L>
 void Forward(const Tree& tree, const double* coefficients, double* slots, double* norms) {
   Walk<L, Pass::kForward> walk(tree, coefficients, nullptr, nullptr);
   if (!L::kHasClasses || tree.slots < kLeastForClasses) return walk.Run(slots, norms, nullptr);
   if constexpr (L::kHasClasses) {
-    double* classes = tree.scratch + 2 * tree.slots;
+    double* classes = tree.scratch;
     double class_norms[kLanes];
     Forward<Classes>(TreeOfClasses(tree), coefficients, classes, class_norms);
     walk.StopAt(classes).Run(slots, nullptr, nullptr);
@@ -337,7 +337,7 @@ void Inverse(const Tree& tree, double* slots, double* coefficients) {
   Walk<L, Pass::kInverse> walk(tree, nullptr, coefficients, nullptr);
   if (!L::kHasClasses || tree.slots < kLeastForClasses) return walk.Run(slots, nullptr, nullptr);
   if constexpr (L::kHasClasses) {
-    double* classes = tree.scratch + 2 * tree.slots;
+    double* classes = tree.scratch;
     walk.StopAt(classes).Run(slots, nullptr, nullptr);
     Inverse<Classes>(TreeOfClasses(tree), classes, coefficients);
   }

@@ -15,7 +15,7 @@ namespace offcenter::internal::klein {
 
 inline constexpr size_t kMaxLanes = 8;
 
-// A polynomial's slots take N·parts·lanes doubles, and the scratch twice that. A constant polynomial is two
+// A polynomial's slots take N·parts·lanes doubles, and so does the scratch. A constant polynomial is two
 // rows: its real and its imaginary parts.
 struct Tree {
   size_t slots;

@@ -87,7 +87,7 @@ class Worker {
             kPadding * Roundoff(arithmetic) *
             static_cast<double>(14 * std::countr_zero(degree_ / 2) + basis_.columns() + basis_.rank() + 8)),
         offsets_(constants.factors.widths, offset_kernels),
-        memory_((basis_.columns() + 2 * basis_.rank() + 3) * degree_ * stride_),
+        memory_((basis_.columns() + 2 * basis_.rank() + 2) * degree_ * stride_),
         zeros_(degree_),
         center_norms_(basis_.columns()),
         z_norms_(basis_.rank()) {
@@ -125,10 +125,10 @@ class Worker {
   double* Array(size_t index) { return &memory_[index * degree_ * stride_]; }
   double* Coefficients() { return Array(0); }
   Tree tree() { return {degree_ / 2, constants_.roots.From(0, 0), Array(1)}; }
-  double* CenterSlots(size_t j) { return Array(3 + j); }
+  double* CenterSlots(size_t j) { return Array(2 + j); }
   double* Sum() { return CenterSlots(0); }  // which is free once z is drawn
-  double* ZSlots(size_t i) { return Array(3 + basis_.columns() + i); }
-  double* Drawn(size_t i) { return Array(3 + basis_.columns() + basis_.rank() + i); }
+  double* ZSlots(size_t i) { return Array(2 + basis_.columns() + i); }
+  double* Drawn(size_t i) { return Array(2 + basis_.columns() + basis_.rank() + i); }
   Corner<const double> Lane(const double* numbers, size_t lane) const {
     return {numbers + lane, kernels_.lanes, 0, stride_};
   }

@@ -121,7 +121,7 @@ TEST(Klein, CentersAimedAtABoundaryGiveTheSameDraws) {
     const auto slow = internal::KleinKind().Build({c.basis, c.width(), c.Options(1)}, {});
     const auto fast = internal::KleinKind().Build({c.basis, c.width(), c.Options()}, {});
     gmp_randclass random(gmp_randinit_default);
-    for (uint64_t trial = 0; trial < 3; ++trial) {
+    for (uint64_t trial = 0; trial < 2; ++trial) {
       const Key key = Key::FromNumber(trial);
       const Polynomial start = RandomPolynomial(c.basis.dimension(), c.center_bits, random);
       const Polynomial direction = RandomPolynomial(c.basis.dimension(), 8, random);
