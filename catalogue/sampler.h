@@ -81,13 +81,6 @@ class IntegerSampler : public Sampler {
   using ExactCenter = std::function<Rational(size_t)>;
   void DrawNear(std::span<const double> centers, double radius, const ExactCenter& exact, Rng& rng,
                 IntegerVector& out) const;
-  // Returns false, with the source where it was, unless the doubles settle every draw.
-  bool DrawNear(std::span<const double> centers, double radius, Rng& rng, std::span<int64_t> out) const {
-    const uint64_t position = rng.position();
-    if (As<Cdt>() != nullptr && As<Cdt>()->SampleUncertain(centers, radius, rng, out)) return true;
-    rng.Seek(position);
-    return false;
-  }
 
   // For each center and p, the least v with p < P(X ≤ v). Throws InvalidArgument unless entry().has_quantile.
   std::vector<Integer> Quantile(std::span<const Rational> centers, std::span<const Probability> p) const;

@@ -103,7 +103,7 @@ NtruKey ReadKey(const Arguments& arguments) {
 size_t VectorsInPiece(size_t dimension, const Width& width) {
   const size_t words = 1 + std::max<long>(width.CeilLog2Sigma(), 0) / 64;
   // A vector has a cost of its own, about that of a few dozen coefficients.
-  const size_t count = std::max<size_t>(1, (size_t{1} << 16) / ((dimension + 32) * words));
+  const size_t count = std::max<size_t>(1, (size_t{1} << 15) / ((dimension + 32) * words));
   // A batch gives each vector a lane, so it takes whole registers of them.
   return count < 4 ? count : (count + 7) / 8 * 8;
 }

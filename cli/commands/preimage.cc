@@ -12,7 +12,7 @@
 namespace offcenter::cli {
 namespace {
 
-// Answers a piece's targets in one batch. Each thread has a copy.
+// Answers a piece's targets in batches. Each thread has a copy.
 struct Answering {
   const PreimageSampler& sampler;
   const Key& seed;
@@ -20,11 +20,18 @@ struct Answering {
   std::vector<IntegerVector> preimages = {};
 
   void operator()(const Rows<IntegerVector>& rows, Encoder& out) {
-    const size_t count = rows.values.size();
+    // A register's worth at a time, so that the preimages are still in the cache when they are written.
+    constexpr size_t kRun = 8;
+    for (size_t first = 0; first < rows.values.size(); first += kRun)
+      AnswerRun(rows.values.subspan(first, std::min(kRun, rows.values.size() - first)), out);
+  }
+
+  void AnswerRun(std::span<const IntegerVector> run, Encoder& out) {
+    const size_t count = run.size();
     const size_t degree = sampler.degree();
     targets.resize(count * degree);
     for (size_t i = 0; i < count; ++i) {
-      const IntegerVector& target = rows.values[i];
+      const IntegerVector& target = run[i];
       const std::span<int64_t> place = std::span(targets).subspan(i * degree, degree);
       if (target.words() == 1) {
         target.CopyTo(place);

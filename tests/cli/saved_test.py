@@ -41,6 +41,13 @@ PINNED = {
         f"peikert --basis basis --s 9000 --sampler hybrid --rounding taylor --r 3 {SMALL}",
         "-3432 5892 -5646 -3879 4958 -654 -491 84",
     ),
+    "peikert.wide": (
+        f"peikert --g g --sigma 2^120 --smoothing 2^-40 {SMALL}",
+        "-2805473049947578432021761795766499639 -1886694298543453669304372761395729505",
+    ),
+    "peikert.covariance": (f"peikert --covariance covariance {SMALL}", "-21 -14 -5 -36 -10 9 16 -15"),
+    "klein": ("peikert --g g --sigma 300 --sampler klein --smoothing 2^-35.5", "217 28 360 -371 -104 122 224 119"),
+    "klein.plain": ("peikert --basis plain --s 900 --sampler klein", "884 292 77 -280 520 -250 -6 -150"),
 }
 
 
@@ -77,6 +84,8 @@ class SavedCase(Case):
         super().setUp()
         self.write("g", G)
         self.write("basis", BASIS)
+        self.write("plain", "[[30, -2, 7], [1, 25, -9]]")
+        self.write("covariance", "[[[900, 0], [-1/3, 20]], [[-1/3, -20], [400.5, 0]]]")
 
     def save(self, parameters: str) -> bytes:
         command.run("precompute", *parameters.split(), "-o", "saved")
@@ -90,10 +99,10 @@ class LoadingTest(SavedCase):
             with self.subTest(name):
                 kind, path = parameters.split()[0], str(FIXTURES / f"{name}.sampler")
                 run = (kind, "--from", path, "--seed", "1", "--count")
-                self.assertEqual(command.run(*run, "8").split()[:8], draws.split())
+                self.assertEqual(command.run(*run, "8").split()[: len(draws.split())], draws.split())
                 fresh = command.run(*parameters.split(), "--seed", "1", "--count", "2000")
                 self.assertTrue(command.run(*run, "2000") == fresh)
-                self.assertEqual(facts(command.run("info", path))["sampler"], name)
+                self.assertEqual(facts(command.run("info", path))["sampler"], name.split(".")[0])
 
     def test_a_loaded_sampler_draws_what_a_fresh_one_does(self) -> None:
         self.write("centers", "\n".join(f"{i}/997" for i in range(3000)))
@@ -167,6 +176,17 @@ class RefusalTest(SavedCase):
         self.assert_refused(["info", "missing"], "cannot read missing")
         self.assert_refused(["sample", "--from", "."], "cannot read .")
 
+    def test_a_covariance_is_never_dropped_or_misread(self) -> None:
+        body = (FIXTURES / "peikert.covariance.sampler").read_bytes()[:-32]
+        for old, new, cause in [
+            (b"covariance\0", b"covariancf\0", "does not have its 8 coefficients"),
+            (b"covariance_size: 2", b"covariance_size: 0", "has no coefficients"),
+            (b"900\n0\n-1/3", b"900\n0\n--/3", "not a fraction"),
+            (b"900\n0\n-1/3", b"900\n0\n-2/3", "no valid sampler"),
+            (b"900\n0\n", b"901\n0\n", "differs at entry"),
+        ]:
+            self.assert_refused(["info", self.write("bad", sealed(body.replace(old, new)))], cause)
+
     def test_info_finds_tables_that_belong_to_other_parameters(self) -> None:
         file = self.save(PINNED["peikert"][0])
         self.write("bad", sealed(file[:-32].replace(b"sigma: 10000", b"sigma: 10001")))
@@ -217,10 +237,11 @@ class WritingTest(SavedCase):
 
     def test_a_full_disk_leaves_the_old_file(self) -> None:
         old = self.save(PINNED["twin"][0])
+        before = sorted(os.listdir())
         for name in ["lazy", "peikert"]:
             done = self.limited(1000, "precompute", *PINNED[name][0].split(), "-o", "saved")
             self.assertEqual((done.returncode, done.stderr), (1, "offcenter: cannot write saved: File too large\n"))
-            self.assertEqual((sorted(os.listdir()), Path("saved").read_bytes()), (["basis", "g", "saved"], old))
+            self.assertEqual((sorted(os.listdir()), Path("saved").read_bytes()), (before, old))
 
 
 class ExportTest(SavedCase):
