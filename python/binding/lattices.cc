@@ -12,19 +12,6 @@
 namespace offcenter::python {
 namespace {
 
-Center ReadCenter(const View& view, size_t first, size_t count, bool coset) {
-  const auto point = [coset](const auto& values) {
-    return coset ? Center::Coset(values) : Center::Around(values);
-  };
-  if (view.holds_doubles()) return Center::Around(view.As<const double>().subspan(first, count));
-  if (!view.holds_objects()) return point(view.As<const int64_t>().subspan(first, count));
-  if (IntegerVector words; view.Words(first, count, words)) return point(words);
-  if (coset) return Center::Coset(view.Integers(first, count));
-  std::vector<Rational> values;
-  for (size_t i = 0; i < count; ++i) values.push_back(view.At(first + i));
-  return Center::Around(values);
-}
-
 // `source` is an Rng, the key of a derandomized draw, or a Perturbation. `given` is None for the origin, or
 // an array of one center for all vectors or of one for each.
 void Draw(const LatticeSampler& sampler, nb::handle source, nb::handle given, bool coset,
@@ -63,6 +50,19 @@ void Draw(const LatticeSampler& sampler, nb::handle source, nb::handle given, bo
 }
 
 }  // namespace
+
+Center ReadCenter(const View& view, size_t first, size_t count, bool coset) {
+  const auto point = [coset](const auto& values) {
+    return coset ? Center::Coset(values) : Center::Around(values);
+  };
+  if (view.holds_doubles()) return Center::Around(view.As<const double>().subspan(first, count));
+  if (!view.holds_objects()) return point(view.As<const int64_t>().subspan(first, count));
+  if (IntegerVector words; view.Words(first, count, words)) return point(words);
+  if (coset) return Center::Coset(view.Integers(first, count));
+  std::vector<Rational> values;
+  for (size_t i = 0; i < count; ++i) values.push_back(view.At(first + i));
+  return Center::Around(values);
+}
 
 void DrawVectors(Output* output, size_t dimension, int threads,
                  const std::function<void(size_t, LatticeDraws)>& draw, Output* coordinates,

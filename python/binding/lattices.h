@@ -3,10 +3,17 @@
 
 #include <functional>
 
+#include "offcenter/check/report.h"
 #include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/python/binding/output.h"
 
 namespace offcenter::python {
+
+// From `count` numbers of an array. It needs the GIL if that holds objects.
+Center ReadCenter(const View& view, size_t first, size_t count, bool coset);
+
+// What the package's Report is made of.
+nb::dict Write(const CheckReport& report);
 
 // Fills the output with vectors of `dimension` integers, and `coordinates` with as many of
 // `coordinate_count`. Either may be null. Without the GIL, draw(first, draws) gives them piece by piece.

@@ -88,4 +88,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   BindLattices(module);
   BindNtru(module);
   BindLaw(module);
+  BindChecks(module);
 }

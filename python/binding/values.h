@@ -53,6 +53,7 @@ void BindIntegers(nb::module_& module);
 void BindBases(nb::module_& module);
 void BindCovariances(nb::module_& module);
 void BindLattices(nb::module_& module);
+void BindChecks(nb::module_& module);
 void BindNtru(nb::module_& module);
 
 }  // namespace offcenter::python

@@ -16,6 +16,7 @@ except ImportError as error:
     ) from error
 
 from ._basis import Basis, Table1, table1
+from ._check import Report, check
 from ._dynamic import Dynamic
 from ._errors import Error, InvalidArgument, OutOfRange, ParseError, PrecisionExhausted, SystemFailure
 from ._integers import Cdt, HardenedZiggurat, IntegerSampler, Isochronous, LazyCdt, TaylorCdt, TwinCdt, Ziggurat
@@ -48,6 +49,7 @@ __all__ = [
     "Perturbation",
     "PrecisionExhausted",
     "PreimageSampler",
+    "Report",
     "Rng",
     "Sampler",
     "SystemFailure",
@@ -57,6 +59,7 @@ __all__ = [
     "Ziggurat",
     "__version__",
     "cdf",
+    "check",
     "load",
     "loads",
     "pmf",

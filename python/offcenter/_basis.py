@@ -1,23 +1,31 @@
 """Bases of lattices over Z[x]/(x^N+1)."""
 
 from fractions import Fraction
+from itertools import islice
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from . import _core
+from ._foreign import Polynomial, is_foreign
 from ._rng import Rng, locked
-from ._values import Array, Numbers, is_array, listed, whole, wholes
+from ._values import Array, Numbers, filled, is_array, listed, unfolded, whole, wholes
 from ._wrapper import wrap
 
 
 def _entry(entry: Any) -> Any:
-    return entry if type(entry) in (int, list) else wholes(entry).tolist() if is_array(entry) else whole(entry)
+    return (
+        entry if type(entry) in (int, list, Polynomial) else wholes(entry).tolist() if is_array(entry) else whole(entry)
+    )
 
 
-def _entries(rows: Numbers) -> list[list[Any]]:
-    rows = listed(rows)
-    if not is_array(rows) or not all(map(is_array, rows)):
+def _entries(rows: Numbers, n: int | None = None) -> list[list[Any]]:
+    rows = listed(rows) if isinstance(rows, np.ndarray) and rows.dtype != object else unfolded(listed(rows))
+    if not is_array(rows) or isinstance(rows, Polynomial) or not all(map(is_array, rows)):
         raise TypeError("a basis is a sequence of rows; Basis.ideal(g) makes one from a single polynomial")
-    return [list(map(_entry, listed(row))) for row in rows]
+    rows = [list(map(_entry, listed(row))) for row in rows]
+    entries = iter(filled([entry for row in rows for entry in row], n))
+    return [list(islice(entries, len(row))) for row in rows]
 
 
 class Basis:
@@ -25,17 +33,19 @@ class Basis:
 
     Its entries are integers, or polynomials of Z[x]/(x^N+1) as N coefficients each, constant term first. N is a
     power of two. A vector is its m polynomials, one after another.
+
+    `n` gives N where trailing zeros are left off, as in a polynomial of Sage's or SymPy's.
     """
 
     _native: _core.Basis
 
-    def __init__(self, rows: Numbers) -> None:
-        self._native = _core.Basis.build(_entries(rows))
+    def __init__(self, rows: Numbers, *, n: int | None = None) -> None:
+        self._native = _core.Basis.build(_entries(rows, n))
 
     @staticmethod
-    def ideal(g: Numbers) -> "Basis":
-        """The ideal (g), where N is the number of g's coefficients."""
-        return Basis([[wholes(g)]])
+    def ideal(g: Numbers, *, n: int | None = None) -> "Basis":
+        """The ideal (g), where N is `n` or the number of g's coefficients."""
+        return Basis([[g if is_foreign(g) else wholes(g)]], n=n)
 
     @staticmethod
     def from_generators(rows: Numbers) -> "Basis":
@@ -88,7 +98,7 @@ class Basis:
 
     def combine(self, z: Numbers) -> Array:
         """The lattice vector z·B, for kN integers z."""
-        return self._native.combine(wholes(z))
+        return self._native.combine(wholes(z, self.degree))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Basis) and self.rows == other.rows
@@ -102,6 +112,12 @@ class Basis:
     def __repr__(self) -> str:
         columns = f", columns={self.columns}" if self.columns != self.rank else ""
         return f"<offcenter.Basis rank={self.rank}{columns}, degree={self.degree}>"
+
+
+def native_basis(basis: Basis | Numbers | None) -> _core.Basis:
+    if basis is None:
+        raise TypeError("give a basis, or its rows")
+    return (basis if isinstance(basis, Basis) else Basis(basis))._native
 
 
 class Table1(NamedTuple):

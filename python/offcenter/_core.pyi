@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import TypeAlias, final
+from typing import Any, TypeAlias, final
 
 from ._values import Array, Number, Width
 
@@ -157,6 +157,17 @@ class Law:
     def rounded(self, name: str, v: Number, /) -> float: ...
     def precise(self, name: str, v: Number, bits: int, /) -> Fraction: ...
 
+def check_integers(samples: Array, width: Width, center: Number, alpha: float, /) -> dict[str, Any]: ...
+def check_vectors(
+    basis: Basis,
+    width: Width,
+    vectors: Array | None,
+    centers: Array | None,
+    coset: bool,
+    derandomized: bool,
+    alpha: float,
+    /,
+) -> dict[str, Any]: ...
 def table1(rng: Rng, n: int, /) -> tuple[Basis, Fraction, Fraction]: ...
 def load(path: bytes, verify: bool, /) -> Sampler: ...
 def loads(data: bytes, verify: bool, /) -> Sampler: ...

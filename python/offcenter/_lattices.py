@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Any, Literal, TypeAlias, overload
 
 from . import _core
-from ._basis import Basis
+from ._basis import Basis, native_basis
 from ._draws import Shape, counts, output
 from ._errors import InvalidArgument
+from ._points import Points, read_points
 from ._rng import Rng, Seed, key_of, locked
 from ._sampler import Described, Sampler, as_sigma
-from ._values import Array, Modulus, Number, Numbers, Size, as_array, as_integers, packed, width
+from ._values import Array, Modulus, Number, Numbers, Size, as_array, packed, width
 from ._wrapper import require, wrap
 
 Rounding: TypeAlias = Literal["twin", "lazy", "taylor"]
@@ -39,18 +40,12 @@ def _switch(coordinates: bool) -> bool:
     return coordinates
 
 
-def _native_basis(basis: Basis | Numbers | None) -> _core.Basis:
-    if basis is None:
-        raise TypeError("give a basis, or its rows")
-    return (basis if isinstance(basis, Basis) else Basis(basis))._native
-
-
 def _native_covariance(covariance: Numbers, basis: Basis | Numbers | None) -> tuple[_core.Covariance, _core.Basis]:
     array = as_array(covariance)
     if array.ndim not in (2, 3) or array.shape[0] != array.shape[1] or array.size == 0:
         raise InvalidArgument(f"a covariance has the shape (m, m) or (m, m, N), got {array.shape}")
     matrix = _core.Covariance.build(packed(array, array.shape), len(array), array[0, 0, ...].size)
-    return matrix, matrix.integer_basis() if basis is None else _native_basis(basis)
+    return matrix, matrix.integer_basis() if basis is None else native_basis(basis)
 
 
 class Perturbation:
@@ -108,7 +103,7 @@ class LatticeSampler(OverLattice, Sampler):
     ) -> None:
         options = lattice_options(security, smoothing, r, rounding, tables, lookup_bytes, taylor_degree)
         if covariance is None:
-            self._native = _core.LatticeSampler.build(_native_basis(basis), width(sigma, s), self._method(), options)
+            self._native = _core.LatticeSampler.build(native_basis(basis), width(sigma, s), self._method(), options)
         elif sigma is None and s is None and self._method() == "peikert":
             matrix, rows = _native_covariance(covariance, basis)
             self._native = matrix.sampler(rows, options)
@@ -127,7 +122,7 @@ class LatticeSampler(OverLattice, Sampler):
     ) -> Fraction:
         """The least safe σ for this basis, rounded up to six significant digits."""
         options = lattice_options(security, smoothing, r)
-        return _core.LatticeSampler.least_sigma(_native_basis(basis), cls._method(), options)
+        return _core.LatticeSampler.least_sigma(native_basis(basis), cls._method(), options)
 
     @property
     def basis(self) -> Basis:
@@ -179,13 +174,11 @@ class LatticeSampler(OverLattice, Sampler):
         With `coordinates=True` the result holds each vector's kN integers z in its place, where the vector is z·B or
         coset + z·B. They are int64 if all fit. `coordinates="both"` gives the pair of the result and the z.
         """
-        points, is_coset, given = self._points(center, coset, centers, cosets)
-        shape = counts(size, out, modulus, given or (), tail=1)
-        if points is not None and given is not None:
-            points = packed(points, (*shape, points.shape[-1]), out)
+        points = read_points(*self._native_sizes[1:], center, coset, centers, cosets)
+        shape = counts(size, out, modulus, points.batch or (), tail=1)
         if coordinates not in (False, True, "both"):
             raise InvalidArgument(f'coordinates must be False, True or "both", got {coordinates!r}')
-        results = locked(rng, self._draw, points, is_coset, shape, threads, out, modulus, coordinates)
+        results = locked(rng, self._draw, points, shape, threads, out, modulus, coordinates)
         return tuple(results) if coordinates == "both" else results[0]
 
     def sample_derandomized(
@@ -206,10 +199,8 @@ class LatticeSampler(OverLattice, Sampler):
         A coset has one answer for each representative, and two answers differ by a short lattice vector. So reduce a
         coset to a canonical representative first. Under a secret basis, it must also be the output of a hash.
         """
-        points, is_coset, given = self._points(center, coset, centers, cosets)
-        if points is not None and given is not None:
-            points = packed(points, points.shape, out)
-        return self._draw(key_of(seed), points, is_coset, given or (), threads, out, modulus, _switch(coordinates))[0]
+        points = read_points(*self._native_sizes[1:], center, coset, centers, cosets)
+        return self._draw(key_of(seed), points, points.batch or (), threads, out, modulus, _switch(coordinates))[0]
 
     def perturb(self, *, rng: Rng | None = None) -> Perturbation:
         """The half of a draw that needs no center. It saves little time.
@@ -231,42 +222,18 @@ class LatticeSampler(OverLattice, Sampler):
     ) -> Array:
         """The other half of that draw. See `sample`."""
         source = require(Perturbation, perturbation, "perturbation")._native
-        points, is_coset, _ = self._points(center, coset, None, None)
-        return self._draw(source, points, is_coset, (), 1, out, modulus, _switch(coordinates))[0]
+        points = read_points(*self._native_sizes[1:], center, coset)
+        return self._draw(source, points, (), 1, out, modulus, _switch(coordinates))[0]
 
     @cached_property
     def _native_sizes(self) -> tuple[int, int, int]:
         basis = self.basis
         return basis.rank, basis.columns, basis.degree
 
-    def _points(self, center: Any, coset: Any, centers: Any, cosets: Any) -> tuple[Array | None, bool, Shape | None]:
-        """The numbers, whether they are cosets, and the shape of the batch that they make, if any."""
-        given = [value for value in (center, coset, centers, cosets) if value is not None]
-        if not given:
-            return None, False, None
-        if len(given) > 1:
-            raise TypeError("give only one of center, coset, centers and cosets")
-        is_coset = center is None and centers is None
-        points = as_integers(given[0]) if is_coset else as_array(given[0])
-        _, columns, degree = self._native_sizes
-        are_rows = points.shape[-1:] == (columns * degree,)
-        if center is None and coset is None:
-            if points.shape == (0,):
-                return points.reshape(0, columns * degree), is_coset, (0,)
-            if are_rows:
-                return points, is_coset, points.shape[:-1]
-        elif points.shape in [(columns * degree,), (columns, degree)]:
-            return packed(points, points.shape), is_coset, None
-        advice = "; centers= and cosets= take one for each vector" if are_rows else ""
-        raise InvalidArgument(
-            f"a center or coset has {columns * degree} coordinates, got the shape {points.shape}{advice}"
-        )
-
     def _draw(
         self,
         source: _core.Rng | bytes | _core.Perturbation,
-        points: Array | None,
-        is_coset: bool,
+        points: Points,
         shape: Shape,
         threads: int,
         out: Array | None,
@@ -277,7 +244,7 @@ class LatticeSampler(OverLattice, Sampler):
         both = coordinates == "both"
         vectors = output((*shape, columns * degree), out, modulus) if both or not coordinates else None
         z = output((*shape, rank * degree), *(() if both else (out, modulus))) if coordinates else None
-        self._native_lattice.draw(source, points, is_coset, threads, vectors, z)
+        self._native_lattice.draw(source, points.spread(shape, out), points.are_cosets, threads, vectors, z)
         return [result.finish() for result in (vectors, z) if result is not None]
 
 

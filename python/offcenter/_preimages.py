@@ -3,15 +3,12 @@
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-import numpy as np
-
 from . import _core
 from ._draws import output
-from ._errors import InvalidArgument
 from ._lattices import OverLattice, Rounding, lattice_options
-from ._ntru import NtruKey
+from ._ntru import NtruKey, read_targets
 from ._rng import Rng, Seed, key_of, locked
-from ._values import Array, Number, Numbers, as_integers, packed, whole, width
+from ._values import Array, Number, Numbers, packed, width
 from ._wrapper import require
 
 Algorithm: TypeAlias = Literal["hybrid", "klein", "peikert"]
@@ -94,11 +91,7 @@ class PreimageSampler(OverLattice):
 
     def _draw(self, source: _core.Rng | bytes, targets: Numbers, threads: int, out: Array | None) -> Array:
         key: NtruKey = self._state[0]
-        array = as_integers(targets)
-        if array.shape[-1:] != (key.n,):
-            raise InvalidArgument(f"a target has {key.n} coefficients, got the shape {array.shape}")
-        if array.dtype != np.int64:
-            array = np.array([whole(value) % key.q for value in array.flat], np.int64).reshape(array.shape)
+        array = read_targets(key, targets)
         result = output((*array.shape[:-1], 2 * key.n), out)
         self._preimages.draw(source, packed(array, array.shape, out), threads, result)
         return result.finish()

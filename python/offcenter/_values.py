@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import InvalidArgument
+from ._foreign import Polynomial, from_binary, from_symbolic, is_foreign, unfold
 
 Number: TypeAlias = int | float | Fraction | Decimal | str | np.integer[Any] | np.floating[Any]
 Array: TypeAlias = NDArray[Any]
@@ -44,14 +45,18 @@ def index(value: SupportsIndex) -> int:
     return value if type(value) is int else operator.index(_unmasked(value))
 
 
-def exact(value: Any) -> Exact:
-    """The same number, in one of the types that the extension reads."""
+def exact(value: Any, may_round: bool = True) -> Exact:
+    """The same number, in one of the types that the extension reads. An irrational one is rounded to 53 bits."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = np.asarray(_unmasked(value))[()]
     if isinstance(value, (float, int, str)) or type(value) is Fraction:
         return value
     if isinstance(value, Decimal):
         return str(value)  # as text, its exponent is checked before it is expanded
+    if is_foreign(value) and not hasattr(value, "as_integer_ratio") and not hasattr(value, "modulus"):
+        value, is_rounded = from_symbolic(value)
+        if is_rounded and not may_round:
+            raise InvalidArgument("expected an integer, got an expression that is not plainly one")
     if hasattr(value, "as_integer_ratio"):
         try:
             numerator, denominator = value.as_integer_ratio()
@@ -62,6 +67,8 @@ def exact(value: Any) -> Exact:
         return index(value)
     if hasattr(value, "numerator") and hasattr(value, "denominator"):
         return Fraction(int(value.numerator), int(value.denominator))
+    if hasattr(value, "_mpf_"):
+        return from_binary(value)
     raise TypeError(f"expected a real number, got {type(value).__name__}")
 
 
@@ -69,7 +76,7 @@ def whole(value: Any) -> int:
     """An integer, from any type of number that holds one."""
     if type(value) is int:
         return value
-    number = exact(value)
+    number = exact(value, may_round=False)
     if isinstance(number, str):
         raise TypeError(f"expected an integer, got {type(value).__name__}")
     if (isinstance(number, float) and not math.isfinite(number)) or number != int(number):
@@ -93,18 +100,35 @@ def is_array(value: Any) -> bool:
         return False
     if type(value) is np.ndarray:
         return value.ndim > 0
+    if is_foreign(value):
+        return isinstance(unfold(value), list)
     if hasattr(value, "__array__"):
         return np.ndim(value) > 0
-    # Sage's vectors are no Sequence, and gmpy2's integers have a length.
+    # Not every vector is a Sequence, and gmpy2's integers have a length.
     indexed = hasattr(value, "__len__") and hasattr(value, "__getitem__")
     return indexed and not isinstance(value, Mapping) and not hasattr(value, "__index__")
 
 
-def _from_sequence(values: Any) -> Array:
+def unfolded(values: Any, degree: int | None = None, depth: int = 6) -> Any:
+    """With lists in place of other libraries' objects. A polynomial is filled up to `degree` coefficients."""
+    if is_foreign(values):
+        values = unfold(values)
+    if not isinstance(values, (list, tuple)) or depth == 0:
+        return values
+    is_polynomial = isinstance(values, Polynomial)
+    if not set(map(type, values)) <= _PLAIN:
+        values = [unfolded(value, degree, depth - 1) for value in values]
+        if any(isinstance(value, Polynomial) for value in values):
+            values = [value if is_array(value) else unfolded(Polynomial([value]), degree) for value in values]
+    return Polynomial([*values, *[0] * ((degree or 1) - len(values))]) if is_polynomial else values
+
+
+def _from_sequence(values: Any, degree: int | None) -> Array:
     # NumPy's own choice of type would round [2**60 + 1, 0.5].
     if type(values) in (list, tuple) and (types := set(map(type, values))) <= _PLAIN:
         objects = np.fromiter(values, object, len(values))  # spares NumPy's slow look at each element
     else:
+        values = unfolded(values, degree)
         objects = np.array(values, dtype=object)
         _require_unmasked(values, objects.ndim)
         types = set(map(type, objects.flat))
@@ -116,10 +140,10 @@ def _from_sequence(values: Any) -> Array:
     return objects
 
 
-def as_array(values: Any) -> Array:
+def as_array(values: Any, degree: int | None = None) -> Array:
     """An array of float64, int64 or objects. One that is already so is not copied."""
-    if not hasattr(values, "__array__"):
-        return _from_sequence(values)
+    if is_foreign(values) or not hasattr(values, "__array__"):
+        return _from_sequence(values, degree)
     array = values if type(values) is np.ndarray else np.asarray(_unmasked(np.asanyarray(values)))
     if array.dtype.kind == "f" and array.dtype.itemsize <= 8:
         return array.astype(np.float64, copy=False)
@@ -130,19 +154,23 @@ def as_array(values: Any) -> Array:
     raise TypeError(f"expected an array of real numbers, got dtype {array.dtype}")
 
 
-def as_integers(values: Any) -> Array:
+def as_integers(values: Any, degree: int | None = None) -> Array:
     """An array of int64, or of objects that the extension will hold to being integers."""
-    array = as_array(values)
+    array = as_array(values, degree)
     if array.dtype != np.float64:
         return array
     return array.astype(np.int64 if ((abs(array) < 2**63) & (array == np.trunc(array))).all() else object)
 
 
-def wholes(values: Iterable[Any]) -> Array:
-    """One row of integers, packed."""
+def wholes(values: Iterable[Any], degree: int | None = None) -> Array:
+    """One row of integers, packed. With a `degree`, it may come as polynomials."""
     if isinstance(values, (str, bytes, set, frozenset, dict)):
         raise TypeError(f"expected a sequence of integers, got {type(values).__name__}")
-    array = as_integers(values if isinstance(values, np.ndarray) else list(values))
+    array = as_integers(
+        values if isinstance(values, (np.ndarray, list)) or is_foreign(values) else list(values), degree
+    )
+    if array.ndim == 2 and (array.shape[1] == degree or 1 in array.shape):
+        array = array.ravel()
     if array.ndim != 1:
         raise TypeError(f"expected a sequence of integers, got the shape {array.shape}")
     return packed(array, array.shape)
@@ -151,6 +179,20 @@ def wholes(values: Iterable[Any]) -> Array:
 def listed(values: Any) -> Any:
     """An array as lists of Python's numbers, and anything else as it is."""
     return _unmasked(values).tolist() if isinstance(values, np.ndarray) else values
+
+
+def filled(polynomials: list[Any], n: int | None) -> list[Any]:
+    """Numbers and lists of coefficients, all with n of them where some were left off or n is given."""
+    if n is None and Polynomial not in set(map(type, polynomials)):
+        return polynomials
+    lists = [list(one) if is_array(one) else [one] for one in polynomials]
+    longest = max(map(len, lists), default=1)
+    if n is None and longest.bit_count() != 1:
+        raise InvalidArgument(f"a polynomial of degree {longest - 1} does not show the ring's degree; give n=")
+    n = longest if n is None else index(n)
+    if not longest <= n <= 2**22:
+        raise InvalidArgument(f"n must be a power of two from {longest}, the most coefficients given, to 2**22")
+    return [one + [0] * (n - len(one)) for one in lists]
 
 
 def packed(array: Array, shape: tuple[int, ...], out: Array | None = None) -> Array:

@@ -105,6 +105,8 @@ def test_a_covariance_in_place_of_a_width() -> None:
     assert abs(np.cov(draws.T) - matrix).max() < 100
     assert sampler.covariance == matrix[..., None].tolist() and SAMPLER.covariance is None
     assert "covariance" in repr(sampler)
+    for other in [pickle.loads(pickle.dumps(sampler)), oc.loads(sampler.to_bytes(), verify=True)]:
+        assert other.covariance == sampler.covariance and (other.sample(size=9, rng=oc.Rng(1)) == draws[:9]).all()
     ring = np.array([[[9, 0], [1, 2]], [[1, -2], [Fraction(15, 2), 0]]], object)
     scale = oc.PeikertSampler.least_scale(ROWS, covariance=ring)
     assert oc.PeikertSampler(ROWS, covariance=ring * scale).covariance == (ring * scale).tolist()

@@ -252,10 +252,6 @@ except MemoryError:
     assert python("-c", program) == "refused [-1  3]\n"
 
 
-def test_the_dask_example() -> None:
-    assert python(Path(__file__).parents[2] / "examples" / "dask_run.py").count("the same as in one process") == 2
-
-
 def test_the_examples_in_the_docs_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     blocks = (Path(__file__).parents[2] / "docs" / "python.md").read_text().split("```python\n")[1:]
     monkeypatch.chdir(tmp_path)

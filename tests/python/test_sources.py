@@ -9,6 +9,7 @@ from pathlib import Path
 import dask
 import joblib
 import offcenter as oc
+import offcenter.dask
 import pytest
 from dask.distributed import Client
 from dask.tokenize import tokenize
@@ -33,11 +34,13 @@ def test_copies() -> None:
         copy.deepcopy(oc.Rng(1))
 
 
-def test_dask_merges_no_tasks() -> None:
+def test_a_dask_cluster_merges_no_tasks_and_replays_a_seed() -> None:
     with Client(processes=False, n_workers=1, protocol="tcp", host="127.0.0.1", dashboard_address=None) as client:
         futures = [client.submit(noise, rng) for rng in sources()]
         futures += [client.submit(lambda rng=rng: noise(rng)) for rng in sources()]
         assert len(set(client.gather(futures + client.map(noise, sources())))) == 18
+        lazy = offcenter.dask.sample(SAMPLER, 100, seed=1, chunks=30)
+        assert (client.compute(lazy).result() == SAMPLER.sample(size=100, rng=oc.Rng(1))).all()
     assert len(set(dask.compute(*map(dask.delayed(noise, pure=True), sources()), scheduler="sync"))) == 6
 
 

@@ -1,0 +1,90 @@
+// Tests of anyone's samples.
+#include <nanobind/stl/string.h>
+
+#include "offcenter/check/integer_check.h"
+#include "offcenter/check/lattice_check.h"
+#include "offcenter/python/binding/lattices.h"
+#include "offcenter/python/binding/long_call.h"
+
+namespace offcenter::python {
+namespace {
+
+nb::dict CheckIntegers(nb::handle given, nb::handle width, nb::handle center, double alpha) {
+  RequireFalseAlarmRate(alpha);
+  const View samples(given);
+  IntegerCheck check =
+      Await([law = GaussianLaw(ReadWidth(width), ReadRational(center))] { return IntegerCheck(law); });
+  InPieces(samples.size(), 1 << 8, 1 << 16, [&](size_t first, size_t count) {
+    if (!samples.holds_objects()) return check.Add(samples.As<const int64_t>().subspan(first, count));
+    std::vector<Integer> values;
+    WithGil([&] { values = samples.Integers(first, count); });
+    for (const Integer& value : values) check.Add(value);
+  });
+  return Write(Await([check, alpha] { return check.Report(alpha); }));
+}
+
+// `given_centers` is None for the origin, or an array of one center for all vectors or of one for each.
+nb::dict CheckVectors(const Basis& basis, nb::handle width, nb::handle given, nb::handle given_centers,
+                      bool coset, bool derandomized, double alpha) {
+  RequireFalseAlarmRate(alpha);
+  const View vectors(given);
+  const size_t dimension = basis.dimension();
+  const auto points = given_centers.is_none() ? std::nullopt : std::optional<View>(given_centers);
+  const bool one_for_all = !points || points->size() == dimension;
+  if (!one_for_all) RequireLength(points->size(), vectors.size());
+  const Center common = points && one_for_all ? ReadCenter(*points, 0, dimension, coset) : Center();
+  const auto check =
+      Await([basis, chosen = ReadWidth(width)] { return std::make_shared<LatticeCheck>(basis, chosen); });
+  InPieces(vectors.size() / dimension, 1, 1 + (1 << 16) / dimension, [&](size_t first, size_t count) {
+    std::vector<Integer> values;
+    std::vector<Center> centers;
+    WithGil([&] {
+      values = vectors.Integers(first * dimension, count * dimension);
+      for (size_t i = first; !one_for_all && i < first + count; ++i)
+        centers.push_back(ReadCenter(*points, i * dimension, dimension, coset));
+    });
+    for (size_t i = 0; i < count; ++i) {
+      const auto vector = std::span(values).subspan(i * dimension, dimension);
+      const Center& center = one_for_all ? common : centers[i];
+      derandomized ? check->AddDerandomized(vector, center) : check->Add(vector, center);
+    }
+  });
+  return Write(Await([check, alpha] { return check->Report(alpha); }));
+}
+
+}  // namespace
+
+nb::dict Write(const CheckReport& report) {
+  using Verdict = CheckReport::Verdict;
+  nb::list findings;
+  nb::list notes;
+  nb::list bars;
+  for (const auto& one : report.findings)
+    findings.append(nb::make_tuple(one.test, one.log_p, one.detail, one.failed));
+  for (const std::string& note : report.notes) notes.append(note);
+  for (const auto& bar : report.bars)
+    bars.append(nb::make_tuple(bar.label, bar.observed, bar.expected, bar.standard_error));
+  nb::dict found;
+  found["verdict"] = report.verdict == Verdict::kPass   ? "pass"
+                     : report.verdict == Verdict::kFail ? "fail"
+                                                        : "inconclusive";
+  found["conclusion"] = report.conclusion;
+  found["subject"] = report.subject;
+  found["alpha"] = report.false_alarm_rate;
+  found["findings"] = findings;
+  found["notes"] = notes;
+  found["bars"] = bars;
+  found["bar_title"] = report.bar_title;
+  found["bar_axis"] = report.bar_axis;
+  found["text"] = report.ToText();
+  found["svg"] = report.ToSvg();
+  return found;
+}
+
+void BindChecks(nb::module_& module) {
+  module.def("check_integers", CheckIntegers);
+  module.def("check_vectors", CheckVectors, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg(), nb::arg());
+}
+
+}  // namespace offcenter::python
