@@ -68,6 +68,7 @@ offcenter_library(
         ":ntru_key",
         ":tower",
         "//peikert/ring:ball_transform",
+        "//peikert/ring:secret_array",
         "//sampler/core:numbers",
         "//sampler/core:rng",
     ],

@@ -10,6 +10,7 @@
 
 #include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/peikert/ring/ball_transform.h"
+#include "offcenter/peikert/ring/secret_array.h"
 
 namespace offcenter {
 namespace {
@@ -63,7 +64,7 @@ class Annulus {
   }
 
   Pair Draw(Rng& rng) const {
-    std::vector<SlotWords> words(internal::SlotCount(degree_));
+    internal::SecretArray<SlotWords> words(internal::SlotCount(degree_));
     for (SlotWords& slot : words) slot = {rng(), rng(), {rng(), rng()}};
     return internal::Refine(kFirstPrecision, "rounding f and g",
                             [&](long precision) { return Round(words, precision); });
@@ -101,7 +102,8 @@ class Annulus {
   }
 
   // The real coefficients of f (which = 0) or g (which = 1).
-  std::vector<Ball> Unrounded(const std::vector<SlotWords>& words, int which, long precision) const {
+  std::vector<Ball> Unrounded(const internal::SecretArray<SlotWords>& words, int which,
+                              long precision) const {
     Slots slots(words.size());
     if (degree_ == 1) {  // the slot is real, so f and g share one complex number
       SetPolar(slots[0], Radius(words[0].radius, precision), words[0].angles[0], precision);
@@ -116,7 +118,7 @@ class Annulus {
     return BallTransform(degree_, precision).Inverse(slots);
   }
 
-  std::optional<Pair> Round(const std::vector<SlotWords>& words, long precision) const {
+  std::optional<Pair> Round(const internal::SecretArray<SlotWords>& words, long precision) const {
     const Ball half(Rational(0.5), precision);
     Pair pair;
     for (int which = 0; which < 2; ++which) {

@@ -10,6 +10,8 @@
 #include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/sampler/core/error.h"
 
+#include "offcenter/sampler/core/wipe.h"
+
 namespace offcenter {
 namespace {
 
@@ -135,30 +137,41 @@ bool NtruPublicKey::Verify(std::span<const int64_t> target, std::span<const int6
   return IsShort(target, preimage, max_norm, degree()) && Maps(preimage, target);
 }
 
+internal::SecretPolynomial::~SecretPolynomial() {
+  for (Integer& coefficient : value) Wipe(coefficient);
+}
+
 NtruKey::NtruKey(int64_t q, Polynomial f, Polynomial g, Polynomial big_f, Polynomial big_g)
     : q_(q), f_(std::move(f)), g_(std::move(g)), big_f_(std::move(big_f)), big_g_(std::move(big_g)) {
   RequireRing(degree(), q);
-  RequirePolynomial("f", f_, degree());
-  RequirePolynomial("g", g_, degree());
-  RequirePolynomial("F", big_f_, degree());
-  RequirePolynomial("G", big_g_, degree());
-  const Polynomial left = Multiply(f_, big_g_);
-  Polynomial right = Multiply(g_, big_f_);
-  right[0] += q;
+  RequirePolynomial("f", f_.value, degree());
+  RequirePolynomial("g", g_.value, degree());
+  RequirePolynomial("F", big_f_.value, degree());
+  RequirePolynomial("G", big_g_.value, degree());
+  const internal::SecretPolynomial left(Multiply(f_.value, big_g_.value));
+  internal::SecretPolynomial right(Multiply(g_.value, big_f_.value));
+  right.value[0] += q;
   if (left == right) return;
-  right[0] -= 2 * Integer(q);
+  right.value[0] -= 2 * Integer(q);
   throw InvalidArgument(left == right ? "the key has fG - gF = -q; negate F and G"
                                       : "the key does not satisfy fG - gF = q in Z[x]/(x^N+1)");
 }
 
+// A braced list would leave copies behind.
 Basis NtruKey::ToBasis() const {
-  return Basis(std::vector<std::vector<Polynomial>>{{g_, Negated(f_)}, {big_g_, Negated(big_f_)}});
+  std::vector<std::vector<Polynomial>> rows(2, std::vector<Polynomial>(2));
+  rows[0][0] = g();
+  rows[0][1] = Negated(f());
+  rows[1][0] = big_g();
+  rows[1][1] = Negated(big_f());
+  return Basis(std::move(rows));
 }
 
 NtruPublicKey NtruKey::PublicKey() const {
-  const std::optional<Polynomial> inverse = internal::InverseMod(f_, q_);
-  if (!inverse) throw InvalidArgument("the key's f has no inverse mod q, so there is no public key h = g/f");
-  return {q_, Multiply(g_, *inverse)};
+  std::optional<Polynomial> found = internal::InverseMod(f(), q_);
+  if (!found) throw InvalidArgument("the key's f has no inverse mod q, so there is no public key h = g/f");
+  const internal::SecretPolynomial inverse(*std::move(found));
+  return {q_, Multiply(g(), inverse.value)};
 }
 
 }  // namespace offcenter

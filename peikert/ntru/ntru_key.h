@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "offcenter/peikert/basis.h"
 #include "offcenter/peikert/ring/polynomial.h"
@@ -13,8 +14,26 @@
 namespace offcenter {
 
 namespace internal {
+
 class Multiplier;
-}
+
+// Wipes its coefficients when it ends or is assigned to.
+struct SecretPolynomial {
+  explicit SecretPolynomial(Polynomial given) : value(std::move(given)) {}
+  SecretPolynomial(const SecretPolynomial&) = default;
+  SecretPolynomial(SecretPolynomial&&) noexcept = default;
+  SecretPolynomial& operator=(SecretPolynomial other) noexcept {
+    value.swap(other.value);
+    return *this;
+  }
+  ~SecretPolynomial();
+
+  friend bool operator==(const SecretPolynomial&, const SecretPolynomial&) = default;
+
+  Polynomial value;
+};
+
+}  // namespace internal
 
 inline constexpr size_t kMaxNtruDegree = 65536;
 inline constexpr int kMaxNtruModulusBits = 62;       // 2 ≤ q ≤ 2^62, prime or not
@@ -55,18 +74,19 @@ class NtruPublicKey {
   std::shared_ptr<const internal::Multiplier> multiplier_;
 };
 
-// The secret key: four polynomials with f·G - g·F = q.
+// The secret key: four polynomials with f·G - g·F = q. It wipes them when it ends. The temporaries of GMP and
+// FLINT, in key generation above all, are not wiped.
 class NtruKey {
  public:
   // Throws InvalidArgument unless the equation holds, and OutOfRange past the limits above.
   NtruKey(int64_t q, Polynomial f, Polynomial g, Polynomial big_f, Polynomial big_g);
 
-  size_t degree() const { return f_.size(); }
+  size_t degree() const { return f().size(); }
   int64_t q() const { return q_; }
-  const Polynomial& f() const { return f_; }
-  const Polynomial& g() const { return g_; }
-  const Polynomial& big_f() const { return big_f_; }
-  const Polynomial& big_g() const { return big_g_; }
+  const Polynomial& f() const { return f_.value; }
+  const Polynomial& g() const { return g_.value; }
+  const Polynomial& big_f() const { return big_f_.value; }
+  const Polynomial& big_g() const { return big_g_.value; }
 
   // The rows (g, -f) and (G, -F), which span the pairs with s₁ + s₂·h = 0 mod q.
   Basis ToBasis() const;
@@ -78,7 +98,7 @@ class NtruKey {
 
  private:
   int64_t q_;
-  Polynomial f_, g_, big_f_, big_g_;
+  internal::SecretPolynomial f_, g_, big_f_, big_g_;
 };
 
 }  // namespace offcenter

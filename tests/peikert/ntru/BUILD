@@ -15,6 +15,7 @@ offcenter_test(
         "//peikert/ntru:key_format",
         "//peikert/ntru:keygen",
         "//peikert/ntru:tower",
+        "//tests/support:allocations",
     ],
 )
 

@@ -10,6 +10,7 @@
 #include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/tests/peikert/ntru/slots.h"
+#include "offcenter/tests/support/allocations.h"
 
 namespace offcenter {
 namespace {
@@ -328,6 +329,21 @@ TEST(SolveNtru, BreaksTiesDownwardAndNeedsCoprimeResultants) {
   EXPECT_TRUE(solution && solution->big_f == Polynomial{-2} && solution->big_g == Polynomial{1});
   EXPECT_FALSE(internal::SolveNtru({1, 1}, {3, 1}, 17));
   EXPECT_FALSE(internal::SolveNtru({0, 0}, {0, 0}, 17));
+}
+
+TEST(Key, IsWipedWhenItEndsOrIsReplaced) {
+  const int64_t secret = 0x1234567890ABCDE;
+  const NtruKey key(7, {secret}, {1}, {secret - 7}, {1});
+  const NtruKey other(7, {1}, {0}, {0}, {7});
+  const testing::HeapWatch watch(std::as_bytes(std::span(&secret, 1)));
+  {
+    std::vector<NtruKey> copies(3, key);
+    copies[0] = other;
+    copies[1] = NtruKey(other);
+  }
+  EXPECT_EQ(watch.freed_with_secret(), 0);
+  Polynomial(key.f()).clear();
+  EXPECT_EQ(watch.freed_with_secret(), 1);
 }
 
 TEST(PublicKey, AgreesWithFlintAtEverySize) {
