@@ -23,7 +23,7 @@ struct MutableWords {
 long MagnitudeBits(Words values, size_t count);
 // Bounds their Euclidean norm.
 long double NormBound(Words values, size_t count);
-// How many words hold every integer up to `bound` in size.
+// How many words hold every integer up to a finite `bound` in size.
 size_t WidthFor(long double bound);
 
 // These work modulo 2^(64·out.width).

@@ -106,13 +106,17 @@ Precision Product::Multiply(std::span<IntegerRow> z, CenterRows* less, Workspace
     norm = std::max(norm, row.measured().norm);
     if (!row.measured().is_narrow) least = kLeastDigits;
   }
-  // A coefficient of a product in R is an inner product.
-  const size_t width = WidthFor((norm * column_norm_ + (less == nullptr ? 0 : less->norm())) * kBoundSlack);
-  if (width > 2) least = kLeastDigits;
   const size_t size = matrix_.columns * transforms_->layout().degree();
-  const MutableWords words = {out.Reset(size, width).data(), width};
-
-  Precision precision = (forecast_ * norm).Choose(least, kMaxRadius);
+  const long double less_norm = less == nullptr ? 0 : less->norm();
+  // A coefficient of a product in R is an inner product. A very skewed basis can make this infinite.
+  const long double bound = (norm * column_norm_ + less_norm) * kBoundSlack;
+  Precision precision = {Precision::kMaxLimbs + 1};
+  MutableWords words = {nullptr, 0};
+  if (std::isfinite(bound)) {
+    const size_t width = WidthFor(bound);
+    words = {out.Reset(size, width).data(), width};
+    precision = (forecast_ * norm).Choose(width > 2 ? kLeastDigits : least, kMaxRadius);
+  }
   while (precision <= transforms_->highest()) {
     const long double radius = TryAt(precision, z, workspace, words);
     if (radius < kMaxRadius) break;
@@ -122,6 +126,8 @@ Precision Product::Multiply(std::span<IntegerRow> z, CenterRows* less, Workspace
     IntegerVector all;
     Concatenate(z, all);
     all.Assign(matrix_.Combine(all.ToIntegers()));
+    const size_t width = less == nullptr ? all.words() : std::max(all.words(), WidthFor(less_norm)) + 1;
+    words = {out.Reset(size, width).data(), width};
     CopyWords({all.data().data(), all.words()}, size, words);
   }
   if (less != nullptr) less->SubtractFrom(words);

@@ -172,6 +172,20 @@ TEST(Routes, ASkewedBasisRaisesThePrecision) {
   EXPECT_EQ(sampler.slow_steps().ball_roundings + sampler.slow_steps().flint_products, 0);
 }
 
+// The lattice is Z⁵, and z has some 16000 bits: with the basis, more than a long double holds.
+TEST(Routes, CoordinatesMayPassTheRangeOfEveryBound) {
+  std::vector rows(5, std::vector(5, Polynomial{0}));
+  for (size_t i = 0; i < 5; ++i) {
+    rows[i][i] = {1};
+    if (i > 0) rows[i][i - 1] = {PowerOfTwo(4000)};
+  }
+  const HybridSampler sampler(Basis(rows), Width::Sigma(10));
+  for (const Center& center : {Center(), Center::Coset(std::vector<Integer>(5, PowerOfTwo(70) + 1))}) {
+    for (const Integer& coefficient : Draw(sampler, center, 1)[0].ToIntegers())
+      EXPECT_LT(abs(coefficient), 100);
+  }
+}
+
 TEST(Routes, FlintMultipliesWhatTheTransformCannot) {
   const Basis basis = Basis::Ideal({PowerOfTwo(4000), 1, -5, 3 * PowerOfTwo(3999)});
   const Width width = TimesLeast(LatticeAlgorithm::kPeikert, basis, 1000);
