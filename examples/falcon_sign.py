@@ -69,7 +69,7 @@ class Signer:
         while True:
             # The salt is public and the preimage's randomness is not, but they come from separate streams. A new
             # salt makes a new target, so that no target ever gets two preimages.
-            salt = rng.bytes(SALT_BYTES)
+            salt: bytes = rng.bytes(SALT_BYTES)
             s = self.trapdoor.sample(hash_to_point(salt + message, self.n), rng=rng)
             s2 = s[self.n :]
             signature = bytes([0x30 + self.n.bit_length() - 1]) + salt + compress(s2.tolist())
