@@ -168,6 +168,10 @@ offcenter_status offcenter_lattice_ratio_log2(const offcenter_lattice* sampler, 
   return Guard([&] { Need(out, "out") = Need(sampler, "sampler").value.ratio_log2(); });
 }
 
+offcenter_status offcenter_lattice_fallback_log2(const offcenter_lattice* sampler, double* out) {
+  return Guard([&] { Need(out, "out") = Need(sampler, "sampler").value.fallback_log2(); });
+}
+
 offcenter_status offcenter_lattice_basis(offcenter_basis** basis, const offcenter_lattice* sampler) {
   return New(basis, [&] { return Need(sampler, "sampler").value.basis(); });
 }

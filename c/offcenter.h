@@ -256,6 +256,8 @@ void offcenter_lattice_free(offcenter_lattice* sampler);
 OFFCENTER_CHECKED offcenter_lattice_distance_log2(const offcenter_lattice* sampler, double* out);
 /* log₂ δ: with ideal integer draws, each vector's probability is within a factor 1 ± δ of the true one. */
 OFFCENTER_CHECKED offcenter_lattice_ratio_log2(const offcenter_lattice* sampler, double* out);
+/* log₂ of the bound on the chance that a vector takes variable time: 0 without the setting constant_time. */
+OFFCENTER_CHECKED offcenter_lattice_fallback_log2(const offcenter_lattice* sampler, double* out);
 /* A new handle for the sampler's basis. */
 OFFCENTER_CHECKED offcenter_lattice_basis(offcenter_basis** basis, const offcenter_lattice* sampler);
 /* k and N. */

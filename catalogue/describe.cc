@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "offcenter/catalogue/sampler.h"
@@ -13,7 +14,7 @@ std::string Line(std::string_view name, std::string_view value) {
 
 // Rounded up, as it is a bound.
 std::string Hundredths(double bound) {
-  return Rational(static_cast<long>(std::ceil(bound * 100)), 100).ToDecimal();
+  return Rational(static_cast<long>(std::ceil(std::max(bound, -1e9) * 100)), 100).ToDecimal();
 }
 
 // A width of any size. The constant is 1/√(2π).
@@ -61,6 +62,7 @@ std::string Sampler::Describe() const {
   }
   text += Line("security", to_string(security())) + Line("distance_log2", Hundredths(distance_log2()));
   if (lattice != nullptr) text += Line("ratio_log2", Hundredths(lattice->ratio_log2()));
+  if (options().IsOn("constant_time")) text += Line("fallback_log2", Hundredths(lattice->fallback_log2()));
   return text + Line("table_bytes", to_string(table_bytes())) +
          Line("stream_version", to_string(kStreamVersion));
 }

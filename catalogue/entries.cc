@@ -124,8 +124,11 @@ Made Adapt(const LatticeSampler& sampler) {
   made->entry = &EntryNamed(NameOf(sampler.algorithm()), Domain::kLattice);
   made->options.Set("security", sampler.security());
   if (const auto& smoothing = sampler.options().smoothing) made->options.Set("smoothing", *smoothing);
-  if (HasRounding(sampler.algorithm())) {
-    made->options.Set("r", sampler.r()).SetText("rounding", NameOf(sampler.rounding().resolver()));
+  if (HasRounding(sampler.algorithm())) made->options.Set("r", sampler.r());
+  if (sampler.options().constant_time) {
+    made->options.Set("constant_time", 1).Set("center_bits", sampler.options().center_bits);
+  } else if (HasRounding(sampler.algorithm())) {
+    made->options.SetText("rounding", NameOf(sampler.rounding().resolver()));
     SetKnobs(sampler.rounding().options(), made->options);
   }
   return made;
@@ -155,7 +158,9 @@ std::vector<Recipe> ListRecipes() {
   // clang-format on
   for (const LatticeAlgorithm algorithm : LatticeAlgorithms()) {
     Entry entry = {NameOf(algorithm), Domain::kLattice, "0", "2^4096"};
-    if (HasRounding(algorithm)) entry.options = {"r", "rounding", "tables", "lookup_bytes", "taylor_degree"};
+    if (HasRounding(algorithm))
+      entry.options = {"constant_time", "center_bits",  "r", "rounding", "tables",
+                       "lookup_bytes",  "taylor_degree"};
     entry.options.emplace_back("smoothing");
     entry.takes_covariance = algorithm == LatticeAlgorithm::kPeikert;
     all.push_back({entry, BuildLattice});
@@ -219,8 +224,9 @@ bool Entry::Takes(const Width& width) const {
 }
 
 bool Entry::Uses(const Option& option, const Options& others) const {
-  return Takes(option.name) && (option.needs.empty() || option.needs == name ||
-                                others.Get<std::string>("rounding") == option.needs);
+  return Takes(option.name) && !others.IsOn(option.unless) &&
+         (option.needs.empty() || option.needs == name || others.IsOn(option.needs) ||
+          others.Get<std::string>("rounding") == option.needs);
 }
 
 LatticeAlgorithm LatticeAlgorithmOf(const Entry& entry) {
@@ -230,11 +236,14 @@ LatticeAlgorithm LatticeAlgorithmOf(const Entry& entry) {
 
 LatticeOptions LatticeOptionsOf(const Entry& entry, const Options& options) {
   RequireTaken(EntryNamed(entry.name, Domain::kLattice), options);
-  return {.security = SecurityOf(options),
-          .rounding = ResolverNamed(options.Get<std::string>("rounding").value_or("lazy")),
-          .r = options.Get<Width>("r"),
-          .tables = CdtOptionsOf(options),
-          .smoothing = options.Get<Rational>("smoothing")};
+  return {
+      .security = SecurityOf(options),
+      .rounding = ResolverNamed(options.Get<std::string>("rounding").value_or("lazy")),
+      .r = options.Get<Width>("r"),
+      .tables = CdtOptionsOf(options),
+      .smoothing = options.Get<Rational>("smoothing"),
+      .constant_time = options.IsOn("constant_time"),
+      .center_bits = static_cast<int>(options.Whole("center_bits").value_or(LatticeOptions().center_bits))};
 }
 
 }  // namespace catalogue

@@ -37,8 +37,9 @@ struct Option {
   std::vector<std::string_view> choices = {};
   // Whether a seed's output depends on it.
   bool changes_output = true;
-  // If not empty, it has an effect only under this algorithm or this rounding.
+  // If not empty: it has an effect only under this algorithm, rounding or switch, and none under that switch.
   std::string_view needs = {};
+  std::string_view unless = {};
   // An option that came after its sampler is kIfSet, so that files without it keep opening.
   Saved saved = Saved::kAlways;
   std::string_view saved_as = {};  // if not as `name`

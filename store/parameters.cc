@@ -84,6 +84,7 @@ class Reader {
     const bool is_width = option.type == Option::Type::kWidth;
     const bool is_next = is_width ? IsNext(name + "s") || IsNext(name + "sigma") : IsNext(name);
     if (option.saved == Option::Saved::kNever || (option.saved == Option::Saved::kIfSet && !is_next)) return;
+    if (options.IsOn(option.unless)) return;
     if (is_width) {
       options.Set(option.name, TakeWidth(name));
     } else if (option.type == Option::Type::kChoice) {

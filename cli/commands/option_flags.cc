@@ -14,6 +14,12 @@ std::vector<std::string_view> Names(const EntryList& entries) {
   return names;
 }
 
+// A switch as its flag, and an algorithm as it is.
+std::string Spelled(std::string_view name) {
+  const auto option = std::ranges::find(catalogue::AllOptions(), name, &Option::name);
+  return option == catalogue::AllOptions().end() ? std::string(name) : FlagOf(*option).name;
+}
+
 }  // namespace
 
 EntryList EntriesOver(catalogue::Domain domain, bool Entry::*property) {
@@ -60,8 +66,8 @@ catalogue::Options ReadOptions(const Arguments& arguments, const std::string& fl
       arguments.Forbid({name}, "does not apply to " + std::string(entry.name) + "; it needs " + flag + " " +
                                    NamesOf(others));
     }
-    if (!entry.Uses(option, options))
-      arguments.Forbid({name}, "applies only to " + std::string(option.needs));
+    if (options.IsOn(option.unless)) arguments.Forbid({name}, "does not go with " + Spelled(option.unless));
+    if (!entry.Uses(option, options)) arguments.Forbid({name}, "applies only to " + Spelled(option.needs));
     if (option.type == Option::Type::kSwitch) {
       options.Set(option.name, 1);
     } else if (option.type == Option::Type::kWhole) {

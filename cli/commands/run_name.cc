@@ -92,7 +92,8 @@ RunName& RunName::AddFile(const std::string& path) {
 void RunName::AddFormer(const LatticeSampler& sampler, const std::function<Digest()>& inputs) {
   const auto is_old = [](const auto& entry) { return IsFlagOfRelease1(entry.first); };
   if (!arguments_.Has("--resume") || !HasRounding(sampler.algorithm()) || sampler.options().smoothing ||
-      sampler.covariance() || !std::ranges::all_of(arguments_.values(), is_old)) {
+      sampler.covariance() || sampler.options().constant_time ||
+      !std::ranges::all_of(arguments_.values(), is_old)) {
     return;
   }
   internal::Hasher hasher;

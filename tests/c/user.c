@@ -368,6 +368,8 @@ static void check_batches(const char* algorithm) {
                                  &smoothing, 1));
   OK(offcenter_lattice_ratio_log2(sampler, &ratio));
   CHECK(-40 < ratio && ratio < -32);
+  OK(offcenter_lattice_fallback_log2(sampler, &ratio));
+  CHECK(ratio == 0);
   OK(offcenter_center_around(&centers[1], far, 2));
   OK(offcenter_center_coset(&centers[2], near, 2));
   for (int keyed = 0; keyed < 2; ++keyed) {

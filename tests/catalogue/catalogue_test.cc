@@ -60,11 +60,12 @@ TEST(Catalogue, RangesAreThoseOfTheSamplers) {
 // A draft's name leaves out the options that claim not to change the output.
 TEST(Catalogue, EachOptionIsKeptAndChangesTheOutputOnlyIfItSaysSo) {
   for (const Entry* entry : Entries()) {
-    const Sampler usual = Build(*entry, Quick(*entry));
     for (const Option& option : AllOptions()) {
       SCOPED_TRACE(std::string(entry->name) + " with " + std::string(option.name));
       if (option.name == "security") continue;
       Options options = Quick(*entry);
+      if (entry->Takes(option.needs)) options.Set(option.needs, 1);
+      const Options usual = options;
       using enum Option::Type;
       if (option.type == kChoice) {
         options.SetText(option.name, option.choices.back());
@@ -78,7 +79,7 @@ TEST(Catalogue, EachOptionIsKeptAndChangesTheOutputOnlyIfItSaysSo) {
         EXPECT_THROW(Build(*entry, options), InvalidArgument);
       } else if (option.saved != Option::Saved::kNever) {
         const Sampler sampler = Build(*entry, options);
-        EXPECT_EQ(Draws(sampler) != Draws(usual), option.changes_output);
+        EXPECT_EQ(Draws(sampler) != Draws(Build(*entry, usual)), option.changes_output);
         const Sampler loaded = SavedFile(sampler).Load();
         EXPECT_TRUE(*loaded.options().Find(option.name) == *options.Find(option.name));
         EXPECT_EQ(loaded.distance_log2(), sampler.distance_log2());

@@ -271,6 +271,21 @@ class CovarianceTest(Case):
                 self.assert_refused(["peikert", "--covariance", self.write("s", text), *flags.split()], cause)
 
 
+class ConstantTimeTest(Case):
+    def test_it_is_a_stream_of_its_own_that_is_saved_and_described(self) -> None:
+        usual = ("peikert", "--g", self.write("g", "7 1 0 -2"), "--sigma", "60", "--sampler", "hybrid")
+        args = (*usual, "--constant-time", "--center-bits", "9")
+        command.run("precompute", *args, "-o", "saved")
+        self.assertEqual(rows("peikert", "--from", "saved"), rows(*args))
+        self.assertNotEqual(rows(*usual), rows(*args))
+        facts = dict(line.split(": ") for line in command.run("info", "saved").splitlines())
+        self.assertEqual((facts["constant_time"], facts["center_bits"], "tables" in facts), ("yes", "9", False))
+        self.assertLessEqual(float(facts["fallback_log2"]), -40)
+        self.assert_refused([*args, "--tables", "2"], "--tables does not go with --constant-time")
+        self.assert_refused([*usual, "--center-bits", "9"], "applies only to --constant-time")
+        self.assert_refused([*args, "--center", "-"], "2^9", stdin="0 0 513 0")
+
+
 class SmoothingTest(LatticeCase):
     def test_it_is_described_and_lowers_the_least_width(self) -> None:
         for sampler in SAMPLERS:
