@@ -49,6 +49,7 @@ std::vector<Row> SplitFlints(const InputFile& file, const Row& row) {
                               " numbers that follow; the file may be cut short");
   }
   std::vector<Row> rows;
+  rows.reserve(count(0));
   for (size_t i = 0; i < count(0); ++i) rows.push_back(Slice(row, 2 + i * count(1), count(1)));
   return rows;
 }

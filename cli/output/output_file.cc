@@ -133,8 +133,10 @@ void ScratchFile::Write(std::string_view bytes) {
 
 void ScratchFile::CopyTo(OutputFile& file) const {
   std::string block(size_t{1} << 18, '\0');
-  for (uint64_t offset = 0; const size_t size = ReadFrom(descriptor_, name_, offset, block); offset += size) {
+  uint64_t offset = 0;
+  while (const size_t size = ReadFrom(descriptor_, name_, offset, block)) {
     file.Write({block.data(), size});
+    offset += size;
   }
 }
 
