@@ -134,6 +134,7 @@ class LatticeCheck::Impl {
       return true;
     }
     std::vector<Rational> exact;
+    exact.reserve(vector.size());
     for (size_t m = 0; m < vector.size(); ++m)
       exact.push_back(m < center.zero_from() ? offset(m) : Rational(vector[m]));
     offsets_ = membership_.Project(exact, scale_);

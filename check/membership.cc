@@ -84,6 +84,7 @@ std::vector<Integer> SolveExactly(const Basis& basis, std::span<const Integer> p
     fmpz_mat_solve(solution, denominator, gram, products);
   }
   std::vector<Integer> z;
+  z.reserve(rank);
   for (size_t i = 0; i < rank; ++i) z.emplace_back(ToInteger(solution(i, 0)) / ToInteger(denominator));
   return z;
 }

@@ -164,6 +164,7 @@ TEST(IntegerCheck, CatchesACenterOrAWidthThatDrifts) {
     for (const size_t piece : {1, 3000}) {
       if (sigma < 1) continue;
       std::vector<int64_t> mixed;
+      mixed.reserve(high.size());
       for (size_t i = 0; i < high.size(); ++i) mixed.push_back(i / piece % 2 == 0 ? high[i] : low[i]);
       EXPECT_TRUE(Failed(Check(mixed, sigma), "drift")) << piece;
     }
