@@ -4,13 +4,18 @@ package(default_visibility = ["//:project"])
 
 offcenter_library(
     name = "leaf",
-    srcs = ["leaf.cc"],
+    srcs = [
+        "leaf.cc",
+        "wide_quantiles.cc",
+    ],
     hdrs = [
         "digits.h",
         "leaf.h",
         "pair_width.h",
+        "wide_quantiles.h",
     ],
     deps = [
+        "//sampler/core:fork",
         "//sampler/core:rng",
         "//sampler/dynamic:exact_step",
         "//sampler/dynamic:fine_step",

@@ -1,5 +1,6 @@
 #include "offcenter/peikert/methods/klein/ball_route.h"
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <utility>
@@ -10,6 +11,7 @@ struct BallRoute::Stage {
   BallFactors factors;
   std::vector<Ball> widths;
   std::vector<std::optional<PairWidth>> pair_widths;
+  WideQuantiles quantiles;
   const Stage* earlier;
 };
 
@@ -98,7 +100,7 @@ class BallRoute::Walk {
   }
 
   bool Leaf(arb_ptr y) {
-    // A wider center would often leave its draw open, and the next vector's too.
+    // A wider center would often leave its draw open, so the precision had better rise now.
     if (arb_is_finite(y) == 0 || mag_cmp_2exp_si(arb_radref(y), -40) > 0) return false;
     Digits digits{&key_, step_, 0};
     std::memcpy(&digits.leading, rng_.Take(Digits::kLeadingBytes, 1).bytes, Digits::kLeadingBytes);
@@ -113,7 +115,7 @@ class BallRoute::Walk {
 
   std::optional<Integer> Shortcut(const Ball& center, const Digits& digits) const {
     const std::optional<PairWidth>& width = stage_.pair_widths[step_];
-    if (!width) return DrawBySeries(stage_.widths[step_], center, digits);
+    if (!width) return DrawWide(stage_.widths[step_], center, digits, stage_.quantiles);
     Fmpz whole;
     arf_get_fmpz(whole, arb_midref(center), ARF_RND_NEAR);
     Ball fraction;
@@ -146,8 +148,13 @@ const BallRoute::Stage* BallRoute::Keep(BallFactors factors) const {
   std::vector<Ball> widths = BallWidths(parameters_.width, factors.squared_norms(), factors.precision());
   std::vector<std::optional<PairWidth>> pairs;
   pairs.reserve(widths.size());
-  for (const Ball& width : widths) pairs.push_back(ToPairWidth(width));
-  auto* stage = new Stage{std::move(factors), std::move(widths), std::move(pairs), stages_};
+  long bits = 0;
+  for (const Ball& width : widths) {
+    pairs.push_back(ToPairWidth(width));
+    bits = std::max(bits, BitsFor(width));
+  }
+  auto* stage =
+      new Stage{std::move(factors), std::move(widths), std::move(pairs), WideQuantiles(bits), stages_};
   while (!stages_.compare_exchange_weak(stage->earlier, stage)) {
   }
   return stage;

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "offcenter/sampler/dynamic/fine_step.h"
-#include "offcenter/sampler/dynamic/series_bound.h"
 #include "offcenter/sampler/dynamic/sum_step.h"
 
 #include "offcenter/sampler/dynamic/exact_step.h"
@@ -18,30 +17,32 @@ namespace {
 using dynamic::FineInterval;
 using dynamic::SummedCdf;
 
-// Enough bits to place c + σ·w within 2^-40 or so.
-long BitsFor(const Ball& sigma) { return 56 + std::max(0L, arf_abs_bound_lt_2exp_si(arb_midref(sigma))); }
-
-// Holds every p with the same first `bits` digits.
-Ball Uniform(const Digits& digits, long bits) {
-  std::vector<uint8_t> bytes(bits / 8);
-  digits.Side().Fill(bytes);
-  Integer following;
-  mpz_import(following.get_mpz_t(), bytes.size(), 1, 1, 0, 0, bytes.data());
-  Ball p(Integer(2 * ((Integer(digits.leading) << (8 * bytes.size())) + following) + 1));
-  arb_add_error_2exp_si(p, 0);
-  arb_mul_2exp_si(p, p, -33 - 8 * static_cast<long>(bytes.size()));
-  return p;
+// Holds 2^32·p for every p with the same first 32 + `bits` digits, or with `flip` 2^32·(1 - p).
+Ball ScaledUniform(const Digits& digits, long bits, bool flip) {
+  const size_t words = bits / 64 + 1;
+  std::vector<mp_limb_t> limbs(words + 1);
+  SideStream side = digits.Side();
+  const uint64_t mask = flip ? ~uint64_t{0} : 0;
+  limbs[words] = static_cast<uint32_t>(digits.leading ^ mask);
+  for (size_t i = words; i-- > 0;) limbs[i] = __builtin_bswap64(side.Word()) ^ mask;
+  Ball scaled;
+  mpz_t view;
+  arf_set_mpz(arb_midref(scaled), mpz_roinit_n(view, limbs.data(), static_cast<long>(limbs.size())));
+  WipeLimbs(limbs.data(), limbs.size());
+  arb_add_error_2exp_si(scaled, 0);
+  arb_mul_2exp_si(scaled, scaled, -64 * static_cast<long>(words));
+  return scaled;
 }
 
-// Encloses Φ⁻¹(p). The subtraction from 1 is exact.
-Ball NormalQuantile(const Digits& digits, Ball p, long precision) {
-  const bool upper_half = digits.leading >> 31 != 0;
-  if (upper_half) {
-    arb_sub_ui(p, p, 1, ARF_PREC_EXACT);
-    arb_neg(p, p);
-  }
-  Ball w = dynamic::NormalDeviation(p, precision);
-  if (!upper_half) arb_neg(w, w);
+bool IsUpperHalf(const Digits& digits) { return digits.leading >> 31 != 0; }
+
+// Near Φ⁻¹(p).
+Ball GuessQuantile(const Digits& digits, long bits) {
+  Ball q = ScaledUniform(digits, bits, IsUpperHalf(digits));
+  arb_get_mid_arb(q, q);
+  arb_mul_2exp_si(q, q, -32);
+  Ball w = dynamic::NormalDeviation(q, bits);
+  if (!IsUpperHalf(digits)) arb_neg(w, w);
   return w;
 }
 
@@ -58,13 +59,13 @@ std::optional<Integer> TryCdf(const Ball& sigma, const Ball& center, const Digit
   arb_sub_ui(slack, slack, 1, precision);
   arb_mul_2exp_si(slack, slack, 1);
   // p, widened by what the true width can add to the cdf.
-  Ball p = Uniform(digits, precision);
-  Ball guess;
-  arb_get_mid_arb(guess, p);
+  Ball p = ScaledUniform(digits, precision, false);
+  arb_mul_2exp_si(p, p, -32);
   arb_add_error(p, slack);
 
   const Integer whole = NearestToMidpoint(center);
-  arb_mul(guess, NormalQuantile(digits, guess, BitsFor(sigma)), sigma, precision);
+  Ball guess = GuessQuantile(digits, BitsFor(sigma));
+  arb_mul(guess, guess, sigma, precision);
   Ball fraction;
   arb_sub(fraction, center, Ball(whole), precision);
   arb_add(guess, guess, fraction, precision);
@@ -141,25 +142,24 @@ Settled Settle(const PairWidth& width, double center, const Digits& digits) {
   return settled.margin > 0x1p-44 ? settled : ByArb(width, center, digits);
 }
 
-// For σ ≥ 1 and |w| ≤ 5, the series' third term and its remainder are together below 1/(16σ³).
-std::optional<Integer> DrawBySeries(const Ball& sigma, const Ball& center, const Digits& digits) {
-  const long precision = BitsFor(sigma);
-  const Ball w = NormalQuantile(digits, Uniform(digits, precision), precision);
-  Ball size;
-  arb_abs(size, w);
-  if (arb_le(size, Ball(Integer(5))) == 0 || arb_ge(sigma, Ball(Integer(1))) == 0) return std::nullopt;
-  Ball inverse;
-  Ball y;
-  arb_inv(inverse, sigma, 64);
-  arb_div_si(y, inverse, -24, 64);
-  arb_add(y, y, sigma, precision);
-  arb_mul(y, y, w, precision);
-  arb_pow_ui(inverse, inverse, 3, 32);
-  arb_mul_2exp_si(inverse, inverse, -4);
-  arb_add_error(y, inverse);
-  arb_add(y, y, Ball(Rational(0.5), 2), precision);
-  arb_add(y, y, center, precision + std::max(0L, arf_abs_bound_lt_2exp_si(arb_midref(center))));
-  return y.Floor();
+long BitsFor(const Ball& sigma) { return 40 + std::max(0L, arf_abs_bound_lt_2exp_si(arb_midref(sigma))); }
+
+// For |w| ≤ 5, the series of dynamic/series_bound.h puts the offset within 1/σ of σ·w.
+std::optional<Integer> DrawWide(const Ball& sigma, const Ball& center, const Digits& digits,
+                                const WideQuantiles& quantiles) {
+  const bool upper_half = IsUpperHalf(digits);
+  const uint32_t whole = upper_half ? ~digits.leading : digits.leading;
+  if (whole < dynamic::NormalTable::kLeastN || !(sigma.LowerDouble() >= 0x1p50)) return std::nullopt;
+  const long bits = BitsFor(sigma);
+  Ball y = quantiles.Deviation(ScaledUniform(digits, bits, upper_half), whole, bits);
+  arb_mul(y, y, sigma, bits);
+  (upper_half ? arb_add : arb_sub)(y, center, y, std::max(bits, BitsFor(center)));
+  if (arb_is_finite(y) == 0) return std::nullopt;
+  Fmpz nearest;
+  arf_get_fmpz(nearest, arb_midref(y), ARF_RND_NEAR);
+  arb_sub_fmpz(y, y, nearest, 64);
+  if (!(std::abs(y.Nearest()) + mag_get_d(arb_radref(y)) < 0.5 - 0x1p-49)) return std::nullopt;
+  return ToInteger(nearest);
 }
 
 std::optional<Integer> DrawByCdf(const Ball& sigma, const Ball& center, const Digits& digits,

@@ -15,7 +15,7 @@
 #include "offcenter/peikert/methods/klein/digits.h"
 #include "offcenter/peikert/methods/klein/pair_width.h"
 
-#include "offcenter/sampler/core/ball.h"
+#include "offcenter/peikert/methods/klein/wide_quantiles.h"
 
 namespace offcenter::internal::klein {
 
@@ -32,9 +32,13 @@ struct Settled {
 // draw open, asks Arb.
 Settled Settle(const PairWidth& width, double center, const Digits& digits);
 
-// The draw, if it is the same for all widths and centers in these balls. The first takes the series of
-// dynamic/series_bound.h, which suits a large σ. The second compares p with the cdf, and is the last word.
-std::optional<Integer> DrawBySeries(const Ball& sigma, const Ball& center, const Digits& digits);
+// Enough bits of Φ⁻¹(p) to decide nearly every draw at this width.
+long BitsFor(const Ball& sigma);
+
+// The draw, if it is the same for all widths and centers in these balls. The first is for σ ≥ 2^50. The
+// second compares p with the cdf, and is the last word.
+std::optional<Integer> DrawWide(const Ball& sigma, const Ball& center, const Digits& digits,
+                                const WideQuantiles& quantiles);
 std::optional<Integer> DrawByCdf(const Ball& sigma, const Ball& center, const Digits& digits, long precision);
 
 }  // namespace offcenter::internal::klein

@@ -40,6 +40,7 @@ std::vector<Case> Cases() {
           {"a wide σ over a ring", RandomBasis(16, 2, 2, 6), 10, 40},
           {"a long product over a ring", RandomBasis(4, 2, 2, 300)},
           {"a σ past the pairs", RandomBasis(4, 2, 2, 6), 10, 100, false},
+          {"a σ past the wide series", RandomBasis(2, 1, 1, 6), 10, 700, false},
           {"centers past the pairs", RandomBasis(4, 2, 2, 6), 300, 0, false},
           {"Z", PlainBasis({{1}}), 10, 0, true, 0x1p-4},
           {"one row", PlainBasis({{3, -2}})},
@@ -115,7 +116,8 @@ TEST(Klein, CentersAimedAtABoundaryGiveTheSameDraws) {
   const Case cases[] = {
       {"ring", RandomBasis(8, 2, 2, 3), 30},         {"ring in pairs", RandomBasis(8, 1, 2, 3), 72},
       {"wide ring", RandomBasis(4, 1, 1, 3), 9, 45}, {"dense", RandomBasis(1, 5, 5, 3), 30},
-      {"in pairs", RandomBasis(1, 5, 6, 3), 76},     {"skewed", RandomBasis(1, 3, 3, 3, 4), 20}};
+      {"in pairs", RandomBasis(1, 5, 6, 3), 76},     {"past the pairs", RandomBasis(1, 2, 2, 3), 9, 150},
+      {"skewed", RandomBasis(1, 3, 3, 3, 4), 20}};
   for (const Case& c : cases) {
     SCOPED_TRACE(c.name);
     const auto slow = internal::KleinKind().Build({c.basis, c.width(), c.Options(1)}, {});
