@@ -12,6 +12,27 @@
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE {
 
+// Each round rotates the bits of (row, lane) by one place.
+template <size_t L, typename V>
+HWY_INLINE void TransposeRows([[maybe_unused]] V (&rows)[L]) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (L > 1) {
+    const hn::CappedTag<double, L> tag;
+    HWY_UNROLL(3)
+    for (size_t round = 1; round < L; round *= 2) {
+      V next[L];
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < L / 2; ++i) {
+        next[i] = hn::ConcatEven(tag, rows[2 * i + 1], rows[2 * i]);
+        next[i + L / 2] = hn::ConcatOdd(tag, rows[2 * i + 1], rows[2 * i]);
+      }
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < L; ++i) rows[i] = next[i];
+    }
+  }
+#endif
+}
+
 // x^n - i splits as a tree: a node with twiddle w takes a + b·x^m to a + w·b and a - w·b. The last log₂ L
 // levels would pair lanes of one block, so each L blocks are transposed first. The slots stay in that order.
 //
@@ -26,30 +47,15 @@ struct Butterflies {
   // Doubles in a subtree that is done level by level: a quarter of a first-level cache.
   static constexpr size_t kCached = 1024;
 
-  static HWY_INLINE void Transpose([[maybe_unused]] double* group, [[maybe_unused]] size_t block) {
-#if HWY_TARGET != HWY_SCALAR
-    if constexpr (L > 1) {
-      for (double* part = group; part < group + block; part += L) {
-        V rows[L];
-        HWY_UNROLL(8)
-        for (size_t i = 0; i < L; ++i) rows[i] = hn::LoadU(Tag(), part + i * block);
-        // Each round rotates the bits of (row, lane) by one place.
-        HWY_UNROLL(3)
-        for (size_t round = 1; round < L; round *= 2) {
-          V next[L];
-          HWY_UNROLL(4)
-          for (size_t i = 0; i < L / 2; ++i) {
-            next[i] = hn::ConcatEven(Tag(), rows[2 * i + 1], rows[2 * i]);
-            next[i + L / 2] = hn::ConcatOdd(Tag(), rows[2 * i + 1], rows[2 * i]);
-          }
-          HWY_UNROLL(8)
-          for (size_t i = 0; i < L; ++i) rows[i] = next[i];
-        }
-        HWY_UNROLL(8)
-        for (size_t i = 0; i < L; ++i) hn::StoreU(rows[i], Tag(), part + i * block);
-      }
+  static HWY_INLINE void Transpose(double* group, size_t block) {
+    for (double* part = group; L > 1 && part < group + block; part += L) {
+      V rows[L];
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < L; ++i) rows[i] = hn::LoadU(Tag(), part + i * block);
+      TransposeRows<L>(rows);
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < L; ++i) hn::StoreU(rows[i], Tag(), part + i * block);
     }
-#endif
   }
 
   // One level of a subtree of `size` doubles, in which each node holds 2·half of them. The first is `node`.

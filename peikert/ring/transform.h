@@ -76,6 +76,10 @@ class FastTransform {
   virtual void LoadSlots(Words parts, FastVector& out) const = 0;
   // The sum of at most 2^23/n products, and at least one. `out` is none of the operands.
   virtual void Combine(std::span<const FastTerm> terms, FastVector& out) const = 0;
+  // Adds one more product to a result of Combine. Only plain doubles can: more limbs size a sum beforehand.
+  virtual void Accumulate(const FastTerm& /*term*/, FastVector& /*sum*/) const {
+    throw Error("only a transform in plain doubles can accumulate");
+  }
   // Takes a result of Combine to n times its coefficients.
   virtual void Inverse(FastVector& vector) const = 0;
 

@@ -1,5 +1,7 @@
 #include "offcenter/peikert/ring/doubles/kernels.h"
 
+#include <type_traits>
+
 #include "offcenter/sampler/core/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -8,13 +10,15 @@
 
 #include "offcenter/peikert/ring/butterflies-inl.h"
 #include "offcenter/peikert/ring/doubles/elementwise-inl.h"
+#include "offcenter/peikert/ring/doubles/plain_butterflies-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE {
 
 template <size_t L, size_t kLimbs>
 DoubleKernels DoubleKernelsWith() {
-  using B = Butterflies<L, DoubleArithmetic<L, kLimbs>>;
+  using B = std::conditional_t<kLimbs == 1 && L != 1, PlainButterflies<L>,
+                               Butterflies<L, DoubleArithmetic<L, kLimbs>>>;
   using E = Elementwise<L, kLimbs>;
   using Common = Elementwise<L, 1>;
   return {&Common::Measure,

@@ -138,6 +138,12 @@ class DoubleTransform final : public FastTransform {
     }
   }
 
+  void Accumulate(const FastTerm& term, FastVector& sum) const override {
+    if (kLimbs > 1) return FastTransform::Accumulate(term, sum);
+    std::get<Bounds>(sum.bounds).AddTerm(BoundsOf(*term.vector), BoundsOf(*term.factor), n_);
+    kernels_.multiply_add(term.vector->blocks.data(), term.factor->blocks.data(), n_, 0, sum.blocks.data());
+  }
+
   void Inverse(FastVector& vector) const override {
     auto& bounds = std::get<Bounds>(vector.bounds);
     kernels_.inverse(vector.blocks.data(), n_, twiddles_.view(), Magic(bounds.quantum()));

@@ -1,0 +1,135 @@
+// The levels of butterflies-inl.h for plain doubles, several at a time in registers. One level at a time
+// would wait for its stores. Each number goes through the same operations. Compiled once for each target.
+#if defined(OFFCENTER_RING_DOUBLES_PLAIN_BUTTERFLIES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef OFFCENTER_RING_DOUBLES_PLAIN_BUTTERFLIES_INL_H
+#undef OFFCENTER_RING_DOUBLES_PLAIN_BUTTERFLIES_INL_H
+#else
+#define OFFCENTER_RING_DOUBLES_PLAIN_BUTTERFLIES_INL_H
+#endif
+
+#include "offcenter/peikert/ring/butterflies-inl.h"
+#include "offcenter/peikert/ring/doubles/number-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace offcenter::internal::HWY_NAMESPACE {
+
+// For more than one lane.
+template <size_t L>
+struct PlainButterflies {
+  using Number = DoubleNumber<L, 1>;
+  using Tag = typename Number::Tag;
+  using V = typename Number::V;
+  static constexpr size_t kBlock = Number::kBlock;
+  // Blocks that fill half of the registers.
+  static constexpr size_t kRadix = L == 8 ? 8 : 4;
+
+  // The level with kNodes nodes over kCount blocks, and those below it. twiddle(nodes, i) is that of a
+  // level's node i.
+  template <bool kInverse, size_t kCount, size_t kNodes = 1, typename Twiddle>
+  static HWY_INLINE void Levels(V (&re)[kCount], V (&im)[kCount], const Twiddle& twiddle) {
+    if constexpr (kNodes < kCount) {
+      if (kInverse) Levels<kInverse, kCount, 2 * kNodes>(re, im, twiddle);
+      constexpr size_t kHalf = kCount / kNodes / 2;
+      const V zero = hn::Zero(Tag());
+      HWY_UNROLL(4)
+      for (size_t pair = 0; pair < kCount / 2; ++pair) {
+        const size_t i = pair / kHalf * 2 * kHalf + pair % kHalf;
+        const Number w = twiddle(kNodes, pair / kHalf);
+        const Number a = {re[i], im[i], zero, zero};
+        const Number given = {re[i + kHalf], im[i + kHalf], zero, zero};
+        const Number b = kInverse ? given : given.Times(w, zero);
+        const Number sum = a.Plus(b);
+        const Number difference = kInverse ? a.Minus(b).Times(w.Conjugate(), zero) : a.Minus(b);
+        re[i] = sum.re;
+        im[i] = sum.im;
+        re[i + kHalf] = difference.re;
+        im[i + kHalf] = difference.im;
+      }
+      if (!kInverse) Levels<kInverse, kCount, 2 * kNodes>(re, im, twiddle);
+    }
+  }
+
+  // Loads kCount blocks that lie `stride` doubles apart, calls work(re, im), and stores them again.
+  template <size_t kCount, typename Work>
+  static HWY_INLINE void InRegisters(double* first, size_t stride, const Work& work) {
+    V re[kCount];
+    V im[kCount];
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < kCount; ++i) {
+      re[i] = hn::LoadU(Tag(), first + i * stride);
+      im[i] = hn::LoadU(Tag(), first + i * stride + L);
+    }
+    work(re, im);
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < kCount; ++i) {
+      hn::StoreU(re[i], Tag(), first + i * stride);
+      hn::StoreU(im[i], Tag(), first + i * stride + L);
+    }
+  }
+
+  struct Shared {
+    HWY_INLINE Number operator()(size_t nodes, size_t i) const {
+      return Number::Broadcast(twiddles + 2 * (node * nodes + i));
+    }
+    const double* twiddles;
+    size_t node;
+  };
+
+  struct PerLane {
+    HWY_INLINE Number operator()(size_t nodes, size_t i) const {
+      return Number::Load(twiddles + (nodes - 1 + i) * kBlock);
+    }
+    const double* twiddles;
+  };
+
+  // The last 2·log₂ L levels, within L blocks.
+  template <bool kInverse>
+  struct Leaf {
+    HWY_INLINE void operator()(V (&re)[L], V (&im)[L]) const {
+      kInverse ? Levels<true>(re, im, per_lane) : Levels<false>(re, im, shared);
+      TransposeRows<L>(re);
+      TransposeRows<L>(im);
+      kInverse ? Levels<true>(re, im, shared) : Levels<false>(re, im, per_lane);
+    }
+    Shared shared;
+    PerLane per_lane;
+  };
+
+  template <bool kInverse, size_t kCount>
+  struct Top {
+    HWY_INLINE void operator()(V (&re)[kCount], V (&im)[kCount]) const { Levels<kInverse>(re, im, shared); }
+    Shared shared;
+  };
+
+  // Splits a node into kCount subtrees, or fewer if those would not fill a leaf. Depth first.
+  template <bool kInverse, size_t kCount = kRadix>
+  static void Subtree(double* data, size_t blocks, size_t node, Twiddles twiddles) {
+    if constexpr (kCount > 2) {
+      if (blocks < kCount * L) return Subtree<kInverse, kCount / 2>(data, blocks, node, twiddles);
+    }
+    const size_t each = blocks / kCount;
+    const Top<kInverse, kCount> top = {{twiddles.shared, node}};
+    for (size_t i = 0; !kInverse && i < each; ++i) InRegisters<kCount>(data + i * kBlock, each * kBlock, top);
+    for (size_t i = 0; i < kCount; ++i) {
+      Node<kInverse>(data + i * each * kBlock, each, node * kCount + i,
+                     {twiddles.shared, twiddles.per_lane + i * each / L * (L - 1) * kBlock});
+    }
+    for (size_t i = 0; kInverse && i < each; ++i) InRegisters<kCount>(data + i * kBlock, each * kBlock, top);
+  }
+
+  template <bool kInverse>
+  static void Node(double* data, size_t blocks, size_t node, Twiddles twiddles) {
+    if (blocks > L) return Subtree<kInverse>(data, blocks, node, twiddles);
+    InRegisters<L>(data, kBlock, Leaf<kInverse>{{twiddles.shared, node}, {twiddles.per_lane}});
+  }
+
+  template <bool kInverse>
+  static void Transform(double* data, size_t n, Twiddles twiddles, double /*magic*/) {
+    Node<kInverse>(data, n / L, 1, twiddles);
+  }
+};
+
+}  // namespace offcenter::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
