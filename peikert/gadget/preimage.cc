@@ -106,7 +106,8 @@ class GadgetPreimageSampler::Impl {
     const auto loan = BorrowWorkspace();
     Workspace& workspace = *loan;
     const internal::Modulus modulus(plan.gadget.q);
-    std::ranges::transform(target, workspace.target.begin(), [&](int64_t c) { return modulus.Reduce(c); });
+    std::ranges::transform(target, workspace.target.begin(),
+                           [&](int64_t c) { return c >= 0 && c < modulus.q() ? c : modulus.Reduce(c); });
     const Key key = KeyFor(workspace.target, variant, origin);
     const PreimageRequest request = {workspace.target, variant, origin.perturbation ? origin.key : key, key};
     if (fast && DrawFast(request, origin.perturbation, workspace.fast, out)) return;

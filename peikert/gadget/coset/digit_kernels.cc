@@ -103,31 +103,57 @@ size_t RoundFine(const RoundingBatch& batch, const double* y, const double* radi
       [&](size_t i) HWY_ATTR { return room - hn::LoadU(Reals(), radii + i); }, open);
 }
 
-void Weigh(const int64_t* values, double weight, size_t size, double* sums) {
-  const Reals d;
-  const auto rounder = hn::Set(d, kRounder);
+// Two sums, since one would wait for itself. vectors(i) and one(i) give the values from i on.
+template <typename Vectors, typename One>
+HWY_INLINE double SumOfSquares(size_t size, const Vectors& vectors, const One& one) {
+  auto even = hn::Zero(Reals());
+  auto odd = even;
   size_t i = 0;
-  for (; i + kLanes <= size; i += kLanes) {
-    const auto value =
-        hn::BitCast(d, hn::LoadU(Words(), values + i) + hn::BitCast(Words(), rounder)) - rounder;
-    hn::StoreU(hn::MulAdd(value, hn::Set(d, weight), hn::LoadU(d, sums + i)), d, sums + i);
+  for (; i + 2 * kLanes <= size; i += 2 * kLanes) {
+    const auto first = vectors(i);
+    const auto second = vectors(i + kLanes);
+    even = hn::MulAdd(first, first, even);
+    odd = hn::MulAdd(second, second, odd);
   }
-  for (; i < size; ++i) sums[i] += weight * static_cast<double>(values[i]);
+  double sum = i == 0 ? 0 : hn::GetLane(hn::SumOfLanes(Reals(), even + odd));
+  for (; i < size; ++i) {
+    const double value = one(i);
+    sum += value * value;
+  }
+  return sum;
 }
 
-void Add(const double* values, size_t size, int64_t* copy, int64_t* sums) {
+double Weigh(const int64_t* values, double weight, size_t size, double* sums) {
+  const Reals d;
+  const auto rounder = hn::Set(d, kRounder);
+  const auto weights = hn::Set(d, weight);
+  const auto vectors = [&](size_t i) HWY_ATTR {
+    const auto value =
+        hn::BitCast(d, hn::LoadU(Words(), values + i) + hn::BitCast(Words(), rounder)) - rounder;
+    hn::StoreU(hn::MulAdd(value, weights, hn::LoadU(d, sums + i)), d, sums + i);
+    return value;
+  };
+  return SumOfSquares(size, vectors, [&](size_t i) HWY_ATTR {
+    sums[i] += weight * static_cast<double>(values[i]);
+    return static_cast<double>(values[i]);
+  });
+}
+
+double Add(const double* values, size_t size, int64_t* copy, int64_t* sums) {
   const Words di;
   const auto rounder = hn::Set(Reals(), kRounder);
-  size_t i = 0;
-  for (; i + kLanes <= size; i += kLanes) {
-    const auto value = hn::BitCast(di, hn::LoadU(Reals(), values + i) + rounder) - hn::BitCast(di, rounder);
-    hn::StoreU(value, di, copy + i);
-    hn::StoreU(hn::LoadU(di, sums + i) + value, di, sums + i);
-  }
-  for (; i < size; ++i) {
+  const auto vectors = [&](size_t i) HWY_ATTR {
+    const auto value = hn::LoadU(Reals(), values + i);
+    const auto word = hn::BitCast(di, value + rounder) - hn::BitCast(di, rounder);
+    hn::StoreU(word, di, copy + i);
+    hn::StoreU(hn::LoadU(di, sums + i) + word, di, sums + i);
+    return value;
+  };
+  return SumOfSquares(size, vectors, [&](size_t i) HWY_ATTR {
     copy[i] = static_cast<int64_t>(values[i]);
     sums[i] += copy[i];
-  }
+    return values[i];
+  });
 }
 
 }  // namespace

@@ -35,11 +35,11 @@ struct DigitKernels {
   size_t (*round_coarse)(const RoundingBatch& batch, const float* y, uint16_t* open);
   size_t (*round_fine)(const RoundingBatch& batch, const double* y, const double* radii, uint16_t* open);
 
-  // The rest take any size, and integers below 2^51.
+  // The rest take any size, and integers below 2^51. They return the sum of the values' squares.
   // sums += weight·values.
-  void (*weigh)(const int64_t* values, double weight, size_t size, double* sums);
+  double (*weigh)(const int64_t* values, double weight, size_t size, double* sums);
   // copy = values, and sums += values.
-  void (*add)(const double* values, size_t size, int64_t* copy, int64_t* sums);
+  double (*add)(const double* values, size_t size, int64_t* copy, int64_t* sums);
 };
 
 }  // namespace offcenter::internal

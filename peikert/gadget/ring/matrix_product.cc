@@ -81,16 +81,49 @@ const MatrixProduct::Factors& MatrixProduct::FactorsAt(Precision precision) cons
   });
 }
 
+void MatrixProduct::Start(Workspace& workspace) const {
+  const auto grow = [](auto& items, size_t size) { items.resize(std::max(items.size(), size)); };
+  if (transforms_ == nullptr) return grow(workspace.numbers, matrix_->columns());
+  grow(workspace.columns, matrix_->columns());
+  grow(workspace.rows, matrix_->rows());
+  workspace.row_has_terms.assign(matrix_->rows(), false);
+}
+
 void MatrixProduct::Load(size_t column, const int64_t* coefficients, Precision precision,
-                         Workspace& workspace) const {
-  if (transforms_ == nullptr) {
-    if (workspace.numbers.size() <= column) workspace.numbers.resize(matrix_->columns());
-    workspace.numbers[column] = *coefficients;
-  } else if (column_is_used_[column]) {
-    if (workspace.columns.size() <= column) workspace.columns.resize(matrix_->columns());
-    transforms_->At(precision).Forward(transforms_->Measure(AsWords(coefficients)),
-                                       workspace.columns[column]);
+                         Workspace& workspace, std::optional<double> squares) const {
+  if (transforms_ == nullptr) workspace.numbers[column] = *coefficients;
+  if (!column_is_used_[column]) return;
+  const FastTransform& transform = transforms_->At(precision);
+  const Words words = AsWords(coefficients);
+  FastVector& slots = workspace.columns[precision == kPlain ? 0 : column];
+  transform.Forward(
+      squares ? Coefficients{.words = words, .norm = std::sqrt(*squares) * kBoundSlack, .is_narrow = true}
+              : transforms_->Measure(words),
+      slots);
+  if (precision != kPlain) return;
+  const Factors& factors = FactorsAt(precision);
+  for (size_t row = 0; row < matrix_->rows(); ++row) {
+    const FastTerm term = {&slots, &factors[row * matrix_->columns() + column]};
+    if (term.factor->blocks.empty()) continue;
+    if (workspace.row_has_terms[row]) {
+      transform.Accumulate(term, workspace.rows[row]);
+    } else {
+      transform.Combine({&term, 1}, workspace.rows[row]);
+      workspace.row_has_terms[row] = true;
+    }
   }
+}
+
+FastVector* MatrixProduct::SumOf(size_t row, Precision precision, Workspace& workspace) const {
+  if (precision == kPlain) return workspace.row_has_terms[row] ? &workspace.rows[row] : nullptr;
+  const FastFactor* factors = &FactorsAt(precision)[row * matrix_->columns()];
+  workspace.terms.clear();
+  for (size_t j = 0; j < matrix_->columns(); ++j) {
+    if (!factors[j].blocks.empty()) workspace.terms.push_back({&workspace.columns[j], &factors[j]});
+  }
+  if (workspace.terms.empty()) return nullptr;
+  transforms_->At(precision).Combine(workspace.terms, workspace.rows[0]);
+  return workspace.rows.data();
 }
 
 // Sixteen products fit in 128 bits, and their sums go on in three words.
@@ -115,23 +148,18 @@ Words MatrixProduct::RowOfNumbers(size_t row, Workspace& workspace) const {
 std::optional<Words> MatrixProduct::Row(size_t row, Precision precision, Workspace& workspace) const {
   if (transforms_ == nullptr) return RowOfNumbers(row, workspace);
   const FastTransform& transform = transforms_->At(precision);
-  const FastFactor* factors = &FactorsAt(precision)[row * matrix_->columns()];
-  workspace.terms.clear();
-  for (size_t j = 0; j < matrix_->columns(); ++j) {
-    if (!factors[j].blocks.empty()) workspace.terms.push_back({&workspace.columns[j], &factors[j]});
-  }
+  FastVector* sum = SumOf(row, precision, workspace);
   const size_t degree = matrix_->degree();
-  if (workspace.terms.empty()) {
+  if (sum == nullptr) {
     workspace.words.assign(degree, 0);
     return Words{workspace.words.data(), 1};
   }
-  transform.Combine(workspace.terms, workspace.sum);
-  transform.Inverse(workspace.sum);
-  const Extent extent = transform.ExtentOf(workspace.sum);
+  transform.Inverse(*sum);
+  const Extent extent = transform.ExtentOf(*sum);
   if (!(extent.radius < 0.5L)) return std::nullopt;
   if (workspace.words.size() < degree * extent.width) workspace.words.resize(degree * extent.width);
   const MutableWords words = {workspace.words.data(), extent.width};
-  transform.Split(workspace.sum, words, nullptr);
+  transform.Split(*sum, words, nullptr);
   return words;
 }
 

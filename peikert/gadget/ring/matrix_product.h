@@ -34,10 +34,12 @@ class MatrixProduct {
  public:
   // It serves any product, and grows as it needs to.
   struct Workspace {
+    // In plain doubles each entry of the vector goes into all the rows' sums while it is in the cache.
     std::vector<FastVector> columns;
+    std::vector<FastVector> rows;
+    std::vector<bool> row_has_terms;
     SecretArray<int64_t> numbers;  // in their place at N = 1
     std::vector<FastTerm> terms;
-    FastVector sum;
     SecretArray<uint64_t> words;
   };
 
@@ -51,8 +53,11 @@ class MatrixProduct {
   // Builds now what the first product at that precision would.
   void Prepare(Precision precision) const;
 
-  // Takes the N coefficients of one entry of the vector.
-  void Load(size_t column, const int64_t* coefficients, Precision precision, Workspace& workspace) const;
+  void Start(Workspace& workspace) const;
+  // Takes the N coefficients of one entry of the vector. A caller who knows them to be below 2^51 may give
+  // the sum of their squares, as doubles add it up.
+  void Load(size_t column, const int64_t* coefficients, Precision precision, Workspace& workspace,
+            std::optional<double> squares = std::nullopt) const;
   // Once all are loaded: the N integers of one entry of the product, which last until the next call. Empty if
   // the precision is too low for this vector.
   std::optional<Words> Row(size_t row, Precision precision, Workspace& workspace) const;
@@ -63,6 +68,7 @@ class MatrixProduct {
              const Take& take) const {
     size_t row = first_row;
     for (Precision precision = PrecisionFor(LargestNorm(vector)); row < matrix_->rows(); ++precision.limbs) {
+      Start(workspace);
       for (size_t j = 0; j < matrix_->columns(); ++j)
         Load(j, &vector[j * matrix_->degree()], precision, workspace);
       for (; row < matrix_->rows(); ++row) {
@@ -78,6 +84,8 @@ class MatrixProduct {
 
   const Factors& FactorsAt(Precision precision) const;
   long double LargestNorm(std::span<const int64_t> vector) const;
+  // Null if the row is zero.
+  FastVector* SumOf(size_t row, Precision precision, Workspace& workspace) const;
   Words RowOfNumbers(size_t row, Workspace& workspace) const;
 
   std::shared_ptr<const PolyMatrix> matrix_;

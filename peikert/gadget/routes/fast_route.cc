@@ -11,6 +11,18 @@ double Root(const mpq_class& variance) { return std::sqrt(variance.get_d()); }
 // A longer polynomial comes less than once in 10^13, and then costs only time.
 long double UsualNorm(double sigma, size_t degree) { return sigma * (std::sqrt(degree) + 8); }
 
+// False unless all are from -2^61 to 2^61 - 1, so that the sum of two fits in a word.
+bool CopyIfSmall(Words values, size_t count, int64_t* out) {
+  if (values.width > 1 && MagnitudeBits(values, count) > 61) return false;
+  uint64_t any = 0;
+  for (size_t m = 0; m < count; ++m) {
+    const uint64_t word = values.data[m * values.width];
+    any |= word + (uint64_t{1} << 61);
+    out[m] = static_cast<int64_t>(word);
+  }
+  return any >> 62 == 0;
+}
+
 }  // namespace
 
 FastPreimage::Workspace::Workspace(const GadgetPublicKey& key)
@@ -58,6 +70,7 @@ void FastPreimage::DrawBottom(const Key& key, std::span<int64_t> bottom, Shares&
   const size_t k = key_.digits();
   double* sums = workspace.sums.data();
   shares.inner.assign(key_.target_size(), 0);
+  trapdoor_.Start(workspace.trapdoor);
   Rng rng(key);
   // The Ziggurat is at its best with a few hundred draws a call, and each polynomial while it is in the
   // cache.
@@ -67,14 +80,14 @@ void FastPreimage::DrawBottom(const Key& key, std::span<int64_t> bottom, Shares&
     const std::span<int64_t> rest = bottom.subspan(column * degree);
     if (column % columns_at_once == 0)
       plan_.bottom_perturbation.Sample(rng, rest.first(std::min(rest.size(), columns_at_once * degree)));
-    trapdoor_.Load(column, rest.data(), bottom_precision_, workspace.trapdoor);
 
     const size_t digit = column % k;
     if (digit % group_size_ == 0) {
       std::fill_n(sums, degree, 0);
       weight = 1;
     }
-    digits_.kernels().weigh(rest.data(), weight, degree, sums);
+    const double squares = digits_.kernels().weigh(rest.data(), weight, degree, sums);
+    trapdoor_.Load(column, rest.data(), bottom_precision_, workspace.trapdoor, squares);
     weight *= static_cast<double>(key_.base());
     if ((digit + 1) % group_size_ != 0 && digit + 1 != k) continue;
     const Modulus::Factor power = group_powers_[digit / group_size_];
@@ -88,8 +101,7 @@ bool FastPreimage::FinishProduct(Precision precision, Workspace& workspace) cons
   const size_t degree = key_.degree();
   for (size_t row = 0; row < key_.top_columns(); ++row) {
     const std::optional<Words> words = trapdoor_.Row(row, precision, workspace.trapdoor);
-    if (!words || MagnitudeBits(*words, degree) > 61) return false;
-    CopyWords(*words, degree, {reinterpret_cast<uint64_t*>(&workspace.top[row * degree]), 1});
+    if (!words || !CopyIfSmall(*words, degree, &workspace.top[row * degree])) return false;
   }
   return true;
 }
@@ -101,8 +113,7 @@ bool FastPreimage::Perturb(const Key& key, std::span<int64_t> p, Shares& shares,
   workspace.center.AssignUnkeyed(pull);
   plan_.DrawTop(workspace.center, key, workspace.drawn);
   const IntegerVector& drawn = workspace.drawn;
-  if (MagnitudeBits({drawn.data().data(), drawn.words()}, drawn.size()) > 61) return false;
-  drawn.CopyTo(p.first(pull.size()));
+  if (!CopyIfSmall({drawn.data().data(), drawn.words()}, drawn.size(), p.data())) return false;
   for (size_t m = 0; m < pull.size(); ++m) pull[m] = p[m] - pull[m];
   shares.outer.resize(key_.target_size());
   outer_.Apply(pull, shares.outer, workspace.modular);
@@ -138,13 +149,15 @@ bool FastPreimage::Complete(const PreimageRequest& request, const Shares& shares
   const auto take_digit = [&](size_t digit, const double* z) {
     for (size_t row = 0; row < rank; ++row) {
       const size_t column = row * k + digit;
-      digits_.kernels().add(z + row * degree, degree, workspace.term.data(), bottom + column * degree);
-      trapdoor_.Load(column, workspace.term.data(), digit_precision_, workspace.trapdoor);
+      const double squares =
+          digits_.kernels().add(z + row * degree, degree, workspace.term.data(), bottom + column * degree);
+      trapdoor_.Load(column, workspace.term.data(), digit_precision_, workspace.trapdoor, squares);
     }
   };
 
   FastDigits::State& state = workspace.digits;
   digits_.Start(Syndrome(request, shares, x.subspan(key_.columns() * degree), workspace), state);
+  trapdoor_.Start(workspace.trapdoor);
   Rng rng = request.DigitStream();
   for (size_t step = 0; step < k; ++step) {
     const FastDigits::Source source = {rng, rng.position(), sizeof(uint32_t)};
