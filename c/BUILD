@@ -14,6 +14,7 @@ offcenter_library(
         "//catalogue",
         "//peikert",
         "//peikert:convert",
+        "//peikert/gadget",
         "//peikert/plain",
         "//sampler/core:memory",
         "//store",

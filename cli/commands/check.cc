@@ -5,6 +5,7 @@
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
 #include "offcenter/cli/commands/commands.h"
+#include "offcenter/cli/commands/gadget_commands.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/input/streamed.h"
 #include "offcenter/cli/output/console.h"
@@ -90,7 +91,11 @@ CheckReport CheckVectors(const Arguments& arguments, const Width& width, InputFi
     throw InvalidArgument("--key needs the --targets that the vectors answer, or a --coset or --center");
   }
   std::optional<NtruKey> key;
-  if (arguments.Has("--key")) key = ReadKey(arguments);
+  if (given("--key")) {
+    const KeyFile key_file(arguments);
+    if (key_file.is_gadget()) return CheckGadgetPreimages(arguments, key_file, width, file, rate);
+    key = key_file.Ntru();
+  }
   std::vector<std::string> notes;
   const Basis basis = key ? key->ToBasis() : ReadBasis(arguments, notes);
   const Center center = ReadCenter(arguments, basis, notes);
@@ -131,6 +136,7 @@ void Run(const Arguments& arguments) {
   arguments.RequireAtMostOne({"--center", "--coset", "--centers", "--cosets", "--targets"});
   if (!arguments.Has("--basis")) arguments.Forbid({"--reduce"}, "needs --basis");
   if (!arguments.Has("--key")) arguments.Forbid({"--targets"}, "needs --key");
+  if (!arguments.Has("--key")) ForbidGadgetFlags(arguments);
   const Width width = RequireWidth(arguments);
   const double rate =
       arguments.Has("--alpha") ? arguments.Number("--alpha").ToDouble() : kDefaultFalseAlarmRate;
@@ -174,12 +180,13 @@ Command CheckCommand() {
             {{"--g", "FILE", "The ideal (g)"},
              {"--basis", "FILE", "A matrix of integers or polynomials, whose rows span the lattice"},
              {"--reduce", "", "LLL-reduce it first, as peikert --reduce does"},
-             {"--key", "FILE", "An NTRU key"},
+             {"--key", "FILE", "An NTRU key or a gadget key"},
              {"--targets", "FILE", "With --key: the target of each preimage, in the same order"},
              {"--coset", "FILE", "The vectors are from this integer vector plus the lattice, around 0"},
              {"--centers", "FILE", "The center of each vector, one a row"},
              {"--cosets", "FILE", "The coset of each vector, one a row"},
              {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}},
+           GadgetFlags(),
            {"Output",
             {{"--output", "FILE", "The report; standard output by default"},
              {"--chart", "FILE", "Also write the histogram as SVG"}}}},

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/input/key_file.h"
-#include "offcenter/peikert/ntru/key_format.h"
 
 namespace offcenter::cli {
 namespace {
@@ -88,16 +86,6 @@ Center ReadCenter(const Arguments& arguments, const Basis& basis, std::vector<st
   const std::vector<Rational> numbers = coset ? std::vector<Rational>() : ReadVector<Rational>(file, shape);
   notes.insert(notes.end(), file.notes().begin(), file.notes().end());
   return About(file.name(), [&] { return coset ? Center::Coset(integers) : Center::Around(numbers); });
-}
-
-NtruKey ReadKey(const Arguments& arguments) {
-  InputFile file(arguments.Text("--key"));
-  const std::string bytes = ReadKeyFile(file, kMaxNtruKeyBytes);
-  NtruKey key = About(file.name(), [&] { return ParseNtruKey(bytes); });
-  if (ReadDegree(arguments).value_or(key.degree()) != key.degree()) {
-    throw InvalidArgument("--n must be the key's N, which is " + std::to_string(key.degree()));
-  }
-  return key;
 }
 
 size_t VectorsInPiece(size_t dimension, const Width& width) {

@@ -33,8 +33,6 @@ IntegerMatrix IntegersOf(const PolynomialMatrix& rows, const std::string& user);
 // From --g or --basis, and from --center or --coset. They add what the reader noted to `notes`.
 Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes);
 Center ReadCenter(const Arguments& arguments, const Basis& basis, std::vector<std::string>& notes);
-// From --key: JSON, or Falcon's encoded secret key.
-NtruKey ReadKey(const Arguments& arguments);
 
 // How many vectors make one piece of a run.
 size_t VectorsInPiece(size_t dimension, const Width& width);

@@ -5,6 +5,7 @@
 #include "offcenter/catalogue/published_width.h"
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/commands/commands.h"
+#include "offcenter/cli/commands/gadget_commands.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/rows.h"
 #include "offcenter/cli/output/console.h"
@@ -30,15 +31,8 @@ struct Answering {
     const size_t count = run.size();
     const size_t degree = sampler.degree();
     targets.resize(count * degree);
-    for (size_t i = 0; i < count; ++i) {
-      const IntegerVector& target = run[i];
-      const std::span<int64_t> place = std::span(targets).subspan(i * degree, degree);
-      if (target.words() == 1) {
-        target.CopyTo(place);
-      } else {
-        target.Residues(sampler.public_key().q(), place);
-      }
-    }
+    for (size_t i = 0; i < count; ++i)
+      CopyTarget(run[i], sampler.public_key().q(), std::span(targets).subspan(i * degree, degree));
     if (preimages.size() < count) preimages.resize(count);
     sampler.SampleEachDerandomized(targets, seed, std::span(preimages).first(count));
     for (size_t i = 0; i < count; ++i) out.AddVector(preimages[i]);
@@ -76,7 +70,9 @@ void Run(const Arguments& arguments) {
   const ResultOptions options = ReadResultOptions(arguments);
   const std::optional<Width> width = ReadWidth(arguments);
   const Seed seed = ReadSeed(arguments);
-  const NtruKey key = ReadKey(arguments);
+  const KeyFile key_file(arguments);
+  if (key_file.is_gadget()) return RunGadgetPreimage(arguments, key_file);
+  const NtruKey key = key_file.Ntru();
   std::vector<std::string> notes;
   WarnAboutSmoothing(method.options, notes);
   if (arguments.Has("--least-sigma"))
@@ -105,7 +101,7 @@ void Run(const Arguments& arguments) {
 }  // namespace
 
 Command PreimageCommand() {
-  return {"preimage", "For each target u, draw short s1, s2 with s1 + s2 h = u mod q under an NTRU key",
+  return {"preimage", "For each target u, draw a short preimage mod q under an NTRU key or a gadget key",
           "offcenter preimage --key key.json --targets targets.txt --seed-file secret.hex",
           WithLatticeSamplerFlags(
               {{"Key and targets (with one seed, a target always gets the same answer)",
@@ -117,6 +113,7 @@ Command PreimageCommand() {
                  ShardFlag(),
                  ResumeFlag()}},
                WidthFlags(),
+               GadgetFlags(),
                ReportFlags(),
                SeedFlags(),
                OutputFlags()},

@@ -1,0 +1,152 @@
+/* Gadget trapdoors in the C interface (C99), under the rules at the head of offcenter.h. docs/gadget.md has
+ * the mathematics. A matrix is its polynomials row by row, and a polynomial is N coefficients with the
+ * constant term first. The settings are "security" and "smoothing". */
+#ifndef OFFCENTER_C_GADGET_H_
+#define OFFCENTER_C_GADGET_H_
+
+#include "offcenter/c/offcenter.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Z_q[x]/(x^N+1), for any q from 2 to 2^62. It takes any integers and gives residues in [0, q). ---- */
+
+typedef struct offcenter_ring offcenter_ring;
+
+OFFCENTER_CHECKED offcenter_ring_new(offcenter_ring** ring, size_t degree, int64_t q);
+void offcenter_ring_free(offcenter_ring* ring);
+/* A rows×inner matrix times an inner×columns one. All three are 1 for two polynomials. */
+OFFCENTER_CHECKED offcenter_ring_multiply(const offcenter_ring* ring, size_t rows, size_t inner,
+                                          size_t columns, const int64_t* a, const int64_t* b, int64_t* out);
+/* Of a size×size matrix. It fails with OFFCENTER_INVALID_ARGUMENT if there is none. */
+OFFCENTER_CHECKED offcenter_ring_inverse(const offcenter_ring* ring, size_t size, const int64_t* a,
+                                         int64_t* out);
+/* `count` uniform polynomials: from the source, or as a public function of the purpose and the message. */
+OFFCENTER_CHECKED offcenter_ring_uniform(const offcenter_ring* ring, offcenter_rng* rng, int64_t* out,
+                                         size_t count);
+OFFCENTER_CHECKED offcenter_ring_hash(const offcenter_ring* ring, const char* purpose, const void* message,
+                                      size_t message_size, int64_t* out, size_t count);
+
+/* ---- Keys: a public A, and with a secret key also the trapdoor R ---- */
+
+typedef struct offcenter_gadget_key offcenter_gadget_key;
+
+/* `trapdoor_width` may be NULL, for σ = 3.2. */
+OFFCENTER_CHECKED offcenter_gadget_key_generate(offcenter_gadget_key** key, size_t degree, int64_t q,
+                                                size_t rank, int64_t base,
+                                                const offcenter_width* trapdoor_width, offcenter_rng* rng);
+/* From the caller's d×d matrix Â and 2d×dk matrix R. `r_count` is the number of R's coefficients. */
+OFFCENTER_CHECKED offcenter_gadget_key_new(offcenter_gadget_key** key, size_t degree, int64_t q, size_t rank,
+                                           int64_t base, const int64_t* a_hat, const int64_t* r,
+                                           size_t r_count);
+/* The same key without R. */
+OFFCENTER_CHECKED offcenter_gadget_key_public(offcenter_gadget_key** key, const offcenter_gadget_key* from);
+/* The JSON of `offcenter keygen --gadget`, secret or public. Only its owner can read a secret key's file. */
+OFFCENTER_CHECKED offcenter_gadget_key_parse(offcenter_gadget_key** key, const char* text, size_t size);
+OFFCENTER_CHECKED offcenter_gadget_key_load(offcenter_gadget_key** key, const char* path);
+OFFCENTER_CHECKED offcenter_gadget_key_save(const offcenter_gadget_key* key, const char* path);
+void offcenter_gadget_key_free(offcenter_gadget_key* key);
+
+typedef struct {
+  size_t degree;  /* N */
+  size_t rank;    /* d */
+  size_t digits;  /* k */
+  size_t columns; /* m */
+  int64_t q;
+  int64_t base;
+  int is_secret;
+} offcenter_gadget_shape;
+
+OFFCENTER_CHECKED offcenter_gadget_key_shape(const offcenter_gadget_key* key, offcenter_gadget_shape* out);
+OFFCENTER_CHECKED offcenter_gadget_key_trapdoor(const offcenter_gadget_key* key, offcenter_integers* out);
+
+/* A tag H and an extension B, for the matrix [Ā | H·G - Ā·R | B]. Wherever one is taken, NULL means A itself.
+ */
+typedef struct offcenter_gadget_variant offcenter_gadget_variant;
+
+/* `tag_size` is 0 for no tag, 1 for a polynomial h with H = h·I, or d for a matrix. B has d rows, and may
+ * have no columns. It fails with OFFCENTER_INVALID_ARGUMENT if the tag has no inverse mod q. */
+OFFCENTER_CHECKED offcenter_gadget_variant_new(offcenter_gadget_variant** variant,
+                                               const offcenter_gadget_key* key, const int64_t* tag,
+                                               size_t tag_size, const int64_t* extension,
+                                               size_t extension_columns);
+void offcenter_gadget_variant_free(offcenter_gadget_variant* variant);
+
+/* That matrix, and its product with x mod q. */
+OFFCENTER_CHECKED offcenter_gadget_key_matrix(const offcenter_gadget_key* key,
+                                              const offcenter_gadget_variant* variant,
+                                              offcenter_integers* out);
+OFFCENTER_CHECKED offcenter_gadget_key_image(const offcenter_gadget_key* key,
+                                             const offcenter_gadget_variant* variant,
+                                             const offcenter_integers* x, offcenter_integers* out);
+/* Sets `valid` to whether that is the target's dN integers mod q and ‖x‖ ≤ max_norm, and to 0 on a failure.
+ */
+OFFCENTER_CHECKED offcenter_gadget_key_verify(const offcenter_gadget_key* key,
+                                              const offcenter_gadget_variant* variant, const int64_t* target,
+                                              const offcenter_integers* x, offcenter_number max_norm,
+                                              int* valid);
+
+/* ---- Preimages. `bottom` is NULL, or a second width for all but the top 2d polynomials. ---- */
+
+typedef struct offcenter_gadget offcenter_gadget;
+
+/* The σ that serves all generated keys of these parameters, and this secret key's own least one. */
+OFFCENTER_CHECKED offcenter_gadget_published_sigma(const offcenter_gadget_key* key,
+                                                   const offcenter_width* bottom,
+                                                   const offcenter_setting* settings, size_t setting_count,
+                                                   mpq_ptr out);
+OFFCENTER_CHECKED offcenter_gadget_least_sigma(const offcenter_gadget_key* key, const offcenter_width* bottom,
+                                               const offcenter_setting* settings, size_t setting_count,
+                                               mpq_ptr out);
+OFFCENTER_CHECKED offcenter_gadget_new(offcenter_gadget** sampler, const offcenter_gadget_key* key,
+                                       offcenter_width width, const offcenter_width* bottom,
+                                       const offcenter_setting* settings, size_t setting_count);
+void offcenter_gadget_free(offcenter_gadget* sampler);
+OFFCENTER_CHECKED offcenter_gadget_distance_log2(const offcenter_gadget* sampler, double* out);
+OFFCENTER_CHECKED offcenter_gadget_ratio_log2(const offcenter_gadget* sampler, double* out);
+
+/* One preimage after another for `count` targets of dN integers, and the same as one call each would give on
+ * any number of threads. Never hand out two for one target under one matrix: salt it, or use the second form,
+ * whose seed is as secret as the key. */
+OFFCENTER_CHECKED offcenter_gadget_sample(const offcenter_gadget* sampler,
+                                          const offcenter_gadget_variant* variant, const int64_t* targets,
+                                          size_t count, offcenter_rng* rng, offcenter_integers* out,
+                                          int threads);
+OFFCENTER_CHECKED offcenter_gadget_derandomized(const offcenter_gadget* sampler,
+                                                const offcenter_gadget_variant* variant,
+                                                const int64_t* targets, size_t count, const uint8_t seed[32],
+                                                offcenter_integers* out, int threads);
+
+/* A preimage in two halves. The second uses the perturbation up, which must still be freed. */
+typedef struct offcenter_gadget_perturbation offcenter_gadget_perturbation;
+
+OFFCENTER_CHECKED offcenter_gadget_perturb(offcenter_gadget_perturbation** perturbation,
+                                           const offcenter_gadget* sampler, offcenter_rng* rng);
+OFFCENTER_CHECKED offcenter_gadget_complete(const offcenter_gadget* sampler,
+                                            const offcenter_gadget_variant* variant, const int64_t* target,
+                                            offcenter_gadget_perturbation* perturbation,
+                                            offcenter_integers* out);
+void offcenter_gadget_perturbation_free(offcenter_gadget_perturbation* perturbation);
+
+/* ---- The gadget's coset sampler: z in Z^k with Σ base^i·z_i = v mod q ---- */
+
+typedef struct offcenter_gadget_coset offcenter_gadget_coset;
+
+OFFCENTER_CHECKED offcenter_gadget_coset_least_sigma(int64_t q, int64_t base,
+                                                     const offcenter_setting* settings, size_t setting_count,
+                                                     mpq_ptr out);
+OFFCENTER_CHECKED offcenter_gadget_coset_new(offcenter_gadget_coset** sampler, int64_t q, int64_t base,
+                                             offcenter_width width, const offcenter_setting* settings,
+                                             size_t setting_count);
+void offcenter_gadget_coset_free(offcenter_gadget_coset* sampler);
+OFFCENTER_CHECKED offcenter_gadget_coset_distance_log2(const offcenter_gadget_coset* sampler, double* out);
+/* The k digits of each value in turn. */
+OFFCENTER_CHECKED offcenter_gadget_coset_sample(const offcenter_gadget_coset* sampler, const int64_t* values,
+                                                size_t count, offcenter_rng* rng, offcenter_integers* out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

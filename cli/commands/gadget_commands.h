@@ -1,0 +1,14 @@
+// What `preimage` and `check` do with a gadget key.
+#pragma once
+
+#include "offcenter/check/report.h"
+#include "offcenter/cli/commands/gadget_flags.h"
+#include "offcenter/cli/input/input_file.h"
+
+namespace offcenter::cli {
+
+void RunGadgetPreimage(const Arguments& arguments, const KeyFile& key_file);
+CheckReport CheckGadgetPreimages(const Arguments& arguments, const KeyFile& key_file, const Width& width,
+                                 InputFile& file, double rate);
+
+}  // namespace offcenter::cli

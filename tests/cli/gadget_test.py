@@ -1,0 +1,101 @@
+"""Gadget keys in `keygen`, `preimage` and `check`."""
+
+import json
+import os
+import random
+import re
+from pathlib import Path
+
+import command
+from case import SEED, Case, from_npy, integers, npy, product
+
+Q = 12289
+
+
+def lines(rows):
+    return "".join(" ".join(map(str, row)) + "\n" for row in rows)
+
+
+class GadgetTest(Case):
+    def setUp(self):
+        super().setUp()
+        flags = f"keygen --gadget --n 4 --q {Q} --rank 2 --base 8 -o key --public-key public"
+        self.made = command.attempt(*flags.split(), *SEED)
+        self.key = json.loads(Path("key").read_text())
+        source = random.Random(1)
+        self.targets = [[source.randrange(Q) for _ in range(8)] for _ in range(300)]
+        self.write("targets", lines(self.targets))
+        self.preimage = ["preimage", "--key", "key", "--targets", "targets", *SEED]
+
+    def image(self, rows, x):
+        terms = [[product(entry, x[4 * j : 4 * j + 4]) for j, entry in enumerate(row)] for row in rows]
+        return [sum(column) % Q for row in terms for column in zip(*row, strict=True)]
+
+    def test_the_key_file(self):
+        self.assertEqual(os.stat("key").st_mode & 0o077, 0)
+        self.assertEqual(json.loads(Path("public").read_text()), {k: v for k, v in self.key.items() if k != "R"})
+        for j in range(10):
+            column = [c for row in self.key["R"] for c in row[j]] + [int(m == 4 * j) for m in range(40)]
+            self.assertEqual(self.image(self.key["A"], column), [8 ** (j % 5) * (m == j // 5 * 4) for m in range(8)])
+
+    def test_the_default_width_is_the_published_one_or_else_the_least(self):
+        published = re.search(r"sigma = [\d.]+", self.made.stderr)[0]
+        self.assertIn("published width, " + published, command.attempt(*self.preimage).stderr)
+        self.assertIn("published_sigma: " + published[8:], command.run(*self.preimage, "--describe"))
+        least = command.run(*self.preimage, "--least-sigma").strip()
+        self.assert_refused([*self.preimage, "--sigma", "50"], "the least sigma is " + least)
+        del self.key["singular_bound"]
+        self.write("key", json.dumps(self.key, indent=1).encode("utf-16"))
+        self.assertIn("least safe width, sigma = " + least, command.attempt(*self.preimage).stderr)
+
+    def test_a_tag_and_an_extension(self):
+        h, b = [5, 0, -1, 7], [[[1, 2, 3, 4]], [[5, 6, 7, 8]]]
+        flags = ["--tag", self.write("tag", "7*x^3 - x^2 + 5"), "--extension", self.write("b", str(b))]
+        rows = [row + more for row, more in zip(self.key["A"], b, strict=True)]
+        for j in range(10):
+            entry = rows[j // 5][4 + j]
+            entry[:] = [c + 8 ** (j % 5) * (h[m] - (m == 0)) for m, c in enumerate(entry)]
+        answers = command.run(*self.preimage, *flags).splitlines()
+        self.assertEqual([self.image(rows, integers(line)) for line in answers[:5]], self.targets[:5])
+
+    def test_arrays_threads_and_shards_give_the_same(self):
+        text = command.run(*self.preimage)
+        self.assertEqual(text, "".join(command.run(*self.preimage, "--shard", f"{i}/2") for i in range(2)))
+        self.write("targets", npy([c for target in self.targets for c in target], (300, 8)))
+        shape, values = from_npy(self.binary(*self.preimage, "--format", "npy", "--threads", "2"))
+        self.assertEqual((shape, values), ((300, 56), integers(text)))
+
+    def test_check(self):
+        flags = ["--sigma", "3000", "--bottom-s", "100", "--tag", self.write("tag", "1 2 3 4")]
+        self.write("x", command.run(*self.preimage, *flags))
+        check = ["check", "--targets", "targets", "x", "--key"]
+        self.assertIn("digits", command.run(*check, "key", *flags, "--chart", "chart.svg"))
+        self.assertIn("has no R", command.run(*check, "public", *flags))
+        for wrong, test in ((flags[:4], "equation"), (["--sigma", "3400", *flags[2:]], "top variance")):
+            done = command.attempt(*check, "key", *wrong)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(test, done.stderr)
+        self.write("targets", lines(self.targets[1:]))
+        self.assert_refused([*check, "key", *flags], "fewer targets")
+
+    def test_refusals(self):
+        keygen = ["keygen", "--n", "4", "--q", "17"]
+        command.run(*keygen, "-o", "ntru", *SEED)
+        for args, cause in (
+            ([*keygen, "--rank", "2"], "--rank needs --gadget"),
+            ([*keygen, "--gadget", "--base", "17"], "--base"),
+            ([*keygen, "--gadget", "--trapdoor-sigma", "0.1"], "0.3"),
+            (["keygen", "--gadget", "--n", "65536", "--q", "17", "--rank", "16"], "too large"),
+            ([*self.preimage, "--tag", self.write("tag", "-1479 0 1 0")], "tag: the tag is not invertible"),
+            ([*self.preimage, "--extension", self.write("b", "[[[1, 2, 3, 4]]]")], "rank is 2"),
+            ([*self.preimage, "--sampler", "klein"], "--sampler does not apply"),
+            ([*self.preimage, "--r", "3"], "--r does not apply"),
+            ([*self.preimage, "--n", "8"], "the key's N"),
+            ([*self.preimage, "--sigma", "2^60", "--format", "npy"], "may not fit"),
+            (["preimage", "--key", "public", "--targets", "targets"], "public key"),
+            (["preimage", "--key", "ntru", "--targets", "targets", "--tag", "tag"], "needs a gadget key"),
+            ([*self.preimage, "--tag", "tag", "-o", "tag"], "tag"),
+            (["check", "--sigma", "3", "--tag", "tag", "targets"], "needs a gadget key"),
+        ):
+            with self.subTest(args=args):
+                self.assert_refused(args, cause)
