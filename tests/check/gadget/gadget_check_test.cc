@@ -47,8 +47,7 @@ TEST(GadgetCheck, CatchesEachPlantedFaultThoughTheVariancesStayRight) {
   EXPECT_EQ(CheckTextbook(key, Fault::kNone, 3000).verdict, Verdict::kPass);
   ExpectCaught(CheckTextbook(key, Fault::kConjugatedFactor, 200), "top shape", "wrong conjugate");
   ExpectCaught(CheckTextbook(key, Fault::kMissingTranspose, 3000), "top shape", "wrong transpose");
-  ExpectCaught(CheckTextbook(KeyOf({.degree = 64, .q = 1000000007}), Fault::kDigitWidth, 1600), "digits",
-               "digit 5");
+  ExpectCaught(CheckTextbook(key, Fault::kDigitWidth, 600), "digits", "digit 5");
   const GadgetKey small = KeyOf({.degree = 8, .q = 4, .trapdoor_width = Width::Sigma(0.5)});
   ExpectCaught(CheckTextbook(small, Fault::kUnpulledTop, 300), "cross shape", "between the blocks");
 }

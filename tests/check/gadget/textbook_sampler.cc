@@ -10,6 +10,7 @@ namespace {
 using internal::Complex;
 
 constexpr double kEta = 2.2;
+constexpr double kDigitError = 1.5;
 
 double Draw(double sigma, double center, Rng& rng) {
   return static_cast<double>(Dynamic().SampleSigma(sigma, center, rng));
@@ -39,9 +40,13 @@ std::vector<double> TextbookSampler::TimesR(const std::vector<double>& bottom) c
 std::vector<double> TextbookSampler::TopNoise(Rng& rng) const {
   const double scale = 1 / (1 / gadget_variance_ - 1 / (sigma_ * sigma_));
   const auto normal = [&] { return Draw(1024, 0, rng) / 1024; };
+  double excess = 0;
+  for (size_t e = 0; fault_ == Fault::kDigitWidth && e < r_.size(); ++e)
+    excess += (kDigitError * kDigitError - 1) * gadget_variance_ * std::norm(r_[e]) /
+              static_cast<double>(r_.size());
   Slots noise(2 * slot_count_);
   for (size_t slot = 0; slot < slot_count_; ++slot) {
-    double first = sigma_ * sigma_ - kEta * kEta;
+    double first = sigma_ * sigma_ - kEta * kEta - excess;
     double second = first;
     Complex between;
     for (size_t e = slot; e < r_.size() / 2; e += slot_count_) {
@@ -71,7 +76,7 @@ void TextbookSampler::DrawDigits(int64_t value, Rng& rng, double* z) const {
   auto t = static_cast<double>(value);
   t += q * Draw(std::sqrt(gadget_variance_ * sum(key_.digits())) / q, -t / q, rng);
   for (size_t i = key_.digits() - 1; i > 0; --i) {
-    const double error = fault_ == Fault::kDigitWidth && i == 5 ? 1.5 : 1;
+    const double error = fault_ == Fault::kDigitWidth && i == 5 ? kDigitError : 1;
     z[i * key_.degree()] =
         Draw(error * std::sqrt(gadget_variance_ * sum(i) / sum(i + 1)), t * std::pow(b, i) / sum(i + 1), rng);
     t -= std::pow(b, i) * z[i * key_.degree()];

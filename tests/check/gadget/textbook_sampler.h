@@ -16,7 +16,7 @@ enum class Fault {
   kNone,
   kConjugatedFactor,  // the conjugate of L, where L·L* is the top perturbation's covariance
   kMissingTranspose,  // L* in its place
-  kDigitWidth,        // digit 5 is drawn 1.5 times too wide
+  kDigitWidth,        // digit 5 is 1.5 times too wide, and p₁ narrowed to keep the top block's variance
   kUnpulledTop,       // p₁ is drawn around 0
 };
 
