@@ -50,8 +50,8 @@ static void UseTheCosetSampler(offcenter_rng* rng, offcenter_integers* out, mpq_
 }
 
 /* The same key from its own Â and R, in two halves and under an extension. */
-static void UseOwnKey(const offcenter_gadget_key* open, const offcenter_gadget_key* secret, offcenter_rng* rng,
-                      offcenter_integers* x, mpq_t sigma) {
+static void UseOwnKey(const offcenter_gadget_key* open, const offcenter_gadget_key* secret,
+                      offcenter_rng* rng, offcenter_integers* x, mpq_t sigma) {
   offcenter_gadget_key* own;
   offcenter_gadget* sampler;
   offcenter_gadget_variant* variant;
@@ -70,7 +70,8 @@ static void UseOwnKey(const offcenter_gadget_key* open, const offcenter_gadget_k
   OK(offcenter_gadget_variant_new(&variant, open, kTag, 1, kTargets, 2));
   OK(offcenter_gadget_perturb(&perturbation, sampler, rng));
   OK(offcenter_gadget_complete(sampler, variant, kTargets, perturbation, x));
-  REQUIRE(offcenter_gadget_complete(sampler, variant, kTargets, perturbation, x) == OFFCENTER_INVALID_ARGUMENT);
+  REQUIRE(offcenter_gadget_complete(sampler, variant, kTargets, perturbation, x) ==
+          OFFCENTER_INVALID_ARGUMENT);
   OK(offcenter_gadget_key_verify(open, variant, kTargets, x, offcenter_double(2e4), &valid));
   REQUIRE(valid);
   OK(offcenter_gadget_key_verify(open, variant, kTargets + 1, x, offcenter_double(2e4), &valid));
