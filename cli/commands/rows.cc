@@ -84,6 +84,7 @@ void AnswerRows(const Arguments& arguments, RowRun run, RunName& name,
   }
   const bool counted = arguments.Has("--shard");
   bool whole = true;
+  run.results.records = source.reader.count();
   if (counted) {
     const uint64_t count = Source<T>(path, run).Skip(UINT64_MAX);
     source.range = ReadShard(arguments, count);

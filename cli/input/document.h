@@ -28,6 +28,9 @@ class Document {
 
   bool is_array() const { return array_ != nullptr; }
   bool is_array_of_floats() const { return is_array() && array_->holds_floats(); }
+  std::optional<uint64_t> CountVectors(size_t degree, size_t size) const {
+    return is_array() ? array_->CountVectors(degree, size) : std::nullopt;
+  }
   // The short cut of NpyRows::Take.
   template <typename T>
   bool TakeFromArray(size_t degree, std::span<T> out) {

@@ -24,6 +24,10 @@ const char* const kDamaged = "the .npy header is damaged; save the array again w
 template <typename Stored, typename T>
 bool Widen(const char* bytes, std::span<T> out) {
   T* const values = out.data();
+  if constexpr (std::is_same_v<Stored, int64_t>) {
+    std::memcpy(values, bytes, out.size_bytes());
+    return true;
+  }
   unsigned unfit = 0;
   for (size_t i = 0, size = out.size(); i < size; ++i) {
     Stored value;
@@ -159,12 +163,15 @@ const char* NpyRows::Peek(size_t count) {
   return data_.data() + data_used_;
 }
 
+std::optional<uint64_t> NpyRows::CountVectors(size_t degree, size_t size) const {
+  const bool fits = shape_.size() == 3 ? shape_[2] == degree && shape_[1] > 1 && shape_[1] * degree == size
+                                       : shape_.back() == size;
+  return fits ? std::optional(count_ / size) : std::nullopt;
+}
+
 template <typename T>
 bool NpyRows::Take(size_t degree, std::span<T> out) {
-  const bool fits = shape_.size() == 3
-                        ? shape_[2] == degree && shape_[1] > 1 && shape_[1] * degree == out.size()
-                        : shape_.back() == out.size();
-  if (!fits || next_ == count_) return false;
+  if (!CountVectors(degree, out.size()) || next_ == count_) return false;
   const char* const bytes = Peek(out.size());
   bool taken = false;
   if (holds_floats()) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,8 +24,10 @@ class NpyRows : public RowSource {
   bool Ready() const override { return true; }
 
   bool holds_floats() const { return kind_ == 'f'; }
-  // Takes the next row, or the next group of rows of `degree` numbers, if it has the size of `out` and each
-  // value is fit to be a T. Otherwise it takes nothing, and Next will tell why. T is int64_t or double.
+  // How many vectors of `size` numbers the array has, if each is one row, or one group of rows of `degree`.
+  std::optional<uint64_t> CountVectors(size_t degree, size_t size) const;
+  // Takes the next such vector, if each value is fit to be a T. Otherwise it takes nothing, and Next will
+  // tell why. T is int64_t or double.
   template <typename T>
   bool Take(size_t degree, std::span<T> out);
 

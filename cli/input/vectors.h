@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -36,6 +37,8 @@ class VectorReader {
   bool Next(IntegerVector& out);
   bool Next(Point& out);
 
+  // How many there are in all, if the file says so at its start.
+  std::optional<uint64_t> count() const { return document_.CountVectors(shape_.degree, size()); }
   bool Ready() const { return row_in_hand_ || document_.Ready(); }
   // What the last vector's numbers take beyond a machine word each.
   size_t long_bytes() const { return document_.held_bytes(); }

@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 
 import command
-from case import KEY, SEED, Case, from_npy, integers
+from case import KEY, SEED, Case, from_npy, integers, npy
 
 SAMPLE = ("sample", *SEED, "--sigma", "3")
 ENDLESS = ("--count", "1e15")
@@ -60,6 +60,15 @@ class OutputTest(Case):
                 self.assertTrue(from_npy(piped) == (shape, integers(command.run(*args))))
                 command.run(*args, "--format", "npy", "-o", "out")
                 self.assertTrue(Path("out").read_bytes() == piped)
+
+    def test_an_array_of_targets_needs_no_temporary_file(self) -> None:
+        args = [command.PATH, "preimage", *SEED, "--key", self.write("key", json.dumps(KEY)), "--s", "1e3"]
+        args += ["--format", "npy", "--targets", "-"]
+        piped = subprocess.run(
+            args, input=npy(range(12), (3, 4)), capture_output=True, env={**os.environ, "TMPDIR": "missing"}
+        )
+        text = subprocess.run(args, input=b"0 1 2 3\n4 5 6 7\n8 9 10 11", capture_output=True, check=True)
+        self.assertEqual(piped.stdout, text.stdout, piped.stderr)
 
     def test_a_late_refusal_keeps_the_old_file(self) -> None:
         self.write("out", "old")
