@@ -20,6 +20,7 @@ offcenter_library(
     deps = [
         "//bench:harness",
         "//sampler/dynamic",
+        "//sampler/hardened:isochronous",
         "//sampler/ziggurat",
     ],
 )

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "offcenter/sampler/dynamic/dynamic.h"
+#include "offcenter/sampler/hardened/isochronous.h"
 #include "offcenter/sampler/ziggurat/ziggurat.h"
 
 namespace offcenter::bench {
@@ -85,12 +86,38 @@ void AddDynamicForms(Suite& suite, int exponent) {
   }
 }
 
+void AddIsochronous(Suite& suite, double sigma, int security) {
+  Rng rng = Rng::FromSeed(1);
+  std::vector<double> centers(kBatch);
+  std::ranges::generate(centers, [&] { return std::uniform_real_distribution<double>(-1000, 1000)(rng); });
+  std::vector<int64_t> out(kBatch);
+  const auto add = [&](Mode mode, const char* form, auto draw) {
+    Row* row = suite.Add({.algorithm = "isochronous",
+                          .sigma = sigma,
+                          .mode = mode,
+                          .extra = {{"security", static_cast<double>(security)}, {"form", form}}});
+    if (row == nullptr) return;
+    const Isochronous sampler = TimeSetup(*row, [&] { return Isochronous(Width::Sigma(sigma), {security}); });
+    row->bytes = sampler.table_bytes();
+    suite.Time(*row, kBatch, [&] { draw(sampler); });
+  };
+  add(Mode::kBatch, "centered", [&](const Isochronous& sampler) { sampler.Sample(rng, out); });
+  add(Mode::kBatch, "doubles", [&](const Isochronous& sampler) { sampler.Sample(centers, rng, out); });
+  add(Mode::kSingle, "doubles", [&](const Isochronous& sampler) {
+    for (size_t i = 0; i < kBatch; ++i) out[i] = sampler.Sample(centers[i], rng);
+  });
+}
+
 }  // namespace
 
 void AddWideIntegerRows(Suite& suite) {
   suite.Section("Ziggurat, into an IntegerVector");
   for (const int exponent : {20, 49, 59, 60, 90, 120, 200, 300, 512, 1024, 2048, 4096})
     AddZiggurat(suite, exponent);
+  suite.Section("Isochronous, around 0 and with a new center each draw");
+  for (const double sigma : {1.5, 215.0, 0x1p24, 0x1p49}) {
+    for (const int security : {64, 128}) AddIsochronous(suite, sigma, security);
+  }
   suite.Section("Dynamic, with a new center each draw");
   for (const int exponent : {-2, 2, 32, 56}) AddDynamicForms(suite, exponent);
   suite.Section("Dynamic, at one width and center; set-up is the first draw");

@@ -66,6 +66,7 @@ offcenter_library(
     srcs = [
         "isochronous_inverter.cc",
         "isochronous_kernel.cc",
+        "lone_kernel.cc",
     ],
     hdrs = [
         "horner-inl.h",
@@ -85,11 +86,36 @@ offcenter_library(
 )
 
 offcenter_library(
+    name = "convolution",
+    srcs = [
+        "centered_kernel.cc",
+        "centered_table.cc",
+        "convolution.cc",
+        "convolution_plan.cc",
+    ],
+    hdrs = [
+        "centered_table.h",
+        "convolution.h",
+        "convolution_plan.h",
+    ],
+    deps = [
+        ":isochronous_table",
+        "//sampler/core:error",
+        "//sampler/core:numbers",
+        "//sampler/core:rng",
+        "//sampler/core:simd",
+        "//sampler/gaussian:cdf",
+        "//sampler/secret:lanes",
+    ],
+)
+
+offcenter_library(
     name = "isochronous",
     srcs = ["isochronous.cc"],
     hdrs = ["isochronous.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":convolution",
         ":isochronous_inverter",
         "//sampler/core:error",
         "//sampler/core:numbers",

@@ -17,7 +17,7 @@ const uint8_t* TakeBytes(void* rng, size_t count) { return static_cast<Rng*>(rng
 void Validate(const Width& width, const HardenedZigguratOptions& options) {
   RequireSigmaIn(width, "ziggurat-hardened", "1", "2^24",
                  "ziggurat goes down to 0.3 and lazy to 0.1, but neither is hardened",
-                 "ziggurat goes up to 2^4096, but is not hardened");
+                 "isochronous goes up to 2^49; ziggurat goes up to 2^4096, but is not hardened");
   internal::RequireSecurity(options.security);
   if (options.rectangles < HardenedZiggurat::kMinRectangles ||
       options.rectangles > HardenedZiggurat::kMaxRectangles ||

@@ -26,7 +26,8 @@ struct IsochronousOptions {
 
 class Isochronous {
  public:
-  // σ is from 1.2 to 64. The width and the options are public: building the table is not constant time.
+  // σ is from 1.2 to 2^49; above 64 a draw is a sum of narrow ones. The width and the options are public:
+  // building the table is not constant time.
   explicit Isochronous(const Width& width, const IsochronousOptions& options = {});
   // Copies share their data. A move is a copy, so that none is ever empty.
   Isochronous(const Isochronous&) = default;
@@ -48,14 +49,18 @@ class Isochronous {
   }
   int64_t Sample(long double center, Rng& rng) const = delete;
 
-  // Many draws around one exact center with |center| < 2^62. GMP reads the center once, in variable time; the
-  // draws are constant time.
+  // The draws around 0, several times faster.
+  void Sample(Rng& rng, std::span<int64_t> out) const;
+  // Many draws around one exact center with |center| < 2^62. GMP reads the center once, in variable time, and
+  // the time shows whether it is an integer; the draws are constant time.
   void Sample(const Rational& center, Rng& rng, std::span<int64_t> out) const;
   // A center of any size. GMP reads the center and forms the result, both in variable time.
   Integer Sample(const Rational& center, Rng& rng) const;
 
   const Width& width() const;
   int security() const;
+  // What one draw takes from the main stream.
+  size_t leading_bytes() const;
   // log₂ of the bound on the statistical distance of one draw; at most -security().
   double distance_log2() const;
   size_t table_bytes() const;

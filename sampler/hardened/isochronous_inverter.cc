@@ -14,6 +14,8 @@ namespace offcenter::internal {
 namespace {
 
 constexpr double kCenterLimit = 0x1p62;
+// So many cost less one by one than a pair of vectors does.
+constexpr size_t kMostLoneDraws = 2;
 
 [[noreturn]] void RefuseLargeCenter() {
   throw OutOfRange(
@@ -29,7 +31,8 @@ bool AnyUndecided(uint64_t flag) { return secret_word::Reveal(flag); }
 IsochronousInverter::IsochronousInverter(const Width& width, int security, const Tables* saved)
     : width_(width),
       table_(IsochronousTable::Build(width, security, saved)),
-      kernel_(ChooseIsochronousKernel()) {}
+      kernel_(ChooseIsochronousKernel()),
+      lone_kernel_(ChooseLoneKernel(table_)) {}
 
 void IsochronousInverter::RequireCenters(std::span<const double> centers) {
   // Without their signs, doubles are ordered as their bits are, with the infinities and NaNs last.
@@ -55,8 +58,17 @@ FixedCenter IsochronousInverter::Fix(const Rational& center) const {
   return fixed;
 }
 
+int64_t IsochronousInverter::Invert(const uint8_t* bytes, double center) const {
+  const int64_t draw = lone_kernel_(table_, bytes, std::bit_cast<uint64_t>(center));
+  return AnyUndecided(secret_word::IsZero(draw ^ kUndecided)) ? InvertExactly(bytes, center) : draw;
+}
+
 void IsochronousInverter::Invert(const uint8_t* bytes, std::span<const double> centers,
                                  std::span<int64_t> out) const {
+  if (out.size() <= kMostLoneDraws) {
+    for (size_t i = 0; i < out.size(); ++i) out[i] = Invert(bytes + i * table_.draw_bytes, centers[i]);
+    return;
+  }
   static constexpr FixedCenter kUnused;
   if (!AnyUndecided(kernel_(table_, bytes, centers.data(), kUnused, out.size(), out.data()))) return;
   for (size_t i = 0; i < out.size(); ++i) {

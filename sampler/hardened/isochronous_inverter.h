@@ -14,7 +14,7 @@ namespace offcenter::internal {
 
 class IsochronousInverter {
  public:
-  // The arguments must be within Isochronous's limits.
+  // For σ from 1.2 to 64.
   IsochronousInverter(const Width& width, int security, const Tables* saved = nullptr);
 
   // Throws unless every center is finite and below 2^62 in magnitude. It reveals only whether they all are.
@@ -23,6 +23,7 @@ class IsochronousInverter {
   FixedCenter Fix(const Rational& center) const;
 
   // `bytes` holds table().draw_bytes for each draw.
+  int64_t Invert(const uint8_t* bytes, double center) const;
   void Invert(const uint8_t* bytes, std::span<const double> centers, std::span<int64_t> out) const;
   void Invert(const uint8_t* bytes, const Rational& center, const FixedCenter& fixed,
               std::span<int64_t> out) const;
@@ -36,6 +37,7 @@ class IsochronousInverter {
   Width width_;
   IsochronousTable table_;
   IsochronousKernel kernel_;
+  LoneKernel lone_kernel_;
 };
 
 }  // namespace offcenter::internal

@@ -33,4 +33,9 @@ using IsochronousFractionKernel = uint64_t (*)(const IsochronousTable& table, co
 
 IsochronousFractionKernel ChooseIsochronousFractionKernel();
 
+// One draw, or kUndecided, around the double with these bits.
+using LoneKernel = int64_t (*)(const IsochronousTable& table, const uint8_t* bytes, uint64_t center_bits);
+
+LoneKernel ChooseLoneKernel(const IsochronousTable& table);
+
 }  // namespace offcenter::internal

@@ -84,6 +84,43 @@ uint64_t FillRows(const Polynomials& polynomials, IsochronousTable& table) {
   return error;
 }
 
+// After FillRows, which has bounded the sums. A sum keeps a bit for its sign, and one spare as there.
+void FillLone(const Polynomials& polynomials, IsochronousTable& table) {
+  constexpr int kLineWords = LoneTable::kLineWords;
+  LoneTable& lone = table.lone;
+  const uint64_t* threshold = table.thresholds.data();
+  for (int limb = table.limbs - 1; limb >= 0; --limb) {
+    for (int i = 0; i < table.thresholds_at[limb]; ++i) {
+      if (i % kLineWords == 0) lone.thresholds.emplace_back();
+      lone.thresholds.back().words[i % kLineWords] = *threshold++;
+    }
+  }
+  const auto coefficient = [&](int segment, size_t k) {
+    return k < polynomials[segment].size() ? polynomials[segment][k] : 0;
+  };
+  std::array<Integer, kSegments> sums;
+  int words = 1;
+  size_t place = 0;
+  for (size_t pair = (polynomials[0].size() + 1) / 2; pair-- > 0;) {
+    for (int segment = 0; segment < kSegments; ++segment) {
+      sums[segment] += abs(coefficient(segment, 2 * pair + 1)) + abs(coefficient(segment, 2 * pair));
+      while ((sums[segment] >> (64 * words - 2)) != 0) ++words;
+    }
+    ++lone.pairs_at.at(words);
+    for (int i = 0; i < 2 * words; ++i, place = (place + 1) % kLineWords) {
+      if (place == 0) lone.coefficients.resize(lone.coefficients.size() + kSegments);
+      LoneTable::Line* lines = &lone.coefficients[lone.coefficients.size() - kSegments];
+      for (int segment = 0; segment < kSegments; ++segment) {
+        Integer word = coefficient(segment, 2 * pair + 1 - i / words) >> (64L * (i % words));
+        mpz_fdiv_r_2exp(word.get_mpz_t(), word.get_mpz_t(), 64);
+        for (int line = segment; line < kSegments; line = (line + 1) | segment)
+          lines[line].words[place] ^= word.get_ui();
+      }
+    }
+  }
+  lone.words = std::max(words, (table.precision + 2 + 63) / 64);
+}
+
 // The kernel asks for H(s) only within 1/2 of the middle of a step of the scan. There are at least 5 points,
 // so the scale is below 2^31, as a signed factor must be.
 uint32_t Scale(size_t points) {
@@ -127,11 +164,9 @@ void FillBounds(const std::vector<double>& points, IsochronousTable& table) {
       Log2Above(values * (4 * table.margin * unit + spacing) + 2 * (tail + unit + spacing));
 }
 
-int DrawBytes(int security) { return std::max(8, (security + 7) / 8 + 2); }
-
 IsochronousTable LayOut(const Numbers& numbers, int security) {
   IsochronousTable table;
-  table.draw_bytes = DrawBytes(security);
+  table.draw_bytes = IsochronousTable::DrawBytes(security);
   table.precision = numbers.precision;
   table.limbs = (numbers.precision + kLimbBits - 1) / kLimbBits;
   FillThresholds(numbers.points, table);
@@ -140,6 +175,7 @@ IsochronousTable LayOut(const Numbers& numbers, int security) {
   constexpr uint64_t kArgumentError = 2;
   table.margin =
       kTolerance + numbers.polynomials[0].size() + FillRows(numbers.polynomials, table) + kArgumentError + 1;
+  FillLone(numbers.polynomials, table);
   FillBounds(numbers.points, table);
   return table;
 }
@@ -150,7 +186,8 @@ Numbers Compute(const Width& width, int security) {
   // The precision sets the speed and the undecided share, never the output. The first guess nearly always
   // does.
   const int guess = security + 13 + static_cast<int>(std::bit_width(numbers.points.size()));
-  for (numbers.precision = std::max(guess, 8 * DrawBytes(security) + 1);; numbers.precision += 2) {
+  for (numbers.precision = std::max(guess, 8 * IsochronousTable::DrawBytes(security) + 1);;
+       numbers.precision += 2) {
     numbers.polynomials = FitPolynomials(width, Scale(numbers.points.size()), numbers.precision);
     if (LayOut(numbers, security).undecided_log2 <= -security) return numbers;
   }
@@ -164,7 +201,7 @@ std::optional<IsochronousTable> Load(const Tables& saved, int security) {
   Numbers numbers;
   for (size_t j = 0; j < points->size(); ++j) numbers.points.push_back(points->RealAt(j, 0x1p-400, 0.5));
   const Integer precision = coefficients->LongAt(0);
-  const int digits = 8 * DrawBytes(security);
+  const int digits = 8 * IsochronousTable::DrawBytes(security);
   if (precision <= digits || precision >= digits + kLimbBits) coefficients->RefuseEntry(0);
   numbers.precision = static_cast<int>(precision.get_si());
   if (coefficients->size() % kSegments != 1) coefficients->Refuse("has polynomials of unequal lengths");

@@ -5,6 +5,7 @@
 // mirror image. A coarse scan finds the only k in doubt, and one polynomial gives H(f + k).
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -34,6 +35,27 @@ struct alignas(64) LimbRow {
   std::array<uint32_t, kSegments> segment;
 };
 
+// The same numbers in whole words, for one draw at a time.
+struct LoneTable {
+  static constexpr int kMaxWords = 5;
+  static constexpr int kLineWords = 8;
+  // A saved polynomial has at most 256 terms.
+  static constexpr size_t kMaxCoefficientWords = size_t{256} * kMaxWords;
+
+  struct alignas(64) Line {
+    std::array<uint64_t, kLineWords> words;
+  };
+
+  int words = 0;  // of p and H, at least 2
+  // Those of each limb start a line, and zeros fill the last.
+  std::vector<Line> thresholds;
+  // Highest degree first, from an odd one. For n = 1, 2, ..., pairs_at[n] pairs of them have n words. Each
+  // kLineWords words take kSegments lines, as differences: a segment's are the XOR of the lines whose index
+  // has no other bits.
+  std::vector<Line> coefficients;
+  std::array<int, kMaxWords + 1> pairs_at{};
+};
+
 struct IsochronousTable {
   int draw_bytes = 0;  // p has 8·draw_bytes random digits, and then a 1
   int precision = 0;   // p and H are in units of 2^-precision
@@ -53,16 +75,21 @@ struct IsochronousTable {
   // The kernel's H is within less than this many units of the true one.
   uint64_t margin = 0;
 
+  LoneTable lone;
+
   double distance_log2 = 0;
   double undecided_log2 = 0;  // bounds the probability that the kernel leaves a draw undecided
 
-  // The arguments must be within Isochronous's limits.
+  static int DrawBytes(int security) { return std::max(8, (security + 7) / 8 + 2); }
+
+  // For σ from 1.2 to 64.
   static IsochronousTable Build(const Width& width, int security, const Tables* saved = nullptr);
   // Computes the numbers again, as a table keeps only their layout for the kernel.
   static void Save(const Width& width, int security, Tables& tables);
 
   size_t bytes() const {
-    return sizeof(*this) + sizeof(uint64_t) * thresholds.size() + sizeof(LimbRow) * rows.size();
+    return sizeof(*this) + sizeof(uint64_t) * thresholds.size() + sizeof(LimbRow) * rows.size() +
+           sizeof(LoneTable::Line) * (lone.thresholds.size() + lone.coefficients.size());
   }
 };
 

@@ -20,6 +20,10 @@ namespace offcenter::internal::HWY_NAMESPACE::secret {
 namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::ScalableTag<uint64_t>;
 using Vector = hn::Vec<Tag>;
+// Lanes of 32 bits.
+using Halves = hn::ScalableTag<uint32_t>;
+using HalfVector = hn::Vec<Halves>;
+constexpr size_t kHalves = hn::MaxLanes(Halves());
 
 HWY_INLINE Vector Splat(uint64_t value) { return hn::Set(Tag(), value); }
 HWY_INLINE Vector Read(const uint64_t* from) { return hn::Load(Tag(), from); }
@@ -38,6 +42,9 @@ HWY_INLINE Vector Select(Vector mask, Vector yes, Vector no) { return no ^ (mask
 //   Product(a, b)  of the signed low halves
 //   ShiftCount(a)  the nearest number from 0 to 63, as Highway leaves longer shifts undefined; |a| < 2^31
 //   Picker(s)(row) row[s] for each 32-bit half of s, without an address that depends on s
+//   LessHalves(a, b), EqualHalves(a, b)  all ones in each lane of 32 bits where that holds, for signed
+//   numbers Shuffle(from, i)                     from[i] in each such lane, for i < kHalves and an aligned
+//   `from`
 
 #if HWY_TARGET == HWY_SCALAR
 
@@ -53,6 +60,20 @@ HWY_INLINE Vector Product(Vector a, Vector b) {
 
 HWY_INLINE Vector ShiftCount(Vector count) {
   return hn::AndNot(Less(count, Splat(0)), count | Less(Splat(63), count)) & Splat(63);
+}
+
+HWY_INLINE HalfVector LessHalves(HalfVector a, HalfVector b) {
+  const int64_t difference =
+      int64_t{static_cast<int32_t>(hn::GetLane(a))} - static_cast<int32_t>(hn::GetLane(b));
+  return hn::Set(Halves(), static_cast<uint32_t>(secret_word::Sign(difference)));
+}
+
+HWY_INLINE HalfVector EqualHalves(HalfVector a, HalfVector b) {
+  return hn::Set(Halves(), static_cast<uint32_t>(secret_word::Sign(uint64_t{hn::GetLane(a ^ b)} - 1)));
+}
+
+HWY_INLINE HalfVector Shuffle(const uint32_t* from, HalfVector /*indices*/) {
+  return hn::Set(Halves(), *from);
 }
 
 class Picker {
@@ -114,6 +135,19 @@ HWY_INLINE Vector ShiftCount(Vector count) {
   return hn::BitCast(Tag(), hn::Min(hn::Max(hn::BitCast(d, count), hn::Zero(d)), hn::Set(d, 63)));
 }
 
+HWY_INLINE HalfVector LessHalves(HalfVector a, HalfVector b) {
+  const hn::RebindToSigned<Halves> d;
+  return hn::BitCast(Halves(), hn::VecFromMask(d, hn::Lt(hn::BitCast(d, a), hn::BitCast(d, b))));
+}
+
+HWY_INLINE HalfVector EqualHalves(HalfVector a, HalfVector b) {
+  return hn::VecFromMask(Halves(), hn::Eq(a, b));
+}
+
+HWY_INLINE HalfVector Shuffle(const uint32_t* from, HalfVector indices) {
+  return hn::TableLookupLanes(hn::Load(Halves(), from), hn::IndicesFromVec(Halves(), indices));
+}
+
 // A permutation picks from each register's worth of the row, and the higher bits choose among those.
 class Picker {
  public:
@@ -128,8 +162,6 @@ class Picker {
   HWY_INLINE Vector operator()(const uint32_t* row) const { return hn::BitCast(Tag(), Among<kRowBits>(row)); }
 
  private:
-  using Halves = hn::Repartition<uint32_t, Tag>;
-  static constexpr size_t kHalves = hn::MaxLanes(Halves());
   static constexpr int kLaneBits = std::countr_zero(kHalves);
 
   template <int kBits>

@@ -16,6 +16,40 @@ namespace offcenter::internal::secret_word {
   return value;
 }
 
+// All ones if the top bit is set, and otherwise 0.
+[[gnu::always_inline]] inline uint64_t Sign(uint64_t value) {
+  return Opaque(static_cast<uint64_t>(static_cast<int64_t>(value) >> 63));
+}
+
+// All ones if the value is 0, and otherwise 0.
+[[gnu::always_inline]] inline uint64_t IsZero(uint64_t value) { return Sign(~value & (value - 1)); }
+
+// a + b + carry, with the new carry. A 64-bit processor compares words without a branch.
+[[gnu::always_inline]] inline uint64_t Add(uint64_t a, uint64_t b, uint64_t& carry) {
+  const uint64_t first = a + b;
+  const uint64_t sum = first + carry;
+  carry = static_cast<uint64_t>(first < a) + static_cast<uint64_t>(sum < first);
+  return sum;
+}
+
+// a - b - borrow, with the new borrow.
+[[gnu::always_inline]] inline uint64_t Subtract(uint64_t a, uint64_t b, uint64_t& borrow) {
+  const uint64_t first = a - b;
+  const uint64_t difference = first - borrow;
+  borrow = static_cast<uint64_t>(a < b) + static_cast<uint64_t>(first < borrow);
+  return difference;
+}
+
+// The low word of a·b + c + high. The high word replaces `high`.
+[[gnu::always_inline]] inline uint64_t MultiplyAdd(uint64_t a, uint64_t b, uint64_t c, uint64_t& high) {
+  const __uint128_t product = __uint128_t{a} * b;
+  const uint64_t first = static_cast<uint64_t>(product) + c;
+  const uint64_t low = first + high;
+  high = static_cast<uint64_t>(product >> 64) + static_cast<uint64_t>(first < c) +
+         static_cast<uint64_t>(low < first);
+  return low;
+}
+
 // Makes public whether the flag is set, so that the caller may branch. Say beside each call why that is safe.
 [[gnu::always_inline]] inline bool Reveal(uint64_t flag) {
   flag = Opaque(flag);

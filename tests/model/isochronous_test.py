@@ -22,8 +22,9 @@ class IsochronousTest(unittest.TestCase):
         arguments = f"sample --algorithm isochronous {flag} {width} --security {security} --seed 2a".split()
         output = command.run(*arguments, "--centers", "-", stdin="\n".join(CENTERS))
         self.assertEqual(output.split(), expected(CENTERS))
-        output = command.run(*arguments, "--center", "2/7", "--count", "20")
-        self.assertEqual(output.split(), expected(["2/7"] * 20))
+        for center in ("2/7", "3"):
+            output = command.run(*arguments, "--center", center, "--count", "20")
+            self.assertEqual(output.split(), expected([center] * 20))
 
     def test_the_least_width_and_security(self) -> None:
         self.check("--sigma", "1.2", 40)
@@ -36,6 +37,11 @@ class IsochronousTest(unittest.TestCase):
 
     def test_a_width_given_as_s(self) -> None:
         self.check("--s", "4", 128)
+
+    def test_convolutions(self) -> None:
+        self.check("--sigma", "215", 64)
+        self.check("--s", "160.5", 40)
+        self.check("--sigma", str(2**49), 128)
 
 
 if __name__ == "__main__":

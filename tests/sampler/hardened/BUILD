@@ -33,6 +33,7 @@ offcenter_test(
     name = "isochronous_test",
     deps = [
         "//sampler/core:simd",
+        "//sampler/hardened:convolution",
         "//sampler/hardened:isochronous",
         "//sampler/hardened:isochronous_inverter",
         "//tests/support:statistics",

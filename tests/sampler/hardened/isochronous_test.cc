@@ -4,12 +4,15 @@
 #include <mpfr.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <string>
 #include <vector>
 
 #include "offcenter/sampler/core/simd.h"
+#include "offcenter/sampler/hardened/convolution.h"
 #include "offcenter/sampler/hardened/isochronous_inverter.h"
 #include "offcenter/tests/support/statistics.h"
 
@@ -138,6 +141,10 @@ void ExpectKernelsMatch(const IsochronousInverter& inverter, const Rational& cen
     if (Rational(centers[0]) == center) {
       kernel(table, bytes.data(), centers.data(), {}, out.size(), out.data());
       check("doubles");
+      const internal::LoneKernel lone = internal::ChooseLoneKernel(table);
+      for (size_t i = 0; i < out.size(); ++i)
+        out[i] = lone(table, &bytes[i * table.draw_bytes], std::bit_cast<uint64_t>(centers[0]));
+      check("lone");
     }
     if (fraction.IsInteger()) {
       const std::vector<uint64_t> fractions(out.size(), fraction.numerator().get_ui());
@@ -201,6 +208,102 @@ TEST(Isochronous, ArbSettlesWhatTheKernelLeaves) {
   EXPECT_EQ(out, expected);
 }
 
+TEST(Isochronous, TheTableAroundZeroMatchesMpfrOnBothSidesOfEveryEdge) {
+  const std::pair<Width, int> cases[] = {
+      {Width::Sigma(1.2), 8}, {Width::S(8), 37},     {Width::Sigma(19.5), 10}, {Width::Sigma(3), 13},
+      {Width::Sigma(7), 19},  {Width::Sigma(2), 24}, {Width::Sigma(2), 27},    {Width::Sigma(5), 30},
+      {Width::Sigma(2), 34},  {Width::Sigma(64), 11}};
+  Rng rng = Rng::FromSeed(8);
+  for (const auto& [width, draw_bytes] : cases) {
+    const internal::CenteredTable table(width, draw_bytes);
+    const Law law(width, 0, draw_bytes);
+    const Integer one = Integer(1) << (8L * draw_bytes);
+    std::vector<Integer> draws = {0, one - 1, one / 2, one / 2 - 1};
+    for (const Integer& edge : law.edges()) {
+      // One limb alone differs, and those below it point the other way.
+      const Integer step = Integer(1) << (rng() % (8L * draw_bytes));
+      draws.insert(draws.end(), {edge - 1, edge, edge - step, edge + step - 1});
+    }
+    std::erase_if(draws, [&](const Integer& draw) { return draw < 0 || draw >= one; });
+    EXPECT_EQ(table.max_magnitude, -law.Quantile(0));
+    const std::vector<uint8_t> bytes = ToBytes(draws, draw_bytes);
+    for (const Simd simd : SupportedSimd()) {
+      const ScopedSimd scope(simd);
+      std::vector<int32_t> out(draws.size());
+      internal::ChooseCenteredKernel(table)(table, bytes.data(), out.size(), out.data());
+      for (size_t i = 0; i < out.size(); ++i)
+        ASSERT_EQ(out[i], law.Quantile(draws[i])) << SimdName(simd) << " " << width.Describe();
+    }
+  }
+}
+
+// The conditions of the distance bound, at each step of the sum, in doubles and with the true η.
+TEST(Isochronous, EachConvolutionIsSmoothAndHasTheRightWidth) {
+  for (const int security : {40, 64, 128, 256, internal::Convolution::kMaxSecurity}) {
+    for (int step = 0; step <= 86; ++step) {
+      const double sigma = step == 0 ? std::nextafter(64, 65) : std::exp2(6 + step / 2.0);
+      const internal::ConvolutionPlan plan(Width::Sigma(sigma), security);
+      const double base = plan.base.ApproximateSigma();
+      double width = base;
+      for (size_t i = plan.multipliers.size(); i-- > 0;) {
+        const double wider = std::hypot(static_cast<double>(plan.multipliers[i]) * width, base);
+        const double tau = width * base / wider;
+        ASSERT_GT(2 * std::numbers::pi * std::numbers::pi * tau * tau * std::numbers::log2e, security + 10.1)
+            << sigma;
+        width = wider;
+      }
+      ASSERT_NEAR(width / sigma, 1, 1e-14);
+      ASSERT_LE(base, 32);
+      ASSERT_LE(plan.multipliers.size(), 17);
+      ASSERT_LE(plan.distance_log2, -security - 2) << sigma;
+    }
+  }
+}
+
+// The low digits show a gap between the multiples of a multiplier, which wide bins would hide.
+TEST(Isochronous, WideDrawsPassChiSquare) {
+  for (const auto& [sigma, center] : {std::pair(64.5, 0.3), {215.0, 0.0}, {1e5, -7.5}, {0x1p49, 0.25}}) {
+    const Isochronous sampler(Width::Sigma(sigma), {.security = 40});
+    Rng rng = Rng::FromSeed(9);
+    std::vector<int64_t> out(100000);
+    sampler.Sample(center, rng, out);
+    EXPECT_GT(testing::GaussianPValue(out, sigma, center), testing::kFalseAlarmRate) << sigma;
+    const int64_t modulus = internal::ConvolutionPlan(sampler.width(), 40).multipliers[0];
+    std::vector<uint64_t> counts(modulus);
+    for (const int64_t value : out) ++counts[(value % modulus + modulus) % modulus];
+    EXPECT_GT(testing::ChiSquarePValue(counts, std::vector<double>(modulus, 1)), testing::kFalseAlarmRate)
+        << sigma;
+  }
+}
+
+TEST(Isochronous, EveryCallGivesTheSameDrawsAtEveryWidth) {
+  for (const Width& width : {Width::Sigma(1.5), Width::S(1000), Width::Sigma(0x1p49)}) {
+    std::vector<int64_t> expected;
+    for (const Simd simd : SupportedSimd()) {
+      const ScopedSimd scope(simd);
+      const Isochronous sampler(width, {.security = 48});
+      Rng rng = Rng::FromSeed(10);
+      std::vector<int64_t> draws;
+      for (const double center : {0.0, -5.0, 0x1.8p61, 0.375}) {
+        std::vector<int64_t> singles(300);
+        rng.Seek(1);
+        for (int64_t& value : singles) value = sampler.Sample(center, rng);
+        EXPECT_EQ(rng.position(), 1 + 300 * sampler.leading_bytes());
+        std::vector<int64_t> out(singles.size());
+        rng.Seek(1);
+        sampler.Sample(std::vector(out.size(), center), rng, out);
+        EXPECT_EQ(out, singles);
+        rng.Seek(1);
+        sampler.Sample(Rational(center), rng, out);
+        EXPECT_EQ(out, singles);
+        draws.insert(draws.end(), out.begin(), out.end());
+      }
+      if (expected.empty()) expected = draws;
+      EXPECT_EQ(draws, expected) << SimdName(simd);
+    }
+  }
+}
+
 TEST(Isochronous, HonoursSecurityAtTheEndsOfEveryRange) {
   for (const double sigma : {1.2, 64.0}) {
     for (const int security : {kMinSecurity, 49, 128, kMaxSecurity}) {
@@ -257,12 +360,12 @@ TEST(Isochronous, OutputIgnoresSplitsAndInstructionSets) {
 }
 
 TEST(Isochronous, RefusesBadParameters) {
-  EXPECT_THROW(Isochronous(Width::Sigma(64.001)), OutOfRange);
+  EXPECT_THROW(Isochronous(Width::Sigma(0x1p49 + 1)), OutOfRange);
   try {
     const Isochronous sampler(Width::Sigma(1.19));
     ADD_FAILURE();
   } catch (const OutOfRange& error) {
-    EXPECT_NE(std::string(error.what()).find("from 1.2 to 64; ziggurat-hardened"), std::string::npos);
+    EXPECT_NE(std::string(error.what()).find("from 1.2 to 2^49; "), std::string::npos);
   }
   for (const int security : {39, 257}) EXPECT_THROW(Isochronous(Width::Sigma(2), {security}), OutOfRange);
 }
