@@ -152,7 +152,7 @@ std::vector<Recipe> ListRecipes() {
   all.push_back({{.name = "ziggurat-hardened", .least_sigma = "1", .greatest_sigma = "2^24",
                   .options = {"rectangles", "strict"}, .integer_centers_only = true, .seekable = false},
                  BuildHardened});
-  all.push_back({{.name = "isochronous", .least_sigma = "1.2", .greatest_sigma = "64"}, BuildIsochronous});
+  all.push_back({{.name = "isochronous", .least_sigma = "1.2", .greatest_sigma = "2^49"}, BuildIsochronous});
   all.push_back({{.name = "dynamic", .least_sigma = "0.1", .greatest_sigma = "2^4096", .savable = false,
                   .has_quantile = true}, BuildDynamic});
   // clang-format on

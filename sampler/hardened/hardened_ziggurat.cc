@@ -5,9 +5,12 @@
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/overlap.h"
+#include "offcenter/sampler/secret/words.h"
+
+#define OFFCENTER_DECLASSIFY(variable) \
+  ((variable) = static_cast<decltype(variable)>(::offcenter::internal::secret_word::Declassify(variable)))
 #include "offcenter/sampler/hardened/ziggurat_core.h"
 #include "offcenter/sampler/hardened/ziggurat_table.h"
-#include "offcenter/sampler/secret/words.h"
 
 namespace offcenter {
 namespace {

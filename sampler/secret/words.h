@@ -3,11 +3,6 @@
 
 #include <cstdint>
 
-// Marks each secret that is made public. The valgrind check defines it.
-#ifndef OFFCENTER_DECLASSIFY
-#define OFFCENTER_DECLASSIFY(variable) ((void)0)
-#endif
-
 namespace offcenter::internal::secret_word {
 
 // Hides a value from the optimiser, which could otherwise turn a mask into a branch or a loop counter.
@@ -50,11 +45,19 @@ namespace offcenter::internal::secret_word {
   return low;
 }
 
-// Makes public whether the flag is set, so that the caller may branch. Say beside each call why that is safe.
-[[gnu::always_inline]] inline bool Reveal(uint64_t flag) {
-  flag = Opaque(flag);
-  OFFCENTER_DECLASSIFY(flag);
-  return flag != 0;
+// Null but in the probes of tests/constant_time. Through it they tell valgrind what is public, so that they
+// can run the very objects that ship.
+inline constinit uint64_t (*volatile declassify_hook)(uint64_t) = nullptr;
+
+// Makes a value public, so that the caller may branch on it. Say beside each call why that is safe.
+[[gnu::always_inline]] inline uint64_t Declassify(uint64_t value) {
+  value = Opaque(value);
+  if (const auto hook = declassify_hook) [[unlikely]]
+    value = hook(value);
+  return value;
 }
+
+// The same for whether a flag is set.
+[[gnu::always_inline]] inline bool Reveal(uint64_t flag) { return Declassify(flag) != 0; }
 
 }  // namespace offcenter::internal::secret_word

@@ -64,6 +64,8 @@ void Probe(const Isochronous& sampler) {
   RequireSecret(out);
   sampler.Sample(Rational(1, 3), rng, out);
   RequireSecret(out);
+  sampler.Sample(rng, out);
+  RequireSecret(out);
   RequireSecret(sampler.Sample(centers[0], rng));
   // With a public key, only the center can make the output secret.
   Rng known = Rng::FromSeed(1);
@@ -84,6 +86,7 @@ void ProbeHardened() {
     const ScopedSimd scope(simd);
     // The second runs Horner steps of every length up to 10 limbs.
     for (const int security : {64, 256}) Probe(Isochronous(Width::Sigma(1.5), {.security = security}));
+    Probe(Isochronous(Width::Sigma(100), {.security = 40}));
   }
 }
 

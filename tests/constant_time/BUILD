@@ -1,0 +1,28 @@
+load("//third_party:rules.bzl", "offcenter_binary", "offcenter_library")
+
+# These need valgrind's header, so only ./run in this folder builds them.
+offcenter_library(
+    name = "declassify",
+    srcs = ["declassify.cc"],
+    tags = ["manual"],
+    visibility = ["//tests/constant_time:__subpackages__"],
+    deps = ["//sampler/secret:words"],
+    alwayslink = True,
+)
+
+offcenter_binary(
+    name = "probe",
+    srcs = ["probe.cc"],
+    copts = [
+        "-O0",
+        "-U_FORTIFY_SOURCE",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":declassify",
+        "//sampler/core:simd",
+        "//sampler/hardened:hardened_ziggurat",
+        "//sampler/hardened:isochronous",
+        "//sampler/ziggurat",
+    ],
+)
