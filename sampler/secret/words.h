@@ -47,7 +47,7 @@ namespace offcenter::internal::secret_word {
 
 // Null but in the probes of tests/constant_time. Through it they tell valgrind what is public, so that they
 // can run the very objects that ship.
-inline constinit uint64_t (*volatile declassify_hook)(uint64_t) = nullptr;
+inline uint64_t (*volatile declassify_hook)(uint64_t) = nullptr;
 
 // Makes a value public, so that the caller may branch on it. Say beside each call why that is safe.
 [[gnu::always_inline]] inline uint64_t Declassify(uint64_t value) {
