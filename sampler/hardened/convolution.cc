@@ -8,7 +8,7 @@
 namespace offcenter::internal {
 namespace {
 
-// Multipliers are at least 7 where there are many, and 7^19 > 2^53.
+// The greatest σ and λ take 16.
 constexpr size_t kMaxLevels = 20;
 
 ConvolutionPlan Plan(const Width& width, int security) {

@@ -254,7 +254,7 @@ TEST(Isochronous, EachConvolutionIsSmoothAndHasTheRightWidth) {
       }
       ASSERT_NEAR(width / sigma, 1, 1e-14);
       ASSERT_LE(base, 32);
-      ASSERT_LE(plan.multipliers.size(), 17);
+      ASSERT_LE(plan.multipliers.size(), 16);
       ASSERT_LE(plan.distance_log2, -security - 2) << sigma;
     }
   }
