@@ -47,6 +47,8 @@ class BallFactors {
   void Project(size_t slot, acb_srcptr c, acb_ptr y) const { Project(slot, c, rank_, y); }
   // Sets them to row j of C.
   void ProjectUnit(size_t slot, size_t j, acb_ptr y) const;
+  // Sets `out` to start - a·b, or if `start` is null to a·b.
+  void Dot(acb_ptr out, acb_srcptr start, acb_srcptr a, acb_srcptr b, size_t count) const;
   // The ζ of slot j < S/2, among S slots.
   acb_srcptr Root(size_t slots, size_t j) const {
     return roots_[(4 * j + 1) * (roots_.size() / (2 * slots))];
@@ -64,8 +66,6 @@ class BallFactors {
   void Project(size_t slot, acb_srcptr c, size_t count, acb_ptr y) const;
   // Replaces c·B* by c·C.
   void Solve(size_t slot, size_t count, acb_ptr y) const;
-  // Sets `out` to start - a·b, or if `start` is null to a·b.
-  void Dot(acb_ptr out, acb_srcptr start, acb_srcptr a, acb_srcptr b, size_t count) const;
   // `gram` is null, or the exact B·B* of a plain basis.
   bool FactorSlot(size_t slot, const FmpzMatrix* gram);
   void GrowTree(std::vector<Ball> d);

@@ -37,8 +37,7 @@ class BallRoute::Walk {
     for (size_t i = rank; i-- > 0;) {
       for (size_t slot = 0; slot < slots_; ++slot) {
         acb_srcptr y = rows[slot * rank + i];
-        acb_dot(row[slot], y, 1, y + 1, 1, factors_.Feedback(slot, i), 1, static_cast<long>(rank - 1 - i),
-                precision_);
+        factors_.Dot(row[slot], y, y + 1, factors_.Feedback(slot, i), rank - 1 - i);
       }
       if (!Node(row[0], slots_)) return std::nullopt;
       for (size_t slot = 0; slot < slots_; ++slot) acb_swap(rows[slot * rank + i], row[slot]);
