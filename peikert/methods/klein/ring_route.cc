@@ -83,9 +83,9 @@ class Worker {
         arithmetic_(arithmetic),
         degree_(basis_.degree()),
         stride_((arithmetic == Arithmetic::kPaired ? 2 : 1) * kernels.lanes),
-        error_(
-            kPadding * Roundoff(arithmetic) *
-            static_cast<double>(14 * std::countr_zero(degree_ / 2) + basis_.columns() + basis_.rank() + 8)),
+        error_(kPadding * Roundoff(arithmetic) *
+               static_cast<double>(14 * static_cast<size_t>(std::countr_zero(degree_ / 2)) +
+                                   basis_.columns() + basis_.rank() + 8)),
         offsets_(constants.factors.widths, offset_kernels),
         memory_((basis_.columns() + 2 * basis_.rank() + 2) * degree_ * stride_),
         zeros_(degree_),

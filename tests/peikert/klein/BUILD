@@ -16,6 +16,7 @@ offcenter_test(
         "//peikert/plain",
         "//sampler/core:simd",
         "//sampler/dynamic",
+        "//tests/support:allocations",
         "//tests/support:statistics",
     ],
 )

@@ -6,6 +6,7 @@
 #include "offcenter/peikert/methods/klein/klein.h"
 #include "offcenter/peikert/plain/plain.h"
 #include "offcenter/sampler/core/simd.h"
+#include "offcenter/tests/support/allocations.h"
 #include "tests/peikert/klein/bases.h"
 
 namespace offcenter::testing {
@@ -181,6 +182,19 @@ TEST(Klein, SavedTablesGiveTheSameDraws) {
   internal::Tables tables;
   LatticeSampler(kKlein, narrow.basis, narrow.width(), narrow.Options()).SaveTables(tables);
   EXPECT_THROW(LatticeSampler(tables, kKlein, narrow.basis, narrow.width(), {}), ParseError);
+}
+
+TEST(Klein, RefillingAllocatesNothing) {
+  for (const Case& c : {Case{"ring", FalconShapedBasis(16)}, Case{"dense", RandomBasis(1, 9, 9, 5)},
+                        Case{"in pairs", RandomBasis(8, 1, 1, 5), 60}}) {
+    const LatticeSampler sampler(kKlein, c.basis, c.width(), c.Options());
+    const std::vector<Center> centers = Centers(c, 9);
+    std::vector<IntegerVector> out(centers.size());
+    Rng rng = Rng::FromSeed(1);
+    const auto draw = [&] { sampler.SampleEach(centers, rng, {out}); };
+    draw();
+    EXPECT_EQ(AllocationsOf(draw), 0) << c.name;
+  }
 }
 
 // tests/model/klein_test.py holds the model to the same answer.

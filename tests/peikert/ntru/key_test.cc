@@ -416,6 +416,11 @@ TEST(Keygen, OneSeedGivesOneKey) {
   EXPECT_EQ(rng.position(), 0);
 }
 
+TEST(Keygen, GoesPastFalconsDegrees) {
+  // √q/(0.95 - √(N/q)/2), over √q.
+  EXPECT_LE(Quality(Generate(2048, 1 << 20)), 1.08);
+}
+
 TEST(Keygen, RefusesWhatIsPastItsLimits) {
   EXPECT_REFUSAL(Generate(0, 12289), InvalidArgument, "power of two");
   EXPECT_REFUSAL(Generate(768, 12289), InvalidArgument, "power of two");
