@@ -16,7 +16,7 @@ Rational PublishedSigma(const NtruKey& key, const PreimageOptions& options) {
       LatticeSampler::LeastSigma(options.algorithm, identity, options.lattice).ToDouble() * std::sqrt(q);
   const Rational least = PreimageSampler::LeastSigma(key, options);
 
-  const Rational falcon = std::ceil(1.17 * ideal);
+  Rational falcon = std::ceil(1.17 * ideal);
   if (options.algorithm == LatticeAlgorithm::kKlein && falcon.mpq() >= least.mpq()) return falcon;
   // keygen.h has this bound, and the 2% cover its "much".
   const double crowding = std::sqrt(std::min(1.0, static_cast<double>(key.degree()) / q));

@@ -11,7 +11,8 @@ namespace offcenter::cli {
 namespace {
 
 Basis ReadQaryBasis(const Arguments& arguments, std::vector<std::string>& notes) {
-  const Integer q = About("--q", [&, text = arguments.Text("--q")] { return ParseModulus(text); });
+  const std::string& text = arguments.Text("--q");
+  const Integer q = About("--q", [&] { return ParseModulus(text); });
   const bool kernel = arguments.Has("--q-ary-kernel");
   InputFile file(arguments.Text(kernel ? "--q-ary-kernel" : "--q-ary"));
   const PolynomialMatrix rows = ReadMatrix(file, ReadDegree(arguments));

@@ -34,8 +34,8 @@ std::vector<Integer> Draws(const Sampler& sampler) {
   Rng rng = Rng::FromSeed(1);
   IntegerVector draws;
   if (const auto* lattice = sampler.As<LatticeSampler>()) {
-    std::vector<Integer> all;
-    for (int i = 0; i < 9; ++i) all.push_back(lattice->Sample(rng)[0]);
+    std::vector<Integer> all(9);
+    for (Integer& first : all) first = lattice->Sample(rng)[0];
     return all;
   }
   IntegerSampler(sampler).DrawAround(0, rng, kCount, draws);
