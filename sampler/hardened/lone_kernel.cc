@@ -123,20 +123,19 @@ HWY_INLINE void Pick(const LoneTable& table, uint64_t segment, uint64_t* coeffic
   }
 }
 
-// a times the top m words of a fraction, less than m units too small for the products left out.
+// a times the top m words of a fraction. It leaves out what lies below the result's last word, and so is less
+// than 2m - 1 units too small.
 template <int m, int n>
 HWY_INLINE Number<m> Scale(const Number<m>& a, const Number<n>& fraction) {
-  Number<m + 1> columns{};
+  Number<m> product;
 #pragma GCC unroll 5
   for (int i = 0; i < m; ++i) {
     uint64_t high = 0;
+    MultiplyAdd(a[i], fraction[n - 1 - i], 0, high);
 #pragma GCC unroll 5
-    for (int k = 0; k <= i; ++k) columns[k] = MultiplyAdd(a[i], fraction[n - 1 - i + k], columns[k], high);
-    columns[i + 1] = high;
+    for (int k = 0; k < i; ++k) product[k] = MultiplyAdd(a[i], fraction[n - i + k], product[k], high);
+    product[i] = high;
   }
-  Number<m> product;
-#pragma GCC unroll 5
-  for (int i = 0; i < m; ++i) product[i] = columns[i + 1];
   return product;
 }
 
@@ -161,9 +160,9 @@ struct Parts {
   Number<m> even;
 };
 
-// Takes the coefficients that have m words or more. Each costs less than m units in a product, and less than
-// 2 for the error of x². The table's margin allows more, and more than the n + 1 of the last product and its
-// sign.
+// Takes the coefficients that have m words or more. Each costs less than 2m - 1 units in a product, and less
+// than 4 for the error of x². The table's margin allows at least m + 9 for each, and the rest pays for the
+// last product.
 template <int m, int n>
 HWY_INLINE Parts<n> Horner(const LoneTable& table, const uint64_t* coefficients, const Number<n>& square,
                            Parts<m> sums) {

@@ -35,12 +35,12 @@ namespace offcenter::internal::secret_word {
   return difference;
 }
 
-// The low word of a·b + c + high. The high word replaces `high`.
+// The low word of a·b + c + high. The high word replaces `high`. Without the barriers GCC spills the product.
 [[gnu::always_inline]] inline uint64_t MultiplyAdd(uint64_t a, uint64_t b, uint64_t c, uint64_t& high) {
   const __uint128_t product = __uint128_t{a} * b;
-  const uint64_t first = static_cast<uint64_t>(product) + c;
+  const uint64_t first = Opaque(static_cast<uint64_t>(product)) + c;
   const uint64_t low = first + high;
-  high = static_cast<uint64_t>(product >> 64) + static_cast<uint64_t>(first < c) +
+  high = Opaque(static_cast<uint64_t>(product >> 64)) + static_cast<uint64_t>(first < c) +
          static_cast<uint64_t>(low < first);
   return low;
 }
