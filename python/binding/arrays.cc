@@ -22,11 +22,13 @@ void CloseBuffer(Py_buffer* buffer) {
 }  // namespace
 
 View::View(nb::handle array, bool writable)
-    : buffer_(OpenBuffer(array, writable), CloseBuffer), kind_(std::string_view(buffer_->format).back()) {}
-
-void View::Require(std::string_view kinds) const {
-  if (kinds.find(kind_) == kinds.npos) throw InvalidArgument("the array has the wrong dtype");
+    : buffer_(OpenBuffer(array, writable), CloseBuffer),
+      size_(buffer_->len / buffer_->itemsize),
+      kind_(std::string_view(buffer_->format).back()) {
+  if (kind_ == 'q') kind_ = 'l';  // NumPy has two names for int64
 }
+
+void View::RefuseType() { throw InvalidArgument("the array has the wrong dtype"); }
 
 Rational View::At(size_t index) const {
   if (holds_objects()) return ReadRational(nb::borrow(As<PyObject*>()[index]));
@@ -34,8 +36,12 @@ Rational View::At(size_t index) const {
 }
 
 std::vector<Integer> View::Integers(size_t first, size_t count) const {
-  if (!holds_objects()) return {As<int64_t>().begin() + first, As<int64_t>().begin() + first + count};
+  if (!holds_objects()) {
+    const std::span<int64_t> some = As<int64_t>().subspan(first, count);
+    return {some.begin(), some.end()};
+  }
   std::vector<Integer> values;
+  values.reserve(count);
   for (PyObject* value : As<PyObject*>().subspan(first, count))
     values.push_back(ReadInteger(nb::borrow(value)));
   return values;

@@ -15,13 +15,17 @@ class View {
  public:
   explicit View(nb::handle array, bool writable = false);
 
-  size_t size() const { return buffer_->len / buffer_->itemsize; }
+  size_t size() const { return size_; }
   bool holds_doubles() const { return kind_ == 'd'; }
   bool holds_objects() const { return kind_ == 'O'; }
   // Throws InvalidArgument unless the array is of T: double, int64_t, uint8_t or PyObject*.
   template <typename T>
   std::span<T> As() const {
-    Require(std::is_pointer_v<T> ? "O" : std::is_floating_point_v<T> ? "d" : sizeof(T) == 1 ? "B" : "lq");
+    constexpr char kKind = std::is_pointer_v<T>          ? 'O'
+                           : std::is_floating_point_v<T> ? 'd'
+                           : sizeof(T) == 1              ? 'B'
+                                                         : 'l';
+    if (kind_ != kKind) RefuseType();
     return {static_cast<T*>(buffer_->buf), size()};
   }
 
@@ -32,9 +36,10 @@ class View {
   bool Words(size_t first, size_t count, IntegerVector& out) const;
 
  private:
-  void Require(std::string_view kinds) const;
+  [[noreturn]] static void RefuseType();
 
   std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> buffer_;
+  size_t size_;
   char kind_;
 };
 

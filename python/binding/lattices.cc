@@ -19,11 +19,18 @@ void Draw(const LatticeSampler& sampler, nb::handle source, nb::handle given, bo
   const int threads = ReadInt(given_threads, "threads");
   const size_t dimension = sampler.basis().dimension();
   const auto points = given.is_none() ? std::nullopt : std::optional<View>(given);
+  const bool is_secret =
+      sampler.options().constant_time && points && !points->holds_doubles() && !points->holds_objects();
   std::vector<Center> centers;
   const auto read = [&](size_t first, size_t count) {
     centers.clear();
     for (size_t i = first; i < first + count; ++i) {
-      centers.push_back(points ? ReadCenter(*points, i * dimension, dimension, coset) : Center());
+      if (is_secret) {
+        const auto values = points->As<const int64_t>().subspan(i * dimension, dimension);
+        centers.push_back(coset ? Center::SecretCoset(values) : Center::SecretAround(values));
+      } else {
+        centers.push_back(points ? ReadCenter(*points, i * dimension, dimension, coset) : Center());
+      }
       if (vectors != nullptr && !sampler.FitsInt64(centers.back())) vectors->MayNotFit();
     }
   };
@@ -60,6 +67,7 @@ Center ReadCenter(const View& view, size_t first, size_t count, bool coset) {
   if (IntegerVector words; view.Words(first, count, words)) return point(words);
   if (coset) return Center::Coset(view.Integers(first, count));
   std::vector<Rational> values;
+  values.reserve(count);
   for (size_t i = 0; i < count; ++i) values.push_back(view.At(first + i));
   return Center::Around(values);
 }
@@ -119,6 +127,7 @@ void BindLattices(nb::module_& module) {
              return sampler.options().smoothing ? Write(*sampler.options().smoothing) : nb::none();
            })
       .def("ratio_log2", &LatticeSampler::ratio_log2)
+      .def("fallback_log2", &LatticeSampler::fallback_log2)
       .def("draw", Draw, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(),
            nb::arg().none())
       .def("perturb", [](const LatticeSampler& sampler, Rng& rng) {

@@ -25,7 +25,8 @@ void SplitCenters::ReadOne(size_t index) {
     PyObject* value = centers_.As<PyObject*>()[first_ + index];
     if (int64_t numerator = 0, denominator = 1; ReadSmallRatio(value, numerator, denominator)) {
       small_[index] = numerator / denominator;
-      fractions_[index] = static_cast<double>(numerator % denominator) / static_cast<double>(denominator);
+      const int64_t remainder = numerator - small_[index] * denominator;
+      fractions_[index] = static_cast<double>(remainder) / static_cast<double>(denominator);
       are_integers_ = are_integers_ && denominator == 1;
       return;
     }

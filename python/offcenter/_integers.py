@@ -152,7 +152,7 @@ class HardenedZiggurat(IntegerSampler):
 
 
 class Isochronous(IntegerSampler):
-    """For any center and σ from 1.2 to 64. From a float64 array to an int64 array it runs in constant time."""
+    """For any center and σ from 1.2 to 2**49. From a float64 array to an int64 array it runs in constant time."""
 
     algorithm = "isochronous"
 

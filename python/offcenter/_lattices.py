@@ -23,6 +23,8 @@ def lattice_options(
     security: int,
     smoothing: Number | None,
     r: Number | None,
+    constant_time: bool = False,
+    center_bits: int | None = None,
     rounding: Rounding = "lazy",
     tables: int | None = None,
     lookup_bytes: int = 2,
@@ -31,7 +33,8 @@ def lattice_options(
     knobs = dict(rounding=rounding, tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
     # A method without rounding refuses its options, unless they were left alone.
     changed = {name: value for name, value in knobs.items() if value != _DEFAULT_KNOBS[name]}
-    return dict(security=security, smoothing=smoothing, r=r, **changed)
+    timing = dict(constant_time=True if constant_time else None, center_bits=center_bits)
+    return dict(security=security, smoothing=smoothing, r=r, **timing, **changed)
 
 
 def _switch(coordinates: bool) -> bool:
@@ -75,15 +78,24 @@ class OverLattice(Described):
         """log₂ δ: with ideal integer draws, each vector's probability is within a factor 1 ± δ of the true one."""
         return self._native_lattice.ratio_log2()
 
+    @property
+    def fallback_log2(self) -> float:
+        """log₂ of the bound on the chance that a vector takes variable time: 0, or at most -40 with `constant_time`."""
+        return self._native_lattice.fallback_log2()
+
 
 class LatticeSampler(OverLattice, Sampler):
-    """The base of the samplers that draw v from a lattice with weight exp(-‖v-c‖²/2σ²). Not constant time.
+    """The base of the samplers that draw v from a lattice with weight exp(-‖v-c‖²/2σ²).
 
     `basis` is a Basis or its rows. A width below `least_sigma(basis)` is refused. `smoothing` is ε, from 2**-512 to
     2**-4 and by default 2**-(security + 4). A larger one allows a smaller σ, and the distance is then near ε.
 
+    With `constant_time`, which has a stream of its own, the time from int64 centers or cosets to int64 vectors shows
+    nothing of them or of the basis, but for `fallback_log2`. No coordinate of a center may then pass 2**center_bits,
+    which is 2**32 by default. Set-up is never constant time.
+
     `r` is the rounding width, as a σ. `rounding` and the arguments after it are those of `Cdt`, and never change the
-    output. KleinSampler takes none of these.
+    output. KleinSampler takes none of these, nor `constant_time`.
     """
 
     def __init__(
@@ -95,13 +107,17 @@ class LatticeSampler(OverLattice, Sampler):
         covariance: Numbers | None = None,
         security: int = 128,
         smoothing: Number | None = None,
+        constant_time: bool = False,
+        center_bits: int | None = None,
         r: Number | None = None,
         rounding: Rounding = "lazy",
         tables: int | None = None,
         lookup_bytes: int = 2,
         taylor_degree: int = 4,
     ) -> None:
-        options = lattice_options(security, smoothing, r, rounding, tables, lookup_bytes, taylor_degree)
+        options = lattice_options(
+            security, smoothing, r, constant_time, center_bits, rounding, tables, lookup_bytes, taylor_degree
+        )
         if covariance is None:
             self._native = _core.LatticeSampler.build(native_basis(basis), width(sigma, s), self._method(), options)
         elif sigma is None and s is None and self._method() == "peikert":
@@ -118,10 +134,16 @@ class LatticeSampler(OverLattice, Sampler):
 
     @classmethod
     def least_sigma(
-        cls, basis: Basis | Numbers, *, security: int = 128, smoothing: Number | None = None, r: Number | None = None
+        cls,
+        basis: Basis | Numbers,
+        *,
+        security: int = 128,
+        smoothing: Number | None = None,
+        constant_time: bool = False,
+        r: Number | None = None,
     ) -> Fraction:
         """The least safe σ for this basis, rounded up to six significant digits."""
-        options = lattice_options(security, smoothing, r)
+        options = lattice_options(security, smoothing, r, constant_time)
         return _core.LatticeSampler.least_sigma(native_basis(basis), cls._method(), options)
 
     @property

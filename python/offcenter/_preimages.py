@@ -15,13 +15,13 @@ Algorithm: TypeAlias = Literal["hybrid", "klein", "peikert"]
 
 
 class PreimageSampler(OverLattice):
-    """Draws short (s₁, s₂) with s₁ + s₂·h = u mod q, with weight exp(-‖s‖²/2σ²). Not constant time.
+    """Draws short (s₁, s₂) with s₁ + s₂·h = u mod q, with weight exp(-‖s‖²/2σ²).
 
     Each target must be the output of a hash. The preimage of one that somebody chose, such as 0, gives them a short
     vector of the secret lattice. In an IBE, preimages are secret keys themselves.
 
     "klein" takes the smallest width, and is Falcon's. The arguments after `algorithm` are those of `LatticeSampler`.
-    A pickle of this sampler holds the secret key.
+    `constant_time` holds for targets that come as int64. A pickle of this sampler holds the secret key.
     """
 
     def __init__(
@@ -33,13 +33,16 @@ class PreimageSampler(OverLattice):
         algorithm: Algorithm = "hybrid",
         security: int = 128,
         smoothing: Number | None = None,
+        constant_time: bool = False,
         r: Number | None = None,
         rounding: Rounding = "lazy",
         tables: int | None = None,
         lookup_bytes: int = 2,
         taylor_degree: int = 4,
     ) -> None:
-        options = lattice_options(security, smoothing, r, rounding, tables, lookup_bytes, taylor_degree)
+        options = lattice_options(
+            security, smoothing, r, constant_time, None, rounding, tables, lookup_bytes, taylor_degree
+        )
         self.__setstate__((key, width(sigma, s), dict(options, algorithm=algorithm)))
 
     @staticmethod
@@ -49,11 +52,14 @@ class PreimageSampler(OverLattice):
         algorithm: Algorithm = "hybrid",
         security: int = 128,
         smoothing: Number | None = None,
+        constant_time: bool = False,
         r: Number | None = None,
     ) -> Fraction:
         """The least safe σ. It depends on the secret key, so a scheme should take `published_sigma` or its own."""
         basis = require(NtruKey, key, "key")._native.basis()
-        return _core.LatticeSampler.least_sigma(basis, algorithm, lattice_options(security, smoothing, r))
+        return _core.LatticeSampler.least_sigma(
+            basis, algorithm, lattice_options(security, smoothing, r, constant_time)
+        )
 
     @staticmethod
     def published_sigma(
@@ -62,11 +68,14 @@ class PreimageSampler(OverLattice):
         algorithm: Algorithm = "hybrid",
         security: int = 128,
         smoothing: Number | None = None,
+        constant_time: bool = False,
         r: Number | None = None,
     ) -> Fraction:
         """The first safe σ in a short public list, which starts with the width for all generated keys or Falcon's."""
         native = require(NtruKey, key, "key")._native
-        return _core.PreimageSampler.published_sigma(native, algorithm, lattice_options(security, smoothing, r))
+        return _core.PreimageSampler.published_sigma(
+            native, algorithm, lattice_options(security, smoothing, r, constant_time)
+        )
 
     @property
     def expected_norm(self) -> float:

@@ -97,6 +97,24 @@ def test_smoothing_trades_distance_for_width(cls: Any) -> None:
     assert pickle.loads(pickle.dumps(trapdoor)).smoothing == loose.smoothing
 
 
+@pytest.mark.parametrize("cls", [oc.PeikertSampler, oc.HybridSampler])
+def test_constant_time(cls: Any, tmp_path: Path) -> None:
+    sampler, center = cls(ROWS, sigma=50, constant_time=True, center_bits=40), [2**40, 0, -5, 2]
+    assert sampler.fallback_log2 <= -40 and SAMPLER.fallback_log2 == 0
+    (tmp_path / "center").write_text(str(center))
+    flags = f"peikert --basis - --sigma 50 --count 9 --seed 7 --sampler {cls.algorithm}"
+    expected = numbers(flags + " --constant-time --center-bits 40 --center", tmp_path / "center", stdin=str(ROWS))
+    for one, given in [(sampler, dict(center=center)), (pickle.loads(pickle.dumps(sampler)), dict(centers=[center]))]:
+        assert one.sample(size=9, rng=oc.Rng(7), **given).ravel().tolist() == expected
+    assert cls(ROWS, sigma=50).sample(center, 9, rng=oc.Rng(7)).ravel().tolist() != expected
+    with pytest.raises(oc.OutOfRange):
+        sampler.sample([2**41, 0, 0, 0])
+    options = dict(algorithm=cls.algorithm, constant_time=True)
+    trapdoor = oc.PreimageSampler(KEY, sigma=oc.PreimageSampler.published_sigma(KEY, **options), **options)
+    assert trapdoor.fallback_log2 <= -40
+    assert KEY.public_key().verify(range(16), trapdoor.sample(range(16)), max_norm=2 * trapdoor.expected_norm)
+
+
 def test_a_covariance_in_place_of_a_width() -> None:
     matrix = np.array([[900, -500], [-500, 400]])
     sampler = oc.PeikertSampler(covariance=matrix)
@@ -187,6 +205,7 @@ REFUSALS = {
     "short rows": ("4 coordinates", lambda: SAMPLER.sample(cosets=np.zeros((4, 3)))),
     "coordinates": ("coordinates must", lambda: SAMPLER.sample(coordinates="yes")),
     "r for Klein": ("klein", lambda: oc.KleinSampler(ROWS, sigma=100, r=4)),
+    "Klein in constant time": ("constant_time", lambda: oc.KleinSampler(ROWS, sigma=100, constant_time=True)),
     "smoothing": ("smoothing", lambda: oc.KleinSampler(ROWS, sigma=100, smoothing=0.5)),
     "generators over a ring": ("not polynomials", lambda: oc.Basis.from_generators(ROWS)),
     "no threads": ("threads", lambda: SAMPLER.sample(threads=0)),

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -165,19 +166,24 @@ def test_a_child_never_repeats_its_parents_perturbation() -> None:
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.parametrize("cls", LATTICE_SAMPLERS)
-def test_a_child_can_draw_while_another_thread_makes_the_first_slow_draw(cls: Any) -> None:
-    sampler, starting = cls(oc.table1(512, rng=oc.Rng(1)).basis, sigma=2**1000), threading.Event()
+@pytest.mark.parametrize(
+    ("cls", "n", "bits"), [(oc.PeikertSampler, 4096, 200), *((cls, 64, 3000) for cls in LATTICE_SAMPLERS)]
+)
+def test_a_child_can_draw_while_another_thread_makes_the_first_slow_draw(cls: Any, n: int, bits: int) -> None:
+    twin, sampler = (cls(oc.table1(n, rng=oc.Rng(1)).basis, sigma=2**bits) for _ in range(2))
 
-    def draw() -> bytes:
-        starting.set()
-        return hashlib.sha256(str(sampler.sample(rng=oc.Rng(1)).tolist()).encode()).digest()
+    def draw(one: Any = sampler) -> bytes:
+        return hashlib.sha256(pickle.dumps(one.sample(rng=oc.Rng(1)).tolist())).digest()
 
+    start = time.thread_time()
+    expected, spent = draw(twin), time.thread_time() - start
     with ThreadPoolExecutor(1) as pool:
+        clock = time.pthread_getcpuclockid(pool.submit(threading.get_ident).result())
         first = pool.submit(draw)
-        starting.wait()
-        threading.Event().wait(0.005)
-        assert in_child(draw) == first.result()
+        # By the other thread's own clock, so that the fork falls within its draw under any load.
+        while not first.done() and time.clock_gettime(clock) < spent / 15:
+            time.sleep(0.0005)
+        assert in_child(draw) == first.result() == expected
 
 
 @pytest.mark.parametrize(
