@@ -201,7 +201,9 @@ TEST(Routes, AWidthThatTheConstructorTakesAlsoDraws) {
   const Integer a = PowerOfTwo(70);
   const Basis basis({{Polynomial{a}, Polynomial{1}}, {Polynomial{0}, Polynomial{1}}});
   for (const int bits : {900, 1000, 1100, 1200}) {
-    const auto root = [&](const Integer& x) { return Integer(sqrt(Integer((x * x + 1) << (2 * bits))) + 1); };
+    const auto root = [&](const Integer& x) {
+      return Integer(sqrt(Integer((x * x + 1) << (2L * bits))) + 1);
+    };
     const Width width = Width::Sigma(Rational(3 * (root(a + 1) + root(a - 1)), PowerOfTwo(bits + 1)));
     LatticeOptions options = {.r = Width::Sigma(3)};
     const std::vector<IntegerVector> vectors = Draw(PeikertSampler(basis, width, options), Center(), 2);
