@@ -72,7 +72,8 @@ HWY_INLINE size_t Round(const RoundingBatch batch, const Offset& offset, const R
   size_t count = 0;
   for (size_t i = 0; i < batch.size; i += kLanes) {
     const auto top = hn::LoadU(d, batch.top + i);
-    const auto point = hn::MulAdd(top + hn::LoadU(d, batch.below + i), scale, offset(i));
+    const auto t = batch.below == nullptr ? top : top + hn::LoadU(d, batch.below + i);
+    const auto point = hn::MulAdd(t, scale, offset(i));
     auto draw = (point + rounder) - rounder;
     const auto decided = hn::Abs(point - draw) < room(i);
     if (HWY_UNLIKELY(!hn::AllTrue(d, decided))) {
@@ -139,19 +140,17 @@ double Weigh(const int64_t* values, double weight, size_t size, double* sums) {
   });
 }
 
-double Add(const double* values, size_t size, int64_t* copy, int64_t* sums) {
+double Add(const double* values, size_t size, int64_t* sums) {
   const Words di;
   const auto rounder = hn::Set(Reals(), kRounder);
   const auto vectors = [&](size_t i) HWY_ATTR {
     const auto value = hn::LoadU(Reals(), values + i);
     const auto word = hn::BitCast(di, value + rounder) - hn::BitCast(di, rounder);
-    hn::StoreU(word, di, copy + i);
     hn::StoreU(hn::LoadU(di, sums + i) + word, di, sums + i);
     return value;
   };
   return SumOfSquares(size, vectors, [&](size_t i) HWY_ATTR {
-    copy[i] = static_cast<int64_t>(values[i]);
-    sums[i] += copy[i];
+    sums[i] += static_cast<int64_t>(values[i]);
     return values[i];
   });
 }

@@ -15,8 +15,8 @@ struct RoundingBatch {
   static constexpr size_t kPadding = 16;  // `size` is a multiple of this
 
   double* top;
-  const double* below;
-  double* draws;  // an open one is written as 0
+  const double* below;  // null for zeros
+  double* draws;        // an open one is written as 0
   double scale;
   double weight;
   double radius;
@@ -38,8 +38,8 @@ struct DigitKernels {
   // The rest take any size, and integers below 2^51. They return the sum of the values' squares.
   // sums += weight·values.
   double (*weigh)(const int64_t* values, double weight, size_t size, double* sums);
-  // copy = values, and sums += values.
-  double (*add)(const double* values, size_t size, int64_t* copy, int64_t* sums);
+  // sums += values.
+  double (*add)(const double* values, size_t size, int64_t* sums);
 };
 
 }  // namespace offcenter::internal

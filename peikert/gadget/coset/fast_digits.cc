@@ -85,7 +85,6 @@ void FastDigits::Start(std::span<const int64_t> residues, State& state) const {
   if (!in_doubles_) return state.whole.assign(residues.begin(), residues.end());
   std::ranges::copy(residues, state.rest.begin());
   std::ranges::copy(residues, state.top.begin());
-  std::ranges::fill(state.below, 0);
   std::fill(state.top.begin() + std::ssize(residues), state.top.end(), 0);
 }
 
@@ -102,7 +101,7 @@ void FastDigits::MoveDown(int64_t from, int64_t to, State& state) const {
     const int64_t digits = to == 1 ? state.rest[c] : state.rest[c] / to;
     state.rest[c] -= digits * to;
     state.top[c] = state.top[c] * shift + static_cast<double>(digits) + state.j[c] * q_digits;
-    state.below[c] = (static_cast<double>(state.rest[c]) + state.j[c] * q_below) * inverse;
+    if (to > 1) state.below[c] = (static_cast<double>(state.rest[c]) + state.j[c] * q_below) * inverse;
   }
 }
 
@@ -139,7 +138,7 @@ void FastDigits::RunBatch(size_t step, size_t first, const Source& source, State
   const size_t size = std::min(kMaxSize, state.size - first);
   const int64_t weight = step == 0 ? 0 : plan.exact.weight / plan.unit;
   const RoundingBatch batch = {&state.top[first],
-                               &state.below[first],
+                               plan.unit == 1 ? nullptr : &state.below[first],
                                &(step == 0 ? state.j : state.draws)[first],
                                plan.scale * static_cast<double>(plan.unit),
                                static_cast<double>(weight),

@@ -93,13 +93,29 @@ void MatrixProduct::Load(size_t column, const int64_t* coefficients, Precision p
                          Workspace& workspace, std::optional<double> squares) const {
   if (transforms_ == nullptr) workspace.numbers[column] = *coefficients;
   if (!column_is_used_[column]) return;
-  const FastTransform& transform = transforms_->At(precision);
   const Words words = AsWords(coefficients);
+  Transform(column,
+            squares
+                ? Coefficients{.words = words, .norm = std::sqrt(*squares) * kBoundSlack, .is_narrow = true}
+                : transforms_->Measure(words),
+            precision, workspace);
+}
+
+void MatrixProduct::Load(size_t column, const double* coefficients, Precision precision, Workspace& workspace,
+                         double squares) const {
+  if (transforms_ == nullptr || precision.has_digits()) {
+    workspace.converted.assign(coefficients, coefficients + matrix_->degree());
+    Load(column, workspace.converted.data(), precision, workspace, squares);
+  } else if (column_is_used_[column]) {
+    Transform(column, {.high = coefficients, .norm = std::sqrt(squares) * kBoundSlack}, precision, workspace);
+  }
+}
+
+void MatrixProduct::Transform(size_t column, const Coefficients& coefficients, Precision precision,
+                              Workspace& workspace) const {
+  const FastTransform& transform = transforms_->At(precision);
   FastVector& slots = workspace.columns[precision == kPlain ? 0 : column];
-  transform.Forward(
-      squares ? Coefficients{.words = words, .norm = std::sqrt(*squares) * kBoundSlack, .is_narrow = true}
-              : transforms_->Measure(words),
-      slots);
+  transform.Forward(coefficients, slots);
   if (precision != kPlain) return;
   const Factors& factors = FactorsAt(precision);
   for (size_t row = 0; row < matrix_->rows(); ++row) {

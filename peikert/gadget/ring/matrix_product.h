@@ -39,6 +39,7 @@ class MatrixProduct {
     std::vector<FastVector> rows;
     std::vector<bool> row_has_terms;
     SecretArray<int64_t> numbers;  // in their place at N = 1
+    SecretArray<int64_t> converted;
     std::vector<FastTerm> terms;
     SecretArray<uint64_t> words;
   };
@@ -58,6 +59,9 @@ class MatrixProduct {
   // the sum of their squares, as doubles add it up.
   void Load(size_t column, const int64_t* coefficients, Precision precision, Workspace& workspace,
             std::optional<double> squares = std::nullopt) const;
+  // The same for such integers in doubles.
+  void Load(size_t column, const double* coefficients, Precision precision, Workspace& workspace,
+            double squares) const;
   // Once all are loaded: the N integers of one entry of the product, which last until the next call. Empty if
   // the precision is too low for this vector.
   std::optional<Words> Row(size_t row, Precision precision, Workspace& workspace) const;
@@ -84,6 +88,8 @@ class MatrixProduct {
 
   const Factors& FactorsAt(Precision precision) const;
   long double LargestNorm(std::span<const int64_t> vector) const;
+  void Transform(size_t column, const Coefficients& coefficients, Precision precision,
+                 Workspace& workspace) const;
   // Null if the row is zero.
   FastVector* SumOf(size_t row, Precision precision, Workspace& workspace) const;
   Words RowOfNumbers(size_t row, Workspace& workspace) const;

@@ -70,8 +70,12 @@ void ModularProduct::ApplyOne(std::span<const int64_t> vector, std::span<int64_t
   }
   for (const auto [row, column, factor] : constants_) {
     const int64_t* terms = &vector[column * degree_];
-    for (int64_t& residue : out.subspan(row * degree_, degree_))
-      residue = modulus.Add(residue, modulus.Times(*terms++, factor));
+    for (int64_t& residue : out.subspan(row * degree_, degree_)) {
+      const int64_t term = *terms++;
+      // Mostly the identity in Ā, times a short vector.
+      const bool is_plain = factor.value == 1 && term > -modulus.q() && term < modulus.q();
+      residue = modulus.Add(residue, is_plain ? modulus.Lift(term) : modulus.Times(term, factor));
+    }
   }
 }
 

@@ -47,6 +47,8 @@ class Modulus {
   int64_t Multiply(int64_t a, int64_t b) const { return Reduce(Int128{a} * b); }
   int64_t Add(int64_t a, int64_t b) const { return Lift(a + b - q_); }
   int64_t Subtract(int64_t a, int64_t b) const { return Lift(a - b); }
+  // For -q ≤ x < q.
+  int64_t Lift(int64_t x) const { return x + (q_ & x >> 63); }
   // The integer of least size with this residue.
   int64_t Centered(int64_t residue) const { return residue > q_ / 2 ? residue - q_ : residue; }
 
@@ -59,7 +61,6 @@ class Modulus {
     throw OutOfRange("q must be from 2 to 2^62, got " + std::to_string(q));
   }
   int64_t PowerOfTwo(int exponent) const { return static_cast<int64_t>((Int128{1} << exponent) % q_); }
-  int64_t Lift(int64_t x) const { return x + (q_ & x >> 63); }
 
   int64_t q_;
   Factor one_;

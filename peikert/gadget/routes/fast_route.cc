@@ -149,9 +149,8 @@ bool FastPreimage::Complete(const PreimageRequest& request, const Shares& shares
   const auto take_digit = [&](size_t digit, const double* z) {
     for (size_t row = 0; row < rank; ++row) {
       const size_t column = row * k + digit;
-      const double squares =
-          digits_.kernels().add(z + row * degree, degree, workspace.term.data(), bottom + column * degree);
-      trapdoor_.Load(column, workspace.term.data(), digit_precision_, workspace.trapdoor, squares);
+      const double squares = digits_.kernels().add(z + row * degree, degree, bottom + column * degree);
+      trapdoor_.Load(column, z + row * degree, digit_precision_, workspace.trapdoor, squares);
     }
   };
 

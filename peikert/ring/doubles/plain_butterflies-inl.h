@@ -101,31 +101,34 @@ struct PlainButterflies {
     Shared shared;
   };
 
-  // Splits a node into kCount subtrees, or fewer if those would not fill a leaf. Depth first.
+  // Splits a node into kCount subtrees, or fewer if those would not fill a leaf. Depth first. The twiddles
+  // are two arguments, since a pair would go through memory and stall.
   template <bool kInverse, size_t kCount = kRadix>
-  static void Subtree(double* data, size_t blocks, size_t node, Twiddles twiddles) {
+  static HWY_NOINLINE void Subtree(double* data, size_t blocks, size_t node, const double* shared,
+                                   const double* per_lane) {
     if constexpr (kCount > 2) {
-      if (blocks < kCount * L) return Subtree<kInverse, kCount / 2>(data, blocks, node, twiddles);
+      if (blocks < kCount * L) return Subtree<kInverse, kCount / 2>(data, blocks, node, shared, per_lane);
     }
     const size_t each = blocks / kCount;
-    const Top<kInverse, kCount> top = {{twiddles.shared, node}};
+    const Top<kInverse, kCount> top = {{shared, node}};
     for (size_t i = 0; !kInverse && i < each; ++i) InRegisters<kCount>(data + i * kBlock, each * kBlock, top);
     for (size_t i = 0; i < kCount; ++i) {
-      Node<kInverse>(data + i * each * kBlock, each, node * kCount + i,
-                     {twiddles.shared, twiddles.per_lane + i * each / L * (L - 1) * kBlock});
+      Node<kInverse>(data + i * each * kBlock, each, node * kCount + i, shared,
+                     per_lane + i * each / L * (L - 1) * kBlock);
     }
     for (size_t i = 0; kInverse && i < each; ++i) InRegisters<kCount>(data + i * kBlock, each * kBlock, top);
   }
 
   template <bool kInverse>
-  static void Node(double* data, size_t blocks, size_t node, Twiddles twiddles) {
-    if (blocks > L) return Subtree<kInverse>(data, blocks, node, twiddles);
-    InRegisters<L>(data, kBlock, Leaf<kInverse>{{twiddles.shared, node}, {twiddles.per_lane}});
+  static HWY_INLINE void Node(double* data, size_t blocks, size_t node, const double* shared,
+                              const double* per_lane) {
+    if (blocks > L) return Subtree<kInverse>(data, blocks, node, shared, per_lane);
+    InRegisters<L>(data, kBlock, Leaf<kInverse>{{shared, node}, {per_lane}});
   }
 
   template <bool kInverse>
   static void Transform(double* data, size_t n, Twiddles twiddles, double /*magic*/) {
-    Node<kInverse>(data, n / L, 1, twiddles);
+    Node<kInverse>(data, n / L, 1, twiddles.shared, twiddles.per_lane);
   }
 };
 
