@@ -87,6 +87,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   BindCovariances(module);
   BindLattices(module);
   BindNtru(module);
+  BindGadget(module);
   BindLaw(module);
   BindChecks(module);
 }

@@ -55,5 +55,6 @@ void BindCovariances(nb::module_& module);
 void BindLattices(nb::module_& module);
 void BindChecks(nb::module_& module);
 void BindNtru(nb::module_& module);
+void BindGadget(nb::module_& module);
 
 }  // namespace offcenter::python

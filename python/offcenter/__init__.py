@@ -19,11 +19,14 @@ from ._basis import Basis, Table1, table1
 from ._check import Report, check
 from ._dynamic import Dynamic
 from ._errors import Error, InvalidArgument, OutOfRange, ParseError, PrecisionExhausted, SystemFailure
+from ._gadget import GadgetCosetSampler, GadgetPerturbation, GadgetPreimageSampler
+from ._gadget_keys import GadgetKey, GadgetPublicKey, GadgetTag
 from ._integers import Cdt, HardenedZiggurat, IntegerSampler, Isochronous, LazyCdt, TaylorCdt, TwinCdt, Ziggurat
 from ._lattices import HybridSampler, KleinSampler, LatticeSampler, PeikertSampler, Perturbation
 from ._law import cdf, pmf, tail
 from ._ntru import NtruKey, NtruPublicKey
 from ._preimages import PreimageSampler
+from ._ring import ModularRing
 from ._rng import Rng
 from ._sampler import Sampler, load, loads
 
@@ -33,6 +36,12 @@ __all__ = [
     "Cdt",
     "Dynamic",
     "Error",
+    "GadgetCosetSampler",
+    "GadgetKey",
+    "GadgetPerturbation",
+    "GadgetPreimageSampler",
+    "GadgetPublicKey",
+    "GadgetTag",
     "HardenedZiggurat",
     "HybridSampler",
     "IntegerSampler",
@@ -41,6 +50,7 @@ __all__ = [
     "KleinSampler",
     "LatticeSampler",
     "LazyCdt",
+    "ModularRing",
     "NtruKey",
     "NtruPublicKey",
     "OutOfRange",

@@ -9,6 +9,8 @@ import numpy as np
 from . import _core
 from ._basis import Basis, native_basis
 from ._errors import InvalidArgument
+from ._gadget import check_preimages
+from ._gadget_keys import GadgetKey, GadgetPublicKey
 from ._ntru import NtruKey, read_targets
 from ._points import read_points
 from ._values import Number, Numbers, as_integers, exact, packed, width
@@ -85,20 +87,28 @@ def check(
     sigma: Number | None = None,
     s: Number | None = None,
     basis: Basis | Numbers | None = None,
-    key: NtruKey | None = None,
+    key: NtruKey | GadgetKey | GadgetPublicKey | None = None,
     coset: Numbers | None = None,
     centers: Numbers | None = None,
     cosets: Numbers | None = None,
     targets: Numbers | None = None,
     alpha: float = 1e-6,
+    **gadget: Any,
 ) -> Report:
     """Holds integers, in the order drawn, against the discrete Gaussian of this width and center.
 
     With a `basis` or a `key`, each row is a lattice vector, drawn as `LatticeSampler.sample` would for these centers
     or cosets, or a preimage of its row of `targets`. Leakage is judged against that basis, so give the secret one.
+    A gadget key takes `tag`, `tags`, `extension`, `bottom_sigma` and `bottom_s` too, as its sampler does.
     Correct samples fail with a chance of at most `alpha`. A pass is no proof: n samples show errors of about 1/√n.
     """
     law = width(sigma, s)
+    if isinstance(key, (GadgetKey, GadgetPublicKey)):
+        if targets is None or any(value is not None for value in (basis, center, coset, centers, cosets)):
+            raise TypeError("a gadget key takes the targets that the preimages answer, and no basis, center or coset")
+        return _report(check_preimages(key, samples, targets, law, alpha, **gadget))
+    if gadget:
+        raise TypeError(f"check() got the keyword {next(iter(gadget))!r}, which is unknown or needs a gadget key")
     if basis is None and key is None:
         if any(value is not None for value in (coset, centers, cosets, targets)):
             raise TypeError("coset, centers, cosets and targets need a basis or a key")

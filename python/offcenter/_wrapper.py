@@ -36,6 +36,7 @@ class Key:
     _native: Any
     _native_class: ClassVar[Any]
     _is_secret: ClassVar[bool]
+    _max_bytes: ClassVar[int] = _core.MAX_KEY_BYTES
 
     @classmethod
     def parse(cls: type[K], data: str | bytes) -> K:
@@ -46,7 +47,10 @@ class Key:
     def load(cls: type[K], path: Path) -> K:
         """The key in a file, as `parse` reads it."""
         with open(path, "rb") as file:
-            return cls.parse(file.read(_core.MAX_KEY_BYTES + 1))
+            data = bytearray()
+            while len(data) <= cls._max_bytes and (piece := file.read(2**20)):
+                data += piece
+        return cls.parse(bytes(data))
 
     def to_json(self) -> str:
         """What `offcenter keygen` writes."""
