@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "offcenter/peikert/gadget/ring/poly_matrix.h"
+#include "offcenter/peikert/ring/secret_array.h"
 
 namespace offcenter::internal {
 

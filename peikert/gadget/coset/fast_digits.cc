@@ -58,7 +58,8 @@ FastDigits::FastDigits(const Gadget& gadget, std::span<const DigitStep> steps, d
     // A new group starts with this step's digit, and goes as far down as there is room.
     if (step.weight > 0 && (plans_.size() == 1 || step.weight < unit)) {
       unit = step.weight;
-      for (double span = base * base; unit > 1 && span <= room; span *= base) unit /= gadget.base;
+      const auto most = static_cast<int64_t>(room / base);
+      for (int64_t span = gadget.base; unit > 1 && span <= most; span *= gadget.base) unit /= gadget.base;
     }
     const dynamic::DoublePair pair = dynamic::NearestPair(SigmaBall(step.width, 128));
     const double width = pair.high;

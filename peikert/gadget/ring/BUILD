@@ -33,6 +33,7 @@ offcenter_library(
         "//peikert/ring:secret_array",
         "//peikert/ring:transform",
         "//sampler/core:fork",
+        "//sampler/core:integer_vector",
         "//sampler/core:rounding_mode",
     ],
 )

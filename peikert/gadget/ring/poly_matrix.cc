@@ -26,7 +26,9 @@ size_t CheckedSize(size_t rows, size_t columns, size_t degree) {
 }  // namespace
 
 PolyMatrix::PolyMatrix(size_t rows, size_t columns, size_t degree)
-    : rows_(rows), columns_(columns), degree_(degree), coefficients_(CheckedSize(rows, columns, degree)) {}
+    : rows_(rows), columns_(columns), degree_(degree) {
+  std::ranges::fill(coefficients_.Reset(CheckedSize(rows, columns, degree), 1), 0);
+}
 
 PolyMatrix::PolyMatrix(size_t rows, size_t columns, size_t degree, std::span<const int64_t> coefficients)
     : PolyMatrix(rows, columns, degree) {
@@ -34,7 +36,7 @@ PolyMatrix::PolyMatrix(size_t rows, size_t columns, size_t degree, std::span<con
     throw InvalidArgument(Shape(rows, columns, degree) + " has " + to_string(coefficients_.size()) +
                           " coefficients, got " + to_string(coefficients.size()));
   }
-  std::ranges::copy(coefficients, coefficients_.begin());
+  std::ranges::copy(coefficients, this->coefficients().begin());
 }
 
 PolyMatrix PolyMatrix::Columns(size_t first, size_t count) const {

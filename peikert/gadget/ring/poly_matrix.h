@@ -4,8 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
-#include "offcenter/peikert/ring/secret_array.h"
+#include "offcenter/sampler/core/integer_vector.h"
 
 namespace offcenter {
 
@@ -23,8 +24,13 @@ class PolyMatrix {
   size_t columns() const { return columns_; }
   size_t degree() const { return degree_; }
 
-  std::span<int64_t> coefficients() { return coefficients_; }
-  std::span<const int64_t> coefficients() const { return coefficients_; }
+  std::span<int64_t> coefficients() {
+    const std::span<const int64_t> own = std::as_const(*this).coefficients();
+    return {const_cast<int64_t*>(own.data()), own.size()};
+  }
+  std::span<const int64_t> coefficients() const {
+    return {reinterpret_cast<const int64_t*>(coefficients_.data().data()), coefficients_.size()};
+  }
   std::span<int64_t> at(size_t row, size_t column) {
     return coefficients().subspan((row * columns_ + column) * degree_, degree_);
   }
@@ -41,7 +47,7 @@ class PolyMatrix {
   size_t rows_;
   size_t columns_;
   size_t degree_;
-  internal::SecretArray<int64_t> coefficients_;
+  IntegerVector coefficients_;  // of one word each
 };
 
 }  // namespace offcenter
