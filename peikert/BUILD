@@ -8,6 +8,7 @@ offcenter_library(
     hdrs = ["basis.h"],
     deps = [
         "//peikert/ring:polynomial",
+        "//peikert/ring:secret_array",
         "//sampler/core:rng",
     ],
 )

@@ -4,6 +4,8 @@
 #include <string>
 
 #include "offcenter/peikert/ring/flint_polynomial.h"
+#include "offcenter/peikert/ring/secret_array.h"
+#include "offcenter/peikert/ring/wiped_numbers.h"
 
 namespace offcenter {
 namespace {
@@ -68,21 +70,24 @@ bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
     }
   }
   const bool regular = nmod_mat_rank(values) == rank;
+  internal::Wipe(values->entries, rank * columns * sizeof(*values->entries));
   nmod_mat_clear(values);
   return regular;
 }
 
 }  // namespace
 
-Basis::Basis(Rows rows) {
-  RequireShape(rows);
-  rows_ = std::make_shared<const Rows>(std::move(rows));
+Basis::Basis(Rows rows)
+    : rows_(std::make_shared<internal::WipedNumbers<std::vector<Polynomial>>>(std::move(rows))) {
+  RequireShape(*rows_);
+  internal::SecretArray<char> text(kMaxCoefficientBits / 3);
   internal::Hasher hasher;
   hasher.Word(degree()).Word(rank());
   for (const auto& row : *rows_) {
     for (const Polynomial& entry : row) {
       RequireEntry(entry, degree());
-      for (const Integer& coefficient : entry) hasher.Text(coefficient.get_str());
+      for (const Integer& coefficient : entry)
+        hasher.Text(mpz_get_str(text.data(), 10, coefficient.get_mpz_t()));
     }
   }
   digest_ = hasher.Finish();

@@ -18,7 +18,7 @@ class DependentRows : public InvalidArgument {
   using InvalidArgument::InvalidArgument;
 };
 
-// Its rows are linearly independent.
+// Its rows are linearly independent. The last copy wipes them.
 class Basis {
  public:
   static constexpr size_t kMaxRank = 2048;

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 
+#include "offcenter/peikert/ring/wiped_numbers.h"
 #include "offcenter/peikert/ring/words.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/fork.h"
@@ -15,8 +16,11 @@
 namespace offcenter {
 namespace {
 
-template <typename T>
-size_t LengthWithoutTrailingZeros(const std::vector<T>& values) {
+using internal::SecretArray;
+using internal::WipedNumbers;
+
+template <typename Values, typename T = typename Values::value_type>
+size_t LengthWithoutTrailingZeros(const Values& values) {
   return values.rend() - std::find_if(values.rbegin(), values.rend(), [](const T& v) { return v != T(); });
 }
 
@@ -28,7 +32,7 @@ Digest HashArray(std::string_view kind, std::span<const T> values) {
 
 // Hashing is a large part of a draw with a new center, so small integers take two bytes each.
 Digest HashDoubles(std::span<const double> values) {
-  std::vector<int16_t> shorts(values.size());
+  SecretArray<int16_t> shorts(values.size());
   for (size_t i = 0; i < values.size(); ++i) {
     shorts[i] = static_cast<int16_t>(std::clamp(values[i], -32768.0, 32767.0));
     if (shorts[i] != values[i]) return HashArray("f64", values);
@@ -41,8 +45,8 @@ bool AreDoubles(std::span<const int64_t> values) {
   return std::all_of(values.begin(), values.end(), [](int64_t v) { return -kLimit <= v && v <= kLimit; });
 }
 
-template <typename To, typename From>
-std::vector<To> Converted(std::span<const From> values) {
+template <typename From>
+SecretArray<double> ToDoubles(std::span<const From> values) {
   return {values.begin(), values.end()};
 }
 
@@ -57,13 +61,16 @@ void RequireSize(const Integer& whole) {
 // What Hasher::Text would make of each in turn, in one piece.
 Digest HashIntegers(const IntegerVector& values, size_t count) {
   std::string text(sizeof(uint64_t), '\0');
+  text.reserve((count + 1) * (32 + 20 * values.words()));  // so that no copy is left behind
   values.AppendDecimal(text, 0, count, std::string(sizeof(uint64_t), '\0'));
   for (char* field = text.data(); field < text.data() + text.size();) {
     const uint64_t length = std::strlen(field + sizeof length);
     std::memcpy(field, &length, sizeof length);
     field += sizeof length + length;
   }
-  return HashArray<char>("exact", text);
+  const Digest digest = HashArray<char>("exact", text);
+  internal::Wipe(text.data(), text.size());
+  return digest;
 }
 
 // Writes top·2^shift over the bits of `words` from `shift` on.
@@ -108,7 +115,7 @@ void ScaleDoubles(std::span<const double> values, long fraction_bits, IntegerVec
 }
 
 void ScaleFractions(std::span<const Rational> values, long fraction_bits, IntegerVector& out) {
-  std::vector<Integer> scaled(values.size());
+  WipedNumbers<Integer> scaled(values.size());
   for (size_t i = 0; i < values.size(); ++i) {
     scaled[i] = values[i].numerator() << fraction_bits;
     mpz_fdiv_q(scaled[i].get_mpz_t(), scaled[i].get_mpz_t(), values[i].denominator().get_mpz_t());
@@ -122,7 +129,7 @@ constinit const internal::Lazy<Digest> origin_digest;
 
 Center::Center() : any_dimension_(true), digest_(origin_digest.Get([] { return HashDoubles({}); })) {}
 
-Center::Center(std::vector<double> values, bool is_coset) : is_coset_(is_coset), high_(std::move(values)) {
+Center::Center(SecretArray<double> values, bool is_coset) : is_coset_(is_coset), high_(std::move(values)) {
   const internal::NearestRounding nearest;
   for (double& value : high_) {
     if (!std::isfinite(value)) throw InvalidArgument("a center must be finite, got NaN or infinity");
@@ -132,27 +139,34 @@ Center::Center(std::vector<double> values, bool is_coset) : is_coset_(is_coset),
   digest_ = HashDoubles(high().first(zero_from_));
 }
 
-Center::Center(std::vector<Rational> fractions) : exact_(std::move(fractions)) {
+Center::Center(std::span<const Rational> fractions)
+    : exact_(std::make_shared<WipedNumbers<Rational>>(std::vector(fractions.begin(), fractions.end()))) {
   const internal::NearestRounding nearest;
   bool are_doubles = true;
-  for (const Rational& value : exact_) {
-    RequireSize(value.numerator() / value.denominator());
+  for (const Rational& value : fractions) {
+    if (mpz_sizeinbase(value.numerator().get_mpz_t(), 2) > kMaxBits)
+      RequireSize(value.numerator() / value.denominator());
     high_.push_back(value.ToDouble());
-    const Rational rest = std::isfinite(high_.back()) ? Rational(value.mpq() - high_.back()) : value;
+    Rational rest = std::isfinite(high_.back()) ? Rational(value.mpq() - high_.back()) : value;
     low_.push_back(rest.ToDouble());
     are_doubles = are_doubles && rest == Rational();
+    internal::Wipe(rest);
   }
-  zero_from_ = LengthWithoutTrailingZeros(exact_);
+  zero_from_ = LengthWithoutTrailingZeros(fractions);
   if (are_doubles) {
     low_ = {};
     exact_ = {};
     digest_ = HashDoubles(high().first(zero_from_));
     return;
   }
-  ScaleFractions(exact_, kFractionBits, fixed_);
+  ScaleFractions(*exact_, kFractionBits, fixed_);
   internal::Hasher hasher;
   hasher.Text("exact");
-  for (size_t i = 0; i < zero_from_; ++i) hasher.Text(exact_[i].ToString());
+  for (size_t i = 0; i < zero_from_; ++i) {
+    std::string text = fractions[i].ToString();
+    hasher.Text(text);
+    internal::Wipe(text.data(), text.size());
+  }
   digest_ = hasher.Finish();
 }
 
@@ -160,7 +174,7 @@ Center::Center(std::vector<Rational> fractions) : exact_(std::move(fractions)) {
 Center::Center(std::span<const int64_t> values, bool is_coset) : is_coset_(is_coset) {
   const uint64_t flip = is_coset ? ~uint64_t{0} : 0;
   uint64_t biased = 0;
-  std::vector<int16_t> shorts(values.size());
+  SecretArray<int16_t> shorts(values.size());
   for (size_t i = 0; i < values.size(); ++i) {
     const uint64_t value = (static_cast<uint64_t>(values[i]) ^ flip) - flip;
     biased |= value + 0x8000;
@@ -168,7 +182,7 @@ Center::Center(std::span<const int64_t> values, bool is_coset) : is_coset_(is_co
   }
   if (biased > 0xFFFF) {
     if (AreDoubles(values)) {
-      *this = Center(Converted<double>(values), is_coset);
+      *this = Center(ToDoubles(values), is_coset);
     } else {
       fixed_.Assign(values);
       *this = FromWords(fixed_, is_coset);
@@ -186,12 +200,12 @@ Center Center::FromWords(const IntegerVector& values, bool is_coset) {
   const long bits = internal::MagnitudeBits(given, count);
   if (bits > static_cast<long>(kMaxBits)) RefuseSize();
   if (bits <= 53) {
-    std::vector<int64_t> narrow(count);
+    SecretArray<int64_t> narrow(count);
     values.CopyTo(narrow);
     return {std::span<const int64_t>(narrow), is_coset};
   }
 
-  Center center(std::vector<double>(), is_coset);
+  Center center(SecretArray<double>(), is_coset);
   const size_t width = (bits + 1) / 64 + 1;  // the negative of -2^bits has one more
   const std::span<uint64_t> words = center.fixed_.Reset(count, width);
   std::ranges::fill(words, 0);
@@ -200,7 +214,7 @@ Center Center::FromWords(const IntegerVector& values, bool is_coset) {
   const internal::NearestRounding nearest;
   center.high_.resize(count);
   center.low_.resize(count);
-  std::vector<uint64_t> rest(width + 1);
+  SecretArray<uint64_t> rest(width + 1);
   bool are_doubles = true;
   for (size_t i = 0; i < count; ++i) {
     internal::CopyWords({&words[i * width], width}, 1, {rest.data(), rest.size()});
@@ -225,14 +239,14 @@ Center Center::FromIntegers(std::span<const Integer> values, bool is_coset) {
 }
 
 Center Center::Around(std::span<const Rational> c) {
-  if (!std::ranges::all_of(c, &Rational::IsInteger)) return Center(Converted<Rational>(c));
-  std::vector<Integer> integers;
+  if (!std::ranges::all_of(c, &Rational::IsInteger)) return Center(c);
+  WipedNumbers<Integer> integers;
   integers.reserve(c.size());
   for (const Rational& value : c) integers.push_back(value.numerator());
   return FromIntegers(integers, false);
 }
 
-Center Center::Around(std::span<const double> c) { return {Converted<double>(c), false}; }
+Center Center::Around(std::span<const double> c) { return {ToDoubles(c), false}; }
 
 Center Center::Around(std::span<const int64_t> c) { return {c, false}; }
 
@@ -278,7 +292,7 @@ void Center::RequireDimension(size_t dimension) const {
 
 Rational Center::operator[](size_t index) const {
   if (index >= zero_from_) return {};
-  if (!exact_.empty()) return exact_[index];
+  if (exact_) return (*exact_)[index];
   return low_.empty() && !is_secret_ ? Rational(high_[index]) : Rational(fixed_[index]);
 }
 
@@ -291,9 +305,9 @@ Center::FixedPoint Center::ToFixedPoint(long least_fraction_bits, IntegerVector&
     ScaleDoubles(high_, fraction_bits, scratch);
     return {&scratch, fraction_bits, are_integers};
   }
-  if (exact_.empty()) return {&fixed_, 0, true};
+  if (!exact_) return {&fixed_, 0, true};
   if (least_fraction_bits <= kFractionBits) return {&fixed_, kFractionBits, false};
-  ScaleFractions(exact_, least_fraction_bits, scratch);
+  ScaleFractions(*exact_, least_fraction_bits, scratch);
   return {&scratch, least_fraction_bits, false};
 }
 

@@ -4,16 +4,19 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "offcenter/peikert/ring/secret_array.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter {
 
-// mN exact coordinates. Equal numbers make equal centers, whichever type they come in.
+// mN exact coordinates. Equal numbers make equal centers, whichever type they come in. It wipes them when it
+// ends.
 class Center {
  public:
   // Coordinates are below 2^kMaxBits in size.
@@ -80,19 +83,19 @@ class Center {
   static Center Secret(std::span<const int64_t> head, size_t dimension, bool is_coset);
   static Center FromWords(const IntegerVector& values, bool is_coset);
   static Center FromIntegers(std::span<const Integer> values, bool is_coset);
-  Center(std::vector<double> values, bool is_coset);
-  explicit Center(std::vector<Rational> fractions);
+  Center(internal::SecretArray<double> values, bool is_coset);
+  explicit Center(std::span<const Rational> fractions);
   Center(std::span<const int64_t> values, bool is_coset);
 
   bool any_dimension_ = false;
   bool is_coset_ = false;
   bool is_secret_ = false;
   size_t zero_from_ = 0;
-  std::vector<double> high_;
-  std::vector<double> low_;
-  // Both are empty if high_ is there and exact. For integers, `fixed_` is exact and `exact_` is empty.
+  internal::SecretArray<double> high_;
+  internal::SecretArray<double> low_;
+  // Both are empty if high_ is there and exact. For integers, `fixed_` is exact and `exact_` is null.
   IntegerVector fixed_;
-  std::vector<Rational> exact_;
+  std::shared_ptr<const std::vector<Rational>> exact_;
   Digest digest_{};
 };
 

@@ -2,6 +2,11 @@
 
 namespace offcenter::internal {
 
+SlotMatrix::~SlotMatrix() {
+  for (size_t e = 0; e < rank() * columns(); ++e) Wipe(matrix_.entries + e);
+  acb_mat_clear(&matrix_);
+}
+
 SlotMatrix SlotMatrix::Adjoint() const {
   SlotMatrix adjoint(columns(), rank());
   acb_mat_conjugate_transpose(adjoint, *this);

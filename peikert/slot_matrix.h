@@ -11,7 +11,7 @@
 
 namespace offcenter::internal {
 
-// Zero at first. It converts to the pointer that Arb's functions take.
+// Zero at first, and wiped at last. It converts to the pointer that Arb's functions take.
 class SlotMatrix {
  public:
   SlotMatrix(size_t rows, size_t columns) {
@@ -23,7 +23,7 @@ class SlotMatrix {
     std::swap(matrix_, other.matrix_);
     return *this;
   }
-  ~SlotMatrix() { acb_mat_clear(&matrix_); }
+  ~SlotMatrix();
 
   operator acb_mat_struct*() { return &matrix_; }
   operator const acb_mat_struct*() const { return &matrix_; }

@@ -28,8 +28,14 @@ offcenter_library(
 
 offcenter_library(
     name = "secret_array",
-    hdrs = ["secret_array.h"],
-    deps = ["//sampler/core:rng"],
+    hdrs = [
+        "secret_array.h",
+        "wiped_numbers.h",
+    ],
+    deps = [
+        "//sampler/core:numbers",
+        "//sampler/core:rng",
+    ],
 )
 
 offcenter_library(

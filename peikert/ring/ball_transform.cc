@@ -9,6 +9,7 @@ Slots::Slots(size_t size) : balls_(_acb_vec_init(static_cast<long>(size))), size
 }
 
 Slots::~Slots() {
+  for (size_t slot = 0; slot < size_; ++slot) Wipe(balls_ + slot);
   if (balls_ != nullptr) _acb_vec_clear(balls_, static_cast<long>(size_));
 }
 

@@ -15,7 +15,7 @@ namespace offcenter::internal {
 
 inline size_t SlotCount(size_t degree) { return std::max<size_t>(1, degree / 2); }
 
-// An array of complex balls, zero at first. An empty one stands for the zero element of R.
+// An array of complex balls, zero at first and wiped at last. An empty one stands for the zero element of R.
 class Slots {
  public:
   Slots() = default;

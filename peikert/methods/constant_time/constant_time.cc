@@ -9,6 +9,7 @@
 #include "offcenter/peikert/methods/hybrid/hybrid.h"
 #include "offcenter/peikert/methods/peikert/peikert.h"
 #include "offcenter/peikert/pool.h"
+#include "offcenter/peikert/ring/wiped_numbers.h"
 #include "offcenter/peikert/routes/ball_route.h"
 
 namespace offcenter::internal {
@@ -88,19 +89,19 @@ class ConstantTime final : public LatticeMethod {
   void FallBack(const DrawRequest& request) const {
     ++fallbacks_;
     const Center& center = *request.center;
-    const std::vector<Integer> integers = route_.perturbation.DrawExactly(*request.perturbation_key);
-    const std::vector<Integer> z = Refine(192, "rounding a lattice vector", [&](long precision) {
+    const WipedNumbers<Integer> integers(route_.perturbation.DrawExactly(*request.perturbation_key));
+    const WipedNumbers<Integer> z(Refine(192, "rounding a lattice vector", [&](long precision) {
       Rng rng = RoundingStream(*request.rounding_key);
       const auto round = [&](const Rational& lower, const Rational& upper) {
         return InvertExactly(*options_.r, lower, upper, UncertainRounding::kLeadingBytes, options_.security,
                              rng);
       };
       return RoundInBalls(problem_.basis, FactorsAt(precision), center, integers, round);
-    });
+    }));
     if (request.coordinates != nullptr) request.coordinates->Assign(z);
     if (request.vector == nullptr) return;
     ++flint_products_;
-    std::vector<Integer> vector = problem_.basis.Combine(z);
+    WipedNumbers<Integer> vector(problem_.basis.Combine(z));
     for (size_t m = 0; center.is_coset() && m < vector.size(); ++m) vector[m] -= center[m].numerator();
     request.vector->Assign(vector);
   }

@@ -41,19 +41,24 @@ CenteredScan::CenteredScan(const Width& width) : kernel_(ChooseScanKernel()) {
   }
 }
 
-// The cdf's slope is below 1/2σ, and the digits that the kernel does not read move p by less than half of its
-// last one's weight. Both go into the margin. A draw is undecided within twice the margin of one of the cdf's
-// values in the table's range, and where p or 1 - p is below 2^-64.
+// The cdf's slope is below 1/2σ, and the digits that the kernel does not read move p by less than half of the
+// weight of its last one. Both go into the margin, and a draw is undecided within twice the margin of a value
+// of the cdf.
+//
+// Those digits must not mislead the scan either, which has a slack of 1/64 in the cdf's argument. From 2^-64
+// up they move p by one part in 2^17, which that covers. Further out 1/64 is worth one part in 8σ, and the
+// check below gives them half of it.
 UncertainRounding::UncertainRounding(const Width& width, int accuracy)
     : table_(IsochronousTable::Build(width, kTableSecurity)), kernel_(ChooseIsochronousFractionKernel()) {
-  const double doubt =
-      std::ldexp(0.5001 / width.ApproximateSigma(), -accuracy) + std::ldexp(1.0, -8 * int{kLeadingBytes} - 1);
-  const double units = std::ceil(std::ldexp(doubt, table_.precision));
+  const double sigma = width.ApproximateSigma();
+  const double unread = std::ldexp(0.5, table_.precision - 8 * int{kLeadingBytes});
+  const double units = std::ceil(std::ldexp(0.5001 / sigma, table_.precision - accuracy) + unread);
   table_.margin += static_cast<uint64_t>(units);
-  if (table_.draw_bytes != kLeadingBytes || 2 * table_.margin > kLimbMask)
+  if (table_.draw_bytes != kLeadingBytes || 2 * table_.margin > kLimbMask ||
+      16 * sigma * unread > static_cast<double>(table_.thresholds.back() - 1))
     throw Error("the isochronous table does not suit a lattice's rounding");
   const auto values = static_cast<double>(2 * (table_.thresholds.size() + 1));
-  undecided_ = std::exp2(table_.undecided_log2) + std::ldexp(4 * values * units, -table_.precision) + 0x1p-63;
+  undecided_ = std::exp2(table_.undecided_log2) + std::ldexp(4 * values * units, -table_.precision);
 }
 
 }  // namespace offcenter::internal

@@ -58,7 +58,9 @@ class UncertainRounding {
   UncertainRounding(const Width& width, int accuracy);
 
   // Draw i is around fractions[i]/2^64. The result is as CenteredScan's.
-  uint64_t Invert(const uint8_t* bytes, const uint64_t* fractions, size_t count, int64_t* out) const;
+  uint64_t Invert(const uint8_t* bytes, const uint64_t* fractions, size_t count, int64_t* out) const {
+    return kernel_(table_, bytes, fractions, count, out);
+  }
   double undecided() const { return undecided_; }
   size_t table_bytes() const { return table_.bytes(); }
 

@@ -58,18 +58,5 @@ namespace offcenter::internal {
 
 CenteredScan::Kernel CenteredScan::ChooseScanKernel() { return OFFCENTER_CHOOSE_KERNEL(ScanTails); }
 
-// The kernel finds the one value of the cdf that is in doubt from the leading bytes alone. That needs them to
-// give p and 1 - p to 17 bits, so a first word of all zeros or all ones leaves the draw undecided.
-uint64_t UncertainRounding::Invert(const uint8_t* bytes, const uint64_t* fractions, size_t count,
-                                   int64_t* out) const {
-  uint64_t extreme = 0;
-  for (size_t i = 1; i <= count; ++i) {
-    int64_t first = 0;
-    std::memcpy(&first, bytes + i * kLeadingBytes - sizeof first, sizeof first);
-    extreme |= static_cast<uint64_t>((first ^ (first >> 63)) - 1);
-  }
-  return extreme >> 63 | kernel_(table_, bytes, fractions, count, out);
-}
-
 }  // namespace offcenter::internal
 #endif

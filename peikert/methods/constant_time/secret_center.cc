@@ -9,7 +9,7 @@
 namespace offcenter::internal {
 namespace {
 
-// Of the values modulo the size of Word, and then zeros up to `dimension`.
+// Of the first `dimension` values, modulo the size of Word. Those that are missing are zeros.
 template <typename Word>
 Digest HashAs(std::string_view kind, std::span<const uint64_t> values, size_t dimension) {
   Hasher hasher;
@@ -25,6 +25,12 @@ Digest HashAs(std::string_view kind, std::span<const uint64_t> values, size_t di
   }
   Wipe(piece.data(), sizeof piece);
   return hasher.Finish();
+}
+
+Digest Select(uint64_t condition, const Digest& if_nonzero, Digest otherwise) {
+  const uint64_t mask = secret_word::Opaque(0 - ((condition | (0 - condition)) >> 63));
+  for (size_t i = 0; i < otherwise.size(); ++i) otherwise[i] ^= mask & (otherwise[i] ^ if_nonzero[i]);
+  return otherwise;
 }
 
 }  // namespace
@@ -58,17 +64,20 @@ bool ExceedsLimit(const Center& center, const Center::FixedPoint& point, int bit
   return secret_word::Reveal(room >> 63);
 }
 
+// Each form that the public sizes allow is hashed, and a mask picks among them.
 Digest ConstantTimeDigest(const Center& center, const Center::FixedPoint& point, size_t dimension, int bits) {
   if (point.fraction_bits != 0) return center.digest();
   const std::span<const uint64_t> values = point.values->data().first(center.zero_from());
-  Digest digest = HashAs<uint16_t>("all i16", values, dimension);
-  if (bits < 15) return digest;
-  uint64_t biased = 0;
-  for (const uint64_t value : values) biased |= value + 0x8000;
-  const uint64_t is_wide = secret_word::Opaque(0 - ((0 - (biased >> 16)) >> 63));
-  const Digest wide = HashAs<uint64_t>("all i64", values, dimension);
-  for (size_t i = 0; i < digest.size(); ++i) digest[i] ^= is_wide & (digest[i] ^ wide[i]);
-  return digest;
+  const size_t half = (dimension + 1) / 2;
+  uint64_t wide = 0;
+  uint64_t late = 0;
+  for (size_t i = 0; bits >= 15 && i < values.size(); ++i) wide |= (values[i] + 0x8000) >> 16;
+  for (size_t i = half; i < values.size(); ++i) late |= values[i];
+  const auto of_first = [&](size_t count) {
+    const Digest shorts = HashAs<uint16_t>("all i16", values, count);
+    return bits < 15 ? shorts : Select(wide, HashAs<uint64_t>("all i64", values, count), shorts);
+  };
+  return values.size() <= half ? of_first(half) : Select(late, of_first(dimension), of_first(half));
 }
 
 }  // namespace offcenter::internal

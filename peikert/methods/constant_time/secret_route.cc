@@ -1,12 +1,21 @@
+// Compiled once for each target, so that the compiler vectorises its loops over words.
 #include "offcenter/peikert/methods/constant_time/secret_route.h"
 
 #include <algorithm>
 
 #include "offcenter/peikert/methods/constant_time/flush_subnormals.h"
+#include "offcenter/sampler/core/dispatch.h"
 #include "offcenter/sampler/core/salsa20.h"
 #include "offcenter/sampler/secret/words.h"
 
-namespace offcenter::internal {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "peikert/methods/constant_time/secret_route.cc"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace offcenter::internal::HWY_NAMESPACE {
 namespace {
 
 using Workspace = SecretRoute::Workspace;
@@ -84,7 +93,35 @@ uint64_t MultiplyByBasis(const SecretRoute& route, const Center& center, const C
 
 }  // namespace
 
-Workspace SecretRoute::MakeWorkspace() const {
+uint64_t DrawInConstantTime(const SecretRoute& route, const DrawRequest& request,
+                            const Center::FixedPoint& point, Workspace& workspace) {
+  uint8_t* bytes = workspace.bytes.data();
+  uint64_t undecided = route.perturbation.Draw(*request.perturbation_key, bytes, workspace.integers.data());
+  for (size_t j = 0; j < route.rank; ++j)
+    route.rounding.Load(j, {{&workspace.integers[j * route.degree]}}, workspace.rounding);
+  LoadCenter(route, *request.center, point, workspace);
+
+  const size_t row_bytes = route.degree * UncertainRounding::kLeadingBytes;
+  Salsa20(*request.rounding_key, 0, kRoundingBlock, {bytes, KeystreamSize(route.rank * row_bytes)});
+  for (size_t row = route.rank; row-- > 0; bytes += row_bytes)
+    undecided |= RoundRow(route, row, bytes, workspace);
+
+  if (request.coordinates != nullptr)
+    std::ranges::copy(workspace.z, request.coordinates->Reset(workspace.z.size(), 1).begin());
+  if (request.vector != nullptr)
+    undecided |= MultiplyByBasis(route, *request.center, point, workspace, *request.vector);
+  return undecided;
+}
+
+}  // namespace offcenter::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace offcenter::internal {
+
+SecretRoute::Kernel SecretRoute::Choose() { return OFFCENTER_CHOOSE_KERNEL(DrawInConstantTime); }
+
+SecretRoute::Workspace SecretRoute::MakeWorkspace() const {
   return {rounding.MakeWorkspace(),
           product.MakeWorkspace(),
           SecretArray<uint8_t>(KeystreamSize(perturbation.words() * UncertainRounding::kLeadingBytes)),
@@ -98,21 +135,10 @@ Workspace SecretRoute::MakeWorkspace() const {
 bool SecretRoute::Draw(const DrawRequest& request, const Center::FixedPoint& point,
                        Workspace& workspace) const {
   const FlushSubnormals flush;
-  uint8_t* bytes = workspace.bytes.data();
-  uint64_t undecided = perturbation.Draw(*request.perturbation_key, bytes, workspace.integers.data());
-  for (size_t j = 0; j < rank; ++j) rounding.Load(j, {{&workspace.integers[j * degree]}}, workspace.rounding);
-  LoadCenter(*this, *request.center, point, workspace);
-
-  const size_t row_bytes = degree * UncertainRounding::kLeadingBytes;
-  Salsa20(*request.rounding_key, 0, kRoundingBlock, {bytes, KeystreamSize(rank * row_bytes)});
-  for (size_t row = rank; row-- > 0; bytes += row_bytes) undecided |= RoundRow(*this, row, bytes, workspace);
-
-  if (request.coordinates != nullptr)
-    std::ranges::copy(workspace.z, request.coordinates->Reset(workspace.z.size(), 1).begin());
-  if (request.vector != nullptr)
-    undecided |= MultiplyByBasis(*this, *request.center, point, workspace, *request.vector);
+  const uint64_t undecided = kernel(*this, request, point, workspace);
   // Safe: whatever the basis and the center, it is 0 but for the reported chance of at most 2^-40.
   return !secret_word::Reveal((undecided | (0 - undecided)) >> 63);
 }
 
 }  // namespace offcenter::internal
+#endif

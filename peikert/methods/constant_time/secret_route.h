@@ -31,6 +31,10 @@ struct SecretRoute {
   size_t CenterInput(size_t column) const { return rank + column; }
   size_t RowInput(size_t row) const { return rank + columns + row; }
 
+  using Kernel = uint64_t (*)(const SecretRoute& route, const DrawRequest& request,
+                              const Center::FixedPoint& point, Workspace& workspace);
+  static Kernel Choose();
+
   size_t degree;
   size_t rank;
   size_t columns;
@@ -40,6 +44,7 @@ struct SecretRoute {
   UncertainRounding steps;
   FixedMatrix rounding;  // gives y·2^fraction_bits
   FixedMatrix product;   // gives z·B
+  Kernel kernel = Choose();
 };
 
 }  // namespace offcenter::internal

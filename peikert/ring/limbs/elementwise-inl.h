@@ -140,8 +140,9 @@ void MultiplyLimbs(const double* a, const double* b, size_t n, long shift, bool 
   using Arithmetic = LimbArithmetic<L, kLimbs>;
   const Arithmetic arithmetic(precision);
   const typename Arithmetic::Tag tag;
-  const auto scale = hn::Set(tag, 1 / static_cast<double>(uint64_t{1} << (shift % precision.digit_bits())));
-  const auto whole_limbs = static_cast<size_t>(shift / precision.digit_bits());
+  size_t whole_limbs = 0;
+  for (; shift >= precision.digit_bits(); shift -= precision.digit_bits()) ++whole_limbs;
+  const auto scale = hn::Set(tag, HalfToThe(shift));
   typename Arithmetic::Number x;
   typename Arithmetic::Number product;
   double carried[2 * L * Arithmetic::kRoom];

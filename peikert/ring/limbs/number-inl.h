@@ -7,6 +7,7 @@
 #define OFFCENTER_RING_LIMBS_NUMBER_INL_H
 #endif
 
+#include <bit>
 #include <cstdint>
 
 #include "offcenter/peikert/ring/fused-inl.h"
@@ -14,6 +15,9 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE {
+
+// These kernels serve the constant-time samplers too, whose object code is checked to hold no division.
+HWY_INLINE double HalfToThe(long bits) { return std::bit_cast<double>((1023 - bits) << 52); }
 
 // kLimbs is K, or 0 where K is known only at run time. Every operation is exact but for the last column of a
 // product, since K·R ≤ 2^51:
@@ -36,7 +40,7 @@ class LimbArithmetic {
   HWY_INLINE explicit LimbArithmetic(Setting precision)
       : limbs_(precision.limbs),
         radix_(hn::Set(Tag(), static_cast<double>(uint64_t{1} << precision.digit_bits()))),
-        inverse_radix_(hn::Set(Tag(), 1 / static_cast<double>(uint64_t{1} << precision.digit_bits()))) {}
+        inverse_radix_(hn::Set(Tag(), HalfToThe(precision.digit_bits()))) {}
 
   HWY_INLINE size_t limbs() const { return kLimbs == 0 ? limbs_ : kLimbs; }
   HWY_INLINE size_t parts() const { return 2 * limbs(); }

@@ -11,6 +11,7 @@
 #include "offcenter/peikert/ntru/preimage.h"
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/tests/peikert/fixtures.h"
+#include "offcenter/tests/peikert/refusal.h"
 #include "offcenter/tests/support/allocations.h"
 
 namespace offcenter::testing {
@@ -179,23 +180,13 @@ TEST(ConstantTime, AllKeysOfOneSizeHaveOneSetOfLimits) {
   }
 }
 
-template <typename Exception, typename Call>
-void ExpectRefusal(const std::string& text, Call call) {
-  try {
-    call();
-    ADD_FAILURE() << "no refusal with: " << text;
-  } catch (const Exception& error) {
-    EXPECT_NE(std::string(error.what()).find(text), std::string::npos) << error.what();
-  }
-}
-
 TEST(ConstantTime, RefusesWhatDoesNotFit) {
   const Basis basis = IntegerBasis(7, 2, -3, 5);
   const Width width = Width::Sigma(30);
   const auto refuses = [&](const std::string& text, const Basis& rows, const Rational& sigma,
                            LatticeOptions options) {
     options.constant_time = true;
-    ExpectRefusal<OutOfRange>(text, [&] { LatticeSampler(kHybrid, rows, Width::Sigma(sigma), options); });
+    ExpectRefusal<OutOfRange>([&] { LatticeSampler(kHybrid, rows, Width::Sigma(sigma), options); }, text);
   };
   refuses("the least sigma is", basis, 3, {});
   refuses("sigma up to 2^58", basis, PowerOfTwo(59), {});
@@ -206,11 +197,11 @@ TEST(ConstantTime, RefusesWhatDoesNotFit) {
   refuses("center_bits must be from 0 to 62, got -1", basis, 30, {.center_bits = -1});
   refuses("center_bits must be from 0 to 60", RandomRows(4, 1, 3, 4), 3000, {.center_bits = 61});
   refuses("must be below 2^63", IntegerBasis(1, 0, 1L << 40, 1), 3, {});
-  ExpectRefusal<InvalidArgument>("only the peikert and hybrid",
-                                 [&] { LatticeSampler(kKlein, basis, width, kConstantTime); });
+  ExpectRefusal<InvalidArgument>([&] { LatticeSampler(kKlein, basis, width, kConstantTime); },
+                                 "only the peikert and hybrid");
 
   const LatticeSampler sampler(kPeikert, basis, width, {.constant_time = true, .center_bits = 10});
-  ExpectRefusal<InvalidArgument>("no rounding CDT", [&] { sampler.rounding(); });
+  ExpectRefusal<InvalidArgument>([&] { sampler.rounding(); }, "no rounding CDT");
   EXPECT_EQ(sampler.r(), LatticeSampler(kPeikert, basis, width).r());
   Rng rng = Rng::FromSeed(1);
   std::vector<Center> centers = {Center::Around(std::vector{0.5, -1024.5}),
@@ -220,16 +211,16 @@ TEST(ConstantTime, RefusesWhatDoesNotFit) {
     centers.push_back(Center::Around(std::vector<int64_t>{value, 0}));
   }
   for (const Center& center : centers)
-    ExpectRefusal<OutOfRange>("above 2^10", [&] { sampler.Sample(center, rng); });
+    ExpectRefusal<OutOfRange>([&] { sampler.Sample(center, rng); }, "above 2^10");
   EXPECT_EQ(rng.vector_index(), 0);
 
   const std::vector<int64_t> point = {1, 2};
-  ExpectRefusal<InvalidArgument>("has 3 coordinates",
-                                 [&] { sampler.Sample(Center::SecretCoset(point, 3), rng); });
-  ExpectRefusal<InvalidArgument>("cannot start with 2", [&] { Center::SecretCoset(point, 1); });
-  ExpectRefusal<InvalidArgument>("needs a constant-time sampler", [&] {
-    LatticeSampler(kPeikert, basis, width).Sample(Center::SecretAround(point), rng);
-  });
+  ExpectRefusal<InvalidArgument>([&] { sampler.Sample(Center::SecretCoset(point, 3), rng); },
+                                 "has 3 coordinates");
+  ExpectRefusal<InvalidArgument>([&] { Center::SecretCoset(point, 1); }, "cannot start with 2");
+  ExpectRefusal<InvalidArgument>(
+      [&] { LatticeSampler(kPeikert, basis, width).Sample(Center::SecretAround(point), rng); },
+      "needs a constant-time sampler");
 }
 
 }  // namespace
