@@ -69,7 +69,8 @@ bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
       nmod_mat_entry(values, i, j) = value;
     }
   }
-  const bool regular = nmod_mat_rank(values) == rank;
+  std::vector<long> order(rank);
+  const bool regular = nmod_mat_lu(order.data(), values, 0) == rank;  // in place, unlike nmod_mat_rank
   internal::Wipe(values->entries, rank * columns * sizeof(*values->entries));
   nmod_mat_clear(values);
   return regular;

@@ -5,6 +5,7 @@
 #include "offcenter/bench/harness.h"
 #include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/peikert/ntru/preimage.h"
+#include "offcenter/peikert/table1.h"
 
 namespace offcenter::bench {
 namespace {
@@ -61,6 +62,19 @@ void AddPreimages(Suite& suite, LatticeAlgorithm algorithm, const NtruKey& key, 
       });
 }
 
+void AddTable1(Suite& suite, size_t degree) {
+  Rng rng = Rng::FromSeed(1);
+  const Table1 table = Table1::For(degree);
+  const Basis basis = table.DrawBasis(rng);
+  IntegerVector out;
+  AddPair(
+      suite, {.algorithm = "peikert", .n = degree, .sigma = table.width.ApproximateSigma()}, degree, {},
+      [&](const LatticeOptions& chosen) { return PeikertSampler(basis, table.width, chosen); },
+      [&](const LatticeSampler& sampler) {
+        for (size_t i = 0; i < kTargets; ++i) sampler.Sample(Center(), rng, out);
+      });
+}
+
 void AddRows(Suite& suite) {
   using enum LatticeAlgorithm;
   const Rational falcon = Rational::Parse("2^-35.5");
@@ -73,7 +87,10 @@ void AddRows(Suite& suite) {
   AddPreimages(suite, kHybrid, GenerateNtruKey(512, int64_t{1} << 30, rng), 0, {.smoothing = falcon});
   suite.Section("NTRU preimages at the default smoothing and the least width");
   AddPreimages(suite, kHybrid, key, 0, {});
+  AddPreimages(suite, kPeikert, key, 0, {});
   suite.Note("ns and units are per output coefficient, of which a preimage has 2n.");
+  suite.Section("An ideal lattice at the paper's Table 1, around the origin");
+  AddTable1(suite, 1024);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "offcenter/peikert/pool.h"
+#include "offcenter/peikert/ring/wiped_numbers.h"
 
 #include "offcenter/peikert/routes/ball_route.h"
 #include "offcenter/peikert/routes/fast_route.h"
@@ -156,7 +157,8 @@ class PerturbAndRound final : public LatticeMethod {
     if (!fast_.Round(*request.perturbation_key, ahead == nullptr ? nullptr : &ahead->shaped,
                      *request.rounding_key, workspace.rounding)) {
       ++ball_roundings_;
-      const IntegerVector all(ball_.Round(center, *request.perturbation_key, *request.rounding_key));
+      const IntegerVector all(
+          WipedNumbers<Integer>(ball_.Round(center, *request.perturbation_key, *request.rounding_key)));
       for (size_t i = 0; i < z.size(); ++i)
         z[i].Assign({&all.data()[i * basis_.degree() * all.words()], all.words()}, *transforms_);
     }
@@ -172,7 +174,7 @@ class PerturbAndRound final : public LatticeMethod {
   void MultiplyWithFlint(std::span<const IntegerRow> z, const Center& center, IntegerVector& out) const {
     ++flint_products_;
     Concatenate(z, out);
-    std::vector<Integer> vector = basis_.Combine(out.ToIntegers());
+    WipedNumbers<Integer> vector(basis_.Combine(WipedNumbers<Integer>(out.ToIntegers())));
     for (size_t m = 0; center.is_coset() && m < vector.size(); ++m) vector[m] -= center[m].numerator();
     out.Assign(vector);
   }

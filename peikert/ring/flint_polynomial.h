@@ -18,7 +18,10 @@ class FmpzPoly {
   explicit FmpzPoly(std::span<const Integer> coefficients);
   FmpzPoly(const FmpzPoly&) = delete;
   FmpzPoly& operator=(const FmpzPoly&) = delete;
-  ~FmpzPoly() { fmpz_poly_clear(&poly_); }
+  ~FmpzPoly() {
+    for (long i = 0; i < poly_.alloc; ++i) Wipe(poly_.coeffs + i);
+    fmpz_poly_clear(&poly_);
+  }
 
   operator fmpz_poly_struct*() { return &poly_; }
   operator const fmpz_poly_struct*() const { return &poly_; }

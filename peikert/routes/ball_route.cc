@@ -1,5 +1,7 @@
 #include "offcenter/peikert/routes/ball_route.h"
 
+#include "offcenter/peikert/ring/wiped_numbers.h"
+
 namespace offcenter::internal {
 namespace {
 
@@ -64,7 +66,7 @@ const Factors& BallRoute::FactorsAt(long precision) const {
 std::vector<Integer> BallRoute::Round(const Center& center, const Key& perturbation_key,
                                       const Key& rounding_key) const {
   Rng rng(perturbation_key);
-  std::vector<Integer> integers(problem_.basis.coordinate_count());
+  WipedNumbers<Integer> integers(problem_.basis.coordinate_count());
   for (Integer& integer : integers) integer = samplers_.perturbation.SampleInteger(rng);
   return Refine(192 + log_w_ / 64 * 64, "rounding a lattice vector", [&](long precision) {
     Rng digits = RoundingStream(rounding_key);

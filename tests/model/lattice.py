@@ -1,5 +1,6 @@
 """The lattice samplers of stream version 1, as docs/stream.md defines it."""
 
+import functools
 import struct
 from collections.abc import Sequence
 from fractions import Fraction
@@ -53,7 +54,9 @@ class Lattice:
         entries = b"".join(text(str(a)) for row in basis for entry in row for a in entry)
         widths = text("s" if is_s else "sigma") + text(str(width)) + text("sigma") + text(str(self.r))
         levels = word(security) + (text("smoothing") + text(str(smoothing)) if smoothing else b"")
-        self.digest = blake2b(text(algorithm) + blake2b(word(n) + word(k) + entries) + widths + levels)
+        self.parameters = text(algorithm) + blake2b(word(n) + word(k) + entries) + widths + levels
+        self.digest = blake2b(self.parameters)
+        self.eta = eta
 
         self.roots = [mp.expjpi(mpf(4 * j + 1) / n) for j in range(max(1, n // 2))]
         sigma = real(width) / mp.sqrt(2 * mp.pi) if is_s else real(width)
@@ -74,21 +77,33 @@ class Lattice:
                 spread = mp.diag([mp.sqrt(v - real(self.r) ** 2) for v in variances[-k:]])
                 self.matrices.append((inverse * unit, spread, mp.eye(k) - unit))
         self.w = 2 ** max(0, int(mp.ceil(mp.log(eta / real(self.r) * mp.sqrt(max(variances)), 2))))
-        self.ziggurat = Ziggurat(mpf(self.w), self.security)
         least = real(self.r) * max(norms) * (1 + mp.exp(-20))
         last_digit = Fraction(10) ** (int(mp.floor(mp.log10(least))) - 5)
         self.least_sigma = (int(least / real(last_digit)) + 1) * last_digit
+
+    @functools.cached_property
+    def ziggurat(self) -> Ziggurat:
+        return Ziggurat(mpf(self.w), self.security)
+
+    def center_digest(self, center: Sequence[Fraction]) -> bytes:
+        return center_digest(center)
+
+    def perturbation_integer(self, stream: Stream) -> int:
+        return self.ziggurat.draw(stream)
+
+    def round(self, stream: Stream, center: mpf) -> int:
+        return cdt.draw(stream, real(self.r), center, self.security)
 
     def slots(self, coefficients: Sequence[Fraction | int]) -> list[mpc]:
         return [mp.polyval([real(Fraction(a)) for a in coefficients][::-1], root) for root in self.roots]
 
     def draw(self, key: bytes, center: Sequence[Fraction], index: int, purpose: str = "vector") -> list[int]:
-        key = derive(key, purpose, self.digest + center_digest(center), index)
+        key = derive(key, purpose, self.digest + self.center_digest(center), index)
         return self.vector(key, key, center)
 
     def draw_in_two_halves(self, key: bytes, center: Sequence[Fraction], index: int) -> list[int]:
         key = derive(key, "perturbation", self.digest, index)
-        return self.vector(key, derive(key, "rounding", self.digest + center_digest(center), 0), center)
+        return self.vector(key, derive(key, "rounding", self.digest + self.center_digest(center), 0), center)
 
     @mp.workprec(PRECISION)
     def vector(self, perturbation_key: bytes, rounding_key: bytes, center: Sequence[Fraction]) -> list[int]:
@@ -96,7 +111,7 @@ class Lattice:
         stream = Stream(perturbation_key)
         x = []
         for _ in range(k):
-            parts = [self.ziggurat.draw(stream) for _ in range(n)] + [0]
+            parts = [self.perturbation_integer(stream) for _ in range(n)] + [0]
             x.append([mpc(parts[2 * j], parts[2 * j + 1]) * mp.sqrt(count) / self.w for j in range(count)])
         columns = len(self.basis[0])
         c = [self.slots(center[i * n : (i + 1) * n]) for i in range(columns)]
@@ -116,7 +131,7 @@ class Lattice:
             ]
             for m in range(n):
                 coefficient = sum((slot / root**m).real for slot, root in zip(y, self.roots, strict=True)) / count
-                z[i][m] = cdt.draw(stream, real(self.r), coefficient, self.security)
+                z[i][m] = self.round(stream, coefficient)
         return [
             sum(z[i][t] * self.basis[i][j][m - t] * (1 if t <= m else -1) for i in range(k) for t in range(n))
             for j in range(columns)

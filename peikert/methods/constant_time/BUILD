@@ -11,6 +11,7 @@ offcenter_library(
         "//peikert/methods/peikert",
         "//sampler/core:simd",
         "//sampler/gaussian:quantile",
+        "//sampler/hardened:convolution",
         "//sampler/hardened:isochronous",
         "//sampler/secret:lanes",
     ],

@@ -25,7 +25,7 @@ class ConstantTime final : public LatticeMethod {
     const double distance =
         route_.perturbation.distance() + std::ldexp(count, InversionDistanceLog2(options_.security));
     guarantee_ = GuaranteeOf(problem_.epsilon, 2, std::log2(distance));
-    // With ideal draws, hardly ever does a vector pass one word or an integer its reach.
+    // With ideal draws, hardly ever does a vector pass one word.
     fallback_ =
         (route_.perturbation.undecided() + count * route_.steps.undecided() + distance + 0x1p-160) * 1.0001;
     if (fallback_ > kGreatestFallback) throw Error("a constant-time sampler would fall back too often");
@@ -85,7 +85,7 @@ class ConstantTime final : public LatticeMethod {
     });
   }
 
-  // The stream's definition, in Arb and FLINT. It shares no step with the route.
+  // The stream's definition, in Arb and FLINT. It shares no step with the route but a wide perturbation's.
   void FallBack(const DrawRequest& request) const {
     ++fallbacks_;
     const Center& center = *request.center;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "offcenter/peikert/methods/constant_time/perturbation.h"
 #include "offcenter/peikert/methods/perturb_and_round.h"
 
 namespace offcenter::internal {
@@ -66,15 +67,15 @@ double GrowthByFeedback(const Factors& factors) {
   return Covering(1, largest);
 }
 
-// z = w + z·K, where w is c·C + x·A plus the steps of the rounding. Row by row that bound grows
-// exponentially, so from three rows on z = w·(I - K)⁻¹ gives a second one.
+// z = w + z·K, where w is c·C + x·A plus the steps of the rounding, which stay within the same reach in units
+// of r. Row by row that bound grows exponentially, so from three rows on z = w·(I - K)⁻¹ gives a second one.
 std::vector<double> RowNorms(const LatticeParameters& parameters, const PublicLimits& limits,
                              const Factors& factors, bool has_feedback) {
   const Basis& basis = parameters.basis;
   const auto rank = static_cast<double>(basis.rank());
   const double w = static_cast<double>(basis.columns()) * limits.center * limits.center_norm +
-                   (rank * limits.perturbation + parameters.options.r->ApproximateSigma()) * kReach *
-                       std::sqrt(static_cast<double>(basis.degree()));
+                   (rank * limits.perturbation + parameters.options.r->ApproximateSigma()) *
+                       PerturbationIntegers::kReach * std::sqrt(static_cast<double>(basis.degree()));
   const double greatest = has_feedback && basis.rank() > 2 ? GrowthByFeedback(factors) * std::sqrt(rank) * w
                                                            : std::numeric_limits<double>::infinity();
   std::vector<double> norms(basis.rank());
@@ -104,7 +105,7 @@ PublicLimits LimitsOf(const LatticeParameters& parameters, const Factors& factor
   limits.feedback = has_feedback ? Covering(degree / 2, factors.feedback.Largest()) : 0;
   limits.basis = Covering(sigma / r * (1 + limits.feedback), factors.basis.Largest());
   limits.center_norm = std::ldexp(std::sqrt(degree) * kSlack, parameters.options.center_bits);
-  limits.integer_norm = std::ldexp(std::sqrt(degree) * kReach * kSlack, limits.log_w);
+  limits.integer_norm = std::ldexp(std::sqrt(degree) * PerturbationIntegers::kReach * kSlack, limits.log_w);
   limits.row_norms = RowNorms(parameters, limits, factors, has_feedback);
   return limits;
 }

@@ -9,10 +9,6 @@
 
 namespace offcenter::internal {
 
-// No integer of a perturbation is more than this many times W, and no coordinate more than this many times r
-// from its center, unless the vector falls back.
-inline constexpr int kReach = 16;
-
 struct PublicLimits {
   friend bool operator==(const PublicLimits&, const PublicLimits&) = default;
 

@@ -5,19 +5,22 @@
 #include <vector>
 
 #include "offcenter/peikert/methods/constant_time/inversion.h"
+#include "offcenter/sampler/hardened/convolution.h"
 
 namespace offcenter::internal {
 
 class PerturbationIntegers {
  public:
-  static constexpr int kMaxLogW = 6;
+  static constexpr int kMaxLogW = 49;
+  // No integer that Draw decides is more than this many times W.
+  static constexpr int kReach = 32;
 
   PerturbationIntegers(size_t count, int log_w, int security);
 
   // The room that Draw needs in `out`.
   size_t words() const { return (count_ + CenteredScan::kGroup - 1) & ~(CenteredScan::kGroup - 1); }
 
-  // In constant time. Returns nonzero if a draw is undecided or past its reach. `bytes` is scratch, with
+  // In constant time. Returns nonzero if a draw is undecided. `bytes` is scratch, with
   // room for KeystreamSize(8·words()).
   uint64_t Draw(const Key& key, uint8_t* bytes, uint64_t* out) const;
   // The same integers, always, and in variable time.
@@ -32,7 +35,9 @@ class PerturbationIntegers {
   size_t count_;
   Width width_;
   int security_;
+  // One of these. The scan reads fewer bytes, at any λ, but takes time in proportion to W.
   std::optional<CenteredScan> scan_;
+  std::optional<Convolution> wide_;
 };
 
 // The keystream comes fastest in whole kilobytes.

@@ -83,6 +83,8 @@ TEST(ConstantTime, GivesWhatArbGives) {
     ExpectAsInArb(algorithm, RandomBasis(2, 3, 4), 1, {.center_bits = 15});
     ExpectAsInArb(algorithm, RandomRows(4, 2, 3, 40), 1, {.center_bits = 50});
     ExpectAsInArb(algorithm, RandomBasis(16, 1, 50), 1, {.center_bits = 62});
+    ExpectAsInArb(algorithm, RandomBasis(4, 2, 4), 100, {.security = 256, .center_bits = 0});
+    ExpectAsInArb(algorithm, RandomBasis(8, 1, 4), PowerOfTwo(44), {.security = 40});
   }
   ExpectAsInArb(kHybrid, RandomBasis(1, 12, 6), 1, {});
 }
@@ -91,6 +93,20 @@ TEST(ConstantTime, GivesWhatArbGivesForNtruKeys) {
   const Rational falcon = Rational::Parse("2^-35.5");
   ExpectAsInArb(kHybrid, KeyOf(512, 12289).ToBasis(), 1, {.smoothing = falcon, .center_bits = 14}, 2);
   ExpectAsInArb(kHybrid, KeyOf(128, int64_t{1} << 40).ToBasis(), 1, {.center_bits = 40}, 4);
+}
+
+// The sizes at which the chance of a fallback is greatest, for each of its terms.
+TEST(ConstantTime, ItsStepsKeepTheFallbackRareAtTheGreatestSizes) {
+  constexpr size_t kCount = size_t{1} << 17;
+  for (const int log_w : {0, 1, 2, 3, 4, 6, 7, 12, 49}) {
+    for (const int security : {40, 256}) {
+      const internal::PerturbationIntegers integers(kCount >> std::clamp(log_w - 1, 0, 2), log_w, security);
+      EXPECT_LT(integers.undecided() + integers.distance(), 0.4 * 0x1p-40) << log_w;
+    }
+  }
+  for (const double r : {1.2, 1.3, 1.45, 2.25, 64.0}) {
+    EXPECT_LT(kCount * internal::UncertainRounding(Width::Sigma(r), 64).undecided(), 0.59 * 0x1p-40) << r;
+  }
 }
 
 TEST(ConstantTime, EqualCentersGiveEqualVectorsUnderEveryLimit) {
@@ -116,9 +132,10 @@ TEST(ConstantTime, EachBitOfTheCenterEntersTheKey) {
   const Basis basis = Basis::Ideal({1, 0, 0, 0});
   const LatticeSampler sampler(kPeikert, basis, Width::Sigma(40), {.constant_time = true, .center_bits = 56});
   std::vector<IntegerVector> seen = Draw(sampler, Center(), 1);
-  for (int bit = 0; bit <= 56; ++bit) {
-    const auto drawn =
-        Draw(sampler, Center::SecretCoset(std::vector<int64_t>{0, 0, 0, int64_t{1} << bit}), 1);
+  for (int bit = 0; bit < 2 * 57; ++bit) {
+    std::vector<int64_t> point(4);
+    point[1 + bit % 2] = int64_t{1} << (bit / 2);
+    const auto drawn = Draw(sampler, Center::SecretCoset(point), 1);
     EXPECT_EQ(std::ranges::count(seen, drawn[0]), 0) << bit;
     seen.push_back(drawn[0]);
   }

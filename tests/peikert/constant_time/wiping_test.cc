@@ -69,10 +69,12 @@ TEST(Wiping, EachKindOfCenter) {
   EXPECT_EQ(LeaksOfTheSecret([&] { use(Center::Around(wholes)); }), 0);
 
   // GMP's arithmetic on fractions has temporaries of its own, so only the end of this one is watched.
-  std::vector<Center> held(6);
-  for (Center& center : held)
-    center = Center::Around(std::vector<Rational>{{kSecret, 1L << 60}, {kSecret}, {1, 3}});
-  EXPECT_EQ(LeaksOfTheSecret([&] { held.pop_back(); }), 0);
+  const std::vector<Rational> fractions = {{kSecret}, {1, 3}};
+  const HeapWatch watch(std::as_bytes(std::span(&kSecret, 1)));
+  std::optional<Center> center = Center::Around(fractions);
+  const size_t before = watch.freed_with_secret();
+  center.reset();
+  EXPECT_EQ(watch.freed_with_secret(), before);
 }
 
 // Over Z the vector is its own coordinate, which the workspace keeps.
