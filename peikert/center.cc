@@ -58,6 +58,12 @@ void RequireSize(const Integer& whole) {
   if (mpz_sizeinbase(whole.get_mpz_t(), 2) > Center::kMaxBits) RefuseSize();
 }
 
+void RequireHead(std::span<const int64_t> head, size_t dimension) {
+  if (head.size() <= dimension) return;
+  throw InvalidArgument("a center of dimension " + std::to_string(dimension) + " cannot start with " +
+                        std::to_string(head.size()) + " coordinates");
+}
+
 // What Hasher::Text would make of each in turn, in one piece.
 Digest HashIntegers(const IntegerVector& values, size_t count) {
   std::string text(sizeof(uint64_t), '\0');
@@ -254,12 +260,22 @@ Center Center::Coset(std::span<const Integer> c) { return FromIntegers(c, true);
 
 Center Center::Coset(std::span<const int64_t> c) { return {c, true}; }
 
+// The digest leaves out trailing zeros.
+Center Center::Coset(std::span<const int64_t> head, size_t dimension) {
+  RequireHead(head, dimension);
+  Center center(head, true);
+  if (center.low_.empty()) {
+    center.high_.resize(dimension);
+    return center;
+  }
+  SecretArray<int64_t> all(dimension);
+  std::ranges::copy(head, all.begin());
+  return {all, true};
+}
+
 // The negative of -2^63 wraps around, and every sampler refuses it either way.
 Center Center::Secret(std::span<const int64_t> head, size_t dimension, bool is_coset) {
-  if (head.size() > dimension) {
-    throw InvalidArgument("a center of dimension " + std::to_string(dimension) + " cannot start with " +
-                          std::to_string(head.size()) + " coordinates");
-  }
+  RequireHead(head, dimension);
   Center center;
   center.any_dimension_ = false;
   center.is_coset_ = is_coset;

@@ -36,12 +36,14 @@ class Center {
   static Center Coset(std::span<const Integer> c);
   static Center Coset(std::span<const int64_t> c);
   static Center Coset(const std::same_as<IntegerVector> auto& c) { return FromWords(c, true); }
+  // `head` and then zeros, which saves work.
+  static Center Coset(std::span<const int64_t> head, size_t dimension);
 
   // For a constant-time sampler, and no other. They give the vectors of Around and Coset, but these two, and
   // the sampler after them, take a time that does not depend on the values.
   static Center SecretAround(std::span<const int64_t> c) { return Secret(c, c.size(), false); }
   static Center SecretCoset(std::span<const int64_t> c) { return Secret(c, c.size(), true); }
-  // `head` and then zeros, which are no secret and save work.
+  // The zeros are no secret.
   static Center SecretCoset(std::span<const int64_t> head, size_t dimension) {
     return Secret(head, dimension, true);
   }

@@ -64,12 +64,11 @@ void AddPreimages(Suite& suite, LatticeAlgorithm algorithm, const NtruKey& key, 
 
 void AddTable1(Suite& suite, size_t degree) {
   Rng rng = Rng::FromSeed(1);
-  const Table1 table = Table1::For(degree);
-  const Basis basis = table.DrawBasis(rng);
+  const Table1Instance table = MakeTable1Instance(degree, rng);
   IntegerVector out;
   AddPair(
       suite, {.algorithm = "peikert", .n = degree, .sigma = table.width.ApproximateSigma()}, degree, {},
-      [&](const LatticeOptions& chosen) { return PeikertSampler(basis, table.width, chosen); },
+      [&](const LatticeOptions& chosen) { return PeikertSampler(table.basis, table.width, chosen); },
       [&](const LatticeSampler& sampler) {
         for (size_t i = 0; i < kTargets; ++i) sampler.Sample(Center(), rng, out);
       });

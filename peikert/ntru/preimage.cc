@@ -14,12 +14,6 @@
 namespace offcenter {
 namespace {
 
-int64_t Residue(int64_t value, int64_t q) {
-  if (0 <= value && value < q) return value;  // the usual case, and no division
-  const int64_t remainder = value % q;
-  return remainder < 0 ? remainder + q : remainder;
-}
-
 int64_t Residue(const Integer& value, int64_t q) {
   // GMP inlines these two, and not their signed forms.
   const bool is_reduced = value.fits_ulong_p() && value.get_ui() < static_cast<uint64_t>(q);
@@ -27,14 +21,14 @@ int64_t Residue(const Integer& value, int64_t q) {
 }
 
 template <typename T>
-Center SecretCosetOf(std::span<const T> target, int64_t q) {
+internal::SecretArray<int64_t> Residues(std::span<const T> target, int64_t q) {
   internal::SecretArray<int64_t> residues(target.size());
   if constexpr (std::is_same_v<T, int64_t>) {
     internal::SecretResidues(target, internal::PublicModulus(q), residues.data());
   } else {
     for (size_t i = 0; i < target.size(); ++i) residues[i] = Residue(target[i], q);
   }
-  return Center::SecretCoset(residues, 2 * target.size());
+  return residues;
 }
 
 // The preimages of u are the coset of (u, 0). The center keys the draw's randomness, so u is reduced first:
@@ -47,10 +41,14 @@ Center CosetOf(std::span<const T> target, const PreimageSampler& sampler) {
                           std::to_string(target.size()));
   }
   const int64_t q = key.q();
-  if (sampler.lattice_sampler().options().constant_time) return SecretCosetOf(target, q);
-  internal::SecretArray<int64_t> point(2 * target.size());
-  for (size_t i = 0; i < target.size(); ++i) point[i] = Residue(target[i], q);
-  return Center::Coset(point);
+  if (sampler.lattice_sampler().options().constant_time)
+    return Center::SecretCoset(Residues(target, q), 2 * target.size());
+  if constexpr (std::is_same_v<T, int64_t>) {
+    uint64_t outside = 0;
+    for (const uint64_t value : target) outside |= value | (q - 1 - value);
+    if (outside >> 63 == 0) return Center::Coset(target, 2 * target.size());
+  }
+  return Center::Coset(Residues(target, q), 2 * target.size());
 }
 
 template <typename T>

@@ -118,6 +118,7 @@ TEST(ConstantTime, EqualCentersGiveEqualVectorsUnderEveryLimit) {
     const LatticeSampler widest(kHybrid, basis, width, {.constant_time = true, .center_bits = 50});
     const auto around = Draw(widest, Center::Around(doubles), 1);
     const auto coset = Draw(widest, Center::Coset(point), 1);
+    EXPECT_EQ(Draw(widest, Center::Coset(std::span(point).first(4), 8), 1), coset);
     for (const int bits : {14, 15, 30}) {
       if (std::abs(last) > int64_t{1} << bits) continue;
       const LatticeSampler sampler(kHybrid, basis, width, {.constant_time = true, .center_bits = bits});
@@ -138,6 +139,16 @@ TEST(ConstantTime, EachBitOfTheCenterEntersTheKey) {
     const auto drawn = Draw(sampler, Center::SecretCoset(point), 1);
     EXPECT_EQ(std::ranges::count(seen, drawn[0]), 0) << bit;
     seen.push_back(drawn[0]);
+  }
+}
+
+TEST(Center, AHeadWithZerosIsTheWholeCenter) {
+  for (const int64_t value : {int64_t{0}, int64_t{-7}, int64_t{1} << 40, INT64_MAX}) {
+    const std::vector<int64_t> point = {value, 0, 0};
+    const Center center = Center::Coset(std::span(point).first(1), 3);
+    EXPECT_EQ(center.digest(), Center::Coset(point).digest());
+    EXPECT_EQ(center[0], Rational(-value));
+    EXPECT_NO_THROW(center.RequireDimension(3));
   }
 }
 
