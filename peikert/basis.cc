@@ -69,8 +69,8 @@ bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
       nmod_mat_entry(values, i, j) = value;
     }
   }
-  std::vector<long> order(rank);
-  const bool regular = nmod_mat_lu(order.data(), values, 0) == rank;  // in place, unlike nmod_mat_rank
+  std::vector<long> permutation(rank);
+  const bool regular = nmod_mat_lu(permutation.data(), values, 0) == rank;  // in place, unlike nmod_mat_rank
   internal::Wipe(values->entries, rank * columns * sizeof(*values->entries));
   nmod_mat_clear(values);
   return regular;

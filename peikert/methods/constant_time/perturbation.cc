@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "offcenter/peikert/ring/secret_array.h"
+#include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/salsa20.h"
 
 namespace offcenter::internal {

@@ -18,5 +18,6 @@ offcenter_binary(
         "//peikert/ntru:keygen",
         "//peikert/ntru:preimage",
         "//sampler/core:simd",
+        "//tests/constant_time:declassify",
     ],
 )
