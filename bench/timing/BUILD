@@ -4,6 +4,7 @@ offcenter_library(
     name = "leakage",
     srcs = ["leakage.cc"],
     hdrs = ["leakage.h"],
+    visibility = ["//bench:__subpackages__"],
     deps = ["//sampler/core:rng"],
 )
 
@@ -13,6 +14,7 @@ offcenter_binary(
     deps = [
         ":leakage",
         "//bench:harness",
+        "//bench/constant_time:leaks",
         "//sampler/hardened:hardened_ziggurat",
         "//sampler/hardened:isochronous",
         "//sampler/hardened:ziggurat_core",

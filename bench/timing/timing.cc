@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "offcenter/bench/constant_time/leaks.h"
 #include "offcenter/bench/harness.h"
 #include "offcenter/bench/timing/leakage.h"
 #include "offcenter/sampler/hardened/hardened_ziggurat.h"
@@ -190,6 +191,7 @@ int main(int argc, char** argv) {
   const int status = Main(argc, argv, "The hardened samplers", [&](Suite& suite) {
     AddSpeeds(suite);
     as_expected = AddLeakTests(suite);
+    as_expected = AddLatticeLeakTests(suite) && as_expected;
   });
   if (status != 0 || as_expected) return status;
   std::cerr << "a timing test did not find what was expected\n";
