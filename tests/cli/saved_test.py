@@ -46,6 +46,10 @@ PINNED = {
         "-2805473049947578432021761795766499639 -1886694298543453669304372761395729505",
     ),
     "peikert.covariance": (f"peikert --covariance covariance {SMALL}", "-21 -14 -5 -36 -10 9 16 -15"),
+    "hybrid.constant-time": (
+        "peikert --basis basis --s 9000 --sampler hybrid --constant-time --center-bits 20",
+        "2239 3227 -347 5095 -1916 1556 10687 -4592",
+    ),
     "klein": ("peikert --g g --sigma 300 --sampler klein --smoothing 2^-35.5", "217 28 360 -371 -104 122 224 119"),
     "klein.plain": ("peikert --basis plain --s 900 --sampler klein", "884 292 77 -280 520 -250 -6 -150"),
 }

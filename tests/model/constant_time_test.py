@@ -35,6 +35,7 @@ class ConstantTimeModelTest(unittest.TestCase):
         widths = set()
         for algorithm, n, k, m, sigma in (
             ("hybrid", 1, 3, 3, 40),
+            ("hybrid", 2, 1, 1, 30),
             ("peikert", 2, 2, 3, 80),
             ("peikert", 4, 2, 2, 90),
             ("hybrid", 2, 2, 2, 2**20),
@@ -60,7 +61,7 @@ class ConstantTimeModelTest(unittest.TestCase):
         ):
             key = ntru.keygen(seed_key(1), n, q)
             basis = [[key[g], [-c for c in key[f]]] for f, g in ("fg", "FG")]
-            model = ConstantTimeLattice(algorithm, basis, Fraction(sigma), smoothing=Fraction(1, 2**36))
+            model = ConstantTimeLattice(algorithm, basis, Fraction(sigma), smoothing=Fraction(1, 2**40))
             target = [(-300) ** i for i in range(n)]
             coset = [u % q for u in target] + [0] * n
             point = model.draw(KEY, [Fraction(-c) for c in coset], 0, "derandomized")
@@ -70,7 +71,7 @@ class ConstantTimeModelTest(unittest.TestCase):
                 "--targets",
                 self.file("u", " ".join(map(str, target))),
             ]
-            flags += ["--sampler", algorithm, "--sigma", str(sigma), "--smoothing", "2^-36"]
+            flags += ["--sampler", algorithm, "--sigma", str(sigma), "--smoothing", "2^-40"]
             with self.subTest(q=q, algorithm=algorithm):
                 self.assertEqual(rows("preimage", *flags), [[c + v for c, v in zip(coset, point, strict=True)]])
 

@@ -119,7 +119,7 @@ void ProbeLattice(LatticeAlgorithm algorithm, const Basis& basis, double sigma, 
   });
 }
 
-// Between them they reach the scan and the convolution, every precision, and one lane and several.
+// Between them they reach the scan and the convolution; doubles, pairs and limbs; and one lane and several.
 void ProbeAll(const NtruKey& key) {
   using enum LatticeAlgorithm;
   ProbePreimages(key, kHybrid, 250);
