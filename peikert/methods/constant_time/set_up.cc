@@ -133,6 +133,7 @@ SecretRoute MakeSecretRoute(const LatticeParameters& parameters, const FactorPro
   Refinable refinable(problem, std::move(factors), limits.log_w);
 
   std::vector<FixedMatrix::Input> rows;
+  rows.reserve(basis.rank());
   for (const double norm : limits.row_norms) rows.push_back({Kind::kIntegers, norm});
   std::vector<FixedMatrix::Input> inputs(basis.rank(), {Kind::kSlots, limits.integer_norm});
   inputs.insert(inputs.end(), basis.columns(), {Kind::kReals, limits.center_norm});

@@ -78,7 +78,8 @@ TEST(UncertainRounding, DecidesOnlyWhatTheWholeIntervalGives) {
       const uint64_t fraction = deviations == 0 ? 0 : random();
       const mpq_class center = mpq_class(Integer(fraction)) >> 64;
       const Integer edge = ScaledCdf(width, Rational(std::lround(deviations * sigma) - center), 80);
-      for (double distance = 1; distance < 4 * band; distance *= 1.7) {
+      for (int step = 0; std::pow(1.7, step) < 4 * band; ++step) {
+        const double distance = std::pow(1.7, step);
         for (const Integer& p : {Integer(edge - Integer(distance)), Integer(edge + Integer(distance))}) {
           if (p < 0 || (p >> 80) != 0) continue;
           const std::vector<uint8_t> bytes = BytesOf(p);
