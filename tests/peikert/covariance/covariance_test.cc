@@ -65,8 +65,8 @@ double PValue(const LatticeSampler& sampler, const Matrix& rows, const Matrix& s
   constexpr int64_t kReach = 90;
   constexpr int64_t kSide = 2 * kReach + 1;
   std::vector<double> weights;
-  for (double a = -kReach; a <= kReach; ++a) {
-    for (double b = -kReach; b <= kReach; ++b) {
+  for (int a = -kReach; a <= kReach; ++a) {
+    for (int b = -kReach; b <= kReach; ++b) {
       std::vector<double> x = center;
       for (size_t m = 0; m < x.size(); ++m) x[m] -= a * rows[0][m] + b * rows[1][m];
       weights.push_back(std::exp(-InverseForm(s, x) / 2));
