@@ -32,7 +32,7 @@ LatticeOptions CheckOptions(const MethodKind& kind, const Basis& basis, LatticeO
   return options;
 }
 
-const Width& CheckWidth(const Width& width) {
+Width CheckWidth(const Width& width) {
   if (width.CompareSigma(Integer(Integer(1) << 4096)) <= 0) return width;
   throw OutOfRange(width.Describe() + " is out of range: a lattice sampler takes sigma up to 2^4096");
 }
@@ -58,7 +58,7 @@ Digest HashParameters(const MethodKind& kind, const LatticeParameters& parameter
   return hasher.Finish();
 }
 
-const LatticeOptions& CheckForCovariance(const LatticeOptions& options) {
+LatticeOptions CheckForCovariance(const LatticeOptions& options) {
   if (options.constant_time)
     throw InvalidArgument("a constant-time sampler takes a width, and no covariance");
   return options;

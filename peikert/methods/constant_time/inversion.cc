@@ -11,8 +11,8 @@
 namespace offcenter::internal {
 namespace {
 
-// The isochronous table that reads ten bytes, and by itself leaves at most 2^-60 of its draws undecided.
-constexpr int kTableSecurity = 60;
+// Tables from 57 to 64 bits read ten bytes. By itself one leaves at most 2^-security of its draws undecided.
+int TableSecurity(int accuracy) { return std::max(57, accuracy - 4); }
 
 }  // namespace
 
@@ -49,7 +49,8 @@ CenteredScan::CenteredScan(const Width& width) : kernel_(ChooseScanKernel()) {
 // up they move p by one part in 2^17, which that covers. Further out 1/64 is worth one part in 8σ, and the
 // check below gives them half of it.
 UncertainRounding::UncertainRounding(const Width& width, int accuracy)
-    : table_(IsochronousTable::Build(width, kTableSecurity)), kernel_(ChooseIsochronousFractionKernel()) {
+    : table_(IsochronousTable::Build(width, TableSecurity(accuracy))),
+      kernel_(ChooseIsochronousFractionKernel()) {
   const double sigma = width.ApproximateSigma();
   const double unread = std::ldexp(0.5, table_.precision - 8 * int{kLeadingBytes});
   const double units = std::ceil(std::ldexp(0.5001 / sigma, table_.precision - accuracy) + unread);
