@@ -50,14 +50,19 @@ TEST(Entropy, AFailureIsAnErrorAndASeedStillWorks) {
   uint64_t expected = 0;
   const Digest zeros{};
   crypto_stream_salsa20(reinterpret_cast<uint8_t*>(&expected), sizeof expected, zeros.data(), zeros.data());
-  for (const int error : {EIO, ENOSYS}) {
-    EXPECT_TRUE(HoldsInChild([&] {
+  const auto fails_cleanly = [&](int error, rlim_t files) {
+    return HoldsInChild([&] {
       entropy_error = error;
-      // With no file to spare, the device cannot stand in.
-      return Limit(RLIMIT_NOFILE, 0) && Throws<SystemError>([] { Rng::FromSystem(); }) &&
+      return Limit(RLIMIT_NOFILE, files) && Throws<SystemError>([] { Rng::FromSystem(); }) &&
              Rng::FromSeed(0)() == expected;
-    })) << error;
-  }
+    });
+  };
+  EXPECT_TRUE(fails_cleanly(EIO, 64));
+#ifndef __SANITIZE_ADDRESS__
+  // With no file to spare, the device cannot stand in. The sanitizers need files of their own.
+  EXPECT_TRUE(fails_cleanly(EIO, 0));
+  EXPECT_TRUE(fails_cleanly(ENOSYS, 0));
+#endif
 }
 
 TEST(Entropy, AForkedSourceGivesNothingWithoutANewKey) {

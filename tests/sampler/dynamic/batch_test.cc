@@ -92,6 +92,7 @@ TEST(SampleEach, EachDrawHasItsOwnWidth) {
     const std::vector<Rational> centers(doubles.size(), center);
     for (const bool is_s : {false, true}) {
       std::vector<Width> widths;
+      widths.reserve(doubles.size());
       for (const double width : doubles) widths.push_back(is_s ? Width::S(width) : Width::Sigma(width));
       const std::vector<Integer> expected = Confirmed(widths, centers);
       ExpectDraws(is_s ? DynamicWidths::S(doubles) : DynamicWidths::Sigma(doubles), center, expected,

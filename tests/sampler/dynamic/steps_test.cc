@@ -287,7 +287,7 @@ TEST(WideStep, EnclosesTheDeviation) {
 TEST(Query, MantissaSigmaAndCenterAreAsAccurateAsTheySay) {
   gmp_randclass random(gmp_randinit_mt);
   const auto number = [&](int trial) {
-    const Integer edge = Integer(1) << (64 * (trial % 11));
+    const Integer edge = Integer(1) << (64L * (trial % 11));
     return trial % 3 == 0   ? edge
            : trial % 3 == 1 ? Integer(2 * edge - 1)
                             : Integer(random.get_z_range(edge) + 1);
