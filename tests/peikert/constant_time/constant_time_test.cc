@@ -133,9 +133,9 @@ TEST(ConstantTime, EachBitOfTheCenterEntersTheKey) {
   const Basis basis = Basis::Ideal({1, 0, 0, 0});
   const LatticeSampler sampler(kPeikert, basis, Width::Sigma(40), {.constant_time = true, .center_bits = 56});
   std::vector<IntegerVector> seen = Draw(sampler, Center(), 1);
-  for (int bit = 0; bit < 2 * 57; ++bit) {
+  for (int bit = 0; bit < 4 * 57; ++bit) {
     std::vector<int64_t> point(4);
-    point[1 + bit % 2] = int64_t{1} << (bit / 2);
+    point[1 + bit % 2] = (bit % 4 < 2 ? 1 : -1) * (int64_t{1} << (bit / 4));
     const auto drawn = Draw(sampler, Center::SecretCoset(point), 1);
     EXPECT_EQ(std::ranges::count(seen, drawn[0]), 0) << bit;
     seen.push_back(drawn[0]);
