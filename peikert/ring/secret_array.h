@@ -1,4 +1,4 @@
-// An array that starts on a cache line, and is wiped when it is freed. Internal.
+// An array that starts on a cache line, and is wiped when it is freed.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 
 #include "offcenter/sampler/core/key.h"
 
-namespace offcenter::internal {
+namespace offcenter {
 
 template <typename T>
 struct SecretAllocator {
@@ -20,7 +20,7 @@ struct SecretAllocator {
 
   T* allocate(size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
   void deallocate(T* data, size_t count) {
-    Wipe(data, count * sizeof(T));
+    internal::Wipe(data, count * sizeof(T));
     ::operator delete(data, kAlignment);
   }
   friend bool operator==(SecretAllocator, SecretAllocator) { return true; }
@@ -29,4 +29,9 @@ struct SecretAllocator {
 template <typename T>
 using SecretArray = std::vector<T, SecretAllocator<T>>;
 
-}  // namespace offcenter::internal
+namespace internal {
+using offcenter::SecretAllocator;
+using offcenter::SecretArray;
+}  // namespace internal
+
+}  // namespace offcenter
