@@ -14,6 +14,7 @@ offcenter_library(
         "//check/gadget",
         "//cli:arguments",
         "//cli:command",
+        "//cli/bench",
         "//cli/input",
         "//cli/input:rows",
         "//cli/output",
@@ -28,6 +29,7 @@ offcenter_library(
         "//sampler/core:error",
         "//sampler/core:numbers",
         "//sampler/core:rng",
+        "//sampler/core:simd",
         "//store",
     ],
 )

@@ -13,5 +13,6 @@ Command PreimageCommand();
 Command PrecomputeCommand();
 Command InfoCommand();
 Command CheckCommand();
+Command BenchCommand();
 
 }  // namespace offcenter::cli

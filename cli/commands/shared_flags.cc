@@ -182,7 +182,7 @@ void RequireDistinctFiles(const std::string& command, const Arguments& arguments
     throw InvalidArgument("only one input can come from standard input; give the others as files");
   }
   std::vector<std::string> outputs = {OutputPath(arguments)};
-  for (const char* flag : {"--save-g", "--save-basis", "--public-key", "--chart"}) {
+  for (const char* flag : {"--save-g", "--save-basis", "--public-key", "--csv", "--chart"}) {
     if (!arguments.Has(flag)) continue;
     for (const std::string& other : outputs) {
       if (Resolved(other) == Resolved(arguments.Text(flag)))

@@ -1,0 +1,13 @@
+load("//third_party:rules.bzl", "offcenter_library")
+
+offcenter_library(
+    name = "bench",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    copts = ["-O1"],
+    visibility = ["//cli:__subpackages__"],
+    deps = [
+        "//sampler/core:error",
+        "//third_party:sodium",
+    ],
+)
