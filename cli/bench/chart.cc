@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kLeft = 100, kRight = 870, kTop = 80, kBottom = 450;
 constexpr double kMargin = 40;  // between the outer sizes and the ends of their axis
+constexpr double kLabelRoom = 56;
 constexpr const char* kColor = "#1f6fb2";
 
 std::string Attribute(const char* name, double value) {
@@ -72,13 +73,11 @@ std::string BenchReport::ToSvg() const {
   std::string svg =
       "<svg xmlns='http://www.w3.org/2000/svg' width='900' height='520' viewBox='0 0 900 520' "
       "font-family='sans-serif' fill='#222'>\n<rect width='900' height='520' fill='white'/>\n";
-  svg += Text(kLeft, 28, "start", "Vectors a second, by ring degree", 18);
-  svg += Text(kLeft, 50, "start", Setting() + "; a bar spans the middle half of the runs");
-  svg += Text((kLeft + kRight) / 2, kBottom + 50, "middle", "N");
+  svg += Text(kLeft, 28, "start", "Vectors a second, with bars over the middle half of the runs", 18);
+  svg += Text(kLeft, 50, "start", Setting());
+  svg += Text((kLeft + kRight) / 2, kBottom + 50, "middle", "Ring degree N");
   svg += axes.Grid();
-  // Many sizes leave no room for a label each.
-  const size_t label_every = rows.back().n / rows.front().n > 4096 ? 2 : 1;
-  double last_x = 0, last_y = 0;
+  double last_x = 0, last_y = 0, last_label_x = 0;
   for (size_t i = 0; i < rows.size(); ++i) {
     const BenchRow& row = rows[i];
     const auto height = [&](double ns) { return axes.Y(row.VectorsPerSecond(ns)); };
@@ -87,7 +86,8 @@ std::string BenchReport::ToSvg() const {
     svg += Line(x, top, x, height(row.timing.upper_quartile_ns), "#9cc3e4", 14);
     svg += "<circle" + Attribute("cx", x) + Attribute("cy", y) + " r='4' fill='" + kColor + "'/>\n";
     svg += Line(x, kBottom, x, kBottom + 5, "#222", 1);
-    if (i % label_every == 0) {
+    if (x - last_label_x >= kLabelRoom) {
+      last_label_x = x;
       svg += Text(x, kBottom + 22, "middle", std::to_string(row.n));
       svg += Text(x, top - 10, "start", Figure(row.VectorsPerSecond(row.timing.ns)), 12);
     }
