@@ -1,7 +1,9 @@
 """Takes a C++ library apart, so that it can be put together again for use outside Bazel."""
 
+load("@offcenter_system//:cc.bzl", "CcLibraryInfo")
+
 def _inputs(ctx):
-    return ctx.attr.library[CcInfo].linking_context.linker_inputs.to_list()
+    return ctx.attr.library[CcLibraryInfo].linking_context.linker_inputs.to_list()
 
 def _objects_impl(ctx):
     libraries = [library for input in _inputs(ctx) for library in input.libraries]
@@ -10,7 +12,7 @@ def _objects_impl(ctx):
 library_objects = rule(
     implementation = _objects_impl,
     doc = "The object files of a library and of all that it depends on.",
-    attrs = {"library": attr.label(providers = [CcInfo])},
+    attrs = {"library": attr.label(providers = [CcLibraryInfo])},
 )
 
 def _description_impl(ctx):
@@ -30,7 +32,7 @@ library_description = rule(
     implementation = _description_impl,
     doc = "Fills in NAME.in with the flags that reach the system libraries under a library, giving NAME.",
     attrs = {
-        "library": attr.label(providers = [CcInfo]),
+        "library": attr.label(providers = [CcLibraryInfo]),
         "template": attr.label(allow_single_file = [".in"]),
         "version": attr.string(),
     },
