@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 # Where headers and outputs are, warnings, and what Bazel adds so that builds repeat.
-WITH_A_PATH = {"-iquote", "-isystem", "-c", "-o", "-MF", "-MT"}
+WITH_A_PATH = {"-include", "-iquote", "-isystem", "-c", "-o", "-MF", "-MT"}
 IDLE = ("-I", "-W", "-MD", "-D__", "-DBAZEL_", "-fno-canonical", "-no-canonical", "-fPIC", "-fPIE", "-pthread")
 CMAKES_OWN = ["-O3", "-DNDEBUG", "-std=c++20", "-fvisibility=hidden"]
 
@@ -28,6 +28,7 @@ def main():
         # Before this come the defaults of Bazel's toolchain.
         start = next(i for i, word in enumerate(words) if word.startswith("-frandom-seed"))
         bazel[words[words.index("-c") + 1]] = flags(words[start:])
+    bazel = {file: words for file, words in bazel.items() if "third_party/precompiled/" not in file}
     commands = {os.path.relpath(command["file"], root): command for command in commands}
     commands = {file: command for file, command in commands.items() if file.endswith(".cc")}
     cmake = {file: flags(shlex.split(command["command"])) for file, command in commands.items()}
