@@ -44,8 +44,8 @@ def read_package(package: str) -> dict[str, Target]:
 
         return sorted(matches(include) - matches(exclude))
 
-    native = SimpleNamespace(cc_library=rule, cc_binary=rule, cc_test=ignore, package_name=lambda: package)
-    macros = run(ROOT / "third_party" / "rules.bzl", dict(native=native))
+    native = SimpleNamespace(package_name=lambda: package)
+    macros = run(ROOT / "third_party" / "rules.bzl", dict(native=native, cc_library=rule, cc_binary=rule))
     # Without the precompiled headers, each source shows that it includes what it uses.
     macros["_precompiled"] = lambda _, copts, deps: dict(copts=macros["COPTS"] + copts, deps=deps)
     run(ROOT / package / "BUILD", dict(macros, alias=rule, glob=glob))
