@@ -5,6 +5,7 @@
 
 #include "offcenter/c/boundary.h"
 #include "offcenter/peikert/plain/plain.h"
+#include "offcenter/peikert/table1.h"
 #include "offcenter/sampler/core/error.h"
 
 #include "offcenter/c/polynomials.h"
@@ -105,6 +106,16 @@ offcenter_status offcenter_basis_q_ary(offcenter_basis** basis, size_t rows, siz
 offcenter_status offcenter_basis_q_ary_kernel(offcenter_basis** basis, size_t rows, size_t columns,
                                               const offcenter_integers* a, offcenter_number q) {
   return New(basis, [&] { return QaryKernelBasis(ReadMatrix(rows, columns, a), ReadInteger(q)); });
+}
+
+offcenter_status offcenter_basis_table1(offcenter_basis** basis, size_t degree, offcenter_rng* rng,
+                                        mpq_ptr sigma, mpq_ptr paper_r) {
+  return New(basis, [&] {
+    const Table1Instance instance = MakeTable1Instance(degree, Need(rng, "rng").value);
+    if (sigma != nullptr) mpq_set(sigma, instance.width.value().mpq().get_mpq_t());
+    if (paper_r != nullptr) mpq_set(paper_r, instance.paper_r.value().mpq().get_mpq_t());
+    return instance.basis;
+  });
 }
 
 void offcenter_basis_free(offcenter_basis* basis) { delete basis; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <cstring>
 #include <new>
 #include <string>
 
@@ -60,6 +61,13 @@ offcenter_status CurrentStatus() noexcept {
 
 void RefuseNull(const char* name) { throw InvalidArgument(std::string(name) + " is NULL"); }
 
+char* HandOver(std::string text) {
+  char* copy = new char[text.size() + 1];
+  std::memcpy(copy, text.c_str(), text.size() + 1);
+  Wipe(text.data(), text.size());
+  return copy;
+}
+
 void RequireLength(size_t given, size_t wanted, const char* name) {
   if (given == wanted) return;
   throw InvalidArgument(std::string(name) + " must be " + std::to_string(wanted) + ", got " +
@@ -100,6 +108,11 @@ Width ReadWidth(const offcenter_width& width) {
 }
 
 Key ReadKey(const uint8_t* key) { return Key(Need(key, 32, "key").first<32>()); }
+
+const Center& CenterOr0(const offcenter_center* center) {
+  static const Center origin;
+  return center != nullptr ? center->value : origin;
+}
 
 const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain) {
   if (algorithm < OFFCENTER_TWIN || algorithm > OFFCENTER_HYBRID)
@@ -172,6 +185,11 @@ catalogue::Sampler ReadSaved(const char* path, int verify) {
 using namespace offcenter::internal::c;
 
 const char* offcenter_message() { return message.data(); }
+
+void offcenter_string_free(char* text) {
+  if (text != nullptr) offcenter::internal::Wipe(text, std::strlen(text));
+  delete[] text;
+}
 
 offcenter_number offcenter_double(double value) { return {kDouble, value, nullptr}; }
 offcenter_number offcenter_text(const char* text) { return {kText, 0, text}; }

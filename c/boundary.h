@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "offcenter/c/handles.h"
@@ -53,6 +54,21 @@ offcenter_status New(Handle** handle, Make make) {
   return status;
 }
 
+// A copy for offcenter_string_free. The original is wiped.
+char* HandOver(std::string text);
+
+// As New, for the string that `make` returns.
+template <typename Make>
+offcenter_status NewString(char** text, Make make) {
+  char* made = nullptr;
+  const offcenter_status status = Guard([&] {
+    Need(text, "the place for the new string");
+    made = HandOver(make());
+  });
+  if (text != nullptr) *text = made;
+  return status;
+}
+
 void RequireLength(size_t given, size_t wanted, const char* name);
 // Refuses more than an array holds, so that a wild size is not followed.
 void RequireCount(size_t count, size_t length);
@@ -61,6 +77,8 @@ Rational ReadNumber(const offcenter_number& number);
 Integer ReadInteger(const offcenter_number& number);
 Width ReadWidth(const offcenter_width& width);
 Key ReadKey(const uint8_t* key);
+// Null is the origin.
+const Center& CenterOr0(const offcenter_center* center);
 const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain);
 // The fields that concern the entry.
 catalogue::Options ReadOptions(const offcenter_options* options, const catalogue::Entry& entry);

@@ -6,6 +6,7 @@
 #include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
+#include "offcenter/sampler/gaussian/law.h"
 
 struct offcenter_rng {
   offcenter::Rng value;
@@ -13,6 +14,10 @@ struct offcenter_rng {
 
 struct offcenter_integers {
   offcenter::IntegerVector value;
+};
+
+struct offcenter_law {
+  offcenter::GaussianLaw value;
 };
 
 struct offcenter_sampler {

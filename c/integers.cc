@@ -1,5 +1,7 @@
-// The C interface to the source and to the samplers over Z.
+// The C interface to the source, and to the law and the samplers over Z.
+#include <algorithm>
 #include <string>
+#include <vector>
 
 #include "offcenter/c/boundary.h"
 #include "offcenter/sampler/core/error.h"
@@ -12,6 +14,25 @@ using catalogue::IntegerSampler;
 struct offcenter_dynamic {
   Dynamic value;
 };
+
+namespace {
+
+void WriteKey(const Key& key, uint8_t* out) { std::ranges::copy(key.bytes(), &Need(out, "out")); }
+
+offcenter_status Evaluate(double (GaussianLaw::*function)(const Integer&) const, const offcenter_law* law,
+                          const offcenter_number& v, double* out) {
+  return Guard([&] { Need(out, "out") = (Need(law, "law").value.*function)(ReadInteger(v)); });
+}
+
+offcenter_status Evaluate(Rational (GaussianLaw::*function)(const Integer&, int) const,
+                          const offcenter_law* law, const offcenter_number& v, int bits, mpq_ptr out) {
+  return Guard([&] {
+    const Rational p = (Need(law, "law").value.*function)(ReadInteger(v), bits);
+    mpq_set(&Need(out, "out"), p.mpq().get_mpq_t());
+  });
+}
+
+}  // namespace
 
 offcenter_status offcenter_rng_from_system(offcenter_rng** rng) { return New(rng, Rng::FromSystem); }
 
@@ -57,6 +78,52 @@ offcenter_status offcenter_rng_seek(offcenter_rng* rng, uint64_t position, uint6
     Need(rng, "rng").value.Seek(position);
     rng->value.SeekVector(vector_index);
   });
+}
+
+offcenter_status offcenter_key_from_system(uint8_t out[32]) {
+  return Guard([&] { WriteKey(Key::FromSystem(), out); });
+}
+
+offcenter_status offcenter_key_from_hex(const char* seed, uint8_t out[32]) {
+  return Guard([&] { WriteKey(Key::FromHex(&Need(seed, "seed")), out); });
+}
+
+offcenter_status offcenter_key_derive(const uint8_t key[32], const char* purpose, const void* context,
+                                      size_t context_size, uint64_t index, uint8_t out[32]) {
+  return Guard([&] {
+    const auto bytes = Need(static_cast<const uint8_t*>(context), context_size, "context");
+    WriteKey(ReadKey(key).Derive(&Need(purpose, "purpose"), bytes, index), out);
+  });
+}
+
+offcenter_status offcenter_law_new(offcenter_law** law, offcenter_width width, offcenter_number center) {
+  return New(law, [&] { return GaussianLaw(ReadWidth(width), ReadNumber(center)); });
+}
+
+void offcenter_law_free(offcenter_law* law) { delete law; }
+
+offcenter_status offcenter_law_pmf(const offcenter_law* law, offcenter_number v, double* out) {
+  return Evaluate(&GaussianLaw::Pmf, law, v, out);
+}
+
+offcenter_status offcenter_law_cdf(const offcenter_law* law, offcenter_number v, double* out) {
+  return Evaluate(&GaussianLaw::Cdf, law, v, out);
+}
+
+offcenter_status offcenter_law_tail(const offcenter_law* law, offcenter_number v, double* out) {
+  return Evaluate(&GaussianLaw::Tail, law, v, out);
+}
+
+offcenter_status offcenter_law_pmf_mpq(const offcenter_law* law, offcenter_number v, int bits, mpq_ptr out) {
+  return Evaluate(&GaussianLaw::Pmf, law, v, bits, out);
+}
+
+offcenter_status offcenter_law_cdf_mpq(const offcenter_law* law, offcenter_number v, int bits, mpq_ptr out) {
+  return Evaluate(&GaussianLaw::Cdf, law, v, bits, out);
+}
+
+offcenter_status offcenter_law_tail_mpq(const offcenter_law* law, offcenter_number v, int bits, mpq_ptr out) {
+  return Evaluate(&GaussianLaw::Tail, law, v, bits, out);
 }
 
 offcenter_status offcenter_sampler_new(offcenter_sampler** sampler, int algorithm, offcenter_width width,
@@ -127,6 +194,16 @@ offcenter_status offcenter_sample_integers(const offcenter_sampler* sampler, off
     RequireCount(count, 1);
     Need(sampler, "sampler")
         .value.DrawAround(ReadNumber(center), Need(rng, "rng").value, count, Need(out, "out").value);
+  });
+}
+
+offcenter_status offcenter_sampler_quantile(const offcenter_sampler* sampler, offcenter_number center,
+                                            const char* p, mpz_ptr out) {
+  return Guard([&] {
+    const Rational c = ReadNumber(center);
+    const Probability probability = Probability::FromHex(&Need(p, "p"));
+    const std::vector<Integer> v = Need(sampler, "sampler").value.Quantile({&c, 1}, {&probability, 1});
+    mpz_set(&Need(out, "out"), v[0].get_mpz_t());
   });
 }
 

@@ -12,12 +12,11 @@
 using namespace offcenter;
 using namespace offcenter::internal::c;
 
-namespace {
+struct offcenter_perturbation {
+  Perturbation value;
+};
 
-const Center& CenterOr0(const offcenter_center* center) {
-  static const Center origin;
-  return center != nullptr ? center->value : origin;
-}
+namespace {
 
 void Fill(const LatticeSampler& sampler, const Center& center, offcenter_rng* rng, IntegerVector& vector) {
   sampler.Sample(center, Need(rng, "rng").value, vector);
@@ -218,6 +217,23 @@ offcenter_status offcenter_lattice_derandomized_each(const offcenter_lattice* sa
                     lattice.SampleEachDerandomized(read, ReadKey(key), out, threads);
                   });
 }
+
+offcenter_status offcenter_lattice_perturb(offcenter_perturbation** perturbation,
+                                           const offcenter_lattice* sampler, offcenter_rng* rng) {
+  return New(perturbation, [&] { return Need(sampler, "sampler").value.Perturb(Need(rng, "rng").value); });
+}
+
+offcenter_status offcenter_lattice_complete(const offcenter_lattice* sampler, const offcenter_center* center,
+                                            offcenter_perturbation* perturbation, offcenter_integers* vector,
+                                            offcenter_integers* coordinates) {
+  return DrawEach(sampler, nullptr, 1, vector, coordinates,
+                  [&](const LatticeSampler& lattice, std::span<const Center>, LatticeDraws out) {
+                    lattice.Complete(CenterOr0(center), std::move(Need(perturbation, "perturbation").value),
+                                     out);
+                  });
+}
+
+void offcenter_perturbation_free(offcenter_perturbation* perturbation) { delete perturbation; }
 
 offcenter_status offcenter_lattice_sample_polys(const offcenter_lattice* sampler,
                                                 const offcenter_center* center, offcenter_rng* rng,

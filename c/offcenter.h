@@ -2,8 +2,9 @@
  *
  * A call that can fail returns a status, and no exception leaves it. After a failure a new handle is NULL and
  * other results are unspecified. Each handle is released by its own _free, which accepts NULL, and none needs
- * the handles or the memory that it was made from. A source and an array of integers serve one thread at a
- * time; all other handles are immutable and may be shared. A result may take the memory of any input. */
+ * the handles or the memory that it was made from. A source, an array of integers, a perturbation and a check
+ * serve one thread at a time; all other handles are immutable and may be shared. A result may take the memory
+ * of any input. */
 #ifndef OFFCENTER_C_OFFCENTER_H_
 #define OFFCENTER_C_OFFCENTER_H_
 
@@ -36,6 +37,10 @@ typedef enum {
 
 /* One line on this thread's latest failure, valid until its next one. */
 const char* offcenter_message(void);
+
+/* A call that takes a `char**` sets it to a new string, or to NULL on a failure. This wipes and releases one.
+ */
+void offcenter_string_free(char* text);
 
 /* ---- Exact numbers. Make them with the calls below; they borrow what they point to. ---- */
 
@@ -115,6 +120,28 @@ OFFCENTER_CHECKED offcenter_rng_bytes(offcenter_rng* rng, uint8_t* out, size_t s
 OFFCENTER_CHECKED offcenter_rng_tell(const offcenter_rng* rng, uint64_t* position, uint64_t* vector_index);
 OFFCENTER_CHECKED offcenter_rng_seek(offcenter_rng* rng, uint64_t position, uint64_t vector_index);
 
+/* Keys for offcenter_rng_from_key and for the derandomized calls. The second is the command's --seed. */
+OFFCENTER_CHECKED offcenter_key_from_system(uint8_t out[32]);
+OFFCENTER_CHECKED offcenter_key_from_hex(const char* seed, uint8_t out[32]);
+/* An independent key for each purpose, context and index. */
+OFFCENTER_CHECKED offcenter_key_derive(const uint8_t key[32], const char* purpose, const void* context,
+                                       size_t context_size, uint64_t index, uint8_t out[32]);
+
+/* ---- The law that every sampler over the integers draws from, for 0.1 ≤ σ ≤ 2^4096 ---- */
+
+typedef struct offcenter_law offcenter_law;
+
+OFFCENTER_CHECKED offcenter_law_new(offcenter_law** law, offcenter_width width, offcenter_number center);
+void offcenter_law_free(offcenter_law* law);
+/* P(X = v), P(X ≤ v) and P(X > v) for an integer v, each within one unit in its last place. */
+OFFCENTER_CHECKED offcenter_law_pmf(const offcenter_law* law, offcenter_number v, double* out);
+OFFCENTER_CHECKED offcenter_law_cdf(const offcenter_law* law, offcenter_number v, double* out);
+OFFCENTER_CHECKED offcenter_law_tail(const offcenter_law* law, offcenter_number v, double* out);
+/* The same with a relative error below 2^-bits, for 1 to 16384 bits and probabilities down to 2^-16000. */
+OFFCENTER_CHECKED offcenter_law_pmf_mpq(const offcenter_law* law, offcenter_number v, int bits, mpq_ptr out);
+OFFCENTER_CHECKED offcenter_law_cdf_mpq(const offcenter_law* law, offcenter_number v, int bits, mpq_ptr out);
+OFFCENTER_CHECKED offcenter_law_tail_mpq(const offcenter_law* law, offcenter_number v, int bits, mpq_ptr out);
+
 /* ---- Samplers over the integers ---- */
 
 typedef enum {
@@ -180,6 +207,11 @@ OFFCENTER_CHECKED offcenter_sample_mpz(const offcenter_sampler* sampler, offcent
 OFFCENTER_CHECKED offcenter_sample_integers(const offcenter_sampler* sampler, offcenter_number center,
                                             offcenter_rng* rng, offcenter_integers* out, size_t count);
 
+/* The least v with p < P(X ≤ v), from a CDT or the dynamic sampler. p is its hex digits after the point, so
+ * "8" is 1/2. */
+OFFCENTER_CHECKED offcenter_sampler_quantile(const offcenter_sampler* sampler, offcenter_number center,
+                                             const char* p, mpz_ptr out);
+
 /* A new width for each draw. */
 typedef struct offcenter_dynamic offcenter_dynamic;
 
@@ -215,6 +247,10 @@ OFFCENTER_CHECKED offcenter_basis_q_ary(offcenter_basis** basis, size_t rows, si
                                         const offcenter_integers* a, offcenter_number q);
 OFFCENTER_CHECKED offcenter_basis_q_ary_kernel(offcenter_basis** basis, size_t rows, size_t columns,
                                                const offcenter_integers* a, offcenter_number q);
+/* The ideal (g) of the command's --table1 N, with the table's σ and its rounding width as a σ. Either of
+ * those may be NULL. g depends on the source's key alone, and the source does not advance. */
+OFFCENTER_CHECKED offcenter_basis_table1(offcenter_basis** basis, size_t degree, offcenter_rng* rng,
+                                         mpq_ptr sigma, mpq_ptr paper_r);
 void offcenter_basis_free(offcenter_basis* basis);
 /* k, m and N, and the coefficients. */
 OFFCENTER_CHECKED offcenter_basis_shape(const offcenter_basis* basis, size_t* rank, size_t* columns,
@@ -290,6 +326,33 @@ OFFCENTER_CHECKED offcenter_lattice_derandomized_each(const offcenter_lattice* s
                                                       offcenter_center* const* centers, size_t count,
                                                       const uint8_t key[32], offcenter_integers* vectors,
                                                       offcenter_integers* coordinates, int threads);
+
+/* A draw in two halves, of which the first needs no center. The second uses the perturbation up, which must
+ * still be freed. Never replay a seed's perturbations with other centers: that reveals the basis. */
+typedef struct offcenter_perturbation offcenter_perturbation;
+
+OFFCENTER_CHECKED offcenter_lattice_perturb(offcenter_perturbation** perturbation,
+                                            const offcenter_lattice* sampler, offcenter_rng* rng);
+OFFCENTER_CHECKED offcenter_lattice_complete(const offcenter_lattice* sampler, const offcenter_center* center,
+                                             offcenter_perturbation* perturbation, offcenter_integers* vector,
+                                             offcenter_integers* coordinates);
+void offcenter_perturbation_free(offcenter_perturbation* perturbation);
+
+/* ---- Samplers as text ---- */
+
+/* Lines of "name: value", as --describe prints them. None shows a coefficient of a basis. */
+OFFCENTER_CHECKED offcenter_sampler_describe(char** text, const offcenter_sampler* sampler);
+OFFCENTER_CHECKED offcenter_lattice_describe(char** text, const offcenter_lattice* sampler);
+/* `offcenter precompute --format text`. A lattice's holds the basis. */
+OFFCENTER_CHECKED offcenter_sampler_export_text(char** text, const offcenter_sampler* sampler);
+OFFCENTER_CHECKED offcenter_lattice_export_text(char** text, const offcenter_lattice* sampler);
+/* `--format c`, for the hardened Ziggurat. Here and below, a NULL name is "offcenter_gaussian". */
+OFFCENTER_CHECKED offcenter_sampler_export_c(char** text, const offcenter_sampler* sampler, const char* name);
+/* `offcenter precompute hardware`, for the core "ziggurat", "rejection", "cdt" or "baseline-box-muller". The
+ * settings are "security", "strict", "fraction_bits" and "integer_bits". */
+OFFCENTER_CHECKED offcenter_hardware_export(char** text, const char* algorithm, offcenter_width width,
+                                            const char* name, const offcenter_setting* settings,
+                                            size_t setting_count);
 
 /* ---- Saved samplers: the files of `offcenter precompute`. OFFCENTER_DYNAMIC has nothing to save. ---- */
 

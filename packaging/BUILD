@@ -59,3 +59,11 @@ genrule(
     ("cmake", "offcenter-config.cmake.in"),
     ("pkg_config", "offcenter.pc.in"),
 ]]
+
+filegroup(
+    name = "shared",
+    srcs = [
+        "//packaging/shared:liboffcenter_c.so.1",
+        "//packaging/shared:pkg_config",
+    ],
+)

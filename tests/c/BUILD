@@ -1,10 +1,10 @@
 load("//tests:python_tests.bzl", "python_tests")
 load("//third_party:rules.bzl", "offcenter_test")
 
-cc_binary(
-    name = "user",
+[cc_binary(
+    name = name,
     testonly = True,
-    srcs = ["user.c"],
+    srcs = [name + ".c"],
     copts = [
         "-std=c99",
         "-O0",
@@ -13,11 +13,20 @@ cc_binary(
         "-Wextra",
     ],
     deps = ["//c"],
-)
+) for name in [
+    "user",
+    "writer",
+]]
 
 python_tests(
-    srcs = ["command_test.py"],
-    data = [":user"],
+    srcs = [
+        "command_test.py",
+        "writer_test.py",
+    ],
+    data = [
+        ":user",
+        ":writer",
+    ],
 )
 
 offcenter_test(

@@ -1,0 +1,4 @@
+{
+  global: offcenter_*;
+  local: *;
+};
