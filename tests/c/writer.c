@@ -15,7 +15,7 @@
 /* `call` makes `text`. */
 #define WRITE(name, call) (OK(call), write_text(name))
 
-enum { kN = 16, kQ = 257, kTargets = 5, kSamples = 400 };
+enum { kN = 16, kPreimageSize = 2 * kN, kQ = 257, kTargets = 5, kAllTargets = kTargets * kN, kSamples = 400 };
 
 static char* text;
 static offcenter_rng* rng;
@@ -158,15 +158,15 @@ static void verify_preimage(const offcenter_ntru_key* open, const int64_t* targe
 static void ntru_preimages(void) {
   const offcenter_setting smoothing = {"smoothing", offcenter_text("2^-36")};
   const offcenter_setting stray = {"rectangles", offcenter_double(8)};
-  int64_t targets[kTargets * kN];
+  int64_t targets[kAllTargets];
   offcenter_ntru_key *key, *open;
   offcenter_ntru* sampler;
   offcenter_lattice* lattice;
   offcenter_basis* basis;
   double norm;
   int valid;
-  for (int i = 0; i < kTargets * kN; ++i) targets[i] = (i * i * 37 + 11) % kQ;
-  OK(offcenter_integers_set(a, targets, kTargets * kN));
+  for (int i = 0; i < kAllTargets; ++i) targets[i] = (i * i * 37 + 11) % kQ;
+  OK(offcenter_integers_set(a, targets, kAllTargets));
   write_rows("targets", a, kN);
   OK(offcenter_ntru_key_load(&key, "key"));
   OK(offcenter_ntru_key_load_public(&open, "public"));
@@ -188,7 +188,7 @@ static void ntru_preimages(void) {
 
   OK(offcenter_ntru_new(&sampler, "klein", key, sigma("100"), &smoothing, 1));
   OK(offcenter_ntru_derandomized(sampler, targets, kTargets, seed, a, 2));
-  write_rows("klein", a, 2 * kN);
+  write_rows("klein", a, kPreimageSize);
   OK(offcenter_ntru_lattice(&lattice, sampler));
   WRITE("klein.described", offcenter_lattice_describe(&text, lattice));
   offcenter_lattice_free(lattice);
@@ -198,15 +198,15 @@ static void ntru_preimages(void) {
   OK(offcenter_ntru_expected_norm(sampler, &norm));
   CHECK(fabs(norm * norm - 1e4 * 2 * kN) < 1e-6);
   /* The targets are the result's own words. */
-  OK(offcenter_integers_set(a, targets, kTargets * kN));
+  OK(offcenter_integers_set(a, targets, kAllTargets));
   OK(offcenter_ntru_derandomized(sampler, (const int64_t*)view(a).data, kTargets, seed, a, 1));
-  write_rows("hybrid", a, 2 * kN);
+  write_rows("hybrid", a, kPreimageSize);
   rewind_rng();
   OK(offcenter_ntru_sample(sampler, targets, kTargets, rng, a, 2));
   rewind_rng();
-  for (int i = 0; i < kTargets; ++i) {
+  for (size_t i = 0; i < kTargets; ++i) {
     OK(offcenter_ntru_sample(sampler, targets + i * kN, 1, rng, b, 1));
-    CHECK(is_part(2 * kN * i));
+    CHECK(is_part(kPreimageSize * i));
   }
   OK(offcenter_ntru_sample(sampler, targets, 1, rng, b, 1));
   CHECK(!is_part(0));
@@ -368,7 +368,7 @@ static void gadget_check(void) {
   offcenter_gadget* sampler;
   OK(offcenter_ring_new(&ring, 4, kQ));
   OK(offcenter_ring_uniform(ring, rng, targets, kSamples));
-  OK(offcenter_integers_set(a, targets, 4 * kSamples));
+  OK(offcenter_integers_set(a, targets, (size_t)4 * kSamples));
   write_rows("gadget.targets", a, 4);
   OK(offcenter_gadget_key_generate(&key, 4, kQ, 1, 4, NULL, rng));
   OK(offcenter_gadget_key_save(key, "gadget.key"));
