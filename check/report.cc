@@ -37,7 +37,7 @@ std::string Histogram(const CheckReport& report) {
     std::string drawn(std::lround(bar.observed / top * kColumns), '#');
     const size_t mark = std::lround(bar.expected / top * kColumns);
     drawn.resize(std::max(drawn.size(), mark), ' ');
-    drawn.insert(mark, "|");
+    drawn.insert(mark, 1, '|');
     const double z = internal::Deviation(bar);
     text += Printed("  %*s %10s %10s %7s  %s\n", width, bar.label.c_str(), Amount(bar.observed).c_str(),
                     Amount(bar.expected).c_str(), Printed(std::abs(z) < 1000 ? "%+.1f" : "%+.0e", z).c_str(),

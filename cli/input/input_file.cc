@@ -93,7 +93,7 @@ std::optional<double> InputFile::FractionRead() const {
 }
 
 std::string InputFile::Locate(uint64_t line, const std::string& text) const {
-  return name_ + (line == 0 ? "" : ":" + std::to_string(line)) + ": " + text;
+  return name_ + (line == 0 ? "" : ':' + std::to_string(line)) + ": " + text;
 }
 
 void InputFile::Refuse(uint64_t line, const std::string& cause) const {

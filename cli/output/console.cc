@@ -48,7 +48,7 @@ void ProgressBar::Update(uint64_t done, std::optional<double> fraction) {
   if (fraction && *fraction > 0) {
     constexpr int kCells = 24;
     const int filled = static_cast<int>(*fraction * kCells);
-    line = "[" + std::string(filled, '#') + std::string(kCells - filled, '.') + "] " +
+    line = '[' + std::string(filled, '#') + std::string(kCells - filled, '.') + "] " +
            std::to_string(static_cast<int>(*fraction * 100)) + "%, " +
            Duration(elapsed * (1 / *fraction - 1)) + " left, " + line;
   }
