@@ -63,7 +63,7 @@ class KleinModelTest(unittest.TestCase):
         self.assertEqual(numbers(printed), [[v + c for v, c in zip(around, coset, strict=True)]])
 
     def test_a_draw_in_two_halves(self):
-        """The command has no such draw, so tests/peikert/klein/routes_test.cc holds the library to this answer."""
+        """The command has no such draw, so tests/peikert/methods/klein/routes_test.cc holds the library to it."""
         model = Klein([[[3, -1], [0, 2]], [[1, 1], [-4, 5]]], Fraction(400))
         center = [Fraction(c) for c in (0.5, -3, 100.25, 0)]
         self.assertEqual(model.draw_in_two_halves(seed_key(1), center, 5), [-263, 115, 672, 66])

@@ -50,9 +50,9 @@ HWY_INLINE V Logarithm(const uint32_t* leading) {
                         Splat(std::numeric_limits<double>::quiet_NaN()));
 }
 
-// Within (16 + w⁴)·2^-19 of Φ⁻¹(p). It takes fewer than 2^20 values, and tests/peikert/klein/offsets_test.cc
-// checks each against both ends of its range of p. A tenth of the bound is to spare, for any way of fusing
-// the operations.
+// Within (16 + w⁴)·2^-19 of Φ⁻¹(p). It takes fewer than 2^20 values, and
+// tests/peikert/methods/klein/offsets_test.cc checks each against both ends of its range of p. A tenth of the
+// bound is to spare, for any way of fusing the operations.
 HWY_INLINE V NormalQuantile(const uint32_t* leading, V logarithm) {
   const Floats d;
   const V upper_half = hn::BitCast(d, hn::LoadU(hn::RebindToUnsigned<Floats>(), leading));

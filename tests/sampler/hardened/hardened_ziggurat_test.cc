@@ -224,7 +224,8 @@ TEST(HardenedZiggurat, RefusesBadParameters) {
     const HardenedZiggurat sampler(Width::Sigma((1 << 24) + 1));
     ADD_FAILURE();
   } catch (const OutOfRange& error) {
-    EXPECT_NE(std::string(error.what()).find("from 1 to 2^24; ziggurat"), std::string::npos);
+    EXPECT_NE(std::string(error.what()).find("from 1 to 2^24; isochronous goes up to 2^49; ziggurat"),
+              std::string::npos);
   }
   for (const int rectangles : {-64, 0, 1, 63, 8192}) {
     EXPECT_THROW(HardenedZiggurat(Width::Sigma(4), {.rectangles = rectangles}), OutOfRange);

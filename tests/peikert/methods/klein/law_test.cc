@@ -7,7 +7,7 @@
 
 #include "offcenter/peikert/plain/plain.h"
 #include "offcenter/tests/support/statistics.h"
-#include "tests/peikert/klein/bases.h"
+#include "tests/peikert/methods/klein/bases.h"
 
 namespace offcenter::testing {
 namespace {
