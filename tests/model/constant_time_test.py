@@ -2,15 +2,14 @@
 
 import json
 import random
-import tempfile
 import unittest
 from fractions import Fraction
-from pathlib import Path
 
 import command
 import ntru
 from constant_time import ConstantTimeLattice
 from source import seed_key
+from with_files import WithFiles
 
 KEY = seed_key(0xABC)
 
@@ -20,16 +19,7 @@ def rows(*args):
     return [[int(number) for number in line.split()] for line in lines]
 
 
-class ConstantTimeModelTest(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def file(self, name, content):
-        (self.folder / name).write_text(content)
-        return str(self.folder / name)
-
+class ConstantTimeModelTest(WithFiles):
     def test_each_kind_of_center_and_of_perturbation(self):
         rng = random.Random(1)
         widths = set()

@@ -1,25 +1,19 @@
 """Gadget keys, their preimages and vectors with a covariance are what the model of the stream says."""
 
 import json
-import tempfile
 import unittest
 from fractions import Fraction
-from pathlib import Path
 
 import command
 import gadget
 from source import seed_key
+from with_files import WithFiles
 
 
-class GadgetModelTest(unittest.TestCase):
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
+class GadgetModelTest(WithFiles):
     def file(self, name, content):
-        (self.folder / name).write_text(json.dumps(content).replace('"', "") if name != "key" else json.dumps(content))
-        return str(self.folder / name)
+        text = json.dumps(content)
+        return super().file(name, text if name == "key" else text.replace('"', ""))
 
     def keygen(self, n, q, d, base, seed=1):
         flags = f"keygen --gadget --n {n} --q {q} --rank {d} --base {base} --seed {seed:x}"

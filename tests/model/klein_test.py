@@ -2,14 +2,13 @@
 
 import json
 import random
-import tempfile
 import unittest
 from fractions import Fraction
-from pathlib import Path
 
 import command
 from klein import Klein
 from source import seed_key
+from with_files import WithFiles
 
 KEY = seed_key(0xABC)
 
@@ -18,16 +17,7 @@ def numbers(text):
     return [[int(number) for number in line.split()] for line in text.splitlines()]
 
 
-class KleinModelTest(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def file(self, name, content):
-        (self.folder / name).write_text(content)
-        return str(self.folder / name)
-
+class KleinModelTest(WithFiles):
     def test_each_shape_at_the_least_sigma_with_each_kind_of_center(self):
         for n, k, m, smoothing in ((8, 2, 2, Fraction(1, 2**36)), (2, 2, 3, None), (1, 3, 4, Fraction(1, 16))):
             rng = random.Random(n)

@@ -2,14 +2,13 @@
 
 import json
 import random
-import tempfile
 import unittest
 from fractions import Fraction
-from pathlib import Path
 
 import command
 from lattice import Lattice, table1
 from source import seed_key
+from with_files import WithFiles
 
 KEY = seed_key(0xABC)
 
@@ -24,16 +23,7 @@ def random_basis(n, k):
     return [[[rng.randint(-9, 9) for _ in range(n)] for _ in range(k)] for _ in range(k)]
 
 
-class LatticeModelTest(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def file(self, name, content):
-        (self.folder / name).write_text(content)
-        return str(self.folder / name)
-
+class LatticeModelTest(WithFiles):
     def test_table1(self):
         g, sigma = table1(KEY, 32)
         model = Lattice("peikert", [[g]], sigma)

@@ -1,22 +1,16 @@
 """The `keygen` and `preimage` commands print what the model of the stream says."""
 
 import json
-import tempfile
 import unittest
 from fractions import Fraction
-from pathlib import Path
 
 import command
 import ntru
 from source import seed_key
+from with_files import WithFiles
 
 
-class NtruModelTest(unittest.TestCase):
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
+class NtruModelTest(WithFiles):
     def test_keygen(self) -> None:
         # Small moduli bring ties in the reduction of (F, G), and attempts that fail each of the three checks.
         rings = ((1, 2), (1, 3), (1, 12289), (2, 15), (4, 30), (8, 17), (16, 3), (16, 12289), (8, 2**40))
