@@ -20,9 +20,9 @@ offcenter_library(
         "//tests/bench:__subpackages__",
     ],
     deps = [
+        "//cli/bench",
         "//sampler/core:error",
         "//sampler/core:simd",
         "//third_party:benchmark",
-        "//third_party:sodium",
     ],
 )

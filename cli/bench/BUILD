@@ -5,7 +5,10 @@ offcenter_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     copts = ["-O1"],
-    visibility = ["//cli:__subpackages__"],
+    visibility = [
+        "//bench:__pkg__",
+        "//cli:__subpackages__",
+    ],
     deps = [
         "//sampler/core:error",
         "//third_party:sodium",

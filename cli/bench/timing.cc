@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <ctime>
+#include <limits>
 #include <vector>
 
 #include "offcenter/sampler/core/error.h"
@@ -14,8 +15,6 @@
 namespace offcenter::cli {
 namespace {
 
-// A run is long enough to hold its share of a sampler's rare, slow steps.
-constexpr double kRunNs = 10e6;
 constexpr int64_t kUnitCalls = 256;
 constexpr size_t kUnitBytes = 16384;
 
@@ -25,15 +24,17 @@ double NsPerCall(const std::function<void()>& work, int64_t calls) {
   return (ThreadNs() - start) / static_cast<double>(calls);
 }
 
-double UnitNs() {
+double UnitNs(CallTimer timer) {
   // libsodium picks its vector code here.
   if (sodium_init() < 0) throw SystemError("libsodium could not start");
   std::array<unsigned char, kUnitBytes> out;
   const std::array<unsigned char, crypto_stream_salsa20_NONCEBYTES> nonce = {};
   const std::array<unsigned char, crypto_stream_salsa20_KEYBYTES> key = {};
   const auto fill = [&] { crypto_stream_salsa20(out.data(), out.size(), nonce.data(), key.data()); };
-  return NsPerCall(fill, kUnitCalls) / kUnitBytes;
+  return timer(fill, kUnitCalls) / kUnitBytes;
 }
+
+}  // namespace
 
 double Quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
@@ -42,8 +43,6 @@ double Quantile(std::vector<double> values, double share) {
   return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - std::floor(place));
 }
 
-}  // namespace
-
 double ThreadNs() {
   timespec now{};
   if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now) != 0)
@@ -51,23 +50,30 @@ double ThreadNs() {
   return 1e9 * static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec);
 }
 
-Timing TimeAgainstUnit(const std::function<void()>& work, double items, int repetitions) {
-  work();  // the first call allocates, and fills the caches
+Runs RunAgainstUnit(const std::function<void()>& work, int repetitions, CallTimer timer, double allowed_ns) {
+  // Finding how many calls make a run also warms the caches.
   int64_t calls = 1;
-  double call_ns = NsPerCall(work, calls);
-  while (static_cast<double>(calls) * call_ns < kRunNs / 8) call_ns = NsPerCall(work, calls *= 4);
+  double call_ns = timer(work, calls);
+  while (static_cast<double>(calls) * call_ns < kRunNs / 8) call_ns = timer(work, calls *= 4);
   calls = 1 + static_cast<int64_t>(kRunNs / call_ns);
 
-  std::vector<double> times;
-  std::vector<double> units;
-  double unit_before = UnitNs();
-  for (int i = 0; i < repetitions; ++i) {
-    times.push_back(NsPerCall(work, calls) / items);
-    const double unit_after = UnitNs();
-    units.push_back(2 * times.back() / (unit_before + unit_after));
-    unit_before = unit_after;
+  Runs runs;
+  runs.unit_ns.push_back(UnitNs(timer));
+  double spent_ns = 0;
+  for (int i = 0; i < repetitions && spent_ns < allowed_ns; ++i) {
+    runs.call_ns.push_back(timer(work, calls));
+    spent_ns += static_cast<double>(calls) * runs.call_ns[i];
+    runs.unit_ns.push_back(UnitNs(timer));
+    runs.call_units.push_back(2 * runs.call_ns[i] / (runs.unit_ns[i] + runs.unit_ns[i + 1]));
   }
-  return {Quantile(times, 0.5), Quantile(times, 0.25), Quantile(times, 0.75), Quantile(units, 0.5)};
+  return runs;
+}
+
+Timing TimeAgainstUnit(const std::function<void()>& work, double items, int repetitions) {
+  work();  // the first call allocates, and fills the caches
+  const Runs runs = RunAgainstUnit(work, repetitions, NsPerCall, std::numeric_limits<double>::infinity());
+  const auto ns = [&](double share) { return Quantile(runs.call_ns, share) / items; };
+  return {ns(0.5), ns(0.25), ns(0.75), Quantile(runs.call_units, 0.5) / items};
 }
 
 }  // namespace offcenter::cli
