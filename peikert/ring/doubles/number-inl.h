@@ -69,6 +69,37 @@ struct DoubleNumber {
   }
 
   HWY_INLINE DoubleNumber Conjugate() const { return {re, hn::Neg(im), re_low, hn::Neg(im_low)}; }
+
+  // Forward, a and b become a ± b·w. The inverse makes them a + b, and a - b times the conjugate of w.
+  template <bool kInverse>
+  static HWY_INLINE void Butterfly(DoubleNumber& a, DoubleNumber& b, const DoubleNumber& w, V magic) {
+    const DoubleNumber term = kInverse ? b : b.Times(w, magic);
+    b = kInverse ? a.Minus(term).Times(w.Conjugate(), magic) : a.Minus(term);
+    a = a.Plus(term);
+  }
+
+  // Exactly real + i·imaginary, with the high parts on the quantum.
+  static HWY_INLINE DoubleNumber Of(V real, V imaginary, V magic) {
+    const V real_high = kIsPlain ? real : (real + magic) - magic;
+    const V imaginary_high = kIsPlain ? imaginary : (imaginary + magic) - magic;
+    return {real_high, imaginary_high, real - real_high, imaginary - imaginary_high};
+  }
+
+  HWY_INLINE DoubleNumber PlusLow(V real, V imaginary) const {
+    return {re, im, re_low + real, im_low + imaginary};
+  }
+
+  // A real number is (coarse - magic) + (fine - kUnitMagic) + rest, for a quantum of at least 1.
+  struct Pieces {
+    V coarse, fine, rest;
+  };
+  static HWY_INLINE Pieces Split(V high, V low, V magic) {
+    const V unit_magic = hn::Set(Tag(), kUnitMagic);
+    const V coarse = high + magic;
+    const V remainder = kIsPlain ? high - (coarse - magic) : (high - (coarse - magic)) + low;
+    const V fine = remainder + unit_magic;
+    return {coarse, fine, remainder - (fine - unit_magic)};
+  }
 };
 
 // For Butterflies. The setting is the magic number of kernels.h.
@@ -82,20 +113,13 @@ struct DoubleArithmetic {
 
   template <bool kInverse, bool kShared>
   HWY_INLINE void Pass(double* HWY_RESTRICT first, size_t half, const double* twiddle) const {
-    const Number given = kShared ? Number::Broadcast(twiddle) : Number::Load(twiddle);
-    const Number w = kInverse ? given.Conjugate() : given;
+    const Number w = kShared ? Number::Broadcast(twiddle) : Number::Load(twiddle);
     for (double* at = first; at < first + half; at += Number::kBlock) {
-      if constexpr (kInverse) {
-        const Number a = Number::Load(at);
-        const Number b = Number::Load(at + half);
-        a.Plus(b).Store(at);
-        a.Minus(b).Times(w, magic).Store(at + half);
-      } else {
-        const Number b = Number::Load(at + half).Times(w, magic);
-        const Number a = Number::Load(at);
-        a.Plus(b).Store(at);
-        a.Minus(b).Store(at + half);
-      }
+      Number a = Number::Load(at);
+      Number b = Number::Load(at + half);
+      Number::template Butterfly<kInverse>(a, b, w, magic);
+      a.Store(at);
+      b.Store(at + half);
     }
   }
 
