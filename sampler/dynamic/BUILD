@@ -132,7 +132,10 @@ offcenter_library(
 
 offcenter_library(
     name = "lanes",
-    hdrs = ["lanes-inl.h"],
+    hdrs = [
+        "lanes-inl.h",
+        "series_arithmetic-inl.h",
+    ],
     deps = [
         ":series",
         "//third_party:highway",

@@ -75,17 +75,9 @@ struct Elementwise {
     for (size_t i = 0; i < n; i += L, blocks += Number::kBlock) {
       const V re = At(high + i);
       const V im = IsReal(degree) ? hn::Zero(Tag()) : At(high + n + i);
-      Number number{re, im, re, im};
-      if (!Number::kIsPlain) {
-        number.re = (re + magic) - magic;
-        number.im = (im + magic) - magic;
-      }
-      number.re_low = re - number.re;
-      number.im_low = im - number.im;
-      if (low != nullptr) {
-        number.re_low = number.re_low + At(low + i);
-        if (!IsReal(degree)) number.im_low = number.im_low + At(low + n + i);
-      }
+      Number number = Number::Of(re, im, magic);
+      if (low != nullptr)
+        number = number.PlusLow(At(low + i), IsReal(degree) ? hn::Zero(Tag()) : At(low + n + i));
       number.Store(blocks);
     }
   }
@@ -127,14 +119,11 @@ struct Elementwise {
   template <size_t kWidth>
   static HWY_INLINE void SplitPart(V high, V low, V magic, int shift, uint64_t* whole, double* rest,
                                    size_t i) {
-    const V unit_magic = hn::Set(Tag(), kUnitMagic);
-    const V sum = high + magic;
-    const V remainder = Number::kIsPlain ? high - (sum - magic) : (high - (sum - magic)) + low;
-    const V rounded = remainder + unit_magic;
-    if (rest != nullptr) hn::StoreU(remainder - (rounded - unit_magic), Tag(), rest + i);
+    const auto pieces = Number::Split(high, low, magic);
+    if (rest != nullptr) hn::StoreU(pieces.rest, Tag(), rest + i);
     // The integer is coarse·2^shift + fine.
-    const auto coarse = StepsAbove(Tag(), sum, magic);
-    const auto fine = StepsAbove(Tag(), rounded, unit_magic);
+    const auto coarse = StepsAbove(Tag(), pieces.coarse, magic);
+    const auto fine = StepsAbove(Tag(), pieces.fine, hn::Set(Tag(), kUnitMagic));
     const auto scaled = hn::ShiftLeftSame(hn::BitCast(WordTag(), coarse), shift);
     const auto addend = hn::BitCast(WordTag(), fine);
     const auto lower = scaled + addend;

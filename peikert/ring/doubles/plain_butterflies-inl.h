@@ -34,16 +34,13 @@ struct PlainButterflies {
       HWY_UNROLL(4)
       for (size_t pair = 0; pair < kCount / 2; ++pair) {
         const size_t i = pair / kHalf * 2 * kHalf + pair % kHalf;
-        const Number w = twiddle(kNodes, pair / kHalf);
-        const Number a = {re[i], im[i], zero, zero};
-        const Number given = {re[i + kHalf], im[i + kHalf], zero, zero};
-        const Number b = kInverse ? given : given.Times(w, zero);
-        const Number sum = a.Plus(b);
-        const Number difference = kInverse ? a.Minus(b).Times(w.Conjugate(), zero) : a.Minus(b);
-        re[i] = sum.re;
-        im[i] = sum.im;
-        re[i + kHalf] = difference.re;
-        im[i + kHalf] = difference.im;
+        Number a = {re[i], im[i], zero, zero};
+        Number b = {re[i + kHalf], im[i + kHalf], zero, zero};
+        Number::template Butterfly<kInverse>(a, b, twiddle(kNodes, pair / kHalf), zero);
+        re[i] = a.re;
+        im[i] = a.im;
+        re[i + kHalf] = b.re;
+        im[i + kHalf] = b.im;
       }
       if (!kInverse) Levels<kInverse, kCount, 2 * kNodes>(re, im, twiddle);
     }

@@ -11,6 +11,8 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr long kPrecision = 160;
+// Of a root of unity in two doubles.
+constexpr double kRootError = 0x1p-104;
 
 double Magic(double quantum) { return 0x1.8p52 * quantum; }
 
@@ -183,7 +185,7 @@ std::vector<double> PairedOctant(const Layout& layout) {
   std::vector<double> octant(4 * layout.octant_size());
   const Slots roots = UnitRoots(2 * layout.n(), layout.octant_size(), kPrecision);
   for (size_t m = 0; m < roots.size(); ++m) {
-    if (!(SplitComplex(roots[m], &octant[4 * m], 1) <= 0x1p-104))
+    if (!(SplitComplex(roots[m], &octant[4 * m], 1) <= kRootError))
       throw PrecisionExhausted("a root of unity is not accurate to 104 bits");
   }
   return octant;
