@@ -1,37 +1,4 @@
-// An array that starts on a cache line, and is wiped when it is freed.
+// The path under which programs know SecretArray.
 #pragma once
 
-#include <cstddef>
-#include <new>
-#include <vector>
-
-#include "offcenter/sampler/core/key.h"
-
-namespace offcenter {
-
-template <typename T>
-struct SecretAllocator {
-  using value_type = T;
-  static constexpr std::align_val_t kAlignment{64};
-
-  SecretAllocator() = default;
-  template <typename U>
-  explicit SecretAllocator(const SecretAllocator<U>& /*other*/) {}
-
-  T* allocate(size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
-  void deallocate(T* data, size_t count) {
-    internal::Wipe(data, count * sizeof(T));
-    ::operator delete(data, kAlignment);
-  }
-  friend bool operator==(SecretAllocator, SecretAllocator) { return true; }
-};
-
-template <typename T>
-using SecretArray = std::vector<T, SecretAllocator<T>>;
-
-namespace internal {
-using offcenter::SecretAllocator;
-using offcenter::SecretArray;
-}  // namespace internal
-
-}  // namespace offcenter
+#include "offcenter/sampler/core/secret_array.h"  // IWYU pragma: export

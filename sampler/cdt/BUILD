@@ -74,8 +74,12 @@ offcenter_library(
     srcs = [
         "lookup.cc",
         "lookup_kernel.cc",
+        "sketch.cc",
     ],
-    hdrs = ["lookup.h"],
+    hdrs = [
+        "lookup.h",
+        "sketch.h",
+    ],
     deps = [
         ":estimates",
         ":interface",

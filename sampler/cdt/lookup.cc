@@ -56,6 +56,7 @@ Lookup::Lookup(const Width& width, int bytes, const Tables* saved)
   for (size_t i = 1; i < buckets / 2; ++i) {
     edges_[buckets - i] = static_cast<uint32_t>(2 * kBias - kOne - edges_[i] - slack_);
   }
+  if (bytes == 2) sketch_ = Sketch::Fit(this->buckets());
 }
 
 // A fraction is at most 3/2 in size, so these limits, and their mirror images, keep Candidates inside the

@@ -6,10 +6,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/cdt/operands.h"
+#include "offcenter/sampler/cdt/sketch.h"
 #include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/core/width.h"
 
@@ -22,6 +24,7 @@ class Lookup {
   void Save(Tables& tables) const;
 
   Buckets buckets() const { return {edges_.data(), slack_, shift_}; }
+  const std::optional<Sketch>& sketch() const { return sketch_; }
 
   static constexpr size_t kMaxBatch = 1024;
   struct Batch {
@@ -33,9 +36,7 @@ class Lookup {
   };
   // Buckets::Decide for many draws. Lists the indices of those left undecided, and returns how many there
   // are.
-  size_t Decide(const Batch& batch, uint16_t* undecided) const {
-    return kernel_(buckets(), batch, undecided);
-  }
+  size_t Decide(const Batch& batch, uint16_t* undecided) const { return kernel_(*this, batch, undecided); }
 
   struct Range {
     int64_t least;
@@ -47,7 +48,7 @@ class Lookup {
   size_t bytes() const { return edges_.size() * sizeof(uint32_t); }
 
  private:
-  using Kernel = size_t (*)(Buckets, const Batch&, uint16_t*);
+  using Kernel = size_t (*)(const Lookup&, const Batch&, uint16_t*);
   static Kernel ChooseKernel();
   // These two fill in the slack and the edges up to the median.
   void Compute(const Width& width);
@@ -56,6 +57,7 @@ class Lookup {
   int shift_;
   int64_t slack_ = 0;
   std::vector<uint32_t> edges_;
+  std::optional<Sketch> sketch_;
   Kernel kernel_ = ChooseKernel();
 };
 

@@ -45,6 +45,7 @@ offcenter_library(
         "overlap.h",
         "rng.h",
         "salsa20.h",
+        "secret_array.h",
     ],
     deps = [
         ":error",
@@ -60,6 +61,7 @@ offcenter_library(
     hdrs = [
         "dispatch.h",
         "in_order-inl.h",
+        "plain_loads-inl.h",
         "simd.h",
     ],
     deps = [
@@ -72,12 +74,13 @@ offcenter_library(
 offcenter_library(
     name = "integer_vector",
     srcs = [
+        "decimal.cc",
         "integer_vector.cc",
-        "integer_vector_decimal.cc",
         "integer_vector_residues.cc",
         "words.cc",
     ],
     hdrs = [
+        "decimal.h",
         "integer_vector.h",
         "words.h",
     ],

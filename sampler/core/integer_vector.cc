@@ -1,10 +1,11 @@
 #include "offcenter/sampler/core/integer_vector.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
+#include "offcenter/sampler/core/decimal.h"
 #include "offcenter/sampler/core/error.h"
-#include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/words.h"
 
 namespace offcenter {
@@ -19,8 +20,6 @@ size_t WordsInUse(std::span<const uint64_t> words, size_t least = 1) {
   return used;
 }
 
-void WipeWords(std::span<uint64_t> words) { internal::Wipe(words.data(), words.size_bytes()); }
-
 }  // namespace
 
 IntegerVector& IntegerVector::operator=(const IntegerVector& other) {
@@ -30,14 +29,11 @@ IntegerVector& IntegerVector::operator=(const IntegerVector& other) {
 
 IntegerVector& IntegerVector::operator=(IntegerVector&& other) noexcept {
   if (this == &other) return *this;
-  WipeWords(buffer_);
   buffer_ = std::exchange(other.buffer_, {});
   size_ = std::exchange(other.size_, 0);
   words_ = std::exchange(other.words_, 1);
   return *this;
 }
-
-IntegerVector::~IntegerVector() { WipeWords(buffer_); }
 
 void IntegerVector::Assign(std::span<const Integer> values) {
   size_t words = 1;
@@ -114,6 +110,30 @@ void IntegerVector::Add(const Integer& shift) {
   Narrow();
 }
 
+void IntegerVector::AppendDecimal(std::string& text, size_t first, size_t count,
+                                  std::string_view separator) const {
+  if (first > size_ || count > size_ - first) {
+    throw OutOfRange(std::to_string(count) + " integers from index " + std::to_string(first) +
+                     " are past a vector of " + std::to_string(size_));
+  }
+  // Short pieces are gathered first, since each append costs more than their digits.
+  constexpr size_t kPiece = 512;
+  const size_t room = internal::DecimalRoom(words_) + separator.size();
+  std::array<char, 2 * kPiece> local;
+  SecretArray<char> large(room > kPiece ? kPiece + room : 0);
+  char* const piece = large.empty() ? local.data() : large.data();
+  char* end = piece;
+  for (size_t i = first; i < first + count; ++i) {
+    if (i > first) {
+      for (const char c : separator) *end++ = c;
+    }
+    end = internal::WriteDecimal(At(i), end);
+    if (end >= piece + kPiece) text.append(piece, std::exchange(end, piece) - piece);
+  }
+  text.append(piece, end - piece);
+  internal::Wipe(local.data(), local.size());
+}
+
 bool operator==(const IntegerVector& a, const IntegerVector& b) {
   if (a.size_ != b.size_) return false;
   if (a.words_ == b.words_) return std::ranges::equal(a.data(), b.data());
@@ -143,9 +163,8 @@ void IntegerVector::RequireRoom(size_t room, size_t rows) const {
 
 void IntegerVector::Reserve(size_t words_in_all) {
   if (words_in_all <= buffer_.size()) return;
-  std::vector<uint64_t> larger(words_in_all);
+  SecretArray<uint64_t> larger(words_in_all);
   std::ranges::copy(data(), larger.begin());
-  WipeWords(buffer_);
   buffer_ = std::move(larger);
 }
 

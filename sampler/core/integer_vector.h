@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "offcenter/sampler/core/rational.h"
+#include "offcenter/sampler/core/secret_array.h"
 
 namespace offcenter {
 
@@ -23,7 +24,7 @@ class IntegerVector {
   IntegerVector(IntegerVector&& other) noexcept { *this = std::move(other); }
   IntegerVector& operator=(const IntegerVector& other);
   IntegerVector& operator=(IntegerVector&& other) noexcept;
-  ~IntegerVector();
+  ~IntegerVector() = default;
 
   void Assign(std::span<const Integer> values);
   void Assign(std::span<const int64_t> values);
@@ -77,7 +78,7 @@ class IntegerVector {
 
   size_t size_ = 0;
   size_t words_ = 1;
-  std::vector<uint64_t> buffer_;  // never shrinks, so that its size is what there is to wipe
+  SecretArray<uint64_t> buffer_;  // never shrinks
 };
 
 }  // namespace offcenter

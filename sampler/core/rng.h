@@ -75,6 +75,8 @@ class Rng {
   // The rest is for samplers.
 
   static constexpr size_t kMaxLeadingBytes = 2048;
+  // Vector code may load this many bytes past the leading ones, and must not let them count.
+  static constexpr size_t kSpareBytes = 64;
 
   struct Leading {
     const uint8_t* bytes;  // valid until the source is next used
@@ -123,7 +125,7 @@ class Rng {
   size_t next_ = 0;
   size_t end_ = 0;
   size_t written_ = 0;  // how much of the buffer there is to wipe
-  std::array<uint8_t, kBufferSize> buffer_;
+  std::array<uint8_t, kBufferSize + kSpareBytes> buffer_;
 };
 
 }  // namespace offcenter

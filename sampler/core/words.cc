@@ -21,7 +21,7 @@ class Negator {
 }  // namespace
 
 void StoreWords(const Integer& value, std::span<uint64_t> words) {
-  Negator next(sgn(value) < 0 ? UINT64_MAX : 0);
+  Negator next(SignWord(static_cast<uint64_t>(int64_t{value.get_mpz_t()->_mp_size})));
   for (size_t i = 0; i < words.size(); ++i) {
     words[i] = next(mpz_getlimbn(value.get_mpz_t(), static_cast<mp_size_t>(i)));
   }

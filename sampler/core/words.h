@@ -13,7 +13,10 @@ namespace offcenter::internal {
 constexpr uint64_t SignWord(uint64_t word) { return static_cast<uint64_t>(static_cast<int64_t>(word) >> 63); }
 
 // The words that hold every integer up to `value` in magnitude.
-inline size_t WordsFor(const Integer& value) { return mpz_sizeinbase(value.get_mpz_t(), 2) / 64 + 1; }
+inline size_t WordsFor(const Integer& value) {
+  const size_t size = mpz_size(value.get_mpz_t());
+  return size == 0 ? 1 : size + (mpz_getlimbn(value.get_mpz_t(), static_cast<mp_size_t>(size - 1)) >> 63);
+}
 
 // Modulo 2^(64·words.size()).
 void StoreWords(const Integer& value, std::span<uint64_t> words);

@@ -132,12 +132,10 @@ offcenter_library(
 
 offcenter_library(
     name = "lanes",
-    hdrs = [
-        "lanes-inl.h",
-        "series_arithmetic-inl.h",
-    ],
+    hdrs = glob(["*-inl.h"]),
     deps = [
         ":series",
+        "//sampler/core:simd",
         "//third_party:highway",
     ],
 )

@@ -10,6 +10,7 @@
 
 #include <cstring>
 
+#include "offcenter/sampler/core/plain_loads-inl.h"
 #include "offcenter/sampler/dynamic/normal_table.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -20,14 +21,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Lanes = hn::ScalableTag<double>;
 using OneLane = hn::CappedTag<double, 1>;
 
-// A gather on a part of a register also reads through the lanes that are not in use.
 template <class D, class Indices>
 HWY_INLINE hn::Vec<D> Lookup(D d, const double* values, Indices indices) {
-  if constexpr (hn::MaxLanes(D()) == 1) {
-    return hn::Set(d, values[hn::GetLane(indices)]);
-  } else {
-    return hn::GatherIndex(d, values, indices);
-  }
+  return internal::HWY_NAMESPACE::Gather(d, values, indices);
 }
 
 // The middle of the range of 2^32·(p - 1/2), from p's leading bytes.

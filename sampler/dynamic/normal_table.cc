@@ -45,6 +45,7 @@ NormalTable Build() {
     table.a_low[i] = entry.a.low;
     table.slope[i] = entry.slope.high;
     table.slope_low[i] = entry.slope.low;
+    table.pairs[i] = {entry.a.high, entry.slope.high};
   }
   return table;
 }

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
+#include <type_traits>
 
 #include "offcenter/sampler/core/dispatch.h"
+#include "offcenter/sampler/core/key.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sampler/ziggurat/core_kernel.cc"
@@ -11,54 +14,83 @@
 // foreach_target.h goes first.
 #include <hwy/highway.h>
 
+#include "offcenter/sampler/core/plain_loads-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::ziggurat::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using internal::HWY_NAMESPACE::Assemble;
 using Tag = hn::ScalableTag<uint64_t>;
 using Vector = hn::Vec<Tag>;
 static_assert(kKernelStep % hn::MaxLanes(Tag()) == 0);
 
-// Lane k gets word(first + k). Plain loads, as a gather instruction is slower than they are on many
-// processors.
-template <typename D, typename Word>
-HWY_INLINE hn::Vec<D> Assemble(D d, size_t first, const Word& word) {
-  constexpr size_t kLanes = hn::MaxLanes(D());
-  if constexpr (kLanes == 1) {
-    return hn::Set(d, word(first));
-  } else {
-#if HWY_TARGET != HWY_SCALAR
-    if constexpr (kLanes == 2) {
-      return hn::InterleaveLower(d, hn::Set(d, word(first)), hn::Set(d, word(first + 1)));
-    } else {
-      const hn::Half<D> half;
-      return hn::Combine(d, Assemble(half, first + kLanes / 2, word), Assemble(half, first, word));
-    }
-#endif
+// Reads eight bytes at each of the places `first`, `first` + stride and so on.
+class AnyWords {
+ public:
+  explicit AnyWords(size_t stride) : stride_(stride) {}
+  HWY_INLINE Vector operator()(const uint8_t* first) const {
+    return Assemble(Tag(), [&](size_t lane) HWY_ATTR { return LoadWord(first + lane * stride_); });
   }
+
+ private:
+  size_t stride_;
+};
+
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+// The same from one load, for a stride of at most 8. A lane's bytes past the stride are arbitrary.
+class CloseWords {
+ public:
+  // One shuffle brings each two trials into their 16 bytes of the vector, and a second one parts them.
+  explicit CloseWords(size_t stride) {
+    HWY_ALIGN int32_t quads[HWY_LANES(int32_t)];
+    HWY_ALIGN uint8_t bytes[HWY_LANES(uint8_t)];
+    for (size_t i = 0; i < std::size(quads); ++i) quads[i] = static_cast<int32_t>(i / 4 * stride / 2 + i % 4);
+    for (size_t lane = 0; lane < HWY_LANES(uint64_t); ++lane) {
+      const size_t start = lane / 2 * 2 * stride % 4 + lane % 2 * stride;
+      const uint64_t places = (0x0706050403020100 + start * 0x0101010101010101) & 0x0f0f0f0f0f0f0f0f;
+      std::memcpy(bytes + 8 * lane, &places, sizeof places);
+    }
+    quads_ = hn::Load(Quads(), quads);
+    bytes_ = hn::Load(Bytes(), bytes);
+  }
+  HWY_INLINE Vector operator()(const uint8_t* first) const {
+    const auto pairs = hn::TableLookupLanes(hn::BitCast(Quads(), hn::LoadU(Bytes(), first)),
+                                            hn::IndicesFromVec(Quads(), quads_));
+    return hn::BitCast(Tag(), hn::TableLookupBytes(hn::BitCast(Bytes(), pairs), bytes_));
+  }
+
+ private:
+  using Quads = hn::ScalableTag<int32_t>;
+  using Bytes = hn::ScalableTag<uint8_t>;
+  static_assert(HWY_LANES(uint8_t) <= kKernelReach);
+
+  hn::Vec<Quads> quads_;
+  hn::Vec<Bytes> bytes_;
+};
+#else
+using CloseWords = AnyWords;
+#endif
+
+// Keeps the compiler from making a gather of a loop of loads.
+HWY_INLINE uint64_t InRegister(uint64_t word) {
+  __asm__("" : "+r"(word));
+  return word;
 }
 
-// The columns of a trial's row, and in the upper half those of the row above.
-template <bool kWide, bool kAnyRows>
-HWY_INLINE uint64_t ColumnsOf(const Layout& layout, const uint32_t* columns, const uint8_t* trial) {
-  const uint64_t row_mask = LowBits(UINT64_MAX, layout.row_bits);
-  uint64_t row = (kWide ? LoadWord(trial + 4) : LoadWord(trial) >> layout.position_bits) & row_mask;
-  if constexpr (!kAnyRows) return LoadWord(columns + row);
-  row *= layout.rows;
-  // A row that may be void counts as an empty one.
-  return (row & row_mask) < layout.rows ? 0 : LoadWord(columns + (row >> layout.row_bits));
-}
-
-// Of factors below 2^32.
+// Of the lower halves of the factors.
 HWY_INLINE Vector Product(Vector a, Vector b) {
 #if HWY_TARGET == HWY_SCALAR
-  return hn::Set(Tag(), hn::GetLane(a) * hn::GetLane(b));
+  return hn::Set(Tag(), (hn::GetLane(a) & UINT32_MAX) * (hn::GetLane(b) & UINT32_MAX));
 #else
   const hn::Repartition<uint32_t, Tag> halves;
   return hn::MulEven(hn::BitCast(halves, a), hn::BitCast(halves, b));
 #endif
 }
+
+// With a count for each lane, which Intel's processors take in one step and a common count in two.
+HWY_INLINE Vector ShiftDown(Vector value, int bits) { return value >> hn::Set(Tag(), bits); }
 
 // Where a trial's offset is: nowhere, in its first eight bytes, in its last eight, or left to the caller.
 enum class Offset { kNone, kShort, kLong, kLeftOut };
@@ -80,40 +112,67 @@ HWY_NOINLINE size_t Settle(const Partition& partition, const uint8_t* trials, si
   const int offset_start = kLong ? 64 - offset_bits : layout.row_bits + position_bits;
   const uint32_t* table = partition.columns().data();
   const size_t lanes = hn::Lanes(d);
-  const auto words = [&](const uint8_t* first) HWY_ATTR {
-    return Assemble(d, 0, [&](size_t lane) HWY_ATTR { return LoadWord(first + lane * layout.bytes); });
+  const std::conditional_t<kOffset <= Offset::kShort, CloseWords, AnyWords> words(layout.bytes);
+
+  const Vector row_mask = hn::Set(d, LowBits(UINT64_MAX, layout.row_bits));
+  const auto row_of = [&](Vector head) HWY_ATTR {
+    const Vector field = ShiftDown(head, position_bits) & row_mask;
+    if constexpr (!kAnyRows) return field;
+    // A row that may be void counts as the last, of which nothing is in the core.
+    const Vector rows = hn::Set(d, layout.rows);
+    const Vector product = Product(field, rows);
+    const auto is_void = hn::BitCast(signed_d, product & row_mask) < hn::BitCast(signed_d, rows);
+    return hn::IfThenElse(hn::RebindMask(d, is_void), rows - hn::Set(d, 1),
+                          ShiftDown(product, layout.row_bits));
   };
-  const auto rows = [&](const uint8_t* first) HWY_ATTR {
-    return Assemble(d, 0, [&](size_t lane) HWY_ATTR {
-      return ColumnsOf<kWide, kAnyRows>(layout, table, first + lane * layout.bytes);
-    });
+
+  // A trial's row is found two leads ahead of its arithmetic. One lead ahead, plain loads replace it by the
+  // columns of that row, with those of the row above in the upper half. So the scalar and the vector units
+  // work at once, and no load waits for a store.
+  constexpr size_t kLead = 64;
+  constexpr size_t kRing = 4 * kLead;
+  HWY_ALIGN uint64_t ring[kRing];
+  const auto find_rows = [&](size_t i) HWY_ATTR {
+    hn::Store(row_of(words(trials + i * layout.bytes)), d, ring + i % kRing);
+  };
+  const auto read_table = [&](size_t i) {
+    uint64_t* entries = ring + i % kRing;
+    HWY_UNROLL(8)
+    for (size_t k = 0; k < lanes; ++k) entries[k] = InRegister(LoadWord(table + entries[k]));
   };
   size_t listed = 0;
-  // The table is read a round ahead, so that the arithmetic does not wait for two loads in a row.
-  Vector next = rows(trials);
-  for (size_t i = 0; i < count; i += lanes, trials += lanes * layout.bytes) {
-    const Vector both = next;
-    if (HWY_LIKELY(i + lanes < count)) next = rows(trials + lanes * layout.bytes);
-    const Vector head = words(trials);
+  const auto settle = [&](size_t i) HWY_ATTR {
+    const uint8_t* first = trials + i * layout.bytes;
+    const Vector both = hn::Load(d, ring + i % kRing);
+    const Vector head = words(first);
     const Vector columns = both & hn::Set(d, UINT32_MAX);
-    const Vector product = Product(head & position_mask, columns);
-    Vector x = hn::ShiftRightSame(product, position_bits) - hn::ShiftRight<1>(columns);
+    const Vector product = Product(kWide ? head : head & position_mask, both);
+    Vector x = ShiftDown(product, position_bits) - hn::ShiftRight<1>(columns);
     // The trial is settled if none of these differences is negative.
     const Vector room = hn::ShiftRight<32>(both) - hn::Set(d, kWide ? 3 : 1);
     const Vector signs = (room - (x + x)) | (room + (x + x)) | ((product & position_mask) - columns);
     if constexpr (kLong || kOffset == Offset::kShort) {
-      const Vector offset = hn::ShiftRightSame(kLong ? words(trials + layout.bytes - 8) : head, offset_start);
-      x = hn::ShiftLeftSame(x, offset_bits) + (offset & offset_mask) - half_column;
+      const Vector offset = ShiftDown(kLong ? words(first + layout.bytes - 8) : head, offset_start);
+      x = (x << hn::Set(d, offset_bits)) + (kLong ? offset : offset & offset_mask) - half_column;
     }
     hn::StoreU(x, d, out + i);
     const auto open = hn::BitCast(signed_d, signs) < hn::Zero(signed_d);
-    if (HWY_LIKELY(hn::AllFalse(signed_d, open))) continue;
+    if (HWY_LIKELY(hn::AllFalse(signed_d, open))) return;
     uint8_t bits[8];
     hn::StoreMaskBits(signed_d, open, bits);
-    for (unsigned left = bits[0]; left != 0; left &= left - 1) {
+    for (unsigned left = bits[0]; left != 0; left &= left - 1)
       unsettled[listed++] = static_cast<uint16_t>(i + std::countr_zero(left));
+  };
+  for (size_t i = 0; i < std::min(2 * kLead, count); i += lanes) find_rows(i);
+  for (size_t i = 0; i < std::min(kLead, count); i += lanes) read_table(i);
+  for (size_t i = 0; i < count; i += lanes) {
+    if (HWY_LIKELY(i + kLead < count)) {
+      if (HWY_LIKELY(i + 2 * kLead < count)) find_rows(i + 2 * kLead);
+      read_table(i + kLead);
     }
+    settle(i);
   }
+  Wipe(ring, std::min(count, kRing) * sizeof(uint64_t));
   return listed;
 }
 

@@ -83,8 +83,7 @@ class Ziggurat::Impl {
     using internal::ziggurat::kKernelStep;
     const size_t bytes = partition.layout().bytes;
     const size_t words = partition.words();
-    // The kernel would read past the end of the last few trials.
-    const size_t reserved = (kKernelReach - 1) / bytes;
+    static_assert(kKernelReach <= Rng::kSpareBytes);
     std::array<uint16_t, 2048> unsettled;
     while (!out.empty()) {
       const Rng::Leading leading = rng.Take(bytes, std::min(out.size() / words, unsettled.size()));
@@ -97,7 +96,7 @@ class Ziggurat::Impl {
           Draw(trial, rng, position, reinterpret_cast<int64_t&>(x[0]));
         }
       };
-      const size_t bulk = (leading.draws - std::min(leading.draws, reserved)) / kKernelStep * kKernelStep;
+      const size_t bulk = leading.draws / kKernelStep * kKernelStep;
       if (bulk > 0) {
         std::for_each_n(unsettled.begin(),
                         kernel(partition, leading.bytes, bulk, out.data(), unsettled.data()), draw);

@@ -28,6 +28,7 @@ offcenter_test(
         "//sampler/cdt:estimates",
         "//sampler/cdt:lookup",
         "//sampler/cdt:search",
+        "//sampler/core:simd",
         "//sampler/gaussian:cdf",
     ],
 )

@@ -1,6 +1,8 @@
 // Each table and estimate against the bound that it claims.
 #include <gtest/gtest.h>
 
+#include <array>
+#include <cfenv>
 #include <cmath>
 #include <random>
 
@@ -8,6 +10,7 @@
 #include "offcenter/sampler/cdt/grid.h"
 #include "offcenter/sampler/cdt/lookup.h"
 #include "offcenter/sampler/cdt/taylor_table.h"
+#include "offcenter/sampler/core/simd.h"
 #include "offcenter/sampler/gaussian/cdf.h"
 
 namespace offcenter::internal::cdt {
@@ -103,6 +106,80 @@ TEST(Lookup, NoEdgeContradictsTheDoubleCdf) {
     ASSERT_LE(cdf.Cdf(edge / Buckets::kOne) - cdf.error(), i * 0x1p-16);
     ASSERT_GE(cdf.Cdf((edge + static_cast<double>(lookup.buckets().slack)) / Buckets::kOne) + cdf.error(),
               i * 0x1p-16);
+  }
+}
+
+// For each bucket, center_of(low, high) makes a center from the table's bounds on Q. Checks each decided draw
+// against those bounds, and returns how many are left.
+template <typename CenterOf>
+size_t LeftOfAllBuckets(const Lookup& lookup, double radius, CenterOf center_of) {
+  constexpr size_t kSize = Lookup::kMaxBatch;
+  const Buckets buckets = lookup.buckets();
+  const auto bound = [&](size_t edge, int64_t slack) {
+    return static_cast<long double>(buckets.edges[edge] + slack - Buckets::kBias) / Buckets::kOne;
+  };
+  size_t left = 0;
+  for (size_t first = 0; first < 65536; first += kSize) {
+    std::array<uint16_t, kSize> leading;
+    std::array<double, kSize> centers;
+    std::array<int64_t, kSize> out;
+    std::array<uint16_t, kSize> undecided;
+    for (size_t i = 0; i < kSize; ++i) {
+      leading[i] = static_cast<uint16_t>(first + i);
+      centers[i] = static_cast<double>(center_of(bound(first + i, 0), bound(first + i + 1, buckets.slack)));
+    }
+    const size_t count = lookup.Decide({reinterpret_cast<const uint8_t*>(leading.data()), centers.data(),
+                                        out.data(), kSize, Buckets::Margin(radius)},
+                                       undecided.data());
+    left += count;
+    for (size_t i = 0, next = 0; i < kSize; ++i) {
+      // Without the center's whole part, a long double holds these sums.
+      const double whole = std::floor(centers[i]);
+      const auto draw = [&](long double q) { return std::floor(centers[i] - whole + q) + 1 + whole; };
+      if (next < count && undecided[next] == i) {
+        ++next;
+      } else if (draw(bound(first + i, 0) - radius) != out[i] ||
+                 draw(bound(first + i + 1, buckets.slack) + radius) != out[i]) {
+        ADD_FAILURE() << "bucket " << first + i << " decided " << out[i] << " around " << centers[i];
+        return left;
+      }
+    }
+  }
+  return left;
+}
+
+TEST(Lookup, NoBatchDecidesABucketThatReachesPastAStep) {
+  for (const double sigma : {0.1, 0.6, 2.25, 8.0, 100.0}) {
+    for (const Simd simd : SupportedSimd()) {
+      const ScopedSimd scope(simd);
+      const Lookup lookup(Width::Sigma(sigma), 2);
+      if (sigma > 1 && sigma <= 8) {
+        EXPECT_TRUE(lookup.sketch());
+      }
+      for (const auto& [mode, radius] :
+           {std::pair(FE_TONEAREST, 0.0), std::pair(FE_UPWARD, 0x1p-9), std::pair(FE_DOWNWARD, 0.0)}) {
+        SCOPED_TRACE(::testing::Message() << sigma << " " << SimdName(simd) << " " << mode);
+        const double r = radius;
+        std::fesetround(mode);
+        EXPECT_EQ(LeftOfAllBuckets(lookup, r, [&](auto low, auto) { return r - low - 0x1p-30; }), 65536);
+        EXPECT_EQ(LeftOfAllBuckets(lookup, r, [&](auto, auto high) { return 7 - r - high; }), 65536);
+        EXPECT_LT(LeftOfAllBuckets(lookup, r, [](auto low, auto) { return 0.5 - low - 0x1p40; }),
+                  2 + 2 * sigma + 1);
+        std::fesetround(FE_TONEAREST);
+      }
+    }
+  }
+}
+
+TEST(Lookup, ABatchLeavesCentersThatItCannotSplit) {
+  for (const Simd simd : SupportedSimd()) {
+    const ScopedSimd scope(simd);
+    const Lookup lookup(Width::Sigma(2), 2);
+    for (const double center :
+         {0x1p51 - 1, 0x1p51, -0x1p51, -0x1p51 - 1, -0x1.8p53, 1e300, -HUGE_VAL, std::nan("")}) {
+      const size_t left = LeftOfAllBuckets(lookup, 0, [&](auto, auto) { return center; });
+      EXPECT_TRUE(std::abs(center) <= 0x1p51 || left == 65536) << center;
+    }
   }
 }
 

@@ -23,7 +23,7 @@ std::vector<Integer> Values(int bits) {
   };
   add(limit);
   for (int edge = 63; edge < bits; edge += edge % 64 == 0 ? 63 : 1) add(Integer(1) << edge);
-  for (Integer power = 1; power < limit; power *= 10'000'000'000'000'000'000U) add(power);
+  for (Integer power = 1; power < limit; power *= bits < 200 ? 10 : 10'000'000'000'000'000'000U) add(power);
   gmp_randclass random(gmp_randinit_mt);
   for (int i = 0; i < 40; ++i) add(random.get_z_bits(1 + bits * i / 40));
   return values;
@@ -50,6 +50,23 @@ TEST(IntegerVector, ConvertsAndPrintsAsGmpDoes) {
     vector.AppendDecimal(text, 1, 2, ", ");
     EXPECT_EQ(text, values[1].get_str() + ", " + values[2].get_str());
     EXPECT_THROW(vector.AppendDecimal(text, 1, SIZE_MAX, ""), OutOfRange);
+  }
+}
+
+TEST(IntegerVector, PrintsEachFourDigitsInEachPlaceAroundAnySeparator) {
+  std::vector<int64_t> values;
+  for (int64_t four = 0; four < 10000; ++four)
+    values.insert(values.end(),
+                  {four, -four * 10001, four * 1'0001'0001, four * 1'0001'0001'0001, four << 49});
+  IntegerVector vector;
+  vector.Assign(values);
+  for (const std::string& separator : {std::string(), std::string(" "), std::string(600, ',')}) {
+    const size_t count = separator.size() > 1 ? 50 : values.size();
+    std::string expected = "kept 0";
+    for (size_t i = 1; i < count; ++i) expected += separator + std::to_string(values[i]);
+    std::string text = "kept ";
+    vector.AppendDecimal(text, 0, count, separator);
+    EXPECT_TRUE(text == expected);
   }
 }
 
