@@ -14,10 +14,19 @@ offcenter_library(
 )
 
 offcenter_library(
+    name = "short_integers",
+    srcs = ["short_integers.cc"],
+    hdrs = ["short_integers.h"],
+    visibility = ["//peikert:__subpackages__"],
+    deps = ["//sampler/core:simd"],
+)
+
+offcenter_library(
     name = "center",
     srcs = ["center.cc"],
     hdrs = ["center.h"],
     deps = [
+        ":short_integers",
         "//peikert/ring:secret_array",
         "//peikert/ring:words",
         "//sampler/core:fork",

@@ -5,9 +5,12 @@
 #include <cmath>
 #include <cstring>
 #include <string>
+#include <utility>
 
 #include "offcenter/peikert/ring/wiped_numbers.h"
 #include "offcenter/peikert/ring/words.h"
+#include "offcenter/peikert/short_integers.h"
+#include "offcenter/sampler/core/decimal.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/core/rounding_mode.h"
@@ -55,7 +58,8 @@ SecretArray<double> ToDoubles(std::span<const From> values) {
 }
 
 void RequireSize(const Integer& whole) {
-  if (mpz_sizeinbase(whole.get_mpz_t(), 2) > Center::kMaxBits) RefuseSize();
+  static_assert(Center::kMaxBits % GMP_NUMB_BITS == 0);
+  if (mpz_size(whole.get_mpz_t()) > Center::kMaxBits / GMP_NUMB_BITS) RefuseSize();
 }
 
 void RequireHead(std::span<const int64_t> head, size_t dimension) {
@@ -64,19 +68,23 @@ void RequireHead(std::span<const int64_t> head, size_t dimension) {
                         std::to_string(head.size()) + " coordinates");
 }
 
-// What Hasher::Text would make of each in turn, in one piece.
+// What Hasher::Text would make of each in turn, in larger pieces.
 Digest HashIntegers(const IntegerVector& values, size_t count) {
-  std::string text(sizeof(uint64_t), '\0');
-  text.reserve((count + 1) * (32 + 20 * values.words()));  // so that no copy is left behind
-  values.AppendDecimal(text, 0, count, std::string(sizeof(uint64_t), '\0'));
-  for (char* field = text.data(); field < text.data() + text.size();) {
-    const uint64_t length = std::strlen(field + sizeof length);
-    std::memcpy(field, &length, sizeof length);
-    field += sizeof length + length;
+  constexpr size_t kPiece = 4096;
+  const size_t width = values.words();
+  SecretArray<char> piece(kPiece + sizeof(uint64_t) + internal::DecimalRoom(width));
+  internal::Hasher hasher;
+  hasher.Text("exact");
+  size_t size = 0;
+  for (size_t i = 0; i < count; ++i) {
+    char* text = &piece[size + sizeof(uint64_t)];
+    const uint64_t length = internal::WriteDecimal(values.data().subspan(i * width, width), text) - text;
+    std::memcpy(&piece[size], &length, sizeof length);
+    size += sizeof length + length;
+    if (size >= kPiece || i + 1 == count)
+      hasher.Bytes({reinterpret_cast<const uint8_t*>(piece.data()), std::exchange(size, 0)});
   }
-  const Digest digest = HashArray<char>("exact", text);
-  internal::Wipe(text.data(), text.size());
-  return digest;
+  return hasher.Finish();
 }
 
 // Writes top·2^shift over the bits of `words` from `shift` on.
@@ -102,6 +110,16 @@ double TakeNearest(std::span<uint64_t> words) {
   PlaceAt(top - static_cast<int64_t>(nearest), shift, words);
   return shift < 64 ? nearest * static_cast<double>(uint64_t{1} << shift)
                     : std::ldexp(nearest, static_cast<int>(shift));
+}
+
+// The same for a number below 2^126 in size, with no branch.
+double TakeNearest(__int128_t& value) {
+  const auto upper = static_cast<uint64_t>((value ^ (value >> 127)) >> 62);
+  const auto shift = static_cast<int>(std::bit_width(upper));
+  const auto top = static_cast<int64_t>(value >> shift);
+  const auto nearest = static_cast<double>(top | (__int128_t{top} << shift != value ? 1 : 0));
+  value -= __int128_t{static_cast<int64_t>(nearest)} << shift;
+  return nearest * std::bit_cast<double>(static_cast<uint64_t>(1023 + shift) << 52);
 }
 
 void ScaleDoubles(std::span<const double> values, long fraction_bits, IntegerVector& out) {
@@ -176,17 +194,12 @@ Center::Center(std::span<const Rational> fractions)
   digest_ = hasher.Finish();
 }
 
-// A preimage builds one of these for each draw, so small integers take loops that the compiler vectorises.
-Center::Center(std::span<const int64_t> values, bool is_coset) : is_coset_(is_coset) {
-  const uint64_t flip = is_coset ? ~uint64_t{0} : 0;
-  uint64_t biased = 0;
+// A preimage builds one of these for each draw, so small integers take one pass, and one array of doubles.
+Center::Center(std::span<const int64_t> values, bool is_coset, size_t room) : is_coset_(is_coset) {
   SecretArray<int16_t> shorts(values.size());
-  for (size_t i = 0; i < values.size(); ++i) {
-    const uint64_t value = (static_cast<uint64_t>(values[i]) ^ flip) - flip;
-    biased |= value + 0x8000;
-    shorts[i] = static_cast<int16_t>(value);
-  }
-  if (biased > 0xFFFF) {
+  high_.reserve(std::max(room, values.size()));
+  high_.resize(values.size());
+  if (!internal::ToShorts(values, is_coset, shorts.data(), high_.data())) {
     if (AreDoubles(values)) {
       *this = Center(ToDoubles(values), is_coset);
     } else {
@@ -195,7 +208,6 @@ Center::Center(std::span<const int64_t> values, bool is_coset) : is_coset_(is_co
     }
     return;
   }
-  high_.assign(shorts.begin(), shorts.end());
   zero_from_ = LengthWithoutTrailingZeros(shorts);
   digest_ = HashArray<int16_t>("i16", std::span(shorts).first(zero_from_));
 }
@@ -223,9 +235,17 @@ Center Center::FromWords(const IntegerVector& values, bool is_coset) {
   SecretArray<uint64_t> rest(width + 1);
   bool are_doubles = true;
   for (size_t i = 0; i < count; ++i) {
-    internal::CopyWords({&words[i * width], width}, 1, {rest.data(), rest.size()});
-    center.high_[i] = TakeNearest(rest);
-    center.low_[i] = std::isfinite(center.high_[i]) ? TakeNearest(rest) : center.high_[i];
+    const uint64_t* value = &words[i * width];
+    if (bits < 126) {
+      const uint64_t upper = width == 1 ? internal::SignWord(value[0]) : value[1];
+      auto narrow = static_cast<__int128_t>(__uint128_t{upper} << 64 | value[0]);
+      center.high_[i] = TakeNearest(narrow);
+      center.low_[i] = TakeNearest(narrow);
+    } else {
+      internal::CopyWords({value, width}, 1, {rest.data(), rest.size()});
+      center.high_[i] = TakeNearest(rest);
+      center.low_[i] = std::isfinite(center.high_[i]) ? TakeNearest(rest) : center.high_[i];
+    }
     are_doubles = are_doubles && center.low_[i] == 0;
   }
   center.zero_from_ = LengthWithoutTrailingZeros(center.high_);
@@ -263,7 +283,7 @@ Center Center::Coset(std::span<const int64_t> c) { return {c, true}; }
 // The digest leaves out trailing zeros.
 Center Center::Coset(std::span<const int64_t> head, size_t dimension) {
   RequireHead(head, dimension);
-  Center center(head, true);
+  Center center(head, true, dimension);
   if (center.low_.empty()) {
     center.high_.resize(dimension);
     return center;

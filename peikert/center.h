@@ -87,7 +87,7 @@ class Center {
   static Center FromIntegers(std::span<const Integer> values, bool is_coset);
   Center(internal::SecretArray<double> values, bool is_coset);
   explicit Center(std::span<const Rational> fractions);
-  Center(std::span<const int64_t> values, bool is_coset);
+  Center(std::span<const int64_t> values, bool is_coset, size_t room = 0);
 
   bool any_dimension_ = false;
   bool is_coset_ = false;

@@ -85,8 +85,8 @@ class PerturbAndRound final : public LatticeMethod {
         transforms_(std::move(transforms)),
         samplers_(MakeIntegerSamplers(basis_.coordinate_count(), options, log_w_, saved)),
         guarantee_(GuaranteeFor(samplers_, basis_.coordinate_count(), options, default_epsilons)),
-        fast_(problem, transforms_, samplers_, options.extra_radius, std::move(set_up.rounding), saved,
-              set_up.factors ? &*set_up.factors : nullptr),
+        fast_(problem, transforms_, samplers_, options.extra_radius, std::move(set_up.rounding),
+              set_up.basis.gain(), saved, set_up.factors ? &*set_up.factors : nullptr),
         ball_(problem, samplers_, log_w_),
         product_(MatrixOf(basis_), transforms_, std::move(set_up.basis)),
         checks_with_flint_(options.extra_radius >= 1) {
@@ -102,7 +102,7 @@ class PerturbAndRound final : public LatticeMethod {
   size_t batch_size() const override { return 1; }
 
   std::unique_ptr<DrawnAhead> DrawAhead(const Key& key) const override {
-    std::optional<FastRoute::Shaped> shaped = fast_.Shape(key, (*BorrowWorkspace()).rounding);
+    std::optional<FastRoute::Shaped> shaped = fast_.Shape(key, *BorrowWorkspace());
     return shaped ? std::make_unique<Ahead>(*std::move(shaped)) : nullptr;
   }
 
@@ -127,35 +127,31 @@ class PerturbAndRound final : public LatticeMethod {
     FastRoute::Shaped shaped;
   };
 
-  struct Workspace {
-    FastRoute::Workspace rounding;
-    Product::Workspace product = {};
-  };
+  using Workspace = FastRoute::Workspace;
 
   Pool<Workspace>::Loan BorrowWorkspace() const {
-    return workspaces_.Borrow([this] { return Workspace{fast_.MakeWorkspace()}; });
+    return workspaces_.Borrow([this] { return fast_.MakeWorkspace(); });
   }
 
   // By a trial draw around the origin, so that the first true one builds no tables.
   void PrepareProduct() {
-    Workspace workspace = {fast_.MakeWorkspace()};
+    Workspace workspace = fast_.MakeWorkspace();
     const Key key = Key::FromNumber(0);
     const Center origin;
     IntegerVector vector;
-    workspace.rounding.center.Load(origin, *transforms_);
-    if (fast_.Round(key, nullptr, key, workspace.rounding))
-      product_.Multiply(workspace.rounding.z, nullptr, workspace.product, vector);
+    workspace.center.Load(origin, *transforms_);
+    if (fast_.Round(key, nullptr, key, workspace)) product_.Multiply(workspace.z, nullptr, workspace, vector);
     table_bytes_ = transforms_->table_bytes() + fast_.table_bytes() + product_.table_bytes() +
                    samplers_.perturbation.table_bytes() + samplers_.rounding.table_bytes();
   }
 
   void DrawOne(const DrawRequest& request, Workspace& workspace) const {
     const Center& center = *request.center;
-    std::vector<IntegerRow>& z = workspace.rounding.z;
+    std::vector<IntegerRow>& z = workspace.z;
     const auto* ahead = static_cast<const Ahead*>(request.ahead);
-    workspace.rounding.center.Load(center, *transforms_);
+    workspace.center.Load(center, *transforms_);
     if (!fast_.Round(*request.perturbation_key, ahead == nullptr ? nullptr : &ahead->shaped,
-                     *request.rounding_key, workspace.rounding)) {
+                     *request.rounding_key, workspace)) {
       ++ball_roundings_;
       const IntegerVector all(
           WipedNumbers<Integer>(ball_.Round(center, *request.perturbation_key, *request.rounding_key)));
@@ -165,9 +161,8 @@ class PerturbAndRound final : public LatticeMethod {
     if (request.coordinates != nullptr) Concatenate(z, *request.coordinates);
     if (request.vector == nullptr) return;
     if (checks_with_flint_) return MultiplyWithFlint(z, center, *request.vector);
-    CenterRows* coset = center.is_coset() ? &workspace.rounding.center : nullptr;
-    if (product_.Multiply(z, coset, workspace.product, *request.vector) > transforms_->highest())
-      ++flint_products_;
+    CenterRows* coset = center.is_coset() ? &workspace.center : nullptr;
+    if (product_.Multiply(z, coset, workspace, *request.vector) > transforms_->highest()) ++flint_products_;
   }
 
   // For cross-checks, with none of the product's own steps.

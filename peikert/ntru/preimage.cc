@@ -8,6 +8,7 @@
 
 #include "offcenter/peikert/methods/constant_time/secret_center.h"
 #include "offcenter/peikert/ring/secret_array.h"
+#include "offcenter/peikert/short_integers.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/parallel.h"
 
@@ -44,9 +45,7 @@ Center CosetOf(std::span<const T> target, const PreimageSampler& sampler) {
   if (sampler.lattice_sampler().options().constant_time)
     return Center::SecretCoset(Residues(target, q), 2 * target.size());
   if constexpr (std::is_same_v<T, int64_t>) {
-    uint64_t outside = 0;
-    for (const uint64_t value : target) outside |= value | (q - 1 - value);
-    if (outside >> 63 == 0) return Center::Coset(target, 2 * target.size());
+    if (internal::AreResidues(target, q)) return Center::Coset(target, 2 * target.size());
   }
   return Center::Coset(Residues(target, q), 2 * target.size());
 }

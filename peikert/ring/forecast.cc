@@ -77,11 +77,6 @@ Forecast operator*(Forecast forecast, long double norm) {
   return forecast;
 }
 
-Forecast operator+(Forecast a, const Forecast& b) {
-  for (size_t i = 0; i < a.radius_.size(); ++i) a.radius_[i] += b.radius_[i];
-  return a;
-}
-
 Precision Forecast::Choose(Precision least, long double budget) const {
   for (; !least.has_digits(); ++least.limbs) {
     if (radius_[least.limbs - 1] <= budget) return least;

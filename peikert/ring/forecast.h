@@ -27,7 +27,6 @@ class Forecast {
   Forecast(size_t n, Input input, Gain gain, Factors in_doubles, Factors in_limbs);
 
   friend Forecast operator*(Forecast forecast, long double norm);
-  friend Forecast operator+(Forecast a, const Forecast& b);
 
   // The least precision, from `least` on, whose radius is within the budget. It may pass
   // Precision::kMaxLimbs.

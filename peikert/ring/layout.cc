@@ -53,23 +53,28 @@ std::vector<uint32_t> Layout::PlaceOfEachSlot() const {
 TwiddleTable Layout::Arrange(std::span<const double> octant, size_t limbs) const {
   const size_t parts = 2 * limbs;
   const std::vector<uint32_t> angle = Angles(n());
-  const auto put = [&](size_t node, double* out, size_t stride) {
-    // Two exact reflections lead to the first octant.
-    const size_t m = angle[2 * node];
+  // `local` is the node's number in a tree of `leaves`, whose levels pair off from the last.
+  const auto put = [&](size_t node, size_t local, size_t leaves, double* out, size_t stride) {
+    const bool is_cube = limbs == 2 && local > 1 && local % 2 == 1 &&
+                         (std::bit_width(leaves) - std::bit_width(local)) % 2 == 1;
+    const size_t whole = is_cube ? 3 * size_t{angle[2 * (node - 1)]} : angle[2 * node];
+    // Three exact reflections lead to the first octant.
+    const size_t m = std::min(whole, 4 * n() - whole);
     const size_t quadrant = std::min(m, 2 * n() - m);
     const size_t swap = 2 * quadrant > n() ? 1 : 0;
     const double* root = &octant[parts * std::min(quadrant, n() - quadrant)];
     for (size_t i = 0; i < parts; ++i)
-      out[i * stride] = m > n() && i % 2 == 0 ? -root[i ^ swap] : root[i ^ swap];
+      out[i * stride] = (i % 2 == 0 ? m > n() : m != whole) ? -root[i ^ swap] : root[i ^ swap];
   };
   const size_t blocks = n() / lanes_;
   TwiddleTable table{SecretArray<double>(parts * blocks), SecretArray<double>(parts * blocks * (lanes_ - 1))};
-  for (size_t node = 1; node < blocks; ++node) put(node, &table.shared[parts * node], 1);
+  for (size_t node = 1; node < blocks; ++node) put(node, node, blocks, &table.shared[parts * node], 1);
   for (size_t block = 0; block < blocks; ++block) {
     for (size_t local = 1; local < lanes_; ++local) {
       const size_t width = std::bit_floor(local);
       const size_t place = (block / lanes_ * (lanes_ - 1) + local - 1) * lanes_ + block % lanes_;
-      put((blocks + block) * width + local - width, &table.per_lane[Offset(place, limbs)], lanes_);
+      put((blocks + block) * width + local - width, local, lanes_, &table.per_lane[Offset(place, limbs)],
+          lanes_);
     }
   }
   return table;

@@ -50,7 +50,8 @@ class Layout {
 
   // The twiddles follow from exp(iπm/2n) for m below this.
   size_t octant_size() const { return n() / 2 + 1; }
-  // `octant` has 2·limbs doubles for each of those, in the order of a block of one lane.
+  // `octant` has 2·limbs doubles for each of those, in the order of a block of one lane. The table of two
+  // limbs is as doubles/paired_butterflies-inl.h needs it.
   TwiddleTable Arrange(std::span<const double> octant, size_t limbs) const;
 
  private:

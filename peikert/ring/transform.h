@@ -82,6 +82,10 @@ class FastTransform {
   }
   // Takes a result of Combine to n times its coefficients.
   virtual void Inverse(FastVector& vector) const = 0;
+  virtual void InverseOf(const FastVector& slots, FastVector& out) const {
+    if (&out != &slots) out = slots;
+    Inverse(out);
+  }
 
   // After Inverse. If the true coefficients are integers and the radius is below 1/2, Split gives exactly
   // those.

@@ -16,6 +16,17 @@ void Accumulate(Words terms, size_t count, MutableWords out) {
       out.data[i] = (kKeep ? out.data[i] : 0) + (kNegate ? -terms.data[i] : terms.data[i]);
     return;
   }
+  if (terms.width <= 2 && out.width == 2) {
+    for (size_t i = 0; i < count; ++i, terms.data += terms.width, out.data += 2) {
+      const uint64_t upper = terms.width == 1 ? SignWord(terms.data[0]) : terms.data[1];
+      const __uint128_t term = __uint128_t{upper} << 64 | terms.data[0];
+      const __uint128_t sum =
+          (kKeep ? __uint128_t{out.data[1]} << 64 | out.data[0] : 0) + (kNegate ? -term : term);
+      out.data[0] = static_cast<uint64_t>(sum);
+      out.data[1] = static_cast<uint64_t>(sum >> 64);
+    }
+    return;
+  }
   for (size_t i = 0; i < count; ++i, terms.data += terms.width, out.data += out.width) {
     const uint64_t sign = SignWord(terms.data[terms.width - 1]);
     __uint128_t sum = kNegate ? 1 : 0;

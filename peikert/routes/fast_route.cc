@@ -11,10 +11,20 @@ constexpr double kMaxRadius = 0.25;
 // The rests are doubles, so no precision does much better.
 constexpr double kLeastRadius = 0x1p-48;
 
+// Up to which radius of y the slots of z may follow from those of y, and still bring an error of less than
+// 1/4 into a product whose factors have this gain. It is a forecast, and affects speed alone.
+long double MovingRadius(size_t n, double r, long double gain) {
+  const double root = std::sqrt(static_cast<double>(n));
+  PlainBounds steps = PlainBounds::OfCoefficients(2 * root * (r + 1), n);
+  steps.AddLevels(n);
+  // As low parts, the steps cost the paired inverse some three times what they cost their own transform.
+  return (0.25L / (root * gain) - 4 * steps.error) / (2 * root);
+}
+
 }  // namespace
 
 FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> transforms,
-                     IntegerSamplers samplers, double extra_radius, RoundingMatrices paired,
+                     IntegerSamplers samplers, double extra_radius, RoundingMatrices paired, Gain basis_gain,
                      const Tables& saved, const Factors* factors)
     : problem_(std::move(problem)),
       transforms_(std::move(transforms)),
@@ -28,6 +38,9 @@ FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> tr
     sized = &At(kLeastDigits, nullptr, factors);
 
   const Layout& layout = transforms_->layout();
+  moving_radius_ =
+      MovingRadius(layout.n(), problem_.r.ApproximateSigma(),
+                   std::max(basis_gain.largest, At(kPaired).feedback.gain().largest / BudgetAt(kPaired)));
   const auto forecast = [&](Forecast::Input input, const FastMatrix& matrix) {
     return Forecast(layout.n(), input, matrix.gain(), Forecast::Factors::kFromArb,
                     Forecast::Factors::kFromArb);
@@ -139,11 +152,42 @@ std::optional<FastRoute::Shaped> FastRoute::Shape(const Key& perturbation_key, W
   return shaped;
 }
 
+bool FastRoute::RoundRow(Precision precision, Extent extent, double extra_radius, Rng& rng, IntegerRow& z,
+                         Workspace& workspace) const {
+  const size_t degree = problem_.basis.degree();
+  const FastTransform& transform = transforms_->At(precision);
+  // Rounding the radius to a double must not lower it.
+  const double radius = static_cast<double>(extent.radius) * kBoundSlack;
+  const auto round = [&](int64_t* out) {
+    return samplers_.rounding.SampleUncertain(workspace.rest, radius + extra_radius, rng, {out, degree});
+  };
+  const MutableWords whole = z.Reset(degree, extent.width);
+  if (precision == kPlain && extent.width == 1) {
+    transforms_->Unfold(workspace.sum, workspace.rest.data());
+    if (!round(reinterpret_cast<int64_t*>(whole.data))) return false;
+    z.Finish(*transforms_);
+    return true;
+  }
+
+  transform.Split(workspace.sum, whole, workspace.rest.data());
+  if (!round(workspace.steps.data())) return false;
+  if (precision != kPaired || extent.width > 1 || radius > moving_radius_) {
+    AddWords({reinterpret_cast<const uint64_t*>(workspace.steps.data())}, degree, whole);
+    z.Finish(*transforms_);
+    return true;
+  }
+  const Coefficients steps =
+      transforms_->TakeSteps(workspace.steps.data(), whole.data, workspace.rest.data());
+  z.Finish(*transforms_);
+  transforms_->MoveSlots(z.RoomForSlots(), radius, steps, workspace.sum);
+  z.HasSlotsIn(transform);
+  return true;
+}
+
 FastRoute::Attempt FastRoute::TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key,
                                     double extra_radius, Workspace& workspace) const {
   const FastTransform& transform = transforms_->At(precision);
   const RoundingMatrices& matrices = At(precision);
-  const size_t degree = problem_.basis.degree();
   const size_t rank = problem_.basis.rank();
   if (shaped == nullptr) LoadPerturbation(transform, workspace);
   if (precision.has_digits()) workspace.center.AddWords(center_fraction_bits_);
@@ -164,20 +208,17 @@ FastRoute::Attempt FastRoute::TryAt(Precision precision, const Shaped* shaped, c
     }
     matrices.center.AddTerms(i, center.size(), c, workspace.terms);
     matrices.feedback.AddTerms(i, rank, z, workspace.terms);
-    transform.Combine(workspace.terms, workspace.sum);
-    transform.Inverse(workspace.sum);
+    // Paired doubles keep the slots of y, from which those of z follow.
+    FastVector& slots = precision == kPaired ? workspace.z[i].RoomForSlots() : workspace.sum;
+    transform.Combine(workspace.terms, slots);
+    transform.InverseOf(slots, workspace.sum);
 
     const Extent extent = transform.ExtentOf(workspace.sum);
     greatest = std::max(greatest, extent.radius);
-    if (extent.radius + extra_radius >= kMaxRadius) return {false, greatest};
-    const MutableWords whole = workspace.z[i].Reset(degree, extent.width);
-    transform.Split(workspace.sum, whole, workspace.rest.data());
-    // Rounding the radius to a double must not lower it.
-    const double radius = static_cast<double>(extent.radius) * kBoundSlack + extra_radius;
-    if (!samplers_.rounding.SampleUncertain(workspace.rest, radius, rng, workspace.steps))
+    if (extent.radius + extra_radius >= kMaxRadius ||
+        !RoundRow(precision, extent, extra_radius, rng, workspace.z[i], workspace)) {
       return {false, greatest};
-    AddWords({reinterpret_cast<const uint64_t*>(workspace.steps.data())}, degree, whole);
-    workspace.z[i].Finish(*transforms_);
+    }
   }
   return {true, greatest};
 }

@@ -9,7 +9,7 @@
 
 #include "offcenter/peikert/routes/center_rows.h"
 #include "offcenter/peikert/routes/draw.h"
-#include "offcenter/peikert/routes/integer_row.h"
+#include "offcenter/peikert/routes/product.h"
 #include "offcenter/peikert/routes/rounding_matrices.h"
 
 namespace offcenter::internal {
@@ -18,13 +18,11 @@ namespace offcenter::internal {
 class FastRoute {
  public:
   // Refilling it allocates nothing, once it has held as much.
-  struct Workspace {
+  struct Workspace : Product::Workspace {
     CenterRows center;          // the caller loads it
     std::vector<IntegerRow> z;  // the result
     IntegerVector integers;     // of x
     std::vector<FastVector> x, c;
-    FastVector sum;
-    std::vector<FastTerm> terms;
     SecretArray<double> rest;
     SecretArray<int64_t> steps;
   };
@@ -38,7 +36,8 @@ class FastRoute {
 
   // Matrices in limbs come from `saved`, from `factors` if that is not null and accurate enough, or from Arb.
   FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> transforms, IntegerSamplers samplers,
-            double extra_radius, RoundingMatrices paired, const Tables& saved, const Factors* factors);
+            double extra_radius, RoundingMatrices paired, Gain basis_gain, const Tables& saved,
+            const Factors* factors);
   // The paired matrices, and those that a draw around the origin needs.
   void Save(Tables& tables) const;
 
@@ -71,6 +70,9 @@ class FastRoute {
                              const Factors* factors = nullptr) const;
   RoundingMatrices MakeMatrices(Precision precision, const Tables* saved, const Factors* factors) const;
   void LoadPerturbation(const FastTransform& transform, Workspace& workspace) const;
+  // From y in the workspace's sum. Returns whether each draw is decided.
+  bool RoundRow(Precision precision, Extent extent, double extra_radius, Rng& rng, IntegerRow& z,
+                Workspace& workspace) const;
   Precision FindBase(Precision precision, const Tables& saved, const Factors* factors) const;
 
   FactorProblem problem_;
@@ -81,6 +83,7 @@ class FastRoute {
   mutable std::atomic<size_t> table_bytes_ = 0;
   Forecast from_center_;           // of norm 1
   long center_fraction_bits_ = 0;  // past which a center no longer moves y
+  long double moving_radius_ = 0;  // up to which Transforms::MoveSlots is accurate enough
   Precision base_ = kPlain;
 };
 

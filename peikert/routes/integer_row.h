@@ -31,6 +31,13 @@ class IntegerRow {
     return slots_;
   }
 
+  // For a caller that finds the slots by itself. It says so after Finish.
+  FastVector& RoomForSlots() {
+    slots_from_ = nullptr;
+    return slots_;
+  }
+  void HasSlotsIn(const FastTransform& transform) { slots_from_ = &transform; }
+
  private:
   IntegerVector values_;
   Coefficients measured_;

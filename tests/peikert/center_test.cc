@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "offcenter/sampler/core/simd.h"
 #include "offcenter/tests/peikert/fixtures.h"
 #include "offcenter/tests/peikert/refusal.h"
 
@@ -19,6 +21,23 @@ TEST(Center, HashesEqualNumbersAlike) {
   constexpr int64_t kBig = int64_t{1} << 53;
   EXPECT_NE(Center::Around(std::vector<int64_t>{kBig + 1}).digest(),
             Center::Around(std::vector<int64_t>{kBig}).digest());
+}
+
+TEST(Center, TakesShortIntegersToTheirEndsInEveryLane) {
+  for (const Simd simd : SupportedSimd()) {
+    const ScopedSimd scope(simd);
+    for (const int64_t edge : {-32769L, -32768L, -32767L, 32767L, 32768L, 32769L, 1L << 32, INT64_MIN}) {
+      for (size_t place = 0; place < 75; ++place) {
+        std::vector<int64_t> values(75, -5);
+        values[place] = edge;
+        std::vector<double> negated(80);
+        for (size_t i = 0; i < values.size(); ++i) negated[i] = -static_cast<double>(values[i]);
+        const Center center = Center::Coset(values, 80);
+        ASSERT_TRUE(std::ranges::equal(center.high(), negated));
+        ASSERT_EQ(center.digest(), Center::Around(negated).digest());
+      }
+    }
+  }
 }
 
 TEST(Center, RefusesWhatIsNotAPointOfTheSpace) {
@@ -44,7 +63,7 @@ std::vector<Integer> EdgesAt(int bits) {
 
 TEST(Center, TakesWideIntegersExactly) {
   for (const int bits :
-       {52, 53, 54, 62, 63, 64, 65, 110, 126, 127, 128, 129, 191, 500, 1023, 1024, 1030, 4095}) {
+       {52, 53, 54, 62, 63, 64, 65, 110, 124, 125, 126, 127, 128, 129, 191, 500, 1023, 1024, 1030, 4095}) {
     const std::vector<Integer> values = EdgesAt(bits);
     const Center center = Center::Coset(IntegerVector(values));
     internal::Hasher hasher;

@@ -54,14 +54,14 @@ void FixedMatrix::Multiply(size_t column, Workspace& workspace, uint64_t* out) c
     if (precision_.has_digits()) {
       limbs_.multiply(input, term.factor.data(), n, term.shift, adds, precision_, sum);
     } else {
-      (adds ? doubles_.multiply_add : doubles_.multiply)(input, term.factor.data(), n, plan.magic, sum);
+      doubles_.multiply({{{input, term.factor.data()}}}, adds, n, plan.magic, sum);
     }
   }
   if (precision_.has_digits()) {
     limbs_.inverse(sum, n, twiddles_.view(), precision_);
     limbs_.split(sum, layout_.degree(), plan.split_bit, precision_, {out, 2}, nullptr);
   } else {
-    doubles_.inverse(sum, n, twiddles_.view(), plan.magic);
+    doubles_.inverse(sum, sum, n, twiddles_.view(), plan.magic);
     doubles_.split(sum, layout_.degree(), plan.split_magic, static_cast<int>(plan.split_bit), {out, 2},
                    nullptr);
   }

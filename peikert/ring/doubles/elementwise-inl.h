@@ -11,6 +11,7 @@
 
 #include "offcenter/peikert/ring/doubles/kernels.h"
 #include "offcenter/peikert/ring/doubles/number-inl.h"
+#include "offcenter/sampler/core/plain_loads-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE {
@@ -22,6 +23,8 @@ struct Elementwise {
   using WordTag = hn::RebindToUnsigned<Tag>;
   using V = typename Number::V;
 
+  static constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
   // At N = 1 the one number has no imaginary part.
   static HWY_INLINE bool IsReal(size_t degree) { return L == 1 && degree == 1; }
   static HWY_INLINE size_t CountOf(size_t degree) { return (degree + 1) / 2; }
@@ -31,40 +34,71 @@ struct Elementwise {
     return NarrowToDoubles(Tag(), hn::LoadU(WordTag(), words));
   }
 
-  // Over two runs of vectors at once, `stride` apart within each run.
-  template <typename T>
-  static HWY_INLINE Magnitudes MeasureRuns(const T* first, const T* second, size_t count, size_t stride) {
-    V first_sum = hn::Zero(Tag());
-    V second_sum = first_sum;
-    V largest = first_sum;
-    for (size_t i = 0; i < count; i += stride) {
-      const V a = At(first + i);
-      const V b = At(second + i);
-      first_sum = first_sum + a * a;
-      second_sum = second_sum + b * b;
-      largest = hn::Max(largest, hn::Max(hn::Abs(a), hn::Abs(b)));
+  // Two sums, since one would wait for itself.
+  struct Squares {
+    HWY_INLINE Squares() : first(hn::Zero(Tag())), second(first) {}
+    HWY_INLINE void Add(V a, V b) {
+      first = hn::MulAdd(a, a, first);
+      second = hn::MulAdd(b, b, second);
     }
-    return {hn::GetLane(hn::SumOfLanes(Tag(), first_sum + second_sum)),
-            hn::GetLane(hn::MaxOfLanes(Tag(), largest))};
-  }
+    HWY_INLINE double Sum() const { return hn::GetLane(hn::SumOfLanes(Tag(), first + second)); }
+
+    V first;
+    V second;
+  };
 
   // N = 1 counts its coefficient twice.
-  static Magnitudes Measure(const double* values, size_t degree) {
-    return MeasureRuns(values, values + degree / 2, CountOf(degree), L);
+  static double Measure(const double* values, size_t degree) {
+    Squares squares;
+    for (size_t i = 0; i < CountOf(degree); i += L) squares.Add(At(values + i), At(values + degree / 2 + i));
+    return squares.Sum();
   }
 
-  static Magnitudes MeasureWords(const uint64_t* words, size_t degree) {
+  static double MeasureWords(const uint64_t* words, size_t degree) {
     const auto bias = hn::Set(WordTag(), uint64_t{1} << 51);
     auto any = hn::Zero(WordTag());
-    for (size_t i = 0; i < degree; i += L) any = any | (hn::LoadU(WordTag(), words + i) + bias);
-    if (!hn::AllTrue(WordTag(), hn::ShiftRight<52>(any) == hn::Zero(WordTag())))
-      return {0, std::numeric_limits<double>::infinity()};
-    return MeasureRuns(words, words + degree / 2, CountOf(degree), L);
+    Squares squares;
+    for (const uint64_t* at = words; at < words + CountOf(degree); at += L) {
+      any = any | (hn::LoadU(WordTag(), at) + bias) | (hn::LoadU(WordTag(), at + degree / 2) + bias);
+      squares.Add(At(at), At(at + degree / 2));
+    }
+    return hn::AllTrue(WordTag(), hn::ShiftRight<52>(any) == hn::Zero(WordTag())) ? squares.Sum() : kInfinity;
   }
 
   static void Subtract(const double* integers, size_t degree, uint64_t* out) {
     for (size_t i = 0; i < degree; i += L)
       hn::StoreU(hn::LoadU(WordTag(), out + i) - NarrowToWords(Tag(), At(integers + i)), WordTag(), out + i);
+  }
+
+  static double TakeSteps(const int64_t* steps, size_t degree, uint64_t* whole, double* rest) {
+    const auto take = [&](size_t i) HWY_ATTR {
+      const auto step = hn::LoadU(WordTag(), reinterpret_cast<const uint64_t*>(steps + i));
+      hn::StoreU(hn::LoadU(WordTag(), whole + i) + step, WordTag(), whole + i);
+      const V difference = NarrowToDoubles(Tag(), step) - At(rest + i);
+      hn::StoreU(difference, Tag(), rest + i);
+      return difference;
+    };
+    Squares squares;
+    for (size_t i = 0; i < degree; i += 2 * L)
+      squares.Add(take(i), IsReal(degree) ? hn::Zero(Tag()) : take(i + L));
+    return squares.Sum();
+  }
+
+  static void AddPlain(const double* plain, size_t n, double scale_value, double* paired) {
+    const V scale = hn::Set(Tag(), scale_value);
+    for (size_t i = 0; i < 2 * n; i += 2 * L) {
+      const auto a = DoubleNumber<L, 2>::Load(paired + 2 * i);
+      const DoubleNumber<L, 2> scaled = {a.re * scale, a.im * scale, a.re_low * scale, a.im_low * scale};
+      scaled.PlusLow(At(plain + i), At(plain + i + L)).Store(paired + 2 * i);
+    }
+  }
+
+  static void Unfold(const double* blocks, size_t degree, double* out) {
+    const size_t n = CountOf(degree);
+    for (size_t i = 0; i < n; i += L) {
+      hn::StoreU(At(blocks + 2 * i), Tag(), out + i);
+      if (!IsReal(degree)) hn::StoreU(At(blocks + 2 * i + L), Tag(), out + n + i);
+    }
   }
 
   template <typename T>
@@ -90,30 +124,51 @@ struct Elementwise {
     Fold(words, nullptr, degree, magic, blocks);
   }
 
-  static Magnitudes LoadSlots(const uint64_t* parts, const uint32_t* slot_at, size_t degree, double* blocks) {
-    const size_t n = CountOf(degree);
-    for (size_t i = 0; i < n; i += L) {
-      double* block = blocks + 2 * kLimbs * i;
-      HWY_UNROLL(8)
-      for (size_t lane = 0; lane < L; ++lane) {
-        const uint64_t* pair = parts + 2 * size_t{slot_at[i + lane]};
-        block[lane] = static_cast<double>(static_cast<int64_t>(pair[0]));
-        block[L + lane] = IsReal(degree) ? 0 : static_cast<double>(static_cast<int64_t>(pair[1]));
+  static double LoadSlots(const uint64_t* parts, const uint32_t* slot_at, size_t degree, double* blocks) {
+    const hn::RebindToSigned<Tag> signed_tag;
+    const auto* integers = reinterpret_cast<const int64_t*>(parts);
+    const V zero = hn::Zero(Tag());
+    Squares squares;
+    V largest = zero;
+    for (size_t i = 0; i < CountOf(degree); i += L, blocks += Number::kBlock) {
+      auto real = hn::Zero(signed_tag);
+      auto imaginary = real;
+      if (IsReal(degree)) {
+        real = hn::Set(signed_tag, integers[0]);
+      } else {
+        const auto pair = [&](size_t lane) HWY_ATTR { return integers + 2 * size_t{slot_at[i + lane]}; };
+        AssemblePairs(signed_tag, pair, real, imaginary);
       }
-      if (Number::kIsPlain) continue;
-      hn::StoreU(hn::Zero(Tag()), Tag(), block + 2 * L);
-      hn::StoreU(hn::Zero(Tag()), Tag(), block + 3 * L);
+      const Number number = {hn::ConvertTo(Tag(), real), hn::ConvertTo(Tag(), imaginary), zero, zero};
+      number.Store(blocks);
+      squares.Add(number.re, number.im);
+      largest = hn::Max(largest, hn::Max(hn::Abs(number.re), hn::Abs(number.im)));
     }
-    return MeasureRuns(blocks, blocks + L, 2 * kLimbs * n, Number::kBlock);
+    return hn::AllTrue(Tag(), largest < hn::Set(Tag(), 0x1p53)) ? squares.Sum() : kInfinity;
   }
 
-  template <bool kAdd>
-  static void Multiply(const double* a, const double* b, size_t n, double magic_value, double* out) {
+  // The sum stays in registers from one term to the next.
+  template <size_t kTerms>
+  static void MultiplyTerms(const BlockTerm* given, bool adds, size_t n, double magic_value, double* out) {
     const V magic = hn::Set(Tag(), magic_value);
+    BlockTerm terms[kTerms];
+    std::copy_n(given, kTerms, terms);
     for (size_t i = 0; i < 2 * kLimbs * n; i += Number::kBlock) {
-      const Number product = Number::Load(a + i).Times(Number::Load(b + i), magic);
-      (kAdd ? product.Plus(Number::Load(out + i)) : product).Store(out + i);
+      const auto product = [&](size_t t) HWY_ATTR {
+        return Number::Load(terms[t].vector + i).Times(Number::Load(terms[t].factor + i), magic);
+      };
+      Number sum = product(0);
+      if (adds) sum = sum.Plus(Number::Load(out + i));
+      HWY_UNROLL(3)
+      for (size_t t = 1; t < kTerms; ++t) sum = product(t).Plus(sum);
+      sum.Store(out + i);
     }
+  }
+
+  static void Multiply(std::span<const BlockTerm> terms, bool adds, size_t n, double magic, double* out) {
+    constexpr decltype(&MultiplyTerms<1>) kByCount[DoubleKernels::kMaxTerms] = {
+        MultiplyTerms<1>, MultiplyTerms<2>, MultiplyTerms<3>, MultiplyTerms<4>};
+    kByCount[terms.size() - 1](terms.data(), adds, n, magic, out);
   }
 
   template <size_t kWidth>

@@ -8,8 +8,8 @@
 #define HWY_TARGET_INCLUDE "peikert/ring/doubles/kernels.cc"
 #include <hwy/foreach_target.h>
 
-#include "offcenter/peikert/ring/butterflies-inl.h"
 #include "offcenter/peikert/ring/doubles/elementwise-inl.h"
+#include "offcenter/peikert/ring/doubles/paired_butterflies-inl.h"
 #include "offcenter/peikert/ring/doubles/plain_butterflies-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,20 +17,12 @@ namespace offcenter::internal::HWY_NAMESPACE {
 
 template <size_t L, size_t kLimbs>
 DoubleKernels DoubleKernelsWith() {
-  using B = std::conditional_t<kLimbs == 1 && L != 1, PlainButterflies<L>,
-                               Butterflies<L, DoubleArithmetic<L, kLimbs>>>;
+  using B = std::conditional_t<kLimbs == 1, PlainButterflies<L>, PairedButterflies<L>>;
   using E = Elementwise<L, kLimbs>;
   using Common = Elementwise<L, 1>;
-  return {&Common::Measure,
-          &Common::MeasureWords,
-          &Common::Subtract,
-          &E::Load,
-          &E::LoadWords,
-          &E::LoadSlots,
-          &B::template Transform<false>,
-          &B::template Transform<true>,
-          &E::template Multiply<false>,
-          &E::template Multiply<true>,
+  return {&Common::Measure,  &Common::MeasureWords, &Common::Subtract, &Common::TakeSteps,
+          &Common::AddPlain, &Common::Unfold,       &E::Load,          &E::LoadWords,
+          &E::LoadSlots,     &B::Forward,           &B::Inverse,       &E::Multiply,
           &E::Split};
 }
 

@@ -7,13 +7,14 @@
 #define OFFCENTER_RING_DOUBLES_PLAIN_BUTTERFLIES_INL_H
 #endif
 
+#include <algorithm>
+
 #include "offcenter/peikert/ring/butterflies-inl.h"
 #include "offcenter/peikert/ring/doubles/number-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE {
 
-// For more than one lane.
 template <size_t L>
 struct PlainButterflies {
   using Number = DoubleNumber<L, 1>;
@@ -123,9 +124,12 @@ struct PlainButterflies {
     InRegisters<L>(data, kBlock, Leaf<kInverse>{{shared, node}, {per_lane}});
   }
 
-  template <bool kInverse>
-  static void Transform(double* data, size_t n, Twiddles twiddles, double /*magic*/) {
-    Node<kInverse>(data, n / L, 1, twiddles.shared, twiddles.per_lane);
+  static void Forward(double* data, size_t n, Twiddles twiddles, double /*magic*/) {
+    Node<false>(data, n / L, 1, twiddles.shared, twiddles.per_lane);
+  }
+  static void Inverse(const double* from, double* data, size_t n, Twiddles twiddles, double /*magic*/) {
+    if (from != data) std::copy_n(from, 2 * n, data);
+    Node<true>(data, n / L, 1, twiddles.shared, twiddles.per_lane);
   }
 };
 

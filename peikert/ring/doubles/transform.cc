@@ -1,5 +1,6 @@
 #include "offcenter/peikert/ring/doubles/transform.h"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -119,11 +120,10 @@ class DoubleTransform final : public FastTransform {
 
   void LoadSlots(Words parts, FastVector& out) const override {
     double* blocks = BlocksFor(out, size());
-    Magnitudes found = {0, kInfinity};
-    if (parts.width == 1)
-      found = kernels_.load_slots(parts.data, layout_.slot_at().data(), layout_.degree(), blocks);
-    out.bounds =
-        Bounds::OfSlots(found.largest < 0x1p53 ? std::sqrt(found.sum_of_squares) * kBoundSlack : kInfinity);
+    const double squares =
+        parts.width == 1 ? kernels_.load_slots(parts.data, layout_.slot_at().data(), layout_.degree(), blocks)
+                         : kInfinity;
+    out.bounds = Bounds::OfSlots(std::sqrt(squares) * kBoundSlack);
   }
 
   void Combine(std::span<const FastTerm> terms, FastVector& out) const override {
@@ -132,24 +132,33 @@ class DoubleTransform final : public FastTransform {
     for (const auto& [vector, factor] : terms) sum_size += BoundsOf(*vector).SizeOfTerm(BoundsOf(*factor));
     Bounds& bounds = out.bounds.emplace<Bounds>(Bounds::Sum(sum_size));
     const double magic = Magic(bounds.quantum());
-    auto* multiply = kernels_.multiply;
-    for (const auto& [vector, factor] : terms) {
-      multiply(vector->blocks.data(), factor->blocks.data(), n_, magic, blocks);
-      multiply = kernels_.multiply_add;
-      bounds.AddTerm(BoundsOf(*vector), BoundsOf(*factor), n_);
+    std::array<BlockTerm, DoubleKernels::kMaxTerms> some;
+    for (size_t first = 0; first < terms.size(); first += some.size()) {
+      const size_t count = std::min(some.size(), terms.size() - first);
+      for (size_t t = 0; t < count; ++t) {
+        const auto [vector, factor] = terms[first + t];
+        some[t] = {vector->blocks.data(), factor->blocks.data()};
+        bounds.AddTerm(BoundsOf(*vector), BoundsOf(*factor), n_);
+      }
+      kernels_.multiply({some.data(), count}, first > 0, n_, magic, blocks);
     }
   }
 
   void Accumulate(const FastTerm& term, FastVector& sum) const override {
     if (kLimbs > 1) return FastTransform::Accumulate(term, sum);
     std::get<Bounds>(sum.bounds).AddTerm(BoundsOf(*term.vector), BoundsOf(*term.factor), n_);
-    kernels_.multiply_add(term.vector->blocks.data(), term.factor->blocks.data(), n_, 0, sum.blocks.data());
+    kernels_.multiply({{{term.vector->blocks.data(), term.factor->blocks.data()}}}, true, n_, 0,
+                      sum.blocks.data());
   }
 
-  void Inverse(FastVector& vector) const override {
-    auto& bounds = std::get<Bounds>(vector.bounds);
-    kernels_.inverse(vector.blocks.data(), n_, twiddles_.view(), Magic(bounds.quantum()));
+  void Inverse(FastVector& vector) const override { InverseOf(vector, vector); }
+
+  void InverseOf(const FastVector& slots, FastVector& out) const override {
+    Bounds bounds = BoundsOf(slots);
+    kernels_.inverse(slots.blocks.data(), BlocksFor(out, size()), n_, twiddles_.view(),
+                     Magic(bounds.quantum()));
     bounds.AddLevels(n_);
+    out.bounds = bounds;
   }
 
   Extent ExtentOf(const FastVector& coefficients) const override {

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 
 #include "offcenter/peikert/ring/polynomial.h"
@@ -48,7 +49,7 @@ FastVector FastProduct(const Transforms& transforms, Precision precision, const 
 template <typename Check>
 void ForEachCase(int a_bits, int b_bits, Check check) {
   gmp_randclass random(gmp_randinit_mt);
-  for (const size_t degree : {1, 2, 4, 16, 32, 128, 1024}) {
+  for (const size_t degree : {1, 2, 4, 8, 16, 32, 64, 128, 256, 1024}) {
     for (const Shape shape : {Shape::kRandom, Shape::kConstant, Shape::kOneTerm}) {
       const Polynomial a = MakePolynomial(degree, a_bits, shape, random);
       const Polynomial b = MakePolynomial(degree, b_bits, shape, random);
@@ -156,6 +157,67 @@ TEST(FastTransform, StaysWithinItsErrorBound) {
   ExpectWithinBound({3}, 100);
   ExpectWithinBound({3}, 0);
   ExpectWithinBound({6}, 240);
+}
+
+// The Euclidean norms of the high parts, of the low parts, and of their sums' distance from `truth`.
+std::array<double, 3> PairedNorms(const Layout& layout, const FastVector& vector, const Slots& truth) {
+  std::array<double, 3> norms{};
+  for (size_t place = 0; place < layout.n(); ++place) {
+    const acb_srcptr slot = truth[layout.slot_at()[place]];
+    for (size_t part = 0; part < 2; ++part) {
+      const double* high = &vector.blocks[layout.Offset(place, 2) + part * layout.lanes()];
+      const double low = high[2 * layout.lanes()];
+      Ball error(Rational(mpq_class(mpq_class(*high) + low)), kPrecision);
+      arb_sub(error, error, part == 0 ? acb_realref(slot) : acb_imagref(slot), kPrecision);
+      norms = {std::hypot(norms[0], *high), std::hypot(norms[1], low), std::hypot(norms[2], error.Nearest())};
+    }
+  }
+  return norms;
+}
+
+// Large steps make the plain transform's error the greatest. Without them it is that of the split, to which
+// the test adds as much as it declares.
+TEST(FastTransform, MovesTheSlotsOfYToThoseOfNearbyIntegers) {
+  for (const auto& [y_bits, step_bits] : {std::pair(20, 40), std::pair(54, 0), std::pair(5, 0)}) {
+    ForEachCase(45, step_bits,
+                [&, bits = y_bits](const Transforms& transforms, const auto& a, const auto& b, const Slots&,
+                                   const auto&) {
+                  const size_t degree = a.size();
+                  const FastTransform& paired = transforms.At(kPaired);
+                  Polynomial one(degree);
+                  one[0] = 1;
+                  const Ball scale(Rational(Integer(1) << bits, Integer(3) << 45), kPrecision);
+                  const FastFactor factor =
+                      paired.MakeFactor(BallTransform(degree, 200).Forward(one), scale, Ball());
+                  const FastVector slots = SlotsOf(transforms, kPaired, a);
+                  FastVector sum;
+                  FastVector y;
+                  paired.Combine({{{&slots, &factor}}}, sum);
+                  paired.InverseOf(sum, y);
+                  const Extent extent = paired.ExtentOf(y);
+                  ASSERT_LT(extent.radius, 0.25);
+
+                  IntegerVector z;
+                  uint64_t* whole = z.Reset(degree, 1).data();
+                  std::vector<double> rest(degree);
+                  paired.Split(y, {whole, 1}, rest.data());
+                  const double blur = bits == 5 ? 0x1p-20 : 0;
+                  rest[0] += blur;
+                  Polynomial expected = z.ToIntegers();
+                  std::vector<int64_t> steps;
+                  for (size_t i = 0; i < degree; ++i) expected[i] += steps.emplace_back(b[i].get_si());
+                  const Coefficients moved = transforms.TakeSteps(steps.data(), whole, rest.data());
+                  ASSERT_EQ(z.ToIntegers(), expected);
+                  transforms.MoveSlots(sum, static_cast<double>(extent.radius) + blur, moved, y);
+
+                  const auto [high, low, error] =
+                      PairedNorms(transforms.layout(), sum, BallTransform(degree, 300).Forward(expected));
+                  const auto& bounds = std::get<PairedBounds>(sum.bounds);
+                  EXPECT_LE(high, bounds.high);
+                  EXPECT_LE(low, bounds.low);
+                  EXPECT_LE(error, bounds.error);
+                });
+  }
 }
 
 TEST(FastTransform, ReportsWhatItCannotHold) {

@@ -76,7 +76,7 @@ void ExpectRightOrSilentNextToAStep(internal::Precision precision, int log_sigma
                                            LazyCdt(problem.r)};
   const auto transforms = std::make_shared<const internal::Transforms>(32);
   const internal::FastRoute fast(problem, transforms, samplers, 0,
-                                 {transforms->At(internal::kPaired), factors}, {}, &factors);
+                                 {transforms->At(internal::kPaired), factors}, {1, 1}, {}, &factors);
   const internal::BallRoute ball(problem, samplers, factors.log_w);
   auto workspace = fast.MakeWorkspace();
   const auto center_at = [](const mpq_class& first) {
