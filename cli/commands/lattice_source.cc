@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "offcenter/cli/commands/moduli.h"
+#include "offcenter/cli/input/modulus.h"
 #include "offcenter/cli/input/whole.h"
 #include "offcenter/peikert/plain/plain.h"
 #include "offcenter/peikert/table1.h"

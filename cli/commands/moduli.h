@@ -13,9 +13,6 @@
 
 namespace offcenter::cli {
 
-// Such as 12289, 2^32 or 2^64-2^32+1. Throws InvalidArgument unless it is a positive integer.
-Integer ParseModulus(std::string_view text);
-
 Flag ModulusFlag();
 
 // None, one or several. It has room to work in, so each thread needs a copy.

@@ -10,6 +10,7 @@ offcenter_library(
         "input_file.cc",
         "key_file.cc",
         "labels.cc",
+        "modulus.cc",
         "npy_rows.cc",
         "number.cc",
         "preamble.cc",
@@ -24,6 +25,7 @@ offcenter_library(
         "key_file.h",
         "labels.h",
         "limits.h",
+        "modulus.h",
         "npy_rows.h",
         "number.h",
         "preamble.h",
@@ -34,7 +36,7 @@ offcenter_library(
     ],
     visibility = [
         "//cli:__subpackages__",
-        "//tests/cli:__pkg__",
+        "//tests/fuzz:__pkg__",
     ],
     deps = [
         "//sampler/core:error",
@@ -60,7 +62,7 @@ offcenter_library(
     ],
     visibility = [
         "//cli:__subpackages__",
-        "//tests/cli:__pkg__",
+        "//tests/fuzz:__pkg__",
     ],
     deps = [
         ":rows",

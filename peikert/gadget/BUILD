@@ -44,7 +44,7 @@ offcenter_library(
     ],
     deps = [
         ":gadget_key",
-        "//third_party:json",
+        "//peikert/key_json",
     ],
 )
 

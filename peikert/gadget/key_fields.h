@@ -1,6 +1,7 @@
 // The fields of a gadget key's JSON, before they are a key. Internal.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -8,12 +9,13 @@
 #include <vector>
 
 #include "offcenter/peikert/gadget/ring/poly_matrix.h"
+#include "offcenter/peikert/key_json/reader.h"
 #include "offcenter/peikert/ring/secret_array.h"
 
 namespace offcenter::internal {
 
 // The accessors throw ParseError for a field that is missing.
-class GadgetKeyFields {
+class GadgetKeyFields final : KeyJsonReader {
  public:
   explicit GadgetKeyFields(std::string_view text);
 
@@ -22,7 +24,7 @@ class GadgetKeyFields {
   PolyMatrix TakeMatrix(const std::string& name);
 
  private:
-  class Reader;
+  static constexpr size_t kMatrixDepth = 3;
 
   // A number, or lists of one shape.
   struct Field {
@@ -30,9 +32,19 @@ class GadgetKeyFields {
     SecretArray<int64_t> values;
   };
 
+  bool StartField(const std::string& name) override;
+  const char* Expected() const override;
+  void StartList(size_t lists) override;
+  void EndList(size_t lists) override;
+  void AddWord(size_t lists, int64_t value) override;
+  void AddLong(size_t lists, const Integer& value) override;
+
   const Field& Get(const std::string& name) const;
 
   std::map<std::string, Field> fields_;
+  Field* field_ = nullptr;  // the one in hand
+  bool is_matrix_ = false;
+  std::array<size_t, kMatrixDepth + 1> counts_ = {};  // of the items so far in each open list, from index 1
 };
 
 }  // namespace offcenter::internal

@@ -49,14 +49,12 @@ offcenter_library(
         "key_falcon.h",
         "key_format.h",
     ],
-    # Reading a key takes milliseconds, and optimising the JSON parser would take seconds.
-    copts = ["-O1"],
     deps = [
         ":ntru_key",
         ":tower",
+        "//peikert/key_json",
         "//peikert/ntru/wrapping",
         "//sampler/core:error",
-        "//third_party:json",
     ],
 )
 

@@ -1,4 +1,4 @@
-load("//third_party:rules.bzl", "offcenter_binary", "offcenter_library", "offcenter_test")
+load("//third_party:rules.bzl", "offcenter_library", "offcenter_test")
 
 offcenter_library(
     name = "samplers",
@@ -9,6 +9,7 @@ offcenter_library(
         "-O0",
         "-U_FORTIFY_SOURCE",
     ],
+    visibility = ["//tests/fuzz:__pkg__"],
     deps = ["//store"],
 )
 
@@ -26,18 +27,4 @@ filegroup(
     name = "fixtures",
     srcs = glob(["fixtures/*"]),
     visibility = ["//:project"],
-)
-
-# It needs clang; docs/testing.md has the command.
-offcenter_binary(
-    name = "load_fuzzer",
-    testonly = True,
-    srcs = ["load_fuzzer.cc"],
-    linkopts = ["-fsanitize=fuzzer"],
-    tags = ["manual"],
-    deps = [
-        ":samplers",
-        "//store",
-        "//store:container",
-    ],
 )

@@ -1,4 +1,4 @@
-load("//third_party:rules.bzl", "offcenter_binary", "offcenter_library", "offcenter_test")
+load("//third_party:rules.bzl", "offcenter_library", "offcenter_test")
 
 offcenter_library(
     name = "slots",
@@ -29,14 +29,4 @@ offcenter_test(
         "//sampler/core:simd",
         "//tests/support:statistics",
     ],
-)
-
-# It needs clang; docs/testing.md has the command.
-offcenter_binary(
-    name = "key_fuzzer",
-    testonly = True,
-    srcs = ["key_fuzzer.cc"],
-    linkopts = ["-fsanitize=fuzzer"],
-    tags = ["manual"],
-    deps = ["//peikert/ntru:key_format"],
 )

@@ -1,7 +1,6 @@
 // Loads any bytes, with their length and checksum repaired, and samples from whatever loads.
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
 #include <optional>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/store/container.h"
 #include "offcenter/store/store.h"
+#include "offcenter/tests/fuzz/require.h"
 #include "offcenter/tests/store/samplers.h"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
@@ -31,15 +31,18 @@ Bytes Repaired(const uint8_t* data, size_t size) {
 // As from a file or a pipe.
 std::optional<AnySampler> TryToLoad(std::span<const uint8_t> rest) {
   try {
-    const internal::WipedBytes content = internal::ReadContainer([&](std::span<char> out) {
+    const SavedFile file = SavedFile::Read([&](std::span<char> out) {
       const size_t size = std::min(out.size(), rest.size());
       std::copy_n(rest.begin(), size, out.begin());
       rest = rest.subspan(size);
       return size;
     });
-    return Deserialize(content.bytes);
+    test::Require(!file.Describe().empty());
+    const catalogue::Sampler sampler = file.Load();
+    test::Require(!sampler.Describe().empty());
+    return sampler.ToAny();
   } catch (const ParseError& error) {
-    if (std::strchr(error.what(), '\n') != nullptr) std::abort();
+    test::RequireOneLine(error);
     return std::nullopt;
   }
 }

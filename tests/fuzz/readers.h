@@ -1,0 +1,11 @@
+// The command's readers of numbers, polynomials and matrices.
+#pragma once
+
+#include <string>
+
+namespace offcenter::test {
+
+// Each reader must refuse the file with one line, or return what it promises.
+void ReadInEveryWay(const std::string& content);
+
+}  // namespace offcenter::test
