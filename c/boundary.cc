@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <string>
 
@@ -178,6 +180,22 @@ catalogue::Sampler ReadSaved(const char* path, int verify) {
   const SavedFile file = SavedFile::Open(&Need(path, "path"));
   if (verify != 0) file.Verify();
   return file.Load();
+}
+
+std::string ReadKeyFile(const char* path, size_t limit, bool is_text) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(&Need(path, "path"), "rbe"), std::fclose);
+  std::string bytes;
+  char piece[1 << 14];
+  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0 && bytes.size() <= limit) {
+    const size_t size = std::fread(piece, 1, sizeof piece, file.get());
+    bytes.append(piece, size);
+    if (is_text && std::memchr(piece, 0, size) != nullptr) break;
+  }
+  if (!file || std::ferror(file.get()) != 0) {
+    const std::string cause = std::strerror(errno);
+    throw SystemError("cannot read " + std::string(path) + ": " + cause);
+  }
+  return bytes;
 }
 
 }  // namespace offcenter::internal::c

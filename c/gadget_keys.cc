@@ -1,9 +1,5 @@
 // The C interface to the ring mod q and to gadget keys.
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <memory>
 #include <string>
 
 #include "offcenter/c/gadget_handles.h"
@@ -35,21 +31,6 @@ void Write(std::span<const int64_t> values, int64_t* out) {
 EitherKey Parse(std::string_view text) {
   if (HasGadgetTrapdoor(text)) return GadgetKeyFromJson(text);
   return GadgetPublicKeyFromJson(text);
-}
-
-// It stops where the parser would refuse anyway.
-std::string ReadText(const std::string& path) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  std::string text;
-  char piece[1 << 14];
-  for (size_t size = 1; file && size > 0 && text.size() <= kMaxGadgetKeyBytes;) {
-    size = std::fread(piece, 1, sizeof piece, file.get());
-    text.append(piece, size);
-    if (std::memchr(piece, 0, size) != nullptr) break;
-  }
-  if (!file || std::ferror(file.get()) != 0)
-    throw SystemError("cannot read " + path + ": " + std::strerror(errno));
-  return text;
 }
 
 }  // namespace
@@ -121,7 +102,7 @@ offcenter_status offcenter_gadget_key_parse(offcenter_gadget_key** key, const ch
 }
 
 offcenter_status offcenter_gadget_key_load(offcenter_gadget_key** key, const char* path) {
-  return New(key, [&] { return Parse(ReadText(&Need(path, "path"))); });
+  return New(key, [&] { return Parse(ReadKeyFile(path, kMaxGadgetKeyBytes, /*is_text=*/true)); });
 }
 
 offcenter_status offcenter_gadget_key_save(const offcenter_gadget_key* key, const char* path) {

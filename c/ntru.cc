@@ -1,10 +1,6 @@
 // The C interface to NTRU keys and preimages.
 #include "offcenter/c/ntru.h"
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,21 +46,6 @@ namespace {
 
 std::string_view ReadBytes(const void* bytes, size_t size) {
   return {Need(static_cast<const char*>(bytes), size, "bytes").data(), size};
-}
-
-// It stops where the parser would refuse anyway.
-std::string ReadFile(const char* path) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(&Need(path, "path"), "rb"), std::fclose);
-  std::string bytes;
-  char piece[1 << 14];
-  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0 &&
-         bytes.size() <= kMaxNtruKeyBytes)
-    bytes.append(piece, std::fread(piece, 1, sizeof piece, file.get()));
-  if (!file || std::ferror(file.get()) != 0) {
-    const std::string cause = std::strerror(errno);
-    throw SystemError("cannot read " + std::string(path) + ": " + cause);
-  }
-  return bytes;
 }
 
 PreimageOptions ReadPreimageOptions(const char* algorithm, const offcenter_setting* settings, size_t count) {
@@ -133,7 +114,7 @@ offcenter_status offcenter_ntru_key_parse(offcenter_ntru_key** key, const void* 
 }
 
 offcenter_status offcenter_ntru_key_load(offcenter_ntru_key** key, const char* path) {
-  return New(key, [&] { return ParseNtruKey(ReadFile(path)); });
+  return New(key, [&] { return ParseNtruKey(ReadKeyFile(path, kMaxNtruKeyBytes, /*is_text=*/false)); });
 }
 
 offcenter_status offcenter_ntru_key_parse_public(offcenter_ntru_key** key, const void* bytes, size_t size) {
@@ -141,7 +122,8 @@ offcenter_status offcenter_ntru_key_parse_public(offcenter_ntru_key** key, const
 }
 
 offcenter_status offcenter_ntru_key_load_public(offcenter_ntru_key** key, const char* path) {
-  return New(key, [&] { return NtruPublicKeyFromJson(ReadFile(path)); });
+  return New(key,
+             [&] { return NtruPublicKeyFromJson(ReadKeyFile(path, kMaxNtruKeyBytes, /*is_text=*/false)); });
 }
 
 offcenter_status offcenter_ntru_key_json(char** text, const offcenter_ntru_key* key) {

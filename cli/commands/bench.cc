@@ -122,7 +122,7 @@ void RunPeikert(const Arguments& arguments) {
     });
   }
   report.rounding = catalogue::Sampler(samplers.front()).options().Get<std::string>("rounding").value_or("");
-  for (const std::string& note : notes) Say(note);
+  SayAll(notes);
 
   ProgressBar progress(true);
   for (size_t i = 0; i < samplers.size(); ++i) {

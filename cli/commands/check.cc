@@ -13,10 +13,6 @@
 namespace offcenter::cli {
 namespace {
 
-void SayNotes(InputFile& file) {
-  for (const std::string& note : file.TakeNotes()) Say(note);
-}
-
 CheckReport CheckIntegers(const Arguments& arguments, const Width& width, InputFile& file, double rate) {
   arguments.Forbid({"--coset", "--centers", "--cosets", "--n"},
                    "needs a lattice: --g FILE, --basis FILE or --key FILE");
@@ -55,11 +51,9 @@ class EachCenter {
   Center Next() {
     if (!Read()) file_.Refuse(0, "there are fewer " + noun_ + "s than vectors; give one for each");
     if (modulus_) {
-      std::vector<int64_t> point(2 * integers_.size());
-      for (size_t i = 0; i < integers_.size(); ++i) {
-        point[i] = static_cast<int64_t>(mpz_fdiv_ui(integers_[i].get_mpz_t(), *modulus_));
-      }
-      return Center::Coset(point);
+      std::vector<int64_t> target(integers_.size());
+      integers_.Residues(*modulus_, target);
+      return Center::Coset(target, 2 * target.size());
     }
     try {
       return noun_ == "center" ? point_.ToCenter() : Center::Coset(integers_);
@@ -70,7 +64,7 @@ class EachCenter {
 
   void Finish() {
     if (Read()) file_.Refuse(0, "there are more " + noun_ + "s than vectors; give one for each");
-    SayNotes(file_);
+    SayAll(file_.TakeNotes());
   }
 
  private:
@@ -81,7 +75,7 @@ class EachCenter {
   VectorReader reader_;
   std::optional<int64_t> modulus_;
   Point point_;
-  std::vector<Integer> integers_;
+  IntegerVector integers_;
 };
 
 CheckReport CheckVectors(const Arguments& arguments, const Width& width, InputFile& file, double rate) {
@@ -99,7 +93,7 @@ CheckReport CheckVectors(const Arguments& arguments, const Width& width, InputFi
   std::vector<std::string> notes;
   const Basis basis = key ? key->ToBasis() : ReadBasis(arguments, notes);
   const Center center = ReadCenter(arguments, basis, notes);
-  for (const std::string& note : notes) Say(note);
+  SayAll(notes);
   std::optional<EachCenter> centers;
   if (given("--targets")) centers.emplace(arguments, "--targets", basis, key->q());
   for (const char* flag : {"--centers", "--cosets"}) {
@@ -150,7 +144,7 @@ void Run(const Arguments& arguments) {
 
   const bool lattice = arguments.Has("--g") || arguments.Has("--basis") || arguments.Has("--key");
   const CheckReport report = (lattice ? CheckVectors : CheckIntegers)(arguments, width, file, rate);
-  SayNotes(file);
+  SayAll(file.TakeNotes());
   const auto write = [](OutputFile& to, const std::string& text) {
     try {
       to.Write(text);

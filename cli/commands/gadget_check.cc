@@ -10,12 +10,12 @@ CheckReport CheckGadgetPreimages(const Arguments& arguments, const KeyFile& key_
                                  InputFile& file, double rate) {
   if (!arguments.Has("--targets"))
     throw InvalidArgument("a gadget key needs the --targets that the preimages answer");
-  const GadgetWidths widths = {width, ReadBottomWidth(arguments).value_or(width)};
+  const GadgetWidths widths = {width, ReadWidth(arguments, "--bottom-").value_or(width)};
   const auto secret = key_file.has_trapdoor() ? std::optional(key_file.Gadget()) : std::nullopt;
   const GadgetPublicKey key = secret ? secret->public_key() : key_file.GadgetPublic();
   std::vector<std::string> notes;
   const GadgetVariant variant = ReadVariant(arguments, key, notes);
-  for (const std::string& note : notes) Say(note);
+  SayAll(notes);
   GadgetCheck check = secret ? GadgetCheck(*secret, widths) : GadgetCheck(key, widths);
 
   const bool padded = arguments.Has("--n");
@@ -33,7 +33,7 @@ CheckReport CheckGadgetPreimages(const Arguments& arguments, const KeyFile& key_
     progress.Update(check.count(), file.FractionRead());
   }
   if (targets.Next(target)) target_file.Refuse(0, "there are more targets than preimages; give one for each");
-  for (const std::string& note : target_file.TakeNotes()) Say(note);
+  SayAll(target_file.TakeNotes());
   return check.Report(rate);
 }
 

@@ -1,10 +1,7 @@
 #include "offcenter/cli/commands/gadget_flags.h"
 
 #include "offcenter/cli/commands/shared_flags.h"
-#include "offcenter/cli/input/key_file.h"
 #include "offcenter/cli/input/whole.h"
-#include "offcenter/peikert/gadget/key_format.h"
-#include "offcenter/peikert/ntru/key_format.h"
 
 namespace offcenter::cli {
 namespace {
@@ -21,41 +18,6 @@ PolyMatrix Residues(const PolynomialMatrix& rows, int64_t q) {
 }
 
 }  // namespace
-
-KeyFile::KeyFile(const Arguments& arguments) : arguments_(arguments) {
-  InputFile file(arguments.Text("--key"));
-  name_ = file.name();
-  // Only a gadget key may be longer, and an endless file is none.
-  const bool is_long = IsGadgetKeyJson(file.Peek(kMaxNtruKeyBytes));
-  bytes_ = ReadKeyFile(file, is_long ? kMaxGadgetKeyBytes : kMaxNtruKeyBytes);
-  is_gadget_ = IsGadgetKeyJson(bytes_);
-  if (!is_gadget_) ForbidGadgetFlags(arguments);
-}
-
-bool KeyFile::has_trapdoor() const { return HasGadgetTrapdoor(bytes_); }
-
-void KeyFile::RequireDegree(size_t degree) const {
-  if (ReadDegree(arguments_).value_or(degree) == degree) return;
-  throw InvalidArgument("--n must be the key's N, which is " + std::to_string(degree));
-}
-
-NtruKey KeyFile::Ntru() const {
-  NtruKey key = About(name_, [&] { return ParseNtruKey(bytes_); });
-  RequireDegree(key.degree());
-  return key;
-}
-
-GadgetKey KeyFile::Gadget() const {
-  const GadgetKey key = About(name_, [&] { return GadgetKeyFromJson(bytes_); });
-  RequireDegree(key.public_key().degree());
-  return key;
-}
-
-GadgetPublicKey KeyFile::GadgetPublic() const {
-  const GadgetPublicKey key = About(name_, [&] { return GadgetPublicKeyFromJson(bytes_); });
-  RequireDegree(key.degree());
-  return key;
-}
 
 FlagGroup GadgetFlags() {
   return {"With a gadget key, where a target is d polynomials and A x = u mod q",
@@ -81,7 +43,7 @@ GadgetVariant ReadVariant(const Arguments& arguments, const GadgetPublicKey& key
         flag == "--tag"
             ? PolynomialMatrix{{ReadVector<Integer>(file, {1, key.degree(), arguments.Has("--n")})}}
             : ReadMatrix(file, ReadDegree(arguments));
-    notes.insert(notes.end(), file.notes().begin(), file.notes().end());
+    file.AppendNotes(notes);
     About(file.name(), [&] {
       const PolyMatrix matrix = Residues(rows, key.q());
       if (flag == "--tag") variant.tag.emplace(key.ring(), matrix.coefficients());
@@ -91,20 +53,6 @@ GadgetVariant ReadVariant(const Arguments& arguments, const GadgetPublicKey& key
     });
   }
   return variant;
-}
-
-std::optional<Width> ReadBottomWidth(const Arguments& arguments) {
-  arguments.RequireAtMostOne({"--bottom-sigma", "--bottom-s"});
-  const bool is_s = arguments.Has("--bottom-s");
-  const char* flag = is_s ? "--bottom-s" : "--bottom-sigma";
-  if (!arguments.Has(flag)) return std::nullopt;
-  const Rational value = arguments.Number(flag);
-  return About(flag, [&] { return is_s ? Width::S(value) : Width::Sigma(value); });
-}
-
-void CopyTarget(const IntegerVector& target, int64_t q, std::span<int64_t> out) {
-  if (target.words() == 1) return target.CopyTo(out);
-  target.Residues(q, out);
 }
 
 }  // namespace offcenter::cli

@@ -1,10 +1,7 @@
 #include <cmath>
 
 #include "offcenter/cli/commands/gadget_commands.h"
-#include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/rows.h"
-#include "offcenter/cli/output/console.h"
 
 namespace offcenter::cli {
 namespace {
@@ -12,33 +9,13 @@ namespace {
 using Sampler = GadgetPreimageSampler;
 using std::to_string;
 
-// Each thread has a copy.
-struct Answering {
-  const Sampler& sampler;
-  const GadgetVariant& variant;
-  const Key& seed;
-  std::vector<int64_t> target = std::vector<int64_t>(sampler.public_key().target_size());
-  IntegerVector preimage = {};
-
-  void operator()(const Rows<IntegerVector>& rows, Encoder& out) {
-    for (const IntegerVector& row : rows.values) {
-      CopyTarget(row, sampler.public_key().q(), target);
-      sampler.SampleDerandomized(target, seed, preimage, variant);
-      out.AddVector(preimage);
-    }
-  }
-};
-
-GadgetOptions ReadGadgetOptions(const Arguments& arguments, std::vector<std::string>& notes) {
+void ForbidNtruFlags(const Arguments& arguments) {
   const std::string reason = "does not apply to a gadget key";
   arguments.Forbid({"--sampler"}, reason);
   for (const catalogue::Option& option : catalogue::AllOptions()) {
     if (option.name != "security" && option.name != "smoothing")
       arguments.Forbid({FlagOf(option).name}, reason);
   }
-  const LatticeOptions options = ReadLatticeMethod(arguments, "peikert").options;
-  WarnAboutSmoothing(options, notes);
-  return {options.security, options.smoothing};
 }
 
 std::string Describe(const Sampler& sampler, const GadgetVariant& variant,
@@ -75,65 +52,42 @@ std::string Describe(const Sampler& sampler, const GadgetVariant& variant,
   return text;
 }
 
-void Answer(const Arguments& arguments, const Sampler& sampler, const GadgetVariant& variant,
-            const Seed& seed, ResultOptions options, const std::vector<std::string>& notes) {
-  if (options.format == Format::kNpy && !sampler.FitsInt64())
-    throw OutOfRange("--format npy: coefficients may not fit int64 at this width; use --format text");
-  const GadgetPublicKey& key = sampler.public_key();
-  options.width = key.preimage_size(variant);
-  options.file.secret = true;  // in an IBE, they are users' keys
-  RunName name(arguments, seed, "gadget preimage");
+}  // namespace
+
+void RunGadgetPreimage(PreimageRun& run, const KeyFile& key_file) {
+  const Arguments& arguments = run.arguments;
+  ForbidNtruFlags(arguments);
+  const GadgetOptions options = {run.method.options.security, run.method.options.smoothing};
+  const std::optional<Width> bottom = ReadWidth(arguments, "--bottom-");
+  const GadgetKey secret = key_file.Gadget();
+  const GadgetPublicKey& key = secret.public_key();
+  const GadgetVariant variant = ReadVariant(arguments, key, run.notes);
+  const auto least = [&] { return Sampler::LeastSigma(secret, options, bottom); };
+  if (arguments.Has("--least-sigma")) return run.Report(least().ToDecimal() + "\n");
+  const bool is_published = key.singular_bound().has_value();
+  const Width top =
+      run.width ? *run.width
+                : Width::Sigma(is_published ? Sampler::PublishedSigma(key, options, bottom) : least());
+  const Sampler sampler(secret, {top, bottom.value_or(top)}, options);
+  if (arguments.Has("--describe")) return run.Report(Describe(sampler, variant, bottom));
+
+  RunName name(arguments, run.seed, "gadget preimage");
   name.Add("sampler", sampler.digest());
   if (variant.tag && !variant.tag->is_one()) name.Add("tag", variant.tag->digest());
   if (variant.extension) name.Add("extension", variant.extension->digest());
-  const RowRun run = {"--targets",
-                      "target",
-                      {key.rank(), key.degree(), arguments.Has("--n")},
-                      VectorsInPiece(options.width, sampler.widths().top),
-                      options,
-                      notes};
-  AnswerRows<IntegerVector>(arguments, run, name, Answering{sampler, variant, seed.key});
-}
-
-}  // namespace
-
-void RunGadgetPreimage(const Arguments& arguments, const KeyFile& key_file) {
-  std::vector<std::string> notes;
-  const GadgetOptions options = ReadGadgetOptions(arguments, notes);
-  const ResultOptions results = ReadResultOptions(arguments);
-  const std::optional<Width> given = ReadWidth(arguments);
-  const std::optional<Width> bottom = ReadBottomWidth(arguments);
-  const Seed seed = ReadSeed(arguments);
-  const GadgetKey key = key_file.Gadget();
-  const GadgetVariant variant = ReadVariant(arguments, key.public_key(), notes);
-  const auto report = [&](const std::string& text) {
-    for (const std::string& note : notes) Say(note);
-    WriteWhole(results.path, text);
+  const auto draw = [&](auto targets, auto out) {
+    sampler.SampleEachDerandomized(targets, run.seed.key, out, {&variant, 1});
   };
-  if (arguments.Has("--least-sigma"))
-    return report(Sampler::LeastSigma(key, options, bottom).ToDecimal() + "\n");
-
-  const bool is_published = key.public_key().singular_bound().has_value();
-  const Width top =
-      given ? *given
-            : Width::Sigma(is_published ? Sampler::PublishedSigma(key.public_key(), options, bottom)
-                                        : Sampler::LeastSigma(key, options, bottom));
-  const Sampler sampler(key, {top, bottom.value_or(top)}, options);
-  if (arguments.Has("--describe")) return report(Describe(sampler, variant, bottom));
-  if (!seed.given) notes.emplace_back(kNoSeedWarning);
-  if (seed.guessable) notes.emplace_back(kGuessableSeedWarning);
-  if (!given) {
-    notes.push_back(
-        std::string(is_published ? "using the key's published width, " : "using the least safe width, ") +
-        top.Describe() + "; expect a norm of about " + Rational(sampler.expected_norm(variant)).ToDecimal());
-    if (!is_published) {
-      notes.emplace_back(
-          "warning: that width is a function of the secret key, and preimages reveal it; give one --sigma "
-          "for all "
-          "your keys");
-    }
-  }
-  Answer(arguments, sampler, variant, seed, results, notes);
+  const Trapdoor trapdoor = {.q = key.q(),
+                             .rank = key.rank(),
+                             .degree = key.degree(),
+                             .preimage_size = key.preimage_size(variant),
+                             .width = top,
+                             .expected_norm = sampler.expected_norm(variant),
+                             .fits_int64 = sampler.FitsInt64(),
+                             .draw = draw,
+                             .advice = is_published ? "" : "give one --sigma for all your keys"};
+  run.Answer(trapdoor, name);
 }
 
 }  // namespace offcenter::cli

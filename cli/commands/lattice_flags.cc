@@ -72,7 +72,7 @@ Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes) {
   InputFile file(arguments.Text(ideal ? "--g" : "--basis"));
   PolynomialMatrix rows = ideal ? PolynomialMatrix(1, std::vector<Polynomial>(1)) : ReadMatrix(file, n);
   if (ideal) rows[0][0] = ReadPolynomial(file, n);
-  notes.insert(notes.end(), file.notes().begin(), file.notes().end());
+  file.AppendNotes(notes);
   return About(file.name(), [&] { return BasisOf(std::move(rows), arguments.Has("--reduce")); });
 }
 
@@ -84,7 +84,7 @@ Center ReadCenter(const Arguments& arguments, const Basis& basis, std::vector<st
   const VectorShape shape{basis.columns(), basis.degree(), arguments.Has("--n")};
   const std::vector<Integer> integers = coset ? ReadVector<Integer>(file, shape) : std::vector<Integer>();
   const std::vector<Rational> numbers = coset ? std::vector<Rational>() : ReadVector<Rational>(file, shape);
-  notes.insert(notes.end(), file.notes().begin(), file.notes().end());
+  file.AppendNotes(notes);
   return About(file.name(), [&] { return coset ? Center::Coset(integers) : Center::Around(numbers); });
 }
 

@@ -16,7 +16,7 @@ Basis ReadQaryBasis(const Arguments& arguments, std::vector<std::string>& notes)
   const bool kernel = arguments.Has("--q-ary-kernel");
   InputFile file(arguments.Text(kernel ? "--q-ary-kernel" : "--q-ary"));
   const PolynomialMatrix rows = ReadMatrix(file, ReadDegree(arguments));
-  notes.insert(notes.end(), file.notes().begin(), file.notes().end());
+  file.AppendNotes(notes);
   return About(file.name(), [&] {
     const IntegerMatrix a = IntegersOf(rows, "a q-ary lattice");
     const Basis basis = kernel ? QaryKernelBasis(a, q) : QaryBasis(a, q);
@@ -28,7 +28,7 @@ Covariance ReadCovariance(const Arguments& arguments, const std::optional<Basis>
                           std::vector<std::string>& notes) {
   InputFile file(arguments.Text("--covariance"));
   std::vector<std::vector<Covariance::Entry>> rows = ReadRationalMatrix(file, ReadDegree(arguments));
-  notes.insert(notes.end(), file.notes().begin(), file.notes().end());
+  file.AppendNotes(notes);
   // With a row for each coordinate it is a matrix of numbers, which --n has padded.
   if (basis && rows.size() == basis->dimension()) {
     for (auto& row : rows) {

@@ -109,7 +109,7 @@ class AroundOneCenter : public Worker {
 
 void Report(const Arguments& arguments, const Lattice& lattice, const std::string& text) {
   SaveLattice(arguments, lattice.basis);
-  for (const std::string& note : lattice.notes) Say(note);
+  SayAll(lattice.notes);
   WriteWhole(OutputPath(arguments), text);
 }
 

@@ -55,7 +55,7 @@ void RunPeikert(const Arguments& arguments) {
   Write(arguments, catalogue::Sampler(BuildSampler(lattice, method)), form);
   WarnAboutSmoothing(method.options, lattice.notes);
   SaveLattice(arguments, lattice.basis);
-  for (const std::string& note : lattice.notes) Say(note);
+  SayAll(lattice.notes);
   if (seed.given && !arguments.Has("--table1"))
     Say("note: a saved sampler holds no seed; give it to peikert --from");
 }

@@ -69,10 +69,10 @@ FlagGroup WidthFlags() {
            FlagOf(catalogue::OptionNamed("security"))}};
 }
 
-std::optional<Width> ReadWidth(const Arguments& arguments) {
-  arguments.RequireAtMostOne({"--sigma", "--s"});
-  const bool is_s = arguments.Has("--s");
-  const char* const flag = is_s ? "--s" : "--sigma";
+std::optional<Width> ReadWidth(const Arguments& arguments, const std::string& prefix) {
+  arguments.RequireAtMostOne({prefix + "sigma", prefix + "s"});
+  const bool is_s = arguments.Has(prefix + "s");
+  const std::string flag = prefix + (is_s ? "s" : "sigma");
   if (!arguments.Has(flag)) return std::nullopt;
   const Rational value = arguments.Number(flag);
   return About(flag, [&] { return is_s ? Width::S(value) : Width::Sigma(value); });

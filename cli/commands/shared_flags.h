@@ -15,7 +15,8 @@
 namespace offcenter::cli {
 
 FlagGroup WidthFlags();
-std::optional<Width> ReadWidth(const Arguments& arguments);
+// From the flag that is the prefix and then "sigma" or "s".
+std::optional<Width> ReadWidth(const Arguments& arguments, const std::string& prefix = "--");
 Width RequireWidth(const Arguments& arguments);
 int ReadSecurity(const Arguments& arguments);
 
@@ -27,9 +28,6 @@ struct Seed {
 
 FlagGroup SeedFlags();
 Seed ReadSeed(const Arguments& arguments);
-inline constexpr const char* kNoSeedWarning =
-    "warning: without --seed-file, another run answers a target differently, and two answers to one target "
-    "reveal a short vector of the secret lattice";
 inline constexpr const char* kGuessableSeedWarning =
     "warning: this seed is too short to be secret; for real keys use 32 or more random hex digits";
 

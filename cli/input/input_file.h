@@ -42,6 +42,9 @@ class InputFile {
   // Records a reading that the user should know was made.
   void Note(uint64_t line, const std::string& text);
   const std::vector<std::string>& notes() const { return notes_; }
+  void AppendNotes(std::vector<std::string>& all) const {
+    all.insert(all.end(), notes_.begin(), notes_.end());
+  }
   std::vector<std::string> TakeNotes();
 
  private:

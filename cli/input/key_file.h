@@ -9,6 +9,6 @@ namespace offcenter::cli {
 
 // Text comes as UTF-8, and anything else as it is. It stops just past `limit` bytes, for the parser to
 // refuse.
-std::string ReadKeyFile(InputFile& file, size_t limit = size_t{1} << 28);
+std::string ReadKeyFile(InputFile& file, size_t limit);
 
 }  // namespace offcenter::cli

@@ -35,6 +35,10 @@ void Say(std::string_view message) {
   std::fprintf(stderr, "offcenter: %s\n", line.c_str());
 }
 
+void SayAll(std::span<const std::string> messages) {
+  for (const std::string& message : messages) Say(message);
+}
+
 ProgressBar::ProgressBar(bool wanted)
     : enabled_(wanted && isatty(STDERR_FILENO) != 0), next_drawing_(start_ + 1s) {}
 

@@ -4,12 +4,15 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace offcenter::cli {
 
 // One line, whatever `message` holds.
 void Say(std::string_view message);
+void SayAll(std::span<const std::string> messages);
 
 // Shows only on a terminal, once a run has taken a second, and wipes itself at the end.
 class ProgressBar {

@@ -199,7 +199,7 @@ void Results::Resume() {
 }
 
 void Results::PrintNotes() {
-  for (const std::string& note : notes_) Say(note);
+  SayAll(notes_);
   notes_.clear();
 }
 

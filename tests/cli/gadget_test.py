@@ -65,6 +65,15 @@ class GadgetTest(Case):
         shape, values = from_npy(self.binary(*self.preimage, "--format", "npy", "--threads", "2"))
         self.assertEqual((shape, values), ((300, 56), integers(text)))
 
+    def test_the_seed_may_come_through_a_pipe(self):
+        piped = command.run(*self.preimage[:-2], "--seed-file", "-", stdin=SEED[1])
+        self.assertEqual(piped, command.run(*self.preimage))
+
+    def test_a_number_that_is_too_large_is_named(self):
+        for number, cause in [("1e999", "too large a number at line 1"), ("1e19", "63 bits"), ("1e-99999", "digits")]:
+            self.write("key", json.dumps(self.key).replace(str(Q), number, 1))
+            self.assert_refused(self.preimage, cause)
+
     def test_check(self):
         flags = ["--sigma", "3000", "--bottom-s", "100", "--tag", self.write("tag", "1 2 3 4")]
         self.write("x", command.run(*self.preimage, *flags))
