@@ -10,6 +10,7 @@
 #include "offcenter/peikert/gadget/key_format.h"
 #include "offcenter/peikert/gadget/keygen.h"
 #include "offcenter/peikert/gadget/preimage.h"
+#include "offcenter/python/binding/keys.h"
 #include "offcenter/python/binding/lattices.h"
 #include "offcenter/python/binding/long_call.h"
 
@@ -107,18 +108,6 @@ void BindRing(nb::module_& module) {
   nb::class_<GadgetVariant>(module, "GadgetVariant")
       .def(nb::init<std::optional<GadgetTag>, std::optional<GadgetExtension>>(), nb::arg("tag").none(),
            nb::arg("extension").none());
-}
-
-// The calls that both kinds of key have.
-template <typename T>
-nb::class_<T> BindKey(nb::module_& module, const char* name, T (*parse)(std::string_view)) {
-  return nb::class_<T>(module, name)
-      .def_static(
-          "parse",
-          [parse](const nb::bytes& data) {
-            return Await([parse, text = std::string(data.c_str(), data.size())] { return parse(text); });
-          })
-      .def("to_json", [](const T& key) { return ToJson(key); });
 }
 
 void BindKeys(nb::module_& module) {

@@ -6,6 +6,7 @@
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/peikert/ntru/preimage.h"
+#include "offcenter/python/binding/keys.h"
 #include "offcenter/python/binding/lattices.h"
 #include "offcenter/python/binding/long_call.h"
 
@@ -39,22 +40,10 @@ bool VerifyPreimage(const NtruPublicKey& key, nb::handle given_target, nb::handl
   return key.Verify(target.As<const int64_t>(), preimage.As<const int64_t>(), ReadRational(max_norm));
 }
 
-// The calls that both kinds of key have.
-template <typename T>
-nb::class_<T> BindKey(nb::module_& module, const char* name, T (*parse)(std::string_view)) {
-  return nb::class_<T>(module, name)
-      .def_static(
-          "parse",
-          [parse](const nb::bytes& data) {
-            return Await([parse, bytes = std::string(data.c_str(), data.size())] { return parse(bytes); });
-          })
-      .def("to_json", [](const T& key) { return ToJson(key); })
-      .def("degree", &T::degree)
-      .def("q", &T::q);
-}
-
 void BindKeys(nb::module_& module) {
   BindKey(module, "NtruPublicKey", NtruPublicKeyFromJson)
+      .def("degree", &NtruPublicKey::degree)
+      .def("q", &NtruPublicKey::q)
       .def_static("build", [](nb::handle q,
                               nb::handle h) { return NtruPublicKey(ReadInt64(q, "q"), ReadIntegers(h)); })
       .def("h", [](const NtruPublicKey& key) { return Write(key.h()); })
@@ -67,6 +56,8 @@ void BindKeys(nb::module_& module) {
       .def("verify", VerifyPreimage, Guarded());
 
   BindKey(module, "NtruKey", ParseNtruKey)
+      .def("degree", &NtruKey::degree)
+      .def("q", &NtruKey::q)
       .def_static(
           "build",
           [](nb::handle q, nb::handle all) {
