@@ -2,6 +2,7 @@
 exports_files(
     [
         "interface.md",
+        "prototypes.md",
         "tutorial.md",
     ],
     visibility = ["//tests/docs:__pkg__"],

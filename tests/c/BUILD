@@ -14,9 +14,16 @@ load("//third_party:rules.bzl", "offcenter_test")
     ],
     deps = ["//c"],
 ) for name in [
+    "no_entropy",
     "user",
     "writer",
 ]]
+
+sh_test(
+    name = "no_entropy_test",
+    size = "small",
+    srcs = ["no_entropy"],
+)
 
 python_tests(
     srcs = [

@@ -5,13 +5,12 @@ import hashlib
 import os
 import resource
 import subprocess
-import tempfile
-import unittest
 from pathlib import Path
 
 from command import run
+from with_files import WithFiles
 
-PROGRAM = os.environ.get("OFFCENTER_C_PROGRAM", "tests/c/user")
+PROGRAM = os.path.abspath(os.environ.get("OFFCENTER_C_PROGRAM", "tests/c/user"))
 
 
 def draws(name: str) -> list[str]:
@@ -22,7 +21,7 @@ def reload(mode: str, source: Path, copy: Path) -> subprocess.CompletedProcess[s
     return subprocess.run([PROGRAM, mode, source, copy], capture_output=True, text=True)
 
 
-class CInterfaceTest(unittest.TestCase):
+class CInterfaceTest(WithFiles):
     def test_the_programs_own_checks_pass(self) -> None:
         result = subprocess.run([PROGRAM], capture_output=True, text=True)
         self.assertEqual((result.returncode, result.stderr), (0, ""))
@@ -35,13 +34,12 @@ class CInterfaceTest(unittest.TestCase):
             self.assertEqual(draws(name), run(*flags.split()).split(), name)
 
     def test_lattice_samplers_give_the_commands_vectors(self) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            coset = Path(folder, "coset")
-            coset.write_text("1 0 -5 2\n")
-            for name in ["peikert", "hybrid"]:
-                flags = f"peikert --basis - --sigma 100 --r 4 --count 25 --seed 1f --sampler {name} --coset".split()
-                expected = run(*flags, str(coset), stdin="[[[7, 1], [-2, 3]], [[1, -4], [9, 2]]]")
-                self.assertEqual(draws(name), expected.split(), name)
+        coset = Path("coset")
+        coset.write_text("1 0 -5 2\n")
+        for name in ["peikert", "hybrid"]:
+            flags = f"peikert --basis - --sigma 100 --r 4 --count 25 --seed 1f --sampler {name} --coset".split()
+            expected = run(*flags, str(coset), stdin="[[[7, 1], [-2, 3]], [[1, -4], [9, 2]]]")
+            self.assertEqual(draws(name), expected.split(), name)
 
     def test_a_covariance_gives_the_commands_vectors(self) -> None:
         expected = run(*"peikert --covariance - --count 50 --seed 1f".split(), stdin="[[900, -1/3], [-1/3, 400]]")
@@ -60,25 +58,23 @@ class CInterfaceTest(unittest.TestCase):
             self.assertEqual((done.returncode, done.stderr, done.stdout.split()), (0, "", draws("lazy")))
 
     def test_saved_samplers_are_the_commands(self) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            theirs, ours = Path(folder, "theirs"), Path(folder, "ours")
-            for kind, flags, count in [("sample", "--sigma 3", "100"), ("peikert", "--g - --sigma 100", "25")]:
-                run("precompute", kind, *flags.split(), "-o", str(theirs), stdin="3 -1 0 2")
-                expected = run(kind, *flags.split(), "--count", count, "--seed", "1f", stdin="3 -1 0 2")
-                self.assertEqual(reload("verify", theirs, ours).stdout.split(), expected.split(), kind)
-                self.assertEqual(ours.read_bytes(), theirs.read_bytes(), kind)
+        theirs, ours = Path("theirs"), Path("ours")
+        for kind, flags, count in [("sample", "--sigma 3", "100"), ("peikert", "--g - --sigma 100", "25")]:
+            run("precompute", kind, *flags.split(), "-o", str(theirs), stdin="3 -1 0 2")
+            expected = run(kind, *flags.split(), "--count", count, "--seed", "1f", stdin="3 -1 0 2")
+            self.assertEqual(reload("verify", theirs, ours).stdout.split(), expected.split(), kind)
+            self.assertEqual(ours.read_bytes(), theirs.read_bytes(), kind)
 
     def test_bad_files_are_refused(self) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            file, copy = Path(folder, "file"), Path(folder, "copy")
-            self.assertIn("cannot read", reload("load", file, copy).stderr)
-            run("precompute", "sample", "--sigma", "3", "--algorithm", "lazy", "-o", str(file))
-            body = bytearray(file.read_bytes()[:-32])
-            file.write_bytes(body)
-            self.assertIn("truncated", reload("load", file, copy).stderr)
+        file, copy = Path("file"), Path("copy")
+        self.assertIn("cannot read", reload("load", file, copy).stderr)
+        run("precompute", "sample", "--sigma", "3", "--algorithm", "lazy", "-o", str(file))
+        body = bytearray(file.read_bytes()[:-32])
+        file.write_bytes(body)
+        self.assertIn("truncated", reload("load", file, copy).stderr)
 
-            table = body.index(b"cdt.cdf\0") + 48  # past the section's header
-            body[table + 40 * 8] ^= 8
-            file.write_bytes(body + hashlib.blake2b(body, digest_size=32).digest())
-            self.assertEqual(reload("load", file, copy).returncode, 0)
-            self.assertIn("cdt.cdf differs at entry 40", reload("verify", file, copy).stderr)
+        table = body.index(b"cdt.cdf\0") + 48  # past the section's header
+        body[table + 40 * 8] ^= 8
+        file.write_bytes(body + hashlib.blake2b(body, digest_size=32).digest())
+        self.assertEqual(reload("load", file, copy).returncode, 0)
+        self.assertIn("cdt.cdf differs at entry 40", reload("verify", file, copy).stderr)

@@ -3,13 +3,13 @@
 import hashlib
 import os
 import subprocess
-import tempfile
 import unittest
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from pathlib import Path
 
 from command import attempt, run
+from with_files import enter_new_folder
 
 PROGRAM = os.path.abspath(os.environ.get("OFFCENTER_C_WRITER", "tests/c/writer"))
 G = "3 -1 0 2"
@@ -23,10 +23,7 @@ def read(name: str) -> str:
 class WriterTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls) -> None:
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.addClassCleanup(os.chdir, os.getcwd())
-        os.chdir(folder.name)
+        enter_new_folder(cls.addClassCleanup)
         subprocess.run([PROGRAM], check=True)
 
     def same(self, name: str, arguments: str, stdin: str = "") -> None:

@@ -1,16 +1,13 @@
 """What the tests of the command share."""
 
 import ast
-import os
 import resource
 import struct
 import subprocess
-import tempfile
-import unittest
 from collections.abc import Sequence
-from pathlib import Path
 
 import command
+from with_files import WithFiles
 
 SEED = ("--seed", "5eed" * 8)
 # The output is the same with any tables, and these take no time to build.
@@ -44,19 +41,7 @@ def product(a: Sequence[int], b: Sequence[int]) -> list[int]:
     return [sum(a[i] * b[k - i] * (1 if i <= k else -1) for i in range(n)) for k in range(n)]
 
 
-class Case(unittest.TestCase):
-    """Runs each test in an empty folder of its own."""
-
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.addCleanup(os.chdir, os.getcwd())
-        os.chdir(folder.name)
-
-    def write(self, name: str, content: str | bytes) -> str:
-        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return name
-
+class Case(WithFiles):
     def binary(self, *args: str) -> bytes:
         return subprocess.run([command.PATH, *args], stdout=subprocess.PIPE, check=True).stdout
 

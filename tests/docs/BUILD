@@ -15,20 +15,26 @@ genrule(
                   kind == "text" { print > "$(location tutorial.out)" }' $<""",
 )
 
-genrule(
-    name = "interface_blocks",
+[genrule(
+    name = name + "_blocks",
     srcs = [
         "snippets.awk",
-        "//docs:interface.md",
+        "//docs:{}.md".format(name),
     ],
-    outs = ["interface.cc"],
-    cmd = "awk -f $(SRCS) > $@",
-)
+    outs = [name + ".cc"],
+    cmd = "awk -v context={} -f $(SRCS) > $@".format(context),
+) for name, context in [
+    ("interface", ""),
+    ("prototypes", "tests/docs/prototypes.h"),
+]]
 
 [offcenter_binary(
     name = name,
     testonly = True,
-    srcs = [name + ".cc"],
+    srcs = [name + ".cc"] + glob(
+        [name + ".h"],
+        allow_empty = True,
+    ),
     copts = [
         "-O0",
         "-U_FORTIFY_SOURCE",
@@ -39,6 +45,13 @@ genrule(
     (
         "interface",
         ["-Wno-unused"],
+    ),
+    (
+        "prototypes",
+        [
+            "-Wno-shadow",
+            "-Wno-unused",
+        ],
     ),
 ]]
 
@@ -57,8 +70,11 @@ sh_test(
 )
 
 # No example throws.
-sh_test(
-    name = "interface_test",
+[sh_test(
+    name = name + "_test",
     size = "small",
-    srcs = [":interface"],
-)
+    srcs = [name],
+) for name in [
+    "interface",
+    "prototypes",
+]]

@@ -1,11 +1,10 @@
 """The check of links finds each kind of broken reference, and passes the rest."""
 
-import os
-import tempfile
 import unittest
 from pathlib import Path
 
 from links import Repository
+from with_files import enter_new_folder
 
 FILES = {
     "sampler/cdt/search.cc": "int Search::Find();\n",
@@ -15,10 +14,7 @@ FILES = {
 
 class LinksTest(unittest.TestCase):
     def faults(self, text):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.addCleanup(os.chdir, os.getcwd())
-        os.chdir(folder.name)
+        enter_new_folder(self.addCleanup)
         files = {**FILES, "docs/page.md": f"# Top\n\n{text}\n"}
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)

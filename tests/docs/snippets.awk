@@ -1,22 +1,25 @@
-# Makes one program of a page's C++ blocks. The first opens main, and each later one is a scope in it.
+# Makes one program of a page's C++ blocks. Each is a scope within the first, or with -v context=HEADER within
+# that header's Context.
 BEGIN {
   print "#include <offcenter/offcenter.h>"
   print "#include <random>"
   print "#include <offcenter/peikert/convert.h>"
-  print "int main() {"
+  if (context) print "#include \"" context "\""
+  print context ? "struct Page : Context { void Run() {" : "int main() {"
 }
 /^```cpp$/ {
   inside = 1
-  if (++blocks > 1) print "{"
+  scoped = ++blocks > 1 || context
+  if (scoped) print "{"
   printf "#line %d \"%s\"\n", FNR + 1, FILENAME
   next
 }
 /^```/ {
-  if (inside && blocks > 1) print "}"
+  if (inside && scoped) print "}"
   inside = 0
 }
 inside
 END {
-  print "}"
+  print context ? "} }; int main() { Page().Run(); }" : "}"
   exit blocks < 2
 }

@@ -37,8 +37,8 @@ class ConstantTimeModelTest(WithFiles):
             centers = [[Fraction(0)] * (m * n) for _ in range(5)]
             centers[1][0], centers[2][-1], centers[3][0], centers[4][1] = map(Fraction, (-5, 9, 2**15, "1/3"))
             flags = ["--sampler", algorithm, "--sigma", str(sigma), "--security", "64"]
-            flags += ["--basis", self.file("basis", json.dumps(basis))]
-            flags += ["--centers", self.file("centers", "".join(" ".join(map(str, c)) + "\n" for c in centers))]
+            flags += ["--basis", self.write("basis", json.dumps(basis))]
+            flags += ["--centers", self.write("centers", "".join(" ".join(map(str, c)) + "\n" for c in centers))]
             with self.subTest(algorithm=algorithm, n=n, k=k):
                 self.assertEqual(rows("peikert", *flags), [model.draw(KEY, c, i) for i, c in enumerate(centers)])
         self.assertTrue(min(widths) <= 8 and any(8 < w <= 64 for w in widths) and max(widths) > 2**30, widths)
@@ -57,9 +57,9 @@ class ConstantTimeModelTest(WithFiles):
             point = model.draw(KEY, [Fraction(-c) for c in coset], 0, "derandomized")
             flags = [
                 "--key",
-                self.file("key", json.dumps(key)),
+                self.write("key", json.dumps(key)),
                 "--targets",
-                self.file("u", " ".join(map(str, target))),
+                self.write("u", " ".join(map(str, target))),
             ]
             flags += ["--sampler", algorithm, "--sigma", str(sigma), "--smoothing", "2^-40"]
             with self.subTest(q=q, algorithm=algorithm):

@@ -33,18 +33,18 @@ class LatticeModelTest(WithFiles):
         for algorithm, n, k in (("peikert", 4, 2), ("hybrid", 4, 2), ("peikert", 1, 3), ("hybrid", 1, 3)):
             basis = random_basis(n, k)
             model = Lattice(algorithm, basis, Fraction(1001, 10))
-            flags = ["--sampler", algorithm, "--sigma", "100.1", "--basis", self.file("basis", json.dumps(basis))]
+            flags = ["--sampler", algorithm, "--sigma", "100.1", "--basis", self.write("basis", json.dumps(basis))]
             self.assertEqual(Fraction(command.run("peikert", *flags, "--least-sigma")), model.least_sigma)
             for step in (Fraction(7), Fraction(5, 8), Fraction(2**70, 3)):
                 center = [step * i for i in range(1 - n * k, 1)]
                 with self.subTest(algorithm=algorithm, n=n, step=step):
-                    printed = vectors(*flags, "--center", self.file("center", " ".join(map(str, center))))
+                    printed = vectors(*flags, "--center", self.write("center", " ".join(map(str, center))))
                     self.assertEqual(printed, [model.draw(KEY, center, i) for i in range(2)])
 
     def test_coset_with_a_wide_sigma_and_chosen_r(self):
         g, coset = [3, -1, 0, 2], [5, 0, -70000, 1]
         model = Lattice("peikert", [[g]], Fraction(2**90), security=64, r=Fraction(4))
-        flags = ["--g", self.file("g", str(g)), "--coset", self.file("coset", str(coset))]
+        flags = ["--g", self.write("g", str(g)), "--coset", self.write("coset", str(coset))]
         around = [model.draw(KEY, [Fraction(-c) for c in coset], i) for i in range(2)]
         self.assertEqual(
             vectors(*flags, "--sigma", "2^90", "--security", "64", "--r", "4"),
@@ -66,19 +66,21 @@ class LatticeModelTest(WithFiles):
                     "--smoothing",
                     str(epsilon),
                     "--basis",
-                    self.file("basis", json.dumps(basis)),
+                    self.write("basis", json.dumps(basis)),
                 ]
                 least = command.run("peikert", *flags, "--least-sigma").strip()
                 model = Lattice(algorithm, basis, Fraction(least), smoothing=epsilon)
                 self.assertEqual(Fraction(least), model.least_sigma)
                 center = [Fraction(100 * i - 7, 3) for i in range(n * (k + 1))]
-                printed = vectors(*flags, "--sigma", least, "--center", self.file("center", " ".join(map(str, center))))
+                printed = vectors(
+                    *flags, "--sigma", least, "--center", self.write("center", " ".join(map(str, center)))
+                )
                 self.assertEqual(printed, [model.draw(KEY, center, i) for i in range(2)])
 
     def test_a_width_given_as_s(self):
         g = [3, -1]
         model = Lattice("peikert", [[g]], Fraction(100), is_s=True)
-        printed = vectors("--g", self.file("g", str(g)), "--s", "100")
+        printed = vectors("--g", self.write("g", str(g)), "--s", "100")
         self.assertEqual(printed, [model.draw(KEY, [Fraction(0)] * 2, i) for i in range(2)])
 
     def test_a_draw_in_two_halves(self):

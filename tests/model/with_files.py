@@ -1,16 +1,25 @@
 """The base of tests that hand files to the command."""
 
+import os
 import tempfile
 import unittest
 from pathlib import Path
 
 
-class WithFiles(unittest.TestCase):
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+def enter_new_folder(add_cleanup) -> Path:
+    folder = tempfile.TemporaryDirectory()
+    add_cleanup(folder.cleanup)
+    add_cleanup(os.chdir, os.getcwd())
+    os.chdir(folder.name)
+    return Path(folder.name)
 
-    def file(self, name: str, content: str) -> str:
-        (self.folder / name).write_text(content)
-        return str(self.folder / name)
+
+class WithFiles(unittest.TestCase):
+    """Runs each test in an empty folder of its own."""
+
+    def setUp(self) -> None:
+        self.folder = enter_new_folder(self.addCleanup)
+
+    def write(self, name: str, content: str | bytes) -> str:
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name

@@ -1,26 +1,20 @@
 """A C program's gadget key and preimage are the command's."""
 
 import subprocess
-import tempfile
-import unittest
 from pathlib import Path
 
 import command
+from with_files import WithFiles
+
+PROGRAM = Path("tests/c/gadget/user").absolute()
 
 
-class GadgetInCTest(unittest.TestCase):
+class GadgetInCTest(WithFiles):
     def test_agrees_with_the_command(self):
-        with tempfile.TemporaryDirectory() as folder:
-            key, tag = Path(folder, "key"), Path(folder, "tag")
-            printed = subprocess.run(["tests/c/gadget/user", key], stdout=subprocess.PIPE, text=True, check=True).stdout
-            self.assertEqual(key.stat().st_mode & 0o077, 0)
-            self.assertEqual(key.read_text(), command.run(*"keygen --gadget --n 4 --q 12289 --base 8 --seed 1".split()))
-            tag.write_text("3 1 4 1")
-            flags = [
-                "--key",
-                str(key),
-                "--tag",
-                str(tag),
-                *"--targets - --seed 7 --sigma 3000 --smoothing 2^-40".split(),
-            ]
-            self.assertEqual(printed.split(), command.run("preimage", *flags, stdin="1 2 3 4\n5 6 7 8").split())
+        key = Path("key")
+        printed = subprocess.run([PROGRAM, key], stdout=subprocess.PIPE, text=True, check=True).stdout
+        self.assertEqual(key.stat().st_mode & 0o077, 0)
+        self.assertEqual(key.read_text(), command.run(*"keygen --gadget --n 4 --q 12289 --base 8 --seed 1".split()))
+        self.write("tag", "3 1 4 1")
+        line = "preimage --key key --tag tag --targets - --seed 7 --sigma 3000 --smoothing 2^-40"
+        self.assertEqual(printed.split(), command.run(*line.split(), stdin="1 2 3 4\n5 6 7 8").split())

@@ -4,7 +4,10 @@ offcenter_library(
     name = "fixtures",
     testonly = True,
     hdrs = ["fixtures.h"],
-    deps = ["//peikert/gadget"],
+    deps = [
+        "//peikert/gadget",
+        "//tests/peikert:fixtures",
+    ],
 )
 
 offcenter_test(

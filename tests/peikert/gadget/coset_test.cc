@@ -211,13 +211,16 @@ TEST(GadgetCoset, DoesNotDependOnCallsOrTheRoundingMode) {
 TEST(GadgetCoset, RefusesWhatItCannotServe) {
   const Rational least = GadgetCosetSampler::LeastSigma(12289, 2);
   EXPECT_NEAR(least.ToDouble(), std::sqrt(5 * std::log(28 * 0x1p132) / 2) / M_PI, 5e-5);
-  ExpectRefusal("the least sigma is " + least.ToDecimal(), [&] {
-    return GadgetCosetSampler(12289, 2, Width::Sigma(least.mpq() - mpq_class(1, 100000)));
-  });
-  ExpectRefusal("base must be from 2", [] { return GadgetCosetSampler(12289, 12289, Width::Sigma(1e6)); });
-  ExpectRefusal("base must be from 2", [] { return GadgetCosetSampler(12289, 1, Width::Sigma(1e6)); });
-  ExpectRefusal("q must be", [] { return GadgetCosetSampler(TwoTo(62) + 1, 2, Width::Sigma(9)); });
-  ExpectRefusal("2^128", [] { return GadgetCosetSampler(12289, 2, Width::Sigma(0x1p129)); });
+  ExpectRefusal<InvalidArgument>(
+      [&] { return GadgetCosetSampler(12289, 2, Width::Sigma(least.mpq() - mpq_class(1, 100000))); },
+      "the least sigma is " + least.ToDecimal());
+  ExpectRefusal<InvalidArgument>([] { return GadgetCosetSampler(12289, 12289, Width::Sigma(1e6)); },
+                                 "base must be from 2");
+  ExpectRefusal<InvalidArgument>([] { return GadgetCosetSampler(12289, 1, Width::Sigma(1e6)); },
+                                 "base must be from 2");
+  ExpectRefusal<InvalidArgument>([] { return GadgetCosetSampler(TwoTo(62) + 1, 2, Width::Sigma(9)); },
+                                 "q must be");
+  ExpectRefusal<InvalidArgument>([] { return GadgetCosetSampler(12289, 2, Width::Sigma(0x1p129)); }, "2^128");
 }
 
 }  // namespace

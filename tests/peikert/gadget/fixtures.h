@@ -8,6 +8,7 @@
 
 #include "offcenter/peikert/gadget/keygen.h"
 #include "offcenter/peikert/gadget/preimage.h"
+#include "offcenter/tests/peikert/refusal.h"
 
 namespace offcenter::testing {
 
@@ -48,16 +49,6 @@ inline Numbers SlowProduct(const PolyMatrix& matrix, const std::vector<Integer>&
       product.push_back(static_cast<int64_t>(mpz_fdiv_ui(Integer(sums[m] - sums[n + m]).get_mpz_t(), q)));
   }
   return product;
-}
-
-template <typename Action>
-void ExpectRefusal(const std::string& part, const Action& action) {
-  try {
-    action();
-    ADD_FAILURE() << "no refusal with: " << part;
-  } catch (const InvalidArgument& error) {
-    EXPECT_NE(std::string(error.what()).find(part), std::string::npos) << error.what();
-  }
 }
 
 }  // namespace offcenter::testing

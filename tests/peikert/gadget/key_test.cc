@@ -90,13 +90,24 @@ TEST(ModularRing, HashesEachInputApart) {
 
 TEST(GadgetTag, MustBeInvertible) {
   // 1479² = -1, so x² - 1479 divides x⁴ + 1.
-  ExpectRefusal("not invertible", [] { return GadgetTag(ModularRing(4, 12289), Numbers{-1479, 0, 1, 0}); });
-  ExpectRefusal("not invertible", [] { return GadgetTag(ModularRing(4, 1024), Numbers{1, 1, 0, 0}); });
-  ExpectRefusal("not invertible", [] { return GadgetTag(ModularRing(1, 7), Numbers{14}); });
-  ExpectRefusal("not invertible", [] {
-    return GadgetTag(ModularRing(1, 7), PolyMatrix(2, 2, 1, Numbers{1, 2, 3, 6}));
-  });
-  ExpectRefusal("must have 4 coefficients", [] { return GadgetTag(ModularRing(4, 7), Numbers{1}); });
+  ExpectRefusal<InvalidArgument>(
+      [] {
+        return GadgetTag(ModularRing(4, 12289), Numbers{-1479, 0, 1, 0});
+      },
+      "not invertible");
+  ExpectRefusal<InvalidArgument>(
+      [] {
+        return GadgetTag(ModularRing(4, 1024), Numbers{1, 1, 0, 0});
+      },
+      "not invertible");
+  ExpectRefusal<InvalidArgument>([] { return GadgetTag(ModularRing(1, 7), Numbers{14}); }, "not invertible");
+  ExpectRefusal<InvalidArgument>(
+      [] {
+        return GadgetTag(ModularRing(1, 7), PolyMatrix(2, 2, 1, Numbers{1, 2, 3, 6}));
+      },
+      "not invertible");
+  ExpectRefusal<InvalidArgument>([] { return GadgetTag(ModularRing(4, 7), Numbers{1}); },
+                                 "must have 4 coefficients");
 }
 
 TEST(GadgetKey, IsATrapdoorForEachTag) {
@@ -178,7 +189,8 @@ TEST(GadgetKey, SurvivesItsJson) {
 
 TEST(GadgetKey, RefusesBadJsonByItsCause) {
   const auto refuses = [](const char* part, const std::string& fields) {
-    ExpectRefusal(part, [&] { return GadgetKeyFromJson(R"({"q": 4, "base": 2, )" + fields + "}"); });
+    ExpectRefusal<InvalidArgument>(
+        [&] { return GadgetKeyFromJson(R"({"q": 4, "base": 2, )" + fields + "}"); }, part);
   };
   const std::string a = R"("A": [[1, 3, 0, 1]])";
   refuses("it is a public key", a);
@@ -203,10 +215,12 @@ TEST(GadgetKey, RefusesBadJsonByItsCause) {
 }
 
 TEST(GadgetKey, RefusesSizesPastItsLimitsAtOnce) {
-  ExpectRefusal("at most 65536", [] { return SeededKey({.degree = 1 << 17, .q = 12289}); });
-  ExpectRefusal("power of two", [] { return SeededKey({.degree = 1000, .q = 12289}); });
-  ExpectRefusal("from 1 to 256", [] { return SeededKey({.degree = 1, .q = 12289, .rank = 257}); });
-  ExpectRefusal("too large", [] { return SeededKey({.degree = 65536, .q = 12289, .rank = 16}); });
+  ExpectRefusal<InvalidArgument>([] { return SeededKey({.degree = 1 << 17, .q = 12289}); }, "at most 65536");
+  ExpectRefusal<InvalidArgument>([] { return SeededKey({.degree = 1000, .q = 12289}); }, "power of two");
+  ExpectRefusal<InvalidArgument>([] { return SeededKey({.degree = 1, .q = 12289, .rank = 257}); },
+                                 "from 1 to 256");
+  ExpectRefusal<InvalidArgument>([] { return SeededKey({.degree = 65536, .q = 12289, .rank = 16}); },
+                                 "too large");
 }
 
 }  // namespace

@@ -297,19 +297,24 @@ TEST_F(GadgetCalls, RefuseMisuseBeforeTheyTakeAnIndex) {
   const auto complete = [&](const Sampler& sampler) {
     sampler.Complete(target_, std::move(perturbation), x_);
   };
-  ExpectRefusal("another sampler", [&] { complete(Sampler(key_, Width::Sigma(2001))); });
-  ExpectRefusal("already used", [&] { complete(sampler_); });
-  ExpectRefusal("must have 4 coefficients", [&] { sampler_.Sample(Numbers{1}, rng_, x_); });
-  ExpectRefusal("q = 7", [&] {
-    sampler_.Sample(target_, rng_, x_, {GadgetTag(ModularRing(2, 7), Numbers{1, 0})});
-  });
-  ExpectRefusal("rank is 2", [&] { sampler_.Sample(target_, rng_, x_, {SomeTag(ring_, 3, rng_)}); });
-  ExpectRefusal("rank is 2", [&] {
-    sampler_.Sample(target_, rng_, x_, {.extension = GadgetExtension(ring_, PolyMatrix(1, 1, 2))});
-  });
-  ExpectRefusal("one for each", [&] {
-    sampler_.SampleEach(target_, rng_, {&x_, 1}, std::vector<GadgetVariant>(2));
-  });
+  ExpectRefusal<InvalidArgument>([&] { complete(Sampler(key_, Width::Sigma(2001))); }, "another sampler");
+  ExpectRefusal<InvalidArgument>([&] { complete(sampler_); }, "already used");
+  ExpectRefusal<InvalidArgument>([&] { sampler_.Sample(Numbers{1}, rng_, x_); }, "must have 4 coefficients");
+  ExpectRefusal<InvalidArgument>(
+      [&] {
+        sampler_.Sample(target_, rng_, x_, {GadgetTag(ModularRing(2, 7), Numbers{1, 0})});
+      },
+      "q = 7");
+  ExpectRefusal<InvalidArgument>([&] { sampler_.Sample(target_, rng_, x_, {SomeTag(ring_, 3, rng_)}); },
+                                 "rank is 2");
+  ExpectRefusal<InvalidArgument>(
+      [&] { sampler_.Sample(target_, rng_, x_, {.extension = GadgetExtension(ring_, PolyMatrix(1, 1, 2))}); },
+      "rank is 2");
+  ExpectRefusal<InvalidArgument>(
+      [&] {
+        sampler_.SampleEach(target_, rng_, {&x_, 1}, std::vector<GadgetVariant>(2));
+      },
+      "one for each");
   EXPECT_EQ(rng_.vector_index(), 1);
 }
 
@@ -318,13 +323,23 @@ TEST_F(GadgetCalls, RefuseAWidthJustBelowTheLeast) {
     return Width::Sigma(least.mpq() * mpq_class(99998, 100000));
   };
   const Rational least = Sampler::LeastSigma(key_);
-  ExpectRefusal("the least sigma is " + least.ToDecimal(), [&] { return Sampler(key_, below(least)); });
-  ExpectRefusal("the least sigma is " + least.ToDecimal(), [&] { return Sampler(key_, Width::Sigma(1)); });
+  ExpectRefusal<InvalidArgument>([&] { return Sampler(key_, below(least)); },
+                                 "the least sigma is " + least.ToDecimal());
+  ExpectRefusal<InvalidArgument>([&] { return Sampler(key_, Width::Sigma(1)); },
+                                 "the least sigma is " + least.ToDecimal());
   const Width bottom = Width::Sigma(12);
   const Rational top = Sampler::LeastSigma(key_, {}, bottom);
   EXPECT_NO_THROW(Sampler(key_, {Width::Sigma(top), bottom}));
-  ExpectRefusal("the least sigma is " + top.ToDecimal(), [&] { return Sampler(key_, {below(top), bottom}); });
-  ExpectRefusal("bottom block", [&] { return Sampler(key_, {Width::Sigma(1e9), Width::Sigma(9.3)}); });
+  ExpectRefusal<InvalidArgument>(
+      [&] {
+        return Sampler(key_, {below(top), bottom});
+      },
+      "the least sigma is " + top.ToDecimal());
+  ExpectRefusal<InvalidArgument>(
+      [&] {
+        return Sampler(key_, {Width::Sigma(1e9), Width::Sigma(9.3)});
+      },
+      "bottom block");
   const GadgetOptions loose = {.smoothing = 0x1p-35};
   EXPECT_LT(Sampler::LeastSigma(key_, loose).ToDouble(), 0.56 * least.ToDouble());
   EXPECT_NEAR(Sampler(key_, Width::Sigma(least), loose).distance_log2(), -33, 0.01);
