@@ -154,12 +154,6 @@ void VectorReader::Convert(std::vector<T>& out) {
   }
 }
 
-bool VectorReader::Next(std::vector<Integer>& out) {
-  if (!Start()) return false;
-  Convert(out);
-  return true;
-}
-
 bool VectorReader::Next(IntegerVector& out) {
   const std::span<int64_t> words(reinterpret_cast<int64_t*>(out.Reset(size(), 1).data()), size());
   if (TakeFromArray(words)) return true;

@@ -33,7 +33,6 @@ class VectorReader {
   VectorReader(InputFile& file, const VectorShape& shape, std::string noun = "vector");
 
   // False at the end.
-  bool Next(std::vector<Integer>& out);
   bool Next(IntegerVector& out);
   bool Next(Point& out);
 
@@ -73,13 +72,6 @@ class VectorReader {
   uint64_t last_group_ = 0;
   bool any_trimmed_ = false;
   uint64_t lone_variable_line_ = 0;  // of a first row such as x, until the second is seen
-};
-
-class TargetReader : public VectorReader {
- public:
-  // With `padded`, lists may leave trailing zeros off.
-  TargetReader(InputFile& file, size_t degree, bool padded)
-      : VectorReader(file, {1, degree, padded}, "target") {}
 };
 
 }  // namespace offcenter::cli

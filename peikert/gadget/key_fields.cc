@@ -1,5 +1,7 @@
 #include "offcenter/peikert/gadget/key_fields.h"
 
+#include <cmath>
+
 #include "offcenter/peikert/gadget/key_format.h"
 #include "offcenter/sampler/core/error.h"
 
@@ -47,7 +49,14 @@ void GadgetKeyFields::AddWord(size_t lists, int64_t value) {
   field_->values.push_back(value);
 }
 
-void GadgetKeyFields::AddLong(size_t /*lists*/, const Integer& /*value*/) {
+void GadgetKeyFields::AddLong(size_t /*lists*/, const Integer& /*value*/) { RefuseSize(); }
+
+void GadgetKeyFields::RefuseDigits(double nearest) const {
+  if (std::abs(nearest) > 0x1p63) RefuseSize();
+  Refuse();
+}
+
+void GadgetKeyFields::RefuseSize() const {
   throw OutOfRange(FieldName() + " has a number of more than 63 bits");
 }
 

@@ -38,6 +38,8 @@ class GadgetKeyFields final : KeyJsonReader {
   void EndList(size_t lists) override;
   void AddWord(size_t lists, int64_t value) override;
   void AddLong(size_t lists, const Integer& value) override;
+  void RefuseDigits(double nearest) const override;
+  [[noreturn]] void RefuseSize() const;
 
   const Field& Get(const std::string& name) const;
 

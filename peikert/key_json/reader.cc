@@ -35,8 +35,8 @@ class KeyJsonReader::Events final : public nlohmann::json_sax<nlohmann::json> {
     if (value <= INT64_MAX) return number_integer(static_cast<int64_t>(value));
     return is_known_ ? Add(static_cast<unsigned long>(value)) : Skip();
   }
-  bool number_float(double, const std::string& text) override {
-    return is_known_ ? Add(Exact(text)) : Skip();
+  bool number_float(double nearest, const std::string& text) override {
+    return is_known_ ? Add(Exact(nearest, text)) : Skip();
   }
 
   bool start_object(size_t) override { return (depth_ == 0 || Skip()) && Enter(); }
@@ -94,10 +94,10 @@ class KeyJsonReader::Events final : public nlohmann::json_sax<nlohmann::json> {
     return true;
   }
 
-  Integer Exact(std::string text) const {
+  Integer Exact(double nearest, std::string text) const {
     const size_t exponent = std::min(text.find_first_of("eE"), text.size());
     if (text.size() > kMaxNumberLength || text.size() - exponent > kMaxExponentLength + 1)
-      throw OutOfRange(reader_.FieldName() + " has a number with too many digits");
+      reader_.RefuseDigits(nearest);
     // The parser has put the locale's decimal mark in place of the point.
     std::ranges::replace(text, ',', '.');
     const Rational value = Rational::Parse(text);

@@ -38,6 +38,8 @@ class KeyJsonReader {
   virtual void AddWord(size_t lists, int64_t value) = 0;
   // For a number that does not fit int64.
   virtual void AddLong(size_t lists, const Integer& value) = 0;
+  // Throws, for a number with too many digits to be read exactly.
+  virtual void RefuseDigits(double nearest) const = 0;
 
   std::string name_;
 };

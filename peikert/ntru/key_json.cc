@@ -58,6 +58,10 @@ class KeyFields final : public internal::KeyJsonReader {
     values_->push_back(value);
   }
 
+  void RefuseDigits(double /*nearest*/) const override {
+    throw OutOfRange(FieldName() + " has a number with too many digits");
+  }
+
   std::map<std::string, std::optional<Polynomial>> fields_;
   Polynomial* values_ = nullptr;  // of the field in hand
   size_t lists_ = 0;              // around each of them

@@ -70,7 +70,7 @@ class GadgetTest(Case):
         self.assertEqual(piped, command.run(*self.preimage))
 
     def test_a_number_that_is_too_large_is_named(self):
-        for number, cause in [("1e999", "too large a number at line 1"), ("1e19", "63 bits"), ("1e-99999", "digits")]:
+        for number, cause in [("1e999", "too large a number at line 1"), ("1e19", "63 bits"), ("9" * 250, "63 bits")]:
             self.write("key", json.dumps(self.key).replace(str(Q), number, 1))
             self.assert_refused(self.preimage, cause)
 

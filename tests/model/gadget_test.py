@@ -11,16 +11,16 @@ from with_files import WithFiles
 
 
 class GadgetModelTest(WithFiles):
-    def file(self, name, content):
+    def write_json(self, name, content):
         text = json.dumps(content)
-        return super().file(name, text if name == "key" else text.replace('"', ""))
+        return self.write(name, text if name == "key" else text.replace('"', ""))
 
     def keygen(self, n, q, d, base, seed=1):
         flags = f"keygen --gadget --n {n} --q {q} --rank {d} --base {base} --seed {seed:x}"
         return json.loads(command.run(*flags.split()))
 
     def preimage(self, key, target, flags):
-        words = ["preimage", "--key", self.write("key", key), "--targets", "-", "--seed", "abc", *flags]
+        words = ["preimage", "--key", self.write_json("key", key), "--targets", "-", "--seed", "abc", *flags]
         return [int(word) for word in command.run(*words, stdin=" ".join(map(str, target))).split()]
 
     def test_keygen(self) -> None:
@@ -41,7 +41,7 @@ class GadgetModelTest(WithFiles):
         tag, inverse = [[one, x], [zero, [-1, 0]]], [[one, x], [zero, [-1, 0]]]
         extension = [[[1, 2]], [[3, -4]]]
         flags = ["--sigma", "1e7", "--bottom-sigma", "40000", "--smoothing", "2^-40", "--security", "100"]
-        flags += ["--tag-matrix", self.write("tag", tag), "--extension", self.write("b", extension)]
+        flags += ["--tag-matrix", self.write_json("tag", tag), "--extension", self.write_json("b", extension)]
         model = gadget.Preimages(key, Fraction(10**7), Fraction(40000), 100, Fraction(1, 2**40))
         self.assertEqual(
             self.preimage(key, target, flags), model.draw(seed_key(0xABC), target, tag, inverse, extension)
@@ -51,8 +51,17 @@ class GadgetModelTest(WithFiles):
         basis = [[[1, 1], [0, 2]], [[0, -1], [2, 0]]]
         covariance = [[[900, 0], ["200/3", -150]], [["200/3", 150], [1200, 0]]]
         center = [Fraction(1, 3), Fraction(5), Fraction(-7, 2), Fraction(0)]
-        flags = ["--basis", self.write("b", basis), "--covariance", self.write("s", covariance), "--count", "2"]
-        printed = command.run("peikert", *flags, "--center", self.write("c", list(map(str, center))), "--seed", "1")
+        flags = [
+            "--basis",
+            self.write_json("b", basis),
+            "--covariance",
+            self.write_json("s", covariance),
+            "--count",
+            "2",
+        ]
+        printed = command.run(
+            "peikert", *flags, "--center", self.write_json("c", list(map(str, center))), "--seed", "1"
+        )
         self.assertEqual(
             [[int(word) for word in line.split()] for line in printed.splitlines()],
             [gadget.covariance_vector(seed_key(1), basis, covariance, center, index) for index in range(2)],
