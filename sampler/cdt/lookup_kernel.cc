@@ -85,85 +85,93 @@ size_t DecideByTable(const Buckets buckets, const Lookup::Batch& batch, size_t w
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
 #define OFFCENTER_HAS_SKETCH 1
 
+// Toward zero, and arbitrary out of range. Highway's conversion takes four more steps to saturate.
+HWY_INLINE hn::Vec<hn::ScalableTag<int32_t>> Truncate(hn::Vec<hn::ScalableTag<float>> values) {
+#if HWY_TARGET == HWY_AVX3
+  return {_mm512_maskz_cvttps_epi32(UINT16_MAX, values.raw)};
+#else
+  return {_mm256_cvttps_epi32(values.raw)};
+#endif
+}
+
 size_t DecideBySketch(const Sketch& sketch, const Lookup::Batch& batch, size_t whole, uint16_t* undecided) {
   const hn::ScalableTag<float> floats;
-  const hn::RebindToSigned<decltype(floats)> ints;
+  const hn::ScalableTag<int32_t> ints;
   const hn::Half<decltype(ints)> half_ints;
   const hn::Rebind<int16_t, decltype(floats)> shorts;
-  const hn::Repartition<uint16_t, decltype(floats)> all_shorts;
+  const hn::ScalableTag<uint16_t> all_shorts;
   const hn::ScalableTag<double> reals;
-  const hn::RebindToSigned<decltype(reals)> words;
+  const hn::ScalableTag<int64_t> words;
+  using Ints = hn::Vec<decltype(ints)>;
   constexpr size_t kLanes = HWY_LANES(float);
   // The first lane stands for all segments up to this one, and decides nothing.
   constexpr size_t kFirst = Sketch::kSegments - kLanes;
-  constexpr uint32_t kFirstExponent = (std::bit_cast<uint32_t>(0.5F) >> 23) + kFirst;
-  // Adding it to an integer below 2^22 leaves that in the low bits.
-  constexpr float kToBits = 0x1.8p23F;
+  constexpr int32_t kFirstExponent = (std::bit_cast<int32_t>(0.5F) >> 23) + kFirst;
+  constexpr int32_t kHalf = Buckets::kOne / 2;
 
+  // In units, which scales each rounding exactly. Truncating the radius and y costs one unit each.
+  const auto one = hn::Set(floats, Buckets::kOne);
   hn::Vec<decltype(floats)> coefficients[Sketch::kDegree + 1];
   for (size_t k = 0; k <= Sketch::kDegree; ++k)
-    coefficients[k] = hn::LoadU(floats, &sketch.coefficients[k][kFirst]);
-  // The one unit more covers the rounding of this difference.
-  const auto room = hn::IfThenZeroElse(
-      hn::FirstN(floats, 1), hn::Set(floats, 0.5F - static_cast<float>(batch.margin + 1) / Buckets::kOne) -
-                                 hn::LoadU(floats, &sketch.radius[kFirst]));
-  const auto split_constant = hn::Set(reals, kSplit);
-  const auto offset = hn::Set(words, -std::bit_cast<int64_t>(kSplit) - std::bit_cast<int32_t>(kToBits));
+    coefficients[k] = hn::LoadU(floats, &sketch.coefficients[k][kFirst]) * one;
+  const Ints rooms =
+      hn::IfThenZeroElse(hn::FirstN(ints, 1), hn::Set(ints, kHalf - 2 - static_cast<int32_t>(batch.margin)) -
+                                                  Truncate(hn::LoadU(floats, &sketch.radius[kFirst]) * one));
 
   const auto* leading = reinterpret_cast<const int16_t*>(batch.leading);
-  const double* centers = batch.centers;
-  int64_t* out = batch.out;
-  // One bit for each draw, so that the loop has no branch to mispredict.
-  std::array<uint64_t, Lookup::kMaxBatch / 64> decided;
-  decided.fill(UINT64_MAX);
-  using Floats = hn::Vec<decltype(floats)>;
-  const auto evaluate = [&](size_t i, Floats& y, Floats& room_of_y) HWY_ATTR {
+  // y = Q + 1/2, and how far from a half c + y + 1/2 may then be.
+  const auto evaluate = [&](size_t i, Ints& y, Ints& room) HWY_ATTR {
     // Read with a sign, the buckets of the upper half count down from -1.
     const auto signed_x =
         hn::ConvertTo(floats, hn::PromoteTo(ints, hn::LoadU(shorts, leading + i))) + hn::Set(floats, 0.5F);
     const auto x = hn::Abs(signed_x);
-    const auto segment = hn::IndicesFromVec(
-        floats,
-        hn::BitCast(ints, hn::SaturatedSub(hn::BitCast(all_shorts, hn::ShiftRight<23>(hn::BitCast(ints, x))),
-                                           hn::BitCast(all_shorts, hn::Set(ints, kFirstExponent)))));
-    y = hn::TableLookupLanes(coefficients[Sketch::kDegree], segment);
+    const auto exponent = hn::BitCast(all_shorts, hn::ShiftRight<23>(hn::BitCast(ints, x)));
+    const Ints segment =
+        hn::BitCast(ints, hn::SaturatedSub(exponent, hn::BitCast(all_shorts, hn::Set(ints, kFirstExponent))));
+    auto sum = hn::TableLookupLanes(coefficients[Sketch::kDegree], hn::IndicesFromVec(floats, segment));
     HWY_UNROLL(4)
     for (size_t k = Sketch::kDegree; k > 0; --k)
-      y = hn::MulAdd(y, x, hn::TableLookupLanes(coefficients[k - 1], segment));
-    y = hn::Xor(y, hn::And(signed_x, hn::SignBit(floats)));
-    room_of_y = hn::TableLookupLanes(room, segment);
+      sum =
+          hn::MulAdd(sum, x, hn::TableLookupLanes(coefficients[k - 1], hn::IndicesFromVec(floats, segment)));
+    y = Truncate(hn::Xor(sum, hn::And(signed_x, hn::SignBit(floats))));
+    room = hn::TableLookupLanes(rooms, hn::IndicesFromVec(ints, segment));
   };
+
+  const double* centers = batch.centers;
+  int64_t* out = batch.out;
+  const auto split_constant = hn::Set(reals, kSplit);
+  // One bit for each draw, so that the loop has no branch to mispredict.
+  std::array<uint64_t, Lookup::kMaxBatch / 64> decided;
+  decided.fill(UINT64_MAX);
   // A round ahead, so that the two halves of a long chain of steps overlap.
-  Floats next_y;
-  Floats next_room;
+  Ints next_y;
+  Ints next_room;
   evaluate(0, next_y, next_room);
   for (size_t i = 0; i < whole; i += kLanes) {
-    const Floats y = next_y;
-    const Floats room_of_y = next_room;
+    const Ints y = next_y;
+    const Ints room = next_room;
     evaluate(std::min(i + kLanes, whole - kLanes), next_y, next_room);
 
-    hn::Vec<decltype(ints)> split[2];
-    hn::Vec<decltype(ints)> rest[2];
+    Ints split[2];
+    Ints rest[2];
     for (size_t half = 0; half < 2; ++half) {
       const auto center = hn::LoadU(reals, centers + i + half * kLanes / 2);
       const auto sum = center + split_constant;
       split[half] = hn::BitCast(ints, sum);
-      rest[half] = hn::BitCast(ints, (center - (sum - split_constant)) + hn::Set(reals, kScale));
+      rest[half] = hn::BitCast(ints, (center - (sum - split_constant)) + hn::Set(reals, kScale + 0.5));
     }
-    const auto exponent = hn::ShiftRight<kMantissaBits - 32>(hn::ConcatOdd(ints, split[1], split[0]));
-    const auto units = hn::ConvertTo(floats, hn::ConcatEven(ints, rest[1], rest[0]));
-    const auto sum = hn::MulAdd(units, hn::Set(floats, 1.0F / Buckets::kOne), y);
-    const auto nearest = hn::Round(sum);
-    const auto inside = hn::Abs(sum - nearest) < room_of_y;
-    hn::StoreMaskBits(ints, hn::And(hn::RebindMask(ints, inside), exponent == hn::Set(ints, kSplitExponent)),
+    const Ints sum = hn::ConcatEven(ints, rest[1], rest[0]) + y;
+    const auto inside = hn::Abs((sum & hn::Set(ints, Buckets::kOne - 1)) - hn::Set(ints, kHalf)) < room;
+    const Ints exponent = hn::ShiftRight<kMantissaBits - 32>(hn::ConcatOdd(ints, split[1], split[0]));
+    hn::StoreMaskBits(ints, hn::And(inside, exponent == hn::Set(ints, kSplitExponent)),
                       reinterpret_cast<uint8_t*>(decided.data()) + i / 8);
 
-    const auto bits = hn::BitCast(ints, nearest + hn::Set(floats, kToBits));
-    const hn::Vec<decltype(half_ints)> steps[] = {hn::LowerHalf(half_ints, bits),
-                                                  hn::UpperHalf(half_ints, bits)};
+    const Ints floor = hn::ShiftRight<Buckets::kBits>(sum);
+    const hn::Vec<decltype(half_ints)> steps[] = {hn::LowerHalf(half_ints, floor),
+                                                  hn::UpperHalf(half_ints, floor)};
     for (size_t half = 0; half < 2; ++half) {
-      hn::StoreU(hn::BitCast(words, split[half]) + offset + hn::PromoteTo(words, steps[half]), words,
-                 out + i + half * kLanes / 2);
+      const auto integer = hn::BitCast(words, split[half]) - hn::BitCast(words, split_constant);
+      hn::StoreU(integer + hn::PromoteTo(words, steps[half]), words, out + i + half * kLanes / 2);
     }
   }
   size_t count = 0;

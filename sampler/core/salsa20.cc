@@ -38,22 +38,23 @@ constexpr size_t kLanes = HWY_LANES(uint32_t);
 constexpr int kQuarters[8][4] = {{0, 4, 8, 12}, {5, 9, 13, 1}, {10, 14, 2, 6}, {15, 3, 7, 11},
                                  {0, 1, 2, 3},  {5, 6, 7, 4},  {10, 11, 8, 9}, {15, 12, 13, 14}};
 
-template <int kBits>
+template <int kBits, bool kInOrder>
 HWY_INLINE void Mix(Vector& target, Vector sum) {
-  target = InOrder(target ^ hn::RotateRight<32 - kBits>(sum));
+  target = target ^ hn::RotateRight<32 - kBits>(sum);
+  if (kInOrder) target = InOrder(target);
 }
 
 // One quarter-round after the other needs the fewest registers, and the processor overlaps them.
-template <size_t kGroups>
+template <bool kInOrder, size_t kGroups>
 HWY_INLINE void DoubleRound(Vector (&x)[kGroups][16]) {
 #pragma GCC unroll 16
   for (size_t i = 0; i < 8 * kGroups; ++i) {
     Vector* words = x[i / 4 % kGroups];
     const auto [a, b, c, d] = kQuarters[i / (4 * kGroups) * 4 + i % 4];
-    Mix<7>(words[b], words[a] + words[d]);
-    Mix<9>(words[c], words[b] + words[a]);
-    Mix<13>(words[d], words[c] + words[b]);
-    Mix<18>(words[a], words[d] + words[c]);
+    Mix<7, kInOrder>(words[b], words[a] + words[d]);
+    Mix<9, kInOrder>(words[c], words[b] + words[a]);
+    Mix<13, kInOrder>(words[d], words[c] + words[b]);
+    Mix<18, kInOrder>(words[a], words[d] + words[c]);
   }
 }
 
@@ -80,8 +81,10 @@ HWY_INLINE void Groups(const Word& word, size_t first, size_t count, uint32_t* s
   Vector x[kGroups][16];
 #pragma GCC unroll 32
   for (size_t i = 0; i < 16 * kGroups; ++i) x[i / 16][i % 16] = input(i / 16, i % 16);
+  // Half of the first double round is the same for all blocks. Left free, the compiler does that once.
+  DoubleRound<false>(x);
 #pragma GCC unroll 1
-  for (int round = 0; round < 20; round += 2) DoubleRound(x);
+  for (int round = 2; round < 20; round += 2) DoubleRound<true>(x);
 #pragma GCC unroll 8
   for (size_t i = 0; i < 16 * kGroups; i += 4) {
     Vector words[4];
@@ -111,7 +114,7 @@ HWY_INLINE void AllGroups(const Word& word, size_t count, uint8_t* out) {
 }
 
 // Returns how many of the blocks it wrote. It stops short of a carry into the counter's upper word.
-size_t Blocks(const uint32_t* state, size_t count, uint8_t* out) {
+size_t Blocks(const uint32_t* HWY_RESTRICT state, size_t count, uint8_t* HWY_RESTRICT out) {
   const Tag d;
   count = HWY_MIN(count, size_t{UINT32_MAX - state[8]});
   const auto word = [&](size_t block, size_t i) HWY_ATTR {

@@ -45,7 +45,8 @@ NormalTable Build() {
     table.a_low[i] = entry.a.low;
     table.slope[i] = entry.slope.high;
     table.slope_low[i] = entry.slope.low;
-    table.pairs[i] = {entry.a.high, entry.slope.high};
+    table.pairs[2 * i] = entry.a.high;
+    table.pairs[2 * i + 1] = entry.slope.high;
   }
   return table;
 }

@@ -46,8 +46,8 @@ struct NormalTable {
   std::array<double, kSize> slope;
   std::array<double, kSize> a_low;
   std::array<double, kSize> slope_low;
-  // a and slope once more, so that one load reads both.
-  std::array<std::array<double, 2>, kSize> pairs;
+  // a and slope once more, in turns, so that one load reads both.
+  std::array<double, 2 * kSize> pairs;
 };
 
 }  // namespace offcenter::internal::dynamic

@@ -14,39 +14,41 @@ HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::dynamic::HWY_NAMESPACE {
 namespace {
 
-// n for each of these leading digits, and the sign of w.
-template <class D>
-struct Folded {
-  HWY_INLINE Folded(D d, const uint8_t* leading)
-      : from_half(FromHalf(d, leading)), n(hn::Set(d, 0x1p31) - hn::Abs(from_half)) {}
+// What the first of three short loops leaves for the second. They overlap their iterations better than one
+// long loop would, and the table's addresses are ready long before it is read.
+template <size_t kSize>
+struct Located {
+  template <class D>
+  HWY_INLINE void Store(D d, const uint8_t* leading, size_t i) {
+    const auto from_half = FromHalf(d, leading);
+    const auto n = hn::Set(d, 0x1p31) - hn::Abs(from_half);
+    const auto [node, index] = FindSegment(d, n);
+    hn::Store(index + index, hn::RebindToSigned<D>(), entries + i);
+    hn::Store(node - n, d, distances + i);
+    hn::Store(from_half, d, signs + i);
+  }
 
-  hn::Vec<D> from_half;
-  hn::Vec<D> n;
+  // Encloses w = Φ⁻¹(p) for every p with those leading digits.
+  template <class D>
+  HWY_INLINE Interval<D> EncloseNormal(D d, const NormalTable& table, size_t i) const {
+    hn::Vec<D> node_a;
+    hn::Vec<D> slope;
+    internal::HWY_NAMESPACE::AssemblePairs(
+        d, [&](size_t lane) HWY_ATTR { return table.pairs.data() + entries[i + lane]; }, node_a, slope);
+    const Interval<D> a = EncloseDeviation(d, node_a, slope, hn::Load(d, distances + i));
+    return {hn::Xor(a.middle, hn::And(hn::Load(d, signs + i), hn::SignBit(d))), a.radius};
+  }
+
+  HWY_ALIGN int64_t entries[kSize];
+  HWY_ALIGN double distances[kSize];
+  HWY_ALIGN double signs[kSize];
 };
 
 template <class D>
-HWY_INLINE void StoreSegments(D d, const uint8_t* leading, int64_t* segments) {
-  hn::Store(FindSegment(d, Folded(d, leading).n).index, hn::RebindToSigned<D>(), segments);
-}
-
-// Encloses w = Φ⁻¹(p) for every p with these leading digits, which lie in these segments.
-template <class D>
-HWY_INLINE Interval<D> EncloseNormal(D d, const NormalTable& table, const uint8_t* leading,
-                                     const int64_t* segments) {
-  const auto [from_half, n] = Folded(d, leading);
-  hn::Vec<D> node_a;
-  hn::Vec<D> slope;
-  internal::HWY_NAMESPACE::AssemblePairs(
-      d, [&](size_t lane) HWY_ATTR { return table.pairs[segments[lane]].data(); }, node_a, slope);
-  const Interval<D> a = EncloseDeviation(d, node_a, slope, FindSegment(d, n).node - n);
-  return {hn::Xor(a.middle, hn::And(from_half, hn::SignBit(d))), a.radius};
-}
-
-template <class D>
 HWY_INLINE Interval<D> EncloseNormal(D d, const NormalTable& table, const uint8_t* leading) {
-  HWY_ALIGN int64_t segments[hn::MaxLanes(D())];
-  StoreSegments(d, leading, segments);
-  return EncloseNormal(d, table, leading, segments);
+  Located<hn::MaxLanes(D())> located;
+  located.Store(d, leading, 0);
+  return located.EncloseNormal(d, table, 0);
 }
 
 // The integer nearest to c + y, or kOpen. `room` is 1/2 less the radius of c. Every comparison fails for NaN.
@@ -64,17 +66,16 @@ HWY_INLINE auto RoundOrOpen(D d, hn::Vec<D> sigma, hn::Vec<D> center, double roo
                         hn::Set(di, SeriesKernels::kOpen));
 }
 
-// Short loops overlap their iterations better than one long one.
 template <class D>
 HWY_INLINE size_t DecideRange(D d, const NormalTable& table, const SeriesBatch batch, size_t begin,
                               size_t end, int64_t* out, uint32_t* open) {
   const hn::RebindToSigned<D> di;
   HWY_ALIGN double middles[SeriesBatch::kMaxSize];
   HWY_ALIGN double radii[SeriesBatch::kMaxSize];
-  HWY_ALIGN int64_t segments[SeriesBatch::kMaxSize];
-  for (size_t i = begin; i < end; i += hn::Lanes(d)) StoreSegments(d, batch.leading + 4 * i, segments + i);
+  Located<SeriesBatch::kMaxSize> located;
+  for (size_t i = begin; i < end; i += hn::Lanes(d)) located.Store(d, batch.leading + 4 * i, i);
   for (size_t i = begin; i < end; i += hn::Lanes(d)) {
-    const Interval<D> w = EncloseNormal(d, table, batch.leading + 4 * i, segments + i);
+    const Interval<D> w = located.EncloseNormal(d, table, i);
     hn::Store(w.middle, d, middles + i);
     hn::Store(w.radius, d, radii + i);
   }
