@@ -19,7 +19,7 @@ HWY_INLINE void Tile(Corner<double> sum, Corner<const double> a, Corner<const do
   using R = Real<D, kPaired>;
   constexpr size_t kWidth = hn::MaxLanes(D());
   const auto place = [&](size_t i) { return sum.From(i / kVectors, i % kVectors * kWidth).high; };
-  R tile[kRows * kVectors];
+  R tile[kRows * kVectors] = {};
 #pragma GCC unroll 8
   for (size_t i = 0; i < kRows * kVectors; ++i) tile[i] = R::Load(place(i), sum.gap);
   for (size_t t = 0; t < depth; ++t) {

@@ -179,7 +179,7 @@ class Walk {
   HWY_NOINLINE void HeldNode(Slots y, size_t first, size_t stride) {
     // A copy in which no store to the outputs can seem to change anything.
     Walk walk = *this;
-    Complex<R> held[kCount];
+    Complex<R> held[kCount] = {};
 #pragma GCC unroll 8
     for (size_t j = 0; j < kCount; ++j) {
       if (kPass != Pass::kForward) held[j] = y.Get(Single(), j);
@@ -204,7 +204,7 @@ class Walk {
       Leaf(y.data->re, first);
     } else {
       constexpr size_t kHalf = kCount / 2;
-      Complex<R> held[kHalf];
+      Complex<R> held[kHalf] = {};
       const typename L::Held odd{kPass == Pass::kDraw ? held : y.data + kHalf};
       const Corner<const double> slopes = TakeSlopes(kHalf);
       BeforeOdd(Single(), y, odd, kHalf);

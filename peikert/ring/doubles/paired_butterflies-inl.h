@@ -127,7 +127,7 @@ struct PairedButterflies {
   template <bool kInverse, bool kTransposes, typename Twiddle>
   static HWY_INLINE void Step(const double* from, double* to, size_t stride, const Twiddle& twiddle,
                               V magic) {
-    Number x[4];
+    Number x[4] = {};  // without the braces, NEON would need a constructor with its target attribute
     HWY_UNROLL(4)
     for (size_t k = 0; k < 4; ++k) x[k] = Number::Load(from + k * stride);
     if constexpr (kTransposes && kInverse) ExchangeLowBits(x);
