@@ -17,8 +17,6 @@ class DoubleCdf final : public Estimate {
   size_t bytes() const override { return weights_.size() * sizeof(double); }
 
  private:
-  double Tilt(double f) const;
-
   std::vector<double> weights_;  // ρ(0), ..., ρ(K)
   int squarings_ = 0;
   double rate_;  // -1/(σ²·2^squarings)

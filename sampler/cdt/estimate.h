@@ -9,8 +9,8 @@
 
 namespace offcenter::internal::cdt {
 
-// The u of the error bounds. It is twice the relative error of one rounding, which leaves room for products
-// of errors and for the rounding of the bounds themselves.
+// The u of the error bounds: the relative error of one rounding, in any mode. proofs/samplers/cdt.py proves
+// the bounds on rounding.
 inline constexpr double kRoundoff = 0x1p-52;
 
 class Estimate {

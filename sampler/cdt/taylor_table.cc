@@ -28,6 +28,25 @@ Series Reciprocal(const Series& series) {
   return result;
 }
 
+// Where t, or its mirror image, lies on the grid.
+template <typename Real>
+Real Position(Real t, Real centers, bool reflect) {
+  return (reflect ? -1 - t : t) * centers;
+}
+
+// The position is rounded twice.
+constexpr double kPositionError = 2 * kRoundoff;
+
+template <typename Real>
+Real Evaluate(const double* coefficients, int64_t terms, Real x, bool reflect) {
+  Real value = 0;
+  for (int64_t j = terms - 1; j >= 0; --j) value = value * x + coefficients[j];
+  return reflect ? 1 - value : value;
+}
+
+// A term is rounded once in the table, 2d times by Horner's rule and once by the reflection.
+double TermError(int degree) { return (2 * degree + 2) * kRoundoff; }
+
 }  // namespace
 
 TaylorTable::TaylorTable(const Width& width, int centers, int degree, const Tables* saved)
@@ -53,10 +72,9 @@ TaylorTable::TaylorTable(const Width& width, int centers, int degree, const Tabl
     magnitude += remainder;
     remainder *= q;
   }
-  // A term is rounded once in the table, 2d times by Horner's rule and once by the reflection.
-  const double evaluation = (2 * degree + 2) * kRoundoff * magnitude + 2 * ball_radius;
-  // The argument is rounded twice, and the slope is at most 1/R.
-  const double argument = 2 * kRoundoff * static_cast<double>(reach_ + 1) / radius;
+  const double evaluation = TermError(degree) * magnitude + 2 * ball_radius;
+  // The slope is at most 1/R.
+  const double argument = kPositionError * static_cast<double>(reach_ + 1) / radius;
   error_ = remainder + evaluation + argument + kEstimateTail;
 }
 
@@ -110,16 +128,12 @@ double TaylorTable::FillRow(const Width& width, int64_t row) {
 
 double TaylorTable::Cdf(double t) const {
   const bool reflect = t > -0.5;
-  const double position = (reflect ? -1 - t : t) * static_cast<double>(centers_);
+  const double position = Position(t, static_cast<double>(centers_), reflect);
   // The position is at most -1/2, and halves round away from 0, so k < 0.
   const int64_t k = std::llround(position);
-  double value = 0;
-  if (k >= -reach_ * centers_) {
-    const double x = position - static_cast<double>(k);
-    const double* coefficients = &coefficients_[(k + reach_ * centers_) * terms_];
-    for (int64_t j = terms_ - 1; j >= 0; --j) value = value * x + coefficients[j];
-  }
-  return reflect ? 1 - value : value;
+  if (k < -reach_ * centers_) return reflect ? 1 : 0;
+  const double* coefficients = &coefficients_[(k + reach_ * centers_) * terms_];
+  return Evaluate(coefficients, terms_, position - static_cast<double>(k), reflect);
 }
 
 }  // namespace offcenter::internal::cdt

@@ -1,7 +1,5 @@
 #include "offcenter/sampler/dynamic/narrow_step.h"
 
-#include <numbers>
-
 #include "offcenter/sampler/core/dispatch.h"
 #include "offcenter/sampler/dynamic/sum_step.h"
 
@@ -10,36 +8,12 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "offcenter/sampler/dynamic/lanes-inl.h"
+#include "offcenter/sampler/dynamic/narrow_arithmetic-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::dynamic::HWY_NAMESPACE {
 namespace {
 
-// The first weight left out on a side is below exp(-7·8/2) < 2^-40.3, and each further one 2900 times
-// smaller.
-constexpr int kReach = 7;
-
-// The polynomial and the bound of sum_step.cc.
-template <class D>
-HWY_INLINE hn::Vec<D> ExpOfMinus(D d, hn::Vec<D> x) {
-  const hn::RebindToUnsigned<D> du;
-  const auto rounder = hn::Set(d, 0x1.8p52);
-  const auto rounded = hn::MulAdd(x, hn::Set(d, std::numbers::log2e), rounder);
-  const auto r = hn::MulSub(rounded - rounder, hn::Set(d, std::numbers::ln2), x);
-  const auto r2 = r * r;
-  const auto r4 = r2 * r2;
-  const auto pair = [&](size_t i) HWY_ATTR {
-    return hn::MulAdd(hn::Set(d, kInverseFactorials[i + 1]), r, hn::Set(d, kInverseFactorials[i]));
-  };
-  const auto quad = [&](size_t i) HWY_ATTR { return hn::MulAdd(pair(i + 2), r2, pair(i)); };
-  const auto sum = hn::MulAdd(hn::MulAdd(pair(12), r4, quad(8)), r4 * r4, hn::MulAdd(quad(4), r4, quad(0)));
-  return sum * hn::BitCast(d, hn::ShiftLeft<52>(hn::Set(du, 1023) - hn::BitCast(du, rounded)));
-}
-
-// The rounding is that of SummedCdf, for each weight with b·j² ≤ 254. The others are below 2^-180. To keep
-// them from underflowing, the ratio of two weights is taken as at least 2^-100, which adds at most that to
-// any.
 template <class D, class Draws>
 HWY_INLINE Draws DecideLanes(D d, double least_sigma, hn::Vec<D> sigma, hn::Vec<D> center,
                              double center_radius, const uint8_t* leading, Draws otherwise) {
@@ -54,25 +28,9 @@ HWY_INLINE Draws DecideLanes(D d, double least_sigma, hn::Vec<D> sigma, hn::Vec<
   const auto whole = center + rounder;
   const auto twice_fraction = (center - (whole - rounder)) * hn::Set(d, 2.0);
 
-  const auto b = hn::Set(d, 0.5) / (sigma * sigma);
-  auto up_ratio = ExpOfMinus(d, b * (one - twice_fraction));
-  auto down_ratio = ExpOfMinus(d, b * (one + twice_fraction));
-  const auto step = up_ratio * down_ratio;
-  const auto least_ratio = hn::Set(d, 0x1p-100);
-  // ups[j] sums the weights of 0 to j, and downs[j] those of -1 to -j.
-  hn::Vec<D> ups[kReach + 1] = {one};
-  hn::Vec<D> downs[kReach + 1] = {hn::Zero(d)};
-  auto up = one;
-  auto down = one;
-#pragma GCC unroll 8
-  for (int j = 1; j <= kReach; ++j) {
-    up = up * up_ratio;
-    down = down * down_ratio;
-    ups[j] = ups[j - 1] + up;
-    downs[j] = downs[j - 1] + down;
-    up_ratio = hn::Max(up_ratio * step, least_ratio);
-    down_ratio = hn::Max(down_ratio * step, least_ratio);
-  }
+  hn::Vec<D> ups[kReach + 1];
+  hn::Vec<D> downs[kReach + 1];
+  SumWeights(d, sigma, twice_fraction, ups, downs);
 
   // Measured from the step below 0, the steps of the cdf are at ups[j] and -downs[j].
   const auto total = ups[kReach] + downs[kReach];

@@ -21,8 +21,8 @@ struct Interval {
 // Encloses the a(n) of normal_table.h, from a node's entries and distance = node - n.
 //
 // n is within 1/2 of the true one, in the same segment, which moves a by at most (65/128)·g. The polynomial
-// is off by kQuarticError. As much again covers all the rounding in this file: the table, σ, c, and a few
-// dozen operations, fused or not, each move c + y by less than 2^-48·σ.
+// is off by kQuarticError. As much again covers all the rounding in this file, fused or not, with that of the
+// table, σ and c: proofs/samplers/series.py proves it.
 template <class D>
 HWY_INLINE Interval<D> EncloseDeviation(D d, hn::Vec<D> a, hn::Vec<D> slope, hn::Vec<D> distance) {
   const auto u = distance * slope;

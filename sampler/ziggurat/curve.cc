@@ -16,6 +16,21 @@ constexpr auto kInverseFactorials = [] {
   return inverses;
 }();
 
+double HalfToThe(int64_t power) { return std::bit_cast<double>((1023 - power) << 52); }
+
+// ρ = 2^-t with t ≤ 416. Nearly all of the error is that of t, which is five roundings: the distance twice,
+// the scale, and two products. The distance's absolute error arises only for σ ≥ 2^13 columns.
+// proofs/samplers/ziggurat.py proves the sum of all errors.
+template <typename Real, typename Whole>
+Real Rho(Real distance, Real scale) {
+  const Real t = distance * distance * scale;
+  const Whole whole = static_cast<Whole>(2 * t + 1) / 2;
+  const Real r = (static_cast<Real>(whole) - t) * std::numbers::ln2;
+  Real sum = kInverseFactorials[kDegree];
+  for (int i = kDegree - 1; i >= 0; --i) sum = sum * r + kInverseFactorials[i];
+  return sum * HalfToThe(whole);
+}
+
 }  // namespace
 
 Curve::Curve(const Width& width, int offset_bits) : width_(width) {
@@ -31,19 +46,7 @@ Curve::Curve(const Width& width, int offset_bits) : width_(width) {
   scale_ = scale.Nearest() / 2;
 }
 
-// Let u = 2^-52, which bounds one rounding in any mode. ρ = 2^-t with t ≤ 416. The computed t has a relative
-// error of 5u (the distance twice, the scale, two products), which moves ρ by 416·5u·ln 2 < 1450u. The
-// distance's absolute error adds less than u, as it arises only for σ ≥ 2^13 columns. Then |r| < 0.347, with
-// an error below u. The series' remainder is below e^0.347·0.347^12/12!, 58u of its value, and Horner's rule
-// with rounded coefficients adds at most 23u·e^0.694 < 47u. The sum is below 2^11·u = kMargin/8.
-double Curve::Approximate(double distance) const {
-  const double t = distance * distance * scale_;
-  const auto whole = static_cast<int64_t>(2 * t + 1) / 2;
-  const double r = (static_cast<double>(whole) - t) * std::numbers::ln2;
-  double sum = kInverseFactorials[kDegree];
-  for (int i = kDegree - 1; i >= 0; --i) sum = sum * r + kInverseFactorials[i];
-  return sum * std::bit_cast<double>((1023 - whole) << 52);
-}
+double Curve::Approximate(double distance) const { return Rho<double, int64_t>(distance, scale_); }
 
 Ball Curve::Enclose(const Integer& x, long precision) const {
   Ball rho(x);

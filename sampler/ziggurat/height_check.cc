@@ -9,6 +9,26 @@ namespace {
 constexpr double kStep = 0x1p-53;
 double Least(uint64_t digit) { return static_cast<double>(digit >> 11) * kStep; }
 
+template <typename Real>
+std::optional<bool> SideOfChord(Real bottom, Real top, Real sigma, Real distance, Real least) {
+  // Lengths are below 2^26 columns, so a handful of roundings err by less than 2^-23.
+  constexpr double kMargin = 0x1p-20;
+  // Where the inner chord has the fraction's height. The outer one has it a column further out.
+  const Real chord = bottom - least * (bottom - top);
+  if (bottom + kMargin < sigma && distance + kMargin < chord) return true;
+  if (top + 1 - kMargin > sigma && distance - kMargin > chord + 1) return false;
+  return std::nullopt;
+}
+
+// The integers are exact in doubles and no term is negative, so each side adds at most three roundings.
+template <typename Real>
+std::optional<bool> SideOfCurve(Real bottom, Real height, Real peak, Real rho, Real least) {
+  const Real curve = peak * rho;
+  if (bottom + (least + kStep) * height < curve * (1 - Curve::kMargin)) return true;
+  if (bottom + least * height > curve * (1 + Curve::kMargin)) return false;
+  return std::nullopt;
+}
+
 }  // namespace
 
 HeightCheck::HeightCheck(const Partition& partition, bool straight_line, bool precompute_rho)
@@ -29,31 +49,19 @@ size_t HeightCheck::RhoTableBytes(const Width& width, int security) {
 // `top` and `top` + 1. Inside σ it is concave, so the chord through the two inner ends lies under it; outside
 // it is convex, so the chord through the outer ends lies above. The base row's bottom has no crossing.
 std::optional<bool> HeightCheck::ByChord(uint32_t row, double distance, uint64_t digit) const {
-  // Lengths are below 2^26 columns, so a handful of roundings err by less than 2^-23.
-  constexpr double kMargin = 0x1p-20;
   const std::vector<uint32_t>& columns = partition_.columns();
   if (row == 0 || columns[row + 1] <= 1) return std::nullopt;
   const double shift = partition_.layout().offset_bits > 0 ? 1 : 0.5;
   const double bottom = 0.5 * columns[row] - shift;
   const double top = 0.5 * columns[row + 1] - shift;
-  const double sigma = partition_.curve().sigma();
-  // Where the inner chord has the fraction's height. The outer one has it a column further out.
-  const double chord = bottom - Least(digit) * (bottom - top);
-  if (bottom + kMargin < sigma && distance + kMargin < chord) return true;
-  if (top + 1 - kMargin > sigma && distance - kMargin > chord + 1) return false;
-  return std::nullopt;
+  return SideOfChord(bottom, top, partition_.curve().sigma(), distance, Least(digit));
 }
 
-// The integers are exact in doubles and no term is negative, so each side adds at most three roundings.
 std::optional<bool> HeightCheck::ByDoubles(uint32_t row, double distance, uint64_t digit) const {
   const auto x = static_cast<size_t>(distance * column_size_);  // exact wherever there is a table
   const double rho = x < rho_.size() ? rho_[x] : partition_.curve().Approximate(distance);
-  const double curve = static_cast<double>(partition_.peak()) * rho;
-  const auto bottom = static_cast<double>(partition_.Bottom(row));
-  const auto height = static_cast<double>(partition_.Height(row));
-  if (bottom + (Least(digit) + kStep) * height < curve * (1 - Curve::kMargin)) return true;
-  if (bottom + Least(digit) * height > curve * (1 + Curve::kMargin)) return false;
-  return std::nullopt;
+  return SideOfCurve(static_cast<double>(partition_.Bottom(row)), static_cast<double>(partition_.Height(row)),
+                     static_cast<double>(partition_.peak()), rho, Least(digit));
 }
 
 std::optional<bool> HeightCheck::ByArb(uint32_t row, const Integer& x, const Integer& digits,

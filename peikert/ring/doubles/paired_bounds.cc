@@ -1,12 +1,13 @@
-// The error analysis of paired doubles. u = 2^-53, and q is the quantum.
+// The error analysis of paired doubles. u = 2^-53, and q is the quantum. proofs/ring/paired.py proves the
+// product and the loading, and checks these functions against them.
 //
-// Product. Take a = a_h + a_l and a constant w = w_h + w_l with |w_l| ≤ u|w_h| and |a_h·w_h| < 2^51·q. In
-// DoubleNumber::Times the running sums stay in the magic number's binade, so their differences are exact, and
-// each of the two partial products drops at most q/2. Each part of the low result is those two remainders
-// plus four cross terms; every partial sum is at most s = q + q/4 + |a_l·w_h|. Eight roundings (six of them
-// on smaller sums) cost 6us a part, 8.5us in modulus, and leaving out a_l·w_l costs u|a_l·w_h|. A twiddle's
-// own error, at most 2^-104, costs uq. So with ℓ = |a_l·w_h| + 2q, the low part is at most ℓ and the error
-// added is at most 10uℓ.
+// Product. Take a = a_h + a_l and a constant w = w_h + w_l with |w_l| ≤ u|w_h| and
+// |a_h·w_h| ≤ (2^50 + 2^25)·q. In DoubleNumber::Times the running sums stay in the magic number's binade, so
+// their differences are exact, and each of the two partial products drops at most q/2. Each part of the low
+// result is those two remainders plus four cross terms; every partial sum is at most s = q + q/4 + |a_l·w_h|.
+// Eight roundings (six of them on smaller sums) cost 6us a part, 8.5us in modulus, and leaving out a_l·w_l
+// costs u|a_l·w_h|. A twiddle's own error, at most 2^-104, costs uq. So with ℓ = |a_l·w_h| + 2q, the low part
+// is at most ℓ and the error added is at most 10uℓ.
 //
 // Sum. High parts add exactly, and rounding a sum of low parts costs u times its size.
 //
@@ -15,7 +16,7 @@
 //
 // Quantum. Each high part inside a transform is a sum of distinct inputs with weights of modulus 1, so it is
 // at most their 1-norm, plus rounding of 2q for each of at most 2^24 products. A quantum with 2^50·q above
-// that 1-norm keeps it below 2^51·q.
+// that 1-norm keeps it within the product's limit.
 #include <algorithm>
 #include <bit>
 #include <cmath>

@@ -1,4 +1,5 @@
-// The error analysis of plain doubles, with u = 2^-53.
+// The error analysis of plain doubles, with u = 2^-53. proofs/ring/plain.py proves the product, and checks
+// these functions against it.
 //
 // Product. It rounds a_re·w and then the result, which costs 2u|a·w|. A twiddle's own error costs u|a·w|
 // more.

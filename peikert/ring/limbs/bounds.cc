@@ -1,4 +1,5 @@
 // The error analysis of numbers in limbs. Sums and carries are exact, so only these steps round.
+// proofs/ring/limbs.py proves that, and checks these functions against it.
 //
 // Loading. Each part loses the bits below its ulp: under √2 ulp in modulus.
 //

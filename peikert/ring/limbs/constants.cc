@@ -54,11 +54,10 @@ long ExponentAbove(const Ball& ball) {
   return fmpz_get_si(MAG_EXPREF(arb_radref(ball)));
 }
 
-// Each part is off by 1/2 for rounding, 1/8 for its radius, and 1 that a saved last limb may differ by.
 LimbFactorBounds BoundsFromArb(const Layout& layout, Precision precision, const double* blocks,
                                long exponent) {
   return MeasureLimbFactor(layout, precision, blocks, exponent,
-                           std::ldexp(2.5L, static_cast<int>(exponent - precision.total_bits())));
+                           std::ldexp(kFactorError, static_cast<int>(exponent - precision.total_bits())));
 }
 
 }  // namespace
@@ -70,7 +69,7 @@ std::vector<double> LimbOctant(const Layout& layout, Precision precision) {
   LimbWriter writer(precision, 0);
   for (size_t m = 0; m < roots.size(); ++m) {
     for (const arb_srcptr part : {acb_realref(roots[m]), acb_imagref(roots[m])}) {
-      if (mag_cmp_2exp_si(arb_radref(part), -precision.total_bits() - 3) > 0)
+      if (mag_cmp_2exp_si(arb_radref(part), -precision.total_bits() - kRadiusBits) > 0)
         throw PrecisionExhausted("a root of unity is not accurate to its last limb");
     }
     writer.Write(roots[m], &octant[parts * m], 1);
@@ -83,8 +82,8 @@ FastFactor LimbFactor(const Layout& layout, Precision precision, const Slots& sl
   const long bits = precision.total_bits();
   Ball inverse_scale = scale;
   arb_mul_2exp_si(inverse_scale, inverse_scale, -std::countr_zero(layout.n()));
-  // In the radii of two balls: the exponent must cover each slot, and leave each radius below an eighth of
-  // the ulp.
+  // In the radii of two balls: the exponent must cover each slot, and leave each radius as small as
+  // kRadiusBits says.
   Ball reach;
   Ball one_slot;
   arb_mul(one_slot, size, inverse_scale, 64);
@@ -96,7 +95,7 @@ FastFactor LimbFactor(const Layout& layout, Precision precision, const Slots& sl
     mag_max(arb_radref(reach), arb_radref(reach), arb_radref(one_slot));
     mag_max(arb_radref(one_slot), arb_radref(acb_realref(scaled[slot])),
             arb_radref(acb_imagref(scaled[slot])));
-    mag_mul_2exp_si(arb_radref(one_slot), arb_radref(one_slot), bits + 3);
+    mag_mul_2exp_si(arb_radref(one_slot), arb_radref(one_slot), bits + kRadiusBits);
     mag_max(arb_radref(reach), arb_radref(reach), arb_radref(one_slot));
   }
   // A size that is a power of two gets one exponent, on whichever side of it Arb's bound falls.

@@ -8,6 +8,12 @@
 
 namespace offcenter::internal {
 
+// Arb's radius for each part of a constant is at most an ulp over 2^kRadiusBits.
+inline constexpr long kRadiusBits = 3;
+// In ulps. Each part is off by 1/2 for rounding, by its radius, and by 1 that a saved last limb may differ
+// by.
+inline constexpr long double kFactorError = 2.5L;
+
 // Layout::Arrange's octant, each root within 1/R^K.
 std::vector<double> LimbOctant(const Layout& layout, Precision precision);
 

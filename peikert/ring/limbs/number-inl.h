@@ -84,6 +84,21 @@ class LimbArithmetic {
     out[last] = Column<kConjugate, kShared, false>(x, w, last, carried, unused);
   }
 
+  // Limb s of that product, with what the column before has dropped.
+  template <bool kConjugate, bool kShared, bool kKeepsRest>
+  HWY_INLINE Limb Column(const Number& x, const double* w, size_t s, Limb carried, Limb& dropped) const {
+    const V magic = hn::Set(Tag(), kUnitMagic) * radix_;
+    Limb sum = {magic, magic};
+    for (size_t i = 0; i <= s; ++i) {
+      const Limb factor = LimbAt<kShared>(w, s - i);
+      Accumulate<false, kKeepsRest>(x[i].re, factor.re, sum.re, dropped.re);
+      Accumulate<false, kKeepsRest>(x[i].im, factor.re, sum.im, dropped.im);
+      Accumulate<!kConjugate, kKeepsRest>(x[i].im, factor.im, sum.re, dropped.re);
+      Accumulate<kConjugate, kKeepsRest>(x[i].re, factor.im, sum.im, dropped.im);
+    }
+    return {Fma(sum.re, inverse_radix_, carried.re), Fma(sum.im, inverse_radix_, carried.im)};
+  }
+
   // sum += x/2^(b·whole_limbs)·scale, for a power of two `scale` above 1/R and at most 1, and x as in memory.
   HWY_INLINE void AddShifted(const double* x, size_t whole_limbs, V scale, Number& sum) const {
     Limb moved = {hn::Zero(Tag()), hn::Zero(Tag())};
@@ -144,20 +159,6 @@ class LimbArithmetic {
     const V next = kSubtract ? Fnma(x, w, sum) : Fma(x, w, sum);
     if (kKeepsRest) dropped = dropped + (kSubtract ? Fnma(x, w, sum - next) : Fma(x, w, sum - next));
     sum = next;
-  }
-
-  template <bool kConjugate, bool kShared, bool kKeepsRest>
-  HWY_INLINE Limb Column(const Number& x, const double* w, size_t s, Limb carried, Limb& dropped) const {
-    const V magic = hn::Set(Tag(), kUnitMagic) * radix_;
-    Limb sum = {magic, magic};
-    for (size_t i = 0; i <= s; ++i) {
-      const Limb factor = LimbAt<kShared>(w, s - i);
-      Accumulate<false, kKeepsRest>(x[i].re, factor.re, sum.re, dropped.re);
-      Accumulate<false, kKeepsRest>(x[i].im, factor.re, sum.im, dropped.im);
-      Accumulate<!kConjugate, kKeepsRest>(x[i].im, factor.im, sum.re, dropped.re);
-      Accumulate<kConjugate, kKeepsRest>(x[i].re, factor.im, sum.im, dropped.im);
-    }
-    return {Fma(sum.re, inverse_radix_, carried.re), Fma(sum.im, inverse_radix_, carried.im)};
   }
 
   size_t limbs_;
