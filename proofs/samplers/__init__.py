@@ -1,0 +1,12 @@
+"""The exponentials, series and pairs of doubles by which the samplers decide a draw."""
+
+from proofs.claim import Proof
+from proofs.samplers import cdt, pairs, series, sums, ziggurat
+
+PROOFS: list[Proof] = [
+    *(cdt.tilt, cdt.lazy_sum, cdt.taylor),
+    *(ziggurat.curve, ziggurat.chord, ziggurat.height),
+    *(sums.exponential, sums.exponents, sums.cdf),
+    *(series.deviation, series.offset, series.decision),
+    *(pairs.fine_deviation, pairs.fine_offset, pairs.klein),
+]
