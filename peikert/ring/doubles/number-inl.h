@@ -61,20 +61,20 @@ struct DoubleNumber {
     const V im1 = Fma(re, w.im, magic);
     const V re2 = Fnma(im, w.im, re1);
     const V im2 = Fma(im, w.re, im1);
-    // The cross terms have chains of their own, as latency binds before throughput does.
-    const V re_cross = Fnma(im_low, w.im, Fma(re_low, w.re, Fnma(im, w.im_low, re * w.re_low)));
-    const V im_cross = Fma(im_low, w.re, Fma(re_low, w.im, Fma(im, w.re_low, re * w.im_low)));
-    return {re2 - magic, im2 - magic, (Fma(re, w.re, magic - re1) + re_cross) + Fnma(im, w.im, re1 - re2),
-            (Fma(re, w.im, magic - im1) + im_cross) + Fma(im, w.re, im1 - im2)};
+    // The cross terms join the first remainder.
+    const V re_cross = Fnma(im, w.im_low, Fma(re, w.re_low, Fma(re, w.re, magic - re1)));
+    const V im_cross = Fma(im, w.re_low, Fma(re, w.im_low, Fma(re, w.im, magic - im1)));
+    return {re2 - magic, im2 - magic,
+            Fnma(im_low, w.im, Fma(re_low, w.re, re_cross)) + Fnma(im, w.im, re1 - re2),
+            Fma(im_low, w.re, Fma(re_low, w.im, im_cross)) + Fma(im, w.re, im1 - im2)};
   }
-
-  HWY_INLINE DoubleNumber Conjugate() const { return {re, hn::Neg(im), re_low, hn::Neg(im_low)}; }
 
   // Forward, a and b become a ± b·w. The inverse makes them a + b, and a - b times the conjugate of w.
   template <bool kInverse>
   static HWY_INLINE void Butterfly(DoubleNumber& a, DoubleNumber& b, const DoubleNumber& w, V magic) {
+    static_assert(kIsPlain, "pairs have paired_butterflies-inl.h");
     const DoubleNumber term = kInverse ? b : b.Times(w, magic);
-    b = kInverse ? a.Minus(term).Times(w.Conjugate(), magic) : a.Minus(term);
+    b = kInverse ? a.Minus(term).Times({w.re, hn::Neg(w.im), w.re_low, w.im_low}, magic) : a.Minus(term);
     a = a.Plus(term);
   }
 
@@ -100,30 +100,6 @@ struct DoubleNumber {
     const V fine = remainder + unit_magic;
     return {coarse, fine, remainder - (fine - unit_magic)};
   }
-};
-
-// For Butterflies. The setting is the magic number of kernels.h.
-template <size_t L, size_t kLimbs>
-struct DoubleArithmetic {
-  using Number = DoubleNumber<L, kLimbs>;
-  using Setting = double;
-
-  HWY_INLINE explicit DoubleArithmetic(Setting setting) : magic(hn::Set(typename Number::Tag(), setting)) {}
-  static constexpr size_t parts() { return 2 * kLimbs; }
-
-  template <bool kInverse, bool kShared>
-  HWY_INLINE void Pass(double* HWY_RESTRICT first, size_t half, const double* twiddle) const {
-    const Number w = kShared ? Number::Broadcast(twiddle) : Number::Load(twiddle);
-    for (double* at = first; at < first + half; at += Number::kBlock) {
-      Number a = Number::Load(at);
-      Number b = Number::Load(at + half);
-      Number::template Butterfly<kInverse>(a, b, w, magic);
-      a.Store(at);
-      b.Store(at + half);
-    }
-  }
-
-  typename Number::V magic;
 };
 
 }  // namespace offcenter::internal::HWY_NAMESPACE

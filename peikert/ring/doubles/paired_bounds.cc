@@ -5,7 +5,7 @@
 // |a_h·w_h| ≤ (2^50 + 2^25)·q. In DoubleNumber::Times the running sums stay in the magic number's binade, so
 // their differences are exact, and each of the two partial products drops at most q/2. Each part of the low
 // result is those two remainders plus four cross terms; every partial sum is at most s = q + q/4 + |a_l·w_h|.
-// Eight roundings (six of them on smaller sums) cost 6us a part, 8.5us in modulus, and leaving out a_l·w_l
+// Seven roundings (four of them without a_l) cost under 6us a part, 8.5us in modulus, and leaving out a_l·w_l
 // costs u|a_l·w_h|. A twiddle's own error, at most 2^-104, costs uq. So with ℓ = |a_l·w_h| + 2q, the low part
 // is at most ℓ and the error added is at most 10uℓ.
 //

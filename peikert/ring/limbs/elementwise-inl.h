@@ -10,6 +10,7 @@
 
 #include "offcenter/peikert/ring/limbs/kernels.h"
 #include "offcenter/peikert/ring/limbs/number-inl.h"
+#include "offcenter/sampler/core/plain_loads-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE {
@@ -34,7 +35,7 @@ struct LimbConversion {
   static HWY_INLINE W WordAt(Words in, Offsets offsets, long index) {
     const long top = static_cast<long>(in.width) - 1;
     if (index < 0) return hn::Zero(WordTag());
-    const W word = hn::GatherIndex(WordTag(), in.data + std::min(index, top), offsets);
+    const W word = Gather(WordTag(), in.data + std::min(index, top), offsets);
     return index > top ? ShiftSigned(word, 63) : word;
   }
 
