@@ -79,6 +79,7 @@ offcenter_library(
     hdrs = [
         "lookup.h",
         "sketch.h",
+        "sketch-inl.h",
     ],
     deps = [
         ":estimates",

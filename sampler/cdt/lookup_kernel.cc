@@ -12,10 +12,10 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "offcenter/sampler/cdt/sketch-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::cdt::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 // Adding kSplit to a center leaves the nearest integer in the low bits of the sum, provided that the sum
 // keeps kSplit's sign and exponent, as it does for |c| < 2^51 - 1. Adding kScale to the rest leaves that in
@@ -128,11 +128,9 @@ size_t DecideBySketch(const Sketch& sketch, const Lookup::Batch& batch, size_t w
     const auto exponent = hn::BitCast(all_shorts, hn::ShiftRight<23>(hn::BitCast(ints, x)));
     const Ints segment =
         hn::BitCast(ints, hn::SaturatedSub(exponent, hn::BitCast(all_shorts, hn::Set(ints, kFirstExponent))));
-    auto sum = hn::TableLookupLanes(coefficients[Sketch::kDegree], hn::IndicesFromVec(floats, segment));
-    HWY_UNROLL(4)
-    for (size_t k = Sketch::kDegree; k > 0; --k)
-      sum =
-          hn::MulAdd(sum, x, hn::TableLookupLanes(coefficients[k - 1], hn::IndicesFromVec(floats, segment)));
+    const auto sum = EvaluateSketch(x, [&](size_t k) HWY_ATTR {
+      return hn::TableLookupLanes(coefficients[k], hn::IndicesFromVec(floats, segment));
+    });
     y = Truncate(hn::Xor(sum, hn::And(signed_x, hn::SignBit(floats))));
     room = hn::TableLookupLanes(rooms, hn::IndicesFromVec(ints, segment));
   };

@@ -51,8 +51,10 @@ Polynomial Interpolate(const Buckets& buckets, size_t first) {
 }
 
 // Let u = 2^-23, which bounds one rounding of a float in any mode, and S = Σ |c_k|·x^k. Horner's rule rounds
-// at most 8 times, fused or not, and is within 8.01u·S. Adding a fraction of at most 1 costs 1.01u·(S + 1).
-// What 10u·(S + 1) has to spare covers underflow, the doubles here, and rounding the radius to a float.
+// at most 8 times, fused or not, and is within 8.01u·S. What 10u·(S + 1) has to spare covers underflow, the
+// doubles here, and rounding the radius to a float. proofs/samplers/cdt.py counts the roundings.
+double Rounding(double size) { return 10 * 0x1p-23 * (size + 1); }
+
 double Radius(const Buckets& buckets, size_t first, const Polynomial& polynomial) {
   double distance = 0;
   for (size_t bucket = first; bucket < 2 * first; ++bucket) {
@@ -63,7 +65,7 @@ double Radius(const Buckets& buckets, size_t first, const Polynomial& polynomial
   }
   double size = 0;
   for (size_t k = kTerms; k-- > 0;) size = size * static_cast<double>(2 * first) + std::abs(polynomial[k]);
-  return distance + 10 * 0x1p-23 * (size + 1);
+  return distance + Rounding(size);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace offcenter::internal::cdt {
 
 // Bucket m of the lower half has x = m + 1/2, and lies in the segment j with 2^(j-1) ≤ x < 2^j. There
 // Q + 1/2 is within radius[j] of Σ coefficients[k][j]·x^k, by Horner's rule in floats, in any rounding mode.
-// The radius also covers adding a center's fraction to that. The upper half is the mirror image.
+// The upper half is the mirror image.
 struct Sketch {
   static constexpr size_t kSegments = 16;
   static constexpr size_t kDegree = 4;
