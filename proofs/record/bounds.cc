@@ -12,7 +12,7 @@ using Arguments = std::vector<double>;
 
 // Calls `row` with a count n and each way to make some of the arguments 0.
 void ForEachRow(size_t arguments, const std::function<void(size_t, const Arguments&)>& row) {
-  for (const size_t n : {2, 64}) {
+  for (const size_t n : {2, 4, 64}) {
     for (size_t chosen = 0; chosen < size_t{1} << arguments; ++chosen) {
       Arguments values(arguments);
       for (size_t i = 0; i < arguments; ++i) values[i] = static_cast<double>((chosen >> i & 1) * (i + 2));

@@ -3,6 +3,7 @@
 #include "offcenter/proofs/record/recorded.h"
 #include "offcenter/sampler/cdt/double_cdf.cc"
 #include "offcenter/sampler/cdt/options.h"
+#include "offcenter/sampler/cdt/sketch.cc"
 #include "offcenter/sampler/cdt/taylor_table.cc"
 #include "offcenter/sampler/dynamic/sum_step.cc"
 #include "offcenter/sampler/ziggurat/curve.cc"
@@ -96,6 +97,8 @@ void RecordSum() {
 void RecordEstimates() {
   RecordLazy();
   RecordTaylor();
+  for (const double size : {0.0, 1e9})
+    Row("sketch.rounding", {{"size", size}, {"error", internal::cdt::Rounding(size)}});
   RecordZiggurat();
   RecordSum();
 }

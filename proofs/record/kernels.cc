@@ -3,10 +3,9 @@
 
 // The target comes first.
 #include "offcenter/peikert/methods/klein/arithmetic.h"
-#include "offcenter/peikert/methods/klein/lanes-inl.h"
-#include "offcenter/peikert/ring/doubles/number-inl.h"
+#include "offcenter/peikert/ring/doubles/paired_butterflies-inl.h"
 #include "offcenter/peikert/ring/limbs/elementwise-inl.h"
-#include "offcenter/sampler/dynamic/fine_arithmetic-inl.h"
+#include "offcenter/sampler/cdt/sketch-inl.h"
 #include "offcenter/sampler/dynamic/narrow_arithmetic-inl.h"
 #include "offcenter/sampler/dynamic/series_arithmetic-inl.h"
 
@@ -39,7 +38,6 @@ Results Butterfly(const Arithmetic& arithmetic, In in) {
 template <size_t kLimbs>
 void RecordDoubles(const std::string& name) {
   using Number = ring::DoubleNumber<1, kLimbs>;
-  using Arithmetic = ring::DoubleArithmetic<1, kLimbs>;
   constexpr size_t kSize = Number::kBlock;
   Record(name + ".load", 5,
          [](In in) { return Stored(Number::Of(in[0], in[1], in[4]).PlusLow(in[2], in[3])); });
@@ -49,17 +47,42 @@ void RecordDoubles(const std::string& name) {
          [](In in) { return Stored(Number::Load(in).Minus(Number::Load(in + kSize))); });
   Record(name + ".times", 2 * kSize + 1,
          [](In in) { return Stored(Number::Load(in).Times(Number::Load(in + kSize), in[2 * kSize])); });
-  Record(name + ".forward", 3 * kSize + 1,
-         [](In in) { return Butterfly<false>(Arithmetic(in[3 * kSize]), in); });
-  Record(name + ".inverse", 3 * kSize + 1,
-         [](In in) { return Butterfly<true>(Arithmetic(in[3 * kSize]), in); });
   Record(name + ".split", 3, [](In in) {
     const auto pieces = Number::Split(in[0], in[1], in[2]);
     return Results{pieces.coarse, pieces.fine, pieces.rest};
   });
 }
 
-// Numbers of `count` limbs, in the radix of `precision`.
+// The inputs are the numbers, their twiddles from the first power on, and the magic number.
+template <bool kInverse>
+void RecordLevels(const std::string& direction) {
+  using Plain = ring::DoubleNumber<1, 1>;
+  using Paired = ring::PairedButterflies<1>;
+  const auto all_stored = [](const auto& numbers) {
+    Results parts;
+    for (const auto& number : numbers) std::ranges::copy(Stored(number), std::back_inserter(parts));
+    return parts;
+  };
+  Record("plain." + direction, 7, [&](In in) {
+    Plain x[] = {Plain::Load(in), Plain::Load(in + 2)};
+    Plain::Butterfly<kInverse>(x[0], x[1], Plain::Load(in + 4), in[6]);
+    return all_stored(x);
+  });
+  const auto at = [](In in, size_t i) { return Paired::Number::Load(in + 4 * i); };
+  Record("paired." + direction, 13, [&](In in) {
+    Paired::Number x[] = {at(in, 0), at(in, 1)};
+    Paired::OneLevel<kInverse>(x[0], x[1], at(in, 2), in[12]);
+    return all_stored(x);
+  });
+  Record("paired.two_levels." + direction, 29, [&](In in) {
+    Paired::Number x[] = {at(in, 0), at(in, 1), at(in, 2), at(in, 3)};
+    Paired::TwoLevels<kInverse>(
+        x, [&](size_t k) { return at(in, 3 + k); }, in[28]);
+    return all_stored(x);
+  });
+}
+
+// Numbers of kCount limbs, in the radix of `precision`.
 template <size_t kCount>
 class Limbs {
  public:
@@ -193,6 +216,15 @@ void RecordDynamic() {
                  {"rounder", dynamic::kRounder}});
 }
 
+// The inputs are x and the coefficients.
+void RecordSketch() {
+  namespace cdt = internal::cdt;
+  Row("sketch", {{"degree", cdt::Sketch::kDegree}});
+  Record("sketch", cdt::Sketch::kDegree + 2, [](In in) {
+    return Results{cdt::N_RECORDED::EvaluateSketch(Recorded(in[0]), [&](size_t k) { return in[1 + k]; })};
+  });
+}
+
 void RecordKlein() {
   using Pair = internal::klein::N_RECORDED::Real<Tag, true>;
   const auto record = [](const std::string& name, const std::function<Pair(Pair, Pair, Pair)>& operation) {
@@ -215,10 +247,13 @@ void RecordKlein() {
 void RecordKernels() {
   RecordDoubles<1>("plain");
   RecordDoubles<2>("paired");
+  RecordLevels<false>("forward");
+  RecordLevels<true>("inverse");
   Row("split", {{"unit_magic", ring::kUnitMagic}});
   RecordLimbs();
   RecordDynamic();
   RecordKlein();
+  RecordSketch();
 }
 
 }  // namespace offcenter::proofs

@@ -46,10 +46,20 @@ inline Recorded HalfToThe(Tag /*tag*/, Recorded rounded) {
 
 }  // namespace hwy::N_RECORDED
 
-// The kernels take the branches of a target that has a fused multiply-add.
+// Kernels take the branches of the scalar target, which has no shuffles.
 #undef HWY_NAMESPACE
 #define HWY_NAMESPACE N_RECORDED
+#undef HWY_TARGET
+#define HWY_TARGET HWY_SCALAR
+#include "offcenter/sampler/dynamic/lanes-inl.h"
+
+// But these take those of a target with a fused multiply-add.
 #undef HWY_TARGET
 #define HWY_TARGET HWY_AVX2
 #undef HWY_NATIVE_FMA
 #define HWY_NATIVE_FMA 1
+#include "offcenter/peikert/methods/klein/lanes-inl.h"
+#include "offcenter/peikert/ring/fused-inl.h"
+#include "offcenter/sampler/dynamic/fine_arithmetic-inl.h"
+#undef HWY_TARGET
+#define HWY_TARGET HWY_SCALAR

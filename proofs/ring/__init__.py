@@ -1,10 +1,11 @@
 """The transform of peikert/ring/."""
 
 from proofs.claim import Proof
-from proofs.ring import doubles, limbs, paired, plain
+from proofs.ring import butterflies, doubles, limbs, paired, plain
 
 PROOFS: list[Proof] = [
-    *(doubles.sums, doubles.butterflies, doubles.split),
+    *(doubles.sums, doubles.split),
+    *(butterflies.plain, butterflies.paired, butterflies.two_levels),
     *(plain.load, plain.product, plain.model),
     *(paired.load, paired.high_product, paired.product, paired.model),
     *(limbs.whole_product, limbs.column, limbs.carry, limbs.shift, limbs.passes, limbs.model),

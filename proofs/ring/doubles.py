@@ -1,4 +1,4 @@
-"""What plain and paired doubles share: rounding by a magic number, the split, and the shape of a butterfly."""
+"""What plain and paired doubles share: rounding by a magic number, the split, and sums."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -62,20 +62,6 @@ def split(code: Recording) -> Claims:
     for kind, pieces, taken in (("plain", plain, left), ("paired", paired, with_low)):
         fine, rest = substitute(pieces[1:], {taken: x})
         yield from takes_nearest(f"the fine step, {kind}", x, size, unit_magic, fine, rest)
-
-
-def butterflies(code: Recording) -> Claims:
-    """Each is made of the sums and the product that the other theorems are about."""
-    [magic] = variables("magic")
-    for kind, parts in (("plain", 2), ("paired", 4)):
-        a, b, w = (variables(" ".join(f"{name}{i}" for i in range(parts))) for name in "abw")
-        term = code.run(f"{kind}.times", *b, *w, magic)
-        forward = code.run(f"{kind}.plus", *a, *term) + code.run(f"{kind}.minus", *a, *term)
-        yield Check(f"{kind}, forward", code.run(f"{kind}.forward", *a, *b, *w, magic) == forward)
-        conjugate = [-part if i % 2 else part for i, part in enumerate(w)]
-        product = code.run(f"{kind}.times", *code.run(f"{kind}.minus", *a, *b), *conjugate, magic)
-        inverse = code.run(f"{kind}.plus", *a, *b) + product
-        yield Check(f"{kind}, inverse", code.run(f"{kind}.inverse", *a, *b, *w, magic) == inverse)
 
 
 def sums(code: Recording) -> Claims:

@@ -120,5 +120,17 @@ def model(code: Recording) -> Claims:
             high = root(2) * SLACK * (high + HIGH_DRIFT * each_product)
         return {"high": high, "low": low, "error": error}
 
+    def two_levels(row: Row, step: Fraction, high: Fraction, low: Fraction, error: Fraction) -> dict[str, Rational]:
+        """Three numbers in four go through a product, all go through two sums, and the norms double."""
+        if len(levels(row["n"])) % 2 != 0:
+            return {}
+        each_product = step * root(row["n"] * 3 / 4)
+        for _ in levels(row["n"])[::2]:
+            ell = (low + DRIFT * each_product) * SLACK
+            error, low = 2 * (error + (PRODUCT + 2 * U) * ell), 2 * ell
+            high = 2 * SLACK * (high + HIGH_DRIFT * each_product)
+        return {"high": high, "low": low, "error": error}
+
+    yield covers(code, "paired.levels", two_levels)
     yield covers(code, "paired.term", term)
     yield covers(code, "paired.levels", level)

@@ -4,7 +4,7 @@ from proofs.claim import Proof
 from proofs.samplers import cdt, pairs, series, sums, ziggurat
 
 PROOFS: list[Proof] = [
-    *(cdt.tilt, cdt.lazy_sum, cdt.taylor),
+    *(cdt.tilt, cdt.lazy_sum, cdt.taylor, cdt.sketch),
     *(ziggurat.curve, ziggurat.chord, ziggurat.height),
     *(sums.exponential, sums.exponents, sums.cdf),
     *(series.deviation, series.offset, series.decision),

@@ -8,7 +8,7 @@ from proofs.expression import Expr, ideal, rounded, substitute, total, variables
 from proofs.gappa import ANY, Theorem, near, within
 from proofs.polynomial import coefficients, expand, monomial, paths
 from proofs.recording import Recording
-from proofs.relative import SLACK, U_ANY, U, compound
+from proofs.relative import SLACK, U_ANY, U, compound, path_error
 
 # Of a double that is nearest to a tight ball.
 STORED = U * SLACK
@@ -94,3 +94,17 @@ def taylor(code: Recording) -> Claims:
     limit = code.constants("taylor")["position_error"] * SLACK
     direct, mirrored = code.run("taylor.position", t, centers)
     yield theorem.prove(near(direct, t * centers, limit), near(mirrored, (-1 - t) * centers, limit))
+
+
+def sketch(code: Recording) -> Claims:
+    """In floats. Each term is off by its own roundings, so the sum is off by the most of those times S."""
+    unit, constants = Fraction(1, 2**23), code.constants("sketch")
+    [x] = variables("x")
+    terms = variables(" ".join(f"c{k}" for k in range(int(constants["degree"]) + 1)))
+    [result] = code.run("sketch", x, *terms)
+    exact = total(c * x**k for k, c in enumerate(terms))
+    yield Check("it is the polynomial", expand(ideal(result)) == expand(exact))
+    error = max(path_error(path, unit) for path in paths(result)[0])
+    # The radius is below 1/2 when it is rounded to a float, and was worked out in doubles.
+    holds = all(row["error"] >= (error + unit / 2) * (row["size"] + 1) for row in code.rows("sketch.rounding"))
+    yield Check("Rounding covers it", holds)
