@@ -32,6 +32,10 @@ class LimbArithmetic {
   using V = hn::Vec<Tag>;
   using Setting = Precision;
   struct Limb {
+    // An implicit constructor would lack NEON's target attribute.
+    HWY_INLINE Limb() = default;
+    HWY_INLINE Limb(V real, V imaginary) : re(real), im(imaginary) {}
+
     V re, im;
   };
   static constexpr size_t kRoom = kLimbs == 0 ? Precision::kMaxLimbs : kLimbs;
