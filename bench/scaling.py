@@ -34,9 +34,9 @@ def run_once(words: Sequence[object]) -> Cost:
 
 
 def measure(*runs: Sequence[object]) -> list[Cost]:
-    """The fastest round of each run. They take turns, so that a busy spell does not fall on one alone."""
+    """The median round of each run. They take turns, so that a busy spell does not fall on one alone."""
     rounds = [[run_once(words) for words in runs] for _ in range(ROUNDS)]
-    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
+    return [sorted(costs, key=lambda cost: cost.seconds)[ROUNDS // 2] for costs in zip(*rounds, strict=True)]
 
 
 def by_count(command: str) -> None:
