@@ -30,4 +30,5 @@ def covers(code: Recording, table: str, required: Callable[..., Mapping[str, Rat
         for name, least in required(row, *arguments(row)).items()
         if row[name] < least * (1 - two_to(-50))
     }
-    return Check(f"the model {table} covers it{''.join(f', but not in `{name}`' for name in sorted(short))}", not short)
+    verdict = f"is too small in {', '.join(sorted(short))}" if short else "covers it"
+    return Check(f"the model {table} {verdict}", not short)
