@@ -109,7 +109,7 @@ def ntru_keys() -> Iterator[bytes]:
 
 
 def gadget_keys() -> Iterator[bytes]:
-    for n, q, base, rank in [(1, 5, 3, 2), (2, 16, 4, 1), (4, 17, 17, 1), (2, 2**62, 2**31, 1), (16, 97, 10, 1)]:
+    for n, q, base, rank in [(1, 5, 3, 2), (2, 16, 4, 1), (4, 17, 16, 1), (2, 2**62, 2**31, 1), (16, 97, 10, 1)]:
         for key in keygen("--gadget", "--n", str(n), "--q", str(q), "--base", str(base), "--rank", str(rank)):
             yield from in_json(key)
     yield b'{"q": 4, "base": 2, "A": [[1, 1, 2]], "R": [[0, 0]]}'
