@@ -22,7 +22,7 @@ catalogue::IntegerSampler ReadIntegerSampler(const Arguments& arguments,
   if (arguments.Has("--from")) return catalogue::IntegerSampler(ReadSavedSampler(arguments, kDomain));
   const Width width = RequireWidth(arguments);
   const catalogue::Entry& entry =
-      ReadEntry(arguments, "--algorithm", EntriesOver(kDomain), DefaultAlgorithm(width, center));
+      *ReadEntry(arguments, "--algorithm", EntriesOver(kDomain), DefaultAlgorithm(width, center));
   return {entry, width, ReadOptions(arguments, "--algorithm", entry)};
 }
 

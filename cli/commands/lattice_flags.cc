@@ -40,7 +40,7 @@ FlagGroup ReportFlags() {
 LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& default_sampler) {
   arguments.RequireAtMostOne({"--least-sigma", "--describe"});
   const catalogue::Entry& entry =
-      ReadEntry(arguments, "--sampler", EntriesOver(catalogue::Domain::kLattice), default_sampler);
+      *ReadEntry(arguments, "--sampler", EntriesOver(catalogue::Domain::kLattice), default_sampler);
   if (!entry.takes_covariance) {
     arguments.Forbid(
         {"--covariance"},

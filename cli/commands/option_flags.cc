@@ -32,10 +32,10 @@ EntryList EntriesOver(catalogue::Domain domain, bool Entry::*property) {
 
 std::string NamesOf(const EntryList& entries) { return catalogue::Alternatives(Names(entries)); }
 
-const Entry& ReadEntry(const Arguments& arguments, const std::string& flag, const EntryList& entries,
+const Entry* ReadEntry(const Arguments& arguments, const std::string& flag, const EntryList& entries,
                        std::string_view by_default) {
   const std::optional<size_t> choice = arguments.Choice(flag, Names(entries));
-  return choice ? *entries[*choice] : EntryNamed(by_default, entries.front()->domain);
+  return choice ? entries[*choice] : &EntryNamed(by_default, entries.front()->domain);
 }
 
 Flag FlagOf(const Option& option) {

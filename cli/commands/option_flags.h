@@ -18,7 +18,8 @@ EntryList EntriesOver(catalogue::Domain domain, bool catalogue::Entry::*property
 // "a, b or c".
 std::string NamesOf(const EntryList& entries);
 // The one that `flag` names.
-const catalogue::Entry& ReadEntry(const Arguments& arguments, const std::string& flag,
+// Never null. As a reference, GCC would take it to dangle.
+const catalogue::Entry* ReadEntry(const Arguments& arguments, const std::string& flag,
                                   const EntryList& entries, std::string_view by_default);
 
 Flag FlagOf(const catalogue::Option& option);

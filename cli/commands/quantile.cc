@@ -110,7 +110,7 @@ class Inverting : public Worker {
 EntryList Inverters() { return EntriesOver(catalogue::Domain::kIntegers, &catalogue::Entry::has_quantile); }
 
 void Run(const Arguments& arguments) {
-  const catalogue::Entry& entry = ReadEntry(arguments, "--algorithm", Inverters(), "dynamic");
+  const catalogue::Entry& entry = *ReadEntry(arguments, "--algorithm", Inverters(), "dynamic");
   const catalogue::Options options = ReadOptions(arguments, "--algorithm", entry);
   const ResultOptions result_options = ReadResultOptions(arguments);
   InputFile file(arguments.Text("FILE"));
