@@ -247,7 +247,7 @@ struct PairedButterflies {
     const size_t roots = std::countr_zero(blocks) % 2 == 0 ? 1 : 2;
     const size_t half = blocks / 2 * kBlock;
     if (roots == 2 && !kInverse) RootLevel<false>(data, half, twiddles.shared, hn::Set(Tag(), magic));
-    Subtrees<kInverse>(from, data, roots, blocks / roots, roots, twiddles, magic);
+    Subtrees<kInverse>(from, data, roots, roots == 2 ? blocks / 2 : blocks, roots, twiddles, magic);
     if (roots == 2 && kInverse) RootLevel<true>(data, half, twiddles.shared, hn::Set(Tag(), magic));
   }
 
