@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <new>
 #include <vector>
 
@@ -19,20 +18,10 @@ struct SecretAllocator {
   template <typename U>
   explicit SecretAllocator(const SecretAllocator<U>& /*other*/) {}
 
-  // The aligned form of new takes several times as long. The byte before the array says how far back the
-  // block starts.
-  T* allocate(size_t count) {
-    constexpr auto kLine = static_cast<size_t>(kAlignment);
-    if (count > (SIZE_MAX - kLine) / sizeof(T)) throw std::bad_array_new_length();
-    auto* block = static_cast<uint8_t*>(::operator new(count * sizeof(T) + kLine));
-    const size_t offset = kLine - reinterpret_cast<uintptr_t>(block) % kLine;
-    block[offset - 1] = static_cast<uint8_t>(offset);
-    return reinterpret_cast<T*>(block + offset);
-  }
+  T* allocate(size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
   void deallocate(T* data, size_t count) {
     internal::Wipe(data, count * sizeof(T));
-    auto* start = reinterpret_cast<uint8_t*>(data);
-    ::operator delete(start - start[-1]);
+    ::operator delete(data, kAlignment);
   }
   friend bool operator==(SecretAllocator, SecretAllocator) { return true; }
 };
