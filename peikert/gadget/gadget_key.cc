@@ -99,7 +99,7 @@ void internal::RequireGadgetShape(size_t degree, size_t rank, size_t top_columns
   }
   RequireDegree(degree);
   if (rank < 1 || rank > 512)
-    throw OutOfRange("the module rank must be from 1 to 256, got " + to_string(rank));
+    throw OutOfRange("the module rank must be from 1 to 512, got " + to_string(rank));
   const size_t top = std::max(top_columns, rank);
   if (top <= 512 && top * top * degree <= size_t{1} << 22 && top * top * top * degree <= size_t{1} << 27 &&
       top * rank * digits * degree <= size_t{1} << 26) {

@@ -41,17 +41,34 @@ GadgetPublicKey TakePublicKey(internal::GadgetKeyFields& fields) {
           fields.Has("singular_bound") ? std::optional(fields.Number("singular_bound")) : std::nullopt};
 }
 
+// Of the outermost object. It checks no syntax, so that the reader of the right kind of key names a fault.
+bool HasField(std::string_view text, std::string_view name) {
+  int64_t depth = 0;
+  std::string_view last_text;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '{' || c == '[') ++depth;
+    if (c == '}' || c == ']') --depth;
+    if (c == ':' && depth == 1 && last_text == name) return true;
+    if (c != '"') continue;
+    const size_t first = ++i;
+    while (i < text.size() && text[i] != '"') i += text[i] == '\\' ? 2 : 1;
+    last_text = text.substr(first, i - first);
+  }
+  return false;
+}
+
 }  // namespace
 
 // An NTRU key may have any other fields.
 bool IsGadgetKeyJson(std::string_view text) {
-  const auto has = [&](std::string_view name) { return text.find(name) != std::string_view::npos; };
+  const auto has = [&](std::string_view name) { return HasField(text, name); };
   const size_t start = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-  return start != std::string_view::npos && text[start] == '{' && (has("\"A\"") || has("\"R\"")) &&
-         !(has("\"f\"") && has("\"F\""));
+  return start != std::string_view::npos && text[start] == '{' && (has("A") || has("R")) &&
+         !(has("f") && has("F"));
 }
 
-bool HasGadgetTrapdoor(std::string_view text) { return text.find("\"R\"") != std::string_view::npos; }
+bool HasGadgetTrapdoor(std::string_view text) { return HasField(text, "R"); }
 
 GadgetKey GadgetKeyFromJson(std::string_view text) {
   internal::GadgetKeyFields fields(text);

@@ -11,6 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::optional<GadgetKey> secret = test::TryKey(data, size, GadgetKeyFromJson);
   const std::optional<GadgetPublicKey> key = test::TryKey(data, size, GadgetPublicKeyFromJson);
   if (secret) test::Require(key == secret->public_key());
+  const std::string_view given(reinterpret_cast<const char*>(data), size);
+  const bool looks_secret = IsGadgetKeyJson(given) && HasGadgetTrapdoor(given);
+  if (looks_secret) test::Require(given.find("\"R\"") != std::string_view::npos);
   if (!key) return 0;
   const std::string text = ToJson(*key);
   test::Require(IsGadgetKeyJson(text) && !HasGadgetTrapdoor(text));

@@ -187,6 +187,17 @@ TEST(GadgetKey, SurvivesItsJson) {
   EXPECT_TRUE(plain == GadgetKey(4, 2, PolyMatrix(1, 1, 1, Numbers{3}), plain.r()));
 }
 
+TEST(GadgetKey, IsKnownByItsOwnFieldsAlone) {
+  for (const char* extra : {R"("by": "R")", R"("by": {"R": 1, "f": 1, "F": 1})", R"("by": ["f", "F", "R"])",
+                            R"("by": "{\"\\")", R"("by\": \"R": 1)"}) {
+    const std::string start = '{' + std::string(extra) + R"(, "q": 4, "base": 2, )";
+    EXPECT_TRUE(IsGadgetKeyJson(start + R"("A" : [[1, 3, 0, 1]]})")) << extra;
+    EXPECT_FALSE(HasGadgetTrapdoor(start + R"("A": [[1, 3, 0, 1]]})")) << extra;
+    EXPECT_TRUE(HasGadgetTrapdoor(start + R"("R": [[1)")) << extra;
+    EXPECT_FALSE(IsGadgetKeyJson(start + R"("h": [1], "of": "A\)")) << extra;
+  }
+}
+
 TEST(GadgetKey, RefusesBadJsonByItsCause) {
   const auto refuses = [](const char* part, const std::string& fields) {
     ExpectRefusal<InvalidArgument>(
