@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "offcenter/c/boundary.h"
-#include "offcenter/catalogue/published_width.h"
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/peikert/ntru/preimage.h"

@@ -1,19 +1,9 @@
-load("//third_party:rules.bzl", "offcenter_binary", "offcenter_library")
-
-offcenter_library(
-    name = "hash_to_ring",
-    hdrs = ["hash_to_ring.h"],
-    deps = [
-        "//peikert/ntru:ntru_key",
-        "//sampler/core:rng",
-    ],
-)
+load("//third_party:rules.bzl", "offcenter_binary")
 
 [offcenter_binary(
     name = name,
     srcs = [name + ".cc"],
     deps = [
-        ":hash_to_ring",
         "//peikert/ntru:keygen",
         "//peikert/ntru:preimage",
     ],

@@ -3,12 +3,10 @@
 //
 // Identity-based encryption after Ducas, Lyubashevsky and Prest. An identity's key is a short preimage of its
 // hash. Usage: ibe [SEED]
-#include <array>
 #include <cstdio>
 #include <string>
 #include <vector>
 
-#include "offcenter/examples/hash_to_ring.h"
 #include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/peikert/ntru/preimage.h"
 
@@ -16,37 +14,19 @@ namespace {
 
 using namespace offcenter;
 
-constexpr size_t kDegree = 1024;
-// The noise in decryption has deviation σ·√(4N/3), and q/4 is 22 times that.
+constexpr size_t kDegree = 2048;
+// The noise in decryption has deviation σ·√(4N/3), and q/4 is 15 times that.
 constexpr int64_t kModulus = (1 << 26) - 5;
-// Above r·1.06·√q, so every generated key takes it.
-constexpr int kSigma = 20000;
 constexpr size_t kMessageBytes = kDegree / 8;
-
-// Both parts are secret, and both must outlive every restart: two keys for one identity would differ by a
-// short vector of the authority's lattice.
-struct MasterKey {
-  NtruKey basis;
-  Key seed;
-};
 
 struct Ciphertext {
   Polynomial u, v;
 };
 
-MasterKey SetUp(Rng& rng) {
-  std::array<uint8_t, 32> seed{};
-  rng.Fill(seed);
-  return {GenerateNtruKey(kDegree, kModulus, rng), Key(seed)};
-}
-
-// s₂, where s₁ + s₂·h = H(identity). An authority with many users would build the sampler once.
-Polynomial Extract(const MasterKey& master, const std::string& identity) {
-  const PreimageSampler sampler(master.basis, Width::Sigma(kSigma));
-  IntegerVector preimage;
-  sampler.SampleDerandomized(example::HashToRing(sampler.public_key(), "ibe example", identity), master.seed,
-                             preimage);
-  const std::vector<Integer> s = preimage.ToIntegers();
+// s₂, where s₁ + s₂·h = H(identity). The authority keeps nothing but its key, and builds the sampler anew here
+// to show that.
+Polynomial Extract(const NtruKey& master, const std::string& identity) {
+  const std::vector<Integer> s = PreimageSampler(master).Extract(identity).ToIntegers();
   return {s.begin() + kDegree, s.end()};
 }
 
@@ -60,7 +40,8 @@ Ciphertext Encrypt(const NtruPublicKey& key, const std::string& identity, const 
                    Rng& rng) {
   Polynomial r(kDegree);
   for (Integer& coefficient : r) coefficient = Noise(rng);
-  Ciphertext c{Multiply(r, key.h()), Multiply(r, example::HashToRing(key, "ibe example", identity))};
+  const std::vector<int64_t> target = key.Target(identity);
+  Ciphertext c{Multiply(r, key.h()), Multiply(r, Polynomial(target.begin(), target.end()))};
   for (size_t i = 0; i < kDegree; ++i) {
     const int bit = (message.at(i / 8) >> (i % 8)) & 1;
     c.u[i] = Residue(c.u[i] + Noise(rng));
@@ -89,14 +70,15 @@ bool Expect(const char* claim, bool holds) {
 
 int main(int argc, char** argv) try {
   Rng rng = argc > 1 ? Rng::FromHex(argv[1]) : Rng::FromSystem();
-  const MasterKey master = SetUp(rng);
+  const NtruKey master = GenerateNtruKey(kDegree, kModulus, rng);
 
   std::string message = "written before the key existed";
   message.resize(kMessageBytes, ' ');
-  const Ciphertext ciphertext = Encrypt(master.basis.PublicKey(), "sales@example.org", message, rng);
+  const Ciphertext ciphertext = Encrypt(master.PublicKey(), "sales@example.org", message, rng);
 
   const Polynomial key = Extract(master, "sales@example.org");
-  bool ok = Expect("the identity's key decrypts", Decrypt(key, ciphertext) == message);
+  bool ok = Expect("the key is of 120 bits or more, roughly", PreimageSampler(master).EstimateHardness().bits() >= 120);
+  ok &= Expect("the identity's key decrypts", Decrypt(key, ciphertext) == message);
   ok &= Expect("another's does not", Decrypt(Extract(master, "press@example.org"), ciphertext) != message);
   ok &= Expect("asking again gives the same key", Extract(master, "sales@example.org") == key);
   return ok ? 0 : 1;

@@ -2,7 +2,6 @@
 // that this one reaches.
 #pragma once
 
-#include "offcenter/catalogue/published_width.h"
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/check/gadget/gadget_check.h"
 #include "offcenter/check/integer_check.h"

@@ -59,7 +59,10 @@ offcenter_library(
     name = "smoothing",
     srcs = ["smoothing.cc"],
     hdrs = ["smoothing.h"],
-    deps = [":options"],
+    deps = [
+        ":options",
+        "//peikert/lattice",
+    ],
 )
 
 offcenter_library(

@@ -4,9 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "offcenter/sampler/core/parallel.h"
-#include "offcenter/sampler/core/rounding_mode.h"
-
 #include "offcenter/peikert/methods/constant_time/constant_time.h"
 #include "offcenter/peikert/methods/methods.h"
 #include "offcenter/peikert/methods/peikert/any_covariance.h"
@@ -14,6 +11,7 @@
 namespace offcenter {
 namespace {
 
+using internal::DrawKeys;
 using internal::DrawRequest;
 using internal::LatticeMethod;
 using internal::LatticeParameters;
@@ -64,21 +62,28 @@ LatticeOptions CheckForCovariance(const LatticeOptions& options) {
   return options;
 }
 
+// Builds the method, and adds the remedy to the refusal of a narrow width. Every least width is a constant
+// times r, or times η where there is no r. The margin covers its rounding to six digits.
+template <typename Build>
+auto BuildOrAdvise(const MethodKind& kind, const Basis& basis, const LatticeOptions& given, const Build& build) {
+  try {
+    return build();
+  } catch (const internal::NarrowWidth& narrow) {
+    const auto factor = [&](const Rational& epsilon) {
+      const size_t count = basis.coordinate_count();
+      if (!kind.has_rounding()) return internal::SmoothingParameter(count, epsilon, 64).Upper().ToDouble();
+      return internal::RoundingWidth(count, {.r = given.r, .smoothing = epsilon}).ApproximateSigma();
+    };
+    const Rational epsilon = internal::SmoothingOf(given);
+    const double greatest = factor(epsilon) / (narrow.shortfall * 1.00003);
+    const auto passes = [&](const Rational& other) { return factor(other) <= greatest; };
+    throw OutOfRange(narrow.what() + internal::SmoothingRemedy(epsilon, passes));
+  }
+}
+
 IntegerVector* At(std::span<IntegerVector> out, size_t index) { return out.empty() ? nullptr : &out[index]; }
 
 }  // namespace
-
-struct Perturbation::State {
-  Digest parameters;
-  uint64_t fork_count;
-  Key key;
-  std::unique_ptr<internal::DrawnAhead> ahead;
-};
-
-Perturbation::Perturbation(std::unique_ptr<State> state) : state_(std::move(state)) {}
-Perturbation::Perturbation(Perturbation&&) noexcept = default;
-Perturbation& Perturbation::operator=(Perturbation&&) noexcept = default;
-Perturbation::~Perturbation() = default;
 
 class LatticeSampler::Impl {
  public:
@@ -88,8 +93,10 @@ class LatticeSampler::Impl {
         kind(internal::KindOf(algorithm)),
         parameters{basis, CheckWidth(width), CheckOptions(kind, basis, options)},
         digest(HashParameters(kind, parameters)),
-        method(options.constant_time ? internal::BuildConstantTime(algorithm, parameters)
-                                     : kind.Build(parameters, saved)) {
+        method(BuildOrAdvise(kind, basis, options, [&] {
+          return options.constant_time ? internal::BuildConstantTime(algorithm, parameters)
+                                       : kind.Build(parameters, saved);
+        })) {
     if (const Cdt* rounding = method->rounding()) parameters.options.tables = rounding->options();
   }
 
@@ -99,18 +106,16 @@ class LatticeSampler::Impl {
         kind(internal::KindOf(algorithm)),
         parameters{basis, CheckWidth(given.widest()), CheckOptions(kind, basis, CheckForCovariance(options))},
         digest(HashParameters(kind, parameters, &given)),
-        method(internal::BuildWithCovariance(basis, given, parameters.options, saved)),
+        method(BuildOrAdvise(kind, basis, options, [&] { return internal::BuildWithCovariance(basis, given, parameters.options, saved); })),
         covariance(given),
         stretch(basis.rank() == basis.columns() ? 1 : internal::ProjectionStretch(given)) {
     parameters.options.tables = method->rounding()->options();
   }
 
-  // The same randomness must never serve two centers under one basis, so both go into the key.
-  Key VectorKey(const Key& key, std::string_view purpose, const Center& center, uint64_t index) const {
-    std::array<uint8_t, 64> context;
-    std::copy(digest.begin(), digest.end(), context.begin());
-    std::ranges::copy(method->DigestOf(center), context.begin() + 32);
-    return key.Derive(purpose, context, index);
+  Key VectorKey(const DrawKeys& keys, const Digest& center, size_t i) const {
+    std::array<uint8_t, 64> request;
+    std::ranges::copy(center, std::ranges::copy(digest, request.begin()).out);
+    return keys.For(request, i);
   }
 
   // The number of draws that these arguments ask for.
@@ -136,26 +141,32 @@ class LatticeSampler::Impl {
                           to_string(centers.size()));
   }
 
-  // `key_of(center, i)` gives the key of draw i.
+  // `key_of(center, i)` gives the key of draw i, or of its second half after a `perturbation`.
   template <typename KeyOf>
-  void DrawAll(std::span<const Center> centers, LatticeDraws out, size_t count, int threads,
-               const KeyOf& key_of) const {
-    const size_t batch = method->batch_size();
-    const auto draw_batch = [&](size_t number) {
-      const internal::NearestRounding nearest;
+  void DrawAll(std::span<const Center> centers, LatticeDraws out, int threads, const KeyOf& key_of,
+               const internal::PerturbationState* perturbation = nullptr) const {
+    const size_t count = std::max(out.vectors.size(), out.coordinates.size());
+    internal::DrawInBatches(count, method->batch_size(), threads, [&](size_t first, size_t size) {
       std::array<std::optional<Key>, LatticeMethod::kMaxBatch> keys;
       std::array<DrawRequest, LatticeMethod::kMaxBatch> requests;
-      size_t size = 0;
-      for (size_t i = number * batch; i < count && size < batch; ++i, ++size) {
+      for (size_t j = 0, i = first; j < size; ++j, ++i) {
         const Center& center = centers[centers.size() == 1 ? 0 : i];
-        const Key* key = &keys[size].emplace(key_of(center, i));
-        requests[size] = {&center, key, key, nullptr, At(out.vectors, i), At(out.coordinates, i)};
+        const Key* key = &keys[j].emplace(key_of(center, i));
+        requests[j] = {&center, key, key, nullptr, At(out.vectors, i), At(out.coordinates, i)};
+      }
+      if (perturbation != nullptr) {
+        requests[0].perturbation_key = &perturbation->key;
+        requests[0].ahead = perturbation->ahead.get();
       }
       method->Draw({requests.data(), size});
+    });
+  }
+
+  void Draw(std::span<const Center> centers, const DrawKeys& keys, LatticeDraws out, int threads) const {
+    const auto key_of = [&](const Center& center, size_t i) {
+      return VectorKey(keys, method->DigestOf(center), i);
     };
-    const size_t batches = (count + batch - 1) / batch;
-    if (batches == 1) return draw_batch(0);
-    internal::ParallelFor(batches, threads, std::cref(draw_batch));
+    DrawAll(centers, out, threads, key_of, keys.perturbation());
   }
 
   LatticeAlgorithm algorithm;
@@ -222,12 +233,12 @@ void LatticeSampler::Sample(const Center& center, Rng& rng, std::span<IntegerVec
 
 void LatticeSampler::SampleEach(std::span<const Center> centers, Rng& rng, LatticeDraws out,
                                 int threads) const {
-  const size_t count = impl_->CountDraws(centers, out, threads);
-  const Key& key = rng.key();
-  const uint64_t first = rng.TakeVectors(count);
-  impl_->DrawAll(centers, out, count, threads, [&](const Center& center, size_t i) {
-    return impl_->VectorKey(key, "vector", center, first + i);
-  });
+  impl_->Draw(centers, DrawKeys::Fresh(rng, impl_->CountDraws(centers, out, threads)), out, threads);
+}
+
+void LatticeSampler::Draw(std::span<const Center> centers, const DrawKeys& keys, LatticeDraws out) const {
+  impl_->CountDraws(centers, out, 1);
+  impl_->Draw(centers, keys, out, 1);
 }
 
 void LatticeSampler::SampleDerandomized(const Center& center, const Key& key, IntegerVector& out) const {
@@ -236,17 +247,44 @@ void LatticeSampler::SampleDerandomized(const Center& center, const Key& key, In
 
 void LatticeSampler::SampleEachDerandomized(std::span<const Center> centers, const Key& key, LatticeDraws out,
                                             int threads) const {
-  impl_->DrawAll(
-      centers, out, impl_->CountDraws(centers, out, threads), threads,
-      [&](const Center& center, size_t) { return impl_->VectorKey(key, "derandomized", center, 0); });
+  impl_->CountDraws(centers, out, threads);
+  if (std::ranges::any_of(centers, &Center::is_coset)) {
+    throw InvalidArgument(
+        "this call gives a coset one answer for each representative, and two reveal a short vector. For a new "
+        "seed, call SampleCosetDerandomized (sample_coset_derandomized in Python, "
+        "offcenter_lattice_coset_derandomized in C). If this seed has answered cosets already, keep those "
+        "answers: draw around the center -c with this call, and add c");
+  }
+  impl_->Draw(centers, DrawKeys::Derandomized(key), out, threads);
+}
+
+void LatticeSampler::SampleCosetDerandomized(const Center& coset, const Key& key, IntegerVector& out) const {
+  SampleEachCosetDerandomized({&coset, 1}, key, {{&out, 1}});
+}
+
+// Every method rounds by inversion, so under fixed randomness a shift of the center by a lattice vector shifts
+// the draw by as much. A coset's draw under a key that ignores the center is thus the same for all its
+// representatives. That draw is never shown, and stands for the coset in the key of the answer.
+void LatticeSampler::SampleEachCosetDerandomized(std::span<const Center> cosets, const Key& key,
+                                                 LatticeDraws out, int threads) const {
+  const size_t count = impl_->CountDraws(cosets, out, threads);
+  if (!std::ranges::all_of(cosets, &Center::is_coset))
+    throw InvalidArgument("this call takes cosets, and not centers");
+  std::vector<IntegerVector> room(out.vectors.empty() ? count : 0);
+  const std::span<IntegerVector> reduced = out.vectors.empty() ? room : out.vectors;
+  const Key reducing = key.Derive("coset representative", impl_->digest, 0);
+  impl_->DrawAll(cosets, {reduced}, threads, [&](const Center&, size_t) { return reducing; });
+  impl_->DrawAll(cosets, out, threads, [&](const Center&, size_t i) {
+    reduced[i].Narrow();
+    const std::span<const uint64_t> words = reduced[i].data();
+    internal::Hasher hasher;
+    hasher.Text("coset").Bytes({reinterpret_cast<const uint8_t*>(words.data()), words.size_bytes()});
+    return impl_->VectorKey(DrawKeys::Derandomized(key), hasher.Finish(), 0);
+  });
 }
 
 Perturbation LatticeSampler::Perturb(Rng& rng) const {
-  const Key& source_key = rng.key();
-  const Key key = source_key.Derive("perturbation", impl_->digest, rng.TakePerturbation());
-  const internal::NearestRounding nearest;
-  return Perturbation(std::make_unique<Perturbation::State>(
-      Perturbation::State{impl_->digest, internal::WatchForks(), key, impl_->method->DrawAhead(key)}));
+  return internal::Perturb(rng, impl_->digest, [&](const Key& key) { return impl_->method->DrawAhead(key); });
 }
 
 void LatticeSampler::Sample(const Center& center, Perturbation perturbation, IntegerVector& out) const {
@@ -254,19 +292,10 @@ void LatticeSampler::Sample(const Center& center, Perturbation perturbation, Int
 }
 
 void LatticeSampler::Complete(const Center& center, Perturbation perturbation, LatticeDraws out) const {
-  const std::unique_ptr<Perturbation::State> state = std::move(perturbation.state_);
-  if (!state) throw InvalidArgument("this perturbation was already used; draw a new one for each center");
-  if (state->parameters != impl_->digest)
-    throw InvalidArgument("this perturbation belongs to another sampler");
-  if (state->fork_count != internal::fork_count) {
-    throw InvalidArgument("this perturbation was drawn before a fork, and only the parent may use it");
-  }
+  const Perturbation used = std::move(perturbation);
+  const DrawKeys keys = DrawKeys::Completing(used, impl_->digest);
   if (impl_->CountDraws({&center, 1}, out, 1) != 1) throw InvalidArgument("a perturbation serves one draw");
-  const Key rounding_key = impl_->VectorKey(state->key, "rounding", center, 0);
-  const DrawRequest request = {
-      &center, &state->key, &rounding_key, state->ahead.get(), At(out.vectors, 0), At(out.coordinates, 0)};
-  const internal::NearestRounding nearest;
-  impl_->method->Draw({&request, 1});
+  impl_->Draw({&center, 1}, keys, out, 1);
 }
 
 // A coordinate of v - c is subgaussian with parameter σ, up to a factor of ((1 + ε)/(1 - ε))³ < 2 in
@@ -304,8 +333,8 @@ const LatticeOptions& LatticeSampler::options() const { return impl_->parameters
 int LatticeSampler::security() const { return options().security; }
 const Width& LatticeSampler::r() const { return options().r ? *options().r : rounding().width(); }
 Rational LatticeSampler::least_sigma() const { return LeastSigma(algorithm(), basis(), options()); }
-double LatticeSampler::distance_log2() const { return impl_->method->guarantee().distance_log2; }
-double LatticeSampler::ratio_log2() const { return impl_->method->guarantee().ratio_log2; }
+const Digest& LatticeSampler::digest() const { return impl_->digest; }
+Guarantee LatticeSampler::guarantee() const { return impl_->method->guarantee(); }
 double LatticeSampler::fallback_log2() const { return impl_->method->fallback_log2(); }
 int LatticeSampler::perturbation_log2() const { return impl_->method->perturbation_log2(); }
 size_t LatticeSampler::table_bytes() const { return impl_->method->statistics().table_bytes; }

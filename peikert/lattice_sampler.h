@@ -10,6 +10,8 @@
 #include "offcenter/peikert/basis.h"
 #include "offcenter/peikert/center.h"
 #include "offcenter/peikert/covariance/covariance.h"
+#include "offcenter/peikert/lattice/guarantee.h"
+#include "offcenter/peikert/lattice/perturbation.h"
 #include "offcenter/peikert/lattice_options.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
@@ -26,22 +28,6 @@ class Tables;
 struct LatticeDraws {
   std::span<IntegerVector> vectors = {};
   std::span<IntegerVector> coordinates = {};
-};
-
-// The half of a draw that needs no center. One draw uses it up, since two centers under one perturbation
-// reveal the basis; for the same reason a forked child cannot use its parent's.
-class Perturbation {
- public:
-  Perturbation(Perturbation&&) noexcept;
-  Perturbation& operator=(Perturbation&&) noexcept;
-  ~Perturbation();
-
- private:
-  friend class LatticeSampler;
-  struct State;
-  explicit Perturbation(std::unique_ptr<State> state);
-
-  std::unique_ptr<State> state_;
 };
 
 // Immutable, cheap to copy, and safe to share between threads.
@@ -74,14 +60,17 @@ class LatticeSampler {
   // The same with a center for each draw, or one for all.
   void SampleEach(std::span<const Center> centers, Rng& rng, LatticeDraws out, int threads = 1) const;
 
-  // One key and one center always give one vector, and other centers give independent ones. So a coset has
-  // one answer for each representative: reduce it to a canonical one first, or two answers reveal a short
-  // vector.
+  // One key and one center always give one vector, and other centers give independent ones. They throw
+  // InvalidArgument for a coset, which would have an answer for each of its representatives.
   void SampleDerandomized(const Center& center, const Key& key, IntegerVector& out) const;
   void SampleEachDerandomized(std::span<const Center> centers, const Key& key, LatticeDraws out,
                               int threads = 1) const;
+  // The one vector of a coset under this key, whichever representative is given. It costs two draws.
+  void SampleCosetDerandomized(const Center& coset, const Key& key, IntegerVector& out) const;
+  void SampleEachCosetDerandomized(std::span<const Center> cosets, const Key& key, LatticeDraws out,
+                                   int threads = 1) const;
 
-  // A draw in two halves. Never replay a seed's perturbations with other centers, and never store one.
+  // A draw in two halves, which no seed replays.
   Perturbation Perturb(Rng& rng) const;
   void Sample(const Center& center, Perturbation perturbation, IntegerVector& out) const;
   void Complete(const Center& center, Perturbation perturbation, LatticeDraws out) const;
@@ -103,11 +92,10 @@ class LatticeSampler {
   const Cdt& rounding() const;
   // Computed on each call.
   Rational least_sigma() const;
-  // log₂ of the bound on one vector's statistical distance; at most -λ at the default smoothing.
-  double distance_log2() const;
-  // log₂ δ: with ideal integer draws, which are within 2^-(λ+2) of ours in all, each vector's probability is
-  // within a factor 1 ± δ of the true one. A Rényi argument starts here.
-  double ratio_log2() const;
+  // The distance is at most 2^-λ at the default smoothing.
+  Guarantee guarantee() const;
+  double distance_log2() const { return guarantee().distance_log2; }
+  double ratio_log2() const { return guarantee().ratio_log2; }
   // log₂ of the bound on the chance that a vector takes variable time: at most -40 in constant time, whatever
   // the basis and the center, and otherwise 0.
   double fallback_log2() const;
@@ -128,6 +116,10 @@ class LatticeSampler {
   LatticeSampler(const internal::Tables& saved, const Basis& basis, const Covariance& covariance,
                  const LatticeOptions& options);
   void SaveTables(internal::Tables& tables) const;
+
+  // For the samplers that are built on this one. The digest is of all that its draws depend on.
+  const Digest& digest() const;
+  void Draw(std::span<const Center> centers, const internal::DrawKeys& keys, LatticeDraws out) const;
 
  private:
   class Impl;

@@ -1,6 +1,7 @@
 #include "offcenter/peikert/smoothing.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace offcenter::internal {
 namespace {
@@ -76,8 +77,17 @@ Rational LeastSigmaAbove(const std::function<std::optional<Ball>(long)>& limit) 
 
 void RequireLeastSigma(const Width& width, const Rational& least) {
   if (width.CompareSigma(least) >= 0) return;
-  throw OutOfRange(width.Describe() + " is too small for this basis: the least sigma is " +
-                   least.ToDecimal());
+  const double sigma_per_unit = width.is_s() ? 1 / std::sqrt(2 * std::numbers::pi) : 1;
+  throw NarrowWidth(width.Describe() + " is too small for this basis: the least sigma is " + least.ToDecimal(),
+                    Rational(least.mpq() / width.value().mpq()).ToDouble() / sigma_per_unit);
+}
+
+std::string SmoothingRemedy(const Rational& epsilon, const std::function<bool(const Rational&)>& passes) {
+  int exponent = 3;
+  while (HalfToThe(exponent + 1).mpq() > epsilon.mpq() && passes(HalfToThe(exponent + 1))) ++exponent;
+  if (exponent == 3) return "";
+  return "; it would pass at smoothing = 2^-" + std::to_string(exponent) +
+         ", where a vector's law is only about that close to the Gaussian";
 }
 
 // The factors span a ratio of at most K = ((1 + ε)/(1 - ε))^sums, and both laws add up to 1. So each
@@ -86,7 +96,7 @@ void RequireLeastSigma(const Width& width, const Rational& least) {
 Guarantee GuaranteeOf(const Rational& epsilon, int sums, double draws_log2) {
   const double log_ratio = 2 * sums * std::atanh(epsilon.ToDouble());
   return {std::log2((std::exp2(draws_log2) - std::expm1(-log_ratio)) * 1.0001),
-          std::log2(std::expm1(log_ratio) * 1.0001)};
+          std::log2(std::expm1(log_ratio) * 1.0001), draws_log2};
 }
 
 }  // namespace offcenter::internal

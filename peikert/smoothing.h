@@ -3,7 +3,9 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 
+#include "offcenter/peikert/lattice/guarantee.h"
 #include "offcenter/peikert/lattice_options.h"
 
 #include "offcenter/sampler/core/ball.h"
@@ -23,14 +25,18 @@ Width RoundingWidth(size_t dimension, const LatticeOptions& options);
 // number at a given precision, or gives up.
 Rational LeastSigmaAbove(const std::function<std::optional<Ball>(long precision)>& limit);
 
-// Throws OutOfRange, naming `least`, if the width is below it.
+// A width that is `shortfall` times too narrow.
+struct NarrowWidth : OutOfRange {
+  NarrowWidth(const std::string& message, double factor) : OutOfRange(message), shortfall(factor) {}
+
+  double shortfall;
+};
+
+// Throws NarrowWidth, naming `least`, if the width is below it.
 void RequireLeastSigma(const Width& width, const Rational& least);
 
-// What a lattice sampler promises of one vector. LatticeSampler's accessors say what each means.
-struct Guarantee {
-  double distance_log2;
-  double ratio_log2;
-};
+// The end of such a refusal. It names the least power of two above `epsilon` that `passes`, if there is one.
+std::string SmoothingRemedy(const Rational& epsilon, const std::function<bool(const Rational&)>& passes);
 
 // For a law that is the true one, times a constant, times `sums` factors that each lie between 1 - ε and 1 +
 // ε or between their inverses. The integer draws add a distance of 2^draws_log2.

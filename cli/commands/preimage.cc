@@ -1,6 +1,5 @@
 #include "offcenter/peikert/ntru/preimage.h"
 
-#include "offcenter/catalogue/published_width.h"
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/gadget_commands.h"

@@ -13,7 +13,7 @@ import numpy as np
 import offcenter as oc
 from numpy.typing import NDArray
 
-N = 512
+N = 2048
 # A prime that is 5 mod 8. Then x^N+1 has two factors, and each nonzero polynomial of degree below N/2 is invertible.
 Q = 2**40 - 195
 ERROR_SIGMA = 3.2
@@ -61,12 +61,11 @@ def main() -> int:
     master = oc.GadgetKey.generate(N, Q, base=4, rng=rng)
     public = master.public_key()
     authority = Authority(public, public.ring.uniform(rng=rng))
-    sampler = oc.GadgetPreimageSampler(master, sigma=public.published_sigma())
-    seed = rng.bytes(32)  # as secret as the master key
+    sampler = oc.GadgetPreimageSampler(master)
 
     def extract(identity: str) -> Array:
         """Two different keys for one identity would reveal a short vector of its lattice."""
-        return sampler.sample_derandomized(authority.target, tag=authority.tag(identity), seed=seed)
+        return sampler.sample_derandomized(authority.target, tag=authority.tag(identity))
 
     alice, bob = extract("alice@example.org"), extract("bob@example.org")
     message = np.unpackbits(np.frombuffer(b"meet at noon".ljust(N // 8), np.uint8)).astype(np.int64)
@@ -75,6 +74,7 @@ def main() -> int:
     is_valid = public.verify(authority.target, alice, tag=authority.tag("alice@example.org"), max_norm=max_norm)
 
     results = [
+        expect("the master key is of 120 bits or more, roughly", sampler.estimate_hardness().bits >= 120),
         expect("the key is short, and fits its identity", is_valid),
         expect("asking again gives the same key", np.array_equal(alice, extract("alice@example.org"))),
         expect("its owner decrypts", np.array_equal(authority.decrypt(alice, ciphertext), message)),

@@ -30,16 +30,16 @@ Width PublishedWidth(const GadgetPublicKey& key) {
 bool Verify(const GadgetPublicKey& key, const std::string& message, const Signature& signature) {
   const double max_norm = 1.1 * PublishedWidth(key).ApproximateSigma() * std::sqrt(key.preimage_size());
   return signature.salt.size() == kSaltBytes &&
-         key.Verify(key.ring().Hash("gpv example", signature.salt + message), signature.x, max_norm);
+         key.Verify(key.Target(signature.salt + message), signature.x, max_norm);
 }
 
-Signature Sign(const GadgetPreimageSampler& signer, GadgetPerturbation prepared, const std::string& message,
+Signature Sign(const GadgetPreimageSampler& signer, Perturbation prepared, const std::string& message,
                Rng& rng) {
   // Without the salt, two signatures of one message would differ by a short vector of the key's lattice.
   Signature signature = {std::string(kSaltBytes, '\0'), {}};
   for (char& byte : signature.salt) byte = static_cast<char>(rng());
   const std::vector<int64_t> target =
-      signer.public_key().ring().Hash("gpv example", signature.salt + message);
+      signer.Target(signature.salt + message);
   signer.Complete(target, std::move(prepared), signature.x);
   return signature;
 }
@@ -53,20 +53,21 @@ bool Expect(const char* claim, bool holds) {
 
 int main(int argc, char** argv) try {
   Rng rng = argc > 1 ? Rng::FromHex(argv[1]) : Rng::FromSystem();
-  const GadgetKey secret = GenerateGadgetKey({.degree = 1024, .q = int64_t{1} << 30, .base = 8}, rng);
+  const GadgetKey secret = GenerateGadgetKey({}, rng);
   const GadgetPublicKey& key = secret.public_key();
-  const GadgetPreimageSampler signer(secret, PublishedWidth(key));
+  const GadgetPreimageSampler signer(secret);
 
-  GadgetPerturbation prepared = signer.Perturb(rng);
+  Perturbation prepared = signer.Perturb(rng);
   const Signature signature = Sign(signer, std::move(prepared), "pay 10", rng);
 
   // A starts with the identity, so anyone can find the preimage (u, 0). Only its length gives it away.
-  std::vector<int64_t> trivial = key.ring().Hash("gpv example", signature.salt + "pay 99");
+  std::vector<int64_t> trivial = key.Target(signature.salt + "pay 99");
   trivial.resize(key.preimage_size());
   Signature forgery = {signature.salt, {}};
   forgery.x.Assign(trivial);
 
-  bool ok = Expect("the signature verifies", Verify(key, "pay 10", signature));
+  bool ok = Expect("the key is of 120 bits or more, roughly", signer.EstimateHardness().bits() >= 120);
+  ok &= Expect("the signature verifies", Verify(key, "pay 10", signature));
   ok &= Expect("it fails for another message", !Verify(key, "pay 99", signature));
   ok &= Expect("a long preimage fails", !Verify(key, "pay 99", forgery));
   return ok ? 0 : 1;

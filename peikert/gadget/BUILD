@@ -17,17 +17,16 @@ offcenter_library(
     srcs = [
         "gadget_key.cc",
         "trapdoor_gram.cc",
-        "variant.cc",
     ],
     hdrs = [
         "gadget_key.h",
         "trapdoor_gram.h",
-        "variant.h",
     ],
     deps = [
         "//peikert:slot_matrix",
         "//peikert/gadget/coset:gadget",
         "//peikert/gadget/ring",
+        "//peikert/trapdoor",
         "//sampler/core:integer_vector",
     ],
 )

@@ -8,6 +8,8 @@
 
 #include "offcenter/peikert/gadget/ring/modular_product.h"
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
+#include "offcenter/peikert/trapdoor/trapdoor.h"
+#include "offcenter/peikert/trapdoor/verify.h"
 
 namespace offcenter {
 namespace {
@@ -111,6 +113,11 @@ void internal::RequireGadgetShape(size_t degree, size_t rank, size_t top_columns
       " rows in R is too large: the limits are t^2 N <= 2^22, t^3 N <= 2^27 and t d k N <= 2^26");
 }
 
+void internal::RequireGadgetParameters(const PreimageParameters& parameters) {
+  if (parameters.algorithm != PreimageParameters().algorithm || parameters.r || parameters.constant_time)
+    throw InvalidArgument("a gadget key has no choice of algorithm, no r and no constant-time form");
+}
+
 size_t GadgetDigits(int64_t q, int64_t base) { return Gadget(q, base).digits; }
 
 struct GadgetPublicKey::Data {
@@ -118,11 +125,14 @@ struct GadgetPublicKey::Data {
   ModularRing ring;
   PolyMatrix a;
   std::optional<int64_t> singular_bound;
+  PreimageParameters parameters;
   internal::Lazy<ModularProduct> product = {};
+  internal::Lazy<Digest> digest = {};
 };
 
 GadgetPublicKey::GadgetPublicKey(int64_t q, int64_t base, PolyMatrix a,
-                                 std::optional<int64_t> singular_bound) {
+                                 std::optional<int64_t> singular_bound, const PreimageParameters& parameters) {
+  internal::RequireGadgetParameters(parameters);
   const Gadget gadget(q, base);
   const size_t bottom = a.rows() * gadget.digits;
   if (a.columns() <= bottom) {
@@ -133,7 +143,7 @@ GadgetPublicKey::GadgetPublicKey(int64_t q, int64_t base, PolyMatrix a,
   if (singular_bound && *singular_bound < 1)
     throw OutOfRange("singular_bound must be positive, got " + to_string(*singular_bound));
   const ModularRing ring(a.degree(), q);
-  data_.reset(new Data{gadget, ring, ring.Reduce(std::move(a)), singular_bound});
+  data_.reset(new Data{gadget, ring, ring.Reduce(std::move(a)), singular_bound, parameters});
 }
 
 const ModularRing& GadgetPublicKey::ring() const { return data_->ring; }
@@ -141,6 +151,8 @@ int64_t GadgetPublicKey::base() const { return data_->gadget.base; }
 size_t GadgetPublicKey::digits() const { return data_->gadget.digits; }
 const PolyMatrix& GadgetPublicKey::a() const { return data_->a; }
 std::optional<int64_t> GadgetPublicKey::singular_bound() const { return data_->singular_bound; }
+
+const PreimageParameters& GadgetPublicKey::parameters() const { return data_->parameters; }
 
 size_t GadgetPublicKey::preimage_size(const GadgetVariant& variant) const {
   const auto require_rows = [&](const std::string& what, size_t rows) {
@@ -156,6 +168,17 @@ size_t GadgetPublicKey::preimage_size(const GadgetVariant& variant) const {
   RequireSameRing("the extension", variant.extension->ring(), ring());
   require_rows("the extension", variant.extension->matrix().rows());
   return (columns() + variant.extension->matrix().columns()) * degree();
+}
+
+// The bound is hashed too, since the published width follows from it.
+std::vector<int64_t> GadgetPublicKey::Target(std::string_view message, const GadgetVariant& variant) const {
+  preimage_size(variant);
+  const Digest& digest = data_->digest.Get([&] {
+    internal::Hasher hasher;
+    hasher.Text("gadget").Word(base()).Word(singular_bound().value_or(0));
+    return hasher.Bytes(internal::DigestOfResidues(a(), q())).Text(parameters().ToString()).Finish();
+  });
+  return internal::HashToTarget(ring(), rank(), digest, variant, message);
 }
 
 PolyMatrix GadgetPublicKey::Matrix(const GadgetVariant& variant) const {
@@ -205,33 +228,16 @@ std::vector<int64_t> GadgetPublicKey::Image(std::span<const int64_t> x, const Ga
 }
 
 std::vector<int64_t> GadgetPublicKey::Image(const IntegerVector& x, const GadgetVariant& variant) const {
-  if (x.words() == 1) return Image({reinterpret_cast<const int64_t*>(x.data().data()), x.size()}, variant);
-  internal::SecretArray<int64_t> residues(x.size());
-  x.Residues(q(), residues);
-  return Image(residues, variant);
+  return Image(internal::Congruent(x, q()).words(), variant);
 }
 
 bool GadgetPublicKey::Verify(std::span<const int64_t> target, const IntegerVector& preimage,
                              const Rational& max_norm, const GadgetVariant& variant) const {
-  RequireCoefficients("a target", target.size(), target_size());
-  if (preimage.size() != preimage_size(variant) || max_norm.mpq() < 0) return false;
-  Integer square;
-  Integer value;
-  for (size_t m = 0; m < preimage.size(); ++m) {
-    if (preimage.words() == 1) {
-      value = static_cast<int64_t>(preimage.data()[m]);
-    } else {
-      value = preimage[m];
-    }
-    mpz_addmul(square.get_mpz_t(), value.get_mpz_t(), value.get_mpz_t());
-  }
-  if (square > max_norm.mpq() * max_norm.mpq()) return false;
-  return std::ranges::equal(Image(preimage, variant), target, {}, {},
-                            [modulus = Modulus(q())](int64_t c) { return modulus.Reduce(c); });
+  return internal::IsPreimage(*this, target, preimage, max_norm, variant);
 }
 
 bool operator==(const GadgetPublicKey& a, const GadgetPublicKey& b) {
-  return a.q() == b.q() && a.base() == b.base() && a.singular_bound() == b.singular_bound() && a.a() == b.a();
+  return a.q() == b.q() && a.base() == b.base() && a.singular_bound() == b.singular_bound() && a.parameters() == b.parameters() && a.a() == b.a();
 }
 
 struct GadgetKey::Data {
@@ -252,6 +258,13 @@ GadgetKey::GadgetKey(const GadgetPublicKey& public_key, PolyMatrix r) {
 GadgetKey::GadgetKey(int64_t q, int64_t base, const PolyMatrix& a_hat, PolyMatrix r,
                      std::optional<int64_t> singular_bound)
     : data_(new Data{PublicKeyFor(Gadget(q, base), a_hat, r, singular_bound), std::move(r)}) {}
+
+GadgetKey GadgetKey::WithParameters(const PreimageParameters& parameters) const {
+  const GadgetPublicKey& open = public_key();
+  GadgetKey other = *this;
+  other.data_.reset(new Data{{open.q(), open.base(), open.a(), open.singular_bound(), parameters}, r()});
+  return other;
+}
 
 const GadgetPublicKey& GadgetKey::public_key() const { return data_->public_key; }
 const PolyMatrix& GadgetKey::r() const { return data_->r; }

@@ -13,9 +13,11 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
-#include "offcenter/peikert/gadget/variant.h"
+#include "offcenter/peikert/trapdoor/parameters.h"
+#include "offcenter/peikert/trapdoor/variant.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
 namespace offcenter {
@@ -33,8 +35,8 @@ size_t GadgetDigits(int64_t q, int64_t base);
 class GadgetPublicKey {
  public:
   // `singular_bound` is a published bound on the greatest singular value of R, from which a width follows.
-  GadgetPublicKey(int64_t q, int64_t base, PolyMatrix a,
-                  std::optional<int64_t> singular_bound = std::nullopt);
+  GadgetPublicKey(int64_t q, int64_t base, PolyMatrix a, std::optional<int64_t> singular_bound = std::nullopt,
+                  const PreimageParameters& parameters = {});
   // A move is a copy, so that none is ever empty.
   GadgetPublicKey(const GadgetPublicKey&) = default;
   GadgetPublicKey& operator=(const GadgetPublicKey&) = default;
@@ -50,10 +52,14 @@ class GadgetPublicKey {
   // For the tag 1, with coefficients in [0, q).
   const PolyMatrix& a() const;
   std::optional<int64_t> singular_bound() const;
+  const PreimageParameters& parameters() const;
 
   // dN, and mN plus the extension's share. The second throws InvalidArgument if the variant does not fit.
   size_t target_size() const { return rank() * degree(); }
   size_t preimage_size(const GadgetVariant& variant = {}) const;
+
+  // The hash of this key, its parameters, the variant and the message, which Extract answers.
+  std::vector<int64_t> Target(std::string_view message, const GadgetVariant& variant = {}) const;
 
   // [Ā | H·G - Ā·R | B].
   PolyMatrix Matrix(const GadgetVariant& variant = {}) const;
@@ -63,7 +69,7 @@ class GadgetPublicKey {
 
   // Whether the image is `target` mod q and the Euclidean norm is at most `max_norm`, both decided exactly.
   // Without the bound, (target, 0) would pass. A preimage of the wrong length fails; a target of the wrong
-  // length throws InvalidArgument.
+  // length, or a negative bound, throws InvalidArgument.
   [[nodiscard]] bool Verify(std::span<const int64_t> target, const IntegerVector& preimage,
                             const Rational& max_norm, const GadgetVariant& variant = {}) const;
 
@@ -87,6 +93,9 @@ class GadgetKey {
 
   const GadgetPublicKey& public_key() const;
   const PolyMatrix& r() const;
+  // Those under which it answers messages. With others it is another key, whose targets are unrelated.
+  const PreimageParameters& parameters() const { return public_key().parameters(); }
+  GadgetKey WithParameters(const PreimageParameters& parameters) const;
 
   friend bool operator==(const GadgetKey& a, const GadgetKey& b) {
     return a.public_key() == b.public_key() && a.r() == b.r();
@@ -106,6 +115,8 @@ namespace internal {
 
 // Throws OutOfRange if a key of this shape would be too large to sample with.
 void RequireGadgetShape(size_t degree, size_t rank, size_t top_columns, size_t digits);
+// Throws InvalidArgument for those that only an NTRU key has.
+void RequireGadgetParameters(const PreimageParameters& parameters);
 
 }  // namespace internal
 }  // namespace offcenter

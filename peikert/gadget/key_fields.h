@@ -19,6 +19,7 @@ class GadgetKeyFields final : KeyJsonReader {
  public:
   explicit GadgetKeyFields(std::string_view text);
 
+  using KeyJsonReader::parameters;
   bool Has(const std::string& name) const { return fields_.contains(name); }
   int64_t Number(const std::string& name) const { return Get(name).values[0]; }
   PolyMatrix TakeMatrix(const std::string& name);

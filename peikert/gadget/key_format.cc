@@ -30,6 +30,7 @@ void AppendMatrix(const char* name, const PolyMatrix& matrix, std::string& text)
 std::string Json(const GadgetPublicKey& key, const PolyMatrix* r) {
   std::string text = "{\"q\": " + std::to_string(key.q()) + ", \"base\": " + std::to_string(key.base());
   if (const auto bound = key.singular_bound()) text += ", \"singular_bound\": " + std::to_string(*bound);
+  text += internal::ParametersField(key.parameters());
   AppendMatrix("A", key.a(), text);
   if (r != nullptr) AppendMatrix("R", *r, text);
   return text += "}\n";
@@ -38,7 +39,7 @@ std::string Json(const GadgetPublicKey& key, const PolyMatrix* r) {
 GadgetPublicKey TakePublicKey(internal::GadgetKeyFields& fields) {
   // Braces fix the order, so that every compiler names the same missing field.
   return {fields.Number("q"), fields.Number("base"), fields.TakeMatrix("A"),
-          fields.Has("singular_bound") ? std::optional(fields.Number("singular_bound")) : std::nullopt};
+          fields.Has("singular_bound") ? std::optional(fields.Number("singular_bound")) : std::nullopt, fields.parameters()};
 }
 
 // Of the outermost object. It checks no syntax, so that the reader of the right kind of key names a fault.

@@ -10,9 +10,10 @@
 
 namespace offcenter {
 
+// The defaults are above 120 bits, by the estimate of hardness.h.
 struct GadgetParameters {
-  size_t degree;
-  int64_t q;
+  size_t degree = 1024;
+  int64_t q = 8380417;
   size_t rank = 1;
   int64_t base = 2;
   // Of R's coefficients, with σ from 0.3 to 2^30. A is pseudorandom if module-LWE is hard at this width.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
+#include "offcenter/peikert/smoothing.h"
 
 namespace offcenter::internal {
 namespace {
@@ -14,7 +15,9 @@ mpq_class Tau(const mpq_class& gadget_variance, const mpq_class& r) {
 }  // namespace
 
 WidthRules::WidthRules(const GadgetPublicKey& key, const GadgetOptions& options)
-    : r_(SmoothWidth(key.columns() * key.degree(), options)),
+    : key_(key),
+      options_(options),
+      r_(SmoothWidth(key.columns() * key.degree(), options)),
       least_gadget_variance_(LeastGadgetVariance(Gadget(key.q(), key.base()), r_)) {}
 
 // Empty if the bottom width leaves no room, whatever the top one.
@@ -28,20 +31,21 @@ std::optional<PreimageWidths> WidthRules::Derive(const mpq_class& top_variance,
   return PreimageWidths{r_, top_variance, bottom_variance, w, gadget_variance, room};
 }
 
+std::string WidthRules::NarrowBottom(const Width& bottom) const {
+  return bottom.Describe() + " is too small for the bottom block at this base: it needs sigma above " +
+         SixDigitNumber(SixDigitIndexOfRoot(Tau(least_gadget_variance_, r_))).ToDecimal() +
+         ", whatever the top's";
+}
+
 template <typename Fits>
 Rational WidthRules::Search(const mpq_class& estimate, const std::optional<Width>& bottom,
                             const Fits& fits) const {
   const mpq_class square = std::max(estimate, mpq_class(1));
-  const mpq_class tau = Tau(least_gadget_variance_, r_);
-  mpq_class guess = tau * (square + 1);
+  mpq_class guess = Tau(least_gadget_variance_, r_) * (square + 1);
   if (bottom) {
     RequireGadgetWidth(*bottom);
     const std::optional<PreimageWidths> unit = Derive(1, RationalVariance(*bottom));
-    if (!unit) {
-      throw OutOfRange(bottom->Describe() +
-                       " is too small for the bottom block at this base: it needs sigma above " +
-                       SixDigitNumber(SixDigitIndexOfRoot(tau)).ToDecimal() + ", whatever the top's");
-    }
+    if (!unit) throw OutOfRange(NarrowBottom(*bottom));
     guess = square / unit->room;
   }
   const auto takes = [&](long index) {
@@ -61,8 +65,8 @@ Rational WidthRules::Least(const GadgetKey& key, const std::optional<Width>& bot
   return Search(slots.EstimateLargest(), bottom, [&](const mpq_class& room) { return slots.AreBelow(room); });
 }
 
-Rational WidthRules::Least(int64_t bound, const std::optional<Width>& bottom) const {
-  const mpq_class square(Integer(bound) * bound);
+Rational WidthRules::Least(const Integer& bound, const std::optional<Width>& bottom) const {
+  const mpq_class square(bound * bound);
   return Search(square, bottom, [&](const mpq_class& room) { return square < room; });
 }
 
@@ -71,13 +75,19 @@ PreimageWidths WidthRules::Check(const GadgetKey& key, const Width& top, const W
   RequireGadgetWidth(bottom);
   const std::optional<PreimageWidths> widths = Derive(RationalVariance(top), RationalVariance(bottom));
   if (widths && widths->room > 1 && GramSlots(key.gram()).AreBelow(widths->room)) return *widths;
+  const mpq_class square = std::max(1.0, GramSlots(key.gram()).EstimateLargest() * 1.00001);
+  const std::string remedy = SmoothingRemedy(GadgetSmoothing(options_), [&](const Rational& epsilon) {
+    const WidthRules rules(key_, {options_.security, epsilon});
+    const std::optional<PreimageWidths> other = rules.Derive(RationalVariance(top), RationalVariance(bottom));
+    return other && other->room > square;
+  });
   if (top == bottom) {
     throw OutOfRange(top.Describe() + " is too small for this key: the least sigma is " +
-                     Least(key, std::nullopt).ToDecimal());
+                     Least(key, std::nullopt).ToDecimal() + remedy);
   }
-  const Rational least = Least(key, bottom);
+  if (!Derive(1, RationalVariance(bottom))) throw OutOfRange(NarrowBottom(bottom) + remedy);
   throw OutOfRange(top.Describe() + " is too small for this key's top block, beside " + bottom.Describe() +
-                   " for the bottom one: the least sigma is " + least.ToDecimal());
+                   " for the bottom one: the least sigma is " + Least(key, bottom).ToDecimal() + remedy);
 }
 
 }  // namespace offcenter::internal

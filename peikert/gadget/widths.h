@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "offcenter/peikert/gadget/coset/gadget.h"
 #include "offcenter/peikert/gadget/gadget_key.h"
@@ -28,14 +29,17 @@ class WidthRules {
   // The least σ of six significant digits: for both blocks, or for the top one beside a given `bottom`.
   Rational Least(const GadgetKey& key, const std::optional<Width>& bottom) const;
   // The same for every trapdoor with s₁ ≤ bound.
-  Rational Least(int64_t bound, const std::optional<Width>& bottom) const;
+  Rational Least(const Integer& bound, const std::optional<Width>& bottom) const;
 
  private:
   std::optional<PreimageWidths> Derive(const mpq_class& top_variance, const mpq_class& bottom_variance) const;
+  std::string NarrowBottom(const Width& bottom) const;
   // `fits(room)` says whether s₁² < room, and `estimate` is near s₁².
   template <typename Fits>
   Rational Search(const mpq_class& estimate, const std::optional<Width>& bottom, const Fits& fits) const;
 
+  GadgetPublicKey key_;
+  GadgetOptions options_;
   mpq_class r_;
   mpq_class least_gadget_variance_;
 };

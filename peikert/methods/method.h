@@ -10,6 +10,7 @@
 
 #include "offcenter/peikert/basis.h"
 #include "offcenter/peikert/center.h"
+#include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/peikert/lattice_options.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/tables.h"
@@ -24,12 +25,6 @@ struct LatticeParameters {
   Basis basis;
   Width width;
   LatticeOptions options;
-};
-
-// Whatever a method can do for a draw before it knows the center.
-class DrawnAhead {
- public:
-  virtual ~DrawnAhead() = default;
 };
 
 // One draw. Its result depends on the center and the two keys alone, which are one key unless the draw is

@@ -14,25 +14,15 @@ offcenter_library(
 )
 
 offcenter_library(
-    name = "multiplier",
-    srcs = ["multiplier.cc"],
-    hdrs = ["multiplier.h"],
-    visibility = ["//visibility:private"],
-    deps = [
-        "//peikert/routes",
-        "//sampler/core:rounding_mode",
-    ],
-)
-
-offcenter_library(
     name = "ntru_key",
     srcs = ["ntru_key.cc"],
     hdrs = ["ntru_key.h"],
     deps = [
-        ":multiplier",
         ":tower",
         "//peikert:basis",
+        "//peikert:pool",
         "//peikert/ring:polynomial",
+        "//peikert/trapdoor",
         "//sampler/core:error",
         "//sampler/core:numbers",
     ],

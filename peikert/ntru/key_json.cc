@@ -79,21 +79,21 @@ NtruKey NtruKeyFromJson(std::string_view text) {
   KeyFields fields(text, {"q", "f", "g", "F", "G"});
   // Braces fix the order, so that every compiler names the same missing field.
   return NtruKey{fields.TakeModulus(), fields.Take("f"), fields.Take("g"), fields.Take("F"),
-                 fields.Take("G")};
+                 fields.Take("G")}.WithParameters(fields.parameters());
 }
 
 NtruPublicKey NtruPublicKeyFromJson(std::string_view text) {
   KeyFields fields(text, {"q", "h"});
-  return NtruPublicKey{fields.TakeModulus(), fields.Take("h")};
+  return NtruPublicKey{fields.TakeModulus(), fields.Take("h"), fields.parameters()};
 }
 
 std::string ToJson(const NtruKey& key) {
-  return "{\"q\": " + std::to_string(key.q()) + Field("f", key.f()) + Field("g", key.g()) +
+  return "{\"q\": " + std::to_string(key.q()) + internal::ParametersField(key.parameters()) + Field("f", key.f()) + Field("g", key.g()) +
          Field("F", key.big_f()) + Field("G", key.big_g()) + "}\n";
 }
 
 std::string ToJson(const NtruPublicKey& key) {
-  return "{\"q\": " + std::to_string(key.q()) + Field("h", key.h()) + "}\n";
+  return "{\"q\": " + std::to_string(key.q()) + internal::ParametersField(key.parameters()) + Field("h", key.h()) + "}\n";
 }
 
 }  // namespace offcenter

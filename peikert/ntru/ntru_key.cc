@@ -6,7 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "offcenter/peikert/ntru/multiplier.h"
+#include "offcenter/peikert/gadget/ring/modular_product.h"
+#include "offcenter/peikert/pool.h"
+#include "offcenter/peikert/trapdoor/trapdoor.h"
+#include "offcenter/peikert/trapdoor/verify.h"
 #include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/sampler/core/error.h"
 
@@ -14,6 +17,20 @@
 
 namespace offcenter {
 namespace {
+
+// Wipes its coefficients when it ends.
+struct SecretPolynomial {
+  explicit SecretPolynomial(Polynomial given) : value(std::move(given)) {}
+  SecretPolynomial(const SecretPolynomial&) = default;
+  SecretPolynomial& operator=(const SecretPolynomial&) = delete;
+  ~SecretPolynomial() {
+    for (Integer& coefficient : value) internal::Wipe(coefficient);
+  }
+
+  friend bool operator==(const SecretPolynomial&, const SecretPolynomial&) = default;
+
+  Polynomial value;
+};
 
 void RequireRing(size_t degree, int64_t q) {
   if (degree > kMaxNtruDegree) {
@@ -27,15 +44,8 @@ void RequireRing(size_t degree, int64_t q) {
   }
 }
 
-void RequireLength(const std::string& name, size_t length, size_t needed) {
-  if (length != needed) {
-    throw InvalidArgument(name + " must have " + std::to_string(needed) + " coefficients, got " +
-                          std::to_string(length));
-  }
-}
-
 void RequirePolynomial(const std::string& name, const Polynomial& polynomial, size_t degree) {
-  RequireLength(name, polynomial.size(), degree);
+  internal::RequireCoefficients(name, polynomial.size(), degree);
   for (const Integer& coefficient : polynomial) {
     if (mpz_sizeinbase(coefficient.get_mpz_t(), 2) > kMaxNtruCoefficientBits) {
       throw OutOfRange(name + " has a coefficient of more than " + std::to_string(kMaxNtruCoefficientBits) +
@@ -49,112 +59,137 @@ Polynomial Negated(Polynomial polynomial) {
   return polynomial;
 }
 
-// Words with the same residues: the integers themselves where they are small.
-std::vector<int64_t> Congruent(std::span<const Integer> values, int64_t q) {
-  std::vector<int64_t> words(values.size());
-  for (size_t i = 0; i < words.size(); ++i) {
-    const mpz_srcptr value = values[i].get_mpz_t();
-    const bool is_small = mpz_size(value) <= 1 && mpz_getlimbn(value, 0) <= INT64_MAX;
-    words[i] = is_small ? mpz_sgn(value) * static_cast<int64_t>(mpz_getlimbn(value, 0))
-                        : static_cast<int64_t>(mpz_fdiv_ui(value, q));
-  }
-  return words;
+const PreimageParameters& Checked(const PreimageParameters& parameters) {
+  if (parameters.bottom_width) throw InvalidArgument("an NTRU key has no bottom width");
+  return parameters;
 }
 
-int64_t Residue(int64_t value, int64_t q) {
-  if (value < -q || value >= q) value %= q;
-  return value + (value >> 63 & q);
-}
-
-Integer SquaredNorm(std::span<const Integer> values) {
-  Integer sum;
-  for (const Integer& value : values) mpz_addmul(sum.get_mpz_t(), value.get_mpz_t(), value.get_mpz_t());
-  return sum;
-}
-
-// A preimage has at most 2^17 coefficients, so squares of up to 2^46 add up in a word.
-Integer SquaredNorm(std::span<const int64_t> values) {
-  uint64_t sum = 0;
-  uint64_t biased = 0;
-  for (const uint64_t value : values) {
-    sum += value * value;
-    biased |= value + (1 << 23);
-  }
-  return biased < 1 << 24 ? Integer(sum) : SquaredNorm(Polynomial(values.begin(), values.end()));
-}
-
-template <typename T>
-bool IsShort(std::span<const T> target, std::span<const T> preimage, const Rational& max_norm,
-             size_t degree) {
-  RequireLength("a target", target.size(), degree);
-  if (max_norm.mpq() < 0) throw InvalidArgument("a bound on the norm cannot be negative");
-  return preimage.size() == 2 * degree &&
-         SquaredNorm(preimage) * max_norm.denominator() * max_norm.denominator() <=
-             max_norm.numerator() * max_norm.numerator();
+PolyMatrix AsMatrix(const Polynomial& residues) {
+  PolyMatrix matrix(1, 1, residues.size());
+  IntegerVector(residues).CopyTo(matrix.coefficients());
+  return matrix;
 }
 
 }  // namespace
 
-NtruPublicKey::NtruPublicKey(int64_t q, Polynomial h) : q_(q) {
+struct NtruPublicKey::Data {
+  Data(int64_t q, Polynomial given, const PreimageParameters& own)
+      : ring(given.size(), q),
+        h(internal::ReduceMod(std::move(given), q)),
+        parameters(Checked(own)),
+        product(AsMatrix(h), ring),
+        digest(internal::Hasher()
+                   .Text("ntru")
+                   .Bytes(internal::DigestOfResidues(AsMatrix(h), q))
+                   .Text(parameters.ToString())
+                   .Finish()) {}
+
+  // Any integers, to residues.
+  std::vector<int64_t> Image(std::span<const int64_t> s) const {
+    const internal::Modulus modulus(ring.q());
+    std::vector<int64_t> image(ring.degree());
+    product.Apply(s.last(image.size()), image, *workspaces.Borrow([] { return Workspace(); }));
+    for (size_t i = 0; i < image.size(); ++i) image[i] = modulus.Add(image[i], modulus.Reduce(s[i]));
+    return image;
+  }
+
+  using Workspace = internal::ModularProduct::Workspace;
+
+  ModularRing ring;
+  Polynomial h;
+  PreimageParameters parameters;
+  internal::ModularProduct product;
+  Digest digest;
+  mutable internal::Pool<Workspace> workspaces;
+};
+
+NtruPublicKey::NtruPublicKey(int64_t q, Polynomial h, const PreimageParameters& parameters) {
   RequireRing(h.size(), q);
-  h_ = internal::ReduceMod(std::move(h), q);
-  multiplier_ = internal::Multiplier::For(q, h_);
+  data_ = std::make_shared<const Data>(q, std::move(h), parameters);
 }
 
-const internal::Multiplier& NtruPublicKey::multiplier() const {
-  if (!multiplier_) throw InvalidArgument("this public key was moved from");
-  return *multiplier_;
+const ModularRing& NtruPublicKey::ring() const { return data_->ring; }
+const Polynomial& NtruPublicKey::h() const { return data_->h; }
+const PreimageParameters& NtruPublicKey::parameters() const { return data_->parameters; }
+
+size_t NtruPublicKey::preimage_size(const GadgetVariant& variant) const {
+  if (variant.tag || variant.extension) throw InvalidArgument("a tag or an extension needs a gadget key");
+  return 2 * degree();
+}
+
+std::vector<int64_t> NtruPublicKey::Target(std::string_view message, const GadgetVariant& variant) const {
+  preimage_size(variant);
+  return internal::HashToTarget(ring(), 1, data_->digest, variant, message);
 }
 
 Polynomial NtruPublicKey::Image(std::span<const Integer> preimage) const {
-  RequireLength("a preimage", preimage.size(), 2 * degree());
-  const std::vector<int64_t> s = Congruent(preimage, q_);
-  Polynomial image(degree());
-  multiplier().Multiply(std::span(s).last(degree()), [&](std::span<const int64_t> product) {
-    for (size_t i = 0; i < image.size(); ++i) image[i] = Residue(product[i] - q_ + Residue(s[i], q_), q_);
-  });
-  return image;
+  const std::vector<int64_t> image = Image(IntegerVector(preimage));
+  return {image.begin(), image.end()};
 }
 
-bool NtruPublicKey::Maps(std::span<const int64_t> preimage, std::span<const int64_t> target) const {
-  int64_t differences = 0;
-  multiplier().Multiply(preimage.last(degree()), [&, q = q_](std::span<const int64_t> product) {
-    for (size_t i = 0; i < product.size(); ++i) {
-      differences |= Residue(Residue(target[i], q) - Residue(preimage[i], q), q) ^ product[i];
-    }
-  });
-  return differences == 0;
+std::vector<int64_t> NtruPublicKey::Image(const IntegerVector& preimage, const GadgetVariant& variant) const {
+  internal::RequireCoefficients("a preimage", preimage.size(), preimage_size(variant));
+  return data_->Image(internal::Congruent(preimage, q()).words());
+}
+
+bool NtruPublicKey::Verify(std::span<const int64_t> target, const IntegerVector& preimage,
+                           const Rational& max_norm, const GadgetVariant& variant) const {
+  return internal::IsPreimage(*this, target, preimage, max_norm, variant);
 }
 
 bool NtruPublicKey::Verify(std::span<const Integer> target, std::span<const Integer> preimage,
                            const Rational& max_norm) const {
-  return IsShort(target, preimage, max_norm, degree()) &&
-         Maps(Congruent(preimage, q_), Congruent(target, q_));
+  return Verify(internal::Congruent(IntegerVector(target), q()).words(), IntegerVector(preimage), max_norm);
 }
 
 bool NtruPublicKey::Verify(std::span<const int64_t> target, std::span<const int64_t> preimage,
                            const Rational& max_norm) const {
-  return IsShort(target, preimage, max_norm, degree()) && Maps(preimage, target);
+  IntegerVector vector;
+  vector.Assign(preimage);
+  return Verify(target, vector, max_norm);
 }
 
-internal::SecretPolynomial::~SecretPolynomial() {
-  for (Integer& coefficient : value) Wipe(coefficient);
-}
+struct NtruKey::Data {
+  int64_t q;
+  SecretPolynomial f, g, big_f, big_g;
+  PreimageParameters parameters = {};
+  internal::Lazy<NtruPublicKey> public_key = {};
+};
 
 NtruKey::NtruKey(int64_t q, Polynomial f, Polynomial g, Polynomial big_f, Polynomial big_g)
-    : q_(q), f_(std::move(f)), g_(std::move(g)), big_f_(std::move(big_f)), big_g_(std::move(big_g)) {
+    : data_(new Data{q, SecretPolynomial(std::move(f)), SecretPolynomial(std::move(g)),
+                     SecretPolynomial(std::move(big_f)), SecretPolynomial(std::move(big_g))}) {
   RequireRing(degree(), q);
-  RequirePolynomial("f", f_.value, degree());
-  RequirePolynomial("g", g_.value, degree());
-  RequirePolynomial("F", big_f_.value, degree());
-  RequirePolynomial("G", big_g_.value, degree());
-  const internal::SecretPolynomial left(Multiply(f_.value, big_g_.value));
-  internal::SecretPolynomial right(Multiply(g_.value, big_f_.value));
+  RequirePolynomial("f", data_->f.value, degree());
+  RequirePolynomial("g", data_->g.value, degree());
+  RequirePolynomial("F", data_->big_f.value, degree());
+  RequirePolynomial("G", data_->big_g.value, degree());
+  const SecretPolynomial left(Multiply(data_->f.value, data_->big_g.value));
+  SecretPolynomial right(Multiply(data_->g.value, data_->big_f.value));
   right.value[0] += q;
   if (left == right) return;
   right.value[0] -= 2 * Integer(q);
   throw InvalidArgument(left == right ? "the key has fG - gF = -q; negate F and G"
                                       : "the key does not satisfy fG - gF = q in Z[x]/(x^N+1)");
+}
+
+int64_t NtruKey::q() const { return data_->q; }
+const Polynomial& NtruKey::f() const { return data_->f.value; }
+const Polynomial& NtruKey::g() const { return data_->g.value; }
+const Polynomial& NtruKey::big_f() const { return data_->big_f.value; }
+const Polynomial& NtruKey::big_g() const { return data_->big_g.value; }
+const PreimageParameters& NtruKey::parameters() const { return data_->parameters; }
+
+NtruKey NtruKey::WithParameters(const PreimageParameters& parameters) const {
+  NtruKey other = *this;
+  if (parameters != data_->parameters)
+    other.data_.reset(new Data{q(), data_->f, data_->g, data_->big_f, data_->big_g, Checked(parameters)});
+  return other;
+}
+
+bool operator==(const NtruKey& a, const NtruKey& b) {
+  return a.q() == b.q() && a.f() == b.f() && a.g() == b.g() && a.big_f() == b.big_f() &&
+         a.big_g() == b.big_g() && a.parameters() == b.parameters();
 }
 
 // A braced list would leave copies behind.
@@ -167,11 +202,13 @@ Basis NtruKey::ToBasis() const {
   return Basis(std::move(rows));
 }
 
-NtruPublicKey NtruKey::PublicKey() const {
-  std::optional<Polynomial> found = internal::InverseMod(f(), q_);
-  if (!found) throw InvalidArgument("the key's f has no inverse mod q, so there is no public key h = g/f");
-  const internal::SecretPolynomial inverse(*std::move(found));
-  return {q_, Multiply(g(), inverse.value)};
+const NtruPublicKey& NtruKey::public_key() const {
+  return data_->public_key.Get([&] {
+    std::optional<Polynomial> found = internal::InverseMod(f(), q());
+    if (!found) throw InvalidArgument("the key's f has no inverse mod q, so there is no public key h = g/f");
+    const SecretPolynomial inverse(*std::move(found));
+    return NtruPublicKey(q(), Multiply(g(), inverse.value), parameters());
+  });
 }
 
 }  // namespace offcenter

@@ -3,99 +3,34 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <string>
 #include <vector>
 
 #include "offcenter/peikert/methods/constant_time/secret_center.h"
-#include "offcenter/peikert/ring/secret_array.h"
 #include "offcenter/peikert/short_integers.h"
+#include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/sampler/core/error.h"
-#include "offcenter/sampler/core/parallel.h"
+#include "offcenter/sampler/core/tables.h"
 
 namespace offcenter {
 namespace {
 
-int64_t Residue(const Integer& value, int64_t q) {
-  // GMP inlines these two, and not their signed forms.
-  const bool is_reduced = value.fits_ulong_p() && value.get_ui() < static_cast<uint64_t>(q);
-  return static_cast<int64_t>(is_reduced ? value.get_ui() : mpz_fdiv_ui(value.get_mpz_t(), q));
+PreimageOptions OptionsOf(const PreimageParameters& parameters) {
+  return {parameters.algorithm,
+          {.security = parameters.security,
+           .r = parameters.r,
+           .smoothing = parameters.smoothing,
+           .constant_time = parameters.constant_time}};
 }
 
-template <typename T>
-internal::SecretArray<int64_t> Residues(std::span<const T> target, int64_t q) {
-  internal::SecretArray<int64_t> residues(target.size());
-  if constexpr (std::is_same_v<T, int64_t>) {
-    internal::SecretResidues(target, internal::PublicModulus(q), residues.data());
-  } else {
-    for (size_t i = 0; i < target.size(); ++i) residues[i] = Residue(target[i], q);
-  }
-  return residues;
+PreimageParameters ParametersOf(const std::optional<Width>& width, const PreimageOptions& options) {
+  const LatticeOptions& lattice = options.lattice;
+  return {width, lattice.security, lattice.smoothing, options.algorithm, lattice.r, lattice.constant_time};
 }
 
-// The preimages of u are the coset of (u, 0). The center keys the draw's randomness, so u is reduced first:
-// otherwise u and u + q would get two answers.
-template <typename T>
-Center CosetOf(std::span<const T> target, const PreimageSampler& sampler) {
-  const NtruPublicKey& key = sampler.public_key();
-  if (target.size() != key.degree()) {
-    throw InvalidArgument("a target must have " + std::to_string(key.degree()) + " coefficients, got " +
-                          std::to_string(target.size()));
-  }
-  const int64_t q = key.q();
-  if (sampler.lattice_sampler().options().constant_time)
-    return Center::SecretCoset(Residues(target, q), 2 * target.size());
-  if constexpr (std::is_same_v<T, int64_t>) {
-    if (internal::AreResidues(target, q)) return Center::Coset(target, 2 * target.size());
-  }
-  return Center::Coset(Residues(target, q), 2 * target.size());
-}
-
-template <typename T>
-void RequireBatch(std::span<const T> targets, size_t degree, size_t count, int threads) {
-  internal::RequireThreads(threads);
-  if (targets.size() != count * degree) {
-    throw InvalidArgument(std::to_string(count) + " targets must have " + std::to_string(count * degree) +
-                          " coefficients in all, got " + std::to_string(targets.size()));
-  }
-}
-
-// Calls draw(centers, first) for runs of targets. Each thread makes its own centers, which hash their
-// coordinates, and uses them while they are in its cache.
-template <typename T, typename Draw>
-void ForEachRun(std::span<const T> targets, const PreimageSampler& sampler, int threads, const Draw& draw) {
-  constexpr size_t kRun = 8;
-  const size_t degree = sampler.degree();
-  const size_t count = targets.size() / degree;
-  internal::ParallelFor((count + kRun - 1) / kRun, threads, [&](size_t run) {
-    std::vector<Center> centers;
-    centers.reserve(kRun);
-    for (size_t i = run * kRun; i < std::min(count, (run + 1) * kRun); ++i) {
-      centers.push_back(CosetOf(targets.subspan(i * degree, degree), sampler));
-    }
-    draw(centers, run * kRun);
-  });
-}
-
-template <typename T>
-void DrawEach(const PreimageSampler& sampler, std::span<const T> targets, Rng& rng,
-              std::span<IntegerVector> out, int threads) {
-  RequireBatch(targets, sampler.degree(), out.size(), threads);
-  const Key& key = rng.key();
-  const uint64_t index = rng.TakeVectors(out.size());
-  ForEachRun(targets, sampler, threads, [&](std::span<const Center> centers, size_t first) {
-    Rng source(key);
-    source.SeekVector(index + first);
-    sampler.lattice_sampler().SampleEach(centers, source, {out.subspan(first, centers.size())});
-  });
-}
-
-template <typename T>
-void DrawEachDerandomized(const PreimageSampler& sampler, std::span<const T> targets, const Key& seed,
-                          std::span<IntegerVector> out, int threads) {
-  RequireBatch(targets, sampler.degree(), out.size(), threads);
-  ForEachRun(targets, sampler, threads, [&](std::span<const Center> centers, size_t first) {
-    sampler.lattice_sampler().SampleEachDerandomized(centers, seed, {out.subspan(first, centers.size())});
-  });
+PreimageParameters WithWidth(PreimageParameters parameters, const NtruKey& key) {
+  if (!parameters.width)
+    parameters.width = Width::Sigma(PreimageSampler::PublishedSigma(key, OptionsOf(parameters)));
+  return parameters;
 }
 
 LatticeOptions WithCenterBits(LatticeOptions options, int64_t q) {
@@ -103,61 +38,122 @@ LatticeOptions WithCenterBits(LatticeOptions options, int64_t q) {
   return options;
 }
 
+class NtruTrapdoor final : public internal::Trapdoor {
+ public:
+  NtruTrapdoor(const internal::Tables& saved, const NtruKey& given, const std::optional<Width>& width,
+               const PreimageOptions& options)
+      : key(given),
+        public_key(key.public_key()),
+        has_key_parameters(ParametersOf(width, options) == key.parameters()),
+        filled(WithWidth(ParametersOf(width, options), key)),
+        sampler(saved, options.algorithm, key.ToBasis(), *filled.width,
+                WithCenterBits(options.lattice, key.q())) {}
+
+  TrapdoorShape shape() const override {
+    Integer square;
+    for (size_t i = 0; i < degree(); ++i) square += key.f()[i] * key.f()[i] + key.g()[i] * key.g()[i];
+    return {q(), degree(), 2 * degree(), degree(), std::sqrt(square.get_d() / (2.0 * static_cast<double>(degree())))};
+  }
+  size_t degree() const override { return key.degree(); }
+  size_t target_size() const override { return degree(); }
+  int64_t q() const override { return key.q(); }
+  size_t preimage_size(const GadgetVariant& variant) const override { return public_key.preimage_size(variant); }
+  double expected_norm(const GadgetVariant& variant) const override {
+    return sampler.width().ApproximateSigma() * std::sqrt(preimage_size(variant));
+  }
+  std::vector<int64_t> Target(std::string_view message, const GadgetVariant& variant) const override {
+    return public_key.Target(message, variant);
+  }
+
+  const PreimageParameters& parameters() const override { return filled; }
+  PreimageParameters KeyParameters() const override {
+    return has_key_parameters ? filled : WithWidth(key.parameters(), key);
+  }
+  Digest SecretDigest() const override { return sampler.basis().digest(); }
+  const Digest& digest() const override { return sampler.digest(); }
+
+  // Each thread makes its own centers, which hash their coordinates, and uses them while they are in its cache.
+  void Draw(std::span<const int64_t> targets, std::span<const GadgetVariant> /*variants*/,
+            const internal::DrawKeys& keys, std::span<IntegerVector> out) const override {
+    std::vector<Center> centers;
+    centers.reserve(out.size());
+    for (size_t i = 0; i < out.size(); ++i) centers.push_back(CosetOf(targets.subspan(i * degree(), degree())));
+    sampler.Draw(centers, keys, {out});
+  }
+  size_t batch_size() const override { return kBatch; }
+  Perturbation Perturb(Rng& rng) const override { return sampler.Perturb(rng); }
+
+  Guarantee guarantee() const override { return sampler.guarantee(); }
+  double fallback_log2() const override { return sampler.fallback_log2(); }
+  // Every coset is drawn around the origin, so one speaks for all.
+  bool FitsInt64() const override { return sampler.FitsInt64(Center()); }
+  size_t table_bytes() const override { return sampler.table_bytes(); }
+
+  const NtruKey key;
+  const NtruPublicKey public_key;
+  const bool has_key_parameters;
+  const PreimageParameters filled;
+  const LatticeSampler sampler;
+
+ private:
+  static constexpr size_t kBatch = 8;
+
+  // The preimages of u are the coset of (u, 0). The center keys the draw's randomness, so u is reduced first:
+  // otherwise u and u + q would get two answers.
+  Center CosetOf(std::span<const int64_t> target) const {
+    const bool is_secret = filled.constant_time;
+    if (!is_secret && internal::AreResidues(target, q())) return Center::Coset(target, 2 * degree());
+    internal::SecretArray<int64_t> residues(target.size());
+    internal::SecretResidues(target, internal::PublicModulus(q()), residues.data());
+    return is_secret ? Center::SecretCoset(residues, 2 * degree()) : Center::Coset(residues, 2 * degree());
+  }
+};
+
+const NtruTrapdoor& Inside(const internal::Trapdoor& trapdoor) {
+  return static_cast<const NtruTrapdoor&>(trapdoor);
+}
+
 }  // namespace
 
-PreimageSampler::PreimageSampler(const NtruKey& key, const Width& width, const PreimageOptions& options)
-    : public_key_(std::make_shared<NtruPublicKey>(key.PublicKey())),
-      sampler_(options.algorithm, key.ToBasis(), width, WithCenterBits(options.lattice, key.q())) {}
+PreimageSampler::PreimageSampler(const NtruKey& key)
+    : PreimageSampler(key, key.parameters().width, OptionsOf(key.parameters())) {}
+
+PreimageSampler::PreimageSampler(const NtruKey& key, const std::optional<Width>& width,
+                                 const PreimageOptions& options)
+    : PreimageSampler(internal::Tables(), key, width, options) {}
+
+PreimageSampler::PreimageSampler(const internal::Tables& saved, const NtruKey& key,
+                                 const std::optional<Width>& width, const PreimageOptions& options)
+    : TrapdoorSampler(std::make_shared<const NtruTrapdoor>(saved, key, width, options)) {}
 
 Rational PreimageSampler::LeastSigma(const NtruKey& key, const PreimageOptions& options) {
   return LatticeSampler::LeastSigma(options.algorithm, key.ToBasis(), options.lattice);
 }
 
-void PreimageSampler::Sample(std::span<const Integer> target, Rng& rng, IntegerVector& out) const {
-  sampler_.Sample(CosetOf(target, *this), rng, out);
+// Answers depend on it, so each step in doubles is one that IEEE 754 defines.
+Rational PreimageSampler::PublishedSigma(const NtruKey& key, const PreimageOptions& options) {
+  const internal::NearestRounding nearest;
+  // The least σ of Z^2N is the factor that any basis of this shape takes.
+  const Polynomial zero(key.degree());
+  Polynomial one = zero;
+  one[0] = 1;
+  const Basis identity({{one, zero}, {zero, one}});
+  const auto q = static_cast<double>(key.q());
+  const double ideal =
+      LatticeSampler::LeastSigma(options.algorithm, identity, options.lattice).ToDouble() * std::sqrt(q);
+  const Rational least = LeastSigma(key, options);
+
+  Rational falcon = std::ceil(1.17 * ideal);
+  if (options.algorithm == LatticeAlgorithm::kKlein && falcon.mpq() >= least.mpq()) return falcon;
+  // keygen.h has this bound, and the 2% cover its "much".
+  const double crowding = std::sqrt(std::min(1.0, static_cast<double>(key.degree()) / q));
+  mpq_class sigma = std::ceil(1.02 / (0.95 - crowding / 2) * ideal);
+  while (sigma < least.mpq()) sigma *= 2;
+  return sigma;
 }
 
-void PreimageSampler::Sample(std::span<const int64_t> target, Rng& rng, IntegerVector& out) const {
-  sampler_.Sample(CosetOf(target, *this), rng, out);
-}
-
-void PreimageSampler::SampleDerandomized(std::span<const Integer> target, const Key& seed,
-                                         IntegerVector& out) const {
-  sampler_.SampleDerandomized(CosetOf(target, *this), seed, out);
-}
-
-void PreimageSampler::SampleDerandomized(std::span<const int64_t> target, const Key& seed,
-                                         IntegerVector& out) const {
-  sampler_.SampleDerandomized(CosetOf(target, *this), seed, out);
-}
-
-void PreimageSampler::SampleEach(std::span<const Integer> targets, Rng& rng, std::span<IntegerVector> out,
-                                 int threads) const {
-  DrawEach(*this, targets, rng, out, threads);
-}
-
-void PreimageSampler::SampleEach(std::span<const int64_t> targets, Rng& rng, std::span<IntegerVector> out,
-                                 int threads) const {
-  DrawEach(*this, targets, rng, out, threads);
-}
-
-void PreimageSampler::SampleEachDerandomized(std::span<const Integer> targets, const Key& seed,
-                                             std::span<IntegerVector> out, int threads) const {
-  DrawEachDerandomized(*this, targets, seed, out, threads);
-}
-
-void PreimageSampler::SampleEachDerandomized(std::span<const int64_t> targets, const Key& seed,
-                                             std::span<IntegerVector> out, int threads) const {
-  DrawEachDerandomized(*this, targets, seed, out, threads);
-}
-
-double PreimageSampler::expected_norm() const {
-  return width().ApproximateSigma() * std::sqrt(2 * static_cast<double>(degree()));
-}
-
-bool PreimageSampler::FitsInt64() const {
-  // Every coset is drawn around the origin, so one speaks for all.
-  return sampler_.FitsInt64(Center());
-}
+const NtruKey& PreimageSampler::key() const { return Inside(trapdoor()).key; }
+const NtruPublicKey& PreimageSampler::public_key() const { return Inside(trapdoor()).public_key; }
+const LatticeSampler& PreimageSampler::lattice_sampler() const { return Inside(trapdoor()).sampler; }
 
 }  // namespace offcenter

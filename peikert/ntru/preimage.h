@@ -4,11 +4,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <span>
 
 #include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/peikert/ntru/ntru_key.h"
+#include "offcenter/peikert/trapdoor/sampler.h"
 
 namespace offcenter {
 
@@ -20,57 +21,49 @@ struct PreimageOptions {
   LatticeOptions lattice = {};
 };
 
-// A target is N integers, taken mod q. A preimage is 2N integers: s₁, then s₂.
-//
-// Each target must be the output of a hash. The preimage of one that somebody chose, such as 0 or the image
-// of a short vector, gives them a short vector of the secret lattice. In an IBE, preimages are secret keys.
-class PreimageSampler {
+// A target is N integers. A preimage is 2N integers: s₁, then s₂.
+class PreimageSampler : public TrapdoorSampler {
  public:
-  // Throws InvalidArgument if f has no inverse mod q, and OutOfRange if the width is below the least.
-  PreimageSampler(const NtruKey& key, const Width& width, const PreimageOptions& options = {});
-  // Copies share their data. A move is a copy, so that none is ever empty.
-  PreimageSampler(const PreimageSampler&) = default;
-  PreimageSampler& operator=(const PreimageSampler&) = default;
+  // Each throws InvalidArgument if f has no inverse mod q, and OutOfRange if the width is below the least.
+  // The first takes the key's own parameters, as Extract needs. Without a width, the second takes the
+  // published one.
+  explicit PreimageSampler(const NtruKey& key);
+  PreimageSampler(const NtruKey& key, const std::optional<Width>& width, const PreimageOptions& options = {});
 
-  // The least σ that the constructor accepts. It depends on the secret key, so a scheme should publish one
-  // width for all of its keys.
+  // The least σ that the constructor accepts, which is a function of the secret key.
   static Rational LeastSigma(const NtruKey& key, const PreimageOptions& options = {});
+  // The first σ that suffices from a short list, which depends only on N, q and the options. The list starts
+  // with the widths that serve all keys of Falcon, under Klein's sampler, and all keys of GenerateNtruKey, under
+  // the hybrid; then it doubles.
+  static Rational PublishedSigma(const NtruKey& key, const PreimageOptions& options = {});
 
-  // A new preimage on each call. Two preimages of one target differ by a short vector of the secret lattice,
-  // so never hand out both: salt the target, or use SampleDerandomized.
-  void Sample(std::span<const Integer> target, Rng& rng, IntegerVector& out) const;
-  void Sample(std::span<const int64_t> target, Rng& rng, IntegerVector& out) const;
-
-  // The one answer to this target under `seed`, which is as secret as the key. Targets that agree mod q are
-  // one target. Another width, algorithm, r, ε or security level gives another answer, and so does constant
-  // time.
-  void SampleDerandomized(std::span<const Integer> target, const Key& seed, IntegerVector& out) const;
-  void SampleDerandomized(std::span<const int64_t> target, const Key& seed, IntegerVector& out) const;
-
-  // The same preimages as one call each would give, faster, and on any number of threads. `targets` holds N
-  // integers for each element of `out`, one target after another.
+  // The batches, without variants.
+  using TrapdoorSampler::SampleEach;
+  using TrapdoorSampler::SampleEachDerandomized;
+  void SampleEach(std::span<const int64_t> targets, Rng& rng, std::span<IntegerVector> out, int threads) const {
+    SampleEach(targets, rng, out, std::span<const GadgetVariant>(), threads);
+  }
   void SampleEach(std::span<const Integer> targets, Rng& rng, std::span<IntegerVector> out,
-                  int threads = 1) const;
-  void SampleEach(std::span<const int64_t> targets, Rng& rng, std::span<IntegerVector> out,
-                  int threads = 1) const;
-  void SampleEachDerandomized(std::span<const Integer> targets, const Key& seed, std::span<IntegerVector> out,
-                              int threads = 1) const;
+                  int threads = 1) const {
+    SampleEach(Residues(targets), rng, out, threads);
+  }
   void SampleEachDerandomized(std::span<const int64_t> targets, const Key& seed, std::span<IntegerVector> out,
-                              int threads = 1) const;
+                              int threads) const {
+    SampleEachDerandomized(targets, seed, out, std::span<const GadgetVariant>(), threads);
+  }
+  void SampleEachDerandomized(std::span<const Integer> targets, const Key& seed, std::span<IntegerVector> out,
+                              int threads = 1) const {
+    SampleEachDerandomized(Residues(targets), seed, out, threads);
+  }
 
-  size_t degree() const { return public_key_->degree(); }
-  const NtruPublicKey& public_key() const { return *public_key_; }
-  const Width& width() const { return sampler_.width(); }
-  // σ·√(2N), the root mean square of ‖s‖.
-  double expected_norm() const;
-  // Whether a preimage fits int64, but for a chance below 2^-λ.
-  bool FitsInt64() const;
-  // For the distance bound, the memory and the counters.
-  const LatticeSampler& lattice_sampler() const { return sampler_; }
+  const NtruKey& key() const;
+  const NtruPublicKey& public_key() const;
+  // For the memory and the counters.
+  const LatticeSampler& lattice_sampler() const;
 
- private:
-  std::shared_ptr<const NtruPublicKey> public_key_;
-  LatticeSampler sampler_;
+  // For store/store.h. It takes the tables that it finds, and computes the rest.
+  PreimageSampler(const internal::Tables& saved, const NtruKey& key, const std::optional<Width>& width,
+                  const PreimageOptions& options);
 };
 
 }  // namespace offcenter

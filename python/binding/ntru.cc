@@ -1,7 +1,6 @@
 // NTRU keys and preimages.
 #include <nanobind/stl/string.h>
 
-#include "offcenter/catalogue/published_width.h"
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/ntru/keygen.h"

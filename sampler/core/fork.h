@@ -12,9 +12,10 @@
 
 namespace offcenter::internal {
 
-// Changes in each forked child, once WatchForks() has been called. That returns it.
-extern std::atomic<uint64_t> fork_count;
-uint64_t WatchForks();
+// A number, never 0, that tells this process from its ancestors. In a new child the mark reads 0 until the
+// next call.
+const std::atomic<uint64_t>& GenerationMark();
+inline uint64_t Generation() { return GenerationMark(); }
 
 // Holds its lock while it lives. The state is 0 when free, and otherwise names the holder's process.
 class ForkSafeLock {

@@ -26,6 +26,13 @@ uint64_t ReadWord(Source& source) {
   return std::bit_cast<uint64_t>(bytes);
 }
 
+[[noreturn]] void RefuseInherited(const std::string& counter) {
+  throw InvalidArgument(
+      "this seeded source was inherited through fork, so it would repeat another process; use a source that "
+      "the system keys, or seek to a " +
+      counter + " that no other process reaches");
+}
+
 }  // namespace
 
 SideStream::~SideStream() {
@@ -45,11 +52,19 @@ void SideStream::Fill(std::span<uint8_t> out) {
 
 uint64_t SideStream::Word() { return ReadWord(*this); }
 
-Rng::Rng(const Key& key) : key_(key), fork_count_(internal::WatchForks()) { internal::InitializeSodium(); }
+Rng::Rng(const Key& key)
+    : key_(key),
+      generation_(&internal::GenerationMark()),
+      stream_generation_(*generation_),
+      vector_generation_(stream_generation_) {
+  internal::InitializeSodium();
+}
 
-Rng Rng::FromSystem() {
-  Rng rng(Key::FromSystem());
-  rng.from_system_ = true;
+Rng Rng::FromSystem() { return FromGenerator(Key::FromSystem()); }
+
+Rng Rng::FromGenerator(const Key& key) {
+  Rng rng(key);
+  rng.is_seeded_ = false;
   return rng;
 }
 
@@ -57,8 +72,10 @@ Rng& Rng::operator=(Rng&& other) noexcept {
   if (this == &other) return *this;
   key_ = other.key_;
   usable_ = other.usable_;
-  from_system_ = other.from_system_;
-  fork_count_ = other.fork_count_;
+  is_seeded_ = other.is_seeded_;
+  generation_ = other.generation_;
+  stream_generation_ = other.stream_generation_;
+  vector_generation_ = other.vector_generation_;
   vector_index_ = other.vector_index_;
   DropBuffer(other.position());
   other.key_ = Key::FromNumber(0);
@@ -82,9 +99,11 @@ void Rng::Fill(std::span<uint8_t> out) {
 void Rng::Seek(uint64_t position) {
   if (position > kMaxPosition) throw OutOfRange("a stream position may be at most 2^63");
   DropBuffer(position);
+  if (is_seeded_) stream_generation_ = internal::Generation();
 }
 
 uint64_t Rng::TakeVectors(uint64_t count) {
+  if (is_seeded_ && vector_generation_ != internal::Generation()) RefuseInherited("vector index");
   if (count > UINT64_MAX - vector_index_) throw OutOfRange("one seed gives at most 2^64 - 1 vectors");
   vector_index_ += count;
   return vector_index_ - count;
@@ -92,17 +111,7 @@ uint64_t Rng::TakeVectors(uint64_t count) {
 
 void Rng::SeekVector(uint64_t index) {
   vector_index_ = index;
-  if (!from_system_) fork_count_ = internal::fork_count;
-}
-
-uint64_t Rng::TakePerturbation() {
-  RequireFreshKey();
-  if (fork_count_ != internal::fork_count) {
-    throw InvalidArgument(
-        "this seeded source was inherited through fork, so its perturbations would repeat those of another "
-        "process; give this process its own source, or set a vector index that no other process reaches");
-  }
-  return TakeVectors(1);
+  vector_generation_ = internal::Generation();
 }
 
 const Key& Rng::key() {
@@ -112,14 +121,15 @@ const Key& Rng::key() {
 
 void Rng::RequireFreshKey() {
   if (!usable_) throw InvalidArgument("this random source was moved from");
-  if (!Forked()) return;
+  if (is_seeded_ || !Forked()) return;
   key_ = Key::FromSystem();
-  fork_count_ = internal::fork_count;
+  stream_generation_ = internal::Generation();
   DropBuffer(position());
 }
 
 void Rng::Refill(size_t bytes_per_draw, size_t max_draws) {
   RequireFreshKey();
+  if (Forked()) RefuseInherited("position");
   if (bytes_per_draw > kMaxLeadingBytes) {
     throw OutOfRange("a draw takes at most " + std::to_string(kMaxLeadingBytes) + " leading bytes");
   }

@@ -13,14 +13,6 @@
 
 namespace offcenter {
 
-namespace internal {
-
-// Changes in each forked child.
-extern std::atomic<uint64_t> fork_count;
-uint64_t WatchForks();
-
-}  // namespace internal
-
 // The further digits of one draw. It borrows the source's key, and computes a block only when one is read.
 class SideStream {
  public:
@@ -47,7 +39,10 @@ class Rng {
   // Keyed by the operating system, or throws SystemError. A forked child takes a new key before its first
   // draw.
   static Rng FromSystem();
-  // Replayable, in a forked child too.
+  // The same with a first key from the caller's own generator.
+  static Rng FromGenerator(const Key& key);
+  // Seeded, and so replayable. A forked child would repeat its parent, so there it throws InvalidArgument: for
+  // bytes and integers until Seek is called, and for vectors and keys until SeekVector is.
   static Rng FromSeed(uint64_t seed) { return Rng(Key::FromNumber(seed)); }
   static Rng FromHex(std::string_view seed) { return Rng(Key::FromHex(seed)); }
   explicit Rng(const Key& key);
@@ -99,9 +94,6 @@ class Rng {
 
   // Uses up `count` vector indices, and returns the first.
   uint64_t TakeVectors(uint64_t count);
-  // TakeVectors(1) for a perturbation, whose key does not depend on the center that it will serve. Throws
-  // InvalidArgument if the source is seeded and came through a fork, until this process calls SeekVector.
-  uint64_t TakePerturbation();
 
   // The key, from which the keys of lattice vectors are derived.
   const Key& key();
@@ -109,17 +101,18 @@ class Rng {
  private:
   static constexpr size_t kBufferSize = 8192;
 
-  bool Forked() const {
-    return from_system_ && fork_count_ != internal::fork_count.load(std::memory_order_relaxed);
-  }
+  bool Forked() const { return stream_generation_ != generation_->load(std::memory_order_relaxed); }
   void RequireFreshKey();
   void Refill(size_t bytes_per_draw, size_t max_draws);
   void DropBuffer(uint64_t position);
 
   Key key_ = Key::FromNumber(0);
   bool usable_ = true;
-  bool from_system_ = false;
-  uint64_t fork_count_ = 0;  // of the process that last chose the key, or a seeded source's vector index
+  bool is_seeded_ = true;
+  const std::atomic<uint64_t>* generation_ = nullptr;  // this process's; see fork.h
+  // Those of the processes that last chose the key, or a seeded source's position and vector index.
+  uint64_t stream_generation_ = 0;
+  uint64_t vector_generation_ = 0;
   uint64_t vector_index_ = 0;
   uint64_t buffer_position_ = 0;  // of buffer_[0] in the main stream
   size_t next_ = 0;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <thread>
 
+#include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/peikert/table1.h"
 #include "offcenter/tests/peikert/fixtures.h"
 #include "offcenter/tests/peikert/refusal.h"
@@ -212,8 +213,84 @@ TEST(Perturbation, ServesOneDrawOfOneSamplerInOneProcess) {
   ExpectRefusal<InvalidArgument>(use, "another sampler");
 }
 
+TEST(Perturbation, NoSeedReplaysIt) {
+  for (const LatticeAlgorithm algorithm : LatticeAlgorithms()) {
+    const LatticeSampler sampler(algorithm, RandomBasis(8, 2, 3), Width::Sigma(5000));
+    std::array<IntegerVector, 2> runs;
+    for (IntegerVector& out : runs) {
+      Rng rng = Rng::FromSeed(1);
+      sampler.Sample(Center(), sampler.Perturb(rng), out);
+      EXPECT_EQ(rng.vector_index(), 1);
+    }
+    EXPECT_FALSE(runs[0] == runs[1]) << NameOf(algorithm);
+  }
+}
+
+void ExpectOneAnswerForEachCoset(const LatticeSampler& sampler, int shift_bits) {
+  const Basis& basis = sampler.basis();
+  std::mt19937_64 random(3);
+  const std::vector<int64_t> given = RandomIntegers(basis.dimension(), 9, random);
+  const Polynomial first(given.begin(), given.end());
+  std::vector<Polynomial> points = {first, first, first, first};
+  for (size_t i = 1; i < points.size(); ++i) {
+    Polynomial z;
+    for (const int64_t c : RandomIntegers(basis.coordinate_count(), 8, random))
+      z.push_back(Integer(c) << (i == 3 ? shift_bits : 0));
+    const std::vector<Integer> shift = basis.Combine(z);
+    for (size_t m = 0; m < shift.size(); ++m) points[i][m] += shift[m];
+  }
+  std::vector<Center> cosets;
+  cosets.reserve(points.size());
+  for (const Polynomial& point : points) cosets.push_back(Center::Coset(point));
+  std::vector<IntegerVector> vectors(points.size());
+  std::vector<IntegerVector> z(points.size());
+  sampler.SampleEachCosetDerandomized(cosets, Key::FromNumber(1), {vectors}, 2);
+  sampler.SampleEachCosetDerandomized(cosets, Key::FromNumber(1), {.coordinates = z});
+  for (size_t i = 0; i < points.size(); ++i) {
+    EXPECT_TRUE(vectors[i] == vectors[0]) << i;
+    std::vector<Integer> sum = basis.Combine(z[i].ToIntegers());
+    for (size_t m = 0; m < sum.size(); ++m) sum[m] += points[i][m];
+    EXPECT_EQ(sum, vectors[0].ToIntegers());
+  }
+  IntegerVector other;
+  sampler.SampleCosetDerandomized(cosets[0], Key::FromNumber(2), other);
+  EXPECT_FALSE(other == vectors[0]);
+}
+
+TEST(DerandomizedCoset, HasOneAnswerForAllRepresentatives) {
+  for (const Basis& basis : {RandomRows(8, 2, 2, 4), RandomRows(1, 5, 5, 6), RandomRows(4, 2, 3, 4)}) {
+    for (const LatticeAlgorithm algorithm : LatticeAlgorithms()) {
+      SCOPED_TRACE(NameOf(algorithm));
+      for (const Rational& factor : {Rational(1), Rational(0x1p70)})
+        ExpectOneAnswerForEachCoset({algorithm, basis, TimesLeast(algorithm, basis, factor)}, 100);
+    }
+  }
+  const Basis basis = RandomRows(8, 2, 2, 4);
+  ExpectOneAnswerForEachCoset(HybridSampler(basis, Width::Sigma(2000), {.constant_time = true}), 10);
+}
+
+// Under shared randomness, the answers of neighbouring cosets would lie close together.
+TEST(DerandomizedCoset, GivesNeighboursUnrelatedAnswers) {
+  const PeikertSampler sampler(Basis::Ideal({5, 1, 0, -1}), Width::Sigma(1e6));
+  std::array<IntegerVector, 2> answers;
+  for (int64_t i = 0; i < 2; ++i)
+    sampler.SampleCosetDerandomized(Center::Coset(std::vector<int64_t>{i, 0, 0, 0}), Key::FromNumber(1), answers[i]);
+  for (size_t m = 0; m < 4; ++m) EXPECT_GT(abs(answers[0][m] - answers[1][m]), 1000);
+}
+
+TEST(DerandomizedCoset, IsRefusedByTheCallForCenters) {
+  const PeikertSampler sampler(Basis::Ideal({5, 1}), Width::Sigma(50));
+  const Center coset = Center::Coset(std::vector<int64_t>{1, 0});
+  IntegerVector out;
+  for (const char* way : {"SampleCosetDerandomized", "around the center -c"})
+    ExpectRefusal<InvalidArgument>([&] { sampler.SampleDerandomized(coset, Key::FromNumber(1), out); }, way);
+  ExpectRefusal<InvalidArgument>([&] { sampler.SampleCosetDerandomized(Center(), Key::FromNumber(1), out); },
+                                 "takes cosets");
+}
+
 // The answer is the model's, in tests/model/lattice_test.py.
 TEST(Perturbation, FollowsTheStream) {
+  const internal::ReplayedPerturbations replayed;
   const HybridSampler sampler(Basis({{{3, -1}, {0, 2}}, {{1, 1}, {-4, 5}}}), Width::Sigma(400));
   Rng rng = Rng::FromSeed(1);
   rng.SeekVector(5);

@@ -27,8 +27,12 @@ mpq_class CheckedVariance(const Gadget& gadget, const Width& width, const Gadget
   internal::RequireGadgetWidth(width);
   mpq_class variance = internal::RationalVariance(width);
   if (variance >= LeastVariance(gadget, options)) return variance;
+  const auto passes = [&](const Rational& epsilon) {
+    return variance >= LeastVariance(gadget, {options.security, epsilon});
+  };
   throw OutOfRange(width.Describe() + " is too small for this gadget: the least sigma is " +
-                   GadgetCosetSampler::LeastSigma(gadget.q, gadget.base, options).ToDecimal());
+                   GadgetCosetSampler::LeastSigma(gadget.q, gadget.base, options).ToDecimal() +
+                   internal::SmoothingRemedy(internal::GadgetSmoothing(options), passes));
 }
 
 }  // namespace
@@ -63,7 +67,7 @@ class GadgetCosetSampler::Impl {
     }
   }
 
-  internal::Guarantee guarantee() const {
+  Guarantee guarantee() const {
     return internal::GuaranteeOf(internal::GadgetSmoothing(options), 1,
                                  std::log2(internal::DigitDrawsDistance(gadget.digits)));
   }

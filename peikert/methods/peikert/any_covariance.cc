@@ -1,5 +1,6 @@
 #include "offcenter/peikert/methods/peikert/any_covariance.h"
 
+#include <cmath>
 #include <string>
 
 #include "offcenter/peikert/covariance/covariance_slots.h"
@@ -117,8 +118,8 @@ std::unique_ptr<LatticeMethod> BuildWithCovariance(const Basis& basis, const Cov
   const auto require_margin = [fitted, r] {
     const Rational scale = LeastScaleOf(fitted, r);
     if (scale.mpq() <= 1) return;
-    throw OutOfRange("the covariance is too narrow for this lattice by a factor of " + scale.ToDecimal() +
-                     ": multiply each entry by at least that");
+    throw NarrowWidth("the covariance is too narrow for this lattice by a factor of " + scale.ToDecimal() +
+                     ": multiply each entry by at least that", std::sqrt(scale.ToDouble()));
   };
   return MakePerturbAndRound({fitted.basis, r, SmoothingOf(options), solver_at, require_margin}, options,
                              saved, 8);

@@ -4,6 +4,7 @@ offcenter_library(
     name = "fixtures",
     testonly = True,
     hdrs = ["fixtures.h"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//peikert/gadget",
         "//tests/peikert:fixtures",

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/peikert/gadget/widths.h"
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/tests/peikert/gadget/fixtures.h"
@@ -26,6 +27,7 @@ GadgetTag SomeTag(const ModularRing& ring, size_t size, Rng& rng) {
 // One whole preimage, and one in two halves.
 std::array<IntegerVector, 2> TwoPreimages(const Sampler& sampler, const Numbers& target,
                                           const GadgetVariant& variant) {
+  const internal::ReplayedPerturbations replayed;
   Rng rng = Rng::FromSeed(3);
   std::array<IntegerVector, 2> x;
   sampler.Sample(target, rng, x[0]);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <complex>
 
+#include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/peikert/table1.h"
 #include "offcenter/tests/peikert/fixtures.h"
 #include "offcenter/tests/support/statistics.h"
@@ -98,6 +99,7 @@ TEST(Law, IsExactForALineInThePlaneAtALargeEpsilon) {
 }
 
 TEST(Law, IsExactWithPerturbationsDrawnAhead) {
+  const internal::ReplayedPerturbations replayed;
   const Basis basis = IntegerBasis(1, 0, 2, 1);
   const std::array<double, 2> center = {0.5, 1.25};
   const PeikertSampler sampler(basis, TimesLeast(LatticeAlgorithm::kPeikert, basis, 1));

@@ -6,6 +6,7 @@
 #include <xmmintrin.h>
 #endif
 
+#include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/tests/peikert/fixtures.h"
 
@@ -252,6 +253,7 @@ TEST(Routes, OutputIgnoresModesOfTheVectorUnitAlone) {
 #endif
 
 TEST(Routes, APerturbationDrawnAheadGivesTheSameOnBothRoutes) {
+  const internal::ReplayedPerturbations replayed;
   const Basis basis = RandomBasis(128, 2, 5);
   for (const auto& [algorithm, bits] : {std::pair(kAlgorithms[0], 0), std::pair(kAlgorithms[1], 0),
                                         std::pair(kAlgorithms[0], 35), std::pair(kAlgorithms[1], 90)}) {

@@ -8,8 +8,8 @@ namespace offcenter::testing {
 
 // Whether the child ends with run() true: not with an exception, a signal or a hang.
 template <typename Run>
-bool HoldsInChild(Run run) {
-  const pid_t child = fork();
+bool HoldsInChild(Run run, pid_t (*split)() = fork) {
+  const pid_t child = split();
   if (child == 0) {
     alarm(60);
     _exit([&]() noexcept { return run(); }() ? 0 : 1);

@@ -64,33 +64,46 @@ TEST(Fork, TheLocksExcludeOtherThreads) {
   EXPECT_EQ(total.With([](int sum) { return sum; }), 200);
 }
 
-TEST(Fork, AnInheritedSeededSourceRefusesPerturbationsUntilItIsPlaced) {
-  const auto refuses = [](Rng& rng) { return Throws<InvalidArgument>([&] { rng.TakePerturbation(); }); };
+TEST(Fork, AnInheritedSeededSourceRefusesUntilItIsPositioned) {
+  const auto refuses_bytes = [](Rng& rng) { return Throws<InvalidArgument>([&] { rng(); }); };
+  const auto refuses_vectors = [](Rng& rng) { return Throws<InvalidArgument>([&] { rng.TakeVectors(1); }); };
   Rng seeded = Rng::FromSeed(1);
   seeded.SeekVector(5);
-  EXPECT_TRUE(HoldsInChild([&] { return refuses(seeded) && seeded.vector_index() == 5; }));
-  // Neither a move, nor a draw, nor a position in the main stream makes the index the child's own.
+  const uint64_t first = seeded();  // leaves bytes in the buffer
+  EXPECT_TRUE(HoldsInChild([&] {
+    return refuses_bytes(seeded) && refuses_vectors(seeded) && refuses_bytes(seeded) &&
+           seeded.position() == 8 && seeded.vector_index() == 5;
+  }));
+  // Neither a move nor the one counter makes the other the child's own.
   EXPECT_TRUE(HoldsInChild([&] {
     Rng moved = Rng::FromSeed(2);
     moved = std::move(seeded);
-    moved.Seek(100);
-    moved();
-    return moved.TakeVectors(1) == 5 && refuses(moved);
+    if (!refuses_bytes(moved)) return false;
+    moved.Seek(0);
+    return moved() == first && refuses_vectors(moved);
   }));
   EXPECT_TRUE(HoldsInChild([&] {
     seeded.SeekVector(1000);
-    Rng own = Rng::FromSeed(2);
-    return seeded.TakePerturbation() == 1000 && own.TakePerturbation() == 0 &&
-           HoldsInChild([&] { return refuses(seeded) && refuses(own); });
+    Rng own = Rng::FromSeed(1);
+    return seeded.TakeVectors(1) == 1000 && refuses_bytes(seeded) && own() == first &&
+           HoldsInChild([&] { return refuses_vectors(seeded) && refuses_bytes(own); });
   }));
-  EXPECT_EQ(seeded.TakePerturbation(), 5);
+  EXPECT_EQ(seeded.TakeVectors(1), 5);
 
   Rng system = Rng::FromSystem();
   const Digest key = system.key().bytes();
-  EXPECT_TRUE(HoldsInChild([&] {
-    system.SeekVector(3);
-    return system.TakePerturbation() == 3 && system.key().bytes() != key;
-  }));
+  EXPECT_TRUE(HoldsInChild([&] { return system.key().bytes() != key && system.TakeVectors(1) == 0; }));
+}
+
+TEST(Fork, AChildThatRanNoHandlersIsNoticedToo) {
+  Rng seeded = Rng::FromSeed(1);
+  Rng system = Rng::FromSystem();
+  seeded();
+  const Digest key = system.key().bytes();
+  const auto noticed = [&] {
+    return Throws<InvalidArgument>([&] { seeded(); }) && system.key().bytes() != key;
+  };
+  EXPECT_TRUE(HoldsInChild(noticed, _Fork));
 }
 
 }  // namespace

@@ -125,15 +125,14 @@ uint64_t DrawInChild(Rng& rng) {
   return word;
 }
 
-TEST(Rng, OnlyASystemSourceChangesItsKeyAfterFork) {
-  Rng system = Rng::FromSystem();
-  system();  // leaves bytes in the buffer, which the child must not use
-  const uint64_t from_child = DrawInChild(system);
-  EXPECT_NE(from_child, system());
-
-  Rng seeded = Rng::FromSeed(1);
-  const uint64_t replayed = DrawInChild(seeded);
-  EXPECT_EQ(replayed, seeded());
+TEST(Rng, AnUnseededSourceChangesItsKeyAfterFork) {
+  for (const bool from_system : {false, true}) {
+    Rng rng = from_system ? Rng::FromSystem() : Rng::FromGenerator(Key::FromNumber(1));
+    rng();  // leaves bytes in the buffer, which the child must not use
+    const uint64_t from_child = DrawInChild(rng);
+    EXPECT_NE(from_child, DrawInChild(rng));
+    EXPECT_NE(from_child, rng());
+  }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/peikert/methods/constant_time/set_up.h"
 #include "offcenter/peikert/methods/hybrid/hybrid.h"
 #include "offcenter/peikert/methods/peikert/peikert.h"
@@ -153,6 +154,7 @@ TEST(Center, AHeadWithZerosIsTheWholeCenter) {
 }
 
 TEST(ConstantTime, ThreadsAndHalvesAgreeWithArb) {
+  const internal::ReplayedPerturbations replayed;
   const Basis basis = RandomBasis(4, 2, 5);
   const Width width = TimesLeast(kHybrid, basis, 1);
   const LatticeSampler fast(kHybrid, basis, width, kConstantTime);

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/peikert/methods/klein/klein.h"
 #include "offcenter/peikert/plain/plain.h"
 #include "offcenter/sampler/core/simd.h"
@@ -199,6 +200,7 @@ TEST(Klein, RefillingAllocatesNothing) {
 
 // tests/model/klein_test.py holds the model to the same answer.
 TEST(Klein, ADrawInTwoHalvesFollowsTheStream) {
+  const internal::ReplayedPerturbations replayed;
   const LatticeSampler sampler(kKlein, Basis({{{3, -1}, {0, 2}}, {{1, 1}, {-4, 5}}}), Width::Sigma(400));
   Rng rng = Rng::FromSeed(1);
   rng.SeekVector(5);
@@ -229,7 +231,7 @@ TEST(Klein, RefusesANarrowWidthAndNamesTheLeast) {
       const LatticeSampler sampler(kKlein, basis, Least(basis, {}, 0.9999));
       ADD_FAILURE() << "accepted";
     } catch (const OutOfRange& error) {
-      EXPECT_TRUE(std::string(error.what()).ends_with(Least(basis).value().ToDecimal())) << error.what();
+      EXPECT_NE(std::string(error.what()).find("is " + Least(basis).value().ToDecimal() + ';'), std::string::npos) << error.what();
     }
   }
 }

@@ -1,4 +1,4 @@
-#include "offcenter/peikert/gadget/variant.h"
+#include "offcenter/peikert/trapdoor/variant.h"
 
 #include <algorithm>
 #include <string>
