@@ -98,10 +98,17 @@ Made Adapt(const HardenedZiggurat& ziggurat) {
   return made;
 }
 
+// Each of the two switches is the other's opposite. A sampler reports and saves only `strict`.
+HardenedForm FormOf(const Options& options) {
+  const std::optional<int64_t> strict = options.Whole("strict");
+  const std::optional<int64_t> two_path = options.Whole("two_path");
+  if (strict && strict == two_path) throw InvalidArgument("strict and two_path contradict each other");
+  return strict == 0 || two_path == 1 ? HardenedForm::kTwoPath : HardenedForm::kStrict;
+}
+
 Made BuildHardened(const Request& r) {
-  HardenedZigguratOptions options = {.security = SecurityOf(r.options)};
+  HardenedZigguratOptions options = {.security = SecurityOf(r.options), .form = FormOf(r.options)};
   options.rectangles = static_cast<int>(r.options.Whole("rectangles").value_or(options.rectangles));
-  if (r.options.IsOn("strict")) options.form = HardenedForm::kStrict;
   return Adapt(HardenedZiggurat(r.saved, r.width, options));
 }
 
@@ -150,8 +157,8 @@ std::vector<Recipe> ListRecipes() {
                   .options = {"rectangles", "memory", "straight_line", "precompute_rho"},
                   .integer_centers_only = true}, BuildZiggurat});
   all.push_back({{.name = "ziggurat-hardened", .least_sigma = "1", .greatest_sigma = "2^24",
-                  .options = {"rectangles", "strict"}, .integer_centers_only = true, .seekable = false},
-                 BuildHardened});
+                  .options = {"rectangles", "strict", "two_path"}, .integer_centers_only = true,
+                  .seekable = false}, BuildHardened});
   all.push_back({{.name = "isochronous", .least_sigma = "1.2", .greatest_sigma = "2^49"}, BuildIsochronous});
   all.push_back({{.name = "dynamic", .least_sigma = "0.1", .greatest_sigma = "2^4096", .savable = false,
                   .has_quantile = true}, BuildDynamic});

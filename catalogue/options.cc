@@ -61,7 +61,10 @@ std::span<const Option> AllOptions() {
       {.name = "precompute_rho", .type = kSwitch, .group = kZiggurats, .symbol = "",
        .help = "ziggurat: tabulate the curve", .changes_output = false},
       {.name = "strict", .type = kSwitch, .group = kZiggurats, .symbol = "",
-       .help = "ziggurat-hardened: the form whose time is independent of its output"},
+       .help = "ziggurat-hardened: the default form, whose time is independent of its output"},
+      {.name = "two_path", .type = kSwitch, .group = kZiggurats, .symbol = "",
+       .help = "ziggurat-hardened: the paper's faster form, whose time shows its output",
+       .unless = "strict", .saved = kNever},
   };
   // clang-format on
   return options;

@@ -118,11 +118,13 @@ std::string ExportCHeader(const HardenedZiggurat& sampler, std::string_view name
   const std::string id(name);
   const std::string table_id = IsTaken(id) ? id + "_tables" : id;
   const offcenter_hz_table& table = sampler.core_table();
+  const bool is_strict = sampler.form() == HardenedForm::kStrict;
   std::string text = "// A table for offcenter's hardened Ziggurat, generated for " +
                      sampler.width().Describe() + ".\n// Each draw is within 2^-" +
                      to_string(sampler.security()) + " of the discrete Gaussian, and at most " +
-                     to_string(sampler.max_magnitude()) +
-                     " in magnitude.\n#pragma once\n\n#include \"ziggurat_core.h\"\n\n";
+                     to_string(sampler.max_magnitude()) + " in magnitude.\n// A draw's time and addresses " +
+                     (is_strict ? "are independent of" : "depend on") +
+                     " its output.\n#pragma once\n\n#include \"ziggurat_core.h\"\n\n";
   text += CArray(id + "_widths", table.widths, table.rectangles + 1);
   text += CArray(id + "_floors", table.floors, table.rectangles + 1);
   text += CArray(id + "_rate", table.rate, table.limbs + 1);
@@ -133,8 +135,7 @@ std::string ExportCHeader(const HardenedZiggurat& sampler, std::string_view name
   for (const char* part : {"_widths", "_floors", "_rate", "_factorials"}) text += "    " + id + part + ",\n";
   return text + "    NULL,\n};\n\nstatic inline int32_t " + id +
          "_sample(offcenter_hz_source source, void* context) {\n  return offcenter_hz_sample_" +
-         (sampler.form() == HardenedForm::kStrict ? "strict" : "two_path") + "(&" + table_id +
-         ", source, context);\n}\n";
+         (is_strict ? "strict" : "two_path") + "(&" + table_id + ", source, context);\n}\n";
 }
 
 }  // namespace offcenter

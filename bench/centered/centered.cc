@@ -51,8 +51,8 @@ void AddLibrary(Suite& suite, const Width& width) {
               build, kAroundZero);
     };
     if (entry->Takes("strict")) {
-      measure({{"form", "two-path"}}, {});
-      measure({{"form", "strict"}}, catalogue::Options().Set("strict", 1));
+      measure({{"form", "two-path"}}, catalogue::Options().Set("two_path", 1));
+      measure({{"form", "strict"}}, {});
     } else {
       measure({}, {});
     }

@@ -59,9 +59,9 @@ void AddIsochronousSpeed(Suite& suite, double sigma, int security, Mode mode) {
 
 void AddSpeeds(Suite& suite) {
   for (const double sigma : {215.0, 19600.0}) {
-    AddZigguratSpeed(suite, sigma, {});
-    AddZigguratSpeed(suite, sigma, {.rectangles = 256});
-    AddZigguratSpeed(suite, sigma, {.security = 64});
+    AddZigguratSpeed(suite, sigma, {.form = HardenedForm::kTwoPath});
+    AddZigguratSpeed(suite, sigma, {.rectangles = 256, .form = HardenedForm::kTwoPath});
+    AddZigguratSpeed(suite, sigma, {.security = 64, .form = HardenedForm::kTwoPath});
     AddZigguratSpeed(suite, sigma, {.form = HardenedForm::kStrict});
     AddZigguratSpeed(suite, sigma, {.security = 64, .form = HardenedForm::kStrict});
   }

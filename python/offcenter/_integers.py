@@ -134,7 +134,8 @@ class Ziggurat(IntegerSampler):
 class HardenedZiggurat(IntegerSampler):
     """A Ziggurat with a constant-time Gaussian function, for integer centers and σ from 1 to 2**24.
 
-    Only with `strict` is its time independent of its output. Python's own integers are never constant time.
+    Its time is independent of its output, but Python's own integers are never constant time. `strict=False` gives
+    the paper's faster form with two paths, whose time shows the output.
     """
 
     algorithm = "ziggurat-hardened"
@@ -146,7 +147,7 @@ class HardenedZiggurat(IntegerSampler):
         s: Number | None = None,
         security: int = 128,
         rectangles: int = 64,
-        strict: bool = False,
+        strict: bool = True,
     ) -> None:
         self._build(HardenedZiggurat.algorithm, sigma, s, security=security, rectangles=rectangles, strict=bool(strict))
 

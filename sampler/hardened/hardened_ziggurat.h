@@ -34,7 +34,7 @@ struct HardenedZigguratOptions {
   int security = kDefaultSecurity;
   // A power of two from 2 to 4096, at 12 bytes each.
   int rectangles = 64;
-  HardenedForm form = HardenedForm::kTwoPath;
+  HardenedForm form = HardenedForm::kStrict;
 };
 
 class HardenedZiggurat {

@@ -209,7 +209,8 @@ OFFCENTER_HZ_INLINE int32_t offcenter_hz_signed(uint32_t x, uint32_t negative) {
   return ((int32_t)x ^ -(int32_t)offcenter_hz_opaque(negative)) + (int32_t)negative;
 }
 
-// One draw. A trial takes one of two times, and reads the table at the rectangle that it drew.
+// One draw, not in constant time. A trial takes one of two times, and reads the table at the rectangle that
+// it drew. For a secret output, call offcenter_hz_sample_strict.
 OFFCENTER_HZ_INLINE int32_t offcenter_hz_sample_two_path(const offcenter_hz_table* table,
                                                          offcenter_hz_source source, void* context) {
   for (;;) {
@@ -235,7 +236,7 @@ OFFCENTER_HZ_INLINE int32_t offcenter_hz_sample_two_path(const offcenter_hz_tabl
   }
 }
 
-// One draw. Every trial reads the whole table and takes the height test.
+// One draw, in constant time. Every trial reads the whole table and takes the height test.
 OFFCENTER_HZ_INLINE int32_t offcenter_hz_sample_strict(const offcenter_hz_table* table,
                                                        offcenter_hz_source source, void* context) {
   for (;;) {

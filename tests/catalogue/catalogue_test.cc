@@ -69,6 +69,8 @@ TEST(Catalogue, EachOptionIsKeptAndChangesTheOutputOnlyIfItSaysSo) {
       using enum Option::Type;
       if (option.type == kChoice) {
         options.SetText(option.name, option.choices.back());
+      } else if (option.name == "strict") {
+        options.Set(option.name, 0);
       } else {
         options.Set(option.name, option.type == kSwitch  ? 1
                                  : option.type == kWhole ? 2
@@ -87,6 +89,20 @@ TEST(Catalogue, EachOptionIsKeptAndChangesTheOutputOnlyIfItSaysSo) {
       }
     }
   }
+}
+
+TEST(Catalogue, TheHardenedZigguratIsStrictUnlessToldOtherwise) {
+  const auto form = [](const Options& options) {
+    const Sampler sampler = Build(EntryNamed("ziggurat-hardened", Domain::kIntegers), options);
+    return SavedFile(sampler).Load().As<HardenedZiggurat>()->form();
+  };
+  EXPECT_EQ(form({}), HardenedForm::kStrict);
+  EXPECT_EQ(form(Options().Set("strict", 1)), HardenedForm::kStrict);
+  EXPECT_EQ(form(Options().Set("two_path", 0)), HardenedForm::kStrict);
+  EXPECT_EQ(form(Options().Set("strict", 0)), HardenedForm::kTwoPath);
+  EXPECT_EQ(form(Options().Set("two_path", 1)), HardenedForm::kTwoPath);
+  for (const int both : {0, 1})
+    EXPECT_THROW(form(Options().Set("strict", both).Set("two_path", both)), InvalidArgument);
 }
 
 TEST(Catalogue, EveryCallGivesTheDrawsOfSingleCalls) {

@@ -83,8 +83,9 @@ class SampleTest(Case):
         self.assertEqual(draws("ziggurat --straight-line --precompute-rho"), draws("ziggurat"))
         for knob in ["--rectangles 8", "--memory 2000"]:
             self.assertNotEqual(draws(f"ziggurat {knob}"), draws("ziggurat"))
-        for knob in ["--rectangles 8", "--strict"]:
+        for knob in ["--rectangles 8", "--two-path"]:
             self.assertNotEqual(draws(f"ziggurat-hardened {knob}"), draws("ziggurat-hardened"))
+        self.assertEqual(draws("ziggurat-hardened --strict"), draws("ziggurat-hardened"))
 
     def test_unseeded_runs_differ(self) -> None:
         self.assertNotEqual(*(command.run("sample", "--sigma", "2^100") for _ in range(2)))

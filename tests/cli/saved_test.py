@@ -120,6 +120,7 @@ class LoadingTest(SavedCase):
             ("sample --s 9 --algorithm taylor", "--centers centers --format npy"),
             ("sample --sigma 2 --algorithm isochronous", "--centers centers"),
             ("sample --sigma 215 --algorithm ziggurat-hardened", "--count 1000"),
+            ("sample --sigma 215 --algorithm ziggurat-hardened --two-path", "--count 1000"),
             ("peikert --table1 64 --seed 7", "--count 5 --threads 2"),
             ("peikert --basis basis --sigma 2^38.2", "--center point --count 9 --shard 1/2"),
             ("peikert --g g --n 16 --sigma 1e4 --security 200", "--coset short --n 16"),
@@ -210,6 +211,9 @@ class RefusalTest(SavedCase):
             "precompute sample --sigma 3 --algorithm dynamic -o out": "has no tables to save",
             "precompute sample --sigma 3 --format c -o out": "needs --algorithm ziggurat-hardened",
             f"{hardened} --format c --name a;b -o out": "--name: a table's name must be",
+            f"{hardened} --strict --two-path -o out": "--two-path does not go with --strict",
+            "precompute sample --sigma 3 --two-path -o out": "it needs --algorithm ziggurat-hardened",
+            "sample --from z --two-path": "--two-path does not go with --from",
             f"{hardened} --name a -o out": "--name needs --format c",
             "precompute peikert --g g -o out": "the least sigma for this lattice is",
             "precompute peikert --g g --sigma 1e4 --format c": "must be sampler or text",
@@ -277,13 +281,14 @@ class ExportTest(SavedCase):
         compiler = shutil.which("cc") or shutil.which("gcc") or shutil.which("clang")
         if compiler is None:
             self.skipTest("there is no C compiler on the tests' PATH")
-        forms = {"offcenter_gaussian": "--sigma 215", "noise": "--s 8 --strict --rectangles 8 --security 256"}
+        forms = {"offcenter_gaussian": "--sigma 215", "noise": "--s 8 --two-path --rectangles 8 --security 256"}
         expected = ""
         for name, flags in forms.items():
             args = ("sample", "--algorithm", "ziggurat-hardened", *flags.split())
             naming = ("--name", name) if name == "noise" else ()
             command.run("precompute", *args, "--format", "c", *naming, "-o", f"{name}.h")
             expected += command.run(*args, "--seed", "1", "--count", "500")
+        self.assertIn("offcenter_hz_sample_strict(", Path("offcenter_gaussian.h").read_text())
         self.write(
             "main.c",
             r"""

@@ -65,7 +65,7 @@ class HardenedZiggurat:
             value = self.multiply(value, value)
         return value
 
-    def sample(self, stream: Stream, strict: bool = False) -> int:
+    def sample(self, stream: Stream, strict: bool = True) -> int:
         while True:
             number = int.from_bytes(stream.read(4), "little")
             i, negative = divmod(int.from_bytes(stream.read(2), "little") % (2 * self.rectangles), 2)

@@ -15,10 +15,10 @@ class HardenedZigguratTest(unittest.TestCase):
         model = HardenedZiggurat(Fraction(width), security, rectangles, is_s=flag == "--s")
         arguments = f"sample --algorithm ziggurat-hardened {flag} {width} --security {security} --center -7"
         arguments += f" --rectangles {rectangles} --count {COUNT} --seed 2a"
-        for strict in (False, True):
+        for form, strict in (("", True), ("--strict", True), ("--two-path", False)):
             stream = Stream(seed_key(0x2A))
             expected = [model.sample(stream, strict) - 7 for _ in range(COUNT)]
-            output = command.run(*arguments.split(), *["--strict"] * strict)
+            output = command.run(*arguments.split(), *form.split())
             self.assertEqual([int(line) for line in output.split()], expected)
 
     def test_the_papers_parameters(self) -> None:

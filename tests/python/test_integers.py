@@ -1,6 +1,7 @@
 """The samplers over Z, their arrays and their law."""
 
 import math
+import pickle
 import tracemalloc
 from decimal import Decimal
 from fractions import Fraction
@@ -27,7 +28,9 @@ def test_one_seed_gives_the_commands_output(cls: Any, center: str) -> None:
         (lambda: oc.Ziggurat(sigma=215, rectangles=16), "ziggurat --sigma 215 --rectangles 16"),
         (lambda: oc.Ziggurat(sigma=215, memory=2000), "ziggurat --sigma 215 --memory 2000"),
         (lambda: oc.Ziggurat(sigma=2**200), "ziggurat --sigma 2^200"),
-        (lambda: oc.HardenedZiggurat(sigma=9, strict=True), "ziggurat-hardened --sigma 9 --strict"),
+        (lambda: oc.HardenedZiggurat(sigma=9), "ziggurat-hardened --sigma 9 --strict"),
+        (lambda: oc.HardenedZiggurat(sigma=9, strict=True), "ziggurat-hardened --sigma 9"),
+        (lambda: oc.HardenedZiggurat(sigma=9, strict=False), "ziggurat-hardened --sigma 9 --two-path"),
         (lambda: oc.Isochronous(sigma=2, security=64), "isochronous --sigma 2 --security 64"),
         (lambda: oc.Dynamic(sigma=2**100), "dynamic --sigma 2^100"),
     ],
@@ -36,6 +39,13 @@ def test_options_and_wide_draws_match_the_command(sampler: Any, flags: str) -> N
     assert sampler().sample(size=50, rng=oc.Rng(1)).tolist() == numbers(
         f"sample --count 50 --seed 1 --algorithm {flags}"
     )
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_pickle_keeps_the_hardened_form(strict: bool) -> None:
+    sampler = oc.HardenedZiggurat(sigma=9, strict=strict)
+    copied = pickle.loads(pickle.dumps(sampler))
+    assert copied.sample(size=50, rng=oc.Rng(1)).tolist() == sampler.sample(size=50, rng=oc.Rng(1)).tolist()
 
 
 @each_sampler

@@ -201,6 +201,17 @@ TEST(HardenedZiggurat, BatchesSingleDrawsAndFirmwareAgree) {
   }
 }
 
+// On the paper's fast path a trial takes only six bytes.
+TEST(HardenedZiggurat, EveryTrialTakesTheHeightTestByDefault) {
+  const HardenedZiggurat sampler(Width::Sigma(77));
+  EXPECT_EQ(sampler.form(), HardenedForm::kStrict);
+  Rng rng = Rng::FromSeed(4);
+  for (int i = 0; i < 1000; ++i) {
+    sampler.Sample(rng);
+    ASSERT_EQ(rng.position() % (OFFCENTER_HZ_TRIAL_BYTES + 8 * sampler.core_table().limbs), 0U);
+  }
+}
+
 TEST(HardenedZiggurat, TableIsAsSmallAsThePapers) {
   EXPECT_LE(HardenedZiggurat(Width::Sigma(19600), {.rectangles = 64}).table_bytes(), 1200U);
 }
@@ -211,7 +222,8 @@ TEST(HardenedZiggurat, HonoursSecurityAtTheEndsOfEveryRange) {
       EXPECT_LE(HardenedZiggurat(Width::Sigma(sigma), {security, 2}).distance_log2(), -security);
     }
   }
-  const HardenedZiggurat finest(Width::Sigma(1 << 24), {.rectangles = HardenedZiggurat::kMaxRectangles});
+  const HardenedZiggurat finest(Width::Sigma(1 << 24), {.rectangles = HardenedZiggurat::kMaxRectangles,
+                                                        .form = HardenedForm::kTwoPath});
   Rng rng = Rng::FromSeed(3);
   std::vector<int64_t> samples(100000);
   finest.Sample(rng, samples);
