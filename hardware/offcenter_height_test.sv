@@ -6,8 +6,8 @@
 module offcenter_height_test #(
     parameter int COLUMN_BITS = 7,
     parameter int POSITION_BITS = 10,
-    parameter int DIGIT_BITS = 8,
-    parameter int DIGITS = 17,
+    parameter int DIGIT_BITS = 134,
+    parameter int DIGITS = 1,  // with more, time shows the sample
     localparam int MAGNITUDE_BITS = COLUMN_BITS - 1,
     localparam int ADDRESS_BITS = $clog2(DIGITS) + MAGNITUDE_BITS
 ) (

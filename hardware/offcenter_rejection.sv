@@ -4,8 +4,8 @@ module offcenter_rejection #(
     parameter int WIDTH = 89,
     parameter int COLUMN_BITS = 7,
     parameter int POSITION_BITS = 13,
-    parameter int DIGIT_BITS = 8,
-    parameter int DIGITS = 17,
+    parameter int DIGIT_BITS = 134,
+    parameter int DIGITS = 1,  // with more, time shows the sample
     localparam int ADDRESS_BITS = $clog2(DIGITS) + COLUMN_BITS - 1
 ) (
     input logic clock,

@@ -22,25 +22,24 @@ Row = dict[str, str | float]
 class Case:
     algorithm: str
     security: int | None = None
-    strict: bool = False
+    two_path: bool = False
     fraction_bits: int | None = None
 
     def flags(self) -> list[str]:
-        flags = ["--algorithm", self.algorithm, *["--strict"] * self.strict]
+        flags = ["--algorithm", self.algorithm, *["--two-path"] * self.two_path]
         for flag, value in (("--security", self.security), ("--fraction-bits", self.fraction_bits)):
             flags += [] if value is None else [flag, str(value)]
         return flags
 
 
 CASES = (
-    *(Case(algorithm, bits) for algorithm in ("ziggurat", "rejection") for bits in (64, 128)),
-    *(Case("cdt", bits, fraction_bits=4) for bits in (64, 128)),
+    *(Case(algorithm, 128) for algorithm in ("ziggurat", "rejection")),
+    Case("cdt", 128, fraction_bits=4),
+    *(Case(algorithm, bits, two_path=True) for algorithm in ("ziggurat", "rejection") for bits in (64, 128)),
+    *(Case("cdt", bits, two_path=True, fraction_bits=4) for bits in (64, 128)),
     Case("baseline-box-muller"),
 )
-FURTHER_CASES = (
-    *(Case(algorithm, 128, strict=True) for algorithm in ("ziggurat", "rejection")),
-    *(Case("cdt", bits, fraction_bits=8) for bits in (64, 128)),
-)
+FURTHER_CASES = tuple(Case("cdt", bits, two_path=True, fraction_bits=8) for bits in (64, 128))
 
 
 def cycles_of(simulator: Simulator, module: Module) -> float:
@@ -64,7 +63,7 @@ def rows_of(cases: list[Case], arguments: argparse.Namespace, folder: Path) -> l
             "algorithm": case.algorithm,
             "sigma": arguments.sigma,
             "security": case.security or "",
-            "form": "strict" if case.strict else "",
+            "form": "two-path" if case.two_path else "strict" if case.security else "",
             "fraction_bits": case.fraction_bits or "",
             "random_bits": module.ports["random"],
             "cycles": cycles_of(simulator, module),
@@ -94,7 +93,7 @@ def main() -> int:
         parser.add_argument(tool, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the rows here")
     parser.add_argument("--filter", default="", metavar="TEXT", help="only the algorithms whose name has this")
-    parser.add_argument("--all", action="store_true", help="add the strict forms, and centers with 8 fraction bits")
+    parser.add_argument("--all", action="store_true", help="add the two-path cdt with 8 fraction bits")
     parser.add_argument("--sigma", default="3.33", metavar="X", help="3.33 by default")
     parser.add_argument("--placements", type=positive, default=1, metavar="N", help="give the median rate of N seeds")
     parser.add_argument("--jobs", type=positive, default=WORKERS, metavar="N", help="synthesise N cores at a time")

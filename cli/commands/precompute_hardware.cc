@@ -16,16 +16,16 @@ HardwareAlgorithm ReadCore(const Arguments& arguments) {
 }
 
 HardwareOptions ReadOptions(const Arguments& arguments, HardwareAlgorithm algorithm) {
-  const bool baseline = algorithm == HardwareAlgorithm::kBaselineBoxMuller;
-  if (baseline)
+  if (algorithm == HardwareAlgorithm::kBaselineBoxMuller) {
     arguments.Forbid({"--security"}, "does not apply to baseline-box-muller, which meets no such bound");
-  if (baseline || algorithm == HardwareAlgorithm::kCdt)
-    arguments.Forbid({"--strict"}, "needs --algorithm ziggurat or rejection");
+    arguments.Forbid({"--strict", "--two-path"}, "does not apply to baseline-box-muller, which has one form");
+  }
+  if (arguments.Has("--strict")) arguments.Forbid({"--two-path"}, "does not go with --strict");
   if (algorithm != HardwareAlgorithm::kCdt)
     arguments.Forbid({"--fraction-bits", "--integer-bits"},
                      "needs --algorithm cdt, the core that takes centers");
 
-  HardwareOptions options = {.security = ReadSecurity(arguments), .strict = arguments.Has("--strict")};
+  HardwareOptions options = {.security = ReadSecurity(arguments), .strict = !arguments.Has("--two-path")};
   if (const auto bits = arguments.Whole("--fraction-bits", 1, HardwareOptions::kMaxFractionBits))
     options.fraction_bits = static_cast<int>(*bits);
   if (const auto bits = arguments.Whole("--integer-bits", 1, HardwareOptions::kMaxIntegerBits))
@@ -58,7 +58,8 @@ Command HardwareKind() {
       {WidthFlags(),
        {"Core",
         {{"--algorithm", "A", "ziggurat (the default), rejection, cdt or baseline-box-muller"},
-         {"--strict", "", "ziggurat, rejection: wider words, and cycles that are independent of the samples"},
+         {"--strict", "", "The default form, whose cycles are independent of the samples and centers"},
+         {"--two-path", "", "A smaller core with narrow words, whose cycles show the samples and centers"},
          {"--fraction-bits", "B", "cdt: a center's bits after the point; 8 by default"},
          {"--integer-bits", "B", "cdt: its bits before the point, with the sign; 16 by default"}}},
        {"Output",

@@ -58,7 +58,43 @@ int64_t CountAtLeast(const Entries& entries, const Integer& least) {
 
 }  // namespace
 
-Design CdtDesign(const Width& width, const HardwareOptions& options) {
+Design StrictCdtDesign(const Width& width, const HardwareOptions& options) {
+  const int precision = options.security + SigmaBits(width) + 6;
+  const int fraction_bits = options.fraction_bits;
+  const size_t n = size_t{1} << fraction_bits;
+  Entries entries = AllEntries(width, static_cast<int64_t>(n), precision);
+  // No p is below 0, so zeros can make all rows equally long.
+  const size_t row_length = std::max<size_t>(1, (entries.size() + n - 1) / n);
+  entries.resize(row_length * n);
+  const int levels = BitsOf(row_length);
+
+  // The nearest integer is within 2^(integer_bits-1), and a row has fewer than 2^levels entries.
+  const int sample_bits = std::max(options.integer_bits, levels + 2) + 1;
+  Design design = {.core = "offcenter_strict_cdt",
+                   .parameters = {{"INTEGER_BITS", options.integer_bits},
+                                  {"FRACTION_BITS", fraction_bits},
+                                  {"SAMPLE_BITS", sample_bits},
+                                  {"ENTRY_BITS", precision - 1},
+                                  {"ROW_LENGTH", static_cast<int>(row_length)}},
+                   .bus = "levels",
+                   .random_bits = precision,
+                   .center_bits = options.integer_bits + fraction_bits,
+                   .sample_bits = sample_bits,
+                   .distance_log2 = -static_cast<double>(options.security)};
+  for (int level = 0; level < levels; ++level) {
+    Rom rom = {"level" + std::to_string(level), precision - 1};
+    const size_t step = size_t{1} << (levels - 1 - level);
+    for (size_t count = step; count <= row_length; count += 2 * step) {
+      for (size_t row = 0; row < n; ++row) rom.entries.push_back(std::move(entries[(count - 1) * n + row]));
+    }
+    // Its address must have all the bits that the core gives it.
+    rom.entries.resize(std::max(rom.entries.size(), (n << level) / 2 + 1));
+    design.roms.push_back(std::move(rom));
+  }
+  return design;
+}
+
+Design TwoPathCdtDesign(const Width& width, const HardwareOptions& options) {
   const int sigma_bits = SigmaBits(width);
   // A byte, widened with σ so that it goes on deciding nine draws in ten.
   const int digit_bits = std::max(8, sigma_bits + 6);

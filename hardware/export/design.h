@@ -25,8 +25,10 @@ struct Rom {
 struct Design {
   std::string core;
   std::vector<std::pair<std::string, int>> parameters;
-  std::vector<uint32_t> plane_sizes = {};  // the CDT's one parameter that is a list
+  std::vector<uint32_t> plane_sizes = {};  // the two-path CDT's one parameter that is a list
   std::vector<Rom> roms = {};
+  // If not empty, the core has three ports by this name for all tables together, the first one rightmost.
+  std::string bus = {};
   int random_bits = 0;
   int center_bits = 0;  // 0 if there is no such port
   int sample_bits = 0;
@@ -45,7 +47,8 @@ inline int SigmaBits(const Width& width) {
 
 Design ZigguratDesign(const Width& width, const HardwareOptions& options);
 Design RejectionDesign(const Width& width, const HardwareOptions& options);
-Design CdtDesign(const Width& width, const HardwareOptions& options);
+Design StrictCdtDesign(const Width& width, const HardwareOptions& options);
+Design TwoPathCdtDesign(const Width& width, const HardwareOptions& options);
 Design BoxMullerDesign(const Width& width);
 
 }  // namespace offcenter::internal::hardware

@@ -31,10 +31,10 @@ void RequireCenterFormat(const Width& width, const HardwareOptions& options) {
 Design DesignOf(HardwareAlgorithm algorithm, const Width& width, const HardwareOptions& options) {
   if (algorithm == HardwareAlgorithm::kZiggurat) return internal::hardware::ZigguratDesign(width, options);
   if (algorithm == HardwareAlgorithm::kRejection) return internal::hardware::RejectionDesign(width, options);
-  if (options.strict) throw InvalidArgument("only the ziggurat and rejection cores have a strict form");
   if (algorithm == HardwareAlgorithm::kBaselineBoxMuller) return internal::hardware::BoxMullerDesign(width);
   RequireCenterFormat(width, options);
-  return internal::hardware::CdtDesign(width, options);
+  if (options.strict) return internal::hardware::StrictCdtDesign(width, options);
+  return internal::hardware::TwoPathCdtDesign(width, options);
 }
 
 std::string Heading(HardwareAlgorithm algorithm, const Width& width, const HardwareOptions& options,
@@ -48,12 +48,11 @@ std::string Heading(HardwareAlgorithm algorithm, const Width& width, const Hardw
   }
   const std::string law = text + "// Each sample is within 2^-" + to_string(options.security) +
                           " of the discrete Gaussian around ";
-  if (algorithm == HardwareAlgorithm::kCdt) {
-    return law + "center / 2^" + to_string(options.fraction_bits) +
-           ".\n// A draw's cycles depend on its sample and its center.\n";
-  }
-  return law + "0.\n// A draw's cycles " + (options.strict ? "are independent of" : "depend on") +
-         " its sample.\n";
+  const std::string cycles = std::string(".\n// A draw's cycles ") +
+                             (options.strict ? "are independent of" : "depend on") + " its sample";
+  if (algorithm == HardwareAlgorithm::kCdt)
+    return law + "center / 2^" + to_string(options.fraction_bits) + cycles + " and its center.\n";
+  return law + "0" + cycles + ".\n";
 }
 
 }  // namespace

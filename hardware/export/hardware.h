@@ -23,8 +23,9 @@ struct HardwareOptions {
   std::string name = "offcenter_gaussian";
   // λ. Box-Muller has none.
   int security = kDefaultSecurity;
-  // The Ziggurat and rejection: wider words, and cycle counts that are independent of the samples.
-  bool strict = false;
+  // Cycles are independent of the samples and centers. Without it the words are narrower and the core is
+  // smaller, but time shows both. Box-Muller has only this form.
+  bool strict = true;
   // The CDT: a center's bits after the point, and before it with the sign.
   int fraction_bits = 8;
   int integer_bits = 16;
@@ -42,7 +43,7 @@ struct HardwareModule {
 void RequireHardwareName(const std::string& name);
 
 // Throws OutOfRange unless 0.1 ≤ σ ≤ 1024, and for the CDT σ·2^fraction_bits ≤ 2^14. Throws InvalidArgument
-// for a name that no module can have, and for `strict` with another algorithm.
+// for a name that no module can have.
 HardwareModule ExportHardware(HardwareAlgorithm algorithm, const Width& width,
                               const HardwareOptions& options = {});
 

@@ -32,7 +32,8 @@ constexpr std::string_view kTakenNames =
     "tranif0 tranif1 tri tri0 tri1 triand trior trireg type typedef union unique unique0 unsigned until "
     "until_with untyped use uwire var vectored virtual void wait wait_order wand weak weak0 weak1 while "
     "wildcard wire with within wor xnor xor "
-    "offcenter_box_muller offcenter_cdt offcenter_height_test offcenter_rejection offcenter_ziggurat ";
+    "offcenter_box_muller offcenter_cdt offcenter_height_test offcenter_rejection offcenter_strict_cdt "
+    "offcenter_ziggurat ";
 constexpr size_t kMaxNameLength = 100;
 
 // A table is filled by a loop for each page. A statement for each entry would take simulators minutes to
@@ -96,6 +97,17 @@ std::string Ports(const Design& design) {
   return "    " + Joined(ports, ",\n    ") + "\n";
 }
 
+std::string Connections(const Design& design) {
+  if (design.bus.empty()) return ".*";
+  std::string text;
+  for (const char* port : {"_read", "_address", "_entry"}) {
+    std::vector<std::string> wires;
+    for (auto rom = design.roms.rbegin(); rom != design.roms.rend(); ++rom) wires.push_back(rom->name + port);
+    text += "\n      ." + design.bus + port + "({" + Joined(wires, ", ") + "}),";
+  }
+  return text + "\n      .*\n  ";
+}
+
 std::string Instance(const Design& design) {
   std::string text = "\n";
   std::vector<std::string> parameters;
@@ -107,7 +119,8 @@ std::string Instance(const Design& design) {
     text += Constant("plane_sizes", sizes.data(), sizes.size(), 8);
     parameters.emplace_back(".PLANE_SIZES(plane_sizes)");
   }
-  return text + "  " + design.core + " #(\n      " + Joined(parameters, ",\n      ") + "\n  ) core (.*);\n";
+  return text + "  " + design.core + " #(\n      " + Joined(parameters, ",\n      ") + "\n  ) core (" +
+         Connections(design) + ");\n";
 }
 
 }  // namespace

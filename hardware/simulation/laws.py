@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import Counter
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
-from hardware.simulation.models import BoxMuller, Cdt, Rectangles, bits
+from hardware.simulation.models import BoxMuller, Cdt, Rectangles, TwoPathCdt, bits
 
 Law = dict[int, Fraction]
 
@@ -29,6 +29,20 @@ def rectangles_law(model: Rectangles) -> Law:
 
 
 def cdt_law(model: Cdt, center: int) -> Law:
+    if isinstance(model, TwoPathCdt):
+        return two_path_cdt_law(model, center)
+    weights: Counter[int] = Counter()
+    for sign in (1, -1):
+        x, row = divmod(sign * center + model.rows // 2 - 1, model.rows)
+        edges = [1 << model.digit_bits - 1, *model.entries[row :: model.rows], 0]
+        for steps, (upper, lower) in enumerate(pairwise(edges)):
+            if upper < lower:
+                raise ValueError("a row rises, so a binary search cannot count its entries")
+            weights[sign * (x - steps)] += upper - lower
+    return normalised(weights)
+
+
+def two_path_cdt_law(model: TwoPathCdt, center: int) -> Law:
     """It follows the spans and the `shared` bits as the core does, so that they are put to the proof too."""
     weights: Counter[int] = Counter()
     base, planes = 1 << model.digit_bits, model.digits - 1

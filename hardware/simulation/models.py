@@ -77,23 +77,12 @@ class Rectangles:
 
 
 class Cdt:
-    def __init__(self, module: Module) -> None:
-        self.fraction_bits, self.digit_bits = module.parameters["FRACTION_BITS"], module.parameters["DIGIT_BITS"]
-        self.rows = 1 << self.fraction_bits
-        self.digits = module.parameters["PLANES"] + 1
-        self.plane_sizes = module.tables["plane_sizes"][::-1]
-        self.lookup = [divmod(entry, 2 * self.rows) for entry in module.tables["lookup"]]
-        self.planes = module.tables["digits"]
+    """What the two forms share. Each reads the entries from its own tables."""
 
-        # An entry's first digit is the number of lookups that call it greater.
-        self.entries = [0] * self.plane_sizes[-1]
-        for digit, (first, _) in enumerate(self.lookup):
-            self.entries[:first] = [digit + 1] * first
-        start = 0
-        for size in self.plane_sizes:
-            for j in range(size):
-                self.entries[j] = self.entries[j] << self.digit_bits | bits(self.planes[start + j], 0, self.digit_bits)
-            start += size
+    def __init__(self, module: Module, digit_bits: int, digits: int) -> None:
+        self.rows = 1 << module.parameters["FRACTION_BITS"]
+        self.digit_bits, self.digits = digit_bits, digits
+        self.entries: list[int] = []
 
     def index(self, distance: int) -> int:
         """Where the probability lies of all integers this far or farther on one side, in units of 1/rows."""
@@ -111,6 +100,34 @@ class Cdt:
         ):
             x -= 1
         return -x if mirrored else x
+
+
+class StrictCdt(Cdt):
+    def __init__(self, module: Module) -> None:
+        super().__init__(module, module.parameters["ENTRY_BITS"] + 1, 1)
+        length = module.parameters["ROW_LENGTH"]
+        for count in range(1, length + 1):
+            bit = (count & -count).bit_length() - 1
+            start = (count >> bit + 1) * self.rows
+            self.entries += module.tables[f"level{length.bit_length() - 1 - bit}"][start : start + self.rows]
+
+
+class TwoPathCdt(Cdt):
+    def __init__(self, module: Module) -> None:
+        super().__init__(module, module.parameters["DIGIT_BITS"], module.parameters["PLANES"] + 1)
+        self.plane_sizes = module.tables["plane_sizes"][::-1]
+        self.lookup = [divmod(entry, 2 * self.rows) for entry in module.tables["lookup"]]
+        self.planes = module.tables["digits"]
+
+        # An entry's first digit is the number of lookups that call it greater.
+        self.entries = [0] * self.plane_sizes[-1]
+        for digit, (first, _) in enumerate(self.lookup):
+            self.entries[:first] = [digit + 1] * first
+        start = 0
+        for size in self.plane_sizes:
+            for j in range(size):
+                self.entries[j] = self.entries[j] << self.digit_bits | bits(self.planes[start + j], 0, self.digit_bits)
+            start += size
 
 
 class BoxMuller:
@@ -135,8 +152,10 @@ class BoxMuller:
 
 
 def model_of(module: Module) -> Rectangles | Cdt | BoxMuller:
+    if module.core == "offcenter_strict_cdt":
+        return StrictCdt(module)
     if module.core == "offcenter_cdt":
-        return Cdt(module)
+        return TwoPathCdt(module)
     return BoxMuller(module) if module.core == "offcenter_box_muller" else Rectangles(module)
 
 

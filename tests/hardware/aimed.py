@@ -69,16 +69,18 @@ def inversion(model: Cdt, p, center):
 
 def at_cdt(model: Cdt, center_bits, most, rng):
     precision = model.digit_bits * model.digits
-    rest = precision - model.digit_bits
     limit = 1 << center_bits - 1
 
     def center_with(fraction):
         whole = rng.choice([-limit, -1, 0, limit - 1, rng.randrange(-limit, limit)])
         return whole // model.rows * model.rows + fraction % model.rows
 
+    # Each first digit, or each first byte where one digit is all of p.
+    rest = precision - (model.digit_bits if model.digits > 1 else 8)
+    firsts = range(1 << precision - rest)
     draws = [
         inversion(model, first << rest | rng.getrandbits(rest), center_with(fraction))
-        for first, fraction in some(itertools.product(range(1 << model.digit_bits), range(model.rows)), 4 * most, rng)
+        for first, fraction in some(itertools.product(firsts, range(model.rows)), 4 * most, rng)
     ]
     for j, mirrored in some(itertools.product(range(len(model.entries)), (0, 1)), most // len(steps(model)), rng):
         distance = j - model.index(0)

@@ -16,23 +16,27 @@ from hardware.simulation.module import export
 from hardware.simulation.verilated import CORES, Session, Simulator, call
 
 FLAGS = {
-    "ziggurat_64": "ziggurat --sigma 3.33 --security 64",
-    "ziggurat_128": "ziggurat --sigma 3.33",
-    "ziggurat_strict": "ziggurat --sigma 3.33 --strict",
-    "ziggurat_narrow": "ziggurat --sigma 0.3 --security 40",
-    "ziggurat_wide": "ziggurat --sigma 36 --security 256",
-    "rejection_64": "rejection --sigma 3.33 --security 64",
-    "rejection_128": "rejection --sigma 3.33",
-    "rejection_strict": "rejection --sigma 3.33 --strict",
-    "rejection_narrow": "rejection --sigma 0.1 --security 40",
-    "cdt_64": "cdt --sigma 3.33 --security 64 --fraction-bits 3 --integer-bits 1",
-    "cdt_128": "cdt --sigma 3.33",
-    "cdt_narrow": "cdt --sigma 0.1 --security 40 --fraction-bits 4 --integer-bits 4",
-    "cdt_wide": "cdt --sigma 20 --security 256 --fraction-bits 1 --integer-bits 64",
+    "ziggurat_64": "ziggurat --sigma 3.33 --security 64 --two-path",
+    "ziggurat_128": "ziggurat --sigma 3.33 --two-path",
+    "ziggurat_strict": "ziggurat --sigma 3.33",
+    "ziggurat_narrow": "ziggurat --sigma 0.3 --security 40 --two-path",
+    "ziggurat_wide": "ziggurat --sigma 36 --security 256 --two-path",
+    "rejection_64": "rejection --sigma 3.33 --security 64 --two-path",
+    "rejection_128": "rejection --sigma 3.33 --two-path",
+    "rejection_strict": "rejection --sigma 3.33",
+    "rejection_narrow": "rejection --sigma 0.1 --security 40 --two-path",
+    "cdt_64": "cdt --sigma 3.33 --security 64 --fraction-bits 3 --integer-bits 1 --two-path",
+    "cdt_128": "cdt --sigma 3.33 --two-path",
+    "cdt_narrow": "cdt --sigma 0.1 --security 40 --fraction-bits 4 --integer-bits 4 --two-path",
+    "cdt_wide": "cdt --sigma 20 --security 256 --fraction-bits 1 --integer-bits 64 --two-path",
+    "cdt_strict": "cdt --sigma 3.33",
+    "cdt_strict_64": "cdt --sigma 3.33 --security 64 --fraction-bits 3 --integer-bits 1",
+    "cdt_strict_narrow": "cdt --sigma 0.1 --security 40 --fraction-bits 4 --integer-bits 4",
+    "cdt_strict_wide": "cdt --sigma 20 --security 256 --fraction-bits 1 --integer-bits 64",
     "box_muller": "baseline-box-muller --sigma 3.33",
     "box_muller_wide": "baseline-box-muller --sigma 1024",
 }
-READ_BY_YOSYS = ("ziggurat_64", "rejection_64", "cdt_64", "box_muller")
+READ_BY_YOSYS = ("ziggurat_64", "rejection_64", "cdt_64", "cdt_strict_64", "box_muller")
 MODULES = {}
 # Enough for `check` to fail the rounded normal, whose variance is 0.75% high, by 10 standard errors.
 CHECKED = 4_000_000
@@ -136,7 +140,7 @@ class Cycles(unittest.TestCase):
                 self.assertLessEqual(cycles, limits[name.split("_")[0]])
 
     def test_a_sample_follows_its_last_word_after_a_fixed_delay(self):
-        """So time shows only how many words a draw took. With --strict every trial takes one."""
+        """So time shows only how many words a draw took. By default every trial takes one."""
         for name, delay in [("ziggurat_128", 4), ("ziggurat_strict", 4), ("rejection_128", 3), ("rejection_strict", 3)]:
             draws = boundaries(name)[:3000]
             cycle, expected = delay - 1, []
@@ -146,6 +150,24 @@ class Cycles(unittest.TestCase):
             with self.subTest(name):
                 self.assertTrue(simulator.run(MODULES[name], [Session(*streams(draws))]) == [expected])
                 self.assertEqual(max(len(draw.words) for draw in draws), 1 if name.endswith("strict") else 17)
+
+    def test_the_cdts_cycles_show_its_words_and_centers_only_with_two_paths(self):
+        def cycles(name, draws, stalls):
+            [report] = simulator.run(MODULES[name], [Session(*streams(draws), stalls)])
+            self.assertEqual(len(report), len(draws))
+            return [cycle for cycle, _ in report]
+
+        for name in ("cdt_strict", "cdt_strict_narrow", "cdt_strict_wide", "cdt_128"):
+            draws = boundaries(name)[:3000]
+            for stalls in [(0, 0, 0), (30, 30, 31)]:
+                with self.subTest(name, stalls=stalls):
+                    alike = cycles(name, draws, stalls) == cycles(name, draws[:1] * len(draws), stalls)
+                    self.assertEqual(alike, "strict" in name)
+
+    def test_the_cdt_gives_a_sample_every_cycle(self):
+        draws = boundaries("cdt_strict")[:3000]
+        [report] = simulator.run(MODULES["cdt_strict"], [Session(*streams(draws))])
+        self.assertTrue([cycle for cycle, _ in report] == [8 + i for i in range(len(draws))])
 
     def test_box_muller_gives_a_pair_every_cycle(self):
         words, _ = streams(boundaries("box_muller"))
@@ -162,15 +184,17 @@ class Check(unittest.TestCase):
         self.assertRegex(report.splitlines()[-1], f"^{verdict}", report)
 
     def test_passes_the_ziggurat_and_rejection(self):
-        for name in ("ziggurat_128", "rejection_64"):
+        for name in ("ziggurat_strict", "ziggurat_128", "rejection_64"):
             with self.subTest(name):
                 self.assert_verdict(simulator.draw(MODULES[name], CHECKED)[0], "0", "PASS")
 
     def test_passes_the_cdt_at_centers_that_alternate(self):
         centers = [-85, 25728]
-        drawn, _ = simulator.draw(MODULES["cdt_128"], CHECKED * len(centers), centers)
-        for i, center in enumerate(centers):
-            self.assert_verdict(drawn[i :: len(centers)], f"{center}/256", "PASS")
+        for name in ("cdt_strict", "cdt_128"):
+            drawn, _ = simulator.draw(MODULES[name], CHECKED * len(centers), centers)
+            for i, center in enumerate(centers):
+                with self.subTest(name, center=center):
+                    self.assert_verdict(drawn[i :: len(centers)], f"{center}/256", "PASS")
 
     def test_fails_box_muller(self):
         self.assert_verdict(simulator.draw(MODULES["box_muller"], CHECKED)[0], "0", "FAIL.*variance")

@@ -1,6 +1,7 @@
 """The exported tables: their exact laws against mpmath's, and the models against other routes."""
 
 import hashlib
+import itertools
 import math
 import random
 import re
@@ -17,6 +18,7 @@ from hardware.simulation.models import model_of, samples
 from hardware.simulation.module import export
 
 mpmath.mp.prec = 400
+FORMS = ("", "--two-path")
 BOX_MULLER = ("--algorithm", "baseline-box-muller")
 
 
@@ -41,9 +43,9 @@ def distance_log2(law, sigma, center=0):
 
 class Laws(unittest.TestCase):
     def test_the_ziggurat_and_rejection_are_within_their_bound(self):
-        # At 66 and 130 bits, as with --strict, the heights have no bit more than the bound's argument needs.
-        cases = [("3.33", bits, form) for bits in (40, 64, 66, 128, 130, 256) for form in ("", "--strict")]
-        cases += [(sigma, 66, "") for sigma in ("0.1", "0.3", "0.53", "1", "1.7", "8", "36")]
+        # At 66 and 130 bits, as in the strict form, the heights have no bit more than the bound's argument needs.
+        cases = [("3.33", bits, form) for bits in (40, 64, 66, 128, 130, 256) for form in FORMS]
+        cases += [(sigma, 66, form) for sigma in ("0.1", "0.3", "0.53", "1", "1.7", "8", "36") for form in FORMS]
         for algorithm in ("ziggurat", "rejection"):
             for sigma, bits, form in cases:
                 with self.subTest(algorithm, sigma=sigma, bits=bits, form=form):
@@ -58,10 +60,10 @@ class Laws(unittest.TestCase):
 
     def test_the_cdt_is_within_its_bound_at_every_center(self):
         cases = [("3.33", 128, 8), ("3.33", 64, 5), ("4", 256, 2), ("0.1", 40, 1), ("0.1", 42, 5), ("40", 72, 2)]
-        for sigma, bits, fraction_bits in cases:
-            model = model_of(exported(f"cdt --sigma {sigma} --security {bits} --fraction-bits {fraction_bits}"))
+        for (sigma, bits, fraction_bits), form in itertools.product(cases, FORMS):
+            model = model_of(exported(f"cdt --sigma {sigma} --security {bits} --fraction-bits {fraction_bits} {form}"))
             for center in range(-model.rows // 2, model.rows // 2):
-                with self.subTest(sigma=sigma, bits=bits, center=center):
+                with self.subTest(sigma=sigma, bits=bits, form=form, center=center):
                     law = cdt_law(model, center)
                     self.assertLess(distance_log2(law, real(sigma), Fraction(center, model.rows)), -bits)
 
@@ -82,8 +84,8 @@ class Laws(unittest.TestCase):
 class Models(unittest.TestCase):
     def test_a_trial_is_accepted_just_below_the_height_that_the_law_counts(self):
         rng = random.Random(1)
-        for algorithm in ("ziggurat", "rejection"):
-            model, seen = model_of(exported(f"{algorithm} --sigma 3.33 --security 128")), Counter()
+        for algorithm, form in itertools.product(("ziggurat", "rejection"), FORMS):
+            model, seen = model_of(exported(f"{algorithm} --sigma 3.33 --security 128 {form}")), Counter()
             for index, rectangle in enumerate(model.rectangles):
                 for column in range(rectangle.inner, rectangle.width):
                     position = ((column + 1 << model.position_bits) - 1) // rectangle.width
@@ -95,9 +97,14 @@ class Models(unittest.TestCase):
             self.assertEqual(seen, Counter(range(-44, 45)))
 
     def test_the_cdt_gives_the_librarys_quantile_one_unit_from_each_boundary(self):
-        model, rng = model_of(exported("cdt --sigma 3.33 --security 128 --fraction-bits 8")), random.Random(2)
+        for form in FORMS:
+            with self.subTest(form):
+                self.compare_with_quantile(model_of(exported(f"cdt --sigma 3.33 --security 128 {form}")))
+
+    def compare_with_quantile(self, model):
+        rng = random.Random(2)
         top, cases = (1 << 136) - 1, []
-        for j in rng.sample(range(len(model.entries)), 300):
+        for j in rng.sample([j for j, entry in enumerate(model.entries) if entry > 0], 300):
             center = j - model.index(0) + 256 * rng.randrange(-100, 100)
             for p in (model.entries[j] - 1, model.entries[j] + 1, rng.getrandbits(135)):
                 cases += [(center, p), (-center, top - p)]
@@ -125,11 +132,14 @@ class Command(unittest.TestCase):
     def test_an_export_stays_the_same(self):
         """Then what an earlier release exported works with today's cores, and makes the same of the same words."""
         for flags, digest in [
-            ("ziggurat --sigma 3.33 --security 128", "8c2925e2486a38f1"),
+            ("ziggurat --sigma 3.33 --security 128 --two-path", "8c2925e2486a38f1"),
+            ("ziggurat --sigma 3.33 --security 128", "1b77319827004517"),
             ("ziggurat --sigma 3.33 --security 128 --strict", "1b77319827004517"),
-            ("rejection --sigma 3.33 --security 128", "3c2b9307ce35dc2a"),
-            ("cdt --sigma 3.33 --security 128 --fraction-bits 8", "a5cff67607395d8a"),
-            ("cdt --sigma 40 --security 72 --fraction-bits 2", "2424d3c996dee23a"),
+            ("rejection --sigma 3.33 --security 128 --two-path", "3c2b9307ce35dc2a"),
+            ("rejection --sigma 3.33 --security 128", "51922ea3bab91838"),
+            ("cdt --sigma 3.33 --security 128 --fraction-bits 8", "0829443844055693"),
+            ("cdt --sigma 3.33 --security 128 --fraction-bits 8 --two-path", "a5cff67607395d8a"),
+            ("cdt --sigma 40 --security 72 --fraction-bits 2 --two-path", "2424d3c996dee23a"),
             ("baseline-box-muller --sigma 3.33", "35633f6c1e81796d"),
         ]:
             with self.subTest(flags):
@@ -144,7 +154,8 @@ class Command(unittest.TestCase):
             (("--sigma", "3", "--security", "257"), "--security"),
             (("--sigma", "3", "--algorithm", "lazy"), "--algorithm"),
             (("--sigma", "3", "--fraction-bits", "4"), "--fraction-bits needs --algorithm cdt"),
-            (("--sigma", "3", "--algorithm", "cdt", "--strict"), "--strict needs --algorithm ziggurat or rejection"),
+            (("--sigma", "3", "--strict", "--two-path"), "--two-path does not go with --strict"),
+            (("--sigma", "3", *BOX_MULLER, "--two-path"), "--two-path does not apply to baseline-box-muller"),
             (("--sigma", "3", "--algorithm", "cdt", "--fraction-bits", "0"), "--fraction-bits"),
             (("--sigma", "3", "--algorithm", "cdt", "--integer-bits", "65"), "--integer-bits"),
             (("--sigma", "65", "--algorithm", "cdt"), "at most 7, got 8"),
