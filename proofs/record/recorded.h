@@ -22,6 +22,8 @@ class Recorded {
   friend Recorded operator-(Recorded a, Recorded b) { return Of("sub", {a, b}); }
   friend Recorded operator*(Recorded a, Recorded b) { return Of("mul", {a, b}); }
   friend Recorded operator/(Recorded a, Recorded b) { return Of("div", {a, b}); }
+  friend Recorded abs(Recorded a) { return Of("abs", {a}); }
+  friend Recorded max(Recorded a, Recorded b) { return Of("max", {a, b}); }
   Recorded operator+=(Recorded b) { return *this = *this + b; }
   Recorded operator-=(Recorded b) { return *this = *this - b; }
   Recorded operator*=(Recorded b) { return *this = *this * b; }

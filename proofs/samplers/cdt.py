@@ -1,5 +1,6 @@
 """The estimates of sampler/cdt/, in any rounding mode."""
 
+import itertools
 from fractions import Fraction
 
 from proofs import sollya
@@ -8,7 +9,7 @@ from proofs.expression import Expr, ideal, rounded, substitute, total, variables
 from proofs.gappa import ANY, Theorem, near, within
 from proofs.polynomial import coefficients, expand, monomial, paths
 from proofs.recording import Recording
-from proofs.relative import SLACK, U_ANY, U, compound, path_error
+from proofs.relative import SLACK, U_ANY, U, compound
 
 # Of a double that is nearest to a tight ball.
 STORED = U * SLACK
@@ -32,9 +33,20 @@ def tilt(code: Recording) -> Claims:
     yield sollya.approximates_exp("the cut of the series", polynomial, greatest / 2, SERIES_CUT)
 
 
+def _share_error(code: Recording, reach: int, squarings: int) -> Fraction:
+    f, rate, x = variables("f rate x")
+    [series], [result] = code.run("lazy.tilt.0", f, rate), code.run(f"lazy.tilt.{squarings}", f, rate)
+    [[path]] = paths(*substitute([result], {series: x}))
+    power = 2**squarings
+    if path.coefficient != 1 or path.factors != monomial((x, power)):
+        raise ValueError("the tilt is not that power of its series")
+    term = reach * (power * (SERIES_ROUNDING + SERIES_CUT) + path.roundings * U_ANY) + (3 * reach + 2) * U_ANY + STORED
+    return compound(term, term, U_ANY)
+
+
 def lazy_sum(code: Recording) -> Claims:
     """Every term is positive, so a sum's relative error is at most that of its worst term."""
-    f, rate, x = variables("f rate x")
+    [x] = variables("x")
     for reach in (1, 2, 9):
         weights = variables(" ".join(f"weight{j}" for j in range(reach + 1)))
         terms = {j: weights[abs(j)] * x**j if j >= 0 else weights[-j] / x**-j for j in range(-reach, reach + 1)}
@@ -46,16 +58,9 @@ def lazy_sum(code: Recording) -> Claims:
             holds &= all(path.roundings <= 3 * reach + 2 for side in paths(part, whole) for path in side)
         yield Check(f"at K = {reach}, each share has the right terms, with at most 3K + 2 roundings", holds)
 
-    holds = True
-    for row in code.rows("lazy.error"):
-        power, reach = 2 ** int(row["squarings"]), int(row["reach"])
-        [series], [result] = code.run("lazy.tilt.0", f, rate), code.run(f"lazy.tilt.{row['squarings']}", f, rate)
-        [[path]] = paths(*substitute([result], {series: x}))
-        holds &= path.coefficient == 1 and path.factors == monomial((x, power))
-        term = (
-            reach * (power * (SERIES_ROUNDING + SERIES_CUT) + path.roundings * U_ANY) + (3 * reach + 2) * U_ANY + STORED
-        )
-        holds &= compound(term, term, U_ANY) <= row["error"]
+    holds = all(
+        _share_error(code, int(row["reach"]), int(row["squarings"])) <= row["error"] for row in code.rows("lazy.error")
+    )
     yield Check("ShareError covers the squarings, the sums and the quotient", holds)
 
     constants = code.constants("lazy")
@@ -96,15 +101,28 @@ def taylor(code: Recording) -> Claims:
     yield theorem.prove(near(direct, t * centers, limit), near(mirrored, (-1 - t) * centers, limit))
 
 
-def sketch(code: Recording) -> Claims:
-    """In floats. Each term is off by its own roundings, so the sum is off by the most of those times S."""
-    unit, constants = Fraction(1, 2**23), code.constants("sketch")
-    [x] = variables("x")
-    terms = variables(" ".join(f"c{k}" for k in range(int(constants["degree"]) + 1)))
-    [result] = code.run("sketch", x, *terms)
-    exact = total(c * x**k for k, c in enumerate(terms))
-    yield Check("it is the polynomial", expand(ideal(result)) == expand(exact))
-    error = max(path_error(path, unit) for path in paths(result)[0])
-    # The radius is below 1/2 when it is rounded to a float, and was worked out in doubles.
-    holds = all(row["error"] >= (error + unit / 2) * (row["size"] + 1) for row in code.rows("sketch.rounding"))
-    yield Check("Rounding covers it", holds)
+def uses(code: Recording) -> Claims:
+    """The error that each estimate reports has all its terms, at widths where each of them shows."""
+    lazy = code.constants("lazy")
+    deviations = (lazy["reach_at_million"] - 1) / 10**6
+    built = code.rows("lazy.built") + code.rows("taylor.built")
+    yield Check("both reach out to those tails", all(row["reach"] >= deviations * row["sigma"] for row in built))
+
+    holds = True
+    share_errors = {(row["reach"], row["squarings"]): row["error"] for row in code.rows("lazy.error")}
+    for row in code.rows("lazy.built"):
+        squarings = next(k for k in itertools.count() if row["sigma"] ** -2 / 2**k <= lazy["greatest_rate"])
+        holds &= row["error"] >= share_errors[row["reach"], squarings] + lazy["tail"]
+    yield Check("DoubleCdf adds the rounding and the tails", holds)
+
+    holds = True
+    term_errors = {row["degree"]: row["error"] for row in code.rows("taylor.error")}
+    for row in code.rows("taylor.built"):
+        # Cauchy's estimate, as sampler/cdt/estimate.h argues it.
+        radius = row["sigma"] ** 2 / (Fraction(1001, 1000) * max(row["sigma"], 1))
+        *sizes, remainder = ((2 * row["centers"] * radius) ** -j for j in range(int(row["degree"]) + 2))
+        argument = code.constants("taylor")["position_error"] * (row["reach"] + 1) / radius
+        least = remainder + term_errors[row["degree"]] * sum(sizes) + argument + lazy["tail"]
+        # But for the rounding of the bound itself.
+        holds &= row["error"] * SLACK >= least
+    yield Check("TaylorTable adds the remainder, the rounding, the argument's and the tails", holds)

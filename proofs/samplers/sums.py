@@ -127,3 +127,18 @@ def cdf(code: Recording) -> Claims:
         least, greatest = max((reach - extra) / per_sigma, LEAST_SIGMA), min((reach + 1 - extra) / per_sigma, limit)
         yield from _cdf_claims(code, f"sum.sums.{reach}", "sum.exp", least, greatest)
     yield from _cdf_claims(code, "narrow.sums", "narrow.exp", LEAST_SIGMA, Fraction(1))
+
+
+def uses(code: Recording) -> Claims:
+    """SummedCdf keeps to the constants that `cdf` proves, for each σ that is a multiple of 1/256."""
+    constants = code.constants("sum")
+    per_sigma, extra = constants["reach_per_sigma"], constants["extra_reach"]
+    yield Check(
+        "its sums have that reach",
+        all(row["reach"] == math.floor(per_sigma * row["sigma"] + extra) for row in code.rows("sum.reach")),
+    )
+    room = min(
+        min(row["leading"] / 2**32 - row["below"], row["above"] - (row["leading"] + 1) / 2**32)
+        for row in code.rows("sum.decision")
+    )
+    yield Check("a decision stays kError from both steps", room >= constants["error"] - 16 * U)

@@ -52,19 +52,26 @@ Polynomial Interpolate(const Buckets& buckets, size_t first) {
 
 // Let u = 2^-23, which bounds one rounding of a float in any mode, and S = Σ |c_k|·x^k. Horner's rule rounds
 // at most 8 times, fused or not, and is within 8.01u·S. What 10u·(S + 1) has to spare covers underflow, the
-// doubles here, and rounding the radius to a float. proofs/samplers/cdt.py counts the roundings.
-double Rounding(double size) { return 10 * 0x1p-23 * (size + 1); }
+// doubles here, and rounding the radius to a float.
+template <typename Real>
+Real Rounding(Real size) {
+  return 10 * 0x1p-23 * (size + 1);
+}
 
-double Radius(const Buckets& buckets, size_t first, const Polynomial& polynomial) {
-  double distance = 0;
+// For the buckets from `first` to 2·first - 1. proofs/samplers/sketch.py proves that it is enough.
+template <typename Real, typename SpanOf, typename Coefficients>
+Real Radius(const SpanOf& span_of, size_t first, const Coefficients& polynomial) {
+  using std::abs;
+  using std::max;
+  Real distance = 0;
   for (size_t bucket = first; bucket < 2 * first; ++bucket) {
-    double value = 0;
+    Real value = 0;
     for (size_t k = kTerms; k-- > 0;) value = value * (static_cast<double>(bucket) + 0.5) + polynomial[k];
-    const Span span(buckets, bucket);
-    distance = std::max({distance, value - span.low, span.high - value});
+    const auto span = span_of(bucket);
+    distance = max(distance, max(value - span.low, span.high - value));
   }
-  double size = 0;
-  for (size_t k = kTerms; k-- > 0;) size = size * static_cast<double>(2 * first) + std::abs(polynomial[k]);
+  Real size = 0;
+  for (size_t k = kTerms; k-- > 0;) size = size * static_cast<double>(2 * first) + abs(polynomial[k]);
   return distance + Rounding(size);
 }
 
@@ -74,10 +81,11 @@ std::optional<Sketch> Sketch::Fit(const Buckets& buckets) {
   Sketch sketch{};
   sketch.radius.fill(1);
   double open = 0;
+  const auto span_of = [&](size_t bucket) { return Span(buckets, bucket); };
   // Segment 0 is the outermost bucket.
   for (size_t j = 1, first = 1; j < kSegments; ++j, first *= 2) {
     const Polynomial polynomial = Interpolate(buckets, first);
-    const double radius = std::min(Radius(buckets, first, polynomial), 0.5);
+    const double radius = std::min(Radius<double>(span_of, first, polynomial), 0.5);
     open += 2 * radius * static_cast<double>(first) / (1 << (kSegments - 1));
     if (radius == 0.5) continue;
     for (size_t k = 0; k < kTerms; ++k) sketch.coefficients[k][j] = polynomial[k];
