@@ -7,6 +7,8 @@ offcenter_library(
     visibility = ["//visibility:public"],
     deps = [
         "//peikert",
+        "//peikert/gadget",
+        "//peikert/ntru:key_format",
         "//peikert/ntru:preimage",
         "//sampler/cdt",
         "//sampler/core:error",

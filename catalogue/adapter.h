@@ -49,10 +49,6 @@ class IntegerAdapter : public Adapter {
   Integer int64_room;  // the int64 forms take centers that are smaller than this
 };
 
-// Takes the tables that it finds in `saved`, and computes the rest. A lattice entry needs a basis.
-catalogue::Sampler Build(const catalogue::Entry& entry, const Basis* basis, const Width& width,
-                         const catalogue::Options& options, const Tables& saved);
-
 inline std::span<int64_t> Int64Room(IntegerVector& out, size_t count) {
   return {reinterpret_cast<int64_t*>(out.Reset(count, 1).data()), count};
 }
@@ -66,6 +62,9 @@ class Adapted : public Base {
   explicit Adapted(const T& sampler) : sampler_(sampler) {}
 
   const void* Find(const std::type_info& type) const override {
+    if constexpr (std::is_base_of_v<TrapdoorSampler, T>) {
+      if (type == typeid(TrapdoorSampler)) return static_cast<const TrapdoorSampler*>(&sampler_);
+    }
     return type == typeid(T) ? &sampler_ : nullptr;
   }
   const Width& width() const override { return sampler_.width(); }

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "offcenter/catalogue/sampler.h"
+#include "offcenter/catalogue/trapdoors.h"
+#include "offcenter/peikert/gadget/preimage.h"
+#include "offcenter/peikert/ntru/preimage.h"
 
 namespace offcenter::catalogue {
 namespace {
@@ -41,28 +43,76 @@ std::string ShapeOf(const LatticeSampler& sampler) {
          Line("least_scale", LatticeSampler::LeastScale(basis, *covariance, sampler.options()).ToDecimal());
 }
 
+std::string WidthLines(const std::string& prefix, const Width& width) {
+  return Line(prefix + "sigma", SigmaOf(width)) +
+         Line("exact_" + prefix + (width.is_s() ? "s" : "sigma"), width.value().ToString());
+}
+
+std::string ShapeOf(const GadgetPreimageSampler& sampler) {
+  const GadgetPublicKey& key = sampler.public_key();
+  const std::optional<Width>& bottom = sampler.parameters().bottom_width;
+  return (bottom ? WidthLines("bottom_", *bottom) : "") + Line("n", to_string(key.degree())) +
+         Line("rank", to_string(key.rank())) + Line("base", to_string(key.base())) +
+         Line("digits", to_string(key.digits())) +
+         Line("least_sigma", GadgetPreimageSampler::LeastSigma(sampler.key(), sampler.options(), bottom).ToDecimal());
+}
+
+std::string KeyLines(const TrapdoorSampler& sampler, const TrapdoorKey& key, const Options& options,
+                     const GadgetVariant& variant) {
+  const std::string own = key.parameters().ToString();
+  const Hardness hardness = sampler.EstimateHardness();
+  return Line("q", to_string(sampler.q())) + Line("dimension", to_string(sampler.preimage_size(variant))) +
+         Line("expected_norm", Rational(sampler.expected_norm(variant)).ToDecimal()) +
+         (key.parameters().width ? "" : Line("published_sigma", PublishedSigma(key, options).ToDecimal(20))) +
+         (own.empty() ? "" : Line("key_parameters", own)) +
+         Line("rough_hardness_bits", to_string(hardness.bits())) +
+         Line("rough_key_recovery_bits", to_string(hardness.key_recovery_bits)) +
+         Line("rough_forgery_bits", to_string(hardness.forgery_bits)) +
+         Line("forging_is_trivial", hardness.forging_is_trivial ? "yes" : "no");
+}
+
+std::string TotalLines(const Guarantee& guarantee, double queries, int security, bool has_ratio) {
+  const Guarantee::Total total = guarantee.Over(queries, security);
+  const std::string text = Line("queries_log2", Hundredths(std::log2(queries))) +
+                           Line("total_distance_log2", Hundredths(total.distance_log2));
+  if (!has_ratio) return text;
+  const double loss = total.renyi_loss_log2;
+  return text + Line("renyi_order", to_string(total.renyi_order)) +
+         Line("renyi_loss_log2", loss < 1e6 ? Hundredths(loss) : Rational(loss * 1.01).ToDecimal(3)) +
+         Line("total_draws_distance_log2", Hundredths(std::max(total.draws_log2, -1024.0)));
+}
+
 }  // namespace
 
-std::string Sampler::Describe() const {
-  const auto* lattice = As<LatticeSampler>();
-  std::string text = Line("sampler", entry().name);
-  if (lattice != nullptr && lattice->covariance()) {
-    text += Line("widest_sigma", SigmaOf(width()));
-  } else {
-    text += Line("sigma", SigmaOf(width())) +
-            Line(width().is_s() ? "exact_s" : "exact_sigma", width().value().ToString());
-  }
+std::string Sampler::Describe(std::optional<double> queries, const GadgetVariant& variant) const {
+  // Preimages under an NTRU key are vectors of its lattice.
+  const auto* ntru = As<PreimageSampler>();
+  const auto* gadget = As<GadgetPreimageSampler>();
+  const Sampler inner = ntru != nullptr ? Sampler(ntru->lattice_sampler()) : *this;
+  const auto* lattice = inner.As<LatticeSampler>();
+
+  std::string text = Line("sampler", inner.entry().name);
+  text += lattice != nullptr && lattice->covariance() ? Line("widest_sigma", SigmaOf(width()))
+                                                      : WidthLines("", width());
   if (lattice != nullptr) text += ShapeOf(*lattice);
-  for (const std::string_view name : entry().options) {
+  if (gadget != nullptr) text += ShapeOf(*gadget) + KeyLines(*gadget, gadget->key(), options(), variant);
+  if (ntru != nullptr) text += KeyLines(*ntru, ntru->key(), options(), variant);
+  for (const std::string_view name : inner.entry().options) {
     const Option& option = OptionNamed(name);
-    const Options::Value* value = options().Find(name);
-    if (value != nullptr && entry().Uses(option, options())) text += Line(name, TextOf(option, *value));
+    const Options::Value* value = inner.options().Find(name);
+    if (value != nullptr && inner.entry().Uses(option, inner.options()) && !name.starts_with("bottom_"))
+      text += Line(name, TextOf(option, *value));
     if (name == "r" && lattice != nullptr)
       text += Line("perturbation_width_log2", to_string(lattice->perturbation_log2()));
   }
+  const bool has_ratio = lattice != nullptr || gadget != nullptr;
+  const Guarantee guarantee = lattice != nullptr  ? lattice->guarantee()
+                              : gadget != nullptr ? gadget->guarantee()
+                                                  : Guarantee{distance_log2(), 0, 0};
   text += Line("security", to_string(security())) + Line("distance_log2", Hundredths(distance_log2()));
-  if (lattice != nullptr) text += Line("ratio_log2", Hundredths(lattice->ratio_log2()));
+  if (has_ratio) text += Line("ratio_log2", Hundredths(guarantee.ratio_log2));
   if (options().IsOn("constant_time")) text += Line("fallback_log2", Hundredths(lattice->fallback_log2()));
+  if (queries) text += TotalLines(guarantee, *queries, security(), has_ratio);
   return text + Line("table_bytes", to_string(table_bytes())) +
          Line("stream_version", to_string(kStreamVersion));
 }

@@ -2,8 +2,8 @@
 // method adds nothing.
 #include <string>
 
-#include "offcenter/catalogue/adapter.h"
 #include "offcenter/catalogue/fixed_dynamic.h"
+#include "offcenter/catalogue/recipe.h"
 
 namespace offcenter {
 namespace {
@@ -11,36 +11,20 @@ namespace {
 using catalogue::Domain;
 using catalogue::Entry;
 using catalogue::Options;
-using internal::Adapter;
-using internal::Tables;
-using Made = std::shared_ptr<Adapter>;
-
-struct Request {
-  const Entry& entry;
-  const Basis* basis;
-  const Width& width;
-  const Options& options;
-  const Tables& saved;
-};
-
-struct Recipe {
-  Entry entry;
-  Made (*build)(const Request&);
-};
+using internal::Made;
+using internal::Recipe;
+using internal::Request;
+using internal::SecurityOf;
 
 constexpr std::pair<Resolver, std::string_view> kResolvers[] = {
     {Resolver::kTwin, "twin"}, {Resolver::kLazy, "lazy"}, {Resolver::kTaylor, "taylor"}};
 
-std::string_view NameOf(Resolver resolver) {
+std::string_view ResolverName(Resolver resolver) {
   return std::ranges::find(kResolvers, resolver, [](const auto& pair) { return pair.first; })->second;
 }
 
 Resolver ResolverNamed(std::string_view name) {
   return std::ranges::find(kResolvers, name, [](const auto& pair) { return pair.second; })->first;
-}
-
-int SecurityOf(const Options& options) {
-  return static_cast<int>(options.Whole("security").value_or(kDefaultSecurity));
 }
 
 CdtOptions CdtOptionsOf(const Options& options) {
@@ -64,13 +48,13 @@ auto OverZ(const T& sampler, std::string_view name) {
 }
 
 Made Adapt(const Cdt& cdt) {
-  const auto made = OverZ(cdt, NameOf(cdt.resolver()));
+  const auto made = OverZ(cdt, ResolverName(cdt.resolver()));
   SetKnobs(cdt.options(), made->options);
   return made;
 }
 
 Made BuildCdt(const Request& r) {
-  return Adapt(Cdt(r.saved, ResolverNamed(r.entry.name), r.width, CdtOptionsOf(r.options)));
+  return Adapt(Cdt(r.saved, ResolverNamed(r.entry.name), *r.width, CdtOptionsOf(r.options)));
 }
 
 Made Adapt(const Ziggurat& ziggurat) {
@@ -87,7 +71,7 @@ Made BuildZiggurat(const Request& r) {
   const ZigguratOptions options = {SecurityOf(r.options), r.options.Whole("rectangles"),
                                    r.options.IsOn("straight_line"), r.options.IsOn("precompute_rho")};
   const std::optional<int64_t> budget = r.options.Whole("memory");
-  return Adapt(budget ? Ziggurat::WithMemoryBudget(r.width, *budget, options) : Ziggurat(r.width, options));
+  return Adapt(budget ? Ziggurat::WithMemoryBudget(*r.width, *budget, options) : Ziggurat(*r.width, options));
 }
 
 Made Adapt(const HardenedZiggurat& ziggurat) {
@@ -109,7 +93,7 @@ HardenedForm FormOf(const Options& options) {
 Made BuildHardened(const Request& r) {
   HardenedZigguratOptions options = {.security = SecurityOf(r.options), .form = FormOf(r.options)};
   options.rectangles = static_cast<int>(r.options.Whole("rectangles").value_or(options.rectangles));
-  return Adapt(HardenedZiggurat(r.saved, r.width, options));
+  return Adapt(HardenedZiggurat(r.saved, *r.width, options));
 }
 
 Made Adapt(const Isochronous& isochronous) {
@@ -119,30 +103,15 @@ Made Adapt(const Isochronous& isochronous) {
 }
 
 Made BuildIsochronous(const Request& r) {
-  return Adapt(Isochronous(r.saved, r.width, {SecurityOf(r.options)}));
+  return Adapt(Isochronous(r.saved, *r.width, {SecurityOf(r.options)}));
 }
 
 Made BuildDynamic(const Request& r) {
-  return OverZ(internal::FixedDynamic(r.width, {SecurityOf(r.options)}), "dynamic");
-}
-
-Made Adapt(const LatticeSampler& sampler) {
-  const auto made = std::make_shared<internal::Adapted<LatticeSampler, Adapter>>(sampler);
-  made->entry = &EntryNamed(NameOf(sampler.algorithm()), Domain::kLattice);
-  made->options.Set("security", sampler.security());
-  if (const auto& smoothing = sampler.options().smoothing) made->options.Set("smoothing", *smoothing);
-  if (HasRounding(sampler.algorithm())) made->options.Set("r", sampler.r());
-  if (sampler.options().constant_time) {
-    made->options.Set("constant_time", 1).Set("center_bits", sampler.options().center_bits);
-  } else if (HasRounding(sampler.algorithm())) {
-    made->options.SetText("rounding", NameOf(sampler.rounding().resolver()));
-    SetKnobs(sampler.rounding().options(), made->options);
-  }
-  return made;
+  return OverZ(internal::FixedDynamic(*r.width, {SecurityOf(r.options)}), "dynamic");
 }
 
 Made BuildLattice(const Request& r) {
-  return Adapt(LatticeSampler(r.saved, LatticeAlgorithmOf(r.entry), *r.basis, r.width,
+  return internal::Adapt(LatticeSampler(r.saved, LatticeAlgorithmOf(r.entry), *r.basis, *r.width,
                               LatticeOptionsOf(r.entry, r.options)));
 }
 
@@ -172,6 +141,7 @@ std::vector<Recipe> ListRecipes() {
     entry.takes_covariance = algorithm == LatticeAlgorithm::kPeikert;
     all.push_back({entry, BuildLattice});
   }
+  for (const Recipe& recipe : internal::TrapdoorRecipes()) all.push_back(recipe);
   return all;
 }
 
@@ -181,26 +151,44 @@ const std::vector<Recipe>& Recipes() {
   return recipes;
 }
 
-void RequireTaken(const Entry& entry, const Options& options) {
-  for (const auto& [name, value] : options.values()) {
-    if (!entry.Takes(name)) throw InvalidArgument(name + " does not apply to " + std::string(entry.name));
-  }
-}
-
 }  // namespace
 
-catalogue::Sampler internal::Build(const Entry& entry, const Basis* basis, const Width& width,
-                                   const Options& options, const Tables& saved) {
-  const Entry& listed = EntryNamed(entry.name, basis == nullptr ? Domain::kIntegers : Domain::kLattice);
-  RequireTaken(listed, options);
+int internal::SecurityOf(const Options& options) {
+  return static_cast<int>(options.Whole("security").value_or(kDefaultSecurity));
+}
+
+Made internal::Adapt(const LatticeSampler& sampler) {
+  const auto made = std::make_shared<internal::Adapted<LatticeSampler, Adapter>>(sampler);
+  made->entry = &EntryNamed(NameOf(sampler.algorithm()), Domain::kLattice);
+  made->options.Set("security", sampler.security());
+  if (const auto& smoothing = sampler.options().smoothing) made->options.Set("smoothing", *smoothing);
+  if (HasRounding(sampler.algorithm())) made->options.Set("r", sampler.r());
+  if (sampler.options().constant_time) {
+    made->options.Set("constant_time", 1).Set("center_bits", sampler.options().center_bits);
+  } else if (HasRounding(sampler.algorithm())) {
+    made->options.SetText("rounding", ResolverName(sampler.rounding().resolver()));
+    SetKnobs(sampler.rounding().options(), made->options);
+  }
+  return made;
+}
+
+catalogue::Sampler internal::Build(const Request& request) {
+  const Domain domain = request.key != nullptr     ? Domain::kTrapdoor
+                        : request.basis != nullptr ? Domain::kLattice
+                                                   : Domain::kIntegers;
+  const Entry& listed = EntryNamed(request.entry.name, domain);
+  RequireTaken(listed, request.options);
   const auto recipe = std::ranges::find(Recipes(), &listed, [](const Recipe& one) { return &one.entry; });
-  return catalogue::Sampler(recipe->build({listed, basis, width, options, saved}));
+  return catalogue::Sampler(recipe->build(request));
 }
 
 namespace catalogue {
 
 Sampler::Sampler(const AnySampler& sampler)
-    : adapter_(std::visit([](const auto& one) { return Adapt(one); }, sampler)) {}
+    : adapter_(std::visit([](const auto& one) {
+ using internal::Adapt;
+ using offcenter::Adapt;
+ return Adapt(one); }, sampler)) {}
 
 std::vector<const Entry*> Entries() {
   std::vector<const Entry*> entries;
@@ -220,8 +208,8 @@ const Entry& EntryNamed(std::string_view name, Domain domain) {
   for (const Recipe& recipe : Recipes()) {
     if (recipe.entry.domain == domain && recipe.entry.name == name) return recipe.entry;
   }
-  throw InvalidArgument(std::string("the algorithm over ") +
-                        (domain == Domain::kLattice ? "a lattice" : "the integers") + " must be " +
+  throw InvalidArgument(std::string(domain == Domain::kTrapdoor ? "the kind of key"
+                        : domain == Domain::kLattice ? "the algorithm over a lattice" : "the algorithm over the integers") + " must be " +
                         Alternatives(Names(domain)) + ", got '" + std::string(name) + "'");
 }
 
@@ -234,6 +222,12 @@ bool Entry::Uses(const Option& option, const Options& others) const {
   return Takes(option.name) && !others.IsOn(option.unless) &&
          (option.needs.empty() || option.needs == name || others.IsOn(option.needs) ||
           others.Get<std::string>("rounding") == option.needs);
+}
+
+void RequireTaken(const Entry& entry, const Options& options) {
+  for (const auto& [name, value] : options.values()) {
+    if (!entry.Takes(name)) throw InvalidArgument(name + " does not apply to " + std::string(entry.name));
+  }
 }
 
 LatticeAlgorithm LatticeAlgorithmOf(const Entry& entry) {

@@ -11,12 +11,12 @@
 
 namespace offcenter::catalogue {
 
-enum class Domain { kIntegers, kLattice };
+enum class Domain { kIntegers, kLattice, kTrapdoor };
 
 struct Entry {
   std::string_view name;
   Domain domain = Domain::kIntegers;
-  // As Rational::Parse reads them. A lattice sampler's least σ depends on its basis, and is "0" here.
+  // As Rational::Parse reads them. Where the least σ depends on a basis or a key, it is "0" here.
   std::string_view least_sigma;
   std::string_view greatest_sigma;
   // Besides security, in the order of a saved file's lines.
@@ -36,11 +36,13 @@ struct Entry {
   bool Uses(const Option& option, const Options& others) const;
 };
 
-// Those over Z, then one for each of LatticeAlgorithms().
+// Those over Z, then one for each of LatticeAlgorithms(), then one for each kind of key.
 std::vector<const Entry*> Entries();
 std::vector<std::string_view> Names(Domain domain);
 // Throws InvalidArgument, with the names that would do, if the domain has none.
 const Entry& EntryNamed(std::string_view name, Domain domain);
+// Throws InvalidArgument for an option that the entry does not take.
+void RequireTaken(const Entry& entry, const Options& options);
 
 // For the calls that take the lattice samplers' own types. They throw InvalidArgument for an entry over Z,
 // and for an option that the entry does not take.

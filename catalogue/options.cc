@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "offcenter/peikert/lattice_algorithm.h"
 #include "offcenter/sampler/cdt/options.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/ziggurat/ziggurat.h"
@@ -16,6 +17,13 @@ constexpr std::string_view kLattices = "Lattice samplers";
 constexpr std::string_view kTables =
     "Tables of twin, lazy and taylor (they change the speed, never the output)";
 constexpr std::string_view kZiggurats = "Ziggurats";
+constexpr std::string_view kGadgets = "With a gadget key, where a target is d polynomials and A x = u mod q";
+
+std::vector<std::string_view> AlgorithmNames() {
+  std::vector<std::string_view> names;
+  for (const LatticeAlgorithm algorithm : LatticeAlgorithms()) names.push_back(NameOf(algorithm));
+  return names;
+}
 
 }  // namespace
 
@@ -25,6 +33,9 @@ std::span<const Option> AllOptions() {
       {.name = "security", .type = kWhole, .group = "", .symbol = "BITS",
        .help = "Each draw is within 2^-BITS of its law; 40 to 256, 128 by default",
        .least = kMinSecurity, .greatest = kMaxSecurity},
+      {.name = "algorithm", .type = kChoice, .group = kLattices, .symbol = "A",
+       .help = "Under an NTRU key: peikert, hybrid (the default) or klein. A later one allows a smaller width",
+       .choices = AlgorithmNames(), .saved_as = "lattice_algorithm"},
       {.name = "smoothing", .type = kNumber, .group = kLattices, .symbol = "EPS",
        .help = "The smoothing parameter, such as 2^-35.5; 2^-(BITS+4) by default.\n"
                "A larger one allows a smaller width, and the distance is then near EPS",
@@ -50,6 +61,10 @@ std::span<const Option> AllOptions() {
        .help = "The degree of taylor's polynomials; 4 by default",
        .least = 1, .greatest = CdtOptions::kMaxDegree, .changes_output = false, .needs = "taylor",
        .unless = "constant_time"},
+      {.name = "bottom_sigma", .type = kNumber, .group = kGadgets, .symbol = "X",
+       .help = "A second width, for all but the top 2d polynomials", .saved = kIfSet},
+      {.name = "bottom_s", .type = kNumber, .group = kGadgets, .symbol = "X", .help = "The same as s",
+       .saved = kIfSet},
       {.name = "rectangles", .type = kWhole, .group = kZiggurats, .symbol = "M",
        .help = "Trade memory for time; seeded output depends on it",
        .least = Ziggurat::kMinRectangles, .greatest = Ziggurat::kMaxRectangles},
@@ -108,6 +123,16 @@ Options& Options::SetText(std::string_view name, std::string_view text) {
                           std::string(text) + "'");
   }
   values_.insert_or_assign(std::string(name), std::string(text));
+  return *this;
+}
+
+Options& Options::SetAll(const Options& others) {
+  for (const auto& [name, value] : others.values_) values_.insert_or_assign(name, value);
+  return *this;
+}
+
+Options& Options::Unset(std::string_view name) {
+  values_.erase(std::string(name));
   return *this;
 }
 

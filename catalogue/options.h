@@ -59,6 +59,8 @@ class Options {
   Options& Set(std::string_view name, const Width& value);
   // A choice, or a number as Rational::Parse reads it.
   Options& SetText(std::string_view name, std::string_view text);
+  Options& SetAll(const Options& others);
+  Options& Unset(std::string_view name);
 
   // Null unless it is set. A width is always held as a Width.
   const Value* Find(std::string_view name) const;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "offcenter/catalogue/adapter.h"
+#include "offcenter/catalogue/recipe.h"
 #include "offcenter/sampler/core/overlap.h"
 
 namespace offcenter {
@@ -47,7 +47,7 @@ const void* Sampler::Find(const std::type_info& type) const { return adapter_->F
 AnySampler Sampler::ToAny() const { return FirstHeld(*this, static_cast<AnySampler*>(nullptr)); }
 
 IntegerSampler::IntegerSampler(const Entry& entry, const Width& width, const Options& options)
-    : IntegerSampler(internal::Build(entry, nullptr, width, options, {})) {}
+    : IntegerSampler(internal::Build({entry, width, options})) {}
 
 IntegerSampler::IntegerSampler(const Sampler& sampler)
     : Sampler(sampler), draws_(dynamic_cast<const internal::IntegerAdapter*>(&adapter())) {

@@ -14,6 +14,7 @@
 
 #include "offcenter/catalogue/any_sampler.h"
 #include "offcenter/catalogue/entry.h"
+#include "offcenter/peikert/trapdoor/sampler.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/gaussian/probability.h"
@@ -40,10 +41,11 @@ class Sampler {
   int security() const;
   double distance_log2() const;
   size_t table_bytes() const;
-  // Lines of "name: value", as --describe prints them. None shows a coefficient of a basis.
-  std::string Describe() const;
+  // Lines of "name: value", as --describe prints them. None shows a coefficient of a basis or a key. With a
+  // number of queries it has their total cost too. A variant is for a gadget key.
+  std::string Describe(std::optional<double> queries = std::nullopt, const GadgetVariant& variant = {}) const;
 
-  // The sampler inside if it is a T, such as Cdt or LatticeSampler, or else null.
+  // The sampler inside if it is a T, such as Cdt, LatticeSampler or TrapdoorSampler, or else null.
   template <typename T>
   const T* As() const {
     return static_cast<const T*>(Find(typeid(T)));

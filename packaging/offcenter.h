@@ -3,6 +3,7 @@
 #pragma once
 
 #include "offcenter/catalogue/sampler.h"
+#include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/check/gadget/gadget_check.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include "offcenter/catalogue/adapter.h"
+#include "offcenter/catalogue/recipe.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter::internal {
@@ -253,7 +253,7 @@ catalogue::Sampler BuildSampler(std::string_view parameters, std::span<const uin
   reader.Finish();
   if (covariance)
     return catalogue::Sampler(LatticeSampler(saved, *basis, *covariance, LatticeOptionsOf(entry, options)));
-  return Build(entry, basis ? &*basis : nullptr, width, options, saved);
+  return Build({entry, width, options, saved, basis ? &*basis : nullptr});
 }
 
 }  // namespace offcenter::internal

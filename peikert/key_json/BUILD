@@ -6,6 +6,7 @@ offcenter_library(
     hdrs = ["reader.h"],
     visibility = ["//peikert:__subpackages__"],
     deps = [
+        "//peikert/trapdoor",
         "//sampler/core:error",
         "//sampler/core:numbers",
         "//third_party:json",

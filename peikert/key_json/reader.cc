@@ -12,6 +12,7 @@ namespace {
 // Room for a coefficient at its limit, in any notation.
 constexpr size_t kMaxNumberLength = 200;
 constexpr size_t kMaxExponentLength = 4;
+constexpr const char* kParametersField = "preimage_parameters";
 
 }  // namespace
 
@@ -23,7 +24,11 @@ class KeyJsonReader::Events final : public nlohmann::json_sax<nlohmann::json> {
 
   bool null() override { return Skip(); }
   bool boolean(bool) override { return Skip(); }
-  bool string(std::string&) override { return Skip(); }
+  bool string(std::string& text) override {
+    if (!std::exchange(awaits_parameters_, false)) return Skip();
+    reader_.parameters_ = PreimageParameters::Parse(text);
+    return true;
+  }
   bool binary(binary_t&) override { return Skip(); }
 
   bool number_integer(int64_t value) override {
@@ -60,7 +65,8 @@ class KeyJsonReader::Events final : public nlohmann::json_sax<nlohmann::json> {
     if (depth_ > 1) return true;
     if (known_.contains(name)) throw ParseError("the key has the field \"" + name + "\" twice");
     is_known_ = reader_.StartField(name);
-    if (is_known_) reader_.name_ = *known_.insert(name).first;
+    awaits_parameters_ = name == kParametersField;
+    if (is_known_ || awaits_parameters_) reader_.name_ = *known_.insert(name).first;
     return true;
   }
 
@@ -79,6 +85,7 @@ class KeyJsonReader::Events final : public nlohmann::json_sax<nlohmann::json> {
   // Passes over a value, unless it stands where a known field needs something else.
   bool Skip() const {
     if (depth_ == 0) throw ParseError("a key in JSON is an object, such as {\"q\": 12289, ...}");
+    if (awaits_parameters_) throw ParseError(reader_.FieldName() + " must be text");
     if (is_known_) reader_.Refuse();
     return true;
   }
@@ -109,6 +116,7 @@ class KeyJsonReader::Events final : public nlohmann::json_sax<nlohmann::json> {
   KeyJsonReader& reader_;
   std::set<std::string> known_;  // the fields so far
   bool is_known_ = false;        // the field in hand
+  bool awaits_parameters_ = false;
   size_t depth_ = 0;
 };
 
@@ -121,6 +129,11 @@ void KeyJsonReader::Read(std::string_view text) {
 }
 
 void KeyJsonReader::Refuse() const { throw ParseError(FieldName() + " must be " + Expected()); }
+
+std::string ParametersField(const PreimageParameters& parameters) {
+  const std::string text = parameters.ToString();
+  return text.empty() ? "" : std::string(", \"") + kParametersField + "\": \"" + text + '"';
+}
 
 void RefuseMissingField(const std::string& name) {
   throw ParseError("the key has no field \"" + name + "\"");

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "offcenter/peikert/trapdoor/parameters.h"
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter::internal {
@@ -19,6 +20,8 @@ class KeyJsonReader {
   virtual ~KeyJsonReader() = default;
 
   void Read(std::string_view text);
+  // The one field that all kinds of key may have, which is text.
+  const PreimageParameters& parameters() const { return parameters_; }
 
  protected:
   // For the messages about the field in hand.
@@ -42,7 +45,11 @@ class KeyJsonReader {
   virtual void RefuseDigits(double nearest) const = 0;
 
   std::string name_;
+  PreimageParameters parameters_;
 };
+
+// With a comma in front. It is empty for the defaults.
+std::string ParametersField(const PreimageParameters& parameters);
 
 [[noreturn]] void RefuseMissingField(const std::string& name);
 

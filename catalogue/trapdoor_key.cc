@@ -1,0 +1,111 @@
+#include "offcenter/catalogue/trapdoor_key.h"
+
+#include "offcenter/peikert/gadget/key_format.h"
+#include "offcenter/peikert/ntru/key_format.h"
+#include "offcenter/sampler/core/error.h"
+
+namespace offcenter {
+namespace {
+
+template <typename T>
+constexpr bool kIsSecret = requires(const T& key) { key.public_key(); };
+template <typename T>
+constexpr bool kIsNtru = std::is_same_v<T, NtruKey> || std::is_same_v<T, NtruPublicKey>;
+
+template <typename T>
+const auto& PublicOf(const T& key) {
+  if constexpr (kIsSecret<T>) {
+    return key.public_key();
+  } else {
+    return key;
+  }
+}
+
+template <typename Use>
+decltype(auto) WithPublic(const TrapdoorKey::Variant& any, const Use& use) {
+  return std::visit([&](const auto& key) -> decltype(auto) { return use(PublicOf(key)); }, any);
+}
+
+std::string Name(bool is_ntru) { return is_ntru ? "an NTRU key" : "a gadget key"; }
+
+}  // namespace
+
+std::string_view TrapdoorKey::kind() const {
+  return std::visit([]<typename T>(const T&) { return kIsNtru<T> ? "ntru" : "gadget"; }, key_);
+}
+
+bool TrapdoorKey::is_secret() const {
+  return std::visit([]<typename T>(const T&) { return kIsSecret<T>; }, key_);
+}
+
+TrapdoorKey TrapdoorKey::Public() const {
+  return WithPublic(key_, [](const auto& key) { return TrapdoorKey(key); });
+}
+
+template <typename T>
+const T& TrapdoorKey::As() const {
+  return std::visit(
+      []<typename Held>(const Held& key) -> const T& {
+        if constexpr (std::is_same_v<Held, T>) {
+          return key;
+        } else if constexpr (kIsNtru<Held> != kIsNtru<T>) {
+          throw InvalidArgument("expected " + Name(kIsNtru<T>) + ", found " + Name(kIsNtru<Held>));
+        } else if constexpr (kIsSecret<T>) {
+          throw InvalidArgument("this is a public key, without its trapdoor");
+        } else {
+          return key.public_key();
+        }
+      },
+      key_);
+}
+
+template const NtruKey& TrapdoorKey::As() const;
+template const NtruPublicKey& TrapdoorKey::As() const;
+template const GadgetKey& TrapdoorKey::As() const;
+template const GadgetPublicKey& TrapdoorKey::As() const;
+
+const ModularRing& TrapdoorKey::ring() const {
+  return WithPublic(key_, [](const auto& key) -> const ModularRing& { return key.ring(); });
+}
+
+// An NTRU key knows these two without its public key, which it may lack.
+size_t TrapdoorKey::degree() const {
+  const auto* ntru = std::get_if<NtruKey>(&key_);
+  return ntru != nullptr ? ntru->degree() : ring().degree();
+}
+
+int64_t TrapdoorKey::q() const {
+  const auto* ntru = std::get_if<NtruKey>(&key_);
+  return ntru != nullptr ? ntru->q() : ring().q();
+}
+
+const PreimageParameters& TrapdoorKey::parameters() const {
+  return std::visit([](const auto& key) -> const PreimageParameters& { return key.parameters(); }, key_);
+}
+
+size_t TrapdoorKey::target_size() const {
+  return WithPublic(key_, [](const auto& key) { return key.target_size(); });
+}
+
+size_t TrapdoorKey::preimage_size(const GadgetVariant& variant) const {
+  return WithPublic(key_, [&](const auto& key) { return key.preimage_size(variant); });
+}
+
+std::vector<int64_t> TrapdoorKey::Target(std::string_view message, const GadgetVariant& variant) const {
+  return WithPublic(key_, [&](const auto& key) { return key.Target(message, variant); });
+}
+
+std::vector<int64_t> TrapdoorKey::Image(const IntegerVector& preimage, const GadgetVariant& variant) const {
+  return WithPublic(key_, [&](const auto& key) { return key.Image(preimage, variant); });
+}
+
+bool TrapdoorKey::Verify(std::span<const int64_t> target, const IntegerVector& preimage,
+                         const Rational& max_norm, const GadgetVariant& variant) const {
+  return WithPublic(key_, [&](const auto& key) { return key.Verify(target, preimage, max_norm, variant); });
+}
+
+std::string ToJson(const TrapdoorKey& key) {
+  return std::visit([](const auto& one) { return ToJson(one); }, key.variant());
+}
+
+}  // namespace offcenter

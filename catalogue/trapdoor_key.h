@@ -1,0 +1,59 @@
+// A key of any kind, for a program that learns it at run time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "offcenter/peikert/gadget/gadget_key.h"
+#include "offcenter/peikert/ntru/ntru_key.h"
+
+namespace offcenter {
+
+// Immutable and cheap to copy. The calls are those of the kinds' own classes.
+class TrapdoorKey {
+ public:
+  using Variant = std::variant<NtruKey, NtruPublicKey, GadgetKey, GadgetPublicKey>;
+
+  template <std::convertible_to<Variant> T>
+  TrapdoorKey(const T& key) : key_(key) {}
+
+  // "ntru" or "gadget", as in the catalogue.
+  std::string_view kind() const;
+  bool is_secret() const;
+  TrapdoorKey Public() const;
+  const Variant& variant() const { return key_; }
+  // Throws InvalidArgument, naming what it is, unless it is a T. A secret key serves as a public one too.
+  template <typename T>
+  const T& As() const;
+
+  const ModularRing& ring() const;
+  size_t degree() const;
+  int64_t q() const;
+  const PreimageParameters& parameters() const;
+  size_t target_size() const;
+  size_t preimage_size(const GadgetVariant& variant = {}) const;
+
+  std::vector<int64_t> Target(std::string_view message, const GadgetVariant& variant = {}) const;
+  std::vector<int64_t> Image(const IntegerVector& preimage, const GadgetVariant& variant = {}) const;
+  [[nodiscard]] bool Verify(std::span<const int64_t> target, const IntegerVector& preimage,
+                            const Rational& max_norm, const GadgetVariant& variant = {}) const;
+
+  friend bool operator==(const TrapdoorKey&, const TrapdoorKey&) = default;
+
+ private:
+  Variant key_;
+};
+
+// Any key that this library writes, or a secret key of Falcon's in any wrapping. Throws ParseError for a
+// malformed one, and OutOfRange past a limit. No message quotes a coefficient.
+TrapdoorKey ReadKey(std::string_view bytes);
+// The same from a file. It also throws SystemError.
+TrapdoorKey LoadKey(const std::string& path);
+std::string ToJson(const TrapdoorKey& key);
+
+}  // namespace offcenter

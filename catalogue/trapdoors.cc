@@ -1,0 +1,144 @@
+// The trapdoors' part of the catalogue. A new kind of key adds its recipe here.
+#include "offcenter/catalogue/trapdoors.h"
+
+#include "offcenter/catalogue/recipe.h"
+#include "offcenter/peikert/gadget/preimage.h"
+#include "offcenter/peikert/ntru/preimage.h"
+
+namespace offcenter {
+namespace {
+
+using catalogue::Domain;
+using catalogue::Entry;
+using catalogue::Options;
+using internal::Made;
+using internal::Request;
+
+Options OptionsOf(const PreimageParameters& parameters, const Entry& entry) {
+  Options options;
+  options.Set("security", parameters.security);
+  if (entry.Takes("algorithm")) options.SetText("algorithm", NameOf(parameters.algorithm));
+  if (parameters.smoothing) options.Set("smoothing", *parameters.smoothing);
+  if (parameters.r) options.Set("r", *parameters.r);
+  if (parameters.constant_time) options.Set("constant_time", 1);
+  if (const auto& bottom = parameters.bottom_width)
+    options.Set(bottom->is_s() ? "bottom_s" : "bottom_sigma", bottom->value());
+  return options;
+}
+
+const Entry& MethodOf(const Options& options) {
+  const std::string_view by_default = NameOf(PreimageParameters().algorithm);
+  return EntryNamed(options.Get<std::string>("algorithm").value_or(std::string(by_default)), Domain::kLattice);
+}
+
+PreimageParameters ParametersOf(const std::optional<Width>& width, const Options& options) {
+  PreimageParameters parameters = {width,
+                                   internal::SecurityOf(options),
+                                   options.Get<Rational>("smoothing"),
+                                   LatticeAlgorithmOf(MethodOf(options)),
+                                   options.Get<Width>("r"),
+                                   options.IsOn("constant_time")};
+  if (const auto sigma = options.Get<Rational>("bottom_sigma")) parameters.bottom_width = Width::Sigma(*sigma);
+  if (const auto s = options.Get<Rational>("bottom_s")) {
+    if (parameters.bottom_width) throw InvalidArgument("give bottom_sigma or bottom_s, and not both");
+    parameters.bottom_width = Width::S(*s);
+  }
+  return parameters;
+}
+
+PreimageOptions NtruOptionsOf(const Options& options) {
+  const Entry& method = MethodOf(options);
+  return {LatticeAlgorithmOf(method), LatticeOptionsOf(method, Options(options).Unset("algorithm"))};
+}
+
+GadgetOptions GadgetOptionsOf(const Options& options) {
+  return {internal::SecurityOf(options), options.Get<Rational>("smoothing")};
+}
+
+const Entry& EntryOf(const TrapdoorKey& key) { return EntryNamed(key.kind(), Domain::kTrapdoor); }
+
+Options OverOwn(const TrapdoorKey& key, const Options& given) {
+  RequireTaken(EntryOf(key), given);
+  Options options = OptionsOf(key.parameters(), EntryOf(key));
+  if (given.Find("bottom_sigma") != nullptr || given.Find("bottom_s") != nullptr)
+    options.Unset("bottom_sigma").Unset("bottom_s");
+  return options.SetAll(given);
+}
+
+template <typename T>
+Made AdaptTrapdoor(const T& sampler) {
+  const auto made = std::make_shared<internal::Adapted<T, internal::Adapter>>(sampler);
+  made->entry = &EntryOf(sampler.key());
+  made->options = OptionsOf(sampler.parameters(), *made->entry);
+  return made;
+}
+
+Made BuildNtru(const Request& r) {
+  return internal::Adapt(PreimageSampler(r.saved, r.key->As<NtruKey>(), r.width, NtruOptionsOf(r.options)));
+}
+
+Made BuildGadget(const Request& r) {
+  return internal::Adapt(GadgetPreimageSampler::With(r.key->As<GadgetKey>(), ParametersOf(r.width, r.options)));
+}
+
+}  // namespace
+
+// r stays unset unless it was given, or the sampler would no longer have its key's own parameters.
+Made internal::Adapt(const PreimageSampler& sampler) {
+  const Made made = AdaptTrapdoor(sampler);
+  made->options.SetAll(Adapt(sampler.lattice_sampler())->options.Unset("r").Unset("center_bits"));
+  return made;
+}
+
+Made internal::Adapt(const GadgetPreimageSampler& sampler) { return AdaptTrapdoor(sampler); }
+
+std::vector<internal::Recipe> internal::TrapdoorRecipes() {
+  // clang-format off
+  return {{{.name = "ntru", .domain = Domain::kTrapdoor, .least_sigma = "0", .greatest_sigma = "2^4096",
+            .options = {"algorithm", "constant_time", "r", "rounding", "tables", "lookup_bytes",
+                        "taylor_degree", "smoothing"}, .savable = false}, BuildNtru},
+          {{.name = "gadget", .domain = Domain::kTrapdoor, .least_sigma = "0", .greatest_sigma = "2^128",
+            .options = {"bottom_sigma", "bottom_s", "smoothing"}, .savable = false}, BuildGadget}};
+  // clang-format on
+}
+
+namespace catalogue {
+
+Sampler SamplerUnder(const TrapdoorKey& key, const std::optional<Width>& width, const Options& options) {
+  return internal::Build({.entry = EntryOf(key),
+                          .width = width ? width : key.parameters().width,
+                          .options = OverOwn(key, options),
+                          .key = &key});
+}
+
+Rational LeastSigma(const TrapdoorKey& key, const Options& options) {
+  const Options all = OverOwn(key, options);
+  if (key.kind() == "ntru") return PreimageSampler::LeastSigma(key.As<NtruKey>(), NtruOptionsOf(all));
+  return GadgetPreimageSampler::LeastSigma(key.As<GadgetKey>(), GadgetOptionsOf(all),
+                                           ParametersOf({}, all).bottom_width);
+}
+
+Rational PublishedSigma(const TrapdoorKey& key, const Options& options) {
+  const Options all = OverOwn(key, options);
+  if (key.kind() == "ntru") return PreimageSampler::PublishedSigma(key.As<NtruKey>(), NtruOptionsOf(all));
+  const auto published = [&](const auto& gadget) {
+    return GadgetPreimageSampler::PublishedSigma(gadget, GadgetOptionsOf(all), ParametersOf({}, all).bottom_width);
+  };
+  return key.is_secret() ? published(key.As<GadgetKey>()) : published(key.As<GadgetPublicKey>());
+}
+
+TrapdoorKey WithParameters(const TrapdoorKey& key, const std::optional<Width>& width, const Options& options) {
+  for (const auto& [name, value] : options.values()) {
+    if (!OptionNamed(name).changes_output)
+      throw InvalidArgument(name + " changes no answer, so a key does not record it");
+  }
+  const Options all = OverOwn(key, options);
+  const PreimageParameters parameters = ParametersOf(width ? width : key.parameters().width, all);
+  TrapdoorKey other = key.kind() == "ntru" ? TrapdoorKey(key.As<NtruKey>().WithParameters(parameters))
+                                           : TrapdoorKey(key.As<GadgetKey>().WithParameters(parameters));
+  if (parameters != key.parameters()) SamplerUnder(other, std::nullopt, options);
+  return other;
+}
+
+}  // namespace catalogue
+}  // namespace offcenter
