@@ -112,14 +112,14 @@ def uses(code: Recording) -> Claims:
     share_errors = {(row["reach"], row["squarings"]): row["error"] for row in code.rows("lazy.error")}
     for row in code.rows("lazy.built"):
         squarings = next(k for k in itertools.count() if row["sigma"] ** -2 / 2**k <= lazy["greatest_rate"])
-        holds &= row["error"] >= share_errors[row["reach"], squarings] + lazy["tail"]
+        holds &= row["error"] >= share_errors[row["reach"], Fraction(squarings)] + lazy["tail"]
     yield Check("DoubleCdf adds the rounding and the tails", holds)
 
     holds = True
     term_errors = {row["degree"]: row["error"] for row in code.rows("taylor.error")}
     for row in code.rows("taylor.built"):
         # Cauchy's estimate, as sampler/cdt/estimate.h argues it.
-        radius = row["sigma"] ** 2 / (Fraction(1001, 1000) * max(row["sigma"], 1))
+        radius = row["sigma"] ** 2 / (Fraction(1001, 1000) * max(row["sigma"], Fraction(1)))
         *sizes, remainder = ((2 * row["centers"] * radius) ** -j for j in range(int(row["degree"]) + 2))
         argument = code.constants("taylor")["position_error"] * (row["reach"] + 1) / radius
         least = remainder + term_errors[row["degree"]] * sum(sizes) + argument + lazy["tail"]
