@@ -1,5 +1,6 @@
 #include "offcenter/peikert/plain/plain.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -55,22 +56,54 @@ bool AreIndependent(const FmpzMatrix& rows) {
   return rows.rows() <= rows.columns() && static_cast<size_t>(fmpz_mat_rank(rows)) == rows.rows();
 }
 
-Basis Reduce(FmpzMatrix rows) {
-  const internal::NearestRounding nearest;
+// The LLL of FLINT 3.4.0 aborts when it moves a row whose index is past the number of columns.
+constexpr bool kLllTakesTallMatrices = __FLINT_RELEASE != 30400;
+
+// Copies `count` rows, and the columns that both matrices have.
+void CopyRows(const FmpzMatrix& from, size_t first, size_t count, FmpzMatrix& to, size_t place) {
+  const auto columns = static_cast<long>(std::min(from.columns(), to.columns()));
+  for (size_t i = 0; i < count; ++i) _fmpz_vec_set(to(place + i, 0), from(first + i, 0), columns);
+}
+
+FmpzMatrix WithColumns(const FmpzMatrix& matrix, size_t columns) {
+  FmpzMatrix resized(matrix.rows(), columns);
+  CopyRows(matrix, 0, matrix.rows(), resized, 0);
+  return resized;
+}
+
+// FLINT's certified LLL aborts on dependent rows. Its pass in doubles turns them into zeros, and keeps the
+// lattice even where it gives up. The Hermite form never fails, but has long entries.
+FmpzMatrix MakeIndependent(FmpzMatrix rows, const fmpz_lll_t parameters) {
+  if (AreIndependent(rows)) return rows;
+  if (kLllTakesTallMatrices || rows.rows() <= rows.columns()) {
+    fmpz_lll_d(rows, nullptr, parameters);
+  } else {
+    FmpzMatrix square = WithColumns(rows, rows.rows());
+    fmpz_lll_d(square, nullptr, parameters);
+    rows = WithColumns(square, rows.columns());
+  }
   rows = WithoutZeroRows(rows);
-  if (rows.rows() == 0) throw InvalidArgument("every row is zero; a lattice needs a nonzero generator");
+  if (AreIndependent(rows)) return rows;
+  FmpzMatrix hermite(rows.rows(), rows.columns());
+  fmpz_mat_hnf(hermite, rows);
+  return WithoutZeroRows(hermite);
+}
+
+Basis Reduce(FmpzMatrix generators) {
+  const internal::NearestRounding nearest;
+  generators = WithoutZeroRows(generators);
+  if (generators.rows() == 0) throw InvalidArgument("every row is zero; a lattice needs a nonzero generator");
   fmpz_lll_t parameters;
   fmpz_lll_context_init(parameters, 0.99, 0.51, Z_BASIS, APPROX);
-  // FLINT's certified LLL aborts on dependent rows. Its pass in doubles turns them into zeros, and keeps the
-  // lattice even where it gives up. The Hermite form never fails, but has long entries.
-  if (!AreIndependent(rows)) {
-    fmpz_lll_d(rows, nullptr, parameters);
-    rows = WithoutZeroRows(rows);
-    if (!AreIndependent(rows)) {
-      FmpzMatrix hermite(rows.rows(), rows.columns());
-      fmpz_mat_hnf(hermite, rows);
-      rows = WithoutZeroRows(hermite);
-    }
+  // Where they are padded to a square, the generators join a few at a time, which keeps it small.
+  const size_t step = kLllTakesTallMatrices ? generators.rows() : generators.columns() + 32;
+  FmpzMatrix rows(0, generators.columns());
+  for (size_t first = 0; first < generators.rows(); first += step) {
+    const size_t count = std::min(step, generators.rows() - first);
+    FmpzMatrix joined(rows.rows() + count, rows.columns());
+    CopyRows(rows, 0, rows.rows(), joined, 0);
+    CopyRows(generators, first, count, joined, rows.rows());
+    rows = MakeIndependent(std::move(joined), parameters);
   }
   Basis::RequireSize(rows.rows(), rows.columns(), 1);
   fmpz_lll(rows, nullptr, parameters);

@@ -78,12 +78,18 @@ TEST(Reduce, KeepsTheLatticeOfAnyGeneratingSet) {
     knapsack[i].resize(9);
     knapsack[i][i + 1] = 1;
   }
+  // Only the last of many rows gives the second dimension, and only the first an odd entry.
+  IntegerMatrix late(100, {10, 0});
+  late.front() = {15, 0};
+  late.back() = {4, 9};
   const IntegerMatrix cases[] = {{{7, 0}, {0, 7}, {2, 3}},
                                  {{3, -2}},
                                  {{0, 0}, {6, -4}, {9, -6}},
                                  {{12}, {18}, {-27}},
                                  knapsack,
                                  RandomMatrix(20, 6, 200, 2),
+                                 Product(RandomMatrix(150, 3, 40, 5), RandomMatrix(3, 4, 12, 6)),
+                                 late,
                                  Product(RandomMatrix(15, 7, 90, 3), RandomMatrix(7, 10, 8, 4))};
   for (const IntegerMatrix& rows : cases) {
     const IntegerMatrix reduced = RowsOf(ReduceGenerators(rows));
