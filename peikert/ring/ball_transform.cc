@@ -3,6 +3,16 @@
 #include <bit>
 
 namespace offcenter::internal {
+namespace {
+
+Slots Dft(Slots values, long precision) {
+  if (values.size() == 1) return values;
+  Slots transformed(values.size());
+  acb_dft(transformed[0], values[0], static_cast<long>(values.size()), precision);
+  return transformed;
+}
+
+}  // namespace
 
 Slots::Slots(size_t size) : balls_(_acb_vec_init(static_cast<long>(size))), size_(size) {
   CleanUpFlintAtThreadExit();
@@ -39,7 +49,7 @@ Slots BallTransform::Forward(std::span<const Ball> coefficients) const {
     acb_mul(folded[m], folded[m], twist_[m], precision_);
     acb_conj(folded[m], folded[m]);
   }
-  if (n > 1) acb_dft_rad2_inplace(folded[0], std::countr_zero(n), precision_);
+  folded = Dft(std::move(folded), precision_);
   for (size_t j = 0; j < n; ++j) acb_conj(folded[j], folded[j]);
   return folded;
 }
@@ -57,7 +67,7 @@ std::vector<Ball> BallTransform::Inverse(const Slots& slots) const {
   const int levels = std::countr_zero(n);
   Slots folded(n);
   for (size_t j = 0; j < n; ++j) acb_mul_2exp_si(folded[j], slots[j], -levels);
-  if (n > 1) acb_dft_rad2_inplace(folded[0], levels, precision_);
+  folded = Dft(std::move(folded), precision_);
   for (size_t m = 0; m < n; ++m) {
     acb_conj(folded[m], folded[m]);
     acb_mul(folded[m], folded[m], twist_[m], precision_);
