@@ -1,5 +1,29 @@
 load("//third_party:rules.bzl", "offcenter_library")
 
+exports_files(["generate"])
+
+filegroup(
+    name = "headers",
+    srcs = glob(["*.h"]),
+    visibility = ["//packaging/shared:__pkg__"],
+)
+
+genrule(
+    name = "reentrant_header",
+    srcs = [":headers"],
+    outs = ["reentrant.h"],
+    cmd = "$(location generate) reentrant $(SRCS) >$@",
+    tools = ["generate"],
+    visibility = ["//:project"],
+)
+
+offcenter_library(
+    name = "reentrant",
+    hdrs = ["reentrant.h"],
+    visibility = ["//:project"],
+    deps = [":c"],
+)
+
 offcenter_library(
     name = "c",
     srcs = glob(["*.cc"]),

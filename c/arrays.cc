@@ -7,7 +7,6 @@
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/overlap.h"
 
-#include "offcenter/c/polynomials.h"
 #include "offcenter/peikert/convert.h"
 
 using namespace offcenter;
@@ -55,14 +54,6 @@ offcenter_status offcenter_integers_get_mpz(const offcenter_integers* integers, 
     RequireLength(count, Need(integers, "integers").value.size(), "count");
     const std::span<mpz_t> results = Need(out, count, "out");
     for (size_t i = 0; i < count; ++i) ToMpz(integers->value[i], results[i]);
-  });
-}
-
-offcenter_status offcenter_integers_get_polys(const offcenter_integers* integers, fmpz_poly_struct* out,
-                                              size_t count) {
-  return Guard([&] {
-    if (Need(integers, "integers").value.size() > 0 || count > 0)
-      ToFmpzPolys(integers->value, Need(out, count, "out"));
   });
 }
 

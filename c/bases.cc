@@ -146,6 +146,11 @@ offcenter_status offcenter_center_around(offcenter_center** center, const double
   return New(center, [&] { return Center::Around(Coordinates(c, dimension)); });
 }
 
+offcenter_status offcenter_center_around_int64(offcenter_center** center, const int64_t* c,
+                                               size_t dimension) {
+  return New(center, [&] { return EitherCenter(Coordinates(c, dimension), /*is_coset=*/false); });
+}
+
 offcenter_status offcenter_center_around_numbers(offcenter_center** center, const offcenter_number* c,
                                                  size_t dimension) {
   return New(center, [&] {
@@ -161,7 +166,7 @@ offcenter_status offcenter_center_around_polys(offcenter_center** center, const 
 }
 
 offcenter_status offcenter_center_coset(offcenter_center** center, const int64_t* c, size_t dimension) {
-  return New(center, [&] { return Center::Coset(Coordinates(c, dimension)); });
+  return New(center, [&] { return EitherCenter(Coordinates(c, dimension), /*is_coset=*/true); });
 }
 
 offcenter_status offcenter_center_coset_numbers(offcenter_center** center, const offcenter_number* c,

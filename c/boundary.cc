@@ -113,7 +113,11 @@ Key ReadKey(const uint8_t* key) { return Key(Need(key, 32, "key").first<32>()); 
 
 const Center& CenterOr0(const offcenter_center* center) {
   static const Center origin;
-  return center != nullptr ? center->value : origin;
+  return center != nullptr ? center->value.Open() : origin;
+}
+
+const Center& CenterFor(const LatticeSampler& sampler, const offcenter_center* center) {
+  return center != nullptr && sampler.options().constant_time ? center->value.Hidden() : CenterOr0(center);
 }
 
 const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain) {

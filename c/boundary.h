@@ -79,6 +79,8 @@ Width ReadWidth(const offcenter_width& width);
 Key ReadKey(const uint8_t* key);
 // Null is the origin.
 const Center& CenterOr0(const offcenter_center* center);
+// The same in the form that the sampler draws around. A constant-time sampler gets it hidden, if it can be.
+const Center& CenterFor(const LatticeSampler& sampler, const offcenter_center* center);
 const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain);
 // The fields that concern the entry.
 catalogue::Options ReadOptions(const offcenter_options* options, const catalogue::Entry& entry);

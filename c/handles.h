@@ -1,6 +1,7 @@
 // What the handles of the C interface hold. Internal.
 #pragma once
 
+#include "offcenter/c/either_center.h"
 #include "offcenter/c/offcenter.h"
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/peikert/lattice_sampler.h"
@@ -29,7 +30,7 @@ struct offcenter_basis {
 };
 
 struct offcenter_center {
-  offcenter::Center value;
+  offcenter::internal::c::EitherCenter value;
 };
 
 struct offcenter_lattice {

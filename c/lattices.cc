@@ -6,7 +6,6 @@
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/store/store.h"
 
-#include "offcenter/c/polynomials.h"
 #include "offcenter/peikert/convert.h"
 
 using namespace offcenter;
@@ -34,11 +33,12 @@ offcenter_status Draw(const offcenter_lattice* handle, const offcenter_center* c
     const LatticeSampler& sampler = Need(handle, "sampler").value;
     RequireLength(dimension, sampler.basis().dimension(), "dimension");
     const std::span<T> results = Need(out, dimension, "out");
-    if (kInt64 && !sampler.FitsInt64(CenterOr0(center))) {
+    const Center& point = CenterFor(sampler, center);
+    if (kInt64 && !sampler.FitsInt64(point)) {
       throw OutOfRange("coefficients may not fit int64_t at this width and center; use the _mpz form");
     }
     IntegerVector vector;
-    Fill(sampler, CenterOr0(center), source, vector);
+    Fill(sampler, point, source, vector);
     if constexpr (kInt64) {
       vector.CopyTo(results);
     } else {
@@ -61,7 +61,7 @@ offcenter_status DrawEach(const offcenter_lattice* handle, offcenter_center* con
                            });
     std::vector<Center> read;
     for (size_t i = 0; i < (all_alike ? std::min<size_t>(count, 1) : count); ++i)
-      read.push_back(CenterOr0(centers == nullptr ? nullptr : centers[i]));
+      read.push_back(CenterFor(sampler, centers == nullptr ? nullptr : centers[i]));
     std::vector<IntegerVector> drawn(vectors == nullptr ? 0 : count);
     std::vector<IntegerVector> z(coordinates == nullptr ? 0 : count);
     if (count > 0) draw(sampler, read, LatticeDraws{drawn, z});
@@ -228,19 +228,9 @@ offcenter_status offcenter_lattice_complete(const offcenter_lattice* sampler, co
                                             offcenter_integers* coordinates) {
   return DrawEach(sampler, nullptr, 1, vector, coordinates,
                   [&](const LatticeSampler& lattice, std::span<const Center>, LatticeDraws out) {
-                    lattice.Complete(CenterOr0(center), std::move(Need(perturbation, "perturbation").value),
-                                     out);
+                    lattice.Complete(CenterFor(lattice, center),
+                                     std::move(Need(perturbation, "perturbation").value), out);
                   });
 }
 
 void offcenter_perturbation_free(offcenter_perturbation* perturbation) { delete perturbation; }
-
-offcenter_status offcenter_lattice_sample_polys(const offcenter_lattice* sampler,
-                                                const offcenter_center* center, offcenter_rng* rng,
-                                                fmpz_poly_struct* out, size_t rank) {
-  return Guard([&] {
-    RequireLength(rank, Need(sampler, "sampler").value.basis().columns(), "rank");
-    const std::span<fmpz_poly_struct> results = Need(out, rank, "out");
-    ToFmpzPolys(sampler->value.Sample(CenterOr0(center), Need(rng, "rng").value), results);
-  });
-}

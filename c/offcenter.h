@@ -35,7 +35,9 @@ typedef enum {
   OFFCENTER_INTERNAL_ERROR = 7
 } offcenter_status;
 
-/* One line on this thread's latest failure, valid until its next one. */
+/* One line on this thread's latest failure, valid until its next one. A caller that may change threads
+ * between two calls, as in Go, takes the calls of offcenter/c/reentrant.h, which hand it their own message.
+ */
 const char* offcenter_message(void);
 
 /* A call that takes a `char**` sets it to a new string, or to NULL on a failure. This wipes and releases one.
@@ -257,10 +259,14 @@ OFFCENTER_CHECKED offcenter_basis_shape(const offcenter_basis* basis, size_t* ra
                                         size_t* degree);
 OFFCENTER_CHECKED offcenter_basis_coefficients(const offcenter_basis* basis, offcenter_integers* out);
 
-/* Points of the lattice around c, or points of the coset c + L around the origin. NULL is the origin. */
+/* Points of the lattice around c, or points of the coset c + L around the origin. NULL is the origin. With
+ * the setting constant_time, a center made from int64_t takes a time that does not depend on its values, from
+ * its making to the int64_t or the words of the result. */
 typedef struct offcenter_center offcenter_center;
 
 OFFCENTER_CHECKED offcenter_center_around(offcenter_center** center, const double* c, size_t dimension);
+OFFCENTER_CHECKED offcenter_center_around_int64(offcenter_center** center, const int64_t* c,
+                                                size_t dimension);
 OFFCENTER_CHECKED offcenter_center_around_numbers(offcenter_center** center, const offcenter_number* c,
                                                   size_t dimension);
 OFFCENTER_CHECKED offcenter_center_coset(offcenter_center** center, const int64_t* c, size_t dimension);

@@ -30,6 +30,23 @@ OFFCENTER_CHECKED offcenter_lattice_sample_polys(const offcenter_lattice* sample
                                                  const offcenter_center* center, offcenter_rng* rng,
                                                  fmpz_poly_struct* out, size_t rank);
 
+/* Only the FLINT that made a polynomial may write to it, and that need not be the library's. So `set` is the
+ * caller's fmpz_poly_set, or NULL for the library's own. The two macros pass it; without them the shared
+ * library takes the one that the dynamic linker finds. */
+typedef void (*offcenter_poly_set)(fmpz_poly_struct* out, const fmpz_poly_struct* from);
+
+OFFCENTER_CHECKED offcenter_integers_get_polys_with(const offcenter_integers* integers, fmpz_poly_struct* out,
+                                                    size_t count, offcenter_poly_set set);
+OFFCENTER_CHECKED offcenter_lattice_sample_polys_with(const offcenter_lattice* sampler,
+                                                      const offcenter_center* center, offcenter_rng* rng,
+                                                      fmpz_poly_struct* out, size_t rank,
+                                                      offcenter_poly_set set);
+
+/* NOLINTBEGIN(readability-identifier-naming): each stands in for the function of its name. */
+#define offcenter_integers_get_polys(...) offcenter_integers_get_polys_with(__VA_ARGS__, fmpz_poly_set)
+#define offcenter_lattice_sample_polys(...) offcenter_lattice_sample_polys_with(__VA_ARGS__, fmpz_poly_set)
+/* NOLINTEND(readability-identifier-naming) */
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,11 +3,15 @@ load(":library_parts.bzl", "library_description", "library_objects")
 
 offcenter_library(
     name = "offcenter",
-    hdrs = ["offcenter.h"],
+    hdrs = [
+        "offcenter.h",
+        "standard.h",
+    ],
     include_prefix = "offcenter",
     visibility = ["//:__pkg__"],
     deps = [
         "//c",
+        "//c:reentrant",
         "//catalogue",
         "//check",
         "//check/gadget",
@@ -63,7 +67,9 @@ genrule(
 filegroup(
     name = "shared",
     srcs = [
+        "//c:reentrant.h",
         "//packaging/shared:liboffcenter_c.so.1",
+        "//packaging/shared:liboffcenter_c_core.so.1",
         "//packaging/shared:pkg_config",
     ],
 )

@@ -15,6 +15,15 @@ library_objects = rule(
     attrs = {"library": attr.label(providers = [CcLibraryInfo])},
 )
 
+def _headers_impl(ctx):
+    return [CcLibraryInfo(compilation_context = ctx.attr.library[CcLibraryInfo].compilation_context)]
+
+library_headers = rule(
+    implementation = _headers_impl,
+    doc = "A library's headers, with nothing to link.",
+    attrs = {"library": attr.label(providers = [CcLibraryInfo])},
+)
+
 def _description_impl(ctx):
     flags = depset([flag for input in _inputs(ctx) for flag in input.user_link_flags]).to_list()
 

@@ -2,6 +2,8 @@
 // that this one reaches.
 #pragma once
 
+#include "offcenter/standard.h"
+
 #include "offcenter/catalogue/published_width.h"
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/check/gadget/gadget_check.h"

@@ -7,8 +7,11 @@ The weight of x is exp(-(x-c)²/2σ²) = exp(-π(x-c)²/s²), and every width is
 exact. The float 3.19 means that float, and the text "3.19" means 319/100, as it does to the command.
 """
 
+from ._loading import own_libraries as _own_libraries
+
 try:
-    from ._core import STREAM_VERSION, __version__
+    with _own_libraries():
+        from ._core import STREAM_VERSION, __version__
 except ImportError as error:
     raise ImportError(
         f"offcenter's extension module did not load: {error}. Install the package with pip; it needs the shared "

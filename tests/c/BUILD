@@ -12,9 +12,14 @@ load("//third_party:rules.bzl", "offcenter_test")
         "-Wall",
         "-Wextra",
     ],
-    deps = ["//c"],
+    linkopts = ["-pthread"],
+    deps = [
+        "//c",
+        "//c:reentrant",
+    ],
 ) for name in [
     "no_entropy",
+    "reentrant",
     "user",
     "writer",
 ]]
@@ -23,6 +28,12 @@ sh_test(
     name = "no_entropy_test",
     size = "small",
     srcs = ["no_entropy"],
+)
+
+sh_test(
+    name = "reentrant_test",
+    size = "small",
+    srcs = ["reentrant"],
 )
 
 python_tests(

@@ -2,7 +2,9 @@
 
 import ctypes
 import re
+import shutil
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -27,11 +29,27 @@ def output(*command: str | Path) -> str:
 
 class InstalledTest(unittest.TestCase):
     def test_it_exports_the_headers_functions_alone(self) -> None:
-        headers = "".join(path.read_text() for path in (PREFIX / "include/offcenter/c").glob("*.h"))
+        paths = (PREFIX / "include/offcenter/c").glob("*.h")
+        headers = "".join(path.read_text() for path in paths if path.name != "reentrant.h")
         declared = set(re.findall(r"\b(offcenter_\w+)\(", re.sub(r"/\*.*?\*/", "", headers, flags=re.DOTALL)))
         exported = {line.split()[-1] for line in output("nm", "-D", "--defined-only", LIBRARY).splitlines()}
         self.assertIn("offcenter_ntru_sample", declared)
         self.assertEqual(exported, declared)
+
+    def test_each_status_call_has_a_reentrant_form(self) -> None:
+        folder = PREFIX / "include/offcenter/c"
+        headers = "".join(path.read_text() for path in folder.glob("*.h"))
+        calls = set(re.findall(r"^OFFCENTER_CHECKED\s+(\w+)\(", headers, flags=re.MULTILINE))
+        self.assertIn("offcenter_gadget_key_generate", calls)
+        self.assertEqual(set(re.findall(r"(\w+)_r\(", (folder / "reentrant.h").read_text())), calls)
+
+    def test_without_its_core_it_says_so(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            c = ctypes.CDLL(shutil.copy(LIBRARY, folder))
+        c.offcenter_message.restype = ctypes.c_char_p
+        rng = ctypes.c_void_p()
+        self.assertEqual(c.offcenter_rng_from_system(ctypes.byref(rng)), 5)
+        self.assertIn(b"liboffcenter_c_core.so.1", c.offcenter_message())
 
     def test_its_names(self) -> None:
         self.assertRegex(output("readelf", "-d", LIBRARY), r"\(SONAME\).*\[liboffcenter_c\.so\.1\]")

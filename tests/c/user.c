@@ -554,6 +554,36 @@ static int reload(const char* from, const char* to, int verify) {
   return OFFCENTER_OK;
 }
 
+/* One center of int64_t serves both kinds of sampler, in either order, and gives what the same numbers give.
+ */
+static void check_hidden_centers(int is_coset, int first_in_constant_time) {
+  offcenter_number numbers[4];
+  offcenter_center* centers[2];
+  offcenter_basis* basis;
+  offcenter_rng* rng = seeded();
+  for (int i = 0; i < 4; ++i) numbers[i] = offcenter_double((double)kCoset[i]);
+  OK((is_coset ? offcenter_center_coset : offcenter_center_around_int64)(&centers[0], kCoset, 4));
+  OK((is_coset ? offcenter_center_coset_numbers : offcenter_center_around_numbers)(&centers[1], numbers, 4));
+  OK(offcenter_basis_new(&basis, 2, 2, kBasis));
+  for (int turn = 0; turn < 3; ++turn) {
+    const offcenter_setting setting = {"constant_time",
+                                       offcenter_double((turn + first_in_constant_time) % 2)};
+    offcenter_lattice* lattice;
+    int64_t drawn[2][4];
+    OK(offcenter_lattice_new_named(&lattice, "hybrid", basis, offcenter_sigma(offcenter_double(400)),
+                                   &setting, 1));
+    for (int i = 0; i < 2; ++i) {
+      rewind_rng(rng);
+      OK(offcenter_lattice_sample(lattice, centers[i], rng, drawn[i], 4));
+    }
+    CHECK(memcmp(drawn[0], drawn[1], sizeof drawn[0]) == 0);
+    offcenter_lattice_free(lattice);
+  }
+  for (int i = 0; i < 2; ++i) offcenter_center_free(centers[i]);
+  offcenter_basis_free(basis);
+  offcenter_rng_free(rng);
+}
+
 int main(int argc, char** argv) {
   if (argc == 4) return reload(argv[2], argv[3], strcmp(argv[1], "verify") == 0);
   for (int algorithm = OFFCENTER_TWIN; algorithm <= OFFCENTER_HYBRID; ++algorithm) {
@@ -581,6 +611,7 @@ int main(int argc, char** argv) {
     check_batches("klein");
     check_plain_lattices();
     check_settings();
+    for (int form = 0; form < 4; ++form) check_hidden_centers(form / 2, form % 2);
   }
   flint_cleanup();
   return 0;

@@ -30,7 +30,12 @@ def main():
         bazel[words[words.index("-c") + 1]] = flags(words[start:])
     bazel = {file: words for file, words in bazel.items() if "third_party/precompiled/" not in file}
     commands = {os.path.relpath(command["file"], root): command for command in commands}
-    commands = {file: command for file, command in commands.items() if file.endswith(".cc")}
+    # The extension's own sources are not Bazel's: its one unit, and its allocator.
+    commands = {
+        file: command
+        for file, command in commands.items()
+        if file.endswith(".cc") and not file.startswith("packaging/")
+    }
     cmake = {file: flags(shlex.split(command["command"])) for file, command in commands.items()}
     for words in cmake.values():
         for own in CMAKES_OWN:
