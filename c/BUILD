@@ -11,7 +11,7 @@ filegroup(
 genrule(
     name = "reentrant_header",
     srcs = [":headers"],
-    outs = ["reentrant.h"],
+    outs = ["reentrant_calls.h"],
     cmd = "$(location generate) reentrant $(SRCS) >$@",
     tools = ["generate"],
     visibility = ["//:project"],
@@ -19,7 +19,7 @@ genrule(
 
 offcenter_library(
     name = "reentrant",
-    hdrs = ["reentrant.h"],
+    hdrs = ["reentrant_calls.h"],
     visibility = ["//:project"],
     deps = [":c"],
 )

@@ -67,7 +67,7 @@ genrule(
 filegroup(
     name = "shared",
     srcs = [
-        "//c:reentrant.h",
+        "//c:reentrant_calls.h",
         "//packaging/shared:liboffcenter_c.so.1",
         "//packaging/shared:liboffcenter_c_core.so.1",
         "//packaging/shared:pkg_config",

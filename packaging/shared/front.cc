@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <tuple>
 
 #include "offcenter/c/polynomials.h"
 
@@ -24,8 +25,8 @@ namespace {
 
 // The library writes to the program's mpz_t, so the two must share GMP's allocator. Naming it has GMP loaded
 // in the ordinary way, before the core, and has a program with a static GMP export its own.
-[[gnu::used]] constexpr std::array<const void*, 3> kGmpAllocator = {&__gmp_allocate_func,
-                                                                    &__gmp_reallocate_func, &__gmp_free_func};
+[[gnu::used]] constexpr std::tuple kGmpAllocator = {&__gmp_allocate_func, &__gmp_reallocate_func,
+                                                    &__gmp_free_func};
 
 constinit void* core = nullptr;
 constinit std::array<char, 1024> failure{};

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 @contextlib.contextmanager
 def own_libraries() -> Iterator[None]:
-    """An extension imported within binds at once to the libraries that it was linked with, and adds none to that scope."""
+    """An extension imported within binds at once to its own libraries, and adds none to that scope."""
     program = ctypes.CDLL(None)
     # Looking in itself first also passes by what the program preloads, so it is only done where it is needed.
     has_others = any(hasattr(program, name) for name in ("flint_malloc", "mpfr_init2", "__gmpz_init"))

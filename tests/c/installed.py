@@ -30,7 +30,7 @@ def output(*command: str | Path) -> str:
 class InstalledTest(unittest.TestCase):
     def test_it_exports_the_headers_functions_alone(self) -> None:
         paths = (PREFIX / "include/offcenter/c").glob("*.h")
-        headers = "".join(path.read_text() for path in paths if path.name != "reentrant.h")
+        headers = "".join(path.read_text() for path in paths if not path.name.startswith("reentrant"))
         declared = set(re.findall(r"\b(offcenter_\w+)\(", re.sub(r"/\*.*?\*/", "", headers, flags=re.DOTALL)))
         exported = {line.split()[-1] for line in output("nm", "-D", "--defined-only", LIBRARY).splitlines()}
         self.assertIn("offcenter_ntru_sample", declared)
@@ -41,7 +41,7 @@ class InstalledTest(unittest.TestCase):
         headers = "".join(path.read_text() for path in folder.glob("*.h"))
         calls = set(re.findall(r"^OFFCENTER_CHECKED\s+(\w+)\(", headers, flags=re.MULTILINE))
         self.assertIn("offcenter_gadget_key_generate", calls)
-        self.assertEqual(set(re.findall(r"(\w+)_r\(", (folder / "reentrant.h").read_text())), calls)
+        self.assertEqual(set(re.findall(r"(\w+)_r\(", (folder / "reentrant_calls.h").read_text())), calls)
 
     def test_without_its_core_it_says_so(self) -> None:
         with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,6 @@
 """Loads offcenter and another FLINT into one process, in each order and scope, and uses both.
 
-loading.py PREFIX python, for the package; loading.py PREFIX LIBRARY, for the shared library. PREFIX has the other FLINT.
+loading.py PREFIX python, for the package, or loading.py PREFIX LIBRARY. The other FLINT is in PREFIX.
 """
 
 import ctypes
