@@ -130,9 +130,7 @@ offcenter_status offcenter_sampler_new(offcenter_sampler** sampler, int algorith
                                        const offcenter_options* options) {
   return New(sampler, [&] {
     const catalogue::Entry& entry = ReadAlgorithm(algorithm, catalogue::Domain::kIntegers);
-    catalogue::Options read = ReadOptions(options, entry);
-    if (algorithm == OFFCENTER_ZIGGURAT_STRICT) read.Set("strict", 1);
-    return IntegerSampler(entry, ReadWidth(width), read);
+    return IntegerSampler(entry, ReadWidth(width), ReadOptions(options, entry));
   });
 }
 

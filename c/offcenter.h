@@ -150,9 +150,9 @@ typedef enum {
   OFFCENTER_TWIN = 1,
   OFFCENTER_LAZY = 2,
   OFFCENTER_TAYLOR = 3,
-  OFFCENTER_ZIGGURAT = 4, /* this and the next two take only integer centers */
-  OFFCENTER_ZIGGURAT_HARDENED = 5,
-  OFFCENTER_ZIGGURAT_STRICT = 6, /* the hardened form whose time is independent of its output */
+  OFFCENTER_ZIGGURAT = 4,          /* this and the next two take only integer centers */
+  OFFCENTER_ZIGGURAT_HARDENED = 5, /* its time is independent of its output */
+  OFFCENTER_ZIGGURAT_STRICT = 6,   /* the same */
   OFFCENTER_ISOCHRONOUS = 7,
   OFFCENTER_DYNAMIC = 8,
   OFFCENTER_PEIKERT = 9, /* this and the next sample lattices */
@@ -177,7 +177,7 @@ offcenter_options offcenter_default_options(void);
 
 /* offcenter_algorithm and offcenter_options never grow. The calls that end in _named take every sampler and
  * every option, later ones too, by the command's names with _ for -: "klein"; {"smoothing",
- * offcenter_text("2^-36")}, {"rounding", offcenter_text("taylor")}, {"strict", offcenter_double(1)}. They
+ * offcenter_text("2^-36")}, {"rounding", offcenter_text("taylor")}, {"two_path", offcenter_double(1)}. They
  * refuse a setting that the sampler does not take. */
 typedef struct {
   const char* name;
@@ -355,7 +355,7 @@ OFFCENTER_CHECKED offcenter_lattice_export_text(char** text, const offcenter_lat
 /* `--format c`, for the hardened Ziggurat. Here and below, a NULL name is "offcenter_gaussian". */
 OFFCENTER_CHECKED offcenter_sampler_export_c(char** text, const offcenter_sampler* sampler, const char* name);
 /* `offcenter precompute hardware`, for the core "ziggurat", "rejection", "cdt" or "baseline-box-muller". The
- * settings are "security", "strict", "fraction_bits" and "integer_bits". */
+ * settings are "security", "strict" or its opposite "two_path", "fraction_bits" and "integer_bits". */
 OFFCENTER_CHECKED offcenter_hardware_export(char** text, const char* algorithm, offcenter_width width,
                                             const char* name, const offcenter_setting* settings,
                                             size_t setting_count);

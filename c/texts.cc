@@ -36,8 +36,11 @@ HardwareOptions ReadCoreOptions(HardwareAlgorithm core, std::span<const offcente
     };
     if (name == "security" && core != HardwareAlgorithm::kBaselineBoxMuller) {
       options.security = static_cast<int>(ReadSettings(&setting, 1).Whole(name).value_or(kDefaultSecurity));
-    } else if (name == "strict") {
-      options.strict = whole(0, 1) != 0;
+    } else if (name == "strict" || name == "two_path") {
+      const bool strict = (whole(0, 1) != 0) == (name == "strict");
+      if (seen.contains("strict") && seen.contains("two_path") && strict != options.strict)
+        throw InvalidArgument("strict and two_path contradict each other");
+      options.strict = strict;
     } else if (name == "fraction_bits" && core == HardwareAlgorithm::kCdt) {
       options.fraction_bits = whole(1, HardwareOptions::kMaxFractionBits);
     } else if (name == "integer_bits" && core == HardwareAlgorithm::kCdt) {

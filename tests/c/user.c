@@ -440,7 +440,7 @@ static void check_settings(void) {
   offcenter_rng* rng = seeded();
   int64_t a[20], b[20];
   OK(offcenter_sampler_new_named(&named, "ziggurat-hardened", width, settings, 1));
-  OK(offcenter_sampler_new(&numbered, OFFCENTER_ZIGGURAT_STRICT, width, NULL));
+  OK(offcenter_sampler_new(&numbered, OFFCENTER_ZIGGURAT_HARDENED, width, NULL));
   OK(offcenter_sample_around(named, offcenter_double(0), rng, a, 20));
   rewind_rng(rng);
   OK(offcenter_sample_around(numbered, offcenter_double(0), rng, b, 20));

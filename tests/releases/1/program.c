@@ -114,7 +114,16 @@ static void integers(offcenter_rng* rng) {
   offcenter_sampler* sampler;
   for (int algorithm = OFFCENTER_TWIN; algorithm <= OFFCENTER_DYNAMIC; ++algorithm) {
     for (size_t i = 0; i < COUNT(choices); ++i) {
-      check(offcenter_sampler_new(&sampler, algorithm, offcenter_sigma(offcenter_text("3.19")), choices[i]));
+      const offcenter_width width = offcenter_sigma(offcenter_text("3.19"));
+      if (algorithm == OFFCENTER_ZIGGURAT_HARDENED) {
+        const offcenter_options o = choices[i] ? *choices[i] : offcenter_default_options();
+        const offcenter_setting settings[] = {{"two_path", offcenter_double(1)},
+                                              {"security", offcenter_double(o.security)},
+                                              {"rectangles", offcenter_double(o.rectangles)}};
+        check(offcenter_sampler_new_named(&sampler, "ziggurat-hardened", width, settings, o.rectangles ? 3 : 2));
+      } else {
+        check(offcenter_sampler_new(&sampler, algorithm, width, choices[i]));
+      }
       draw_integers(sampler, rng);
     }
   }

@@ -60,7 +60,7 @@ def integers():
         oc.Ziggurat(sigma=160000),
         oc.Ziggurat(sigma=215, memory=2048, straight_line=True),
         oc.Ziggurat(s=50, rectangles=100, precompute_rho=True),
-        oc.HardenedZiggurat(sigma=215),
+        oc.HardenedZiggurat(sigma=215, strict=False),
         oc.HardenedZiggurat(sigma=19, rectangles=16, strict=True),
         Noise(9),
     ]
