@@ -9,21 +9,25 @@ import numpy as np
 from . import _core
 from ._foreign import Polynomial, is_foreign
 from ._rng import Rng, locked
-from ._values import Array, Numbers, filled, is_array, listed, unfolded, whole, wholes
+from ._values import Array, Numbers, as_integers, filled, is_array, unfolded, whole, wholes
 from ._wrapper import wrap
 
 
 def _entry(entry: Any) -> Any:
-    return (
-        entry if type(entry) in (int, list, Polynomial) else wholes(entry).tolist() if is_array(entry) else whole(entry)
-    )
+    if type(entry) in (int, Polynomial) or (type(entry) is list and set(map(type, entry)) <= {int}):
+        return entry
+    return wholes(entry).tolist() if is_array(entry) else whole(entry)
 
 
-def _entries(rows: Numbers, n: int | None = None) -> list[list[Any]]:
-    rows = listed(rows) if isinstance(rows, np.ndarray) and rows.dtype != object else unfolded(listed(rows))
+def _listed(values: Any) -> Any:
+    return as_integers(values).tolist() if isinstance(values, np.ndarray) else values
+
+
+def _entries(given: Numbers, n: int | None = None) -> list[list[Any]]:
+    rows = _listed(unfolded(given))
     if not is_array(rows) or isinstance(rows, Polynomial) or not all(map(is_array, rows)):
         raise TypeError("a basis is a sequence of rows; Basis.ideal(g) makes one from a single polynomial")
-    rows = [list(map(_entry, listed(row))) for row in rows]
+    rows = [list(map(_entry, _listed(row))) for row in rows]
     entries = iter(filled([entry for row in rows for entry in row], n))
     return [list(islice(entries, len(row))) for row in rows]
 
@@ -34,7 +38,7 @@ class Basis:
     Its entries are integers, or polynomials of Z[x]/(x^N+1) as N coefficients each, constant term first. N is a
     power of two. A vector is its m polynomials, one after another.
 
-    `n` gives N where trailing zeros are left off, as in a polynomial of Sage's or SymPy's.
+    `n` gives N where trailing zeros are left off, as in a polynomial of another library's.
     """
 
     _native: _core.Basis

@@ -7,7 +7,7 @@ import numpy as np
 from . import _core
 from ._errors import InvalidArgument
 from ._rng import Rng, locked
-from ._values import Array, Modulus, Size, as_array, exact, index, is_array, packed, wholes
+from ._values import Array, Modulus, Size, as_array, exact, index, is_array, items, packed, wholes
 
 Shape = tuple[int, ...]
 
@@ -16,7 +16,7 @@ def counts(size: Size | None, out: Array | None, modulus: Modulus | None, given:
     """How many draws there are along each axis. `given` is what the centers say, and a draw has `tail` axes."""
     if size is None:
         return out.shape[is_array(modulus) : out.ndim - tail] if isinstance(out, np.ndarray) else given
-    lengths: Any = size if is_array(size) else [size]
+    lengths: Any = items(size, "size") if is_array(size) else [size]
     shape = tuple(map(index, lengths))
     if any(length < 0 for length in shape):
         raise InvalidArgument(f"size may not be negative, got {size}")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._values import Number, Numbers, as_array, is_array, width
+from ._values import Number, Numbers, as_integers, is_array, width
 
 
 def _evaluate(name: str, v: Any, center: Number, sigma: Number | None, s: Number | None, bits: int | None) -> Any:
@@ -16,7 +16,7 @@ def _evaluate(name: str, v: Any, center: Number, sigma: Number | None, s: Number
 
     if not is_array(v):
         return at(v)
-    values = as_array(v)
+    values = as_integers(v)
     return np.fromiter(map(at, values.flat), np.float64 if bits is None else object, values.size).reshape(values.shape)
 
 

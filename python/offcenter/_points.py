@@ -18,6 +18,16 @@ class Points(NamedTuple):
         return packed(self.numbers, self.numbers.shape if self.batch is None else (*shape, self.numbers.shape[-1]), out)
 
 
+def as_rows(numbers: Any, columns: int, degree: int) -> Any:
+    """An array of vectors, flat or as polynomials, with each vector along the last axis. None for another shape."""
+    shape, dimension = numbers.shape, columns * degree
+    if shape[-1:] == (dimension,):
+        return numbers
+    if shape == (0,):
+        return numbers.reshape(0, dimension)
+    return numbers.reshape(*shape[:-2], dimension) if shape[-2:] == (columns, degree) else None
+
+
 def read_points(columns: int, degree: int, center: Any, coset: Any, centers: Any = None, cosets: Any = None) -> Points:
     given = [value for value in (center, coset, centers, cosets) if value is not None]
     if not given:
@@ -30,11 +40,7 @@ def read_points(columns: int, degree: int, center: Any, coset: Any, centers: Any
     if centers is None and cosets is None:
         if shape in [(dimension,), (columns, degree), (dimension, 1), (1, dimension)]:
             return Points(numbers, are_cosets)
-    elif shape == (0,):
-        return Points(numbers.reshape(0, dimension), are_cosets, shape)
-    elif shape[-1:] == (dimension,):
-        return Points(numbers, are_cosets, shape[:-1])
-    elif shape[-2:] == (columns, degree):
-        return Points(numbers.reshape(*shape[:-2], dimension), are_cosets, shape[:-2])
+    elif (rows := as_rows(numbers, columns, degree)) is not None:
+        return Points(rows, are_cosets, rows.shape[:-1])
     advice = "; centers= and cosets= take one for each vector" if shape[-1:] == (dimension,) else ""
     raise InvalidArgument(f"a center or coset has {dimension} coordinates, got the shape {shape}{advice}")

@@ -9,7 +9,7 @@ from . import _core
 from ._draws import counts
 from ._errors import InvalidArgument
 from ._rng import Rng, locked
-from ._values import Array, Numbers, Size, as_integers, packed, whole
+from ._values import Array, Numbers, Size, as_integers, message_bytes, packed, whole
 
 
 def words(values: Numbers, q: int | None, n: int | None = None, out: Array | None = None) -> Array:
@@ -79,8 +79,7 @@ class ModularRing:
     def hash(self, purpose: str, message: str | bytes, size: Size | None = None) -> Array:
         """The same as a public function of the ring, the purpose and the message: a random oracle."""
         shape = counts(size, None, None)
-        data = message.encode() if isinstance(message, str) else bytes(memoryview(message))
-        return shaped(self._native.hash(purpose, data, math.prod(shape)), *shape, self.n)
+        return shaped(self._native.hash(purpose, message_bytes(message), math.prod(shape)), *shape, self.n)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ModularRing) and (self.n, self.q) == (other.n, other.q)

@@ -1,8 +1,9 @@
-"""Reads the caller's numbers and arrays without rounding any of them."""
+"""Reads the caller's numbers and arrays without rounding any of them, and refuses unknown types by name."""
 
 import math
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections import UserString
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import InvalidArgument
-from ._foreign import Polynomial, from_binary, from_symbolic, is_foreign, unfold
+from ._foreign import Polynomial, from_binary, from_pandas, from_symbolic, is_foreign, significant_bits, unfold
 
 Number: TypeAlias = int | float | Fraction | Decimal | str | np.integer[Any] | np.floating[Any]
 Array: TypeAlias = NDArray[Any]
@@ -24,6 +25,7 @@ Exact: TypeAlias = int | float | Fraction | str
 Width: TypeAlias = tuple[Exact, bool]  # the number, and whether it is s
 
 _PLAIN = {int, float, str, Fraction, np.int64, np.float64}
+_MOST_AXES = 32
 
 
 def _unmasked(value: Any) -> Any:
@@ -32,55 +34,60 @@ def _unmasked(value: Any) -> Any:
     return value
 
 
-def _require_unmasked(values: Any, depth: int) -> None:
-    """NumPy drops the masks of the arrays within a list, so this looks at them down to `depth`."""
-    if hasattr(values, "__array__"):
-        _unmasked(np.asanyarray(values))
-    elif depth > 0 and not isinstance(values, memoryview) and not set(map(type, values)) <= _PLAIN:
-        for value in values:
-            _require_unmasked(value, depth - 1)
-
-
 def index(value: SupportsIndex) -> int:
     return value if type(value) is int else operator.index(_unmasked(value))
 
 
-def exact(value: Any, may_round: bool = True) -> Exact:
-    """The same number, in one of the types that the extension reads. An irrational one is rounded to 53 bits."""
+def _bare(value: Any) -> tuple[Any, bool]:
+    """The number within an array of no axes or within an expression, and whether it had to be rounded."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = np.asarray(_unmasked(value))[()]
+    number = unfold(value)
+    return (value, False) if isinstance(number, list) else from_symbolic(number)
+
+
+def exact(value: Any) -> Exact:
+    """The same number, in one of the types that the extension reads. An irrational one is rounded to 53 bits."""
     if isinstance(value, (float, int, str)) or type(value) is Fraction:
         return value
-    if isinstance(value, Decimal):
-        return str(value)  # as text, its exponent is checked before it is expanded
-    if is_foreign(value) and not hasattr(value, "as_integer_ratio") and not hasattr(value, "modulus"):
-        value, is_rounded = from_symbolic(value)
-        if is_rounded and not may_round:
-            raise InvalidArgument("expected an integer, got an expression that is not plainly one")
-    if hasattr(value, "as_integer_ratio"):
+    number: Any = value if isinstance(value, np.generic) else _bare(value)[0]
+    if isinstance(number, (float, int, str)):
+        return number
+    if isinstance(number, Decimal):
+        return str(number)  # as text, its exponent is checked before it is expanded
+    if hasattr(number, "as_integer_ratio"):
         try:
-            numerator, denominator = value.as_integer_ratio()
+            numerator, denominator = number.as_integer_ratio()
         except (OverflowError, ValueError):
-            raise InvalidArgument(f"expected a finite number, got {value}") from None
+            raise InvalidArgument(f"expected a finite number, got {number}") from None
         return Fraction(int(numerator), int(denominator))
-    if hasattr(value, "__index__"):
-        return index(value)
-    if hasattr(value, "numerator") and hasattr(value, "denominator"):
-        return Fraction(int(value.numerator), int(value.denominator))
-    if hasattr(value, "_mpf_"):
-        return from_binary(value)
+    if hasattr(number, "__index__") and not is_array(number):
+        with suppress(TypeError):
+            return index(number)
+    elif all(hasattr(getattr(number, part, None), "__index__") for part in ("numerator", "denominator")):
+        return Fraction(int(number.numerator), int(number.denominator))
+    elif hasattr(number, "_mpf_"):
+        return from_binary(number)
     raise TypeError(f"expected a real number, got {type(value).__name__}")
 
 
 def whole(value: Any) -> int:
-    """An integer, from any type of number that holds one."""
+    """An integer, from any type of number that holds one. A float must be too small to have been rounded to it."""
     if type(value) is int:
         return value
-    number = exact(value, may_round=False)
+    bare, is_rounded = _bare(value)
+    number = exact(bare)
+    if is_rounded:
+        raise InvalidArgument("expected an integer, got an expression that is not plainly one")
     if isinstance(number, str):
         raise TypeError(f"expected an integer, got {type(value).__name__}")
     if (isinstance(number, float) and not math.isfinite(number)) or number != int(number):
         raise InvalidArgument("expected an integer, got a number that is not one")
+    if (bits := significant_bits(bare)) is not None and int(number).bit_length() > bits:
+        raise InvalidArgument(
+            f"expected an integer, got a {type(bare).__name__} of 2**{bits} or more in size, which may have been "
+            "rounded; give it as an integer"
+        )
     return int(number)
 
 
@@ -95,43 +102,97 @@ def width(sigma: Any, s: Any) -> Width:
     return exact(value), is_s
 
 
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, Sequence) and not isinstance(value, (str, UserString, bytes, bytearray, memoryview))
+
+
+def _has_array(value: Any) -> bool:
+    return (hasattr(value, "__array__") and not isinstance(value, np.generic)) or isinstance(value, memoryview)
+
+
 def is_array(value: Any) -> bool:
-    if value is None or isinstance(value, (float, int, str, bytes, np.generic)):
+    """Whether it is one of the known types that hold several numbers."""
+    if value is None or isinstance(value, (float, int, str, np.generic)) or type(value) is Fraction:
         return False
     if type(value) is np.ndarray:
         return value.ndim > 0
     if is_foreign(value):
         return isinstance(unfold(value), list)
-    if hasattr(value, "__array__"):
-        return np.ndim(value) > 0
-    # Not every vector is a Sequence, and gmpy2's integers have a length.
-    indexed = hasattr(value, "__len__") and hasattr(value, "__getitem__")
-    return indexed and not isinstance(value, Mapping) and not hasattr(value, "__index__")
+    return np.ndim(value) > 0 if _has_array(value) else _is_sequence(value)
 
 
-def unfolded(values: Any, degree: int | None = None, depth: int = 6) -> Any:
-    """With lists in place of other libraries' objects. A polynomial is filled up to `degree` coefficients."""
-    if is_foreign(values):
-        values = unfold(values)
-    if not isinstance(values, (list, tuple)) or depth == 0:
-        return values
-    is_polynomial = isinstance(values, Polynomial)
-    if not set(map(type, values)) <= _PLAIN:
-        values = [unfolded(value, degree, depth - 1) for value in values]
-        if any(isinstance(value, Polynomial) for value in values):
-            values = [value if is_array(value) else unfolded(Polynomial([value]), degree) for value in values]
-    return Polynomial([*values, *[0] * ((degree or 1) - len(values))]) if is_polynomial else values
+def _number(value: Any) -> Any:
+    """An element of an array. A float or an expression keeps its type, by which `whole` judges it."""
+    if type(value) in _PLAIN:
+        return value
+    try:
+        number = exact(value)
+    except TypeError:
+        raise TypeError(
+            f"expected real numbers, in a sequence, an array or a polynomial; got {type(value).__name__}"
+        ) from None
+    return number if isinstance(number, int) else value
 
 
-def _from_sequence(values: Any, degree: int | None) -> Array:
+def _is_coarse(array: Array) -> Array:
+    """Where an array of floats no longer holds every integer."""
+    coarse: Array = abs(array) >= 2.0 ** (np.finfo(array.dtype).nmant + 1)
+    return coarse
+
+
+def _objects(array: Array) -> Array:
+    """Unlike astype(object), this keeps the type of a narrow float."""
+    return np.fromiter(array.flat, object, array.size).reshape(array.shape)
+
+
+def unfolded(values: Any, degree: int | None = None, depth: int = _MOST_AXES) -> Any:
+    """Numbers, in lists, tuples and NumPy's arrays alone. A polynomial is filled up to `degree` coefficients."""
+    if depth == 0:
+        raise TypeError(f"expected real numbers, got a {type(values).__name__} nested {_MOST_AXES} deep")
+    if type(values) not in (list, tuple, np.ndarray):
+        values = from_pandas(unfold(values))
+    if isinstance(values, Polynomial):
+        return Polynomial([*map(_number, values), *[0] * ((degree or 1) - len(values))])
+    if _has_array(values):
+        array = values if type(values) is np.ndarray else np.asarray(_unmasked(np.asanyarray(values)))
+        if array.dtype.kind not in "biufOU":
+            raise TypeError(f"expected an array of real numbers, got dtype {array.dtype}")
+        if array.dtype == object and not set(map(type, array.flat)) <= _PLAIN:
+            return unfolded(array.tolist(), degree, depth - 1)
+        if depth < _MOST_AXES and array.dtype.kind == "f" and array.dtype != np.float64 and _is_coarse(array).any():
+            return _objects(array)
+        return array if array.ndim > 0 or depth == _MOST_AXES else array[()]
+    if not _is_sequence(values):
+        return _number(values)
+    if set(map(type, values)) <= _PLAIN:
+        return values if type(values) in (list, tuple) else list(values)
+    values = [unfolded(value, degree, depth - 1) for value in values]
+    if any(isinstance(value, Polynomial) for value in values):
+        return [value if is_array(value) else unfolded(Polynomial([value]), degree) for value in values]
+    return values
+
+
+def items(values: Any, name: str) -> list[Any]:
+    """What a sequence, an iterator or an array holds along its first axis, where that need not be numbers."""
+    if isinstance(values, Iterator) or _is_sequence(values):
+        return list(values)
+    if not is_array(values):
+        raise TypeError(f"{name} must be a sequence or an array, got {type(values).__name__}")
+    values = from_pandas(unfold(values))
+    return list(np.asanyarray(values) if _has_array(values) else values)
+
+
+def _read(values: Any, degree: int | None) -> Array:
     # NumPy's own choice of type would round [2**60 + 1, 0.5].
     if type(values) in (list, tuple) and (types := set(map(type, values))) <= _PLAIN:
         objects = np.fromiter(values, object, len(values))  # spares NumPy's slow look at each element
+    elif isinstance(values := unfolded(values, degree), np.ndarray):
+        return values
     else:
-        values = unfolded(values, degree)
         objects = np.array(values, dtype=object)
-        _require_unmasked(values, objects.ndim)
         types = set(map(type, objects.flat))
+        if types & {list, tuple, Polynomial, np.ndarray}:
+            raise InvalidArgument("expected rows of one length, got several lengths")
     if types <= {float, np.float64}:
         return objects.astype(np.float64)
     if types <= {int, np.int64}:
@@ -142,33 +203,31 @@ def _from_sequence(values: Any, degree: int | None) -> Array:
 
 def as_array(values: Any, degree: int | None = None) -> Array:
     """An array of float64, int64 or objects. One that is already so is not copied."""
-    if is_foreign(values) or not hasattr(values, "__array__"):
-        return _from_sequence(values, degree)
-    array = values if type(values) is np.ndarray else np.asarray(_unmasked(np.asanyarray(values)))
+    if type(values) is np.ndarray and values.dtype in (np.float64, np.int64):
+        return values
+    array = _read(values, degree)
     if array.dtype.kind == "f" and array.dtype.itemsize <= 8:
         return array.astype(np.float64, copy=False)
     if array.dtype.kind in "bi" or (array.dtype.kind == "u" and int(array.max(initial=0)) < 2**63):
         return array.astype(np.int64, copy=False)
-    if array.dtype.kind in "fuOU":
-        return array.astype(object, copy=False)
-    raise TypeError(f"expected an array of real numbers, got dtype {array.dtype}")
+    return array.astype(object, copy=False)
 
 
 def as_integers(values: Any, degree: int | None = None) -> Array:
-    """An array of int64, or of objects that the extension will hold to being integers."""
-    array = as_array(values, degree)
-    if array.dtype != np.float64:
-        return array
-    return array.astype(np.int64 if ((abs(array) < 2**63) & (array == np.trunc(array))).all() else object)
+    """An array of int64, or of objects that `whole` or the extension will hold to being integers."""
+    if type(values) is np.ndarray and values.dtype == np.int64:
+        return values
+    array = _read(values, degree)
+    if array.dtype.kind != "f" or array.dtype.itemsize > 8:
+        return as_array(array) if array.dtype != object else array
+    return array.astype(np.int64) if (~_is_coarse(array) & (array == np.trunc(array))).all() else _objects(array)
 
 
-def wholes(values: Iterable[Any], degree: int | None = None) -> Array:
+def wholes(values: Any, degree: int | None = None) -> Array:
     """One row of integers, packed. With a `degree`, it may come as polynomials."""
-    if isinstance(values, (str, bytes, set, frozenset, dict)):
+    array = as_integers(values, degree)
+    if array.ndim == 0:
         raise TypeError(f"expected a sequence of integers, got {type(values).__name__}")
-    array = as_integers(
-        values if isinstance(values, (np.ndarray, list)) or is_foreign(values) else list(values), degree
-    )
     if array.ndim == 2 and (array.shape[1] == degree or 1 in array.shape):
         array = array.ravel()
     if array.ndim != 1:
@@ -176,16 +235,11 @@ def wholes(values: Iterable[Any], degree: int | None = None) -> Array:
     return packed(array, array.shape)
 
 
-def listed(values: Any) -> Any:
-    """An array as lists of Python's numbers, and anything else as it is."""
-    return _unmasked(values).tolist() if isinstance(values, np.ndarray) else values
-
-
 def filled(polynomials: list[Any], n: int | None) -> list[Any]:
     """Numbers and lists of coefficients, all with n of them where some were left off or n is given."""
     if n is None and Polynomial not in set(map(type, polynomials)):
         return polynomials
-    lists = [list(one) if is_array(one) else [one] for one in polynomials]
+    lists = [wholes(one).tolist() if is_array(one) else [one] for one in polynomials]
     longest = max(map(len, lists), default=1)
     if n is None and longest.bit_count() != 1:
         raise InvalidArgument(f"a polynomial of degree {longest - 1} does not show the ring's degree; give n=")
@@ -193,6 +247,16 @@ def filled(polynomials: list[Any], n: int | None) -> list[Any]:
     if not longest <= n <= 2**22:
         raise InvalidArgument(f"n must be a power of two from {longest}, the most coefficients given, to 2**22")
     return [one + [0] * (n - len(one)) for one in lists]
+
+
+def message_bytes(message: str | bytes) -> bytes:
+    """Text as UTF-8, or bytes. The memory of any other array depends on its type, so it is no message."""
+    if isinstance(message, str):
+        return message.encode()
+    with suppress(TypeError):
+        if memoryview(message).itemsize == 1:
+            return bytes(memoryview(message))
+    raise TypeError(f"a message is text or bytes, got {type(message).__name__}")
 
 
 def packed(array: Array, shape: tuple[int, ...], out: Array | None = None) -> Array:

@@ -8,7 +8,20 @@ import offcenter as oc
 import pytest
 from fpylll import IntegerMatrix
 from matplotlib.figure import Figure
-from passagemath_modules import QQ, RDF, RR, ZZ, RealField, Zmod, matrix, vector
+from passagemath_modules import (
+    CC,
+    QQ,
+    RDF,
+    RR,
+    ZZ,
+    LaurentPolynomialRing,
+    QuadraticForm,
+    RealField,
+    Set,
+    Zmod,
+    matrix,
+    vector,
+)
 from passagemath_symbolics import SR, pi, sqrt
 
 RING = ZZ["x"]
@@ -28,6 +41,20 @@ def test_numbers():
     assert oc.LazyCdt(sigma=3).sample(ZZ(5), ZZ(4), modulus=ZZ(7), rng=oc.Rng(ZZ(1))).shape == (4,)
     with pytest.raises(oc.InvalidArgument, match="integer"):
         oc.Basis([[sqrt(2) * 2**70]])
+
+
+def test_a_real_is_an_integer_only_within_its_precision():
+    assert oc.Basis([[RealField(100)(2**70 + 1)]]) == oc.Basis([[2**70 + 1]])
+    for value in (RR(2**70 + 1), RDF(2**70 + 1), SR(RR(2**70 + 1))):
+        with pytest.raises(oc.InvalidArgument, match="rounded"):
+            oc.Basis(matrix([[value]]))
+
+
+def test_other_types_are_refused_by_name():
+    for value in (Set([1, 2]), QuadraticForm(ZZ, 2, [1, 0, 1]), CC(1, 1), ZZ, LaurentPolynomialRing(ZZ, "t").gen()):
+        for call in (oc.Basis, oc.Basis.ideal, oc.LazyCdt(sigma=3).sample):
+            with pytest.raises(TypeError, match=type(value).__name__):
+                call(value)
 
 
 def test_matrices():
