@@ -1,13 +1,17 @@
-"""Makes Falcon-512 and Falcon-1024 signatures that any Falcon verifier accepts.
+"""Makes Falcon-512 and Falcon-1024 signatures in the padded format, of 666 and 1280 bytes.
 
-    python falcon_sign.py SECRET_KEY MESSAGE SIGNATURE
+    python falcon_sign.py [--context TEXT] SECRET_KEY MESSAGE SIGNATURE
 
 offcenter draws the short vector. The hash and the encodings, from version 1.2 of Falcon's specification, are here.
 Nothing runs in constant time, so this is for prototypes and test vectors.
+
+c-fn-dsa, as of June 2025, verifies Falcon's own signatures under the hash identifier "\\xFF". Under FNDSA_HASH_ID_RAW
+it hashes the public key and a context with the message: sign for that with --context, which may be empty.
 """
 
 import argparse
 import hashlib
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +60,13 @@ def encode_public_key(key: oc.NtruPublicKey) -> bytes:
     return bytes([key.n.bit_length() - 1]) + to_bytes("".join(f"{v:014b}" for v in key.h.tolist()))
 
 
+def in_context(key: oc.NtruPublicKey, context: bytes, message: bytes) -> bytes:
+    """What c-fn-dsa signs in place of a raw message."""
+    if len(context) > 255:
+        raise ValueError(f"a context has at most 255 bytes, got {len(context)}")
+    return hashlib.shake_256(encode_public_key(key)).digest(64) + bytes([0, len(context)]) + context + message
+
+
 class Signer:
     def __init__(self, key: oc.NtruKey) -> None:
         if key.q != Q or key.n not in PARAMETERS:
@@ -75,16 +86,21 @@ class Signer:
             signature = bytes([0x30 + self.n.bit_length() - 1]) + salt + compress(s2.tolist())
             is_short = s @ s <= self.parameters.max_squared_norm and abs(s2).max() < 2048
             if is_short and len(signature) <= self.parameters.signature_bytes:
-                return signature
+                return signature.ljust(self.parameters.signature_bytes, b"\0")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Signs a file with a Falcon secret key.")
     for name in ("secret_key", "message", "signature"):
         parser.add_argument(name, type=Path)
-    files = parser.parse_args()
+    parser.add_argument("--context", type=os.fsencode, help="sign as c-fn-dsa does, for this key and this context")
+    given = parser.parse_args()
     try:
-        files.signature.write_bytes(Signer(oc.NtruKey.load(files.secret_key)).sign(files.message.read_bytes()))
+        key, message = oc.NtruKey.load(given.secret_key), given.message.read_bytes()
+        signer = Signer(key)
+        if given.context is not None:
+            message = in_context(key.public_key(), given.context, message)
+        given.signature.write_bytes(signer.sign(message))
     except (OSError, ValueError) as error:
         parser.error(str(error))
 
