@@ -1,6 +1,7 @@
 """Trapdoor sampling under a gadget key, and the gadget's own coset sampler. Not constant time."""
 
 import math
+import os
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -11,7 +12,7 @@ from ._errors import InvalidArgument
 from ._gadget_keys import GadgetKey, GadgetPublicKey, Tag, choices, optional_width
 from ._ring import words
 from ._rng import Rng, Seed, key_of, locked
-from ._values import Array, Number, Numbers, Width, as_integers, packed, width
+from ._values import Array, Number, Numbers, Width, as_integers, items, packed, width
 from ._wrapper import require
 
 
@@ -31,7 +32,7 @@ def _read_requests(
         raise InvalidArgument(f"a target has {key.rank * key.n} coefficients, got the shape {array.shape}")
     if tags is not None and tag is not None:
         raise TypeError("give tag= for all targets or tags= for each, not both")
-    listed = [tag] if tags is None else list(tags)
+    listed = [tag] if tags is None else items(tags, "tags")
     if tags is not None and len(listed) != math.prod(array.shape[:-1]):
         raise InvalidArgument(f"there are {math.prod(array.shape[:-1])} targets, but {len(listed)} tags")
     return array, key._variants(listed or [None], extension)
@@ -88,6 +89,10 @@ class _Reporting:
     def ratio_log2(self) -> float:
         """log₂ δ: with ideal integer draws, each vector's probability is within a factor 1 ± δ of the true one."""
         return self._native.ratio_log2()
+
+    def __dask_tokenize__(self) -> str:
+        # Dask would otherwise take two calls of `sample` for one, and give both the same noise.
+        return os.urandom(16).hex()
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._state

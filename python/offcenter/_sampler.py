@@ -37,6 +37,10 @@ class Bounded:
         """The memory that the tables take."""
         return self._native.table_bytes()
 
+    def __dask_tokenize__(self) -> str:
+        # Dask would otherwise take two calls of `sample` for one, and give both the same noise.
+        return os.urandom(16).hex()
+
 
 class Described(Bounded):
     """A sampler with one width."""

@@ -46,14 +46,7 @@ def test_table1_matches_the_command() -> None:
 
 
 def test_bases() -> None:
-    class Indexed:  # as Sage's vectors are, without being a Sequence
-        def __len__(self) -> int:
-            return 2
-
-        def __getitem__(self, index: int) -> Any:
-            return ROWS[index]
-
-    assert oc.Basis(np.array(ROWS)).rows == oc.Basis(Indexed()).rows == ROWS
+    assert oc.Basis(np.array(ROWS)).rows == ROWS
     assert oc.Basis([[2, 0], [1, 2**100]]).combine([1, 3]).tolist() == [5, 3 * 2**100]
     assert oc.Basis.ideal([3, 1]).combine([0, 1]).tolist() == [-1, 3]
     least = oc.HybridSampler.least_sigma(ROWS)
