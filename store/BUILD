@@ -5,16 +5,22 @@ package(default_visibility = ["//:project"])
 offcenter_library(
     name = "output_file",
     srcs = [
+        "key_detection.cc",
         "output_access.cc",
         "output_file.cc",
+        "output_place.cc",
     ],
     hdrs = [
+        "key_detection.h",
         "output_access.h",
         "output_file.h",
+        "output_place.h",
     ],
     deps = [
+        "//peikert/ntru:key_format",
         "//sampler/core:error",
         "//sampler/core:rng",
+        "//third_party:sodium",
     ],
 )
 

@@ -11,13 +11,16 @@
 #include <charconv>
 #include <climits>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <optional>
+#include <system_error>
 #include <utility>
 
-#include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/key.h"
+#include "offcenter/store/key_detection.h"
 #include "offcenter/store/output_access.h"
+#include "offcenter/store/output_place.h"
 
 namespace offcenter {
 namespace {
@@ -41,19 +44,6 @@ std::optional<int> NamedDescriptor(std::string_view path) {
 // Where the file's own name starts.
 size_t NameStart(const std::string& path) { return path.rfind('/') + 1; }
 
-// Follows symbolic links, also one that dangles, so that the link is kept and its target is written.
-std::string FollowLinks(std::string path) {
-  constexpr int kMaxLinks = 40;
-  char link[PATH_MAX];
-  for (int i = 0; i < kMaxLinks && !NamedDescriptor(path); ++i) {
-    const ssize_t size = readlink(path.c_str(), link, sizeof link);
-    if (size <= 0) break;
-    path.resize(link[0] == '/' ? 0 : NameStart(path));
-    path.append(link, size);
-  }
-  return path;
-}
-
 std::string RandomTag() {
   const Key random = Key::FromSystem();
   std::string tag;
@@ -73,20 +63,6 @@ mode_t DefaultMode(const std::string& target) {
   return known ? status.st_mode & 0777 : 0600;
 }
 
-// EINVAL and the like mean that this kind of file has nothing to sync.
-bool Sync(int descriptor) {
-  return fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP || errno == ENOSYS;
-}
-
-// A folder that may be written but not read cannot be synced.
-bool SyncFolder(const std::string& path) {
-  const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0) return true;
-  const bool synced = Sync(folder);
-  close(folder);
-  return synced;
-}
-
 bool IsRegular(int descriptor) {
   struct stat status {};
   return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
@@ -95,17 +71,22 @@ bool IsRegular(int descriptor) {
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path, const Options& options)
-    : name_(path == "-" ? "standard output" : path), target_(FollowLinks(path)), secret_(options.secret) {
+    : name_(path == "-" ? "standard output" : path),
+      target_(TargetOf(path)),
+      secret_(options.secret),
+      overwrite_(options.overwrite),
+      overwrite_name_(options.overwrite_name) {
   try {
     struct stat status {};
     const bool named = NamedDescriptor(target_).has_value();
     const bool exists = !named && stat(path.c_str(), &status) == 0;
     if (!named && !exists && (errno != ENOENT || path.empty())) Fail();
-    if (named || (exists && !S_ISREG(status.st_mode))) {
+    if (!GetsDraft(path)) {
       OpenDirectly(path);
       return;
     }
     if (exists && access(path.c_str(), W_OK) != 0) Fail();
+    RequireNoKey(target_);
     if (options.tag.empty() || !OpenTaggedDraft(options.tag)) OpenRandomDraft(exists);
   } catch (...) {
     Discard();
@@ -115,22 +96,43 @@ OutputFile::OutputFile(const std::string& path, const Options& options)
 
 OutputFile::~OutputFile() { Discard(); }
 
-void OutputFile::RequireWritable(const std::string& path) {
+void OutputFile::RequireWritable(const std::string& path) { RequireWritable(path, {}); }
+
+void OutputFile::RequireWritable(const std::string& path, Options options) {
   struct stat status {};
   // Opening a named pipe waits for its reader, and closing it again would end that reader's input.
-  if (!NamedDescriptor(FollowLinks(path)) && stat(path.c_str(), &status) == 0 &&
+  if (!NamedDescriptor(TargetOf(path)) && stat(path.c_str(), &status) == 0 &&
       (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)) && access(path.c_str(), W_OK) == 0) {
     return;
   }
-  const OutputFile probe(path, {});
+  options.secret = false;
+  options.tag.clear();
+  const OutputFile probe(path, options);
   // In a folder such as /tmp, only the owner of a file or of the folder may replace it.
   struct stat folder {};
   if (!probe.draft_.empty() && geteuid() != 0 && stat(path.c_str(), &status) == 0 &&
       stat(internal::FolderOf(probe.target_).c_str(), &folder) == 0 && (folder.st_mode & S_ISVTX) != 0 &&
-      status.st_uid != geteuid() && folder.st_uid != geteuid()) {
+      status.st_uid != geteuid() && folder.st_uid != geteuid() && !internal::IsMountPoint(probe.target_)) {
     errno = EPERM;
     probe.Fail();
   }
+}
+
+std::string OutputFile::TargetOf(std::string path) {
+  constexpr int kMaxLinks = 40;
+  char link[PATH_MAX];
+  for (int i = 0; i < kMaxLinks && !NamedDescriptor(path); ++i) {
+    const ssize_t size = readlink(path.c_str(), link, sizeof link);
+    if (size <= 0) break;
+    path.resize(link[0] == '/' ? 0 : NameStart(path));
+    path.append(link, size);
+  }
+  return path;
+}
+
+bool OutputFile::GetsDraft(const std::string& path) {
+  struct stat status {};
+  return !NamedDescriptor(TargetOf(path)) && (stat(path.c_str(), &status) != 0 || S_ISREG(status.st_mode));
 }
 
 std::string OutputFile::DraftPath(const std::string& path, const std::string& tag) {
@@ -138,7 +140,12 @@ std::string OutputFile::DraftPath(const std::string& path, const std::string& ta
   const auto plain = [](char c) { return (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z'); };
   if (!std::ranges::all_of(tag, plain))
     throw InvalidArgument("a draft's tag may hold only letters and digits");
-  const std::string target = FollowLinks(path);
+  std::string target = TargetOf(path);
+  // A container may let its user write a mounted file, and nothing beside it.
+  if (internal::IsMountPoint(target) && access(internal::FolderOf(target).c_str(), W_OK) != 0) {
+    const char* const folder = std::getenv("TMPDIR");
+    target = (folder != nullptr && *folder != 0 ? folder : "/tmp") + ("/" + target.substr(NameStart(target)));
+  }
   return target.substr(0, NameStart(target) + kLongestStem) + ".partial-" + tag;
 }
 
@@ -159,6 +166,12 @@ void OutputFile::OpenDirectly(const std::string& path) {
   if ((fcntl(descriptor_, F_GETFL) & O_ACCMODE) == O_RDONLY) {
     errno = EBADF;
     Fail();
+  }
+  // Bytes that are appended replace none.
+  struct stat status {};
+  if ((fcntl(descriptor_, F_GETFL) & O_APPEND) == 0 && fstat(descriptor_, &status) == 0 &&
+      S_ISREG(status.st_mode) && lseek(descriptor_, 0, SEEK_CUR) < status.st_size) {
+    RequireNoKey("/proc/self/fd/" + std::to_string(descriptor_));
   }
   // A key that the shell redirects to a file is as secret as one that is written by name.
   if (secret_ && IsRegular(descriptor_)) fchmod(descriptor_, 0600);
@@ -209,6 +222,24 @@ bool OutputFile::OpenTaggedDraft(const std::string& tag) {
   return true;
 }
 
+void OutputFile::RequireNoKey(const std::string& path) const {
+  struct stat status {};
+  if (overwrite_ || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+    return;
+  const int file = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+  if (file < 0 && errno == ENOENT) return;
+  std::string cause;
+  try {
+    if (file < 0) throw std::system_error(errno, std::generic_category());
+    if (internal::HoldsSecretKey(file)) cause = " seems to hold a secret key";
+  } catch (const std::system_error& error) {
+    cause = " may hold a secret key, and cannot be read (" + error.code().message() + ")";
+  }
+  if (file >= 0) close(file);
+  if (!cause.empty())
+    throw WouldReplaceKey(name_ + cause + "; choose another file, or replace it with " + overwrite_name_);
+}
+
 void OutputFile::Discard() {
   if (!draft_.empty() && !keep_draft_) unlink(draft_.c_str());
   if (descriptor_ >= 0) close(descriptor_);
@@ -234,27 +265,84 @@ void OutputFile::Write(std::string_view bytes) {
   }
 }
 
-void OutputFile::Commit() {
+void OutputFile::Flush() {
   // Network file systems report a failed write only on closing. A copy is closed, so that the lock stays.
   if (close(fcntl(descriptor_, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) != 0) Fail();
-  if (draft_.empty()) {
-    if (secret_ && IsRegular(descriptor_) && !Sync(descriptor_)) Fail();
-    return;
-  }
-  if (ftruncate(descriptor_, lseek(descriptor_, 0, SEEK_CUR)) != 0) Fail();
-  // The long wait comes first, so that a kill during it leaves a draft that is still this user's.
-  if (!Sync(descriptor_)) Fail();
-  if (!internal::InheritAccess(descriptor_, target_, secret_) && draft_is_private_ && !secret_) {
-    fchmod(descriptor_, DefaultMode(target_));
-  }
-  if (std::rename(draft_.c_str(), target_.c_str()) != 0) Fail();
-  draft_.clear();
-  if (!SyncFolder(internal::FolderOf(target_))) Fail();
+  if (draft_.empty() && !(secret_ && IsRegular(descriptor_))) return;
+  if (!draft_.empty() && ftruncate(descriptor_, lseek(descriptor_, 0, SEEK_CUR)) != 0) Fail();
+  if (!internal::Sync(descriptor_)) Fail();
 }
 
-void WriteWholeFile(const std::string& path, std::string_view bytes, bool secret) {
+void OutputFile::ReplaceHeldFile() {
+  RequireNoKey(target_);
+  if (std::rename(draft_.c_str(), target_.c_str()) == 0) return;
+  if (const int error = errno; error != EBUSY && !internal::IsMountPoint(target_)) {
+    errno = error;
+    Fail();
+  }
+  const int target = open(target_.c_str(), O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+  if (target < 0) Fail();
+  const bool copied = internal::CopyInPlace(descriptor_, target, secret_);
+  const int error = errno;
+  close(copied ? descriptor_ : target);
+  errno = error;
+  if (!copied) Fail();
+  unlink(draft_.c_str());
+  Adopt(target);
+}
+
+void OutputFile::Place() {
+  // A draft that is copied stays private, since it may lie in a folder such as /tmp.
+  if (!internal::IsMountPoint(target_) && !internal::InheritAccess(descriptor_, target_, secret_) &&
+      draft_is_private_ && !secret_) {
+    fchmod(descriptor_, DefaultMode(target_));
+  }
+  constexpr int kMaxRivals = 1000;  // a file system may give a file no lasting number
+  for (int rivals = 0; !internal::RenameToFreeName(draft_, target_); ++rivals) {
+    if (errno != EEXIST) Fail();
+    const internal::HeldFile old(target_);
+    if (!old.is_current() && rivals < kMaxRivals) continue;
+    ReplaceHeldFile();
+    break;
+  }
+  draft_.clear();
+  if (!internal::SyncFolder(internal::FolderOf(target_))) Fail();
+}
+
+void OutputFile::Commit() {
+  OutputFile* const self = this;
+  CommitTogether({&self, 1});
+}
+
+void OutputFile::CommitTogether(std::span<OutputFile* const> files) {
+  // The long wait comes first, so that a kill during it leaves drafts that are still this user's.
+  for (OutputFile* file : files) file->Flush();
+  const auto keep_drafts = [&](const Error& error) {
+    std::string message = error.what();
+    for (OutputFile* file : files) {
+      file->keep_draft_ = !file->draft_.empty() && access(file->draft_.c_str(), F_OK) == 0;
+      if (file->keep_draft_) message += "; what was meant for " + file->name_ + " is in " + file->draft_;
+    }
+    return message;
+  };
   try {
-    OutputFile file(path == "-" ? "./-" : path, {.secret = secret});
+    // Place looks again, which is enough for the first.
+    for (const OutputFile* file : files) {
+      if (file != files.front() && !file->draft_.empty()) file->RequireNoKey(file->target_);
+    }
+    for (OutputFile* file : files) {
+      if (!file->draft_.empty()) file->Place();
+    }
+  } catch (const WouldReplaceKey& error) {
+    throw WouldReplaceKey(keep_drafts(error));
+  } catch (const SystemError& error) {
+    throw SystemError(keep_drafts(error));
+  }
+}
+
+void WriteWholeFile(const std::string& path, std::string_view bytes, bool secret, bool overwrite) {
+  try {
+    OutputFile file(path == "-" ? "./-" : path, {.secret = secret, .overwrite = overwrite});
     file.Write(bytes);
     file.Commit();
   } catch (const ReaderLeft&) {

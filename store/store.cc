@@ -9,8 +9,8 @@ std::vector<uint8_t> Serialize(const AnySampler& sampler) {
 
 AnySampler Deserialize(std::span<const uint8_t> bytes) { return SavedFile::FromBytes(bytes).Load().ToAny(); }
 
-void Save(const AnySampler& sampler, const std::string& path) {
-  SavedFile(catalogue::Sampler(sampler)).Write(path);
+void Save(const AnySampler& sampler, const std::string& path, bool overwrite) {
+  SavedFile(catalogue::Sampler(sampler)).Write(path, overwrite);
 }
 
 AnySampler Load(const std::string& path) { return SavedFile::Open(path).Load().ToAny(); }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "offcenter/catalogue/any_sampler.h"
+#include "offcenter/store/output_file.h"
 #include "offcenter/store/saved_file.h"
 
 namespace offcenter {
@@ -20,8 +21,9 @@ std::vector<uint8_t> Serialize(const AnySampler& sampler);
 AnySampler Deserialize(std::span<const uint8_t> bytes);
 
 // Writes the file whole or not at all, and for its owner alone if it holds a basis. These two throw
-// SystemError if the file cannot be written or read.
-void Save(const AnySampler& sampler, const std::string& path);
+// SystemError if the file cannot be written or read. Without `overwrite`, Save throws WouldReplaceKey for a
+// file that holds a secret key.
+void Save(const AnySampler& sampler, const std::string& path, bool overwrite = false);
 AnySampler Load(const std::string& path);
 
 // Builds the sampler afresh from the saved parameters, and compares the tables. Throws ParseError, naming the

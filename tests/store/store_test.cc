@@ -4,6 +4,8 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+#include <atomic>
+#include <barrier>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
@@ -11,6 +13,7 @@
 #include <functional>
 #include <limits>
 #include <string>
+#include <thread>
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/simd.h"
@@ -275,6 +278,44 @@ TEST_F(Files, AFailedWriteLeavesTheOldFile) {
   setrlimit(RLIMIT_FSIZE, &old);
   EXPECT_TRUE(std::holds_alternative<HardenedZiggurat>(Load(Path())));
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_), {}), 1);
+}
+
+constexpr std::string_view kSecretKey = R"({"q": 5, "f": [1], "g": [2], "F": [0], "G": [5]})";
+
+TEST_F(Files, OnlyOverwriteReplacesASecretKey) {
+  WriteWholeFile(Path(), kSecretKey, true);
+  EXPECT_THROW(Save(Small()[kLazy], Path()), WouldReplaceKey);
+  EXPECT_THROW(WriteWholeFile(Path(), "other", true), WouldReplaceKey);
+  EXPECT_EQ(std::filesystem::file_size(Path()), kSecretKey.size());
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_), {}), 1);
+  Save(Small()[kLazy], Path(), true);
+  EXPECT_TRUE(std::holds_alternative<Cdt>(Load(Path())));
+}
+
+TEST_F(Files, OfWritersThatCommitKeysAtOnceOneSucceeds) {
+  constexpr size_t kWriters = 4;
+  for (int round = 0; round < 40; ++round) {
+    std::filesystem::remove(Path());
+    if (round % 2 == 1)
+      WriteWholeFile(Path(), "{" + std::string(1 << 18, ' '), false);  // slow to look through
+    std::barrier ready(kWriters);
+    std::atomic<size_t> refused = 0;
+    const auto write = [&] {
+      OutputFile file(Path(), {.secret = true});
+      file.Write(kSecretKey);
+      file.Flush();
+      ready.arrive_and_wait();
+      try {
+        file.Commit();
+      } catch (const WouldReplaceKey&) {
+        ++refused;
+      }
+    };
+    std::vector<std::jthread> writers(kWriters);
+    for (std::jthread& writer : writers) writer = std::jthread(write);
+    writers.clear();
+    ASSERT_EQ(refused, kWriters - 1) << "in round " << round;
+  }
 }
 
 TEST_F(Files, LoadReadsALargeFileToItsEndAndNoFurther) {

@@ -1,0 +1,89 @@
+#include "offcenter/store/output_place.h"
+
+#include <fcntl.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <thread>
+
+namespace offcenter::internal {
+
+bool Sync(int descriptor) {
+  return fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP || errno == ENOSYS;
+}
+
+// A folder that may be written but not read cannot be synced.
+bool SyncFolder(const std::string& path) {
+  const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return true;
+  const bool synced = Sync(folder);
+  close(folder);
+  return synced;
+}
+
+bool IsMountPoint([[maybe_unused]] const std::string& path) {
+#ifdef STATX_ATTR_MOUNT_ROOT
+  struct statx status {};
+  return statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 &&
+         (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+#else
+  return false;
+#endif
+}
+
+bool RenameToFreeName(const std::string& draft, const std::string& target) {
+  if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, target.c_str(), RENAME_NOREPLACE) == 0) return true;
+  if (errno == EEXIST) return false;
+  // Network file systems lack that flag, and some others lack links too.
+  if (link(draft.c_str(), target.c_str()) == 0) {
+    unlink(draft.c_str());
+    return true;
+  }
+  if (errno != EEXIST && access(target.c_str(), F_OK) != 0)
+    return std::rename(draft.c_str(), target.c_str()) == 0;
+  errno = EEXIST;
+  return false;
+}
+
+bool CopyInPlace(int draft, int target, bool secret) {
+  struct stat from {};
+  struct stat to {};
+  if (fstat(draft, &from) != 0 || fstat(target, &to) != 0) return false;
+  if (from.st_size > 0 && fallocate(target, FALLOC_FL_KEEP_SIZE, 0, from.st_size) != 0 &&
+      (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)) {
+    return false;
+  }
+  // On a file of this user's, it fails only where files have no modes.
+  if (secret && (to.st_mode & 077) != 0 && fchmod(target, 0600) != 0 && to.st_uid != geteuid()) return false;
+  for (off_t done = 0; done < from.st_size;) {
+    const ssize_t size = sendfile(target, draft, &done, from.st_size - done);
+    if (size == 0) errno = EIO;
+    if (size <= 0 && errno != EINTR) return false;
+  }
+  return ftruncate(target, from.st_size) == 0 && Sync(target);
+}
+
+HeldFile::HeldFile(const std::string& path)
+    : descriptor_(open(path.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)) {
+  if (descriptor_ < 0) return;
+  // A writer holds it for a moment. Another program may do so for ever, so the wait has an end.
+  constexpr int kTries = 1000;
+  struct flock lock {};
+  lock.l_type = F_WRLCK;
+  for (int i = 0; i < kTries && fcntl(descriptor_, F_OFD_SETLK, &lock) != 0 && errno == EAGAIN; ++i)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  struct stat held {};
+  struct stat named {};
+  is_current_ =
+      fstat(descriptor_, &held) != 0 || (stat(path.c_str(), &named) == 0 && named.st_ino == held.st_ino);
+}
+
+HeldFile::~HeldFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+}  // namespace offcenter::internal
