@@ -8,13 +8,21 @@
 namespace offcenter::cli {
 namespace {
 
+// A command that has --output has --force beside it.
+std::vector<Flag> FlagsOf(const FlagGroup& group) {
+  std::vector<Flag> flags = group.flags;
+  if (std::ranges::find(flags, "--output", &Flag::name) != flags.end())
+    flags.push_back({"--force", "", "Also replace a file that holds a secret key"});
+  return flags;
+}
+
 void Declare(const Command& command, CLI::App& app) {
   CLI::App* sub = app.add_subcommand(command.name, command.summary);
   sub->footer("Example:\n  " + command.example);
   sub->require_subcommand(0, 1);
   for (const Command& kind : command.kinds) Declare(kind, *sub);
   for (const FlagGroup& group : command.groups) {
-    for (const Flag& flag : group.flags) {
+    for (const Flag& flag : FlagsOf(group)) {
       const std::string names = flag.name == "--output" ? "-o,--output" : flag.name;
       CLI::Option* option = flag.value.empty()
                                 ? sub->add_flag(names, flag.help)->disable_flag_override()
@@ -28,7 +36,7 @@ CommandLine Collect(const Command& command, const CLI::App& sub) {
   CommandLine line;
   line.command = &command;
   for (const FlagGroup& group : command.groups) {
-    for (const Flag& flag : group.flags) {
+    for (const Flag& flag : FlagsOf(group)) {
       const std::vector<std::string>& given = sub.get_option(flag.name)->results();
       if (given.size() > 1) throw InvalidArgument(flag.name + " is given more than once");
       if (!given.empty()) line.values[flag.name] = given.front();

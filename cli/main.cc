@@ -10,9 +10,10 @@
 #include "offcenter/cli/arguments.h"
 #include "offcenter/cli/command.h"
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/shared_flags.h"
+#include "offcenter/cli/commands/file_checks.h"
 #include "offcenter/cli/output/console.h"
-#include "offcenter/cli/output/output_file.h"
+#include "offcenter/cli/output/destination.h"
+#include "offcenter/cli/output/stop_signals.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/memory.h"
@@ -33,7 +34,8 @@ void Run(int argc, const char* const* argv) {
   if (line.command == nullptr) return WriteWhole("-", line.text);
   ActiveSimd();  // refuses a bad OFFCENTER_SIMD, also where no vector code would run
   const Arguments arguments(std::move(line.values));
-  RequireDistinctFiles(line.command->name, arguments);
+  if (arguments.Has("--force")) AllowReplacingKeys();
+  RequireUsableFiles(line.command->name, arguments);
   line.command->run(arguments);
 }
 
@@ -41,7 +43,7 @@ void Run(int argc, const char* const* argv) {
 [[noreturn]] void EndOutOfMemory() {
   static std::atomic_flag ending;
   while (ending.test_and_set()) pause();
-  RemoveDoomedDrafts();
+  OnStop::RunAll();
   constexpr std::string_view kMessage = "offcenter: out of memory\n";
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
   _exit(kFailed);

@@ -31,5 +31,6 @@ offcenter_library(
         "//sampler/core:rng",
         "//sampler/core:simd",
         "//store",
+        "//third_party:sodium",
     ],
 )

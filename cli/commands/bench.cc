@@ -131,10 +131,10 @@ void RunPeikert(const Arguments& arguments) {
   }
   progress.Clear();
 
-  // The files come first, since a reader that leaves the table's pipe ends the run.
-  if (arguments.Has("--csv")) WriteWhole(arguments.Text("--csv"), report.ToCsv());
-  if (arguments.Has("--chart")) WriteWhole(arguments.Text("--chart"), report.ToSvg());
-  WriteWhole(OutputPath(arguments), report.ToTable());
+  std::vector<SideOutput> sides;
+  if (arguments.Has("--csv")) sides.push_back({arguments.Text("--csv"), report.ToCsv()});
+  if (arguments.Has("--chart")) sides.push_back({arguments.Text("--chart"), report.ToSvg()});
+  WriteWhole(OutputPath(arguments), report.ToTable(), {}, sides);
 }
 
 Command PeikertKind() {

@@ -6,7 +6,7 @@
 #include "offcenter/check/lattice_check.h"
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/gadget_commands.h"
-#include "offcenter/cli/commands/lattice_flags.h"
+#include "offcenter/cli/commands/lattice_source.h"
 #include "offcenter/cli/input/streamed.h"
 #include "offcenter/cli/output/console.h"
 
@@ -41,11 +41,11 @@ CheckReport CheckIntegers(const Arguments& arguments, const Width& width, InputF
 class EachCenter {
  public:
   // With a modulus, a row is a target u, which stands for the coset of (u mod q, 0).
-  EachCenter(const Arguments& arguments, const std::string& flag, const Basis& basis,
+  EachCenter(const Arguments& arguments, const std::string& flag, const VectorShape& shape,
              std::optional<int64_t> modulus)
       : noun_(flag.substr(2, flag.size() - 3)),
         file_(arguments.Text(flag)),
-        reader_(file_, {modulus ? 1 : basis.columns(), basis.degree(), arguments.Has("--n")}, noun_),
+        reader_(file_, {modulus ? 1 : shape.rank, shape.degree, shape.padded}, noun_),
         modulus_(modulus) {}
 
   Center Next() {
@@ -78,27 +78,30 @@ class EachCenter {
   IntegerVector integers_;
 };
 
-CheckReport CheckVectors(const Arguments& arguments, const Width& width, InputFile& file, double rate) {
+std::optional<KeyFile> ReadKeyFlag(const Arguments& arguments) {
+  if (!arguments.Has("--key")) return std::nullopt;
   const auto given = [&](const char* flag) { return arguments.Has(flag); };
-  if (given("--key") &&
-      std::ranges::none_of(std::array{"--targets", "--center", "--coset", "--centers", "--cosets"}, given)) {
+  if (std::ranges::none_of(std::array{"--targets", "--center", "--coset", "--centers", "--cosets"}, given))
     throw InvalidArgument("--key needs the --targets that the vectors answer, or a --coset or --center");
-  }
-  std::optional<NtruKey> key;
-  if (given("--key")) {
-    const KeyFile key_file(arguments);
-    if (key_file.is_gadget()) return CheckGadgetPreimages(arguments, key_file, width, file, rate);
-    key = key_file.Ntru();
-  }
+  return std::optional<KeyFile>(std::in_place, arguments);
+}
+
+CheckReport CheckVectors(const Arguments& arguments, const std::optional<KeyFile>& key_file,
+                         const Width& width, InputFile& file, double rate) {
+  const auto given = [&](const char* flag) { return arguments.Has(flag); };
+  if (key_file && key_file->is_gadget()) return CheckGadgetPreimages(arguments, *key_file, width, file, rate);
+  const std::optional<NtruKey> key = key_file ? std::optional(key_file->Ntru()) : std::nullopt;
   std::vector<std::string> notes;
-  const Basis basis = key ? key->ToBasis() : ReadBasis(arguments, notes);
-  const Center center = ReadCenter(arguments, basis, notes);
-  SayAll(notes);
+  const PendingBasis pending = key ? Ready(key->ToBasis()) : ReadPendingBasis(arguments, notes);
+  const VectorShape shape = {pending.shape.columns, pending.shape.degree, given("--n")};
+  const Center center = ReadCenter(arguments, shape, notes);
   std::optional<EachCenter> centers;
-  if (given("--targets")) centers.emplace(arguments, "--targets", basis, key->q());
+  if (given("--targets")) centers.emplace(arguments, "--targets", shape, key->q());
   for (const char* flag : {"--centers", "--cosets"}) {
-    if (given(flag)) centers.emplace(arguments, flag, basis, std::nullopt);
+    if (given(flag)) centers.emplace(arguments, flag, shape, std::nullopt);
   }
+  const Basis basis = pending.build();
+  SayAll(notes);
   LatticeCheck check(basis, width);
 
   ProgressBar progress(true);
@@ -137,24 +140,22 @@ void Run(const Arguments& arguments) {
   About("--alpha", [&] { RequireFalseAlarmRate(rate); });
   if (!arguments.Has("FILE")) throw InvalidArgument("a FILE of samples is required; - is standard input");
   InputFile file(arguments.Text("FILE"));
-  // The outputs are opened first, as samples from a pipe cannot be read again.
-  OutputFile output(OutputPath(arguments), {});
-  std::optional<OutputFile> chart;
-  if (arguments.Has("--chart")) chart.emplace(arguments.Text("--chart"), OutputOptions());
+  const std::optional<KeyFile> key = ReadKeyFlag(arguments);
+  const bool lattice = arguments.Has("--g") || arguments.Has("--basis") || key;
+  // Both outputs tell something of the basis, unless only a public key is given.
+  const OutputOptions options = {.secret = lattice && !(key && key->is_gadget() && !key->has_trapdoor())};
+  // They are opened first, as samples from a pipe cannot be read again.
+  Destination output(OutputPath(arguments), options);
+  std::optional<Destination> chart;
+  std::vector<Destination*> files = {&output};
+  if (arguments.Has("--chart")) files.push_back(&chart.emplace(arguments.Text("--chart"), options));
 
-  const bool lattice = arguments.Has("--g") || arguments.Has("--basis") || arguments.Has("--key");
-  const CheckReport report = (lattice ? CheckVectors : CheckIntegers)(arguments, width, file, rate);
+  const CheckReport report =
+      lattice ? CheckVectors(arguments, key, width, file, rate) : CheckIntegers(arguments, width, file, rate);
   SayAll(file.TakeNotes());
-  const auto write = [](OutputFile& to, const std::string& text) {
-    try {
-      to.Write(text);
-      to.Commit();
-    } catch (const ReaderLeft&) {
-      return;  // the exit status must still give the verdict
-    }
-  };
-  write(output, report.ToText());
-  if (chart) write(*chart, report.ToSvg());
+  output.WriteIfRead(report.ToText());  // the exit status must still give the verdict
+  if (chart) chart->WriteIfRead(report.ToSvg());
+  Destination::Finish(files);
   if (report.verdict == CheckReport::Verdict::kFail) throw Error(file.name() + ": " + report.conclusion);
   if (report.verdict != CheckReport::Verdict::kPass) file.Refuse(0, report.conclusion);
 }

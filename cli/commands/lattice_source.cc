@@ -10,27 +10,30 @@
 namespace offcenter::cli {
 namespace {
 
-Basis ReadQaryBasis(const Arguments& arguments, std::vector<std::string>& notes) {
+PendingBasis ReadQaryBasis(const Arguments& arguments, std::vector<std::string>& notes) {
   const std::string& text = arguments.Text("--q");
   const Integer q = About("--q", [&] { return ParseModulus(text); });
   const bool kernel = arguments.Has("--q-ary-kernel");
   InputFile file(arguments.Text(kernel ? "--q-ary-kernel" : "--q-ary"));
   const PolynomialMatrix rows = ReadMatrix(file, ReadDegree(arguments));
   file.AppendNotes(notes);
-  return About(file.name(), [&] {
-    const IntegerMatrix a = IntegersOf(rows, "a q-ary lattice");
-    const Basis basis = kernel ? QaryKernelBasis(a, q) : QaryBasis(a, q);
-    return arguments.Has("--reduce") ? ReduceBasis(basis) : basis;
-  });
+  const IntegerMatrix a = About(file.name(), [&] { return IntegersOf(rows, "a q-ary lattice"); });
+  const auto build = [a, q, kernel, reduce = arguments.Has("--reduce"), name = file.name()] {
+    return About(name, [&] {
+      const Basis basis = kernel ? QaryKernelBasis(a, q) : QaryBasis(a, q);
+      return reduce ? ReduceBasis(basis) : basis;
+    });
+  };
+  return {{a[0].size(), a[0].size(), 1}, build, true};
 }
 
-Covariance ReadCovariance(const Arguments& arguments, const std::optional<Basis>& basis,
+Covariance ReadCovariance(const Arguments& arguments, const std::optional<PendingBasis>& basis,
                           std::vector<std::string>& notes) {
   InputFile file(arguments.Text("--covariance"));
   std::vector<std::vector<Covariance::Entry>> rows = ReadRationalMatrix(file, ReadDegree(arguments));
   file.AppendNotes(notes);
   // With a row for each coordinate it is a matrix of numbers, which --n has padded.
-  if (basis && rows.size() == basis->dimension()) {
+  if (basis && rows.size() == basis->shape.columns * basis->shape.degree) {
     for (auto& row : rows) {
       for (Covariance::Entry& entry : row) {
         if (std::all_of(entry.begin() + 1, entry.end(), [](const Rational& c) { return c == 0; }))
@@ -56,7 +59,39 @@ std::string TextOf(const Basis& basis) {
   return text + "]]\n";
 }
 
+void RequireFit(const Arguments& arguments, const Lattice& lattice, const LatticeMethod& method) {
+  const BasisShape& shape = lattice.basis.shape;
+  if (lattice.covariance && lattice.covariance->dimension() != shape.columns) {
+    throw InvalidArgument("the covariance has dimension " + std::to_string(lattice.covariance->dimension()) +
+                          ", but the lattice's vectors have " + std::to_string(shape.columns) +
+                          " coordinates");
+  }
+  if (lattice.covariance) arguments.Forbid({"--constant-time"}, "takes a width, and no covariance");
+  const bool draws = !arguments.Has("--least-sigma");
+  if (draws && !lattice.width && !lattice.covariance)
+    throw InvalidArgument("a width is required: --sigma X or --s X; peikert --least-sigma finds the least");
+  LatticeSampler::RequireLimits(method.algorithm, shape, draws ? lattice.width : std::nullopt,
+                                method.options);
+}
+
 }  // namespace
+
+PendingBasis Ready(const Basis& basis) {
+  return {{basis.rank(), basis.columns(), basis.degree()}, [basis] { return basis; }};
+}
+
+PendingBasis ReadPendingBasis(const Arguments& arguments, std::vector<std::string>& notes) {
+  if (!arguments.Has("--reduce")) return Ready(ReadBasis(arguments, notes));
+  InputFile file(arguments.Text("--basis"));
+  const PolynomialMatrix matrix = ReadMatrix(file, ReadDegree(arguments));
+  file.AppendNotes(notes);
+  const IntegerMatrix rows = About(file.name(), [&] { return IntegersOf(matrix, "--reduce"); });
+  const auto build = [rows, name = file.name()] {
+    return About(name, [&] { return ReduceGenerators(rows); });
+  };
+  const size_t rank = About(file.name(), [&] { return LeastRank(rows); });
+  return {{std::max<size_t>(rank, 1), rows[0].size(), 1}, build, true};
+}
 
 FlagGroup LatticeSourceFlags() {
   return {
@@ -77,7 +112,7 @@ FlagGroup LatticeSourceFlags() {
        {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}};
 }
 
-Lattice ReadLattice(const Arguments& arguments, const Key& key) {
+Lattice ReadLattice(const Arguments& arguments, const LatticeMethod& method, const Key& key) {
   arguments.RequireAtMostOne({"--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel"});
   const bool q_ary = arguments.Has("--q-ary") || arguments.Has("--q-ary-kernel");
   if (!q_ary) arguments.Forbid({"--q"}, "needs --q-ary or --q-ary-kernel; for residues, give --modulus");
@@ -91,39 +126,42 @@ Lattice ReadLattice(const Arguments& arguments, const Key& key) {
       throw InvalidArgument("--n differs from the N of --table1; leave it off");
     Rng rng(key);
     const Table1Instance instance = About("--table1", [&] { return MakeTable1Instance(*degree, rng); });
-    return {instance.basis, instance.width, {}};
+    return {Ready(instance.basis), instance.width, {}};
   }
   arguments.Forbid({"--save-g"}, "needs --table1");
   arguments.RequireAtMostOne({"--sigma", "--s", "--covariance"});
   const std::optional<Width> width = ReadWidth(arguments);
   std::vector<std::string> notes;
-  std::optional<Basis> basis;
+  std::optional<PendingBasis> basis;
   if (q_ary) basis = ReadQaryBasis(arguments, notes);
-  if (arguments.Has("--g") || arguments.Has("--basis")) basis = ReadBasis(arguments, notes);
+  if (arguments.Has("--g") || arguments.Has("--basis")) basis = ReadPendingBasis(arguments, notes);
+  std::optional<Covariance> covariance;
   if (arguments.Has("--covariance")) {
-    const Covariance covariance = ReadCovariance(arguments, basis, notes);
-    return {basis ? *basis : covariance.IntegerBasis(), width, notes, covariance};
+    covariance = ReadCovariance(arguments, basis, notes);
+    if (!basis) basis = Ready(covariance->IntegerBasis());
   }
   if (!basis)
     throw InvalidArgument("a lattice is required: --g FILE, --basis FILE, --q-ary FILE or --table1 N");
-  return {*basis, width, notes};
+  Lattice lattice = {*std::move(basis), width, notes, covariance};
+  if (lattice.basis.is_slow) RequireFit(arguments, lattice, method);
+  return lattice;
 }
 
-void SaveLattice(const Arguments& arguments, const Basis& basis) {
-  if (arguments.Has("--save-basis"))
-    WriteWhole(arguments.Text("--save-basis"), TextOf(basis), {.secret = true});
-  if (!arguments.Has("--save-g")) return;
+std::vector<SideOutput> LatticeOutputs(const Arguments& arguments, const Basis& basis) {
+  std::vector<SideOutput> outputs;
+  if (arguments.Has("--save-basis")) outputs.push_back({arguments.Text("--save-basis"), TextOf(basis), true});
+  if (!arguments.Has("--save-g")) return outputs;
   Encoder text(Format::kText);
   text.AddVector(IntegerVector(basis.at(0, 0)));
-  WriteWhole(arguments.Text("--save-g"), text.bytes(), {.secret = true});
+  outputs.push_back({arguments.Text("--save-g"), std::string(text.bytes()), true});
+  return outputs;
 }
 
-LatticeSampler BuildSampler(const Lattice& lattice, const LatticeMethod& method) {
-  if (lattice.covariance) return {lattice.basis, *lattice.covariance, method.options};
-  if (lattice.width) return {method.algorithm, lattice.basis, *lattice.width, method.options};
-  throw InvalidArgument(
-      "a width is required: --sigma X or --s X; the least sigma for this lattice is " +
-      LatticeSampler::LeastSigma(method.algorithm, lattice.basis, method.options).ToDecimal());
+LatticeSampler BuildSampler(const Lattice& lattice, const Basis& basis, const LatticeMethod& method) {
+  if (lattice.covariance) return {basis, *lattice.covariance, method.options};
+  if (lattice.width) return {method.algorithm, basis, *lattice.width, method.options};
+  throw InvalidArgument("a width is required: --sigma X or --s X; the least sigma for this lattice is " +
+                        LatticeSampler::LeastSigma(method.algorithm, basis, method.options).ToDecimal());
 }
 
 }  // namespace offcenter::cli

@@ -1,6 +1,7 @@
 // The lattice and the width of `peikert` and `precompute peikert`: from files, or drawn as in Table 1.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,19 +12,30 @@
 
 namespace offcenter::cli {
 
+// A basis that has been read. Its Hermite form or its reduction may take minutes, and waits for `build`.
+struct PendingBasis {
+  BasisShape shape;
+  std::function<Basis()> build;
+  bool is_slow = false;
+};
+
+PendingBasis Ready(const Basis& basis);
+// From --g or --basis, with --reduce if that is given.
+PendingBasis ReadPendingBasis(const Arguments& arguments, std::vector<std::string>& notes);
+
 struct Lattice {
-  Basis basis;
+  PendingBasis basis;
   std::optional<Width> width;
   std::vector<std::string> notes;
   std::optional<Covariance> covariance = std::nullopt;  // in place of a width
 };
 
 FlagGroup LatticeSourceFlags();
-// `key` draws the g of --table1.
-Lattice ReadLattice(const Arguments& arguments, const Key& key);
+// `key` draws the g of --table1. It refuses all that the shape of a slow basis rules out.
+Lattice ReadLattice(const Arguments& arguments, const LatticeMethod& method, const Key& key);
 // Refuses a lattice that has no width and no covariance, and names the least one.
-LatticeSampler BuildSampler(const Lattice& lattice, const LatticeMethod& method);
-// Does what --save-g and --save-basis ask, if anything.
-void SaveLattice(const Arguments& arguments, const Basis& basis);
+LatticeSampler BuildSampler(const Lattice& lattice, const Basis& basis, const LatticeMethod& method);
+// What --save-g and --save-basis ask for, if anything.
+std::vector<SideOutput> LatticeOutputs(const Arguments& arguments, const Basis& basis);
 
 }  // namespace offcenter::cli

@@ -107,12 +107,6 @@ class AroundOneCenter : public Worker {
   Range piece_{0, 0};
 };
 
-void Report(const Arguments& arguments, const Lattice& lattice, const std::string& text) {
-  SaveLattice(arguments, lattice.basis);
-  SayAll(lattice.notes);
-  WriteWhole(OutputPath(arguments), text);
-}
-
 std::optional<LatticeSampler> ReadSaved(const Arguments& arguments) {
   if (!arguments.Has("--from")) return std::nullopt;
   auto sampler = *ReadSavedSampler(arguments, catalogue::Domain::kLattice).As<LatticeSampler>();
@@ -136,21 +130,32 @@ void Run(const Arguments& arguments) {
   const Seed seed = ReadSeed(arguments);
   RunName name(arguments, seed, "peikert");
   const std::optional<LatticeSampler> saved = ReadSaved(arguments);
-  Lattice lattice = saved ? Lattice{saved->basis(), saved->width(), {}, saved->covariance()}
-                          : ReadLattice(arguments, seed.key);
-  const Basis& basis = lattice.basis;
-  const Center center = ReadCenter(arguments, basis, lattice.notes);
+  Lattice lattice = saved ? Lattice{Ready(saved->basis()), saved->width(), {}, saved->covariance()}
+                          : ReadLattice(arguments, method, seed.key);
+  const VectorShape shape = {lattice.basis.shape.columns, lattice.basis.shape.degree, arguments.Has("--n")};
+  const Center center = ReadCenter(arguments, shape, lattice.notes);
+  RowRun run = {rows, rows == "--cosets" ? "coset" : "center", shape};
+  if (!arguments.Has("--least-sigma") && !arguments.Has("--describe")) {
+    RequirePrintable(options);
+    if (!rows.empty()) (rows == "--cosets" ? TryRows<IntegerVector> : TryRows<Point>)(arguments, run);
+  }
+  if (lattice.covariance)
+    arguments.Forbid({"--least-sigma"}, "does not apply to a covariance; --describe gives its least_scale");
   WarnAboutSmoothing(saved ? saved->options() : method.options, lattice.notes);
 
+  const Basis basis = lattice.basis.build();
+  options.sides = LatticeOutputs(arguments, basis);
+  const auto report = [&](const std::string& text) {
+    SayAll(lattice.notes);
+    WriteWhole(options.path, text, {}, options.sides);
+  };
   if (arguments.Has("--least-sigma")) {
-    if (lattice.covariance)
-      throw InvalidArgument("--least-sigma does not apply to a covariance; --describe gives its least_scale");
     const Rational least =
         saved ? saved->least_sigma() : LatticeSampler::LeastSigma(method.algorithm, basis, method.options);
-    return Report(arguments, lattice, least.ToDecimal() + "\n");
+    return report(least.ToDecimal() + "\n");
   }
-  const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, method);
-  if (arguments.Has("--describe")) return Report(arguments, lattice, catalogue::Sampler(sampler).Describe());
+  const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, basis, method);
+  if (arguments.Has("--describe")) return report(catalogue::Sampler(sampler).Describe());
   const Drawing drawing(arguments, sampler, seed.key, moduli, options.format);
   drawing.RequireRoom(center);
 
@@ -162,21 +167,16 @@ void Run(const Arguments& arguments) {
       .Add("moduli", moduli.ToString())
       .Add("output", arguments.Has("--coordinates") ? "z" : "v");
   const size_t piece_size = VectorsInPiece(std::max(basis.dimension(), options.width), sampler.width());
-  SaveLattice(arguments, basis);
   if (!rows.empty()) {
-    const RowRun run = {rows,
-                        rows == "--cosets" ? "coset" : "center",
-                        {basis.columns(), basis.degree(), arguments.Has("--n")},
-                        piece_size,
-                        options,
-                        lattice.notes};
+    run.rows_in_piece = piece_size;
+    run.results = options;
+    run.notes = lattice.notes;
     name.Add("rows", rows);
     if (rows == "--cosets") return AnswerRows<IntegerVector>(arguments, run, name, drawing);
     return AnswerRows<Point>(arguments, run, name, drawing);
   }
 
   const Digest inputs = internal::Hasher().Bytes(center.digest()).Word(center.is_coset() ? 1 : 0).Finish();
-  name.AddFormer(sampler, [&] { return inputs; });
   name.Add("center", inputs).Finish(range, options);
   options.records = range.size();
   Results results(options);

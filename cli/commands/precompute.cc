@@ -21,15 +21,16 @@ Form ReadForm(const Arguments& arguments, const std::vector<std::string_view>& c
   return form;
 }
 
-void Write(const Arguments& arguments, const catalogue::Sampler& sampler, Form form) {
+void Write(const Arguments& arguments, const catalogue::Sampler& sampler, Form form,
+           const std::vector<SideOutput>& sides = {}) {
   const std::string path = OutputPath(arguments);
   const OutputOptions options = {.secret = sampler.As<LatticeSampler>() != nullptr};
   if (form == Form::kSampler) {
     const SavedFile file(sampler);
     return WriteWhole(path, {reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size()},
-                      options);
+                      options, sides);
   }
-  if (form == Form::kText) return WriteWhole(path, ExportText(sampler), options);
+  if (form == Form::kText) return WriteWhole(path, ExportText(sampler), options, sides);
   const auto* hardened = sampler.As<HardenedZiggurat>();
   if (hardened == nullptr) throw InvalidArgument("--format c needs --algorithm ziggurat-hardened");
   if (!arguments.Has("--name")) return WriteWhole(path, ExportCHeader(*hardened));
@@ -51,10 +52,11 @@ void RunPeikert(const Arguments& arguments) {
   const Form form = ReadForm(arguments, {"sampler", "text"});
   const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
   const Seed seed = ReadSeed(arguments);
-  Lattice lattice = ReadLattice(arguments, seed.key);
-  Write(arguments, catalogue::Sampler(BuildSampler(lattice, method)), form);
+  Lattice lattice = ReadLattice(arguments, method, seed.key);
+  const Basis basis = lattice.basis.build();
+  Write(arguments, catalogue::Sampler(BuildSampler(lattice, basis, method)), form,
+        LatticeOutputs(arguments, basis));
   WarnAboutSmoothing(method.options, lattice.notes);
-  SaveLattice(arguments, lattice.basis);
   SayAll(lattice.notes);
   if (seed.given && !arguments.Has("--table1"))
     Say("note: a saved sampler holds no seed; give it to peikert --from");

@@ -64,6 +64,11 @@ class Answering : public Worker {
   uint64_t first_ = 0;
 };
 
+void ForbidRereading(const Arguments& arguments, const RowRun& run) {
+  arguments.Forbid({"--shard", "--resume"},
+                   "reads the " + run.flag.substr(2) + " twice, so they must be in a regular file");
+}
+
 }  // namespace
 
 bool IsRegularFile(const Arguments& arguments, const std::string& flag) {
@@ -73,15 +78,21 @@ bool IsRegularFile(const Arguments& arguments, const std::string& flag) {
 }
 
 template <typename T>
+void TryRows(const Arguments& arguments, const RowRun& run) {
+  if (!IsRegularFile(arguments, run.flag)) return ForbidRereading(arguments, run);
+  Source<T>(arguments.Text(run.flag), run).Skip(1);
+}
+
+template void TryRows<IntegerVector>(const Arguments&, const RowRun&);
+template void TryRows<Point>(const Arguments&, const RowRun&);
+
+template <typename T>
 void AnswerRows(const Arguments& arguments, RowRun run, RunName& name,
                 const std::function<void(const Rows<T>&, Encoder&)>& answer) {
   const std::string& path = arguments.Text(run.flag);
   Source<T> source(path, run);
   const bool regular = IsRegularFile(arguments, run.flag);
-  if (!regular) {
-    arguments.Forbid({"--shard", "--resume"},
-                     "reads the " + run.flag.substr(2) + " twice, so they must be in a regular file");
-  }
+  if (!regular) ForbidRereading(arguments, run);
   const bool counted = arguments.Has("--shard");
   bool whole = true;
   run.results.records = source.reader.count();

@@ -29,13 +29,18 @@ struct RowRun {
   std::string flag;  // which names the file
   std::string noun;  // what messages call a row
   VectorShape shape;
-  size_t rows_in_piece;
-  ResultOptions results;  // with the width of an answer
-  std::vector<std::string> notes;
+  size_t rows_in_piece = 1;
+  ResultOptions results = {};  // with the width of an answer
+  std::vector<std::string> notes = {};
 };
 
 // Whether the file that `flag` names can be read twice, as shards and --resume need.
 bool IsRegularFile(const Arguments& arguments, const std::string& flag);
+
+// Refuses what AnswerRows would refuse at the file's start, for a command to call before slow work. It reads
+// only a regular file.
+template <typename T>
+void TryRows(const Arguments& arguments, const RowRun& run);
 
 // `name` has all but the file. Each thread calls its own copy of `answer`, which adds a record for each row.
 template <typename T>

@@ -2,7 +2,6 @@
 // never taken up, and equal parameters find the same one however they are spelled.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 
@@ -26,10 +25,7 @@ class RunName {
   // A regular file, which it reads if the name is needed.
   RunName& AddFile(const std::string& path);
 
-  // Lets --resume find a draft that release 1 left. `inputs` is the digest that it took for the rest.
-  void AddFormer(const LatticeSampler& sampler, const std::function<Digest()>& inputs);
-
-  // Adds the range and the format, and sets the tags of options.file.
+  // Adds the range and the format, and sets the tag of options.file.
   void Finish(const Range& range, ResultOptions& options);
 
  private:
@@ -37,10 +33,6 @@ class RunName {
   const Seed& seed_;
   const bool needed_;
   internal::Hasher hasher_;
-  std::string former_tag_;
 };
-
-// BLAKE2b of a file's bytes.
-Digest HashFile(const std::string& path);
 
 }  // namespace offcenter::cli

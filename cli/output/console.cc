@@ -26,13 +26,19 @@ size_t TerminalColumns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
+std::string LineOf(std::string_view message) {
+  std::string line(message);
+  std::ranges::replace_if(
+      line, [](unsigned char c) { return c < ' '; }, '?');
+  return "offcenter: " + line + "\n";
+}
+
 }  // namespace
 
-void Say(std::string_view message) {
-  std::string line(message);
-  std::replace_if(
-      line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, '?');
-  std::fprintf(stderr, "offcenter: %s\n", line.c_str());
+void Say(std::string_view message) { std::fputs(LineOf(message).c_str(), stderr); }
+
+std::string LastLine(std::string_view message) {
+  return (isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : "") + LineOf(message);
 }
 
 void SayAll(std::span<const std::string> messages) {

@@ -12,6 +12,8 @@ namespace offcenter::cli {
 
 // One line, whatever `message` holds.
 void Say(std::string_view message);
+// What Say would print, for a signal handler. On a terminal it first wipes the progress bar.
+std::string LastLine(std::string_view message);
 void SayAll(std::span<const std::string> messages);
 
 // Shows only on a terminal, once a run has taken a second, and wipes itself at the end.

@@ -8,10 +8,8 @@
 
 namespace offcenter::cli {
 
-// The mark is an extended attribute. Where the file system has none, `may_add_file` allows a hidden file
-// beside the output instead.
-void WriteFinishedMark(int descriptor, const std::string& path, const std::string& tag, uint64_t records,
-                       bool may_add_file);
+// The mark is an extended attribute, so some file systems keep none.
+void WriteFinishedMark(int descriptor, const std::string& tag, uint64_t records);
 
 // The number of records, if this user's run `tag` left the file as it is.
 std::optional<uint64_t> ReadFinishedMark(const std::string& path, const std::string& tag);

@@ -1,5 +1,7 @@
 #include "offcenter/cli/output/results.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -16,15 +18,15 @@
 namespace offcenter::cli {
 namespace {
 
-constexpr size_t kBlockSize = size_t{1} << 18;
+const char* const kBinaryOnTerminal = "--format npy is binary; give -o FILE, or redirect the output";
 
 }  // namespace
 
 // Each thread takes a piece and makes it. A piece that is early is left for the thread that writes the one
 // before it, so that a slow thread does not hold up the rest. A run holds at most three pieces per thread.
-class Results::Crew {
+class Results::Team {
  public:
-  Crew(Results& results, const std::function<std::unique_ptr<Worker>()>& make_worker)
+  Team(Results& results, const std::function<std::unique_ptr<Worker>()>& make_worker)
       : results_(results),
         make_worker_(make_worker),
         early_(size_t{2} * results.options_.threads, {{Encoder(results.options_.format)}}),
@@ -46,6 +48,7 @@ class Results::Crew {
     Encoder encoder;
     std::optional<double> fraction_done = std::nullopt;
     std::exception_ptr failure = nullptr;
+    DraftLog::Checksum checksum = {};
   };
 
   struct Slot {
@@ -68,11 +71,12 @@ class Results::Crew {
           ended_ = true;
           return;
         }
-        Hire();
+        AddThread();
         lock.unlock();
         piece.encoder.Clear();
         piece.fraction_done = worker->fraction_done;
         worker->Make(piece.encoder);
+        if (results_.log_) piece.checksum = results_.log_->ChecksumOf(piece.encoder.bytes());
       } catch (...) {
         piece.failure = std::current_exception();
         ended_ = true;
@@ -83,7 +87,7 @@ class Results::Crew {
   }
 
   // Threads start one for each piece, so that a short run starts few.
-  void Hire() {
+  void AddThread() {
     if (static_cast<int>(helpers_.size()) + 1 >= results_.options_.threads) return;
     try {
       helpers_.emplace_back([this] { Work(); });
@@ -110,7 +114,7 @@ class Results::Crew {
     if (failure_) return;
     try {
       results_.PrintNotes();
-      results_.Write(piece.encoder.bytes());
+      results_.Write(piece.encoder.bytes(), piece.checksum);
       results_.written_ += piece.encoder.records();
       progress_.Update(results_.written_, piece.fraction_done);
     } catch (...) {
@@ -135,47 +139,48 @@ class Results::Crew {
   ProgressBar progress_;
 };
 
+void RequirePrintable(const ResultOptions& options) {
+  if (options.format == Format::kNpy && options.path == "-" && isatty(STDOUT_FILENO) != 0)
+    throw InvalidArgument(kBinaryOnTerminal);
+}
+
 Results::Results(const ResultOptions& options)
-    : options_(options), file_(options.path, options.file), header_is_due_(options.format == Format::kNpy) {
-  if (options.format == Format::kNpy && file_.is_terminal()) {
-    throw InvalidArgument("--format npy is binary; give -o FILE, or redirect the output");
-  }
-  if (options.format == Format::kText && options.path.ends_with(".npy")) {
-    Note(options.path + " gets text; --format npy writes an array");
-  }
+    : options_(options),
+      file_(options.path, options.file),
+      side_files_(options.sides),
+      header_is_due_(options.format == Format::kNpy) {
+  if (options.format == Format::kNpy && file_.is_terminal()) throw InvalidArgument(kBinaryOnTerminal);
   // The header states the length, and only a draft can go back to put it in.
   if (header_is_due_ && !options.records && !file_.is_draft()) scratch_.emplace();
-  if (!file_.obstacle().empty()) {
-    Note(file_.obstacle() +
+  std::string obstacle = file_.obstacle();
+  if (file_.is_resumable() && !log_.emplace(file_.draft(), options.file.run_tag).is_open()) {
+    obstacle = log_->path();
+    log_.reset();
+  }
+  if (!obstacle.empty()) {
+    Note(obstacle +
          " is not a draft of yours, so it is left alone; until it is gone, this run cannot be resumed");
   }
   if (options.file.resume) {
     Resume();
-  } else if (const uint64_t records = file_.is_draft() ? MeasureDraft().records : 0) {
+  } else if (const uint64_t records = MeasureDraft().records) {
     Note("starting anew, though " + file_.draft() + " holds " + std::to_string(records) +
          " results of this run; they are kept meanwhile, so you can stop and add --resume");
   }
 }
 
-Results::Extent Results::MeasureDraft() const {
-  Extent extent;
-  if (options_.format == Format::kText) {
-    std::string block(kBlockSize, '\0');
-    for (uint64_t offset = 0; const size_t size = file_.ReadAt(offset, block); offset += size) {
-      // A machine that crashed can leave zeros where data was due.
-      std::string_view text(block.data(), size);
-      text = text.substr(0, text.find('\0'));
-      extent.records += std::count(text.begin(), text.end(), '\n');
-      if (const size_t last = text.rfind('\n'); last != std::string_view::npos)
-        extent.bytes = offset + last + 1;
-      if (text.size() < size) break;
-    }
-  } else if (file_.Size() >= kNpyHeaderSize) {
-    const uint64_t record_size = sizeof(int64_t) * std::max<size_t>(options_.width, 1);
-    extent.records = (file_.Size() - kNpyHeaderSize) / record_size;
-    extent.bytes = kNpyHeaderSize + extent.records * record_size;
-  }
-  return extent;
+Results::Extent Results::RecordsIn(std::string_view bytes) const {
+  if (options_.format == Format::kText)
+    return {static_cast<uint64_t>(std::ranges::count(bytes, '\n')), bytes.rfind('\n') + 1};
+  const uint64_t record_size = sizeof(int64_t) * std::max<size_t>(options_.width, 1);
+  return {bytes.size() / record_size, bytes.size() - bytes.size() % record_size};
+}
+
+Results::Extent Results::MeasureDraft() {
+  uint64_t records = 0;
+  const auto count = [&](std::string_view bytes) { records += RecordsIn(bytes).records; };
+  const uint64_t end = log_ ? log_->Verify(file_, header_size(), count) : 0;
+  return {records, records > 0 ? end : 0};
 }
 
 void Results::Resume() {
@@ -192,7 +197,10 @@ void Results::Resume() {
                           " is longer than the run; leave --resume off");
   }
   file_.Truncate(extent.bytes);
-  if (extent.bytes > 0) header_is_due_ = false;
+  if (extent.bytes > 0) {
+    header_is_due_ = false;
+    position_ = extent.bytes;
+  }
   written_ = resumed_ = extent.records;
   Note(resumed_ == 0 ? "found nothing of this run to resume, so it starts from the beginning"
                      : "resuming after " + std::to_string(resumed_) + " results");
@@ -203,35 +211,55 @@ void Results::PrintNotes() {
   notes_.clear();
 }
 
-void Results::Write(std::string_view bytes) {
+void Results::WriteHeader() {
+  if (std::exchange(header_is_due_, false))
+    file_.Write(NpyHeader(options_.records.value_or(0), options_.width));
+}
+
+void Results::Write(std::string_view bytes, const DraftLog::Checksum& checksum) {
   if (scratch_) return scratch_->Write(bytes);
-  if (header_is_due_) file_.Write(NpyHeader(options_.records.value_or(0), options_.width));
-  header_is_due_ = false;
-  file_.Write(bytes);
+  WriteHeader();
+  if (!log_) return file_.Write(bytes);
+  try {
+    file_.Write(bytes);
+  } catch (const SystemError&) {
+    // A full disk has taken a part of the piece.
+    bytes = bytes.substr(0, RecordsIn(bytes.substr(0, file_.Position() - position_)).bytes);
+    log_->Add(position_, bytes.size(), log_->ChecksumOf(bytes));
+    throw;
+  }
+  log_->Add(position_, bytes.size(), checksum);
+  position_ += bytes.size();
 }
 
-void Results::Run(const std::function<std::unique_ptr<Worker>()>& make_worker) {
+void Results::Run(const std::function<std::unique_ptr<Worker>()>& make_worker) try {
   if (finished_before_) return;
-  Crew crew(*this, make_worker);
-  crew.Run();
-  crew.Rethrow();
+  Team team(*this, make_worker);
+  team.Run();
+  team.Rethrow();
+} catch (const ReaderLeft&) {
+  side_files_.FinishWith(nullptr);  // the reader has all that it wants, so the run has succeeded
+  throw;
 }
 
-void Results::Finish() {
+void Results::Finish() try {
   PrintNotes();
-  if (finished_before_) return;
-  Write({});
+  if (finished_before_) return side_files_.FinishWith(nullptr);
   if (scratch_) {
     file_.Write(NpyHeader(written_, options_.width));
     scratch_->CopyTo(file_);
-  } else if (options_.format == Format::kNpy && !options_.records) {
-    file_.WriteAtStart(NpyHeader(written_, options_.width));
+  } else {
+    WriteHeader();
   }
+  // The log does not vouch for a draft's header, and the length may be known only now.
+  if (options_.format == Format::kNpy && file_.is_draft())
+    file_.WriteAtStart(NpyHeader(written_, options_.width));
   const bool marked = file_.is_draft() && !options_.file.run_tag.empty();
-  file_.Commit();
-  if (marked)
-    WriteFinishedMark(file_.descriptor(), file_.target(), options_.file.run_tag, written_,
-                      options_.file.resume);
+  side_files_.FinishWith(&file_);
+  if (marked) WriteFinishedMark(file_.descriptor(), options_.file.run_tag, written_);
+} catch (const ReaderLeft&) {
+  side_files_.FinishWith(nullptr);
+  throw;
 }
 
 }  // namespace offcenter::cli

@@ -11,8 +11,9 @@
 #include <utility>
 #include <vector>
 
+#include "offcenter/cli/output/destination.h"
+#include "offcenter/cli/output/draft_log.h"
 #include "offcenter/cli/output/encoder.h"
-#include "offcenter/cli/output/output_file.h"
 
 namespace offcenter::cli {
 
@@ -36,7 +37,11 @@ struct ResultOptions {
   size_t width = 0;                                // of a vector; 0 if the records are integers
   std::optional<uint64_t> records = std::nullopt;  // if known beforehand
   OutputOptions file = {};
+  std::vector<SideOutput> sides = {};
 };
+
+// Refuses to print an array on a terminal.
+void RequirePrintable(const ResultOptions& options);
 
 class Results {
  public:
@@ -56,27 +61,34 @@ class Results {
   void Finish();
 
  private:
-  class Crew;
+  class Team;
 
   struct Extent {
     uint64_t records = 0;
     uint64_t bytes = 0;
   };
 
-  // The whole records that an earlier run has left in the draft.
-  Extent MeasureDraft() const;
+  size_t header_size() const { return options_.format == Format::kNpy ? kNpyHeaderSize : 0; }
+  // The whole records at the start of these bytes.
+  Extent RecordsIn(std::string_view bytes) const;
+  // Those that an earlier run has left in the draft, as far as its log vouches for them.
+  Extent MeasureDraft();
   void Resume();
   void PrintNotes();
-  void Write(std::string_view bytes);
+  void WriteHeader();
+  void Write(std::string_view bytes, const DraftLog::Checksum& checksum);
 
   const ResultOptions options_;
-  OutputFile file_;
+  std::optional<DraftLog> log_;  // which ends after the file, to see whether its draft stayed
+  Destination file_;
+  SideFiles side_files_;
   std::optional<ScratchFile> scratch_;
   std::vector<std::string> notes_;
   bool header_is_due_;
   bool finished_before_ = false;
   uint64_t resumed_ = 0;
   uint64_t written_ = 0;
+  uint64_t position_ = header_size();  // of the next record
 };
 
 }  // namespace offcenter::cli

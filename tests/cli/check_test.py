@@ -113,6 +113,25 @@ class CheckTest(Case):
             self.write("u", lines(wrong))
             self.assert_refused(["check", *given, "-"], cause, stdin=answers)
 
+    def test_outputs_that_tell_of_a_secret_are_for_their_owner_alone(self) -> None:
+        self.addCleanup(os.umask, os.umask(0o022))
+        command.run("keygen", "--n", "4", "--q", "257", "-o", "ntru", *SEED)
+        command.run("keygen", "--gadget", "--n", "4", "--q", "257", "-o", "gadget", "--public-key", "public", *SEED)
+        targets = ("--targets", self.write("u", "200 13 77 141\n"), "--sigma", "9000")
+        for key in ["ntru", "gadget"]:
+            command.run("preimage", "--key", key, *targets, *SEED, "-o", f"{key}.answers")
+        for args, mode in [
+            (("--key", "ntru", *targets, "ntru.answers"), 0o600),
+            (("--key", "gadget", *targets, "gadget.answers"), 0o600),
+            (("--g", self.write("g", "1 0 0 0"), "--sigma", "900", "u"), 0o600),
+            (("--key", "public", *targets, "gadget.answers"), 0o644),
+            (("--sigma", "3", self.write("z", "1\n-2\n")), 0o644),
+        ]:
+            command.attempt("check", *args, "-o", "report", "--chart", "chart")
+            for name in ["report", "chart"]:
+                self.assertEqual(os.stat(name).st_mode & 0o777, mode, args)
+                os.remove(name)
+
     def test_refusals(self) -> None:
         self.write("z", "1\n2\n")
         self.write("g", "3 1")

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import resource
 import select
 import signal
@@ -167,7 +168,7 @@ class OutputTest(Case):
         keygen = ("keygen", "--n", "4", "--q", "257", "--seed", "1")  # which warns about its seed
         for streams in [(2,), (0, 2), (0, 1, 2)]:
             for args in [keygen, (*VECTORS, "--format", "text")]:
-                self.assertEqual(self.with_closed(streams, *args, "-o", "out.npy").returncode, 0)
+                self.assertEqual(self.with_closed(streams, *args, "-o", "out.npy", "--force").returncode, 0)
                 self.assert_only_file("out.npy", command.run(*args))
         done = self.with_closed((1,), *keygen, "--public-key", "public")
         self.assertEqual(done.stderr, "offcenter: cannot write standard output: Bad file descriptor\n")
@@ -257,10 +258,76 @@ class OutputTest(Case):
         self.assertIn("resuming after", command.attempt(*same, "--format", "text", "-o", "out", "--resume").stderr)
         self.assert_only_file("out", command.run(*VECTORS))
 
-    def test_a_draft_of_release_1_resumes(self) -> None:
-        self.write("out.partial-8bfbc147ade6324c", command.run(*VECTORS)[:701])
-        self.assertIn("resuming after", command.attempt(*VECTORS, "-o", "out", "--resume").stderr)
-        self.assert_only_file("out", command.run(*VECTORS))
+    def test_only_what_is_whole_in_a_draft_is_resumed(self) -> None:
+        def spoil(path: Path, start: float, end: float, byte: bytes) -> None:
+            data = path.read_bytes()
+            first, last = int(len(data) * start), int(len(data) * end)
+            path.write_bytes(data[:first] + byte * (last - first) + data[last:])
+
+        for form in ["text", "npy"]:
+            args = (*VECTORS[:-1], "12000", "--format", form)
+            whole = self.binary(*args)
+            # Each names the share of the run that lies before the damage.
+            for name, sound, damage in [
+                ("zeroed tail", 0.6, lambda draft, log: spoil(draft, 0.75, 1, b"\0")),
+                ("hole", 0.4, lambda draft, log: spoil(draft, 0.5, 0.51, b"\0")),
+                ("stale block", 0.4, lambda draft, log: spoil(draft, 0.5, 0.501, b"7")),
+                ("short draft", 0.4, lambda draft, log: os.truncate(draft, draft.stat().st_size // 2)),
+                ("zeroed start", 0, lambda draft, log: spoil(draft, 0, 0.01, b"\0")),
+                ("zeroed log", 0.45, lambda draft, log: spoil(log, 0.5, 1, b"\0")),
+                ("stale log", 0.45, lambda draft, log: spoil(log, 0.5, 1, b"\xff")),
+                ("no log", 0, lambda draft, log: log.unlink()),
+            ]:
+                with self.subTest(form=form, damage=name):
+                    self.assertEqual(self.limited(len(whole) * 8 // 10, *args, "-o", "out", "--resume").returncode, 1)
+                    damage(*Path().glob("out.partial-*"), *Path().glob(".out.*"))
+                    found = re.search(r"after (\d+)", command.attempt(*args, "-o", "out", "--resume").stderr)
+                    self.assertTrue(sound - 0.15 < (int(found[1]) if found else 0) / 12000 <= sound, found)
+                    self.assertTrue((os.listdir(), Path("out").read_bytes()) == (["out"], whole))
+                Path("out").unlink(missing_ok=True)
+
+    def test_the_header_of_a_resumed_array_is_written_anew(self) -> None:
+        args = (*VECTORS, "--format", "npy")
+        with self.leave_draft(*args).open("r+b") as draft:
+            draft.write(bytes(128))
+        self.assertIn("resuming after", command.attempt(*args, "-o", "out", "--resume").stderr)
+        self.assertEqual(Path("out").read_bytes(), self.binary(*args))
+
+    def test_an_interrupt_names_the_draft_that_it_leaves(self) -> None:
+        args = ["peikert", *SEED, "--table1", "8", *ENDLESS, "--threads", "1", "-o", "out"]
+
+        def heed() -> None:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+        with subprocess.Popen([command.PATH, *args], stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
+            while process.poll() is None and not any(path.stat().st_size for path in Path().glob(".out.*")):
+                time.sleep(0.01)
+            process.send_signal(signal.SIGINT)
+            message = process.communicate()[1]
+        (draft,) = Path().glob("out.*")
+        self.assertEqual(process.returncode, -signal.SIGINT)
+        self.assertRegex(message, rf"\Aoffcenter: stopped; .* {draft}: .* --resume .*\n\Z")
+        self.assertRegex(self.limited(1, *args, "--resume").stderr, r"resuming after [1-9]")
+
+    def test_a_name_in_npy_gets_an_array(self) -> None:
+        for args in [SAMPLE, VECTORS, ("quantile", self.write("queries", "3 1/2 8\n"))]:
+            self.assertEqual(command.attempt(*args, "-o", "out.npy").stderr, "")
+            self.assertEqual(Path("out.npy").read_bytes(), self.binary(*args, "--format", "npy"))
+            self.assertEqual(command.attempt(*args, "-o", "out.npy", "--format", "text").stderr, "")
+            self.assertEqual(Path("out.npy").read_text(), command.run(*args))
+
+    def test_a_seed_file_may_be_wrapped_as_by_xxd(self) -> None:
+        digits = "0123456789abcdef" * 4
+        args = ("sample", "--sigma", "1e9", "--count", "4")
+        for end in ["\n", "\r\n"]:
+            self.write("seed", digits[:60] + end + digits[60:] + end)
+            self.assertEqual(command.run(*args, "--seed-file", "seed"), command.run(*args, "--seed", digits))
+        for text, cause in [
+            (digits[:32] + "\n" + digits[32:], "a line break at character 33"),
+            (digits[:60] + " " + digits[60:], "a space at character 61"),
+            (f"{digits[:60]}\n{digits[:60]}\n{digits[:8]}\n", "got 128 characters"),
+        ]:
+            self.assert_refused([*args, "--seed-file", self.write("seed", text)], cause)
 
     def test_preimages_are_for_their_owner_alone(self) -> None:
         self.addCleanup(os.umask, os.umask(0o022))
