@@ -77,6 +77,7 @@ offcenter_library(
     hdrs = ["lattice_sampler.h"],
     deps = [
         "//peikert/methods",
+        "//peikert/methods:perturb_and_round",
         "//peikert/methods/constant_time",
         "//sampler/core:parallel",
         "//sampler/core:rounding_mode",

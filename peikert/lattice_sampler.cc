@@ -5,8 +5,10 @@
 #include <numbers>
 
 #include "offcenter/peikert/methods/constant_time/constant_time.h"
+#include "offcenter/peikert/methods/constant_time/set_up.h"
 #include "offcenter/peikert/methods/methods.h"
 #include "offcenter/peikert/methods/peikert/any_covariance.h"
+#include "offcenter/peikert/methods/perturb_and_round.h"
 
 namespace offcenter {
 namespace {
@@ -19,11 +21,11 @@ using internal::MethodKind;
 using std::to_string;
 
 // With r filled in.
-LatticeOptions CheckOptions(const MethodKind& kind, const Basis& basis, LatticeOptions options) {
+LatticeOptions CheckOptions(const MethodKind& kind, size_t coordinates, LatticeOptions options) {
   if (!(options.extra_radius >= 0)) throw InvalidArgument("extra_radius must be zero or more");
   internal::SmoothingOf(options);
   if (kind.has_rounding()) {
-    options.r = internal::RoundingWidth(basis.coordinate_count(), options);
+    options.r = internal::RoundingWidth(coordinates, options);
   } else if (options.r) {
     throw InvalidArgument("the " + std::string(kind.name()) + " sampler has no rounding width r");
   }
@@ -91,7 +93,7 @@ class LatticeSampler::Impl {
        const LatticeOptions& options, const internal::Tables& saved)
       : algorithm(given_algorithm),
         kind(internal::KindOf(algorithm)),
-        parameters{basis, CheckWidth(width), CheckOptions(kind, basis, options)},
+        parameters{basis, CheckWidth(width), CheckOptions(kind, basis.coordinate_count(), options)},
         digest(HashParameters(kind, parameters)),
         method(BuildOrAdvise(kind, basis, options, [&] {
           return options.constant_time ? internal::BuildConstantTime(algorithm, parameters)
@@ -104,7 +106,8 @@ class LatticeSampler::Impl {
        const internal::Tables& saved)
       : algorithm(LatticeAlgorithm::kPeikert),
         kind(internal::KindOf(algorithm)),
-        parameters{basis, CheckWidth(given.widest()), CheckOptions(kind, basis, CheckForCovariance(options))},
+        parameters{basis, CheckWidth(given.widest()),
+                   CheckOptions(kind, basis.coordinate_count(), CheckForCovariance(options))},
         digest(HashParameters(kind, parameters, &given)),
         method(BuildOrAdvise(kind, basis, options, [&] { return internal::BuildWithCovariance(basis, given, parameters.options, saved); })),
         covariance(given),
@@ -203,18 +206,31 @@ void LatticeSampler::SaveTables(internal::Tables& tables) const {
   impl_->method->SaveTables(tables);
 }
 
+void LatticeSampler::RequireLimits(LatticeAlgorithm algorithm, const BasisShape& shape,
+                                   const std::optional<Width>& width, const LatticeOptions& options) {
+  const internal::NearestRounding nearest;
+  const MethodKind& kind = internal::KindOf(algorithm);
+  Basis::RequireSize(shape.rank, shape.columns, shape.degree);
+  if (width) CheckWidth(*width);
+  const LatticeOptions checked = CheckOptions(kind, shape.rank * shape.degree, options);
+  if (!kind.has_rounding()) return;
+  if (width && options.constant_time)
+    internal::RequireConstantTimeSizes(shape.rank, shape.columns, shape.degree, *width, checked);
+  internal::RequireFactorableSize(shape.rank, shape.degree);
+}
+
 Rational LatticeSampler::LeastSigma(LatticeAlgorithm algorithm, const Basis& basis,
                                     const LatticeOptions& options) {
   const internal::NearestRounding nearest;
   const MethodKind& kind = internal::KindOf(algorithm);
-  return kind.LeastSigma(basis, CheckOptions(kind, basis, options));
+  return kind.LeastSigma(basis, CheckOptions(kind, basis.coordinate_count(), options));
 }
 
 Rational LatticeSampler::LeastScale(const Basis& basis, const Covariance& covariance,
                                     const LatticeOptions& options) {
   const internal::NearestRounding nearest;
   const MethodKind& kind = internal::KindOf(LatticeAlgorithm::kPeikert);
-  return internal::LeastScale(basis, covariance, *CheckOptions(kind, basis, options).r);
+  return internal::LeastScale(basis, covariance, *CheckOptions(kind, basis.coordinate_count(), options).r);
 }
 
 void LatticeSampler::Sample(const Center& center, Rng& rng, IntegerVector& out) const {

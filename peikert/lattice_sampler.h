@@ -30,6 +30,13 @@ struct LatticeDraws {
   std::span<IntegerVector> coordinates = {};
 };
 
+// k rows of m polynomials, each with N coefficients.
+struct BasisShape {
+  size_t rank;
+  size_t columns;
+  size_t degree;
+};
+
 // Immutable, cheap to copy, and safe to share between threads.
 class LatticeSampler {
  public:
@@ -43,6 +50,10 @@ class LatticeSampler {
   LatticeSampler(const LatticeSampler&) = default;
   LatticeSampler& operator=(const LatticeSampler&) = default;
 
+  // Throws what the constructor would for every basis of this shape, or without a width what LeastSigma
+  // would. Call it before a reduction.
+  static void RequireLimits(LatticeAlgorithm algorithm, const BasisShape& shape,
+                            const std::optional<Width>& width, const LatticeOptions& options = {});
   // The least safe σ, rounded up to six significant digits.
   static Rational LeastSigma(LatticeAlgorithm algorithm, const Basis& basis,
                              const LatticeOptions& options = {});

@@ -116,8 +116,8 @@ std::span<const uint8_t> SavedFile::bytes() const { return content_->file.bytes;
 
 bool SavedFile::is_secret() const { return !content_->Find("basis").empty(); }
 
-void SavedFile::Write(const std::string& path) const {
-  WriteWholeFile(path, content_->file.text(), is_secret());
+void SavedFile::Write(const std::string& path, bool overwrite) const {
+  WriteWholeFile(path, content_->file.text(), is_secret(), overwrite);
 }
 
 catalogue::Sampler SavedFile::Load() const try {

@@ -35,7 +35,7 @@ class SavedFile {
   std::span<const uint8_t> bytes() const;
   // Whether it holds a basis.
   bool is_secret() const;
-  void Write(const std::string& path) const;
+  void Write(const std::string& path, bool overwrite = false) const;
 
   // It believes the tables: call Verify on a file from someone else.
   catalogue::Sampler Load() const;

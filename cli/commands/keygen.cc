@@ -64,15 +64,16 @@ void Run(const Arguments& arguments) {
   const Seed seed = ReadSeed(arguments);
 
   // Both files are opened and written before either replaces an old one.
-  OutputFile secret_file(OutputPath(arguments), {.secret = true});
-  std::optional<OutputFile> public_file;
-  if (arguments.Has("--public-key")) public_file.emplace(arguments.Text("--public-key"), OutputOptions{});
+  Destination secret_file(OutputPath(arguments), {.secret = true});
+  std::optional<Destination> public_file;
+  std::vector<Destination*> files = {&secret_file};
+  if (arguments.Has("--public-key"))
+    files.push_back(&public_file.emplace(arguments.Text("--public-key"), OutputOptions{}));
   Rng rng(seed.key);
   const KeyTexts texts = generate(rng);
-  if (public_file) public_file->Write(texts.open);
+  if (public_file) public_file->WriteIfRead(texts.open);
   secret_file.Write(texts.secret);
-  secret_file.Commit();
-  if (public_file) public_file->Commit();
+  Destination::Finish(files);
   if (!texts.note.empty()) Say(texts.note);
   if (seed.guessable) Say(kGuessableSeedWarning);
 }

@@ -7,10 +7,8 @@
 namespace offcenter::cli {
 namespace {
 
-// A basis of what the rows generate, as --reduce asks.
-Basis BasisOf(PolynomialMatrix rows, bool reduce) {
+Basis BasisOf(PolynomialMatrix rows) {
   const bool plain = rows[0][0].size() == 1;
-  if (reduce) return ReduceGenerators(IntegersOf(rows, "--reduce"));
   try {
     return Basis(std::move(rows));
   } catch (const DependentRows& error) {
@@ -73,15 +71,14 @@ Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes) {
   PolynomialMatrix rows = ideal ? PolynomialMatrix(1, std::vector<Polynomial>(1)) : ReadMatrix(file, n);
   if (ideal) rows[0][0] = ReadPolynomial(file, n);
   file.AppendNotes(notes);
-  return About(file.name(), [&] { return BasisOf(std::move(rows), arguments.Has("--reduce")); });
+  return About(file.name(), [&] { return BasisOf(std::move(rows)); });
 }
 
-Center ReadCenter(const Arguments& arguments, const Basis& basis, std::vector<std::string>& notes) {
+Center ReadCenter(const Arguments& arguments, const VectorShape& shape, std::vector<std::string>& notes) {
   arguments.RequireAtMostOne({"--center", "--coset"});
   const bool coset = arguments.Has("--coset");
   if (!coset && !arguments.Has("--center")) return {};
   InputFile file(arguments.Text(coset ? "--coset" : "--center"));
-  const VectorShape shape{basis.columns(), basis.degree(), arguments.Has("--n")};
   const std::vector<Integer> integers = coset ? ReadVector<Integer>(file, shape) : std::vector<Integer>();
   const std::vector<Rational> numbers = coset ? std::vector<Rational>() : ReadVector<Rational>(file, shape);
   file.AppendNotes(notes);

@@ -32,7 +32,7 @@ void WarnAboutSmoothing(const LatticeOptions& options, std::vector<std::string>&
 IntegerMatrix IntegersOf(const PolynomialMatrix& rows, const std::string& user);
 // From --g or --basis, and from --center or --coset. They add what the reader noted to `notes`.
 Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes);
-Center ReadCenter(const Arguments& arguments, const Basis& basis, std::vector<std::string>& notes);
+Center ReadCenter(const Arguments& arguments, const VectorShape& shape, std::vector<std::string>& notes);
 
 // How many vectors make one piece of a run.
 size_t VectorsInPiece(size_t dimension, const Width& width);

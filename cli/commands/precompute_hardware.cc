@@ -2,7 +2,7 @@
 
 #include "offcenter/cli/commands/shared_flags.h"
 #include "offcenter/cli/output/console.h"
-#include "offcenter/cli/output/output_file.h"
+#include "offcenter/cli/output/destination.h"
 #include "offcenter/hardware/export/hardware.h"
 
 namespace offcenter::cli {

@@ -4,7 +4,6 @@
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/gadget_commands.h"
 #include "offcenter/cli/commands/preimage_run.h"
-#include "offcenter/cli/commands/rows.h"
 
 namespace offcenter::cli {
 namespace {
@@ -25,8 +24,6 @@ void RunNtruPreimage(const PreimageRun& run, const NtruKey& key) {
 
   RunName name(arguments, run.seed, "preimage");
   name.Add(sampler.lattice_sampler());
-  if (IsRegularFile(arguments, "--targets"))
-    name.AddFormer(sampler.lattice_sampler(), [&] { return HashFile(arguments.Text("--targets")); });
   const Trapdoor trapdoor = {
       .q = key.q(),
       .rank = 1,

@@ -14,14 +14,6 @@
 namespace offcenter::internal {
 namespace {
 
-// Arb factors each slot in cubic time, which is half a minute at this limit.
-void RequireSize(const Basis& basis) {
-  if (basis.rank() * basis.rank() * basis.rank() * basis.degree() <= size_t{1} << 27) return;
-  throw OutOfRange(
-      "a basis of rank k = " + std::to_string(basis.rank()) + " at N = " + std::to_string(basis.degree()) +
-      " is too large for the peikert and hybrid samplers, which need k^3 N <= 2^27; klein takes it");
-}
-
 // The 2kN integer draws of a vector together stay within 2^-(λ+2).
 IntegerSamplers MakeIntegerSamplers(size_t count, const LatticeOptions& options, int log_w,
                                     const Tables& saved) {
@@ -191,17 +183,25 @@ class PerturbAndRound final : public LatticeMethod {
 
 }  // namespace
 
+// Arb factors each slot in cubic time, which is half a minute at this limit.
+void RequireFactorableSize(size_t rank, size_t degree) {
+  if (rank * rank * rank * degree <= size_t{1} << 27) return;
+  throw OutOfRange(
+      "a basis of rank k = " + std::to_string(rank) + " at N = " + std::to_string(degree) +
+      " is too large for the peikert and hybrid samplers, which need k^3 N <= 2^27; klein takes it");
+}
+
 std::unique_ptr<LatticeMethod> MakePerturbAndRound(const FactorProblem& problem,
                                                    const LatticeOptions& options, const Tables& saved,
                                                    int default_epsilons) {
-  RequireSize(problem.basis);
+  RequireFactorableSize(problem.basis.rank(), problem.basis.degree());
   const auto transforms = std::make_shared<const Transforms>(problem.basis.degree(), saved);
   return std::make_unique<PerturbAndRound>(problem, options, saved, default_epsilons, transforms,
                                            LoadOrCompute(problem, *transforms, saved));
 }
 
 Rational LeastSigmaOverSlots(const Basis& basis, const Width& r, SquaredNorm squared_norm) {
-  RequireSize(basis);
+  RequireFactorableSize(basis.rank(), basis.degree());
   return LeastSigmaAbove([&](long precision) -> std::optional<Ball> {
     const RingMatrix slots(basis, BallTransform(basis.degree(), precision));
     Ball largest;

@@ -11,6 +11,9 @@
 
 namespace offcenter::internal {
 
+// Throws OutOfRange for a basis that is too large for these methods.
+void RequireFactorableSize(size_t rank, size_t degree);
+
 // At the default ε the distance counts `default_epsilons` times ε for smoothing, which is at least the 4 that
 // docs/error-budget/lattices.md proves.
 std::unique_ptr<LatticeMethod> MakePerturbAndRound(const FactorProblem& problem,

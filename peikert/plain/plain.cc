@@ -9,6 +9,8 @@
 #include "offcenter/peikert/plain/flint_matrix.h"
 
 #include <flint/fmpz_lll.h>
+#include <flint/nmod_mat.h>
+#include <flint/ulong_extras.h>
 
 namespace offcenter {
 namespace {
@@ -146,6 +148,21 @@ Basis ReversedHermiteBlock(size_t rows, size_t columns, const Entry& entry, cons
 
 Basis PlainBasis(const IntegerMatrix& rows) {
   return BasisOf(rows.size(), ColumnsOf(rows), [&](size_t i, size_t j) { return rows[i][j]; });
+}
+
+size_t LeastRank(const IntegerMatrix& rows) {
+  const size_t columns = ColumnsOf(rows);
+  internal::CleanUpFlintAtThreadExit();
+  const auto prime = n_nextprime(0x2b7e151628aed2a6, 1);  // which is nobody's q
+  nmod_mat_t residues;
+  nmod_mat_init(residues, static_cast<long>(rows.size()), static_cast<long>(columns), prime);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    for (size_t j = 0; j < columns; ++j)
+      nmod_mat_entry(residues, i, j) = mpz_fdiv_ui(rows[i][j].get_mpz_t(), prime);
+  }
+  const long rank = nmod_mat_rank(residues);
+  nmod_mat_clear(residues);
+  return rank;
 }
 
 Basis ReduceGenerators(const IntegerMatrix& rows) {

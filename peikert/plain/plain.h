@@ -15,6 +15,10 @@ using IntegerMatrix = std::vector<std::vector<Integer>>;
 // The basis with these rows, which may be fewer than the columns. Throws DependentRows if they are no basis.
 Basis PlainBasis(const IntegerMatrix& rows);
 
+// The rank mod a large prime, which is quick to find: never above the true one, and nearly always equal to
+// it.
+size_t LeastRank(const IntegerMatrix& rows);
+
 // Reduction takes as many rows and columns as Basis::kMaxCoefficients allows, up to these limits.
 inline constexpr size_t kMaxGenerators = 8192;
 inline constexpr size_t kMaxGeneratorBits = 65536;

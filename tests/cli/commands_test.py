@@ -184,7 +184,7 @@ class NtruTest(Case):
         args = ["preimage", "--key", "key", "--targets", self.write("t", "1 " * 64), *SEED, *SMALL_TABLES]
         least, named = set(), set()
         for seed in "1234":
-            command.run("keygen", "--n", "64", "--q", "12289", "--seed", seed, "-o", "key")
+            command.run("keygen", "--n", "64", "--q", "12289", "--seed", seed, "-o", "key", "--force")
             least.add(float(command.run(*args, "--least-sigma")))
             named.add(
                 re.search(r"function of the secret key.*--sigma (\d+) would do", command.attempt(*args).stderr)[1]

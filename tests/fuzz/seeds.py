@@ -88,7 +88,7 @@ def der(tag: int, *parts: bytes) -> bytes:
 
 def keygen(*args: str) -> list[dict[str, object]]:
     """The secret key and the public one."""
-    command.run("keygen", *SEED, *args, "-o", "key", "--public-key", "public")
+    command.run("keygen", *SEED, *args, "-o", "key", "--public-key", "public", "--force")
     return [json.loads(Path(name).read_text()) for name in ["key", "public"]]
 
 

@@ -125,7 +125,9 @@ std::unique_ptr<LatticeMethod> BuildConstantTime(LatticeAlgorithm algorithm,
   const bool is_hybrid = algorithm == LatticeAlgorithm::kHybrid;
   if (!is_hybrid && algorithm != LatticeAlgorithm::kPeikert)
     throw InvalidArgument("only the peikert and hybrid samplers have a constant-time form");
-  RequireConstantTimeSizes(parameters);
+  const Basis& basis = parameters.basis;
+  RequireConstantTimeSizes(basis.rank(), basis.columns(), basis.degree(), parameters.width,
+                           parameters.options);
   const FactorProblem problem = is_hybrid ? HybridProblem(parameters) : PeikertProblem(parameters);
   Factors factors = CheckedFactors(problem);
   const PublicLimits limits = LimitsOf(parameters, factors, is_hybrid);

@@ -96,30 +96,27 @@ FixedMatrix::Columns ProductColumns(const RingMatrix& basis, double limit) {
 
 }  // namespace
 
-void RequireConstantTimeSizes(const LatticeParameters& parameters) {
-  const Basis& basis = parameters.basis;
+void RequireConstantTimeSizes(size_t rank, size_t columns, size_t degree, const Width& width,
+                              const LatticeOptions& options) {
   if (!FlushSubnormals::IsProcessorFit())
     throw InvalidArgument("constant time needs an x86-64 processor with FMA, or a 64-bit Arm");
-  if (basis.coordinate_count() > kMaxCoordinates ||
-      basis.rank() * basis.rank() * basis.coordinate_count() > size_t{1} << 27) {
-    throw OutOfRange("a basis of rank k = " + to_string(basis.rank()) +
-                     " at N = " + to_string(basis.degree()) +
+  if (rank * degree > kMaxCoordinates || rank * rank * rank * degree > size_t{1} << 27) {
+    throw OutOfRange("a basis of rank k = " + to_string(rank) + " at N = " + to_string(degree) +
                      " is too large for constant time, which needs k N <= 2^17 and k^3 N <= 2^27");
   }
-  if (parameters.width.CompareSigma(Integer(Integer(1) << kMaxSigmaBits)) > 0) {
-    throw OutOfRange(parameters.width.Describe() + " is out of range: constant time takes sigma up to 2^" +
+  if (width.CompareSigma(Integer(Integer(1) << kMaxSigmaBits)) > 0) {
+    throw OutOfRange(width.Describe() + " is out of range: constant time takes sigma up to 2^" +
                      to_string(kMaxSigmaBits));
   }
-  const Width& r = *parameters.options.r;
+  const Width& r = *options.r;
   if (r.CompareSigma(1.2) < 0 || r.CompareSigma(64) > 0) {
     throw OutOfRange("r = " + Rational(r.ApproximateSigma()).ToDecimal() +
                      " is out of range: constant time takes a rounding width r from 1.2 to 64");
   }
   // With fewer rows than columns, a coordinate of the center's projection may be as large as its length.
   const int greatest =
-      kMaxCenterBits -
-      (basis.rank() == basis.columns() ? 0 : static_cast<int>(std::bit_width(basis.dimension() - 1) + 1) / 2);
-  if (const int bits = parameters.options.center_bits; bits < 0 || bits > greatest)
+      kMaxCenterBits - (rank == columns ? 0 : static_cast<int>(std::bit_width(columns * degree - 1) + 1) / 2);
+  if (const int bits = options.center_bits; bits < 0 || bits > greatest)
     throw OutOfRange("center_bits must be from 0 to " + to_string(greatest) + ", got " + to_string(bits));
 }
 

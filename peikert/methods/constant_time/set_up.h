@@ -7,7 +7,8 @@
 namespace offcenter::internal {
 
 // The limits that need no factors.
-void RequireConstantTimeSizes(const LatticeParameters& parameters);
+void RequireConstantTimeSizes(size_t rank, size_t columns, size_t degree, const Width& width,
+                              const LatticeOptions& options);
 
 // `factors` are the problem's first.
 SecretRoute MakeSecretRoute(const LatticeParameters& parameters, const FactorProblem& problem,
