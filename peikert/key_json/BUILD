@@ -6,6 +6,7 @@ offcenter_library(
     hdrs = ["reader.h"],
     visibility = ["//peikert:__subpackages__"],
     deps = [
+        "//formats",
         "//sampler/core:error",
         "//sampler/core:numbers",
         "//third_party:json",

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "offcenter/formats/text.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter::internal {
@@ -67,9 +68,7 @@ class KeyJsonReader::Events final : public nlohmann::json_sax<nlohmann::json> {
   // The parser's own message quotes the text.
   bool parse_error(size_t position, const std::string&, const nlohmann::json::exception& error) override {
     constexpr int kNumberOverflow = 406;
-    const std::string_view read = text_.substr(0, std::max<size_t>(position, 1) - 1);
-    const std::string place = "line " + std::to_string(std::ranges::count(read, '\n') + 1) + ", column " +
-                              std::to_string(read.size() - read.rfind('\n'));
+    const std::string place = LineAndColumn(text_, std::max<size_t>(position, 1) - 1);
     if (error.id == kNumberOverflow) throw OutOfRange("the key has too large a number at " + place);
     if (position > text_.size()) throw ParseError("the key's JSON ends too early, at " + place);
     throw ParseError("the key is not valid JSON at " + place);
@@ -112,10 +111,14 @@ class KeyJsonReader::Events final : public nlohmann::json_sax<nlohmann::json> {
   size_t depth_ = 0;
 };
 
-void KeyJsonReader::Read(std::string_view text) {
+void KeyJsonReader::Read(std::string_view bytes) {
+  std::string storage;
+  const std::string_view text = DecodeText(bytes, storage);
   // The parser would take a zero byte for the end.
-  if (text.find('\0') != std::string_view::npos)
-    throw ParseError("the key holds a zero byte, so it is not JSON in UTF-8");
+  if (const size_t zero = text.find('\0'); zero != std::string_view::npos) {
+    throw ParseError("expected JSON in UTF-8, or with a byte-order mark, found a zero byte at " +
+                     LineAndColumn(text, zero));
+  }
   Events events(text, *this);
   nlohmann::json::sax_parse(text.begin(), text.end(), &events);
 }

@@ -18,7 +18,8 @@ class KeyJsonReader {
 
   virtual ~KeyJsonReader() = default;
 
-  void Read(std::string_view text);
+  // Takes any encoding that formats/text.h does.
+  void Read(std::string_view bytes);
 
  protected:
   // For the messages about the field in hand.

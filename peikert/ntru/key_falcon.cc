@@ -31,12 +31,10 @@ std::optional<size_t> LogDegree(std::string_view bytes, int tag) {
 size_t SecretSize(size_t log_degree) { return ((2 * kSmallBits[log_degree] + kBigBits) << log_degree) / 8; }
 size_t PublicSize(size_t log_degree) { return ((kPublicBits << log_degree) + 7) / 8; }
 
-// A public key starts with log₂ N and has 14 bits a coefficient. JSON may start with the same byte, a tab or
-// a newline.
+// A public key starts with log₂ N and has 14 bits a coefficient.
 bool IsFalconPublicKey(std::string_view bytes) {
   const std::optional<size_t> log_degree = LogDegree(bytes, 0);
-  return log_degree && bytes.size() == 1 + PublicSize(*log_degree) &&
-         bytes.find("\"q\"") == std::string_view::npos;
+  return log_degree && bytes.size() == 1 + PublicSize(*log_degree);
 }
 
 int Bit(std::string_view bytes, size_t i) { return (static_cast<uint8_t>(bytes[i / 8]) >> (7 - i % 8)) & 1; }
@@ -76,12 +74,18 @@ NtruKey Decode(std::string_view bytes, size_t log_degree) {
   return {kFalconModulus, std::move(f), std::move(g), std::move(big_f), std::move(big_g)};
 }
 
-// Empty unless the bytes have the length of a secret key, alone or with its public key.
-std::optional<NtruKey> DecodeWithPublicKey(std::string_view bytes, size_t log_degree) {
-  if (bytes.size() < SecretSize(log_degree)) return std::nullopt;
+// Whether the bytes have the length of a secret key without its first byte, alone or with its public key.
+bool Fits(std::string_view bytes, size_t log_degree) {
+  if (bytes.size() < SecretSize(log_degree)) return false;
+  const std::string_view rest = bytes.substr(SecretSize(log_degree));
+  return rest.empty() || rest.size() == PublicSize(log_degree) ||
+         (IsFalconPublicKey(rest) && LogDegree(rest, 0) == log_degree);
+}
+
+// The bytes must fit.
+NtruKey DecodeWithPublicKey(std::string_view bytes, size_t log_degree) {
   std::string_view rest = bytes.substr(SecretSize(log_degree));
-  if (rest.size() == 1 + PublicSize(log_degree) && LogDegree(rest, 0) == log_degree) rest.remove_prefix(1);
-  if (!rest.empty() && rest.size() != PublicSize(log_degree)) return std::nullopt;
+  if (rest.size() > PublicSize(log_degree)) rest.remove_prefix(1);
   NtruKey key = Decode(bytes, log_degree);
   if (rest.empty()) return key;
   const NtruPublicKey own = key.PublicKey();
@@ -93,17 +97,17 @@ std::optional<NtruKey> DecodeWithPublicKey(std::string_view bytes, size_t log_de
   return key;
 }
 
+void RequireNoPublicKey(std::string_view bytes) {
+  if (IsFalconPublicKey(bytes)) throw ParseError("this is a Falcon public key, and the secret key is needed");
+}
+
 }  // namespace
 
 NtruKey NtruKeyFromFalcon(std::string_view bytes) {
-  if (IsFalconPublicKey(bytes)) throw ParseError("this is a Falcon public key, and the secret key is needed");
+  RequireNoPublicKey(bytes);
   const std::optional<size_t> log_degree = LogDegree(bytes, kSecretKeyTag);
   if (!log_degree) throw ParseError("a Falcon secret key starts with a byte from 0x51 to 0x5a");
   const size_t size = 1 + SecretSize(*log_degree);
-  if (bytes.size() == size + kDraftExtraBytes) {
-    throw ParseError("this is FN-DSA's newer secret key of " + std::to_string(bytes.size()) +
-                     " bytes, whose form is not final; give Falcon's, of " + std::to_string(size));
-  }
   if (bytes.size() != size) {
     throw ParseError(
         "the first byte announces a Falcon secret key for N = " + std::to_string(size_t{1} << *log_degree) +
@@ -117,21 +121,25 @@ bool internal::HasFalconSize(std::string_view bytes) {
   return (log_degree && bytes.size() == 1 + SecretSize(*log_degree)) || IsFalconPublicKey(bytes);
 }
 
-std::optional<NtruKey> internal::FromAnyFalcon(std::string_view bytes) {
+bool internal::HasHeadlessFalconSize(std::string_view bytes) { return Fits(bytes, 9) || Fits(bytes, 10); }
+
+NtruKey internal::FromAnyFalcon(std::string_view bytes, std::string_view where) {
+  RequireNoPublicKey(bytes);
   const std::optional<size_t> announced = LogDegree(bytes, kSecretKeyTag);
-  for (const size_t log_degree : {9, 10}) {
-    try {
-      if (std::optional<NtruKey> key = DecodeWithPublicKey(bytes, log_degree)) return key;
-    } catch (const InvalidArgument&) {
-      // A key without its first byte may start like one that has it. Only the equation tells them apart.
-      if (!announced) throw;
-    }
+  if (announced && Fits(bytes.substr(1), *announced)) return DecodeWithPublicKey(bytes.substr(1), *announced);
+  const std::string mismatch =
+      "expected a Falcon secret key, of 1281 bytes at N = 512 or 2305 at N = 1024, with nothing beside it "
+      "but its public key, found " +
+      std::to_string(bytes.size()) + " bytes " + std::string(where);
+  if (announced && bytes.size() == 1 + SecretSize(*announced) + kDraftExtraBytes)
+    throw ParseError(mismatch + "; FN-DSA's newer key, which has that size, is not read");
+  if (!HasHeadlessFalconSize(bytes)) throw ParseError(mismatch);
+  try {
+    return DecodeWithPublicKey(bytes, Fits(bytes, 9) ? 9 : 10);
+  } catch (const InvalidArgument&) {
+    // Only their number spoke for a key, so they need not be a damaged one.
+    throw ParseError(mismatch + "; nor are they such a key without its first byte");
   }
-  if (announced) {
-    if (std::optional<NtruKey> key = DecodeWithPublicKey(bytes.substr(1), *announced)) return key;
-  }
-  if (announced || IsFalconPublicKey(bytes)) return NtruKeyFromFalcon(bytes);
-  return std::nullopt;
 }
 
 }  // namespace offcenter

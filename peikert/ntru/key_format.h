@@ -14,7 +14,8 @@ inline constexpr size_t kMaxNtruKeyBytes = size_t{32} << 20;
 inline constexpr int kMaxNtruJsonDepth = 64;
 
 // A secret key in either format below. Falcon's may be followed by its public key, lack its first byte, and
-// come in PKCS#8, hex, base64, PEM or the line "sk = …" of a NIST response file.
+// come in PKCS#8, hex, base64, PEM or the line "sk = …" of a NIST response file. Text is UTF-8, or what its
+// byte-order mark says.
 NtruKey ParseNtruKey(std::string_view bytes);
 
 // {"q": …, "f": […], "g": […], "F": […], "G": […]}, constant terms first. Numbers are read exactly and must

@@ -12,6 +12,7 @@ offcenter_library(
     ],
     visibility = ["//peikert/ntru:__pkg__"],
     deps = [
+        "//formats",
         "//sampler/core:error",
         "//third_party:sodium",
     ],

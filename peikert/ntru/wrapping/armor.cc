@@ -3,8 +3,10 @@
 #include <sodium.h>
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
+#include "offcenter/formats/text.h"
 #include "offcenter/peikert/ntru/wrapping/pkcs8.h"
 #include "offcenter/sampler/core/error.h"
 
@@ -37,7 +39,7 @@ std::optional<std::string> FromHex(std::string_view text) {
   std::string bytes(digits.size() / 2, '\0');
   if (sodium_hex2bin(Room(bytes), bytes.size(), digits.data(), digits.size(), nullptr, nullptr, nullptr) !=
       0) {
-    throw ParseError("the key has an odd number of hex digits; it may be cut short");
+    throw ParseError("expected two hex digits for each byte of the key, found an odd number of them");
   }
   return bytes;
 }
@@ -70,7 +72,7 @@ std::string FromPem(std::string_view text) {
   for (size_t begin = text.find(kBegin); begin != kNone; begin = text.find(kBegin, begin)) {
     const size_t label_end = text.find("-----", begin += kBegin.size());
     const size_t end = label_end == kNone ? kNone : text.find("-----END ", label_end + 5);
-    if (end == kNone) throw ParseError("the key's PEM block has no END line; it may be cut short");
+    if (end == kNone) throw ParseError("the key's PEM block has no END line");
     const std::string_view label = text.substr(begin, label_end - begin);
     const std::string_view body = text.substr(label_end + 5, end - label_end - 5);
     if (Has(label, "ENCRYPTED") || Has(body, "4,ENCRYPTED")) throw ParseError(kEncryptedKey);
@@ -78,9 +80,10 @@ std::string FromPem(std::string_view text) {
     begin = end;
   }
   if (keys.empty())
-    throw ParseError("this PEM file holds only a public key or a certificate, and the secret key is needed");
+    throw ParseError(
+        "expected a PEM block of a PRIVATE or SECRET key, found only others, as of a public key");
   std::optional<std::string> bytes = FromBase64(TheOnly(keys, "PEM block"));
-  if (!bytes) throw ParseError("the key's PEM block is damaged: it is not base64");
+  if (!bytes) throw ParseError("the key's PEM block is not base64");
   return *std::move(bytes);
 }
 
@@ -97,21 +100,34 @@ std::vector<std::string_view> Values(std::string_view text, std::string_view nam
   return values;
 }
 
+// It quotes no letter or digit, as those may be secret. `part` lies in `text`.
+std::string FirstStray(std::string_view text, std::string_view part) {
+  const size_t stray =
+      part.find_first_not_of("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz+/-_=:, \t\r\n");
+  if (stray == kNone) return part.empty() ? "nothing" : "text that is none of them";
+  const char c = part[stray];
+  return (c > ' ' && c <= '~' ? std::string{'\'', c, '\''} : "another character") +
+         (c == '{' ? " without a quoted name" : "") + " at " +
+         LineAndColumn(text, &part[stray] - text.data());
+}
+
 }  // namespace
 
-std::optional<std::string> WithoutArmor(std::string_view text) {
+std::string WithoutArmor(std::string_view text) {
   if (Has(text, kBegin)) return FromPem(text);
+  std::string_view key = text;
   if (const std::vector<std::string_view> keys = Values(text, "sk"); !keys.empty()) {
-    text = TheOnly(keys, "line 'sk = ...'");
-  } else if (Has(text, "pk = ")) {
-    throw ParseError("this file holds only a public key, and the secret key is needed: the line 'sk = ...'");
+    key = TheOnly(keys, "line 'sk = ...'");
+  } else if (!Values(text, "pk").empty()) {
+    throw ParseError("expected a line 'sk = ...', found only that of a public key");
   }
-  // Anything shorter than the least key is rather a mistake in JSON.
-  constexpr size_t kLeastSize = 10;
-  text = Trimmed(text, " \t\r\n\"'");
-  if (text.size() < kLeastSize) return std::nullopt;
-  std::optional<std::string> bytes = FromHex(text);
-  return bytes ? std::move(bytes) : FromBase64(text);
+  key = Trimmed(key, " \t\r\n\"'");
+  std::optional<std::string> bytes = FromHex(key);
+  if (!bytes) bytes = FromBase64(key);
+  if (bytes && !bytes->empty()) return *std::move(bytes);
+  throw ParseError(
+      "expected a JSON object, or a Falcon key in hex, base64 or PEM and nothing around it, found " +
+      FirstStray(text, key));
 }
 
 }  // namespace offcenter::internal

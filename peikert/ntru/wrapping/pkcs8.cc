@@ -11,6 +11,7 @@ namespace {
 constexpr char kInteger = 0x02;
 constexpr char kBits = 0x03;
 constexpr char kOctets = 0x04;
+constexpr char kIdentifier = 0x06;
 constexpr char kSequence = 0x30;
 
 struct Elements {
@@ -55,12 +56,14 @@ std::optional<std::string> WithoutPkcs8(std::string_view bytes) {
   if (info.Are({kSequence, kBits}) || info.Are({kSequence, kSequence, kBits})) {
     throw ParseError("this is a public key or a certificate, and the secret key is needed");
   }
-  if (info.Are({kSequence, kOctets})) throw ParseError(kEncryptedKey);
+  if (info.Are({kSequence, kOctets}) && info.contents[0].starts_with(kIdentifier))
+    throw ParseError(kEncryptedKey);
   if (!info.StartWith({kInteger, kSequence, kOctets})) {
     // A long sequence that starts with a version and an algorithm.
     if (bytes.size() > 7 && bytes.starts_with("\x30\x82") && bytes.substr(4, 2) == "\x02\x01" &&
         bytes[7] == kSequence) {
-      throw ParseError("the key's PKCS#8 form is damaged or cut short");
+      throw ParseError("expected one key in PKCS#8, found " + std::to_string(bytes.size()) +
+                       " bytes that start as one, but do not have the lengths and fields that it announces");
     }
     return std::nullopt;
   }

@@ -136,14 +136,28 @@ TEST(Json, IgnoresUnknownFieldsAndSpelling) {
       SmallKey());
 }
 
+std::string Utf16(std::string_view ascii) {
+  std::string bytes = "\xff\xfe";
+  for (const char c : ascii) bytes += {c, '\0'};
+  return bytes;
+}
+
+TEST(Json, MayBeUtf16WithItsMark) {
+  std::string json = ToJson(SmallKey());
+  json.resize(639, ' ');  // the size of a Falcon key without its first byte
+  EXPECT_EQ(ParseNtruKey(Utf16(json)), SmallKey());
+  EXPECT_EQ(NtruPublicKeyFromJson(Utf16(ToJson(SmallKey().PublicKey()))), SmallKey().PublicKey());
+  EXPECT_REFUSAL(ParseNtruKey(Utf16(ToJson(SmallKey())).substr(2)), ParseError, "byte-order mark");
+}
+
 TEST(Json, NamesWhatIsWrong) {
+  EXPECT_REFUSAL(NtruKeyFromJson("17"), ParseError, "is an object");
   const std::pair<std::string, const char*> malformed[] = {
-      {"", "ends too early"},
+      {"", "found nothing"},
       {"{" + kSmallFields, "ends too early"},
       {"{" + kSmallFields + "}\n\n x", "line 3, column 2"},
       {"{" + kSmallFields + "}" + '\0' + "x", "zero byte"},
-      {"[1, 2]", "is an object"},
-      {"17", "is an object"},
+      {"[1, 2]", "found '[' at line 1, column 1"},
       {R"({"q": 17, "h": [1, 2]})", "no field \"f\""},
       {"{" + kSmallFields + R"(, "g": [1, -1]})", "\"g\" twice"},
       {R"({"q": [17]})", "\"q\" must be an integer"},
@@ -258,6 +272,8 @@ TEST(Falcon, ReadsEveryWrapping) {
         sk.substr(1) + pk,
         sk.substr(1) + pk.substr(1),
         Hex(sk),
+        Utf16(Hex(sk)),
+        Utf16(Pem("PRIVATE KEY", Pkcs8(sk))),
         "\xef\xbb\xbf"
         "0x" +
             Spell(sk, "0123456789abcdef", 4, 60),
@@ -280,12 +296,34 @@ TEST(Falcon, ReadsEveryWrapping) {
   }
 }
 
+TEST(Falcon, AKeyMayStartAsAByteOrderMarkDoes) {
+  // A power of x brings the right coefficients to the front of f, and its inverse keeps the equation.
+  constexpr size_t kN = 1024;
+  const NtruKey& key = FalconSizedKey(kN);
+  for (size_t power = 1; power < 2 * kN; ++power) {
+    const int sign = power < kN ? 1 : -1;
+    Polynomial x(kN);
+    x[power % kN] = sign;
+    const Polynomial f = Multiply(key.f(), x);
+    if (power == kN || f[0] != -1 || f[1] != -1 || f[2] != -1 || f[3] < 0) continue;
+    Polynomial inverse(kN);
+    inverse[kN - power % kN] = -sign;
+    const NtruKey turned(12289, f, Multiply(key.g(), x), Multiply(key.big_f(), inverse),
+                         Multiply(key.big_g(), inverse));
+    const std::string bytes = EncodeAsFalcon(turned, 10, 5).substr(1);
+    ASSERT_TRUE(bytes.starts_with("\xff\xfe"));
+    EXPECT_EQ(ParseNtruKey(bytes), turned);
+    return;
+  }
+  FAIL() << "the key has no such coefficients";
+}
+
 TEST(Falcon, NamesWhatIsWrongWithAWrapping) {
   const std::string sk = EncodeAsFalcon(FalconSizedKey(512), 9, 6);
   const std::string pk = EncodePublicKey(FalconSizedKey(512), 9);
   const std::string pem = Pem("PRIVATE KEY", Pkcs8(sk));
   const std::pair<std::string, const char*> cases[] = {
-      {sk + std::string(64, 'x'), "FN-DSA's newer secret key of 1345 bytes"},
+      {sk + std::string(64, 'x'), "FN-DSA"},
       {Pem("PRIVATE KEY", Pkcs8(sk + std::string(64, 'x'))), "FN-DSA"},
       {sk + pk.substr(0, 896) + static_cast<char>(pk.back() ^ 1), "not its own"},
       {Hex(pk), "public key"},
@@ -297,19 +335,27 @@ TEST(Falcon, NamesWhatIsWrongWithAWrapping) {
       {pem + pem, "2 secret keys"},
       {"sk = " + Hex(sk) + "\nsk = " + Hex(sk), "2 secret keys"},
       {pem.substr(0, 900), "no END line"},
-      {Pkcs8(sk).substr(0, 900), "cut short"},
-      {Pkcs8(Der(4, std::string(32, 'k'))), "32 bytes in its PKCS#8 form are no Falcon"},
+      {Pkcs8(sk).substr(0, 900), "found 900 bytes that start as one"},
+      {Pkcs8(Der(4, std::string(32, 'k'))), "found 32 bytes inside PKCS#8"},
       {Hex(sk).substr(0, 901), "odd number"},
-      {Hex(sk).substr(0, 900), "1281 bytes, got 450"},
-      {"This is not a key, but a letter.", "nor a Falcon key"},
+      {Hex(sk).substr(0, 900), "found 450 bytes in hex"},
+      {"This is not a key, but a letter.", "found '.' at line 1, column 32"},
+      // Hybrid keys. The first has the size of a key of N = 1024 without its first byte.
+      {Pkcs8(Der(4, std::string(126, 'e') + sk + pk)),
+       "nothing beside it but its public key, found 2304 bytes"},
+      {Pkcs8(sk + std::string(32, 'e')), "nothing beside it but its public key, found 1313 bytes"},
+      {Der(0x30, Der(0x30, kVersion + Der(4, "e")) + Der(4, sk)), "nothing beside it"},
+      // Arrays in C.
+      {"\nconst uint8_t sk[] = {0x59, 0x0a};", "nothing around it, found '[' at line 2, column 17"},
+      {"{0x59, 0x0a}", "found '{' without a quoted name at line 1, column 1"},
   };
   for (const auto& [bytes, cause] : cases) EXPECT_REFUSAL(ParseNtruKey(bytes), ParseError, cause);
 }
 
 TEST(Falcon, NamesWhatIsWrong) {
   const std::string good = EncodeAsFalcon(FalconSizedKey(512), 9, 6);
-  EXPECT_REFUSAL(ParseNtruKey(good.substr(0, 1280)), ParseError, "1281 bytes, got 1280");
-  EXPECT_REFUSAL(ParseNtruKey(good + "\n"), ParseError, "1281 bytes, got 1282");
+  EXPECT_REFUSAL(ParseNtruKey(good.substr(0, 1280)), ParseError, "found 1280 bytes");
+  EXPECT_REFUSAL(ParseNtruKey(good + "\n"), ParseError, "found 1282 bytes");
   EXPECT_REFUSAL(ParseNtruKey(good.substr(0, 1280) + '\x80'), ParseError, "forbids");
   EXPECT_REFUSAL(ParseNtruKey(good.substr(0, 1280) + static_cast<char>(good.back() ^ 1)), InvalidArgument,
                  "fG - gF");

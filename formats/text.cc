@@ -1,0 +1,111 @@
+#include "offcenter/formats/text.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+
+#include "offcenter/sampler/core/error.h"
+
+// The C library's. In a Conda environment <iconv.h> is GNU libiconv's, which every program would have to
+// link.
+extern "C" {
+void* iconv_open(const char* to, const char* from);
+size_t iconv(void* converter, char** in, size_t* in_left, char** out, size_t* out_left);
+int iconv_close(void* converter);
+}
+
+namespace offcenter {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Encoding {
+  std::string_view mark;
+  const char* name;  // none for UTF-8
+};
+
+// The first that fits counts, as one mark starts with another.
+constexpr Encoding kEncodings[] = {
+    {"\xff\xfe\0\0"sv, "UTF-32LE"}, {"\0\0\xfe\xff"sv, "UTF-32BE"}, {"\xff\xfe", "UTF-16LE"},
+    {"\xfe\xff", "UTF-16BE"},       {"\xef\xbb\xbf", nullptr},      {"", nullptr},
+};
+
+const Encoding& EncodingOf(std::string_view bytes) {
+  return *std::ranges::find_if(kEncodings, [&](const Encoding& one) { return bytes.starts_with(one.mark); });
+}
+
+bool IsPartOfMark(std::string_view bytes) {
+  return std::ranges::any_of(kEncodings, [&](const Encoding& one) {
+    return bytes.size() < one.mark.size() && one.mark.starts_with(bytes);
+  });
+}
+
+}  // namespace
+
+TextDecoder::~TextDecoder() {
+  if (converter_ != nullptr) iconv_close(converter_);
+}
+
+void TextDecoder::Decode(std::string_view piece, bool is_last, std::string& text) {
+  if (!held_.empty()) piece = held_.append(piece);
+  if (!started_ && (is_last || !IsPartOfMark(piece))) piece = Start(piece);
+  held_ = std::string(started_ ? Convert(piece, is_last, text) : piece);
+}
+
+std::string_view TextDecoder::Start(std::string_view bytes) {
+  const Encoding& encoding = EncodingOf(bytes);
+  if (encoding.name != nullptr) {
+    void* converter = iconv_open("UTF-8", encoding.name);
+    if (reinterpret_cast<intptr_t>(converter) == -1)
+      throw SystemError(std::string("iconv cannot read ") + encoding.name + ": " + std::strerror(errno));
+    converter_ = converter;
+    unit_size_ = encoding.mark.size();
+  }
+  started_ = true;
+  return bytes.substr(encoding.mark.size());
+}
+
+std::string_view TextDecoder::Convert(std::string_view bytes, bool is_last, std::string& text) {
+  if (converter_ == nullptr) {
+    text += bytes;
+    return {};
+  }
+  while (!bytes.empty()) {
+    char block[4096];
+    char* in = const_cast<char*>(bytes.data());
+    char* out = block;
+    size_t left = std::min(bytes.size(), sizeof block / 2);  // so that the result fits
+    size_t room = sizeof block;
+    iconv(converter_, &in, &left, &out, &room);
+    const bool is_cut = errno == EINVAL;
+    text.append(block, out);
+    size_t used = in - bytes.data();
+    if (used == 0) {
+      if (is_cut && !is_last) break;
+      text += "\xef\xbf\xbd";
+      used = std::min(unit_size_, bytes.size());
+    }
+    bytes.remove_prefix(used);
+  }
+  return bytes;
+}
+
+std::string_view DecodeText(std::string_view bytes, std::string& storage) {
+  const Encoding& encoding = EncodingOf(bytes);
+  if (encoding.name == nullptr) return bytes.substr(encoding.mark.size());
+  storage.clear();
+  TextDecoder().Decode(bytes, true, storage);
+  return storage;
+}
+
+bool HasByteOrderMark(std::string_view bytes) { return !EncodingOf(bytes).mark.empty(); }
+
+std::string LineAndColumn(std::string_view text, size_t offset) {
+  const std::string_view before = text.substr(0, offset);
+  const auto starts_character = [](char c) { return (c & 0xc0) != 0x80; };
+  return "line " + std::to_string(std::ranges::count(before, '\n') + 1) + ", column " +
+         std::to_string(std::ranges::count_if(before.substr(before.rfind('\n') + 1), starts_character) + 1);
+}
+
+}  // namespace offcenter
