@@ -8,7 +8,6 @@ offcenter_library(
         "calls.cc",
         "expression.cc",
         "input_file.cc",
-        "key_file.cc",
         "labels.cc",
         "modulus.cc",
         "npy_rows.cc",
@@ -39,6 +38,7 @@ offcenter_library(
         "//tests/fuzz:__pkg__",
     ],
     deps = [
+        "//formats",
         "//sampler/core:error",
         "//sampler/core:numbers",
     ],

@@ -38,11 +38,6 @@ std::vector<std::string_view> Arguments(std::string_view list) {
   return arguments;
 }
 
-[[noreturn]] void RefuseResidues(const std::string& system, const std::string& remedy) {
-  throw ParseError("these are " + system +
-                   " residues, and each may stand for a positive or a negative integer; " + remedy);
-}
-
 void RequireVariable(std::string_view polynomial, std::string_view variable) {
   for (const Term& term : ParseExpression(polynomial)) {
     if (!term.variable.empty() && term.variable != variable) {
@@ -54,10 +49,8 @@ void RequireVariable(std::string_view polynomial, std::string_view variable) {
 
 BarePolynomial FromMod(std::string_view list) {
   const std::vector<std::string_view> arguments = Arguments(list);
-  if (list.find("Mod(") != std::string_view::npos || (arguments.size() == 2 && !HasVariable(arguments[1]))) {
-    RefuseResidues("PARI's", "print centerlift(...) or lift(...) of them, whichever you mean");
-  }
-  if (arguments.size() != 2) throw ParseError("Mod(...) needs a polynomial and the modulus x^N + 1");
+  if (arguments.size() != 2 || list.find('(') != std::string_view::npos)
+    throw ParseError("expected Mod(POLYNOMIAL, x^N + 1), found " + Quoted("Mod(" + std::string(list) + ")"));
   std::vector<Term> modulus = ParseExpression(arguments[1]);
   std::ranges::sort(modulus, {}, &Term::power);
   const auto is_one = [](const Term& term) {
@@ -65,8 +58,7 @@ BarePolynomial FromMod(std::string_view list) {
   };
   if (modulus.size() != 2 || !std::ranges::all_of(modulus, is_one) || modulus[0].power != 0 ||
       !std::has_single_bit(modulus[1].power)) {
-    throw ParseError("the modulus " + Quoted(arguments[1]) +
-                     " is of another ring; it must be x^N + 1, for a power of two N");
+    throw ParseError("expected the modulus x^N + 1, for a power of two N, found " + Quoted(arguments[1]));
   }
   RequireVariable(arguments[0], modulus[1].variable);
   return {arguments[0], modulus[1].power};
@@ -74,13 +66,11 @@ BarePolynomial FromMod(std::string_view list) {
 
 BarePolynomial FromPoly(std::string_view list) {
   const std::vector<std::string_view> arguments = Arguments(list);
-  const std::string_view last = arguments.back();
-  if (last.starts_with("modulus=") || last.find("F(") != std::string_view::npos) {
-    RefuseResidues("SymPy's", "print the polynomial over the integers that you mean");
+  const size_t plain = arguments.size() - std::ranges::count(kDomains, arguments.back());
+  if (plain != 1 && (plain != 2 || !IsVariable(arguments[1]))) {
+    throw ParseError("expected one variable and the domain ZZ, QQ or RR in Poly(...), found " +
+                     Quoted(arguments[plain == 0 ? 0 : plain - 1]));
   }
-  const size_t plain = arguments.size() - (std::ranges::find(kDomains, last) != std::end(kDomains) ? 1 : 0);
-  if (plain != 1 && plain != 2)
-    throw ParseError("Poly(...) must have one variable, and the domain ZZ, QQ or RR");
   if (plain == 2) RequireVariable(arguments[0], arguments[1]);
   return {arguments[0], std::nullopt};
 }
@@ -97,13 +87,6 @@ bool StartsWithPolynomialCall(std::string_view text) {
   return text.starts_with("Mod(") || text.starts_with("Poly(");
 }
 
-std::string UnknownCall(std::string_view name) {
-  const bool descending = WithoutModule(name) == "poly1d" || name == "Pol";
-  return "cannot read " + Quoted(std::string(name) + "(...)") +
-         (descending ? ", which starts with the highest power; give a list that starts with the constant term"
-                     : "; give plain numbers");
-}
-
 BarePolynomial WithoutCall(std::string_view text) {
   if (!StartsWithPolynomialCall(text)) return {text, std::nullopt};
   const size_t open = text.find('(');
@@ -114,10 +97,10 @@ BarePolynomial WithoutCall(std::string_view text) {
   }
   const BarePolynomial bare =
       (text.front() == 'M' ? FromMod : FromPoly)(text.substr(open + 1, close - open - 1));
-  if (close + 1 != text.size()) {
-    throw ParseError(std::string(text.substr(0, open)) +
-                     "(...) stands among other terms, where one polynomial is due");
-  }
+  if (close + 1 < text.size())
+    throw ParseError("expected nothing after " + Quoted(text.substr(0, close + 1)) + ", found " +
+                     Quoted(text.substr(close + 1)));
+  if (close == text.size()) throw ParseError("expected ')' after " + Quoted(text) + ", found nothing");
   return bare;
 }
 

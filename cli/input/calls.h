@@ -15,9 +15,6 @@ bool IsWrapper(std::string_view name);
 bool IsPolynomialCall(std::string_view name);
 bool StartsWithPolynomialCall(std::string_view text);
 
-// Why any other call is refused.
-std::string UnknownCall(std::string_view name);
-
 struct BarePolynomial {
   std::string_view text;
   std::optional<size_t> ring_degree;  // N, if the call names x^N + 1

@@ -2,6 +2,7 @@
 #include "offcenter/cli/input/document.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "offcenter/cli/input/expression.h"
 #include "offcenter/cli/input/labels.h"
@@ -12,35 +13,15 @@
 namespace offcenter::cli {
 namespace {
 
-bool IsCount(const Field& field) {
-  return field.number.form == Number::Form::kInteger && !field.number.negative;
-}
-
 bool HasTightComma(const Row& row, const Field& field) {
   return field.separator == ',' && field.spaces == 0 && IsDigit(row.Text(field).front());
 }
 
-std::string SeparatorName(char separator) { return separator == ' ' ? "spaces" : Quoted({&separator, 1}); }
-
-// Whether two spaces stand in front of field `wide`, and one in front of the others.
-bool SpacedLikeFlint(const Row& row, size_t wide) {
-  if (row.depth != 0 || row.size() <= wide || !IsCount(row.fields[0])) return false;
-  for (size_t i = 1; i < row.size(); ++i) {
-    if (row.fields[i].separator != ' ' || row.fields[i].spaces != (i == wide ? 2 : 1)) return false;
-  }
-  return true;
-}
-
-// Whether all fields take the same width, as printf("%3d") leaves them.
-bool IsAligned(const Row& row) {
-  const uint32_t width = row.fields[0].spaces + row.fields[0].size + 1;
-  return std::all_of(row.fields.begin() + 1, row.fields.end(),
-                     [&](const Field& field) { return field.spaces + field.size == width; });
-}
+std::string SeparatorName(char separator) { return separator == ' ' ? "a space" : Quoted({&separator, 1}); }
 
 }  // namespace
 
-Document::Document(InputFile& file, Content content) : file_(file) {
+Document::Document(InputFile& file, Content content, Table table) : file_(file), table_(table) {
   if (NpyRows::Recognizes(file)) {
     auto array = std::make_unique<NpyRows>(file, content);
     array_ = array.get();
@@ -53,7 +34,10 @@ Document::Document(InputFile& file, Content content) : file_(file) {
 
 bool Document::Next(Row& row) {
   while (source_->Next(row)) {
-    if (!IsRule(row)) return any_row_ = true;
+    if (IsRule(row)) continue;
+    if (column_numbers_) CheckHeader(*std::exchange(column_numbers_, std::nullopt));
+    if (!any_row_ && !row.partial && MayBeColumnNumbers(row)) column_numbers_ = row;
+    return any_row_ = true;
   }
   if (!any_row_) {
     file_.Refuse(0, "there are no numbers" + (first_note_.empty() ? "" : " (" + first_note_ + ")"));
@@ -61,23 +45,34 @@ bool Document::Next(Row& row) {
   return false;
 }
 
+void Document::CheckHeader(const Row& row) {
+  const bool spaced = std::all_of(row.fields.begin() + 1, row.fields.end(), [](const Field& field) {
+    return field.separator == ' ' && field.spaces == 1;
+  });
+  if (!spaced || (row.size() > 2 && table_ != Table::kSamples)) {
+    file_.Refuse(row.line,
+                 std::string("this row of 0, 1, ... may be a header or data; if it is a header, remove it "
+                             "and any index column, or ") +
+                     kSaveBare + "; if it is data, write its 0 as 0.0");
+  }
+  if (table_ != Table::kVectors) return;
+  file_.Note(row.line, std::string("read this line as data, but it may be a header; if so, ") + kSaveBare);
+}
+
 std::vector<Row> Document::ReadAll() {
   std::vector<Row> rows;
-  size_t numbers = 0;
-  size_t bytes = 0;
-  for (Row row; Next(row);) {
-    numbers += row.size();
-    bytes += row.text.size();
-    if (numbers > kMaxNumbers || bytes > kMaxTextBytes) {
-      file_.Refuse(row.line, "this file may have at most " + std::to_string(kMaxNumbers) + " numbers and " +
-                                 std::to_string(kMaxTextBytes) + " characters");
-    }
-    if (rows.size() == kMaxRows)
-      file_.Refuse(row.line, "this file may have at most " + std::to_string(kMaxRows) + " rows");
-    rows.push_back(std::move(row));
-    row = {};
-  }
+  for (Row row; Next(row);) Keep(row, rows);
   return rows;
+}
+
+void Document::Keep(Row& row, std::vector<Row>& rows) {
+  kept_fields_ += row.size();
+  kept_text_ += row.text.size();
+  if (kept_fields_ > kMaxNumbers || kept_text_ > kMaxTextBytes || rows.size() == kMaxRows) {
+    file_.Refuse(row.line, "there may be at most " + Counted(kMaxNumbers, "number") + ", " +
+                               Counted(kMaxTextBytes, "character") + " and " + Counted(kMaxRows, "row"));
+  }
+  rows.push_back(std::exchange(row, {}));
 }
 
 void Document::RequirePlainList(const Row& row) {
@@ -88,46 +83,43 @@ void Document::RequirePlainList(const Row& row) {
     if (separator == 0) continue;
     const std::string_view text = row.Text(field);
     if (separator != separator_) {
-      // A stray word is the likelier cause.
-      for (const Field& other : row.fields) {
-        const std::string_view word = row.Text(other);
-        if (IsLetter(word.front()) && !HasVariable(word)) Parse(word, other.line);
-      }
-      file_.Refuse(field.line, "numbers are parted both by " + SeparatorName(separator_) + " and by " +
-                                   SeparatorName(field.separator) + " near " + Quoted(text) +
-                                   ", so one may be a decimal comma or group digits; use one separator, "
-                                   "and a point for decimals");
+      // A word in front is the earlier fault.
+      if (const std::string_view first = row.Text(row.fields[0]);
+          IsLetter(first.front()) && !HasVariable(first))
+        Parse(first, row.place());
+      file_.Unexpected(field.place,
+                       SeparatorName(separator_) + " in front of " + Quoted(text) + ", as earlier in the row",
+                       SeparatorName(field.separator));
     }
     if (text.size() > 1 && text[0] == '0' && field.number.form == Number::Form::kInteger &&
         (HasTightComma(row, field) || (text.size() == 3 && field.separator == ' ' && field.spaces == 1))) {
-      file_.Refuse(field.line, Quoted(text) +
-                                   " may be a number, or follow a decimal comma or a thousands "
-                                   "separator; remove the leading zero or the separator");
+      file_.Refuse(field.place, Quoted(text) +
+                                    " may be a number, or follow a decimal comma or a thousands "
+                                    "separator; remove the leading zero or the separator");
     }
   }
 }
 
-std::optional<uint64_t> Document::AnnouncedLength(const Row& row) const {
-  if (SpacedLikeFlint(row, 2) && IsCount(row.fields[1]) && row.fields[0].number.digits + 2 == row.size() &&
-      !IsAligned(row)) {
-    file_.Refuse(row.line, "this may be FLINT's form with a modulus; put the coefficients alone in brackets");
-  }
-  if (!SpacedLikeFlint(row, 1)) return std::nullopt;
+std::optional<uint64_t> Document::AnnouncedLength(const Row& row) {
+  if (MayBeFlintPolynomial(row) && (row.depth > 0 || SpacedLikeFlint(row, 2)))
+    RefuseFlintPolynomial(file_, row);
+  if (row.depth > 0 || row.size() < 2) return std::nullopt;
   const uint64_t length = row.fields[0].number.digits;
-  const bool matches = length + 1 == row.size();
-  if (!matches && (row.size() == 2 || IsAligned(row))) return std::nullopt;
-  if (IsAligned(row)) {
-    file_.Refuse(row.line,
-                 "the first number may be FLINT's length or a value; put the values alone in brackets");
+  const bool announced =
+      SpacedLikeFlint(row, 1) && (length + 1 == row.size() || (row.size() > 2 && !IsAligned(row)));
+  // Columns that are set flush right leave two spaces in some rows.
+  if ((announced && IsAligned(row)) ||
+      std::exchange(has_lengths_, announced).value_or(announced) != announced) {
+    file_.Refuse(row.place(),
+                 "the first number of a row may be FLINT's length or a value; part values by commas");
   }
-  return length;
+  return announced ? std::optional(length) : std::nullopt;
 }
 
 void Document::RequireAnnouncedLength(uint64_t line, uint64_t announced, uint64_t found) const {
   if (announced == found) return;
-  file_.Refuse(line, "two spaces mark " + std::to_string(announced) + " as FLINT's length, but " +
-                         std::to_string(found) +
-                         " numbers follow; correct it, or use one space if it is a value");
+  file_.Unexpected({line}, Counted(announced, "number") + " after FLINT's length, which two spaces mark",
+                   std::to_string(found));
 }
 
 void Document::Reserve(uint64_t line, size_t numbers) {
@@ -145,41 +137,24 @@ bool HasPolynomial(const Row& row) {
 
 bool MayBeHeader(const Row& row) { return row.depth == 0 && row.size() == 1 && IsVariable(row.text); }
 
-bool MayBeDecimalComma(const Row& row) {
-  return row.depth == 0 && row.size() == 2 && row.fields[0].separator == 0 &&
-         HasTightComma(row, row.fields[1]) &&
-         row.Text(row.fields[0]).find_first_not_of("+-0123456789") == std::string_view::npos &&
-         row.Text(row.fields[1]).find_first_of("./") == std::string_view::npos;
-}
-
-void RefuseDecimalComma(const InputFile& file, const Row& row) {
-  const std::string first(row.Text(row.fields[0]));
-  file.Refuse(
-      row.line,
-      Quoted(first + "," + std::string(row.Text(row.fields[1]))) + " may be " +
-          (MayHaveIndex({&row, 1}) ? "an index and a value" : "two columns") +
-          ", or one number with a decimal comma or a thousands separator; "
-          "give one column with no index and a point for decimals, or put a whole list of two in brackets");
+void RequireNoDecimalComma(const InputFile& file, const Row& row) {
+  if (row.depth != 0 || row.size() != 2 || row.fields[0].separator != 0 || !HasTightComma(row, row.fields[1]))
+    return;
+  const std::string whole(row.Text(row.fields[0]));
+  const std::string rest(row.Text(row.fields[1]));
+  if (whole.find_first_not_of("+-0123456789") != std::string::npos ||
+      rest.find_first_of("./") != std::string::npos)
+    return;
+  file.Refuse(row.place(),
+              Quoted(whole + "," + rest) +
+                  " may be two numbers or one; put a list of two in brackets, and write one number "
+                  "with no comma");
 }
 
 void RefuseTable(const InputFile& file, const Row& row) {
-  if (row.size() == 2 && MayHaveIndex({&row, 1})) {
-    file.Refuse(row.line, std::string("this is a table, whose first column may be an index") +
-                              (MayBeDecimalComma(row) ? ", or a column with decimal commas" : "") +
-                              "; give one column with no index and no header, and a point for decimals");
-  }
-  if (MayBeDecimalComma(row)) RefuseDecimalComma(file, row);
-  if (MayHaveIndex({&row, 1})) {
-    file.Refuse(row.line,
-                "this is a table, whose first row or column may be a header or an index, where one list is "
-                "due; give one row or one column, with no index and no header");
-  }
-  if (row.size() == 0) file.Refuse(row.line, "an empty list stands among others, where one list is due");
-  const std::string start = row.text.empty() ? "" : " from " + Quoted(row.Text(row.fields[0])) + " on";
-  file.Refuse(row.line,
-              "this is a table, with " + std::to_string(row.size()) + " cells in a row" + start +
-                  ", where one list is due; give one row or one column, with no index or header, or "
-                  "put one pair of brackets around a list that runs over several lines");
+  file.Unexpected(row.size() > 1 ? row.fields[1].place : row.place(), "one row or one column of numbers",
+                  "several rows, of which this has " +
+                      (HasPolynomial(row) ? "a polynomial" : Counted(row.size(), "cell")));
 }
 
 }  // namespace offcenter::cli

@@ -16,14 +16,23 @@
 
 namespace offcenter::cli {
 
+// It settles what becomes of a first row 0, 0 1 or 0 1 2 …, with single spaces, which may be a header.
+enum class Table {
+  kSamples,  // all are data, since the command itself writes such rows
+  kVectors,  // the first two are data, with a note
+  kMatrix,   // the first two are data, if the matrix is square
+};
+
 class Document {
  public:
-  Document(InputFile& file, Content content);
+  Document(InputFile& file, Content content, Table table = Table::kSamples);
 
   // Refuses a file without numbers when it reaches the end.
   bool Next(Row& row);
   bool Ready() const { return source_->Ready(); }
   std::vector<Row> ReadAll();
+  // Moves `row` to the end of `rows`, and counts it against the limits.
+  void Keep(Row& row, std::vector<Row>& rows);
   bool SawColumnMark() const { return source_->SawColumnMark(); }
 
   bool is_array() const { return array_ != nullptr; }
@@ -38,11 +47,10 @@ class Document {
     return any_row_ = true;
   }
 
-  // Refuses mixed separators and other signs of decimal commas or grouped digits. The parts of a long row
-  // must come in order.
+  // Refuses what a decimal comma or grouped digits would leave. The parts of a long row must come in order.
   void RequirePlainList(const Row& row);
   // The length that the row announces, if it is spaced as FLINT prints: "3  1 0 -2".
-  std::optional<uint64_t> AnnouncedLength(const Row& row) const;
+  std::optional<uint64_t> AnnouncedLength(const Row& row);
   void RequireAnnouncedLength(uint64_t line, uint64_t announced, uint64_t found) const;
 
   void Convert(const Row& row, const Field& field, Integer& out);
@@ -60,7 +68,7 @@ class Document {
   // Counts numbers that are about to be held against the limit.
   void Reserve(uint64_t line, size_t numbers);
   // Starts the counting anew: what was read before is no longer held.
-  void Release() { held_numbers_ = held_bytes_ = 0; }
+  void Release() { held_numbers_ = held_bytes_ = kept_fields_ = kept_text_ = 0; }
 
   size_t held_bytes() const { return held_bytes_; }
 
@@ -70,24 +78,30 @@ class Document {
   InputFile& file() const { return file_; }
 
  private:
-  Rational Parse(std::string_view text, uint64_t line);
-  void Convert(std::string_view text, const Number& number, uint64_t line, Integer& out);
-  void Convert(std::string_view text, const Number& number, uint64_t line, Rational& out);
+  void CheckHeader(const Row& row);
+  Rational Parse(std::string_view text, Place place);
+  void Convert(std::string_view text, const Number& number, Place place, Integer& out);
+  void Convert(std::string_view text, const Number& number, Place place, Rational& out);
   template <typename T>
-  void Expand(std::string_view text, uint64_t line, std::vector<T>& out);
+  void Expand(std::string_view text, Place place, std::vector<T>& out);
 
   InputFile& file_;
+  const Table table_;
   std::unique_ptr<RowSource> source_;
   NpyRows* array_ = nullptr;  // the source, if it is one
   std::optional<size_t> ring_degree_;
   std::string first_note_;
   bool any_row_ = false;
-  char separator_ = 0;  // of the row in hand
+  std::optional<Row> column_numbers_;  // the first row, if it may be a header, until the second is seen
+  std::optional<bool> has_lengths_;    // whether the rows so far are in FLINT's form
+  char separator_ = 0;                 // of the row in hand
   std::string variable_;
   bool any_plain_integer_ = false;
-  uint64_t thousand_line_ = 0;  // of an integer written like 12.000
+  Place thousand_;  // of an integer written like 12.000
   size_t held_numbers_ = 0;
   size_t held_bytes_ = 0;
+  size_t kept_fields_ = 0;
+  size_t kept_text_ = 0;
 };
 
 bool HasPolynomial(const Row& row);
@@ -95,10 +109,9 @@ bool HasPolynomial(const Row& row);
 bool MayBeHeader(const Row& row);
 inline constexpr const char* kLoneVariableNote =
     "read this lone variable as a polynomial, and not as a header";
-// Whether the row is like 0,5: two numbers, or one with a decimal comma.
-bool MayBeDecimalComma(const Row& row);
-// Refuses a row of several numbers that stands among others where one list is due.
+// Refuses a row like 0,5: two numbers, or one with a decimal comma.
+void RequireNoDecimalComma(const InputFile& file, const Row& row);
+// Refuses a row that stands among others where one list is due.
 [[noreturn]] void RefuseTable(const InputFile& file, const Row& row);
-[[noreturn]] void RefuseDecimalComma(const InputFile& file, const Row& row);
 
 }  // namespace offcenter::cli

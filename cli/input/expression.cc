@@ -68,8 +68,8 @@ std::string_view TakeCoefficient(std::string_view& text) {
 }
 
 [[noreturn]] void Refuse(std::string_view at) {
-  throw ParseError("cannot read the polynomial at " + (at.empty() ? "its end" : Quoted(at)) +
-                   "; write it like 4*x^7 - 25*x^6 + 12");
+  throw ParseError("expected a polynomial like 4*x^7 - 25*x^6 + 12, found " +
+                   (at.empty() ? "its end" : Quoted(at)));
 }
 
 // As NumPy prints a power.

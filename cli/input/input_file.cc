@@ -24,6 +24,10 @@ std::string Quoted(std::string_view text) {
   return "'" + shown + (text.size() > kShown ? "...'" : "'");
 }
 
+std::string Counted(uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 InputFile::InputFile(const std::string& path) : name_(path == "-" ? "standard input" : path) {
   descriptor_ = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY);
   if (descriptor_ < 0) throw InvalidArgument("cannot read " + name_ + ": " + std::strerror(errno));
@@ -92,15 +96,16 @@ std::optional<double> InputFile::FractionRead() const {
   return std::min(1.0, static_cast<double>(bytes_read_) / static_cast<double>(size_));
 }
 
-std::string InputFile::Locate(uint64_t line, const std::string& text) const {
-  return name_ + (line == 0 ? "" : ':' + std::to_string(line)) + ": " + text;
+std::string InputFile::Locate(Place place, const std::string& text) const {
+  const auto part = [](uint64_t number) { return number == 0 ? "" : ':' + std::to_string(number); };
+  return name_ + part(place.line) + part(place.column) + ": " + text;
 }
 
-void InputFile::Refuse(uint64_t line, const std::string& cause) const {
-  throw ParseError(Locate(line, cause));
+void InputFile::Refuse(Place place, const std::string& cause) const {
+  throw ParseError(Locate(place, cause));
 }
 
-void InputFile::Note(uint64_t line, const std::string& text) { notes_.push_back(Locate(line, text)); }
+void InputFile::Note(uint64_t line, const std::string& text) { notes_.push_back(Locate({line}, text)); }
 
 std::vector<std::string> InputFile::TakeNotes() { return std::exchange(notes_, {}); }
 

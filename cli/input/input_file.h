@@ -13,6 +13,14 @@ namespace offcenter::cli {
 
 // The start of `text` in quotes, safe to print on one line.
 std::string Quoted(std::string_view text);
+// Such as "1 row" and "2 rows".
+std::string Counted(uint64_t count, const std::string& noun);
+
+// Both count from 1. A 0 stands for the whole file, or the whole line.
+struct Place {
+  uint64_t line = 0;
+  uint64_t column = 0;
+};
 
 class InputFile {
  public:
@@ -38,7 +46,13 @@ class InputFile {
   std::optional<double> FractionRead() const;
 
   // Throws ParseError as "FILE:LINE: cause". Line 0 stands for the whole file.
-  [[noreturn]] void Refuse(uint64_t line, const std::string& cause) const;
+  [[noreturn]] void Refuse(uint64_t line, const std::string& cause) const { Refuse(Place{line}, cause); }
+  // The same as "FILE:LINE:COLUMN: cause".
+  [[noreturn]] void Refuse(Place place, const std::string& cause) const;
+  // The refusal that guesses at no cause.
+  [[noreturn]] void Unexpected(Place place, const std::string& expected, const std::string& found) const {
+    Refuse(place, "expected " + expected + ", found " + found);
+  }
   // Records a reading that the user should know was made.
   void Note(uint64_t line, const std::string& text);
   const std::vector<std::string>& notes() const { return notes_; }
@@ -48,7 +62,7 @@ class InputFile {
   std::vector<std::string> TakeNotes();
 
  private:
-  std::string Locate(uint64_t line, const std::string& text) const;
+  std::string Locate(Place place, const std::string& text) const;
   size_t ReadDescriptor(std::span<char> out);
 
   std::string name_;

@@ -7,8 +7,7 @@
 
 namespace offcenter::cli {
 
-// Text comes as UTF-8, and anything else as it is. It stops just past `limit` bytes, for the parser to
-// refuse.
-std::string ReadKeyFile(InputFile& file, size_t limit);
+// It stops just past `limit` bytes, for the parser to refuse.
+inline std::string ReadKeyFile(InputFile& file, size_t limit) { return std::string(file.Peek(limit + 1)); }
 
 }  // namespace offcenter::cli

@@ -1,54 +1,54 @@
 #include "offcenter/cli/input/labels.h"
 
+#include <algorithm>
+
 namespace offcenter::cli {
 namespace {
 
-bool Holds(const Row& row, size_t column, uint64_t value) {
-  if (row.depth != 0 || column >= row.size()) return false;
-  const Number& number = row.fields[column].number;
-  return number.form == Number::Form::kInteger && !number.negative && number.digits == value;
+bool IsCount(const Field& field) {
+  return field.number.form == Number::Form::kInteger && !field.number.negative;
 }
-
-const char* const kColumnNumbers = "the first row may be a header of column numbers";
 
 }  // namespace
 
-bool MayBeColumnNumbers(const Row& row) {
-  for (size_t i = 0; i < row.size(); ++i) {
-    if (!Holds(row, i, i)) return false;
-  }
-  return row.size() > 1;
+bool Holds(const Row& row, size_t column, uint64_t value) {
+  return row.depth == 0 && column < row.size() && IsCount(row.fields[column]) &&
+         row.fields[column].number.digits == value;
 }
 
-bool MayHaveIndex(std::span<const Row> rows) {
-  const uint64_t first = Holds(rows[0], 0, 1) ? 1 : 0;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i].size() < 2 || !Holds(rows[i], 0, first + i)) return false;
+bool MayBeColumnNumbers(const Row& row) {
+  size_t column = 0;
+  while (Holds(row, column, column)) ++column;
+  return column > 0 && column == row.size();
+}
+
+bool SpacedLikeFlint(const Row& row, size_t wide) {
+  if (row.size() <= wide || !IsCount(row.fields[0])) return false;
+  for (size_t i = 1; i < row.size(); ++i) {
+    if (row.fields[i].separator != ' ' || row.fields[i].spaces != (i == wide ? 2 : 1)) return false;
   }
   return true;
 }
 
-std::string DoubtAboutList(std::span<const Row> rows) {
-  const Row& first = rows[0];
-  const size_t size = rows.size() == 1 ? first.size() : rows.size();
-  if (size < 2) return "";
-  if (rows.size() > 1 && Holds(first, 0, 0))
-    return "the 0 on top may be the header that pandas puts over a column";
-  if (MayBeColumnNumbers(first)) return kColumnNumbers;
-  if (Holds(first, 0, 0) && (first.fields[1].separator != ' ' || first.fields[1].spaces > 1))
-    return "the first number may be an index";
-  return size > 3 && Holds(first, 0, size - 1) ? "the first number may be the list's length" : "";
+bool IsAligned(const Row& row) {
+  const uint32_t width = row.fields[0].spaces + row.fields[0].size + 1;
+  return std::all_of(row.fields.begin() + 1, row.fields.end(),
+                     [&](const Field& field) { return field.spaces + field.size == width; });
 }
 
-std::string DoubtAboutTable(std::span<const Row> rows) {
-  const Row& first = rows[0];
-  if (rows.size() == 1) return Holds(first, 0, 0) && first.size() > 2 ? DoubtAboutList(rows) : "";
-  const size_t columns = rows[1].size();
-  if (MayBeColumnNumbers(first) || (first.size() == 1 && Holds(first, 0, 0))) return kColumnNumbers;
-  if (MayHaveIndex(rows)) return "the first column may be an index";
-  const bool sizes = first.size() <= 2 && Holds(first, 0, rows.size() - 1) &&
-                     (first.size() == 1 || Holds(first, 1, columns));
-  return sizes ? "the first row may give the size of the matrix" : "";
+bool MayBeFlintPolynomial(const Row& row) {
+  const size_t first = SpacedLikeFlint(row, 2) ? 2 : 1;
+  // [1  5] is how PARI and SymPy print a row of two numbers.
+  if (!SpacedLikeFlint(row, first) || IsAligned(row) || (row.size() == 2 && row.depth < 2)) return false;
+  const uint64_t length = row.fields[0].number.digits;
+  return row.partial ? length > row.size() - first : length == row.size() - first;
+}
+
+void RefuseFlintPolynomial(const InputFile& file, const Row& row) {
+  file.Refuse(row.place(),
+              "two spaces mark the first number as the length of a polynomial in FLINT's form, which is read "
+              "only on a line of its own, with no modulus and in no matrix; give a polynomial as a list like "
+              "[5, 1] or as x + 5, and part plain numbers by commas");
 }
 
 }  // namespace offcenter::cli

@@ -1,10 +1,8 @@
-// Numbers that may label the data and not belong to it: an index, a header of column numbers, a length. A
-// refusal names them, since advice that made the rest fit would turn them into data. Only text without
-// brackets can hold them.
+// Numbers that may be about a list and not part of it: a header of column numbers, an index, a length.
 #pragma once
 
-#include <span>
-#include <string>
+#include <cstddef>
+#include <cstdint>
 
 #include "offcenter/cli/input/row.h"
 
@@ -13,15 +11,18 @@ namespace offcenter::cli {
 inline constexpr const char* kSaveBare =
     "save without header and index (in pandas: header=False, index=False)";
 
-// Whether the row is 0, 1, 2, …, as pandas heads unnamed columns.
+// Whether the row has no brackets, and this plain integer in that column.
+bool Holds(const Row& row, size_t column, uint64_t value);
+// Whether the row is 0, 1, 2, … or just 0, as pandas heads unnamed columns.
 bool MayBeColumnNumbers(const Row& row);
-// Whether the rows start with 0, 1, 2, … or with 1, 2, 3, ….
-bool MayHaveIndex(std::span<const Row> rows);
 
-// What the start of a row or a column may be instead of a value, such as "the first number may be an index".
-// Empty if there is no doubt.
-std::string DoubtAboutList(std::span<const Row> rows);
-// The same for the first row or column of a table.
-std::string DoubtAboutTable(std::span<const Row> rows);
+// Whether the row starts with a count, and has two spaces in front of field `wide` and one in front of
+// others.
+bool SpacedLikeFlint(const Row& row, size_t wide);
+// Whether all fields take the same width, as printf("%3d") leaves them.
+bool IsAligned(const Row& row);
+// Whether the row is like FLINT's "3  1 0 -2", or its "3 17  1 0 15" with a modulus.
+bool MayBeFlintPolynomial(const Row& row);
+[[noreturn]] void RefuseFlintPolynomial(const InputFile& file, const Row& row);
 
 }  // namespace offcenter::cli

@@ -13,7 +13,7 @@ namespace {
 // Cuts `count` fields out as a row of their own.
 Row Slice(const Row& row, size_t first, size_t count) {
   Row part;
-  part.line = row.fields[first].line;
+  part.line = row.fields[first].place.line;
   part.depth = 1;
   for (size_t i = first; i < first + count; ++i) {
     Field& field = part.fields.emplace_back(row.fields[i]);
@@ -32,21 +32,15 @@ std::vector<Row> SplitFlints(const InputFile& file, const Row& row) {
                ? number.digits
                : 0;
   };
-  const auto spaced = [&](size_t i) {
-    return row.fields[i].separator == ' ' && row.fields[i].spaces == (i == 2 ? 2 : 1);
-  };
   if (row.depth != 0 || row.size() < 3 || count(0) == 0 || count(1) == 0 || row.fields[2].spaces != 2)
     return {};
   const bool complete = row.size() == 2 + count(0) * count(1);
-  if (!complete || count(0) != count(1)) {
-    for (size_t i = 1; i < row.size(); ++i) {
-      if (!spaced(i)) return {};
-    }
-  }
+  if ((!complete || count(0) != count(1)) && !SpacedLikeFlint(row, 2)) return {};
   if (!complete) {
-    file.Refuse(row.line, "two spaces mark this as FLINT's matrix, but its size does not fit the " +
-                              std::to_string(row.size() - 2) +
-                              " numbers that follow; the file may be cut short");
+    file.Unexpected(
+        row.fields[2].place,
+        Counted(count(0) * count(1), "number") + " after FLINT's size of a matrix, which two spaces mark",
+        std::to_string(row.size() - 2));
   }
   std::vector<Row> rows;
   rows.reserve(count(0));
@@ -70,9 +64,8 @@ std::vector<Row> SplitAtSemicolons(Document& document, const Row& row) {
                 "own, as in [[3, -2]]");
   }
   if (rows.size() == 1 || only_semicolons) {
-    if (MayBeDecimalComma(row)) RefuseDecimalComma(file, row);
-    if (document.AnnouncedLength(row))
-      file.Refuse(row.line, "this is FLINT's form of a polynomial, not of a matrix; give it with --g");
+    RequireNoDecimalComma(file, row);
+    if (document.AnnouncedLength(row)) RefuseFlintPolynomial(file, row);
     return {row};
   }
   // Without brackets, 1,5;2,5;3,5 is rather three numbers with decimal commas.
@@ -115,21 +108,23 @@ std::vector<std::vector<Entry<T>>> ToEntries(Document& document, const std::vect
     document.RequirePlainList(row);
     for (const Field& field : row.fields) {
       document.ToPolynomial(row, field,
-                            matrix.back().emplace_back(Entry<T>{{}, field.line, true}).coefficients);
+                            matrix.back().emplace_back(Entry<T>{{}, field.place.line, true}).coefficients);
     }
   }
   return matrix;
 }
 
-template <typename T>
-void RequireEqualRows(const InputFile& file, const std::vector<std::vector<Entry<T>>>& entries,
-                      const std::string& doubt) {
-  for (const std::vector<Entry<T>>& row : entries) {
-    if (row.size() == entries[0].size()) continue;
-    file.Refuse(row[0].line, "this row has " + std::to_string(row.size()) + " entries and the first has " +
-                                 std::to_string(entries[0].size()) + (doubt.empty() ? "" : ", and " + doubt) +
-                                 "; give rows of one length, with no header, no index and no decimal commas");
-  }
+// What the first row or column may be instead of entries. Empty if there is no doubt.
+std::string Doubt(const std::vector<Row>& rows) {
+  const Row& first = rows[0];
+  uint64_t next = Holds(first, 0, 1) && rows.size() > 1 ? 1 : 0;
+  const auto counts_on = [&](const Row& row) { return Holds(row, 0, next++); };
+  if (rows.size() > 1 && MayBeColumnNumbers(first)) return "the first row may be a header";
+  if (first.size() > (rows.size() > 1 ? 1 : 2) && std::ranges::all_of(rows, counts_on))
+    return "the first column may be an index";
+  const bool sizes = rows.size() > 1 && Holds(first, 0, rows.size() - 1) &&
+                     (first.size() == 1 || (first.size() == 2 && Holds(first, 1, 2)));
+  return sizes ? "the first row may give the size of the matrix" : "";
 }
 
 // Nearly any table is some rectangular matrix, so one that may well be something else is refused.
@@ -157,13 +152,9 @@ void RequirePlainRectangle(const InputFile& file, const std::vector<Row>& rows, 
   }
 }
 
-std::string Counted(size_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
 template <typename T>
 std::vector<std::vector<std::vector<T>>> Read(InputFile& file, std::optional<size_t> n) {
-  Document document(file, Content::kPolynomials);
+  Document document(file, Content::kPolynomials, Table::kMatrix);
   std::vector<Row> rows = document.ReadAll();
   if (rows[0].depth > 3) file.Refuse(rows[0].line, "a matrix has at most three levels of brackets");
   DropSpacers(rows);
@@ -171,10 +162,21 @@ std::vector<std::vector<std::vector<T>>> Read(InputFile& file, std::optional<siz
     std::vector<Row> split = SplitFlints(file, rows[0]);
     rows = split.empty() ? SplitAtSemicolons(document, rows[0]) : std::move(split);
   }
+  // Aligned columns give some rows the look of FLINT's polynomials, but hardly all.
+  const auto flints = std::ranges::find_if(rows, MayBeFlintPolynomial);
+  if (flints != rows.end() && std::ranges::all_of(rows, [](const Row& row) {
+        return row.size() == 1 || MayBeFlintPolynomial(row) || (row.size() == 2 && SpacedLikeFlint(row, 1));
+      })) {
+    RefuseFlintPolynomial(file, *flints);
+  }
   std::vector<std::vector<Entry<T>>> entries = ToEntries<T>(document, rows);
-  const std::string doubt = DoubtAboutTable(rows);
-  RequireEqualRows(file, entries, doubt);
   const size_t columns = entries[0].size();
+  for (const std::vector<Entry<T>>& row : entries) {
+    if (row.size() != columns)
+      file.Unexpected({row[0].line}, "a row of length " + std::to_string(columns) + " like the first",
+                      "length " + std::to_string(row.size()));
+  }
+  const std::string doubt = Doubt(rows);
   if (entries.size() != columns) {
     RequirePlainRectangle(file, rows, n, doubt);
     file.Note(0, "read a matrix of " + Counted(entries.size(), "row") + " and " + Counted(columns, "column"));

@@ -126,24 +126,21 @@ bool MisordersQueries(std::string_view header) {
   return order.size() == 3 && has("ws") && has("c") && has("p") && order != "wcp";
 }
 
-// Whether the header names every column but the first, which the row fills: the layout of pandas and R.
+// Whether the header starts with an empty cell, and the row has several: the layout of pandas and R.
 bool LeavesIndexUnnamed(std::string_view header, std::string_view row) {
   if (header.starts_with("\"\"")) header.remove_prefix(2);
-  if (header.empty() || std::string_view(",;\t").find(header.front()) == std::string_view::npos) return false;
-  const char separator = header.front();
-  const size_t first = row.find(separator);
-  return first != std::string_view::npos && !Split(row.substr(0, first), kWordEnds).empty() &&
-         first + 1 < row.size() &&
-         (header.size() + 2 >= kLookAhead || row.size() == kLookAhead ||
-          std::ranges::count(header, separator) == std::ranges::count(row, separator));
+  return header.find_first_of(",;\t") == 0 && Split(row, header.substr(0, 1)).size() > 1;
 }
 
-// A title such as "N = 512, q = 12289".
+// A title such as "N = 512", or several settings such as "mu = 12.5, sigma = 3".
 bool StatesParameter(std::string_view line) {
   const size_t sign = line.find_first_of("=:");
+  if (sign == std::string_view::npos || line.find_first_of("[({") != std::string_view::npos) return false;
   const std::vector<std::string_view> name = Split(line.substr(0, sign), kWordEnds);
-  return sign != std::string_view::npos && name.size() == 1 && IsAmong(Lower(name[0]), kParameterNames) &&
-         line.find_first_of("[({") == std::string_view::npos;
+  if (name.size() != 1 || !StartsWithLetter(name[0])) return false;
+  const size_t signs = Split(line, "=:").size() - 1;
+  return IsAmong(Lower(name[0]), kParameterNames) ||
+         (signs > 1 && Split(line, std::string(kWordEnds) + "=:").size() == 2 * signs);
 }
 
 // The length of a leading `name =`, `name :=`, `name <-` or `name:` that data follows, or 0.
@@ -176,11 +173,10 @@ bool IsComment(std::string_view line) {
   return line.starts_with('#') || line.starts_with('%') || line.starts_with("//") || line.starts_with("```");
 }
 
-void SkipComment(const InputFile& file, TextStream& text, uint64_t line) {
+void SkipComment(const InputFile& file, TextStream& text) {
   const std::string_view comment = text.PeekLine(8);
   for (const std::string_view error : kCellErrors) {
-    if (comment.starts_with(error))
-      file.Refuse(line, Quoted(error) + " marks a missing value; put a number there");
+    if (comment.starts_with(error)) file.Unexpected(text.place(), "a number", Quoted(error));
   }
   text.SkipLine();
 }
@@ -190,13 +186,12 @@ Preamble SkipPreamble(InputFile& file, TextStream& text, Content content) {
   std::string last_header;
   for (size_t headers = 0; text.Peek() != TextStream::kEnd;) {
     const std::string_view line = text.PeekLine(kLookAhead);
+    const uint64_t number = text.place().line;
     if (NumberedLabelSize(line, content) > 0) break;
     const std::string_view start = line.substr(std::min(line.find_first_not_of(" \t,;"), line.size()));
     const std::string_view bare = line.substr(0, line.find(" #"));
-    if (const std::string_view cause = UnreadablePrintout(text.Available().substr(0, 2 * kLookAhead));
-        !cause.empty() && !IsComment(start)) {
-      file.Refuse(preamble.next_line, std::string(cause));
-    }
+    if (HasRaisedPowers(text.Available().substr(0, 2 * kLookAhead)))
+      file.Refuse(number, "the powers stand on a line above their polynomial; print it like 2*x^3 + 5");
     const size_t label = StatesParameter(bare) ? 0 : LabelSize(bare, content);
     if (label > 0) {
       text.Skip(label);
@@ -205,38 +200,33 @@ Preamble SkipPreamble(InputFile& file, TextStream& text, Content content) {
     }
     if (IsComment(start)) {
       text.Skip(line.size() - start.size());
-      SkipComment(file, text, preamble.next_line);
+      SkipComment(file, text);
     } else if (line.size() < kLookAhead && Split(line, kWordEnds).empty()) {
-      if (line == "\"\"") preamble.empty_quotes_line = preamble.next_line;
+      if (line == "\"\"") preamble.empty_quotes_line = number;
       text.Skip(line.size());
     } else if ((StatesParameter(bare) || IsHeader(bare, content, headers == 0)) &&
                ++headers <= kMaxHeaderLines) {
       // The last name of a line that was cut is not whole.
       if (CountsOutOfOrder(line.size() < kLookAhead ? bare : bare.substr(0, bare.find_last_of(kWordEnds)))) {
-        file.Refuse(preamble.next_line,
-                    "the header's columns are not in rising order; put the constant term first");
+        file.Refuse(number, "the header's columns are not in rising order; put the constant term first");
       }
       if (content == Content::kScalars && MisordersQueries(bare))
-        file.Refuse(preamble.next_line, "the header's columns must be sigma, c and p, in that order");
-      file.Note(preamble.next_line, "skipped " + Quoted(line) + " as a header");
+        file.Refuse(number, "the header's columns must be sigma, c and p, in that order");
+      file.Note(number, "skipped " + Quoted(line) + " as a header");
       preamble.empty_quotes_line = 0;
       last_header = line;
       text.SkipLine();
     } else {
       if (LeavesIndexUnnamed(last_header, line)) {
-        file.Refuse(
-            preamble.next_line,
-            std::string("the first column has no name in the header, so it is an index; ") + kSaveBare);
+        file.Refuse(number, std::string("the first column has no name in the header, so it is an index; ") +
+                                kSaveBare);
       }
       // A lone variable may yet turn out to be a header.
       const std::vector<std::string_view> words = Split(bare, kWordEnds);
       if (words.size() == 1 && IsVariable(words[0])) preamble.empty_quotes_line = 0;
       break;
     }
-    if (text.Peek() == '\n') {
-      text.Skip(1);
-      ++preamble.next_line;
-    }
+    if (text.Peek() == '\n') text.Step();
   }
   return preamble;
 }

@@ -12,7 +12,6 @@
 namespace offcenter::cli {
 
 struct Preamble {
-  uint64_t next_line = 1;
   bool labelled = false;           // the data follows something like "g ="
   uint64_t empty_quotes_line = 0;  // of a "" between the last header and the data
 };
@@ -22,7 +21,7 @@ Preamble SkipPreamble(InputFile& file, TextStream& text, Content content);
 
 bool IsComment(std::string_view line);
 // Refuses a spreadsheet's error values, which look like comments.
-void SkipComment(const InputFile& file, TextStream& text, uint64_t line);
+void SkipComment(const InputFile& file, TextStream& text);
 
 // The length of a label such as PARI's "%12 =" that data follows, or 0. Each line may have one.
 size_t NumberedLabelSize(std::string_view line, Content content);

@@ -11,7 +11,8 @@ namespace {
 constexpr std::string_view kDigits = "0123456789";
 constexpr size_t kNone = std::string_view::npos;
 
-// Whether the first line holds only the powers of the second, each just right of its variable.
+}  // namespace
+
 bool HasRaisedPowers(std::string_view text) {
   const size_t end = text.find('\n');
   const std::string_view powers = text.substr(0, end);
@@ -22,8 +23,6 @@ bool HasRaisedPowers(std::string_view text) {
   return column <= line.size() && IsVariable(line.substr(column - 1, 1)) &&
          (column == line.size() || line[column] == ' ');
 }
-
-}  // namespace
 
 size_t ResultLabelSize(std::string_view line) {
   const bool pari = line.starts_with('%');
@@ -55,19 +54,6 @@ void DropSpacers(std::vector<Row>& rows) {
       return;
   }
   if (rows.size() % 2 == 1) std::erase_if(rows, [](const Row& row) { return row.size() == 0; });
-}
-
-std::string_view UnreadablePrintout(std::string_view text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  if (line.find("] modulus:") != kNone && (line.find("COEF") != kNone || line.find("EVAL") != kNone))
-    return kOpenFheCause;
-  if (!line.empty() && IsDigit(line.front()) && line.find(" matrix over ") != kNone) {
-    return "this is Sage's summary of a matrix, without its entries; save print(M.str())";
-  }
-  if (HasRaisedPowers(text)) {
-    return "the powers stand on a line above their polynomial; print it on one line, like 2*x^3 + 5";
-  }
-  return {};
 }
 
 }  // namespace offcenter::cli

@@ -1,4 +1,4 @@
-// What algebra systems print beside their data, and the printouts that cannot be read and are named.
+// What algebra systems print beside their data.
 #pragma once
 
 #include <cstddef>
@@ -21,13 +21,7 @@ bool IsRule(const Row& row);
 // SymPy draws an empty row between any two rows of a matrix.
 void DropSpacers(std::vector<Row>& rows);
 
-// Why the text that starts here cannot be read, if it is a known printout. Otherwise empty.
-std::string_view UnreadablePrintout(std::string_view text);
-
-// OpenFHE ends each polynomial with this word and its modulus.
-inline constexpr std::string_view kOpenFheWord = "modulus:";
-inline constexpr std::string_view kOpenFheCause =
-    "this is OpenFHE's printout, whose residues may stand for positive or negative integers; print the "
-    "coefficients (COEF, not EVAL) as the signed integers that you mean";
+// Whether the first line holds only the powers of the second, which would pass for a row of their own.
+bool HasRaisedPowers(std::string_view text);
 
 }  // namespace offcenter::cli

@@ -7,13 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "offcenter/cli/input/input_file.h"
 #include "offcenter/cli/input/number.h"
 
 namespace offcenter::cli {
 
 struct Field {
   Number number;
-  uint64_t line = 0;
+  Place place = {};
   uint32_t offset = 0;  // of its text in the row's
   uint32_t size = 0;
   uint32_t spaces = 0;  // in front of it; a tab or a line end counts as several
@@ -23,6 +24,7 @@ struct Field {
 struct Row {
   std::string_view Text(const Field& field) const { return {text.data() + field.offset, field.size}; }
   size_t size() const { return fields.size(); }
+  Place place() const { return fields.empty() ? Place{line} : fields[0].place; }
 
   std::vector<Field> fields;
   std::string text;

@@ -25,7 +25,7 @@ void CenterReader::CheckShape() {
   if (wide_first_row_) RefuseTable(file, *wide_first_row_);
   if (++rows_ > 1 && row_.size() > 1) RefuseTable(file, row_);
   if (row_.size() == 1) return;
-  if (MayBeDecimalComma(row_)) RefuseDecimalComma(file, row_);
+  RequireNoDecimalComma(file, row_);
   wide_first_row_ = row_;
   announced_ = document_.AnnouncedLength(row_);
   if (announced_) row_.fields.erase(row_.fields.begin());
@@ -44,7 +44,7 @@ void CenterReader::Append(const Field& field, Centers& out) {
   out.numbers_.push_back(number);
   out.doubles_.push_back(near->value);
   out.greatest_size_ = std::max(out.greatest_size_, std::abs(near->value));
-  out.lines_.push_back(field.line);
+  out.lines_.push_back(field.place.line);
   out.doubles_are_exact_ = out.doubles_are_exact_ && near->exact;
 }
 

@@ -41,7 +41,8 @@ class Centers {
 // One row or one column of numbers.
 class CenterReader {
  public:
-  explicit CenterReader(InputFile& file) : document_(file, Content::kScalars) {}
+  explicit CenterReader(InputFile& file, Table table = Table::kSamples)
+      : document_(file, Content::kScalars, table) {}
 
   // Reads about `wanted` centers, or fewer if they are long or the writer pauses. False at the end.
   bool Next(size_t wanted, Centers& out);

@@ -17,9 +17,6 @@ namespace {
 constexpr size_t kLookAhead = 4096;
 constexpr size_t kPartBytes = size_t{1} << 18;
 constexpr uint32_t kWideSpace = 8;
-constexpr std::string_view kMixedLevels =
-    "numbers and lists are mixed; put every number inside the same number of brackets, and multiply out "
-    "any products";
 
 constexpr std::array<bool, 256> kInWord = [] {
   std::array<bool, 256> table{};
@@ -36,6 +33,10 @@ bool Joins(std::string_view left, std::string_view right) {
          (IsOperator(right.front()) && (right.size() == 1 || (right.front() != '+' && right.front() != '-')));
 }
 
+std::string Level(size_t depth) {
+  return depth == 0 ? "outside brackets" : "inside " + Counted(depth, "bracket");
+}
+
 }  // namespace
 
 TextRows::TextRows(InputFile& file, Content content)
@@ -44,8 +45,8 @@ TextRows::TextRows(InputFile& file, Content content)
       content_(content),
       max_text_(content == Content::kScalars ? 2 * kPartBytes : kMaxTextBytes) {
   const Preamble preamble = SkipPreamble(file, text_, content);
-  first_line_ = line_ = preamble.next_line;
-  label_line_ = preamble.labelled ? line_ : 0;
+  first_line_ = text_.place().line;
+  label_line_ = preamble.labelled ? first_line_ : 0;
   empty_quotes_line_ = preamble.empty_quotes_line;
 }
 
@@ -55,11 +56,11 @@ bool TextRows::Next(Row& row) {
   row.partial = false;
   for (;;) {
     const int c = text_.Peek();
+    token_ = text_.place();
     if (c == TextStream::kEnd) {
-      if (!open_.empty()) {
-        file_.Refuse(open_.back().line, std::string("a bracket here has no closing '") + open_.back().closer +
-                                            "'; the file may be cut short");
-      }
+      if (!open_.empty())
+        file_.Unexpected(open_.back().place, Quoted({&open_.back().closer, 1}) + " for this bracket",
+                         "the end of the file");
       return std::exchange(in_row_, false);
     }
     if (kInWord[c] || c == '"') {
@@ -74,10 +75,10 @@ bool TextRows::Next(Row& row) {
       continue;
     }
     if (c == '#') {
-      SkipComment(file_, text_, line_);
+      SkipComment(file_, text_);
       continue;
     }
-    text_.Skip(1);
+    text_.Step();
     switch (c) {
       case ' ':
         ++gap_.spaces;
@@ -103,7 +104,7 @@ bool TextRows::Next(Row& row) {
       case '[':
       case '(':
       case '{':
-        Open(row, static_cast<char>(c));
+        Open(static_cast<char>(c));
         break;
       case ']':
       case ')':
@@ -111,13 +112,13 @@ bool TextRows::Next(Row& row) {
         if (Close(row, static_cast<char>(c))) return true;
         break;
       default:
-        Refuse("byte " + std::to_string(c) + " is not text; give text or a .npy file");
+        Unexpected("a .npy file, or text in UTF-8 or with a byte-order mark",
+                   "the byte " + std::to_string(c));
     }
   }
 }
 
 bool TextRows::EndLine(Row& row) {
-  ++line_;
   bool wrapped = !open_.empty();
   if (!wrapped && content_ == Content::kPolynomials && !row.fields.empty() && gap_.separator == 0 &&
       row.fields.back().number.form == Number::Form::kOther) {
@@ -143,12 +144,10 @@ void TextRows::PassSeparator(char separator) {
   if (!open_.empty() && open_.back().wrapper) {
     PassBlankSpace();
     if (text_.Peek() == open_.back().closer) return;
-    if (open_.back().closer == '}') Refuse("this JSON object has several members; give the list alone");
     const std::string_view rest = text_.PeekLine(kLookAhead);
     const size_t end = rest.find(')');
-    if (!rest.starts_with("dtype=") || end == std::string_view::npos) {
-      Refuse("this call has several arguments; give the list alone");
-    }
+    if (open_.back().closer != ')' || !rest.starts_with("dtype=") || end == std::string_view::npos)
+      file_.Unexpected(text_.place(), "one list alone in a call or an object", Quoted(rest));
     text_.Skip(end);
     return;
   }
@@ -169,9 +168,8 @@ void TextRows::PassThinSpace(const Row& row) {
 
 void TextRows::PassBlankSpace() {
   for (int c = text_.Peek(); c == ' ' || c == '\t' || c == '\n'; c = text_.Peek()) {
-    line_ += static_cast<int>(c == '\n');
     gap_.spaces += c == ' ' ? 1 : kWideSpace;
-    text_.Skip(1);
+    text_.Step();
   }
 }
 
@@ -187,7 +185,7 @@ bool TextRows::PassRemark(int c) {
     }
   }
   if ((c != '/' && ((c != '%' && c != '`') || !gap_.at_start)) || !IsComment(text_.PeekLine(3))) return false;
-  SkipComment(file_, text_, line_);
+  SkipComment(file_, text_);
   return true;
 }
 
@@ -219,27 +217,23 @@ bool TextRows::PassBreakInWord(Row& row, size_t offset) {
   }
   if (next != '\n' || !word.ends_with('\\')) return false;
   row.text.pop_back();
-  text_.Skip(1);
-  ++line_;
+  text_.Step();
   if (word.size() == 1) return false;  // it stands between two words
   while (text_.Peek() == ' ') text_.Skip(1);
   if (const int c = text_.Peek(); c == TextStream::kEnd || !kInWord[c]) {
-    file_.Refuse(line_ - 1, "a backslash breaks a number that does not go on; the file may be cut short");
+    Unexpected("this number to go on after its backslash", "no more of it");
   }
   return true;
 }
 
 // From the opening parenthesis to its partner, with each line end as a space.
 void TextRows::AppendArguments(Row& row) {
-  const uint64_t line = line_;
   size_t depth = 0;
   do {
     const int c = text_.Peek();
-    if (c == TextStream::kEnd)
-      file_.Refuse(line, "a bracket here has no closing ')'; the file may be cut short");
-    text_.Skip(1);
+    if (c == TextStream::kEnd) Unexpected("')' for this call", "the end of the file");
+    text_.Step();
     depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
-    line_ += static_cast<int>(c == '\n');
     row.text += c == '\n' || c == '\t' ? ' ' : static_cast<char>(c);
     RequireRoom(row);
   } while (depth > 0);
@@ -253,9 +247,7 @@ void TextRows::ReadWord(Row& row) {
   const std::string_view word = std::string_view(row.text).substr(offset);
   if (word.empty()) return;
   const bool is_call = IsLetter(word.front()) && text_.Peek() == '(';
-  if (word == kOpenFheWord) Refuse(std::string(kOpenFheCause));
-  if (is_call && IsPolynomialCall(word)) {
-    if (content_ == Content::kScalars) Refuse(UnknownCall(word));
+  if (is_call && IsPolynomialCall(word) && content_ == Content::kPolynomials) {
     AppendArguments(row);
     AppendWordPart(row);
     AddField(row, offset);
@@ -275,6 +267,7 @@ void TextRows::ReadWord(Row& row) {
 void TextRows::ReadPlainRun(Row& row) {
   constexpr size_t kMaxDigits = 18;
   const std::string_view text = text_.Available();
+  const Place start = text_.place();
   size_t done = 0;
   while (done + kMaxDigits + 1 < text.size() && text[done] == ' ' && row.size() < kMaxNumbers &&
          row.text.size() + kMaxDigits <= max_text_) {
@@ -284,7 +277,7 @@ void TextRows::ReadPlainRun(Row& row) {
     for (; size < kMaxDigits && IsDigit(word[size]); ++size) digits = digits * 10 + (word[size] - '0');
     if (size == 0 || kInWord[static_cast<uint8_t>(word[size])]) break;
     row.fields.emplace_back() = {{.digits = digits, .form = Number::Form::kInteger},
-                                 line_,
+                                 {start.line, start.column + done + 1},
                                  static_cast<uint32_t>(row.text.size()),
                                  size,
                                  1,
@@ -308,7 +301,7 @@ void TextRows::ReadQuoted(Row& row, char quote) {
   if (row.text.size() > offset) {
     AddField(row, offset);
   } else {
-    if (gap_.at_start && gap_.separator == 0 && text_.Peek() == '\n') empty_quotes_line_ = line_;
+    if (gap_.at_start && gap_.separator == 0 && text_.Peek() == '\n') empty_quotes_line_ = token_.line;
     gap_.empty_cell = true;
     if (!open_.empty()) RequireNoEmptyCell();
   }
@@ -316,14 +309,12 @@ void TextRows::ReadQuoted(Row& row, char quote) {
 
 void TextRows::RequireNoEmptyCell() const {
   const bool between_tabs = open_.empty() && !gap_.at_start && gap_.tabs > (row_starts_with_tab_ ? 0 : 1);
-  if (gap_.empty_cell || between_tabs || empty_quotes_line_ != 0) {
-    if (empty_quotes_line_ == 0 && line_ == first_line_ && (!in_row_ || row_starts_with_tab_)) {
-      Refuse(std::string("the first cell is empty, as in a header over an index; ") + kSaveBare +
-             ", unless a number is missing");
-    }
-    file_.Refuse(empty_quotes_line_ != 0 ? empty_quotes_line_ : line_,
-                 "a cell is empty; put the missing number there");
-  }
+  if (empty_quotes_line_ != 0) file_.Unexpected({empty_quotes_line_, 1}, "a number", "an empty cell");
+  if (!gap_.empty_cell && !between_tabs) return;
+  const bool corner = token_.line == first_line_ && (!in_row_ || row_starts_with_tab_);
+  Unexpected("a number",
+             std::string("an empty cell in front of this one") +
+                 (corner ? std::string("; if this is a header over an index, ") + kSaveBare : ""));
 }
 
 void TextRows::AddField(Row& row, size_t offset) {
@@ -331,9 +322,9 @@ void TextRows::AddField(Row& row, size_t offset) {
   const std::string_view word = std::string_view(row.text).substr(offset);
   const Number number = ScanNumber(word);
   if (!in_row_) {
-    BeginRow(row);
+    BeginRow(row, word);
   } else if (gap_.separator == 0 && gap_.spaces == 0) {
-    Refuse("no separator stands in front of " + Quoted(word));
+    Unexpected("a separator", Quoted(word));
   }
   if (gap_.separator == 0 && !row.fields.empty() && Joins(row.Text(row.fields.back()), word)) {
     row.text.insert(offset, 1, ' ');
@@ -344,20 +335,24 @@ void TextRows::AddField(Row& row, size_t offset) {
     if (row.size() == kMaxNumbers)
       Refuse("a list may have at most " + std::to_string(kMaxNumbers) + " numbers");
     const char separator = gap_.separator != 0 ? gap_.separator : ' ';
-    row.fields.push_back({number, line_, static_cast<uint32_t>(offset), static_cast<uint32_t>(word.size()),
+    row.fields.push_back({number, token_, static_cast<uint32_t>(offset), static_cast<uint32_t>(word.size()),
                           gap_.spaces, gap_.at_start ? '\0' : separator});
   }
   gap_ = {.at_start = false};
 }
 
-void TextRows::BeginRow(Row& row) {
+void TextRows::BeginRow(Row& row, std::string_view first) {
   if (label_line_ != 0 && row_depth_ == 0) {
     file_.Refuse(label_line_, "this line may be a title or the start of the data; put # in front of a title");
   }
-  if (row_depth_.value_or(depth_) != depth_) Refuse(std::string(kMixedLevels));
+  if (row_depth_.value_or(depth_) != depth_) {
+    Unexpected(
+        "a number " + Level(*row_depth_) + ", like those from line " + std::to_string(first_line_) + " on",
+        Quoted(first) + " " + Level(depth_));
+  }
   row_depth_ = depth_;
   row.depth = depth_;
-  row.line = line_;
+  row.line = token_.line;
   row.group = group_;
   row_starts_with_tab_ = gap_.tabs > 0;
   in_row_ = true;
@@ -366,12 +361,12 @@ void TextRows::BeginRow(Row& row) {
 void TextRows::Push(char closer, bool wrapper) {
   if (open_.size() == kMaxNesting)
     Refuse("brackets may nest at most " + std::to_string(kMaxNesting) + " deep");
-  open_.push_back({closer, line_, wrapper});
+  open_.push_back({closer, token_, wrapper});
 }
 
-void TextRows::Open(const Row& row, char opener) {
+void TextRows::Open(char opener) {
   if (opener == '{' && OpenObject()) return;
-  if (in_row_) Refuse(Quoted(row.text) + " is followed by a bracket: " + std::string(kMixedLevels));
+  if (in_row_) Unexpected("a number or the end of the row", Quoted({&opener, 1}));
   RequireNoEmptyCell();
   for (Bracket& outer : open_) outer.holds_lists = true;
   Push(opener == '[' ? ']' : opener == '(' ? ')' : '}', false);
@@ -392,7 +387,7 @@ bool TextRows::OpenObject() {
 }
 
 void TextRows::OpenCall(std::string_view name) {
-  if (!IsWrapper(name)) Refuse(UnknownCall(name));
+  if (!IsWrapper(name)) Unexpected("a number or a list", Quoted(std::string(name) + "(...)"));
   text_.Skip(1);
   Push(')', true);
   const std::string_view ring = text_.PeekLine(3);
@@ -409,7 +404,7 @@ bool TextRows::Close(Row& row, char closer) {
   if (bracket.holds_lists) {
     ++group_;
   } else if (!in_row_) {
-    BeginRow(row);  // an empty list, which is NTL's zero
+    BeginRow(row, {&closer, 1});  // an empty list, which is NTL's zero
   } else if (closer == ')' && row.size() == 1 && row.fields[0].separator == 0 && gap_.separator == 0 &&
              !HasVariable(row.text)) {
     Refuse(Quoted("(" + row.text + ")") + " may be a list or a negative amount; use [ ] or a minus sign");

@@ -24,7 +24,7 @@ class TextRows : public RowSource {
  private:
   struct Bracket {
     char closer;
-    uint64_t line;
+    Place place;
     bool wrapper;  // array(…) or {"name": …}, which adds no depth
     bool holds_lists = false;
   };
@@ -41,7 +41,7 @@ class TextRows : public RowSource {
   // Those that return a bool return whether the row is complete.
   bool EndLine(Row& row);
   bool Close(Row& row, char closer);
-  void Open(const Row& row, char opener);
+  void Open(char opener);
   void Push(char closer, bool wrapper);
   bool OpenObject();
   void OpenCall(std::string_view name);
@@ -58,15 +58,18 @@ class TextRows : public RowSource {
   void ReadPlainRun(Row& row);
   void ReadQuoted(Row& row, char quote);
   void AddField(Row& row, size_t offset);
-  void BeginRow(Row& row);
+  void BeginRow(Row& row, std::string_view first);
   void RequireNoEmptyCell() const;
-  [[noreturn]] void Refuse(const std::string& cause) const { file_.Refuse(line_, cause); }
+  [[noreturn]] void Refuse(const std::string& cause) const { file_.Refuse(token_, cause); }
+  [[noreturn]] void Unexpected(const std::string& expected, const std::string& found) const {
+    file_.Unexpected(token_, expected, found);
+  }
 
   InputFile& file_;
   TextStream text_;
   const Content content_;
   const size_t max_text_;
-  uint64_t line_ = 1;
+  Place token_;  // the start of the word or sign in hand
   std::vector<Bracket> open_;
   size_t depth_ = 0;
   std::optional<size_t> row_depth_;

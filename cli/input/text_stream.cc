@@ -1,6 +1,7 @@
 #include "offcenter/cli/input/text_stream.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <utility>
 
@@ -15,44 +16,23 @@ constexpr std::pair<std::string_view, std::string_view> kForeignFormats[] = {
     {"PK\3\4", "a workbook or a zip archive; save it as CSV, or with numpy.save"},
     {"\xd0\xcf\x11\xe0", "a workbook; save it as CSV"},
     {"\x1f\x8b", "compressed; pipe it through zcat, and name the file -"},
-    {"\xff\xfe\0\0"sv, "UTF-32; save it as UTF-8"},
-    {"\0\0\xfe\xff"sv, "UTF-32; save it as UTF-8"},
 };
 
+// Any character on the left stands for the text on the right. Sage and SymPy draw a matrix with the last
+// five.
 constexpr std::pair<std::string_view, std::string_view> kReplacements[] = {
-    {"\u2212", "-"},
-    {"\u2013", "-"},
-    {"\ufeff", ""},
-    {"\u200b", ""},
-    {"\u200e", ""},
-    {"\u200f", ""},
-    {"\u00a0", "\x1f"},
-    {"\u2009", "\x1f"},
-    {"\u202f", "\x1f"},
-    {"\u2007", "\x1f"},
+    {"\u2212\u2013", "-"},
+    {"\ufeff\u200b\u200e\u200f", ""},
+    {"\u00a0\u2009\u202f\u2007", "\x1f"},
     {"\u3000", " "},
-    {"\u2028", "\n"},
-    {"\u0085", "\n"},
-    {"\u201c", "\""},
-    {"\u201d", "\""},
+    {"\u2028\u0085", "\n"},
+    {"\u201c\u201d", "\""},
     {"\u22c5", "*"},
-    // The pieces that Sage and SymPy draw a matrix with.
-    {"\u23a1", "["},
-    {"\u23a2", "["},
-    {"\u23a3", "["},
-    {"\u23a4", "]"},
-    {"\u23a5", "]"},
-    {"\u23a6", "]"},
-    {"\u239b", "["},
-    {"\u239c", "["},
-    {"\u239d", "["},
-    {"\u239e", "]"},
-    {"\u239f", "]"},
-    {"\u23a0", "]"},
-    {"\u2502", "|"},
-    {"\u2500", "-"},
-    {"\u253c", "+"},
-};
+    {"⎡⎢⎣⎛⎜⎝", "["},
+    {"⎤⎥⎦⎞⎟⎠", "]"},
+    {"│", "|"},
+    {"─", "-"},
+    {"┼", "+"}};
 
 bool IsPlain(std::string_view text) {
   unsigned char bits = 0;
@@ -69,34 +49,6 @@ TextStream::TextStream(InputFile& file) : file_(file), block_(kBlockSize, '\0') 
       file.Refuse(0, "this file is " + std::string(description));
     }
   }
-  if (start.size() < 2) return;
-  if (start == "\xff\xfe" || start == "\x12\x22" || (start[0] != 0 && start[1] == 0)) {
-    encoding_ = Encoding::kUtf16Little;
-  } else if (start == "\xfe\xff" || start == "\x22\x12" || (start[0] == 0 && start[1] != 0)) {
-    encoding_ = Encoding::kUtf16Big;
-  }
-}
-
-// Surrogates are encoded one by one: they can stand only in headers and comments, which are skipped.
-void TextStream::DecodeUtf16(std::string_view bytes) {
-  const std::string units = odd_byte_.append(bytes);
-  const size_t low = encoding_ == Encoding::kUtf16Little ? 0 : 1;
-  for (size_t i = 0; i + 1 < units.size(); i += 2) {
-    const unsigned unit = static_cast<uint8_t>(units[i + low]) | static_cast<uint8_t>(units[i + 1 - low])
-                                                                     << 8;
-    if (unit < 0x80) {
-      decoded_ += static_cast<char>(unit);
-      continue;
-    }
-    if (unit < 0x800) {
-      decoded_ += static_cast<char>(0xc0 | unit >> 6);
-    } else {
-      decoded_ += static_cast<char>(0xe0 | unit >> 12);
-      decoded_ += static_cast<char>(0x80 | (unit >> 6 & 0x3f));
-    }
-    decoded_ += static_cast<char>(0x80 | (unit & 0x3f));
-  }
-  odd_byte_ = units.substr(units.size() / 2 * 2);
 }
 
 void TextStream::Normalize(bool at_end) {
@@ -104,22 +56,16 @@ void TextStream::Normalize(bool at_end) {
   if (!after_return_ && IsPlain(rest)) text_ += std::exchange(rest, {});
   while (!rest.empty()) {
     const char c = rest.front();
-    size_t used = 1;
-    if (static_cast<uint8_t>(c) < 0x80) {
-      if (c != '\n' || !after_return_) text_ += c == '\r' ? '\n' : c;
+    size_t used = std::max(1, std::countl_one(static_cast<uint8_t>(c)));  // the size of a character in UTF-8
+    if (used > rest.size() && !at_end) break;
+    const auto holds = [&](const auto& entry) { return entry.first.find(rest.substr(0, used)) != rest.npos; };
+    const auto* entry = used == 1 || used > rest.size() ? std::end(kReplacements)
+                                                        : std::ranges::find_if(kReplacements, holds);
+    if (entry != std::end(kReplacements)) {
+      text_ += entry->second;
     } else {
-      const auto begun = [&](const auto& entry) {
-        return entry.first.starts_with(rest.substr(0, entry.first.size()));
-      };
-      const auto* entry = std::find_if(std::begin(kReplacements), std::end(kReplacements), begun);
-      if (entry != std::end(kReplacements) && rest.size() >= entry->first.size()) {
-        text_ += entry->second;
-        used = entry->first.size();
-      } else if (entry != std::end(kReplacements) && !at_end) {
-        break;  // the character may go on in the next block
-      } else {
-        text_ += c;
-      }
+      if (c != '\n' || !after_return_) text_ += c == '\r' ? '\n' : c;
+      used = 1;
     }
     after_return_ = c == '\r';
     rest.remove_prefix(used);
@@ -128,20 +74,14 @@ void TextStream::Normalize(bool at_end) {
 }
 
 bool TextStream::Extend() {
+  dropped_ += next_;
   text_.erase(0, std::exchange(next_, 0));
   const size_t before = text_.size();
   while (text_.size() == before) {
     const std::string_view bytes(block_.data(), file_.ReadSome(block_));
-    if (encoding_ == Encoding::kBytes) {
-      decoded_ += bytes;
-    } else {
-      DecodeUtf16(bytes);
-    }
+    decoder_.Decode(bytes, bytes.empty(), decoded_);
     Normalize(bytes.empty());
-    if (bytes.empty()) {
-      if (!odd_byte_.empty()) file_.Refuse(0, "the UTF-16 text ends in the middle of a character");
-      break;
-    }
+    if (bytes.empty()) break;
   }
   return text_.size() > before;
 }

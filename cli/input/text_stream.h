@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "offcenter/cli/input/input_file.h"
+#include "offcenter/formats/text.h"
 
 namespace offcenter::cli {
 
@@ -19,7 +20,7 @@ class TextStream {
   // Refuses files that are known not to be text.
   explicit TextStream(InputFile& file);
 
-  // What lies ready; empty only at the end. Any other call but Skip ends the view's life.
+  // What lies ready; empty only at the end. Any other call but Skip and Step ends the view's life.
   std::string_view Available() {
     if (next_ == text_.size()) Extend();
     return {text_.data() + next_, text_.size() - next_};
@@ -28,7 +29,15 @@ class TextStream {
     const std::string_view text = Available();
     return text.empty() ? kEnd : static_cast<unsigned char>(text.front());
   }
+  // Within a line.
   void Skip(size_t size) { next_ += size; }
+  // Passes the character that Peek gave, which may end a line.
+  void Step() {
+    if (text_[next_++] != '\n') return;
+    ++line_;
+    line_start_ = dropped_ + next_;
+  }
+  Place place() const { return {line_, dropped_ + next_ - line_start_ + 1}; }
 
   // The rest of the line without its end, cut to `limit` bytes.
   std::string_view PeekLine(size_t limit);
@@ -38,20 +47,19 @@ class TextStream {
   bool Ready() const;
 
  private:
-  enum class Encoding { kBytes, kUtf16Little, kUtf16Big };
-
   // Appends at least one character, or returns false at the end.
   bool Extend();
-  void DecodeUtf16(std::string_view bytes);
   void Normalize(bool at_end);
 
   InputFile& file_;
-  Encoding encoding_ = Encoding::kBytes;
+  TextDecoder decoder_;
   std::string block_;
-  std::string odd_byte_;  // half of a UTF-16 unit
-  std::string decoded_;   // not yet normalised
+  std::string decoded_;  // not yet normalised
   std::string text_;
   size_t next_ = 0;
+  uint64_t dropped_ = 0;  // from the front of text_
+  uint64_t line_ = 1;
+  uint64_t line_start_ = 0;
   bool after_return_ = false;
 };
 

@@ -32,71 +32,61 @@ void Negate(Rational& value) { value = -value.mpq(); }
 
 }  // namespace
 
-Rational Document::Parse(std::string_view text, uint64_t line) {
-  if (text == "..." || text == "\u2026") {
-    file_.Refuse(line, "'...' stands for numbers that were left out in printing; save the whole array");
-  }
-  if (text.find(',') != std::string_view::npos) {
-    file_.Refuse(line, Quoted(text) +
-                           " has a decimal comma or a thousands separator; use a point for decimals, "
-                           "and do not group digits");
-  }
-  if (std::any_of(text.begin(), text.end(), [](char c) { return static_cast<uint8_t>(c) >= 0x80; })) {
-    file_.Refuse(line, Quoted(text) +
-                           " is not a finite number: it has characters outside ASCII; use the digits 0 to 9");
-  }
+Rational Document::Parse(std::string_view text, Place place) {
+  if (std::any_of(text.begin(), text.end(), [](char c) { return static_cast<uint8_t>(c) >= 0x80; }))
+    file_.Unexpected(place, "a number", "characters outside ASCII in " + Quoted(text));
   try {
     return Rational::Parse(text);
   } catch (const InvalidArgument& error) {
-    file_.Refuse(line, error.what());
+    file_.Refuse(place, error.what());
   }
 }
 
-void Document::Convert(std::string_view text, const Number& number, uint64_t line, Rational& out) {
-  out = number.form == Number::Form::kOther ? Parse(text, line) : ExactValue(number);
+void Document::Convert(std::string_view text, const Number& number, Place place, Rational& out) {
+  out = number.form == Number::Form::kOther ? Parse(text, place) : ExactValue(number);
   held_bytes_ += 8 * (mpz_size(out.numerator().get_mpz_t()) + mpz_size(out.denominator().get_mpz_t()));
   if (held_bytes_ > kMaxValueBytes) {
-    file_.Refuse(line, "the numbers may take at most " + std::to_string(kMaxValueBytes) + " bytes in all");
+    file_.Refuse(place, "the numbers may take at most " + std::to_string(kMaxValueBytes) + " bytes in all");
   }
 }
 
-void Document::Convert(std::string_view text, const Number& number, uint64_t line, Integer& out) {
+void Document::Convert(std::string_view text, const Number& number, Place place, Integer& out) {
   if (number.form == Number::Form::kInteger) {
     out = static_cast<unsigned long>(number.digits);
     if (number.negative) out = -out;
     any_plain_integer_ = true;
   } else {
     Rational value;
-    Convert(text, number, line, value);
+    Convert(text, number, place, value);
     const bool binary = number.form == Number::Form::kBinary;
     const auto shown = [&] { return binary ? value.ToDecimal(17) : Quoted(text); };
-    if (!value.IsInteger()) file_.Refuse(line, shown() + " is not an integer");
+    if (!value.IsInteger()) file_.Refuse(place, shown() + " is not an integer");
     out = value.numerator();
     const bool power =
         text.find('^') != std::string_view::npos && text.find_first_of("./") != std::string_view::npos;
     if (power || (binary ? abs(out) >= Integer(1) << number.exponent : MayBeRounded(text, out))) {
-      file_.Refuse(line,
+      file_.Refuse(place,
                    shown() + " may have been rounded; save integers as integers, with all their digits");
     }
-    if (text.ends_with(".000") && out != 0 && abs(out) < 1000) thousand_line_ = line;
+    if (text.ends_with(".000") && out != 0 && abs(out) < 1000) thousand_ = place;
   }
-  if (thousand_line_ != 0 && any_plain_integer_) {
-    file_.Refuse(thousand_line_,
+  if (thousand_.line != 0 && any_plain_integer_) {
+    file_.Refuse(thousand_,
                  "a number ends in .000 while others have no point, so the point may group "
                  "thousands; write integers with digits alone");
   }
 }
 
 void Document::Convert(const Row& row, const Field& field, Integer& out) {
-  Convert(row.Text(field), field.number, field.line, out);
+  Convert(row.Text(field), field.number, field.place, out);
 }
 
 void Document::Convert(const Row& row, const Field& field, Rational& out) {
-  Convert(row.Text(field), field.number, field.line, out);
+  Convert(row.Text(field), field.number, field.place, out);
 }
 
 bool Document::ToWords(const Row& row, std::span<int64_t> out) {
-  if (thousand_line_ != 0) return false;
+  if (thousand_.line != 0) return false;
   for (size_t i = 0; i < out.size(); ++i) {
     const Number& number = row.fields[i].number;
     if (number.form != Number::Form::kInteger || number.digits > INT64_MAX) return false;
@@ -106,38 +96,38 @@ bool Document::ToWords(const Row& row, std::span<int64_t> out) {
 }
 
 template <typename T>
-void Document::Expand(std::string_view text, uint64_t line, std::vector<T>& out) {
+void Document::Expand(std::string_view text, Place place, std::vector<T>& out) {
   std::vector<Term> terms;
   BarePolynomial bare;
   try {
     bare = WithoutCall(text);
     terms = ParseExpression(bare.text);
   } catch (const ParseError& error) {
-    file_.Refuse(line, error.what());
+    file_.Refuse(place, error.what());
   }
   if (bare.ring_degree &&
       std::exchange(ring_degree_, bare.ring_degree).value_or(*bare.ring_degree) != *bare.ring_degree) {
-    file_.Refuse(line, "the polynomials have different moduli; give them all in one ring");
+    file_.Refuse(place, "the polynomials have different moduli; give them all in one ring");
   }
   size_t size = bare.ring_degree.value_or(0);
   for (const Term& term : terms) size = std::max(size, term.power + 1);
-  Reserve(line, size);
+  Reserve(place.line, size);
   out.assign(size, T());
   std::vector<bool> seen(size);
   for (const Term& term : terms) {
     if (variable_.empty()) variable_ = term.variable;
     if (!term.variable.empty() && term.variable != variable_) {
-      file_.Refuse(
-          line, "there are two variables, " + variable_ + " and " + std::string(term.variable) + "; use one");
+      file_.Refuse(place, "there are two variables, " + variable_ + " and " + std::string(term.variable) +
+                              "; use one");
     }
     // No program prints a power twice, but a list such as "x -1 -2" would pass for such a sum.
     if (seen[term.power]) {
-      file_.Refuse(line, "the power " + std::to_string(term.power) + " occurs twice; collect its terms");
+      file_.Refuse(place, "the power " + std::to_string(term.power) + " occurs twice; collect its terms");
     }
     seen[term.power] = true;
     std::string coefficient(term.coefficient);
     if (!term.divisor.empty()) coefficient.append("/").append(term.divisor);
-    Convert(coefficient, ScanNumber(coefficient), line, out[term.power]);
+    Convert(coefficient, ScanNumber(coefficient), place, out[term.power]);
     if (term.negative) Negate(out[term.power]);
   }
 }
@@ -145,10 +135,10 @@ void Document::Expand(std::string_view text, uint64_t line, std::vector<T>& out)
 template <typename T>
 bool Document::ToPolynomial(const Row& row, const Field& field, std::vector<T>& out) {
   if (field.number.form == Number::Form::kOther && HasVariable(row.Text(field))) {
-    Expand(row.Text(field), field.line, out);
+    Expand(row.Text(field), field.place, out);
     return true;
   }
-  Reserve(field.line, 1);
+  Reserve(field.place.line, 1);
   out.resize(1);
   Convert(row, field, out[0]);
   return false;
@@ -162,7 +152,7 @@ bool Document::ToPolynomial(const Row& row, std::vector<T>& out) {
       if (field.separator != 0) text += field.separator;
       text += row.Text(field);
     }
-    Expand(text, row.line, out);
+    Expand(text, row.place(), out);
     return true;
   }
   RequirePlainList(row);

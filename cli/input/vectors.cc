@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "offcenter/cli/input/labels.h"
-
 namespace offcenter::cli {
 namespace {
 
@@ -44,7 +42,7 @@ Center Point::ToCenter() const {
 }
 
 VectorReader::VectorReader(InputFile& file, const VectorShape& shape, std::string noun)
-    : document_(file, Content::kPolynomials), shape_(shape), noun_(std::move(noun)) {}
+    : document_(file, Content::kPolynomials, Table::kVectors), shape_(shape), noun_(std::move(noun)) {}
 
 template <typename T>
 bool VectorReader::TakeFromArray(std::span<T> out) {
@@ -71,12 +69,7 @@ bool VectorReader::Start() {
   if (row_.depth > (nested_ ? 3 : 2)) {
     file.Refuse(line_, "there are too many levels of brackets; give one " + noun_ + " in each row");
   }
-  if (size() != 2 && MayBeDecimalComma(row_)) RefuseDecimalComma(file, row_);
-  if (count_ > 1) return true;
-  if (MayBeHeader(row_)) lone_variable_line_ = line_;
-  if (MayBeColumnNumbers(row_) && row_.fields.back().separator != ' ') {
-    file.Note(line_, "read 0,1,... as a " + noun_ + "; if it is a header, put # in front of it");
-  }
+  if (count_ == 1 && MayBeHeader(row_)) lone_variable_line_ = line_;
   return true;
 }
 
@@ -92,66 +85,40 @@ bool VectorReader::IsPlainRow() {
   return !document_.AnnouncedLength(row_);
 }
 
-// A first row of one number starts a column, unless wider rows show it to be a constant polynomial.
-template <typename T>
-void VectorReader::ConvertColumn(std::vector<T>& out) {
-  while ((row_in_hand_ = document_.Next(row_)) && IsLoneNumber(row_) && out.size() < size()) {
-    document_.Convert(row_, row_.fields[0], out.emplace_back());
-  }
-  if (out.size() == 1 && shape_.rank == 1) {
-    FitToDegree(document_, line_, size(), shape_.padded || (row_in_hand_ && HasPolynomial(row_)), out,
-                row_in_hand_ ? "this lone number may be a count or a header" : "");
-  } else if (out.size() != size() || row_in_hand_) {
-    document_.file().Refuse(line_,
-                            "a column is one " + noun_ + ", and must have exactly " + std::to_string(size()) +
-                                " numbers, with no header such as pandas' 0; give several as one row each");
-  }
+std::vector<Row> VectorReader::TakeGroup() {
+  std::vector<Row> rows;
+  const bool is_new = count_ == 1 || row_.line == 0 || row_.group != last_group_;
+  last_group_ = row_.group;
+  do {
+    document_.Keep(row_, rows);
+  } while (rows.size() < shape_.rank && document_.Next(row_) && row_.group == last_group_);
+  if (is_new && rows.size() == shape_.rank) return rows;
+  document_.file().Unexpected({line_},
+                              Counted(shape_.rank, "polynomial") + " in the brackets of each " + noun_,
+                              is_new ? std::to_string(rows.size()) : "more");
 }
 
-// They are the fields of the row in hand, or that row and those that follow it.
-template <typename T>
-void VectorReader::ConvertPolynomials(std::vector<T>& out) {
-  const auto refuse = [&] {
-    document_.file().Refuse(line_, "a " + noun_ + " has " + std::to_string(shape_.rank) +
-                                       " polynomials; put brackets around those of each, or give its " +
-                                       std::to_string(size()) + " numbers in one row");
-  };
-  if (nested_ && count_ > 1 && row_.line != 0 && row_.group == last_group_) refuse();
-  last_group_ = row_.group;
-  out.clear();
-  std::vector<T> polynomial;
-  for (size_t i = 0; i < shape_.rank; ++i) {
-    if (!nested_) {
-      document_.ToPolynomial(row_, row_.fields[i], polynomial);
-    } else if (i > 0 && (!document_.Next(row_) || row_.group != last_group_)) {
-      refuse();
-    }
-    const bool trimmed = !nested_ || document_.ToPolynomial(row_, polynomial);
-    FitToDegree(document_, row_.line, shape_.degree, trimmed || shape_.padded, polynomial);
-    out.insert(out.end(), polynomial.begin(), polynomial.end());
-  }
+// A first row of one number starts a column, unless wider rows show it to be a constant polynomial.
+std::vector<Row> VectorReader::TakeColumn() {
+  std::vector<Row> rows;
+  Rational value;
+  do {
+    document_.Convert(row_, row_.fields[0], value);  // a word is refused as such, before it is counted
+    document_.Keep(row_, rows);
+  } while ((row_in_hand_ = document_.Next(row_)) && IsLoneNumber(row_) && rows.size() < size());
+  any_trimmed_ = row_in_hand_ && HasPolynomial(row_);
+  if ((rows.size() == 1 && shape_.rank == 1) || (rows.size() == size() && !row_in_hand_)) return rows;
+  document_.file().Unexpected(
+      {line_}, "one " + noun_ + " in each row, or one alone as a column of " + std::to_string(size()),
+      "a column of " + std::to_string(rows.size()) + (row_in_hand_ ? " and further rows" : ""));
 }
 
 template <typename T>
 void VectorReader::Convert(std::vector<T>& out) {
-  const bool written_out = HasPolynomial(row_);
-  any_trimmed_ = any_trimmed_ || written_out;
-  if (nested_ || (shape_.rank > 1 && row_.size() == shape_.rank && any_trimmed_))
-    return ConvertPolynomials(out);
-  const bool trimmed = document_.ToPolynomial(row_, out);
-  any_trimmed_ = any_trimmed_ || trimmed;
-  if (count_ == 1 && size() > 1 && IsLoneNumber(row_)) return ConvertColumn(out);
-  if (shape_.rank == 1) {
-    return FitToDegree(document_, line_, size(),
-                       trimmed || shape_.padded || (any_trimmed_ && row_.size() == 1), out,
-                       out.size() == size() ? "" : DoubtAboutList({&row_, 1}));
-  }
-  if (out.size() != size() || written_out) {
-    document_.file().Refuse(line_,
-                            "a " + noun_ + " needs " + std::to_string(size()) + " numbers or " +
-                                std::to_string(shape_.rank) + " polynomials, with no index or header; got " +
-                                (written_out ? "one polynomial" : std::to_string(out.size()) + " numbers"));
-  }
+  const bool column = count_ == 1 && size() > 1 && IsLoneNumber(row_);
+  const std::vector<Row> rows = nested_ ? TakeGroup() : column ? TakeColumn() : std::vector<Row>();
+  any_trimmed_ =
+      ToVector(document_, rows.empty() ? std::span<const Row>(&row_, 1) : rows, shape_, any_trimmed_, out);
 }
 
 bool VectorReader::Next(IntegerVector& out) {

@@ -53,12 +53,11 @@ class VectorReader {
   // Whether that row is the whole vector, in short numbers.
   bool IsPlainRow();
   bool IsNested() const;
+  // The rows of a vector whose polynomials are lists of their own, and those of a column.
+  std::vector<Row> TakeGroup();
+  std::vector<Row> TakeColumn();
   template <typename T>
   void Convert(std::vector<T>& out);
-  template <typename T>
-  void ConvertColumn(std::vector<T>& out);
-  template <typename T>
-  void ConvertPolynomials(std::vector<T>& out);
 
   Document document_;
   const VectorShape shape_;

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
+#include <span>
 #include <vector>
 
 #include "offcenter/cli/input/document.h"
@@ -32,14 +32,20 @@ struct VectorShape {
 template <typename T>
 std::vector<T> ReadVector(InputFile& file, const VectorShape& shape);
 
-// The rest is what the readers share. A `doubt`, from labels.h, takes the place of the advice to give --n.
+// The rest is what the readers share.
+
+// The rows of one vector: a list, a column, a row of polynomials, or one row for each. Among `trimmed`
+// spellings, which leave trailing zeros off, a lone number is a constant. Returns whether these are such.
+template <typename T>
+bool ToVector(Document& document, std::span<const Row> rows, const VectorShape& shape, bool trimmed,
+              std::vector<T>& out);
 
 // Pads `polynomial` to `degree` coefficients if it may be short, and refuses any other length.
 template <typename T>
 void FitToDegree(const Document& document, uint64_t line, size_t degree, bool may_be_short,
-                 std::vector<T>& polynomial, const std::string& doubt = "");
+                 std::vector<T>& polynomial);
 // Refuses any count of coefficients but a power of two.
-void RequireDegree(const InputFile& file, uint64_t line, size_t degree, const std::string& doubt = "");
+void RequireDegree(const InputFile& file, uint64_t line, size_t degree);
 // For an N that comes from the highest term.
 void NoteGuessedDegree(const Document& document, uint64_t line, size_t degree);
 

@@ -6,27 +6,27 @@ from collections.abc import Sequence
 import command
 from case import KEY, SEED, SMALL_TABLES, Case, npy
 
-# The content, the line that the message names (0 for none), and a part of the cause.
-Refusals = Sequence[tuple[str | bytes, int, str]]
+# The content, the line or "line:column" that the message names (0 for none), and a part of the cause.
+Refusals = Sequence[tuple[str | bytes, int | str, str]]
 
 ANY_LIST: Refusals = [
     ("", 0, "no numbers"),
     ("coefficient\n", 0, "no numbers"),
-    ("1,5\n2,5\n", 1, "decimal comma"),
-    ("# 1\n1,5;2,5\n", 2, "decimal comma"),
-    ("1,5 2,5", 1, "decimal comma"),
-    ("[1,5\n2,5]", 2, "decimal comma"),
-    ('"1,5","2"', 1, "decimal comma"),
+    ("# 1\n1,5;2,5\n", "2:5", "expected ',' in front of '2', as earlier in the row, found ';'"),
+    ("1,5 2,5", "1:5", "found a space"),
+    ("[1,5\n2,5]", "2:1", "found a space"),
+    ('"1,5","2"', "1:1", "'1,5' is not a finite number"),
+    ("g = 10 20 3O " + "40 " * 12 + "50", "1:11", "'3O'"),
     ("1,034,5", 1, "thousands"),
     ("1 034 5", 1, "thousands"),
     ("1\u00a0234 5", 1, "no-break space"),
-    ("1,,2,3", 1, "cell is empty"),
-    (",1,2,3", 1, "cell is empty"),
-    ("1\t\t2\t3", 1, "cell is empty"),
-    ("\t1\t2\t3", 1, "cell is empty"),
-    ('1\n""\n2', 2, "cell is empty"),
-    ('value\n""\n2', 2, "cell is empty"),
-    ("1\n#N/A\n2", 2, "missing value"),
+    ("1,,2,3", 1, "an empty cell"),
+    (",1,2,3", 1, "an empty cell"),
+    ("1\t\t2\t3", 1, "an empty cell"),
+    ("\t1\t2\t3", 1, "an empty cell"),
+    ('1\n""\n2', 2, "an empty cell"),
+    ('value\n""\n2', 2, "an empty cell"),
+    ("1\n#N/A\n2", 2, "found '#N/A'"),
     ("nan\n1\n2", 1, "not a finite number"),
     ("1\r\n\r\n-inf", 3, "not a finite number"),
     ("1 2O", 1, "'2O'"),
@@ -34,22 +34,24 @@ ANY_LIST: Refusals = [
     ("value\nabout 0.5\n2", 2, "'about'"),
     ("1 - 2", 1, "'1 - 2'"),
     ("(1)\n(2)", 1, "negative amount"),
-    ("[1 2 ... 7]", 1, "left out"),
-    ("\n[1, 2,\n3", 2, "cut short"),
+    ("[1 2 ... 7]", "1:6", "'...' is not"),
+    ("\n[1, 2,\n3", "2:1", "expected ']' for this bracket, found the end"),
     ("[1, 2)", 1, "closes no bracket"),
-    ("[1, [2]]", 1, "mixed"),
+    ("[1, [2]]", "1:5", "found '['"),
     ('1 "2', 1, "quote"),
     ("Fraction(1, 3)", 1, "Fraction"),
-    ('{"f": [1, 2, 3, 4], "g": [3, 4]}', 1, "several members"),
+    ('{"f": [1, 2, 3, 4], "g": [3, 4]}', 1, "one list alone"),
     ("Count: 3\n1\n2\n3", 1, "title"),
     ("c3,c2,c1,c0\n1,2,3,4", 1, "rising order"),
     ("4  1 2 3", 1, "FLINT's length"),
     (" 3  1 -2 -3", 1, "FLINT's length"),
     ("2 17  1 2", 1, "modulus"),
-    (b"1 2 3\0", 1, "not text"),
+    ("[3  7 1 2]", "1:2", "FLINT's form"),
+    ("[[3  7 1 2]]", "1:3", "FLINT's form"),
+    (b"1 2 3\0", "1:6", "found the byte 0"),
     (b"PK\3\4", 0, "workbook"),
-    ("1 2".encode("utf-32"), 0, "UTF-32"),
-    ("1 2".encode("utf-16")[:-1], 0, "middle of a character"),
+    ("1 2".encode("utf-16-le"), "1:2", "byte-order mark"),
+    ("1 2".encode("utf-16")[:-1], "1:3", "outside ASCII"),
     (npy([1, 2, 3, 4], (4,))[:-1], 0, "cut short"),
     (npy([1, 2], (2,)).replace(b"<i8", b"<c8"), 0, "type"),
     (npy([1, float("nan")], (2,), "<f8"), 0, "element 1"),
@@ -69,9 +71,9 @@ INTEGER_LIST: Refusals = [
     ("2.000 17", 1, "thousands"),
     ("x^2 + y", 1, "two variables"),
     ("x -1 -2", 1, "twice"),
-    ("x^-1", 1, "cannot read the polynomial"),
-    ("3*x +", 1, "cannot read the polynomial"),
-    ("2*(x + 1)", 1, "multiply out"),
+    ("x^-1", 1, "expected a polynomial"),
+    ("3*x +", 1, "expected a polynomial"),
+    ("2*(x + 1)", 1, "found '('"),
     ("x^99999999999999999999", 1, "too high"),
     ("1e100000 " * 4000, 1, "bytes in all"),
 ]
@@ -83,27 +85,31 @@ class FileTest(Case):
             with self.subTest(content[:40]):
                 done = command.attempt(*args, self.write("data.txt", content))
                 self.assertEqual((done.returncode, done.stdout), (2, ""), done.stderr)
-                self.assertRegex(done.stderr, rf"\Aoffcenter: data\.txt{f':{line}' if line else ''}: [^\n]*\n\Z")
+                place = rf":{line}(:\d+)?" if line else ""
+                self.assertRegex(done.stderr, rf"\Aoffcenter: data\.txt{place}: [^\n]*\n\Z")
                 self.assertIn(cause, done.stderr)
 
     def test_polynomial(self) -> None:
         own = [
             ("1 2 3", 1, "power of two"),
-            ("x^2 + 1", 1, "--n 4"),
+            ("1,5\n2,5\n", "1:3", "this has 2 cells"),
+            ("x^2 + 1", 1, "found 3; only with --n"),
             ("1  5", 1, "--n"),
-            ("0 12\n1 -3", 1, "no index"),
-            ("x + 1\nx - 1", 1, "other rows"),
+            ("0 12\n1 -3", 1, "one row or one column"),
+            ("x + 1\nx - 1", 1, "a polynomial"),
             (npy([1, 2], (2,)) + b"\0", 0, "more data"),
             ("0 0", 0, "zero"),
         ]
         self.check(["peikert", "--sigma", "1e3", "--g"], ANY_LIST, INTEGER_LIST, own)
-        self.check(["peikert", "--sigma", "1e3", "--n", "2", "--g"], [("1 2 3", 1, "N is 2"), ("x^2", 1, "N is 2")])
+        self.check(["peikert", "--sigma", "1e3", "--n", "2", "--g"], [("1 2 3", 1, "N = 2"), ("x^2", 1, "N = 2")])
 
     def test_matrix(self) -> None:
         refusals = [
-            ("1 2\n3 4 5", 2, "one length"),
-            ("1,5;2\n3;4", 1, "decimal comma"),
-            ("[[[1,2],[3,4]],\n[[5],[7,8]]]", 2, "--n 2"),
+            ("1 2\n3 4 5", 2, "length 2 like the first, found length 3"),
+            ("1,5;2\n3;4", "1:5", "found ';'"),
+            ("3\n5\n19\n0.01\n[1 2 3]\n[[4 5]]", "5:2", "outside brackets, like those from line 1 on, found '1'"),
+            ("[[4, 1],[6, 9]] mod 19", "1:17", "found 'mod' outside brackets"),
+            ("[[[1,2],[3,4]],\n[[5],[7,8]]]", 2, "only with --n"),
             ("[[[[1]]]]", 1, "three levels"),
             ("1 " * 4097, 1, "rank"),
             ("x^1048575 x^1048575 x^1048575\n" * 3, 2, "in all"),
@@ -113,16 +119,19 @@ class FileTest(Case):
 
     def test_center_and_coset(self) -> None:
         args = ["peikert", "--sigma", "1e3", "--g", self.write("g", "3 1 0 1")]
-        self.check([*args, "--center"], ANY_LIST, [("1 2 3", 1, "N is 4"), ("1 2 3 4 5", 1, "N is 4")])
-        self.check([*args, "--n", "4", "--center"], [("0,5", 1, "decimal comma")])
+        self.check([*args, "--center"], ANY_LIST, [("1 2 3", 1, "N = 4"), ("1 2 3 4 5", 1, "N = 4")])
+        self.check([*args, "--n", "4", "--center"], [("0,5", 1, "two numbers or one")])
         self.check([*args, "--coset"], [("1 2 3 1/2", 1, "not an integer")])
-        self.check([*args[:3], "--basis", self.write("b", "1 0\n5 1"), "--center"], [("1 2 3", 1, "needs 2 numbers")])
+        self.check(
+            [*args[:3], "--basis", self.write("b", "1 0\n5 1"), "--center"], [("1 2 3", 1, "expected 2 numbers")]
+        )
 
     def test_centers(self) -> None:
         own = [
-            ("0,5", 1, "decimal comma"),
-            ("0 0.5\n1 0.25", 1, "no index"),
-            ("1\n2 3", 2, "table"),
+            ("0,5", 1, "two numbers or one"),
+            ("0 0.5\n1 0.25", 1, "one row or one column"),
+            ("1\n2 3", "2:3", "this has 2 cells"),
+            ("1,5\n2,5\n", 1, "two numbers or one"),
             ("[]", 1, "no numbers"),
         ]
         self.check(["sample", "--sigma", "1", *SMALL_TABLES, "--centers"], ANY_LIST, own)
@@ -131,7 +140,8 @@ class FileTest(Case):
         self.check(["sample", "--sigma", "3", "--format", "npy", "--centers"], [("1\n2^63", 2, "int64")])
 
     def test_targets(self) -> None:
-        own = [("1 2 3 4\n1 2 3", 2, "--n 4"), ("1\n2\n3\n4\n5", 1, "column"), ("1 2 3 4\n5", 2, "N is 4")]
+        own = [("1 2 3 4\n1 2 3", 2, "only with --n"), ("1\n2\n3\n4\n5", 1, "column"), ("1 2 3 4\n5", 2, "N = 4")]
+        own += [("1,5\n2,5\n", 1, "found 2"), ("3  1 2 3\n7 10 2 3", 2, "FLINT's length or a value")]
         own += [('"x"\n1\n2\n3\n4', 1, "a header or a target"), ("x\n1 2 3 4", 1, "a header or a target")]
         args = ["preimage", "--key", self.write("key", json.dumps(KEY)), *SEED, *SMALL_TABLES, "--targets"]
         self.check(args, ANY_LIST, INTEGER_LIST[:-1], own)

@@ -33,8 +33,8 @@ def table_spellings(rows: Sequence[Sequence[int]]) -> Spellings:
         yield f"separator {separator!r}", table(separator)
     for name, form in NUMBER_FORMS.items():
         yield name, table(form=form)
-    for encoding in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]:
-        yield encoding, table(form=NUMBER_FORMS["unicode minus"], end="\r\n").encode(encoding)
+    for encoding in ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"]:
+        yield encoding, ("\ufeff" + table(form=NUMBER_FORMS["unicode minus"], end="\r\n")).encode(encoding)
     yield "CR", table(end="\r")
     yield "no last line end", table().strip()
     yield "aligned", table(form=lambda v: f"{v:7}")
@@ -43,6 +43,7 @@ def table_spellings(rows: Sequence[Sequence[int]]) -> Spellings:
     yield "comments", "# 1 2\n% 3\n" + table(end=" # 4\n// 5\n")
     yield "fence", "```csv\n" + table() + "```\n"
     yield "title and header", 'Run 7 of the sieve\n""\nN = 4\nc0,c1\n' + table(",")
+    yield "settings", "mu = 12.5, sigma = 1.75\nseed: 7; runs: 3\n" + table()
     yield "header in Windows-1252", ("Koeffizient für g\n" + table()).encode("cp1252")
 
 
@@ -223,8 +224,8 @@ class SpellingsTest(Case):
             self.check(args, "12 -3 5 0\n0 1 2^80 -7", same)
             self.check(args, "12 -3 5 0\n0 1 9 -7", small)
             self.check(args, "12 -3 5 0", {"column": "12\n-3\n5\n0"})
-            self.assert_refused([*args, "-"], "needs 4 numbers or 2 polynomials", stdin="12 -3 5")
-            self.assert_refused([*args, "-"], "has 2 polynomials", stdin="[12, -3]\n[5, 0]")
+            self.assert_refused([*args, "-"], "4 numbers or 2 polynomials, found 3", stdin="12 -3 5")
+            self.assert_refused([*args, "-"], "2 polynomials in the brackets", stdin="[12, -3]\n[5, 0]")
         exact = {"fractions": "12/10 -1/4 5 0", "long": "1.2000000000000000000000000 -0.25 5 0"}
         self.check(self.peikert("--basis", basis, "--centers"), "0.12e1 -0.25 5 0", exact)
 
@@ -257,7 +258,7 @@ class SpellingsTest(Case):
         line = "\u22121\r\n".encode()
         for shift in range(len(line)):
             path = self.write("centers", b" " * shift + line * 2000 + b"?")
-            self.assert_refused(["sample", "--sigma", "1", *SMALL_TABLES, "--centers", path], "centers:2001: '?'")
+            self.assert_refused(["sample", "--sigma", "1", *SMALL_TABLES, "--centers", path], "centers:2001:1: '?'")
 
     def test_a_skipped_header_and_a_guessed_degree_are_reported(self) -> None:
         self.assertIn("input:1: skipped 'g' as", command.attempt(*self.peikert("--g", "-"), stdin="g\n1 2").stderr)

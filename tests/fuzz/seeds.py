@@ -55,12 +55,14 @@ TEXTS = [
     "18446744073709551616 9223372036854775808 1e30 -1",
     "[ 17|  0]\n[---+---]\n[  3|  1]",
     "1|2|3|4",
+    "[[4  5 1 0 2]]",
+    "mu = 1.5, sigma = 2\n0\n1",
 ]
 
 
 def text() -> Iterator[bytes]:
     yield from (one.encode() + end for one in TEXTS for end in [b"", b"\n"])
-    yield from ("\ufeff1 2\r\n\u22123 4".encode(encoding) for encoding in ["utf-8", "utf-16-le", "utf-16-be"])
+    yield from ("\ufeff1 2\r\n\u22123 4".encode(encoding) for encoding in ["utf-8", "utf-16-le", "utf-32-be"])
 
 
 def arrays() -> Iterator[bytes]:
@@ -72,7 +74,7 @@ def arrays() -> Iterator[bytes]:
 def in_json(key: dict[str, object]) -> Iterator[bytes]:
     yield json.dumps(key).encode()
     yield json.dumps(key).encode("utf-16")
-    yield json.dumps(key).replace("-", "\u2212").replace("1,", "10.0e-1,").encode()
+    yield json.dumps(key).replace("1,", "10.0e-1,").encode()
     yield json.dumps({"about": [{"a": None}, True, "text", 0.5], **key}, indent=1).encode("utf-8-sig")
 
 
