@@ -19,7 +19,8 @@ class KeyJsonReader {
 
   virtual ~KeyJsonReader() = default;
 
-  void Read(std::string_view text);
+  // Takes any encoding that formats/text.h does.
+  void Read(std::string_view bytes);
   // The one field that all kinds of key may have, which is text.
   const PreimageParameters& parameters() const { return parameters_; }
 
