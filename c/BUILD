@@ -38,6 +38,7 @@ offcenter_library(
         "//catalogue",
         "//check",
         "//check/gadget",
+        "//formats",
         "//hardware/export",
         "//peikert",
         "//peikert:convert",

@@ -9,6 +9,7 @@
 #include <new>
 #include <string>
 
+#include "offcenter/formats/text.h"
 #include "offcenter/sampler/core/error.h"
 
 #include "offcenter/peikert/convert.h"
@@ -193,7 +194,7 @@ std::string ReadKeyFile(const char* path, size_t limit, bool is_text) {
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0 && bytes.size() <= limit) {
     const size_t size = std::fread(piece, 1, sizeof piece, file.get());
     bytes.append(piece, size);
-    if (is_text && std::memchr(piece, 0, size) != nullptr) break;
+    if (is_text && !HasByteOrderMark(bytes) && std::memchr(piece, 0, size) != nullptr) break;
   }
   if (!file || std::ferror(file.get()) != 0) {
     const std::string cause = std::strerror(errno);

@@ -86,7 +86,7 @@ const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain);
 catalogue::Options ReadOptions(const offcenter_options* options, const catalogue::Entry& entry);
 catalogue::Options ReadSettings(const offcenter_setting* settings, size_t count);
 catalogue::Sampler ReadSaved(const char* path, int verify);
-// It stops where the parser would refuse anyway: past `limit`, or at a zero byte in text.
+// It stops where the parser would refuse anyway: past `limit`, or at a zero byte in unmarked text.
 std::string ReadKeyFile(const char* path, size_t limit, bool is_text);
 
 // The vectors one after another, in as many words as the widest has. `out` may be null.

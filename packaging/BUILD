@@ -15,6 +15,7 @@ offcenter_library(
         "//catalogue",
         "//check",
         "//check/gadget",
+        "//formats",
         "//hardware/export",
         "//peikert",
         "//peikert:convert",

@@ -9,6 +9,7 @@
 #include "offcenter/check/gadget/gadget_check.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
+#include "offcenter/formats/text.h"
 #include "offcenter/hardware/export/hardware.h"
 #include "offcenter/peikert/gadget/coset/coset_sampler.h"
 #include "offcenter/peikert/gadget/key_format.h"

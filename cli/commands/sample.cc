@@ -147,11 +147,12 @@ void SampleAround(const Arguments& arguments, const Plan& plan, const Rational& 
 void SampleEach(const Arguments& arguments, const Plan& plan, const ResultOptions& options) {
   arguments.Forbid({"--count", "--shard"}, "does not go with --centers, which draws once for each center");
   InputFile file(arguments.Text("--centers"));
-  CenterReader reader(file);
+  CenterReader reader(file, Table::kVectors);
   Results results(options);
   results.Note(plan.moduli.notes());
   results.Note(file.TakeNotes());
   results.Run([&] { return std::make_unique<AroundEachCenter>(plan, file, reader); });
+  results.Note(file.TakeNotes());
   results.Finish();
 }
 

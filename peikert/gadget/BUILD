@@ -43,6 +43,7 @@ offcenter_library(
     ],
     deps = [
         ":gadget_key",
+        "//formats",
         "//peikert/key_json",
     ],
 )

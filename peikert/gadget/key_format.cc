@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "offcenter/formats/text.h"
 #include "offcenter/peikert/gadget/key_fields.h"
 #include "offcenter/sampler/core/error.h"
 
@@ -63,13 +64,18 @@ bool HasField(std::string_view text, std::string_view name) {
 
 // An NTRU key may have any other fields.
 bool IsGadgetKeyJson(std::string_view text) {
+  std::string storage;
+  text = DecodeText(text, storage);
   const auto has = [&](std::string_view name) { return HasField(text, name); };
-  const size_t start = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+  const size_t start = text.find_first_not_of(" \t\r\n");
   return start != std::string_view::npos && text[start] == '{' && (has("A") || has("R")) &&
          !(has("f") && has("F"));
 }
 
-bool HasGadgetTrapdoor(std::string_view text) { return HasField(text, "R"); }
+bool HasGadgetTrapdoor(std::string_view text) {
+  std::string storage;
+  return HasField(DecodeText(text, storage), "R");
+}
 
 GadgetKey GadgetKeyFromJson(std::string_view text) {
   internal::GadgetKeyFields fields(text);

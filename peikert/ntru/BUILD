@@ -42,6 +42,7 @@ offcenter_library(
     deps = [
         ":ntru_key",
         ":tower",
+        "//formats",
         "//peikert/key_json",
         "//peikert/ntru/wrapping",
         "//sampler/core:error",

@@ -68,7 +68,7 @@ class OutputTest(Case):
         piped = subprocess.run(
             args, input=npy(range(12), (3, 4)), capture_output=True, env={**os.environ, "TMPDIR": "missing"}
         )
-        text = subprocess.run(args, input=b"0 1 2 3\n4 5 6 7\n8 9 10 11", capture_output=True, check=True)
+        text = subprocess.run(args, input=b"0.0 1 2 3\n4 5 6 7\n8 9 10 11", capture_output=True, check=True)
         self.assertEqual(piped.stdout, text.stdout, piped.stderr)
 
     def test_a_late_refusal_keeps_the_old_file(self) -> None:
