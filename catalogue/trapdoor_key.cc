@@ -1,6 +1,7 @@
 #include "offcenter/catalogue/trapdoor_key.h"
 
 #include "offcenter/peikert/gadget/key_format.h"
+#include "offcenter/peikert/key_json/fields.h"
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/sampler/core/error.h"
 
@@ -102,6 +103,34 @@ std::vector<int64_t> TrapdoorKey::Image(const IntegerVector& preimage, const Gad
 bool TrapdoorKey::Verify(std::span<const int64_t> target, const IntegerVector& preimage,
                          const Rational& max_norm, const GadgetVariant& variant) const {
   return WithPublic(key_, [&](const auto& key) { return key.Verify(target, preimage, max_norm, variant); });
+}
+
+// A key may have any other fields, so it takes both of f and F to outweigh another kind's.
+TrapdoorKey ReadKey(std::string_view bytes) {
+  if (!internal::StartsAsJson(bytes)) return ParseNtruKey(bytes);
+  internal::KeyFields fields(bytes);
+  if (!fields.Has("f") || !fields.Has("F")) {
+    if (fields.Has("R")) return TakeGadgetKey(std::move(fields));
+    if (fields.Has("A")) return TakeGadgetPublicKey(std::move(fields));
+    if (fields.Has("h")) return TakeNtruPublicKey(std::move(fields));
+  }
+  return TakeNtruKey(std::move(fields));
+}
+
+// It stops just past the limit, for the parser to refuse. Only JSON may be longer than an NTRU key.
+TrapdoorKey ReadKey(const ByteSource& read) {
+  internal::SecretArray<char> bytes;
+  const auto text = [&] { return std::string_view(bytes.data(), bytes.size()); };
+  for (size_t wanted = size_t{1} << 16;; wanted = std::min(2 * wanted, size_t{1} << 26)) {
+    const size_t start = bytes.size();
+    bytes.resize(start + wanted);
+    const size_t size = read(std::span(bytes).subspan(start));
+    bytes.resize(start + size);
+    if (size < wanted || bytes.size() > kMaxGadgetKeyBytes ||
+        (bytes.size() > kMaxNtruKeyBytes && !internal::StartsAsJson(text()))) {
+      return ReadKey(text());
+    }
+  }
 }
 
 std::string ToJson(const TrapdoorKey& key) {

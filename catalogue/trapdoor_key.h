@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "offcenter/formats/input.h"
 #include "offcenter/peikert/gadget/gadget_key.h"
 #include "offcenter/peikert/ntru/ntru_key.h"
 
@@ -52,8 +53,8 @@ class TrapdoorKey {
 // Any key that this library writes, or a secret key of Falcon's in any wrapping. Throws ParseError for a
 // malformed one, and OutOfRange past a limit. No message quotes a coefficient.
 TrapdoorKey ReadKey(std::string_view bytes);
-// The same from a file. It also throws SystemError.
-TrapdoorKey LoadKey(const std::string& path);
+// Such as ReadKey(OpenFile(path)).
+TrapdoorKey ReadKey(const ByteSource& read);
 std::string ToJson(const TrapdoorKey& key);
 
 }  // namespace offcenter

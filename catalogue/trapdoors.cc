@@ -48,7 +48,9 @@ PreimageParameters ParametersOf(const std::optional<Width>& width, const Options
 
 PreimageOptions NtruOptionsOf(const Options& options) {
   const Entry& method = MethodOf(options);
-  return {LatticeAlgorithmOf(method), LatticeOptionsOf(method, Options(options).Unset("algorithm"))};
+  Options rest = options;
+  if (!rest.IsOn("constant_time")) rest.Unset("constant_time");
+  return {LatticeAlgorithmOf(method), LatticeOptionsOf(method, rest.Unset("algorithm"))};
 }
 
 GadgetOptions GadgetOptionsOf(const Options& options) {

@@ -1,9 +1,5 @@
 #include "offcenter/store/saved_file.h"
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-
 #include "offcenter/catalogue/adapter.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/store/compare.h"
@@ -87,24 +83,13 @@ SavedFile SavedFile::FromBytes(std::span<const uint8_t> bytes) {
   return SavedFile(std::make_shared<Content>(std::vector(bytes.begin(), bytes.end())));
 }
 
-SavedFile SavedFile::Read(const std::function<size_t(std::span<char>)>& read) {
+SavedFile SavedFile::Read(const ByteSource& read) {
   return SavedFile(std::make_shared<Content>(internal::ReadContainer(read)));
 }
 
 SavedFile SavedFile::Open(const std::string& path) {
-  // The system would cut the name short there, and use another file.
-  if (path.find('\0') != path.npos) throw InvalidArgument("a file's name cannot hold a null character");
-  const auto fail = [&] { throw SystemError("cannot read " + path + ": " + std::strerror(errno)); };
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
-  if (!file) fail();
-  std::setvbuf(file.get(), nullptr, _IONBF, 0);  // a buffer would keep a copy of the basis
   try {
-    SavedFile saved = Read([&](std::span<char> out) {
-      const size_t size = std::fread(out.data(), 1, out.size(), file.get());
-      if (std::ferror(file.get()) != 0) fail();
-      return size;
-    });
+    SavedFile saved = Read(OpenFile(path));
     saved.origin_ = path + ": ";
     return saved;
   } catch (const ParseError& error) {

@@ -3,12 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 
 #include "offcenter/catalogue/sampler.h"
+#include "offcenter/formats/input.h"
 
 namespace offcenter {
 
@@ -23,9 +23,9 @@ class SavedFile {
   // Throws InvalidArgument for a sampler that has nothing to save.
   explicit SavedFile(const catalogue::Sampler& sampler);
   // These throw ParseError, with the reason, for bytes that are truncated, damaged, foreign or from a newer
-  // format. They are safe on any bytes. `read` falls short only at the end.
+  // format. They are safe on any bytes.
   static SavedFile FromBytes(std::span<const uint8_t> bytes);
-  static SavedFile Read(const std::function<size_t(std::span<char>)>& read);
+  static SavedFile Read(const ByteSource& read);
   // Also throws SystemError.
   static SavedFile Open(const std::string& path);
   // A move is a copy, so that none is ever empty.

@@ -34,11 +34,9 @@ offcenter_library(
 offcenter_library(
     name = "key_format",
     srcs = [
-        "key_fields.cc",
         "key_format.cc",
     ],
     hdrs = [
-        "key_fields.h",
         "key_format.h",
     ],
     deps = [

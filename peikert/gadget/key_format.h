@@ -12,11 +12,6 @@ namespace offcenter {
 
 inline constexpr size_t kMaxGadgetKeyBytes = size_t{1} << 31;
 
-// Whether the text is meant as a gadget key, secret or public, and not as an NTRU key.
-bool IsGadgetKeyJson(std::string_view text);
-// For such a key: whether it is meant as a secret one.
-bool HasGadgetTrapdoor(std::string_view text);
-
 // {"q": …, "base": …, "A": [[[…], …], …], "R": [[[…], …], …]}, and "singular_bound" if one is published. A
 // matrix is a list of rows, and a row a list of polynomials with their constant terms first; at N = 1 a
 // number will do. Numbers are read exactly and must be whole. Other fields are ignored.
@@ -28,4 +23,11 @@ GadgetPublicKey GadgetPublicKeyFromJson(std::string_view text);
 std::string ToJson(const GadgetKey& key);
 std::string ToJson(const GadgetPublicKey& key);
 
+namespace internal {
+
+class KeyFields;
+GadgetKey TakeGadgetKey(KeyFields fields);
+GadgetPublicKey TakeGadgetPublicKey(KeyFields fields);
+
+}  // namespace internal
 }  // namespace offcenter

@@ -2,9 +2,9 @@ load("//third_party:rules.bzl", "offcenter_library")
 
 offcenter_library(
     name = "key_json",
-    srcs = ["reader.cc"],
-    hdrs = ["reader.h"],
-    visibility = ["//peikert:__subpackages__"],
+    srcs = ["fields.cc"],
+    hdrs = ["fields.h"],
+    visibility = ["//:project"],
     deps = [
         "//formats",
         "//peikert/trapdoor",

@@ -4,23 +4,13 @@
 #include <algorithm>
 
 #include "offcenter/formats/text.h"
+#include "offcenter/peikert/key_json/fields.h"
 #include "offcenter/peikert/ntru/key_falcon.h"
 #include "offcenter/peikert/ntru/wrapping/armor.h"
 #include "offcenter/peikert/ntru/wrapping/pkcs8.h"
 
 namespace offcenter {
 namespace {
-
-std::string_view WithoutBlanks(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-}
-
-bool StartsAsObject(std::string_view text) {
-  text = WithoutBlanks(text);
-  if (!text.starts_with('{')) return false;
-  text = WithoutBlanks(text.substr(1));
-  return text.empty() || text.front() == '"' || text.front() == '}';
-}
 
 bool IsBinary(std::string_view bytes) {
   // A key without its first byte may start as a mark does, but does not go on in ASCII.
@@ -42,12 +32,11 @@ NtruKey FromBinary(std::string_view bytes, std::string_view where) {
 }  // namespace
 
 NtruKey ParseNtruKey(std::string_view bytes) {
-  if (bytes.size() > kMaxNtruKeyBytes) return NtruKeyFromJson(bytes);  // which names the limit
-  std::string storage;
-  const std::string_view text = DecodeText(bytes, storage);
-  if (StartsAsObject(text)) return NtruKeyFromJson(text);
+  // That reader names the limit too.
+  if (bytes.size() > kMaxNtruKeyBytes || internal::StartsAsJson(bytes)) return NtruKeyFromJson(bytes);
   if (IsBinary(bytes)) return FromBinary(bytes, "that are not text in UTF-8 or with a byte-order mark");
-  return FromBinary(internal::WithoutArmor(text), "in hex or base64");
+  std::string storage;
+  return FromBinary(internal::WithoutArmor(DecodeText(bytes, storage)), "in hex or base64");
 }
 
 }  // namespace offcenter

@@ -33,4 +33,11 @@ NtruPublicKey NtruPublicKeyFromJson(std::string_view text);
 std::string ToJson(const NtruKey& key);
 std::string ToJson(const NtruPublicKey& key);
 
+namespace internal {
+
+class KeyFields;
+NtruKey TakeNtruKey(KeyFields fields);
+NtruPublicKey TakeNtruPublicKey(KeyFields fields);
+
+}  // namespace internal
 }  // namespace offcenter

@@ -1,71 +1,21 @@
-#include <map>
-#include <optional>
-#include <utility>
-
-#include "offcenter/peikert/key_json/reader.h"
+#include "offcenter/peikert/key_json/fields.h"
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {
 namespace {
 
-static_assert(kMaxNtruJsonDepth == internal::KeyJsonReader::kMaxDepth);
+using internal::KeyFields;
 
-// Collects the named fields: "q" is a number, and the others are lists of numbers.
-class KeyFields final : public internal::KeyJsonReader {
- public:
-  KeyFields(std::string_view text, std::initializer_list<const char*> names) {
-    if (text.size() > kMaxNtruKeyBytes) {
-      throw OutOfRange("a key has at most " + std::to_string(kMaxNtruKeyBytes >> 20) + " MiB");
-    }
-    for (const char* name : names) fields_[name] = std::nullopt;
-    Read(text);
-  }
+void RequireSize(size_t bytes) {
+  if (bytes > kMaxNtruKeyBytes)
+    throw OutOfRange("an NTRU key has at most " + std::to_string(kMaxNtruKeyBytes >> 20) + " MiB");
+}
 
-  Polynomial Take(const std::string& name) {
-    std::optional<Polynomial>& field = fields_.at(name);
-    if (!field) internal::RefuseMissingField(name);
-    return *std::move(field);
-  }
-
-  int64_t TakeModulus() {
-    const Integer q = Take("q").at(0);
-    if (!q.fits_slong_p()) throw OutOfRange("q must be from 2 to 2^" + std::to_string(kMaxNtruModulusBits));
-    return q.get_si();
-  }
-
- private:
-  bool StartField(const std::string& name) override {
-    const auto field = fields_.find(name);
-    if (field == fields_.end()) return false;
-    values_ = &field->second.emplace();
-    lists_ = name == "q" ? 0 : 1;
-    return true;
-  }
-
-  const char* Expected() const override { return lists_ == 0 ? "an integer" : "an array of integers"; }
-
-  void StartList(size_t lists) override {
-    if (lists == lists_) Refuse();
-  }
-
-  void AddWord(size_t lists, int64_t value) override { AddLong(lists, static_cast<long>(value)); }
-
-  void AddLong(size_t lists, const Integer& value) override {
-    if (lists != lists_) Refuse();
-    if (values_->size() == kMaxNtruDegree)
-      throw OutOfRange(FieldName() + " has more than " + std::to_string(kMaxNtruDegree) + " coefficients");
-    values_->push_back(value);
-  }
-
-  void RefuseDigits(double /*nearest*/) const override {
-    throw OutOfRange(FieldName() + " has a number with too many digits");
-  }
-
-  std::map<std::string, std::optional<Polynomial>> fields_;
-  Polynomial* values_ = nullptr;  // of the field in hand
-  size_t lists_ = 0;              // around each of them
-};
+KeyFields FieldsOf(std::string_view text) {
+  RequireSize(text.size());
+  return KeyFields(text);
+}
 
 std::string Field(const std::string& name, const Polynomial& coefficients) {
   std::string text;
@@ -75,17 +25,22 @@ std::string Field(const std::string& name, const Polynomial& coefficients) {
 
 }  // namespace
 
-NtruKey NtruKeyFromJson(std::string_view text) {
-  KeyFields fields(text, {"q", "f", "g", "F", "G"});
-  // Braces fix the order, so that every compiler names the same missing field.
-  return NtruKey{fields.TakeModulus(), fields.Take("f"), fields.Take("g"), fields.Take("F"),
-                 fields.Take("G")}.WithParameters(fields.parameters());
+// Braces fix the order, so that every compiler names the same missing field.
+NtruKey internal::TakeNtruKey(KeyFields fields) {
+  RequireSize(fields.bytes());
+  return NtruKey{fields.Number("q"), fields.TakePolynomial("f"), fields.TakePolynomial("g"),
+                 fields.TakePolynomial("F"), fields.TakePolynomial("G")}
+      .WithParameters(fields.Parameters());
 }
 
-NtruPublicKey NtruPublicKeyFromJson(std::string_view text) {
-  KeyFields fields(text, {"q", "h"});
-  return NtruPublicKey{fields.TakeModulus(), fields.Take("h"), fields.parameters()};
+NtruPublicKey internal::TakeNtruPublicKey(KeyFields fields) {
+  RequireSize(fields.bytes());
+  return NtruPublicKey{fields.Number("q"), fields.TakePolynomial("h"), fields.Parameters()};
 }
+
+NtruKey NtruKeyFromJson(std::string_view text) { return internal::TakeNtruKey(FieldsOf(text)); }
+
+NtruPublicKey NtruPublicKeyFromJson(std::string_view text) { return internal::TakeNtruPublicKey(FieldsOf(text)); }
 
 std::string ToJson(const NtruKey& key) {
   return "{\"q\": " + std::to_string(key.q()) + internal::ParametersField(key.parameters()) + Field("f", key.f()) + Field("g", key.g()) +
