@@ -33,9 +33,9 @@ std::span<const Option> AllOptions() {
       {.name = "security", .type = kWhole, .group = "", .symbol = "BITS",
        .help = "Each draw is within 2^-BITS of its law; 40 to 256, 128 by default",
        .least = kMinSecurity, .greatest = kMaxSecurity},
-      {.name = "algorithm", .type = kChoice, .group = kLattices, .symbol = "A",
+      {.name = "sampler", .type = kChoice, .group = kLattices, .symbol = "A",
        .help = "Under an NTRU key: peikert, hybrid (the default) or klein. A later one allows a smaller width",
-       .choices = AlgorithmNames(), .saved_as = "lattice_algorithm"},
+       .choices = AlgorithmNames()},
       {.name = "smoothing", .type = kNumber, .group = kLattices, .symbol = "EPS",
        .help = "The smoothing parameter, such as 2^-35.5; 2^-(BITS+4) by default.\n"
                "A larger one allows a smaller width, and the distance is then near EPS",

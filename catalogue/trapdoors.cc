@@ -17,7 +17,7 @@ using internal::Request;
 Options OptionsOf(const PreimageParameters& parameters, const Entry& entry) {
   Options options;
   options.Set("security", parameters.security);
-  if (entry.Takes("algorithm")) options.SetText("algorithm", NameOf(parameters.algorithm));
+  if (entry.Takes("sampler")) options.SetText("sampler", NameOf(parameters.algorithm));
   if (parameters.smoothing) options.Set("smoothing", *parameters.smoothing);
   if (parameters.r) options.Set("r", *parameters.r);
   if (parameters.constant_time) options.Set("constant_time", 1);
@@ -28,7 +28,7 @@ Options OptionsOf(const PreimageParameters& parameters, const Entry& entry) {
 
 const Entry& MethodOf(const Options& options) {
   const std::string_view by_default = NameOf(PreimageParameters().algorithm);
-  return EntryNamed(options.Get<std::string>("algorithm").value_or(std::string(by_default)), Domain::kLattice);
+  return EntryNamed(options.Get<std::string>("sampler").value_or(std::string(by_default)), Domain::kLattice);
 }
 
 PreimageParameters ParametersOf(const std::optional<Width>& width, const Options& options) {
@@ -50,7 +50,7 @@ PreimageOptions NtruOptionsOf(const Options& options) {
   const Entry& method = MethodOf(options);
   Options rest = options;
   if (!rest.IsOn("constant_time")) rest.Unset("constant_time");
-  return {LatticeAlgorithmOf(method), LatticeOptionsOf(method, rest.Unset("algorithm"))};
+  return {LatticeAlgorithmOf(method), LatticeOptionsOf(method, rest.Unset("sampler"))};
 }
 
 GadgetOptions GadgetOptionsOf(const Options& options) {
@@ -97,7 +97,7 @@ Made internal::Adapt(const GadgetPreimageSampler& sampler) { return AdaptTrapdoo
 std::vector<internal::Recipe> internal::TrapdoorRecipes() {
   // clang-format off
   return {{{.name = "ntru", .domain = Domain::kTrapdoor, .least_sigma = "0", .greatest_sigma = "2^4096",
-            .options = {"algorithm", "constant_time", "r", "rounding", "tables", "lookup_bytes",
+            .options = {"sampler", "constant_time", "r", "rounding", "tables", "lookup_bytes",
                         "taylor_degree", "smoothing"}, .savable = false}, BuildNtru},
           {{.name = "gadget", .domain = Domain::kTrapdoor, .least_sigma = "0", .greatest_sigma = "2^128",
             .options = {"bottom_sigma", "bottom_s", "smoothing"}, .savable = false}, BuildGadget}};

@@ -16,6 +16,11 @@ std::vector<Flag> FlagsOf(const FlagGroup& group) {
   return flags;
 }
 
+std::string NamesOf(const Flag& flag) {
+  if (flag.name == "--algorithm" || flag.name == "--sampler") return "--algorithm,--sampler";
+  return flag.name == "--output" ? "-o,--output" : flag.name;
+}
+
 void Declare(const Command& command, CLI::App& app) {
   CLI::App* sub = app.add_subcommand(command.name, command.summary);
   sub->footer("Example:\n  " + command.example);
@@ -23,7 +28,7 @@ void Declare(const Command& command, CLI::App& app) {
   for (const Command& kind : command.kinds) Declare(kind, *sub);
   for (const FlagGroup& group : command.groups) {
     for (const Flag& flag : FlagsOf(group)) {
-      const std::string names = flag.name == "--output" ? "-o,--output" : flag.name;
+      const std::string names = NamesOf(flag);
       CLI::Option* option = flag.value.empty()
                                 ? sub->add_flag(names, flag.help)->disable_flag_override()
                                 : sub->add_option(names, CLI::callback_t(), flag.help)->type_name(flag.value);

@@ -2,8 +2,8 @@ load("//third_party:rules.bzl", "offcenter_library")
 
 offcenter_library(
     name = "formats",
-    srcs = ["text.cc"],
-    hdrs = ["text.h"],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     visibility = ["//visibility:public"],
     deps = ["//sampler/core:error"],
 )

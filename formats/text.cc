@@ -35,6 +35,12 @@ const Encoding& EncodingOf(std::string_view bytes) {
   return *std::ranges::find_if(kEncodings, [&](const Encoding& one) { return bytes.starts_with(one.mark); });
 }
 
+void* OpenConverter(const char* to, const char* from) {
+  void* converter = iconv_open(to, from);
+  if (reinterpret_cast<intptr_t>(converter) != -1) return converter;
+  throw SystemError(std::string("cannot convert ") + from + " to " + to + ": " + std::strerror(errno));
+}
+
 bool IsPartOfMark(std::string_view bytes) {
   return std::ranges::any_of(kEncodings, [&](const Encoding& one) {
     return bytes.size() < one.mark.size() && one.mark.starts_with(bytes);
@@ -56,10 +62,7 @@ void TextDecoder::Decode(std::string_view piece, bool is_last, std::string& text
 std::string_view TextDecoder::Start(std::string_view bytes) {
   const Encoding& encoding = EncodingOf(bytes);
   if (encoding.name != nullptr) {
-    void* converter = iconv_open("UTF-8", encoding.name);
-    if (reinterpret_cast<intptr_t>(converter) == -1)
-      throw SystemError(std::string("iconv cannot read ") + encoding.name + ": " + std::strerror(errno));
-    converter_ = converter;
+    converter_ = OpenConverter("UTF-8", encoding.name);
     unit_size_ = encoding.mark.size();
   }
   started_ = true;
@@ -97,6 +100,19 @@ std::string_view DecodeText(std::string_view bytes, std::string& storage) {
   storage.clear();
   TextDecoder().Decode(bytes, true, storage);
   return storage;
+}
+
+size_t ValidUtf8Length(std::string_view bytes) {
+  if (std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; })) return bytes.size();
+  void* converter = OpenConverter("UTF-16LE", "UTF-8");
+  std::string room(2 * bytes.size(), '\0');
+  char* in = const_cast<char*>(bytes.data());
+  char* out = room.data();
+  size_t in_left = bytes.size();
+  size_t out_left = room.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  return bytes.size() - in_left;
 }
 
 bool HasByteOrderMark(std::string_view bytes) { return !EncodingOf(bytes).mark.empty(); }

@@ -34,6 +34,8 @@ class TextDecoder {
 std::string_view DecodeText(std::string_view bytes, std::string& storage);
 
 bool HasByteOrderMark(std::string_view bytes);
+// How many bytes at the start are valid UTF-8.
+size_t ValidUtf8Length(std::string_view bytes);
 
 // Such as "line 3, column 2".
 std::string LineAndColumn(std::string_view text, size_t offset);

@@ -5,7 +5,9 @@
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/gadget_commands.h"
+#include "offcenter/cli/commands/gadget_check.h"
+#include "offcenter/cli/commands/gadget_flags.h"
+#include "offcenter/cli/commands/key_flag.h"
 #include "offcenter/cli/commands/lattice_source.h"
 #include "offcenter/cli/input/streamed.h"
 #include "offcenter/cli/output/console.h"
@@ -37,24 +39,14 @@ CheckReport CheckIntegers(const Arguments& arguments, const Width& width, InputF
   return check.Report(rate);
 }
 
-// The center of each vector in turn, from --centers, --cosets or --targets.
+// The center of each vector in turn, from --centers or --cosets.
 class EachCenter {
  public:
-  // With a modulus, a row is a target u, which stands for the coset of (u mod q, 0).
-  EachCenter(const Arguments& arguments, const std::string& flag, const VectorShape& shape,
-             std::optional<int64_t> modulus)
-      : noun_(flag.substr(2, flag.size() - 3)),
-        file_(arguments.Text(flag)),
-        reader_(file_, {modulus ? 1 : shape.rank, shape.degree, shape.padded}, noun_),
-        modulus_(modulus) {}
+  EachCenter(const Arguments& arguments, const std::string& flag, const VectorShape& shape)
+      : noun_(flag.substr(2, flag.size() - 3)), file_(arguments.Text(flag)), reader_(file_, shape, noun_) {}
 
   Center Next() {
     if (!Read()) file_.Refuse(0, "there are fewer " + noun_ + "s than vectors; give one for each");
-    if (modulus_) {
-      std::vector<int64_t> target(integers_.size());
-      integers_.Residues(*modulus_, target);
-      return Center::Coset(target, 2 * target.size());
-    }
     try {
       return noun_ == "center" ? point_.ToCenter() : Center::Coset(integers_);
     } catch (const InvalidArgument& error) {
@@ -73,32 +65,38 @@ class EachCenter {
   std::string noun_;
   InputFile file_;
   VectorReader reader_;
-  std::optional<int64_t> modulus_;
   Point point_;
   IntegerVector integers_;
 };
 
-std::optional<KeyFile> ReadKeyFlag(const Arguments& arguments) {
+std::optional<TrapdoorKey> ReadAnyKey(const Arguments& arguments) {
   if (!arguments.Has("--key")) return std::nullopt;
   const auto given = [&](const char* flag) { return arguments.Has(flag); };
-  if (std::ranges::none_of(std::array{"--targets", "--center", "--coset", "--centers", "--cosets"}, given))
-    throw InvalidArgument("--key needs the --targets that the vectors answer, or a --coset or --center");
-  return std::optional<KeyFile>(std::in_place, arguments);
+  if (std::ranges::none_of(std::array{"--messages", "--targets", "--center", "--coset", "--centers", "--cosets"}, given))
+    throw InvalidArgument("--key needs the --messages or --targets that the vectors answer, or a --coset or --center");
+  return ReadKeyFlag(arguments);
 }
 
-CheckReport CheckVectors(const Arguments& arguments, const std::optional<KeyFile>& key_file,
-                         const Width& width, InputFile& file, double rate) {
+Width ReadWidthUnder(const Arguments& arguments, const std::optional<TrapdoorKey>& key) {
+  if (!key || arguments.Has("--sigma") || arguments.Has("--s")) return RequireWidth(arguments);
+  if (key->parameters().width) return *key->parameters().width;
+  const catalogue::Options options = ReadTrapdoorOptions(arguments, key->kind(), key->parameters());
+  return Width::Sigma(About("without --sigma", [&] { return PublishedSigma(*key, options); }));
+}
+
+CheckReport CheckVectors(const Arguments& arguments, const std::optional<TrapdoorKey>& key, const Width& width,
+                         InputFile& file, double rate) {
   const auto given = [&](const char* flag) { return arguments.Has(flag); };
-  if (key_file && key_file->is_gadget()) return CheckGadgetPreimages(arguments, *key_file, width, file, rate);
-  const std::optional<NtruKey> key = key_file ? std::optional(key_file->Ntru()) : std::nullopt;
+  if (key && key->kind() == "gadget") return CheckGadgetPreimages(arguments, *key, width, file, rate);
   std::vector<std::string> notes;
-  const PendingBasis pending = key ? Ready(key->ToBasis()) : ReadPendingBasis(arguments, notes);
+  const PendingBasis pending = key ? Ready(key->As<NtruKey>().ToBasis()) : ReadPendingBasis(arguments, notes);
   const VectorShape shape = {pending.shape.columns, pending.shape.degree, given("--n")};
   const Center center = ReadCenter(arguments, shape, notes);
   std::optional<EachCenter> centers;
-  if (given("--targets")) centers.emplace(arguments, "--targets", shape, key->q());
+  std::optional<EachTarget> targets;
+  if (given("--targets") || given("--messages")) targets.emplace(arguments, *key, GadgetVariant());
   for (const char* flag : {"--centers", "--cosets"}) {
-    if (given(flag)) centers.emplace(arguments, flag, shape, std::nullopt);
+    if (given(flag)) centers.emplace(arguments, flag, shape);
   }
   const Basis basis = pending.build();
   SayAll(notes);
@@ -117,33 +115,35 @@ CheckReport CheckVectors(const Arguments& arguments, const std::optional<KeyFile
                                 ", but the lattice has dimension " + std::to_string(basis.dimension()) +
                                 "; give one whole vector a line, with no index or header");
     }
-    if (given("--targets")) {
-      check.AddDerandomized(vector, centers->Next());
+    if (targets) {
+      check.AddDerandomized(vector, Center::Coset(targets->Next(), vector.size()));
     } else {
       centers ? check.Add(vector, centers->Next()) : check.Add(vector, center);
     }
     progress.Update(check.count(), file.FractionRead());
   }
   if (centers) centers->Finish();
+  if (targets) targets->Finish();
   return check.Report(rate);
 }
 
 void Run(const Arguments& arguments) {
   arguments.RequireAtMostOne({"--g", "--basis", "--key"});
-  arguments.RequireAtMostOne({"--center", "--coset", "--centers", "--cosets", "--targets"});
+  arguments.RequireAtMostOne({"--center", "--coset", "--centers", "--cosets", "--targets", "--messages"});
   if (!arguments.Has("--basis")) arguments.Forbid({"--reduce"}, "needs --basis");
-  if (!arguments.Has("--key")) arguments.Forbid({"--targets"}, "needs --key");
+  if (!arguments.Has("--key")) arguments.Forbid({"--targets", "--messages"}, "needs --key");
   if (!arguments.Has("--key")) ForbidGadgetFlags(arguments);
-  const Width width = RequireWidth(arguments);
+  if (!arguments.Has("--key")) RequireWidth(arguments);
   const double rate =
       arguments.Has("--alpha") ? arguments.Number("--alpha").ToDouble() : kDefaultFalseAlarmRate;
   About("--alpha", [&] { RequireFalseAlarmRate(rate); });
   if (!arguments.Has("FILE")) throw InvalidArgument("a FILE of samples is required; - is standard input");
   InputFile file(arguments.Text("FILE"));
-  const std::optional<KeyFile> key = ReadKeyFlag(arguments);
+  const std::optional<TrapdoorKey> key = ReadAnyKey(arguments);
+  const Width width = ReadWidthUnder(arguments, key);
   const bool lattice = arguments.Has("--g") || arguments.Has("--basis") || key;
   // Both outputs tell something of the basis, unless only a public key is given.
-  const OutputOptions options = {.secret = lattice && !(key && key->is_gadget() && !key->has_trapdoor())};
+  const OutputOptions options = {.secret = lattice && (!key || key->is_secret())};
   // They are opened first, as samples from a pipe cannot be read again.
   Destination output(OutputPath(arguments), options);
   std::optional<Destination> chart;
@@ -175,8 +175,9 @@ Command CheckCommand() {
             {{"--g", "FILE", "The ideal (g)"},
              {"--basis", "FILE", "A matrix of integers or polynomials, whose rows span the lattice"},
              {"--reduce", "", "LLL-reduce it first, as peikert --reduce does"},
-             {"--key", "FILE", "An NTRU key or a gadget key"},
-             {"--targets", "FILE", "With --key: the target of each preimage, in the same order"},
+             {"--key", "FILE", "An NTRU key or a gadget key, at its own width by default"},
+             {"--messages", "FILE", "With --key: the message of each preimage, in the same order"},
+             {"--targets", "FILE", "Or its target"},
              {"--coset", "FILE", "The vectors are from this integer vector plus the lattice, around 0"},
              {"--centers", "FILE", "The center of each vector, one a row"},
              {"--cosets", "FILE", "The coset of each vector, one a row"},

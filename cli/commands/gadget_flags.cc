@@ -1,5 +1,6 @@
 #include "offcenter/cli/commands/gadget_flags.h"
 
+#include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/commands/shared_flags.h"
 #include "offcenter/cli/input/whole.h"
 
@@ -20,19 +21,20 @@ PolyMatrix Residues(const PolynomialMatrix& rows, int64_t q) {
 }  // namespace
 
 FlagGroup GadgetFlags() {
-  return {"With a gadget key, where a target is d polynomials and A x = u mod q",
+  const catalogue::Option& bottom = catalogue::OptionNamed("bottom_sigma");
+  return {std::string(bottom.group),
           {{"--tag", "FILE", "A polynomial h that is invertible mod q, for the tag H = h I; 1 by default"},
            {"--tag-matrix", "FILE", "Any d by d tag H that is invertible mod q"},
            {"--extension", "FILE", "A matrix B of d rows, for preimages under [A | B]"},
-           {"--bottom-sigma", "X", "A second width, for all but the top 2d polynomials"},
-           {"--bottom-s", "X", "The same as s"}}};
+           FlagOf(bottom),
+           FlagOf(catalogue::OptionNamed("bottom_s"))}};
 }
 
 void ForbidGadgetFlags(const Arguments& arguments) {
   for (const Flag& flag : GadgetFlags().flags) arguments.Forbid({flag.name}, "needs a gadget key as --key");
 }
 
-GadgetVariant ReadVariant(const Arguments& arguments, const GadgetPublicKey& key,
+GadgetVariant ReadVariant(const Arguments& arguments, const TrapdoorKey& key,
                           std::vector<std::string>& notes) {
   arguments.RequireAtMostOne({"--tag", "--tag-matrix"});
   GadgetVariant variant;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "offcenter/catalogue/trapdoor_key.h"
 #include "offcenter/cli/arguments.h"
 #include "offcenter/cli/command.h"
 #include "offcenter/peikert/gadget/preimage.h"
@@ -13,7 +14,7 @@ namespace offcenter::cli {
 FlagGroup GadgetFlags();
 void ForbidGadgetFlags(const Arguments& arguments);
 // From --tag, --tag-matrix and --extension. It adds what the readers noted to `notes`.
-GadgetVariant ReadVariant(const Arguments& arguments, const GadgetPublicKey& key,
+GadgetVariant ReadVariant(const Arguments& arguments, const TrapdoorKey& key,
                           std::vector<std::string>& notes);
 
 }  // namespace offcenter::cli

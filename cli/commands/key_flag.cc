@@ -1,51 +1,74 @@
 #include "offcenter/cli/commands/key_flag.h"
 
 #include "offcenter/cli/commands/gadget_flags.h"
+#include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/commands/shared_flags.h"
-#include "offcenter/cli/input/key_file.h"
-#include "offcenter/peikert/gadget/key_format.h"
-#include "offcenter/peikert/ntru/key_format.h"
+#include "offcenter/cli/output/console.h"
 
 namespace offcenter::cli {
 
-KeyFile::KeyFile(const Arguments& arguments) : arguments_(arguments) {
+TrapdoorKey ReadKeyFlag(const Arguments& arguments) {
   InputFile file(arguments.Text("--key"));
-  name_ = file.name();
-  // Only a gadget key may be longer, and an endless file is none.
-  const bool is_long = IsGadgetKeyJson(file.Peek(kMaxNtruKeyBytes));
-  bytes_ = ReadKeyFile(file, is_long ? kMaxGadgetKeyBytes : kMaxNtruKeyBytes);
-  is_gadget_ = IsGadgetKeyJson(bytes_);
-  if (!is_gadget_) ForbidGadgetFlags(arguments);
-}
-
-bool KeyFile::has_trapdoor() const { return HasGadgetTrapdoor(bytes_); }
-
-void KeyFile::RequireDegree(size_t degree) const {
-  if (ReadDegree(arguments_).value_or(degree) == degree) return;
-  throw InvalidArgument("--n must be the key's N, which is " + std::to_string(degree));
-}
-
-NtruKey KeyFile::Ntru() const {
-  NtruKey key = About(name_, [&] { return ParseNtruKey(bytes_); });
-  RequireDegree(key.degree());
+  TrapdoorKey key =
+      About(file.name(), [&] { return ReadKey([&](std::span<char> out) { return file.Read(out); }); });
+  if (key.kind() != "gadget") ForbidGadgetFlags(arguments);
+  if (ReadDegree(arguments).value_or(key.degree()) != key.degree())
+    throw InvalidArgument("--n must be the key's N, which is " + std::to_string(key.degree()));
   return key;
 }
 
-GadgetKey KeyFile::Gadget() const {
-  const GadgetKey key = About(name_, [&] { return GadgetKeyFromJson(bytes_); });
-  RequireDegree(key.public_key().degree());
-  return key;
-}
-
-GadgetPublicKey KeyFile::GadgetPublic() const {
-  const GadgetPublicKey key = About(name_, [&] { return GadgetPublicKeyFromJson(bytes_); });
-  RequireDegree(key.degree());
-  return key;
+catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_view kind,
+                                       const PreimageParameters& own) {
+  const catalogue::Entry& entry = EntryNamed(kind, catalogue::Domain::kTrapdoor);
+  arguments.RequireAtMostOne({"--bottom-sigma", "--bottom-s"});
+  for (const catalogue::Option& option : catalogue::AllOptions()) {
+    if (!entry.Takes(option.name))
+      arguments.Forbid({FlagOf(option).name}, kind == "ntru" ? "does not apply to an NTRU key"
+                                                             : "does not apply to a " + std::string(kind) + " key");
+  }
+  if (!entry.Takes("sampler")) return ReadOptions(arguments, "--key", entry);
+  const catalogue::Entry& method =
+      *ReadEntry(arguments, "--sampler", EntriesOver(catalogue::Domain::kLattice), NameOf(own.algorithm));
+  return ReadOptions(arguments, "--sampler", method).SetText("sampler", method.name);
 }
 
 void CopyTarget(const IntegerVector& target, int64_t q, std::span<int64_t> out) {
   if (target.words() == 1) return target.CopyTo(out);
   target.Residues(q, out);
+}
+
+EachTarget::EachTarget(const Arguments& arguments, const TrapdoorKey& key, GadgetVariant variant)
+    : key_(key),
+      variant_(std::move(variant)),
+      noun_(arguments.Has("--messages") ? "message" : "target"),
+      file_(arguments.Text("--" + noun_ + 's')),
+      target_(key.target_size()) {
+  if (arguments.Has("--messages")) {
+    messages_.emplace(file_);
+  } else {
+    targets_.emplace(file_, VectorShape{key.target_size() / key.degree(), key.degree(), arguments.Has("--n")}, noun_);
+  }
+}
+
+bool EachTarget::Read() {
+  if (std::string message; messages_) {
+    if (!messages_->Next(message)) return false;
+    target_ = key_.Target(message, variant_);
+  } else {
+    if (!targets_->Next(integers_)) return false;
+    integers_.Residues(key_.q(), target_);
+  }
+  return true;
+}
+
+std::span<const int64_t> EachTarget::Next() {
+  if (!Read()) file_.Refuse(0, "there are fewer " + noun_ + "s than preimages; give one for each");
+  return target_;
+}
+
+void EachTarget::Finish() {
+  if (Read()) file_.Refuse(0, "there are more " + noun_ + "s than preimages; give one for each");
+  SayAll(file_.TakeNotes());
 }
 
 }  // namespace offcenter::cli

@@ -1,41 +1,49 @@
-// --key, which holds an NTRU key or a gadget key.
+// --key, the options of a sampler under it, and the targets that it answers.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
-#include <string>
+#include <string_view>
+#include <vector>
 
+#include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/cli/arguments.h"
-#include "offcenter/peikert/gadget/gadget_key.h"
-#include "offcenter/peikert/ntru/ntru_key.h"
-#include "offcenter/sampler/core/integer_vector.h"
+#include "offcenter/cli/input/messages.h"
+#include "offcenter/cli/input/vectors.h"
 
 namespace offcenter::cli {
 
-// The file of --key, read once, since it may be a pipe.
-class KeyFile {
- public:
-  // Refuses the flags of GadgetFlags() unless it holds a gadget key.
-  explicit KeyFile(const Arguments& arguments);
+// Refuses an --n that is not the key's, and the flags of another kind of key.
+TrapdoorKey ReadKeyFlag(const Arguments& arguments);
 
-  bool is_gadget() const { return is_gadget_; }
-  bool has_trapdoor() const;
-  // Each refuses an --n that is not the key's.
-  NtruKey Ntru() const;
-  GadgetKey Gadget() const;
-  GadgetPublicKey GadgetPublic() const;
-
- private:
-  void RequireDegree(size_t degree) const;
-
-  const Arguments& arguments_;
-  std::string name_;
-  std::string bytes_;
-  bool is_gadget_;
-};
+// For a key of this kind that has these parameters of its own.
+catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_view kind,
+                                       const PreimageParameters& own = {});
 
 // Any integers, as words with the same residues.
 void CopyTarget(const IntegerVector& target, int64_t q, std::span<int64_t> out);
+
+// The target of each preimage in turn, from --targets or --messages.
+class EachTarget {
+ public:
+  EachTarget(const Arguments& arguments, const TrapdoorKey& key, GadgetVariant variant);
+
+  // Residues. Both refuse a file with another number of rows than there are preimages.
+  std::span<const int64_t> Next();
+  void Finish();
+
+ private:
+  bool Read();
+
+  const TrapdoorKey key_;
+  const GadgetVariant variant_;
+  const std::string noun_;
+  InputFile file_;
+  std::optional<MessageReader> messages_;
+  std::optional<VectorReader> targets_;
+  IntegerVector integers_;
+  std::vector<int64_t> target_;
+};
 
 }  // namespace offcenter::cli

@@ -32,11 +32,20 @@ std::vector<FlagGroup> WithLatticeSamplerFlags(std::vector<FlagGroup> groups,
 FlagGroup ReportFlags() {
   return {"Reports, which draw nothing",
           {{"--least-sigma", "", "Print the least safe sigma"},
-           {"--describe", "", "Print the parameters and the distance bound"}}};
+           {"--describe", "", "Print the parameters and the bounds"},
+           {"--queries", "Q", "With --describe: also what Q draws cost together, such as 2^64"}}};
+}
+
+std::optional<double> ReadQueries(const Arguments& arguments) {
+  arguments.RequireAtMostOne({"--least-sigma", "--describe"});
+  if (!arguments.Has("--describe")) arguments.Forbid({"--queries"}, "needs --describe");
+  if (!arguments.Has("--queries")) return std::nullopt;
+  const double queries = arguments.Number("--queries").ToDouble();
+  About("--queries", [&] { return Guarantee().Over(queries, kDefaultSecurity); });
+  return queries;
 }
 
 LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& default_sampler) {
-  arguments.RequireAtMostOne({"--least-sigma", "--describe"});
   const catalogue::Entry& entry =
       *ReadEntry(arguments, "--sampler", EntriesOver(catalogue::Domain::kLattice), default_sampler);
   if (!entry.takes_covariance) {
@@ -47,9 +56,9 @@ LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& d
   return {LatticeAlgorithmOf(entry), LatticeOptionsOf(entry, ReadOptions(arguments, "--sampler", entry))};
 }
 
-void WarnAboutSmoothing(const LatticeOptions& options, std::vector<std::string>& notes) {
-  if (!options.smoothing || options.smoothing->mpq() <= 0x1p-30) return;
-  notes.push_back("warning: at --smoothing " + options.smoothing->ToDecimal(3) +
+void WarnAboutSmoothing(const std::optional<Rational>& smoothing, std::vector<std::string>& notes) {
+  if (!smoothing || smoothing->mpq() <= 0x1p-30) return;
+  notes.push_back("warning: at --smoothing " + smoothing->ToDecimal(3) +
                   ", above 2^-30, a vector's law is only about that close to the Gaussian, and many vectors "
                   "may reveal the basis");
 }

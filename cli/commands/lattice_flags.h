@@ -17,8 +17,9 @@ namespace offcenter::cli {
 // `groups`, and after them --sampler and the options of the lattice samplers.
 std::vector<FlagGroup> WithLatticeSamplerFlags(std::vector<FlagGroup> groups,
                                                const std::string& default_sampler);
-// --least-sigma and --describe.
+// --least-sigma, --describe and --queries.
 FlagGroup ReportFlags();
+std::optional<double> ReadQueries(const Arguments& arguments);
 
 struct LatticeMethod {
   LatticeAlgorithm algorithm;
@@ -26,7 +27,7 @@ struct LatticeMethod {
 };
 LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& default_sampler);
 // Adds a warning to `notes` if ε is large.
-void WarnAboutSmoothing(const LatticeOptions& options, std::vector<std::string>& notes);
+void WarnAboutSmoothing(const std::optional<Rational>& smoothing, std::vector<std::string>& notes);
 
 // Refuses polynomials, which `user` does not take.
 IntegerMatrix IntegersOf(const PolynomialMatrix& rows, const std::string& user);

@@ -50,7 +50,7 @@ std::vector<FlagGroup> WithOptionFlags(std::vector<FlagGroup> groups, const Entr
     if (option.name == "security" || std::ranges::none_of(entries, takes)) continue;
     auto group = std::ranges::find(groups, option.group, &FlagGroup::title);
     if (group == groups.end()) group = groups.insert(group, {std::string(option.group), {}});
-    group->flags.push_back(FlagOf(option));
+    if (std::ranges::count(group->flags, FlagOf(option).name, &Flag::name) == 0) group->flags.push_back(FlagOf(option));
   }
   return groups;
 }
@@ -59,7 +59,7 @@ catalogue::Options ReadOptions(const Arguments& arguments, const std::string& fl
   catalogue::Options options;
   for (const Option& option : catalogue::AllOptions()) {
     const std::string name = FlagOf(option).name;
-    if (!arguments.Has(name)) continue;
+    if (!arguments.Has(name) || name == flag) continue;
     if (!entry.Takes(option.name)) {
       EntryList others = EntriesOver(entry.domain);
       std::erase_if(others, [&](const Entry* other) { return !other->Takes(option.name); });

@@ -124,6 +124,7 @@ void Run(const Arguments& arguments) {
   if (!rows.empty())
     arguments.Forbid({"--count"}, "does not go with " + rows + ", which draws once for each row");
   const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
+  const std::optional<double> queries = ReadQueries(arguments);
   ResultOptions options = ReadResultOptions(arguments);
   const Moduli moduli(arguments, options.format);
   Range range = ReadShard(arguments, ReadCount(arguments));
@@ -141,7 +142,7 @@ void Run(const Arguments& arguments) {
   }
   if (lattice.covariance)
     arguments.Forbid({"--least-sigma"}, "does not apply to a covariance; --describe gives its least_scale");
-  WarnAboutSmoothing(saved ? saved->options() : method.options, lattice.notes);
+  WarnAboutSmoothing((saved ? saved->options() : method.options).smoothing, lattice.notes);
 
   const Basis basis = lattice.basis.build();
   options.sides = LatticeOutputs(arguments, basis);
@@ -155,7 +156,7 @@ void Run(const Arguments& arguments) {
     return report(least.ToDecimal() + "\n");
   }
   const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, basis, method);
-  if (arguments.Has("--describe")) return report(catalogue::Sampler(sampler).Describe());
+  if (arguments.Has("--describe")) return report(catalogue::Sampler(sampler).Describe(queries));
   const Drawing drawing(arguments, sampler, seed.key, moduli, options.format);
   drawing.RequireRoom(center);
 

@@ -56,7 +56,7 @@ void RunPeikert(const Arguments& arguments) {
   const Basis basis = lattice.basis.build();
   Write(arguments, catalogue::Sampler(BuildSampler(lattice, basis, method)), form,
         LatticeOutputs(arguments, basis));
-  WarnAboutSmoothing(method.options, lattice.notes);
+  WarnAboutSmoothing(method.options.smoothing, lattice.notes);
   SayAll(lattice.notes);
   if (seed.given && !arguments.Has("--table1"))
     Say("note: a saved sampler holds no seed; give it to peikert --from");

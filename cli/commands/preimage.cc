@@ -1,69 +1,143 @@
-#include "offcenter/peikert/ntru/preimage.h"
+#include <algorithm>
 
-#include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/gadget_commands.h"
-#include "offcenter/cli/commands/preimage_run.h"
+#include "offcenter/cli/commands/gadget_flags.h"
+#include "offcenter/cli/commands/key_flag.h"
+#include "offcenter/cli/commands/lattice_flags.h"
+#include "offcenter/cli/commands/option_flags.h"
+#include "offcenter/cli/commands/rows.h"
+#include "offcenter/cli/output/console.h"
 
 namespace offcenter::cli {
 namespace {
 
-void RunNtruPreimage(const PreimageRun& run, const NtruKey& key) {
-  const Arguments& arguments = run.arguments;
-  const PreimageOptions options{run.method.algorithm, run.method.options};
-  const auto least = [&] { return PreimageSampler::LeastSigma(key, options); };
-  const auto published = [&] { return catalogue::PublishedSigma(key, options).ToString(); };
-  if (arguments.Has("--least-sigma")) return run.Report(least().ToDecimal() + "\n");
-  const PreimageSampler sampler(key, run.width ? *run.width : Width::Sigma(least()), options);
-  if (arguments.Has("--describe")) {
-    return run.Report(catalogue::Sampler(sampler.lattice_sampler()).Describe() +
-                      "q: " + std::to_string(key.q()) +
-                      "\nexpected_norm: " + Rational(sampler.expected_norm()).ToDecimal() +
-                      "\npublished_sigma: " + published() + "\n");
+// Answers a piece's rows in batches. Each thread has a copy.
+struct Answering {
+  // A register's worth at a time, so that the preimages are still in the cache when they are written.
+  static constexpr size_t kBatch = 8;
+
+  void Fill(const Rows<std::string>& rows, size_t i, std::span<int64_t> target) const {
+    std::ranges::copy(sampler.Target(rows.values[i], variant), target.begin());
   }
 
-  RunName name(arguments, run.seed, "preimage");
-  name.Add(sampler.lattice_sampler());
-  const Trapdoor trapdoor = {
-      .q = key.q(),
-      .rank = 1,
-      .degree = key.degree(),
-      .preimage_size = 2 * key.degree(),
-      .width = sampler.width(),
-      .expected_norm = sampler.expected_norm(),
-      .fits_int64 = sampler.FitsInt64(),
-      .draw = [&](auto targets, auto out) { sampler.SampleEachDerandomized(targets, run.seed.key, out); },
-      .advice = run.width ? "" : "--sigma " + published() + " would do, and can be published"};
-  run.Answer(trapdoor, name);
+  void Fill(const Rows<IntegerVector>& rows, size_t i, std::span<int64_t> target) const {
+    CopyTarget(rows.values[i], sampler.q(), target);
+    if (takes_chosen || !IsPlainlyNoHash(target, sampler.q())) return;
+    rows.file.Refuse(rows.lines[i],
+                     "target " + std::to_string(rows.first + i + 1) +
+                         " is too small to be a hash, and its preimage would give away a short vector of the "
+                         "secret lattice; let --messages do the hashing, or give --chosen-targets");
+  }
+
+  template <typename T>
+  void operator()(const Rows<T>& rows, Encoder& out) {
+    const size_t size = sampler.target_size();
+    for (size_t first = 0; first < rows.values.size(); first += kBatch) {
+      const size_t count = std::min(kBatch, rows.values.size() - first);
+      targets.resize(count * size);
+      for (size_t i = 0; i < count; ++i) Fill(rows, first + i, std::span(targets).subspan(i * size, size));
+      sampler.SampleEachDerandomized(targets, seed, std::span(preimages).first(count), {&variant, 1});
+      for (size_t i = 0; i < count; ++i) out.AddVector(preimages[i]);
+    }
+  }
+
+  const TrapdoorSampler& sampler;
+  const GadgetVariant& variant;
+  const Key& seed;
+  bool takes_chosen;
+  std::vector<int64_t> targets = {};
+  std::vector<IntegerVector> preimages = std::vector<IntegerVector>(kBatch);
+};
+
+bool SigmaIs(const Arguments& arguments, std::string_view word) {
+  return arguments.Has("--sigma") && arguments.Text("--sigma") == word;
+}
+
+// Before a key recorded its parameters, a run without a width took the least one unless the key had a bound.
+void RefuseFormerDefault(const Arguments& arguments, const TrapdoorKey& key) {
+  if (arguments.Has("--sigma") || arguments.Has("--s") || key.parameters() != PreimageParameters()) return;
+  if (key.kind() == "gadget" && key.As<GadgetPublicKey>().singular_bound()) return;
+  throw InvalidArgument(
+      "with a seed, name the width, since a target must never get a second answer: --sigma least if this seed "
+      "has answered targets without one, and otherwise --sigma published");
 }
 
 void Run(const Arguments& arguments) {
-  PreimageRun run(arguments);
-  const KeyFile key_file(arguments);
-  if (key_file.is_gadget()) return RunGadgetPreimage(run, key_file);
-  RunNtruPreimage(run, key_file.Ntru());
+  arguments.RequireAtMostOne({"--messages", "--targets"});
+  arguments.RequireAtMostOne({"--sigma", "--s"});
+  const bool has_messages = arguments.Has("--messages");
+  if (has_messages) {
+    arguments.Forbid({"--seed", "--seed-file"}, "does not go with --messages, which the key's own seed answers");
+    arguments.Forbid({"--chosen-targets"}, "needs --targets");
+  }
+  const std::optional<double> queries = ReadQueries(arguments);
+  const bool draws = !arguments.Has("--least-sigma") && !arguments.Has("--describe");
+  const bool is_named = SigmaIs(arguments, "least") || SigmaIs(arguments, "published");
+  std::optional<Width> width = is_named ? std::nullopt : ReadWidth(arguments);
+  RowRun run = {has_messages ? "--messages" : "--targets", "target", {}, 1, ReadResultOptions(arguments)};
+  Seed seed = ReadSeed(arguments);
+  const TrapdoorKey key = ReadKeyFlag(arguments);
+  if (!key.is_secret()) throw InvalidArgument(arguments.Text("--key") + ": this is a public key, without its trapdoor");
+  const catalogue::Options options = ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
+  const GadgetVariant variant = ReadVariant(arguments, key, run.notes);
+  WarnAboutSmoothing(options.Get<Rational>("smoothing"), run.notes);
+  if (draws) {
+    if (!has_messages && !arguments.Has("--targets")) throw InvalidArgument("--messages or --targets is required");
+    if (seed.given) RefuseFormerDefault(arguments, key);
+    RequirePrintable(run.results);
+  }
+
+  const auto report = [&](const std::string& text) {
+    SayAll(run.notes);
+    WriteWhole(run.results.path, text, {.secret = true});  // the least width is a function of the secret
+  };
+  if (arguments.Has("--least-sigma")) return report(LeastSigma(key, options).ToDecimal() + '\n');
+  if (SigmaIs(arguments, "least")) width = Width::Sigma(LeastSigma(key, options));
+  const catalogue::Sampler listed = SamplerUnder(key, width, options);
+  if (!draws) return report(listed.Describe(queries, variant));
+  const TrapdoorSampler& sampler = *listed.As<TrapdoorSampler>();
+  if (has_messages) About("--messages", [&] { sampler.RequireKeyParameters(); });
+  if (run.results.format == Format::kNpy && !sampler.FitsInt64())
+    throw OutOfRange("--format npy: coefficients may not fit int64 at this width; use --format text");
+
+  if (seed.guessable) run.notes.emplace_back(kGuessableSeedWarning);
+  if (!seed.given) seed = {sampler.seed(), true};
+  RunName name(arguments, seed, "preimage");
+  name.Add("sampler", sampler.digest()).Add("rows", run.flag);
+  // One target stands for the public key's bound and parameters.
+  const std::vector<int64_t> target = sampler.Target("", variant);
+  name.Add("matrix", {reinterpret_cast<const char*>(target.data()), target.size() * sizeof(int64_t)});
+  if (variant.tag && !variant.tag->is_one()) name.Add("tag", variant.tag->digest());
+  if (variant.extension) name.Add("extension", variant.extension->digest());
+  run.shape = {sampler.target_size() / sampler.degree(), sampler.degree(), arguments.Has("--n")};
+  run.results.width = sampler.preimage_size(variant);
+  run.results.file.secret = true;  // in an IBE, they are users' keys
+  run.rows_in_piece = VectorsInPiece(run.results.width, sampler.width());
+  const Answering answering = {sampler, variant, seed.key, arguments.Has("--chosen-targets")};
+  if (has_messages) return AnswerRows<std::string>(arguments, run, name, answering);
+  AnswerRows<IntegerVector>(arguments, run, name, answering);
 }
 
 }  // namespace
 
 Command PreimageCommand() {
-  return {"preimage", "For each target u, draw a short preimage mod q under an NTRU key or a gadget key",
-          "offcenter preimage --key key.json --targets targets.txt --seed-file secret.hex",
-          WithLatticeSamplerFlags(
-              {{"Key and targets (with one seed, a target always gets the same answer)",
+  FlagGroup widths = WidthFlags();
+  widths.flags[0].help += ".\nAlso published, the key's own and the default, or least, which reveals something of it";
+  FlagGroup seeds = SeedFlags();
+  seeds.title = "Seed of --targets (the key's own by default)";
+  return {"preimage", "For each message or target, draw a short preimage mod q under an NTRU key or a gadget key",
+          "offcenter preimage --key key.json --messages identities.txt",
+          WithOptionFlags(
+              {{"Key and messages (each always gets the same answer)",
                 {{"--key", "FILE", "JSON as keygen writes it, or Falcon's encoded secret key"},
-                 {"--targets", "FILE",
-                  "One polynomial a line, constant term first. Each must be the output of a hash:\n"
-                  "a chosen target, such as 0, yields a short vector of the secret lattice"},
+                 {"--messages", "FILE", "One identity or message a line, which is hashed to its target"},
+                 {"--targets", "FILE", "Or your own hashes: one polynomial a line, constant term first"},
+                 {"--chosen-targets", "", "Also answer a target that is plainly no hash, such as 0"},
                  {"--n", "N", "The key's N; targets may then leave trailing zeros off"},
                  ShardFlag(),
                  ResumeFlag()}},
-               WidthFlags(),
-               GadgetFlags(),
-               ReportFlags(),
-               SeedFlags(),
-               OutputFlags()},
-              "hybrid"),
+               widths, GadgetFlags(), ReportFlags(), seeds, OutputFlags()},
+              EntriesOver(catalogue::Domain::kTrapdoor)),
           Run};
 }
 

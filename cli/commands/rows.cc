@@ -5,6 +5,8 @@
 #include <memory>
 #include <utility>
 
+#include "offcenter/cli/input/messages.h"
+
 namespace offcenter::cli {
 namespace {
 
@@ -12,15 +14,24 @@ namespace {
 constexpr size_t kLongBytesInPiece = size_t{1} << 20;
 constexpr Range kAllRows(0, UINT64_MAX);
 
+template <typename T>
+auto ReaderOf(InputFile& file, const RowRun& run) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    return MessageReader(file);
+  } else {
+    return VectorReader(file, run.shape, run.noun);
+  }
+}
+
 // The rows that are still to be answered.
 template <typename T>
 struct Source {
   InputFile file;
-  VectorReader reader;
+  decltype(ReaderOf<T>(std::declval<InputFile&>(), std::declval<RowRun>())) reader;
   Range range = kAllRows;
   uint64_t rows_read = 0;
 
-  Source(const std::string& path, const RowRun& run) : file(path), reader(file, run.shape, run.noun) {}
+  Source(const std::string& path, const RowRun& run) : file(path), reader(ReaderOf<T>(file, run)) {}
 
   // Returns how many there were.
   uint64_t Skip(uint64_t count) {
@@ -85,6 +96,7 @@ void TryRows(const Arguments& arguments, const RowRun& run) {
 
 template void TryRows<IntegerVector>(const Arguments&, const RowRun&);
 template void TryRows<Point>(const Arguments&, const RowRun&);
+template void TryRows<std::string>(const Arguments&, const RowRun&);
 
 template <typename T>
 void AnswerRows(const Arguments& arguments, RowRun run, RunName& name,
@@ -118,5 +130,7 @@ template void AnswerRows(const Arguments&, RowRun, RunName&,
                          const std::function<void(const Rows<IntegerVector>&, Encoder&)>&);
 template void AnswerRows(const Arguments&, RowRun, RunName&,
                          const std::function<void(const Rows<Point>&, Encoder&)>&);
+template void AnswerRows(const Arguments&, RowRun, RunName&,
+                         const std::function<void(const Rows<std::string>&, Encoder&)>&);
 
 }  // namespace offcenter::cli

@@ -1,4 +1,4 @@
-// A run that answers each row of a file: a target, a center or a coset. It has shards, --resume and threads,
+// A run that answers each row of a file: a message, a target, a center or a coset. It has shards, --resume and threads,
 // and answers a row that comes through a pipe before it waits for the next.
 #pragma once
 
@@ -16,7 +16,7 @@
 
 namespace offcenter::cli {
 
-// Successive rows. T is IntegerVector or Point.
+// Successive rows. T is IntegerVector, Point, or std::string for messages.
 template <typename T>
 struct Rows {
   uint64_t first;  // counted from 0 in the whole file

@@ -11,7 +11,6 @@
 namespace offcenter {
 
 inline constexpr size_t kMaxNtruKeyBytes = size_t{32} << 20;
-inline constexpr int kMaxNtruJsonDepth = 64;
 
 // A secret key in either format below. Falcon's may be followed by its public key, lack its first byte, and
 // come in PKCS#8, hex, base64, PEM or the line "sk = …" of a NIST response file. Text is UTF-8, or what its

@@ -11,6 +11,16 @@ offcenter_library(
 )
 
 offcenter_library(
+    name = "flint_release",
+    srcs = ["flint_release.cc"],
+    hdrs = ["flint_release.h"],
+    deps = [
+        ":error",
+        "//third_party:flint",
+    ],
+)
+
+offcenter_library(
     name = "numbers",
     srcs = [
         "ball.cc",
@@ -26,6 +36,7 @@ offcenter_library(
     ],
     deps = [
         ":error",
+        ":flint_release",
         "//third_party:flint",
         "//third_party:gmp",
     ],
@@ -117,6 +128,7 @@ offcenter_library(
         "memory.h",
     ],
     deps = [
+        ":flint_release",
         ":fork",
         "//third_party:flint",
         "//third_party:gmp",

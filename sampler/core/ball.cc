@@ -1,5 +1,7 @@
 #include "offcenter/sampler/core/ball.h"
 
+#include "offcenter/sampler/core/flint_release.h"
+
 namespace offcenter::internal {
 namespace {
 
@@ -35,6 +37,8 @@ long EndPrecision(const Ball& ball) {
 
 void CleanUpFlintAtThreadExit() {
   struct Cleaner {
+    // Every owner of one of FLINT's values comes through here first.
+    Cleaner() { RequireOwnFlint(); }
     ~Cleaner() { flint_cleanup(); }
   };
   thread_local const Cleaner cleaner;

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "offcenter/sampler/core/flint_allocator.h"
+#include "offcenter/sampler/core/flint_release.h"
 #include "offcenter/sampler/core/fork.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): GMP exports these, in no header.
@@ -156,8 +157,11 @@ void Wrap() {
 
 MemoryGuard::MemoryGuard() {
   Wrap();
-  if (reserves[0].load(std::memory_order_relaxed) == nullptr) [[unlikely]]
+  if (reserves[0].load(std::memory_order_relaxed) == nullptr) [[unlikely]] {
+    // The first guard comes here, and so does each one after a refusal.
+    internal::RequireOwnFlint();
     TakeReserves();
+  }
   ++state.guards;
 }
 

@@ -1,0 +1,14 @@
+// What `check` does with a gadget key.
+#pragma once
+
+#include "offcenter/catalogue/trapdoor_key.h"
+#include "offcenter/check/report.h"
+#include "offcenter/cli/arguments.h"
+#include "offcenter/cli/input/input_file.h"
+
+namespace offcenter::cli {
+
+CheckReport CheckGadgetPreimages(const Arguments& arguments, const TrapdoorKey& key, const Width& width,
+                                 InputFile& file, double rate);
+
+}  // namespace offcenter::cli
