@@ -2,14 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <memory>
 #include <new>
 #include <string>
 
-#include "offcenter/formats/text.h"
 #include "offcenter/sampler/core/error.h"
 
 #include "offcenter/peikert/convert.h"
@@ -19,11 +16,6 @@ namespace {
 
 // Zero is left out, so that a number that was never set is refused.
 enum Kind { kDouble = 1, kText, kMpz, kMpq, kMpfr };
-
-// The names of offcenter_algorithm, from 1 on.
-constexpr std::string_view kAlgorithms[] = {
-    "twin",        "lazy",    "taylor",  "ziggurat", "ziggurat-hardened", "ziggurat-hardened",
-    "isochronous", "dynamic", "peikert", "hybrid"};
 
 // Of a fixed size, so that running out of memory can be reported too.
 thread_local std::array<char, 1024> message{};
@@ -110,7 +102,16 @@ Width ReadWidth(const offcenter_width& width) {
   return width.is_s != 0 ? Width::S(value) : Width::Sigma(value);
 }
 
-Key ReadKey(const uint8_t* key) { return Key(Need(key, 32, "key").first<32>()); }
+Key ReadSeed(const uint8_t* key) { return Key(Need(key, 32, "key").first<32>()); }
+
+std::string_view ReadBytes(const void* bytes, size_t size, const char* name) {
+  return {Need(static_cast<const char*>(bytes), size, name).data(), size};
+}
+
+const GadgetVariant& ReadVariant(const offcenter_gadget_variant* variant) {
+  static constinit const GadgetVariant none;
+  return variant == nullptr ? none : variant->value;
+}
 
 const Center& CenterOr0(const offcenter_center* center) {
   static const Center origin;
@@ -121,32 +122,14 @@ const Center& CenterFor(const LatticeSampler& sampler, const offcenter_center* c
   return center != nullptr && sampler.options().constant_time ? center->value.Hidden() : CenterOr0(center);
 }
 
-const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain) {
-  if (algorithm < OFFCENTER_TWIN || algorithm > OFFCENTER_HYBRID)
-    throw InvalidArgument(std::to_string(algorithm) + " names no sampler");
-  return EntryNamed(kAlgorithms[algorithm - 1], domain);
+const catalogue::Entry& ReadAlgorithm(const char* algorithm, catalogue::Domain domain) {
+  return EntryNamed(&Need(algorithm, "algorithm"), domain);
 }
 
-catalogue::Options ReadOptions(const offcenter_options* options, const catalogue::Entry& entry) {
-  catalogue::Options read;
-  if (options == nullptr) return read;
-  const auto set = [&](std::string_view name, int value) {
-    if (entry.Takes(name)) read.Set(name, value);
-  };
-  set("security", options->security);
-  if (options->tables != 0) set("tables", options->tables);
-  set("lookup_bytes", options->lookup_bytes);
-  set("taylor_degree", options->taylor_degree);
-  if (options->rectangles != 0) set("rectangles", options->rectangles);
-  set("straight_line", options->straight_line != 0 ? 1 : 0);
-  set("precompute_rho", options->precompute_rho != 0 ? 1 : 0);
-  if (!entry.Takes("rounding")) return read;
-  if (options->rounding < OFFCENTER_TWIN || options->rounding > OFFCENTER_TAYLOR) {
-    throw InvalidArgument("rounding must be OFFCENTER_TWIN, _LAZY or _TAYLOR, got " +
-                          std::to_string(options->rounding));
-  }
-  if (options->r.number.kind != 0) read.Set("r", ReadWidth(options->r));
-  return read.SetText("rounding", kAlgorithms[options->rounding - 1]);
+catalogue::Options ReadSettings(const offcenter_setting* settings) {
+  size_t count = 0;
+  while (settings != nullptr && settings[count].name != nullptr) ++count;
+  return ReadSettings(settings, count);
 }
 
 catalogue::Options ReadSettings(const offcenter_setting* settings, size_t count) {
@@ -181,27 +164,13 @@ void Join(const std::vector<IntegerVector>& parts, offcenter_integers* out) {
   }
 }
 
-catalogue::Sampler ReadSaved(const char* path, int verify) {
+catalogue::Sampler ReadSaved(const char* path, int verify, catalogue::Domain domain) {
   const SavedFile file = SavedFile::Open(&Need(path, "path"));
   if (verify != 0) file.Verify();
-  return file.Load();
+  return file.Load().Expect(domain);
 }
 
-std::string ReadKeyFile(const char* path, size_t limit, bool is_text) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(&Need(path, "path"), "rbe"), std::fclose);
-  std::string bytes;
-  char piece[1 << 14];
-  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0 && bytes.size() <= limit) {
-    const size_t size = std::fread(piece, 1, sizeof piece, file.get());
-    bytes.append(piece, size);
-    if (is_text && !HasByteOrderMark(bytes) && std::memchr(piece, 0, size) != nullptr) break;
-  }
-  if (!file || std::ferror(file.get()) != 0) {
-    const std::string cause = std::strerror(errno);
-    throw SystemError("cannot read " + std::string(path) + ": " + cause);
-  }
-  return bytes;
-}
+TrapdoorKey LoadKey(const char* path) { return ReadKey(OpenFile(&Need(path, "path"))); }
 
 }  // namespace offcenter::internal::c
 
@@ -222,13 +191,3 @@ offcenter_number offcenter_mpfr(mpfr_srcptr value) { return {kMpfr, 0, value}; }
 
 offcenter_width offcenter_sigma(offcenter_number sigma) { return {0, sigma}; }
 offcenter_width offcenter_s(offcenter_number s) { return {1, s}; }
-
-offcenter_options offcenter_default_options() {
-  const offcenter::CdtOptions cdt;
-  offcenter_options options{};
-  options.security = cdt.security;
-  options.lookup_bytes = cdt.lookup_bytes;
-  options.taylor_degree = cdt.degree;
-  options.rounding = OFFCENTER_LAZY;
-  return options;
-}

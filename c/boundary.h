@@ -76,18 +76,30 @@ void RequireCount(size_t count, size_t length);
 Rational ReadNumber(const offcenter_number& number);
 Integer ReadInteger(const offcenter_number& number);
 Width ReadWidth(const offcenter_width& width);
-Key ReadKey(const uint8_t* key);
+Key ReadSeed(const uint8_t* key);
+std::string_view ReadBytes(const void* bytes, size_t size, const char* name);
+// Null is the key's own matrix.
+const GadgetVariant& ReadVariant(const offcenter_gadget_variant* variant);
 // Null is the origin.
 const Center& CenterOr0(const offcenter_center* center);
 // The same in the form that the sampler draws around. A constant-time sampler gets it hidden, if it can be.
 const Center& CenterFor(const LatticeSampler& sampler, const offcenter_center* center);
-const catalogue::Entry& ReadAlgorithm(int algorithm, catalogue::Domain domain);
-// The fields that concern the entry.
-catalogue::Options ReadOptions(const offcenter_options* options, const catalogue::Entry& entry);
+const catalogue::Entry& ReadAlgorithm(const char* algorithm, catalogue::Domain domain);
+// The first ends at a null name, and the second after `count`.
+catalogue::Options ReadSettings(const offcenter_setting* settings);
 catalogue::Options ReadSettings(const offcenter_setting* settings, size_t count);
-catalogue::Sampler ReadSaved(const char* path, int verify);
-// It stops where the parser would refuse anyway: past `limit`, or at a zero byte in unmarked text.
-std::string ReadKeyFile(const char* path, size_t limit, bool is_text);
+catalogue::Sampler ReadSaved(const char* path, int verify, catalogue::Domain domain);
+TrapdoorKey LoadKey(const char* path);
+
+// Sets `out` to what `make` returns.
+template <typename Make>
+offcenter_status NewNumber(mpq_ptr out, Make make) {
+  return Guard([&] {
+    Need(out, "out");
+    const Rational value = make();
+    mpq_set(out, value.mpq().get_mpq_t());
+  });
+}
 
 // The vectors one after another, in as many words as the widest has. `out` may be null.
 void Join(const std::vector<IntegerVector>& parts, offcenter_integers* out);

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "offcenter/c/gadget_handles.h"
+#include "offcenter/c/boundary.h"
 #include "offcenter/check/gadget/gadget_check.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
@@ -127,9 +127,10 @@ void offcenter_lattice_check_free(offcenter_lattice_check* check) { delete check
 offcenter_status offcenter_gadget_check_new(offcenter_gadget_check** check, const offcenter_gadget_key* key,
                                             offcenter_width width, const offcenter_width* bottom) {
   return New(check, [&] {
-    const auto& [open, trapdoor] = Need(key, "key").value;
+    const TrapdoorKey& either = Need(key, "key").value;
+    const auto& open = either.As<GadgetPublicKey>();
     const GadgetWidths widths(ReadWidth(width), ReadWidth(bottom == nullptr ? width : *bottom));
-    return std::pair(trapdoor ? GadgetCheck(*trapdoor, widths) : GadgetCheck(open, widths), open);
+    return std::pair(either.is_secret() ? GadgetCheck(either.As<GadgetKey>(), widths) : GadgetCheck(open, widths), open);
   });
 }
 
@@ -138,7 +139,7 @@ offcenter_status offcenter_gadget_check_add(offcenter_gadget_check* check,
                                             size_t count, const offcenter_integers* preimages) {
   return Guard([&] {
     const GadgetPublicKey& key = Need(check, "check").value.second;
-    const GadgetVariant read = ReadVariant(variant);
+    const GadgetVariant& read = ReadVariant(variant);
     const size_t size = key.target_size();
     Need(targets, count, "targets");
     Split(Need(preimages, "preimages").value, count, key.preimage_size(read),

@@ -1,10 +1,11 @@
 /* Gadget trapdoors in the C interface (C99), under the rules at the head of offcenter.h. docs/gadget.md has
  * the mathematics. A matrix is its polynomials row by row, and a polynomial is N coefficients with the
- * constant term first. The settings are "security" and "smoothing". */
+ * constant term first. The settings are "security" and "smoothing". The handles are those of
+ * trapdoor.h, which has the calls for messages. */
 #ifndef OFFCENTER_C_GADGET_H_
 #define OFFCENTER_C_GADGET_H_
 
-#include "offcenter/c/offcenter.h"
+#include "offcenter/c/trapdoor.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,9 +31,9 @@ OFFCENTER_CHECKED offcenter_ring_hash(const offcenter_ring* ring, const char* pu
 
 /* ---- Keys: a public A, and with a secret key also the trapdoor R ---- */
 
-typedef struct offcenter_gadget_key offcenter_gadget_key;
+typedef offcenter_trapdoor_key offcenter_gadget_key;
 
-/* `trapdoor_width` may be NULL, for σ = 3.2. */
+/* `trapdoor_width` may be NULL, for σ = 3.2. N = 1024, q = 8380417, rank 1 and base 2 give a sound key. */
 OFFCENTER_CHECKED offcenter_gadget_key_generate(offcenter_gadget_key** key, size_t degree, int64_t q,
                                                 size_t rank, int64_t base,
                                                 const offcenter_width* trapdoor_width, offcenter_rng* rng);
@@ -42,7 +43,7 @@ OFFCENTER_CHECKED offcenter_gadget_key_new(offcenter_gadget_key** key, size_t de
                                            size_t r_count);
 /* The same key without R. */
 OFFCENTER_CHECKED offcenter_gadget_key_public(offcenter_gadget_key** key, const offcenter_gadget_key* from);
-/* The JSON of `offcenter keygen --gadget`, secret or public. Only its owner can read a secret key's file. */
+/* The JSON of `offcenter keygen --gadget`, secret or public. Only its owner can read a secret key's file, and none is replaced. */
 OFFCENTER_CHECKED offcenter_gadget_key_parse(offcenter_gadget_key** key, const char* text, size_t size);
 OFFCENTER_CHECKED offcenter_gadget_key_load(offcenter_gadget_key** key, const char* path);
 OFFCENTER_CHECKED offcenter_gadget_key_save(const offcenter_gadget_key* key, const char* path);
@@ -61,11 +62,7 @@ typedef struct {
 OFFCENTER_CHECKED offcenter_gadget_key_shape(const offcenter_gadget_key* key, offcenter_gadget_shape* out);
 OFFCENTER_CHECKED offcenter_gadget_key_trapdoor(const offcenter_gadget_key* key, offcenter_integers* out);
 
-/* A tag H and an extension B, for the matrix [Ā | H·G - Ā·R | B]. Wherever one is taken, NULL means A itself.
- */
-typedef struct offcenter_gadget_variant offcenter_gadget_variant;
-
-/* `tag_size` is 0 for no tag, 1 for a polynomial h with H = h·I, or d for a matrix. B has d rows, and may
+/* A tag H and an extension B, for the matrix [Ā | H·G - Ā·R | B]. `tag_size` is 0 for no tag, 1 for a polynomial h with H = h·I, or d for a matrix. B has d rows, and may
  * have no columns. It fails with OFFCENTER_INVALID_ARGUMENT if the tag has no inverse mod q. */
 OFFCENTER_CHECKED offcenter_gadget_variant_new(offcenter_gadget_variant** variant,
                                                const offcenter_gadget_key* key, const int64_t* tag,
@@ -89,7 +86,7 @@ OFFCENTER_CHECKED offcenter_gadget_key_verify(const offcenter_gadget_key* key,
 
 /* ---- Preimages. `bottom` is NULL, or a second width for all but the top 2d polynomials. ---- */
 
-typedef struct offcenter_gadget offcenter_gadget;
+typedef offcenter_trapdoor offcenter_gadget;
 
 /* The σ that serves all generated keys of these parameters, and this secret key's own least one. */
 OFFCENTER_CHECKED offcenter_gadget_published_sigma(const offcenter_gadget_key* key,
@@ -106,9 +103,7 @@ void offcenter_gadget_free(offcenter_gadget* sampler);
 OFFCENTER_CHECKED offcenter_gadget_distance_log2(const offcenter_gadget* sampler, double* out);
 OFFCENTER_CHECKED offcenter_gadget_ratio_log2(const offcenter_gadget* sampler, double* out);
 
-/* One preimage after another for `count` targets of dN integers, and the same as one call each would give on
- * any number of threads. Never hand out two for one target under one matrix: salt it, or use the second form,
- * whose seed is as secret as the key. */
+/* As offcenter_trapdoor_sample and offcenter_trapdoor_derandomized, under their rules. */
 OFFCENTER_CHECKED offcenter_gadget_sample(const offcenter_gadget* sampler,
                                           const offcenter_gadget_variant* variant, const int64_t* targets,
                                           size_t count, offcenter_rng* rng, offcenter_integers* out,
@@ -119,7 +114,7 @@ OFFCENTER_CHECKED offcenter_gadget_derandomized(const offcenter_gadget* sampler,
                                                 offcenter_integers* out, int threads);
 
 /* A preimage in two halves. The second uses the perturbation up, which must still be freed. */
-typedef struct offcenter_gadget_perturbation offcenter_gadget_perturbation;
+typedef offcenter_perturbation offcenter_gadget_perturbation;
 
 OFFCENTER_CHECKED offcenter_gadget_perturb(offcenter_gadget_perturbation** perturbation,
                                            const offcenter_gadget* sampler, offcenter_rng* rng);
@@ -141,6 +136,7 @@ OFFCENTER_CHECKED offcenter_gadget_coset_new(offcenter_gadget_coset** sampler, i
                                              size_t setting_count);
 void offcenter_gadget_coset_free(offcenter_gadget_coset* sampler);
 OFFCENTER_CHECKED offcenter_gadget_coset_distance_log2(const offcenter_gadget_coset* sampler, double* out);
+OFFCENTER_CHECKED offcenter_gadget_coset_describe(char** text, const offcenter_gadget_coset* sampler);
 /* The k digits of each value in turn. */
 OFFCENTER_CHECKED offcenter_gadget_coset_sample(const offcenter_gadget_coset* sampler, const int64_t* values,
                                                 size_t count, offcenter_rng* rng, offcenter_integers* out);

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "offcenter/c/either_center.h"
-#include "offcenter/c/offcenter.h"
-#include "offcenter/catalogue/sampler.h"
-#include "offcenter/peikert/lattice_sampler.h"
+#include "offcenter/c/trapdoor.h"
+#include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/gaussian/law.h"
@@ -35,4 +34,20 @@ struct offcenter_center {
 
 struct offcenter_lattice {
   offcenter::LatticeSampler value;
+};
+
+struct offcenter_perturbation {
+  offcenter::Perturbation value;
+};
+
+struct offcenter_trapdoor_key {
+  offcenter::TrapdoorKey value;
+};
+
+struct offcenter_gadget_variant {
+  offcenter::GadgetVariant value;
+};
+
+struct offcenter_trapdoor {
+  offcenter::catalogue::Sampler value;
 };

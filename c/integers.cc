@@ -26,10 +26,7 @@ offcenter_status Evaluate(double (GaussianLaw::*function)(const Integer&) const,
 
 offcenter_status Evaluate(Rational (GaussianLaw::*function)(const Integer&, int) const,
                           const offcenter_law* law, const offcenter_number& v, int bits, mpq_ptr out) {
-  return Guard([&] {
-    const Rational p = (Need(law, "law").value.*function)(ReadInteger(v), bits);
-    mpq_set(&Need(out, "out"), p.mpq().get_mpq_t());
-  });
+  return NewNumber(out, [&] { return (Need(law, "law").value.*function)(ReadInteger(v), bits); });
 }
 
 }  // namespace
@@ -45,7 +42,7 @@ offcenter_status offcenter_rng_from_hex(offcenter_rng** rng, const char* seed) {
 }
 
 offcenter_status offcenter_rng_from_key(offcenter_rng** rng, const uint8_t key[32]) {
-  return New(rng, [&] { return Rng(ReadKey(key)); });
+  return New(rng, [&] { return Rng(ReadSeed(key)); });
 }
 
 offcenter_status offcenter_rng_from_generator(offcenter_rng** rng, offcenter_generator generator,
@@ -56,7 +53,7 @@ offcenter_status offcenter_rng_from_generator(offcenter_rng** rng, offcenter_gen
     const Key key(bytes);
     internal::Wipe(bytes.data(), bytes.size());
     if (status != 0) throw SystemError("the caller's generator failed with " + std::to_string(status));
-    return Rng(key);
+    return Rng::FromGenerator(key);
   });
 }
 
@@ -92,7 +89,7 @@ offcenter_status offcenter_key_derive(const uint8_t key[32], const char* purpose
                                       size_t context_size, uint64_t index, uint8_t out[32]) {
   return Guard([&] {
     const auto bytes = Need(static_cast<const uint8_t*>(context), context_size, "context");
-    WriteKey(ReadKey(key).Derive(&Need(purpose, "purpose"), bytes, index), out);
+    WriteKey(ReadSeed(key).Derive(&Need(purpose, "purpose"), bytes, index), out);
   });
 }
 
@@ -126,20 +123,10 @@ offcenter_status offcenter_law_tail_mpq(const offcenter_law* law, offcenter_numb
   return Evaluate(&GaussianLaw::Tail, law, v, bits, out);
 }
 
-offcenter_status offcenter_sampler_new(offcenter_sampler** sampler, int algorithm, offcenter_width width,
-                                       const offcenter_options* options) {
+offcenter_status offcenter_sampler_new(offcenter_sampler** sampler, const char* algorithm, offcenter_width width,
+                                       const offcenter_setting* settings) {
   return New(sampler, [&] {
-    const catalogue::Entry& entry = ReadAlgorithm(algorithm, catalogue::Domain::kIntegers);
-    return IntegerSampler(entry, ReadWidth(width), ReadOptions(options, entry));
-  });
-}
-
-offcenter_status offcenter_sampler_new_named(offcenter_sampler** sampler, const char* algorithm,
-                                             offcenter_width width, const offcenter_setting* settings,
-                                             size_t setting_count) {
-  return New(sampler, [&] {
-    return IntegerSampler(EntryNamed(&Need(algorithm, "algorithm"), catalogue::Domain::kIntegers),
-                          ReadWidth(width), ReadSettings(settings, setting_count));
+    return IntegerSampler(ReadAlgorithm(algorithm, catalogue::Domain::kIntegers), ReadWidth(width), ReadSettings(settings));
   });
 }
 
@@ -150,7 +137,7 @@ offcenter_status offcenter_sampler_save(const offcenter_sampler* sampler, const 
 }
 
 offcenter_status offcenter_sampler_load(offcenter_sampler** sampler, const char* path, int verify) {
-  return New(sampler, [&] { return IntegerSampler(ReadSaved(path, verify)); });
+  return New(sampler, [&] { return IntegerSampler(ReadSaved(path, verify, catalogue::Domain::kIntegers)); });
 }
 
 offcenter_status offcenter_sampler_distance_log2(const offcenter_sampler* sampler, double* out) {

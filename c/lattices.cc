@@ -11,10 +11,6 @@
 using namespace offcenter;
 using namespace offcenter::internal::c;
 
-struct offcenter_perturbation {
-  Perturbation value;
-};
-
 namespace {
 
 void Fill(const LatticeSampler& sampler, const Center& center, offcenter_rng* rng, IntegerVector& vector) {
@@ -22,7 +18,7 @@ void Fill(const LatticeSampler& sampler, const Center& center, offcenter_rng* rn
 }
 
 void Fill(const LatticeSampler& sampler, const Center& center, const uint8_t* key, IntegerVector& vector) {
-  sampler.SampleDerandomized(center, ReadKey(key), vector);
+  sampler.SampleDerandomized(center, ReadSeed(key), vector);
 }
 
 template <typename Source, typename T>
@@ -70,54 +66,27 @@ offcenter_status DrawEach(const offcenter_lattice* handle, offcenter_center* con
   });
 }
 
-const catalogue::Entry& Named(const char* algorithm) {
-  return EntryNamed(&Need(algorithm, "algorithm"), catalogue::Domain::kLattice);
-}
-
-void FindLeastSigma(const catalogue::Entry& entry, const offcenter_basis* basis,
-                    const catalogue::Options& options, mpq_ptr out) {
-  Need(out, "out");
-  const Rational least = LatticeSampler::LeastSigma(LatticeAlgorithmOf(entry), Need(basis, "basis").value,
-                                                    LatticeOptionsOf(entry, options));
-  mpq_set(out, least.mpq().get_mpq_t());
-}
-
-LatticeSampler Build(const catalogue::Entry& entry, const offcenter_basis* basis,
-                     const offcenter_width& width, const catalogue::Options& options) {
-  return {LatticeAlgorithmOf(entry), Need(basis, "basis").value, ReadWidth(width),
-          LatticeOptionsOf(entry, options)};
-}
+const catalogue::Entry& Named(const char* algorithm) { return ReadAlgorithm(algorithm, catalogue::Domain::kLattice); }
 
 }  // namespace
 
-offcenter_status offcenter_lattice_least_sigma(int algorithm, const offcenter_basis* basis,
-                                               const offcenter_options* options, mpq_ptr out) {
-  return Guard([&] {
-    const catalogue::Entry& entry = ReadAlgorithm(algorithm, catalogue::Domain::kLattice);
-    FindLeastSigma(entry, basis, ReadOptions(options, entry), out);
+offcenter_status offcenter_lattice_least_sigma(const char* algorithm, const offcenter_basis* basis,
+                                               const offcenter_setting* settings, mpq_ptr out) {
+  return NewNumber(out, [&] {
+    const catalogue::Entry& entry = Named(algorithm);
+    return LatticeSampler::LeastSigma(LatticeAlgorithmOf(entry), Need(basis, "basis").value,
+                                      LatticeOptionsOf(entry, ReadSettings(settings)));
   });
 }
 
-offcenter_status offcenter_lattice_least_sigma_named(const char* algorithm, const offcenter_basis* basis,
-                                                     const offcenter_setting* settings, size_t setting_count,
-                                                     mpq_ptr out) {
-  return Guard([&] { FindLeastSigma(Named(algorithm), basis, ReadSettings(settings, setting_count), out); });
-}
-
-offcenter_status offcenter_lattice_new(offcenter_lattice** sampler, int algorithm,
+offcenter_status offcenter_lattice_new(offcenter_lattice** sampler, const char* algorithm,
                                        const offcenter_basis* basis, offcenter_width width,
-                                       const offcenter_options* options) {
+                                       const offcenter_setting* settings) {
   return New(sampler, [&] {
-    const catalogue::Entry& entry = ReadAlgorithm(algorithm, catalogue::Domain::kLattice);
-    return Build(entry, basis, width, ReadOptions(options, entry));
+    const catalogue::Entry& entry = Named(algorithm);
+    return LatticeSampler(LatticeAlgorithmOf(entry), Need(basis, "basis").value, ReadWidth(width),
+                          LatticeOptionsOf(entry, ReadSettings(settings)));
   });
-}
-
-offcenter_status offcenter_lattice_new_named(offcenter_lattice** sampler, const char* algorithm,
-                                             const offcenter_basis* basis, offcenter_width width,
-                                             const offcenter_setting* settings, size_t setting_count) {
-  return New(sampler,
-             [&] { return Build(Named(algorithm), basis, width, ReadSettings(settings, setting_count)); });
 }
 
 offcenter_status offcenter_lattice_new_covariance(offcenter_lattice** sampler, const offcenter_basis* basis,
@@ -144,11 +113,7 @@ offcenter_status offcenter_lattice_save(const offcenter_lattice* sampler, const 
 }
 
 offcenter_status offcenter_lattice_load(offcenter_lattice** sampler, const char* path, int verify) {
-  return New(sampler, [&] {
-    const catalogue::Sampler saved = ReadSaved(path, verify);
-    if (const auto* lattice = saved.As<LatticeSampler>()) return *lattice;
-    throw InvalidArgument("the saved sampler is over the integers, and not over a lattice");
-  });
+  return New(sampler, [&] { return *ReadSaved(path, verify, catalogue::Domain::kLattice).As<LatticeSampler>(); });
 }
 
 offcenter_status offcenter_lattice_shape(const offcenter_lattice* sampler, size_t* rank, size_t* degree) {
@@ -214,7 +179,17 @@ offcenter_status offcenter_lattice_derandomized_each(const offcenter_lattice* sa
                                                      offcenter_integers* coordinates, int threads) {
   return DrawEach(sampler, centers, count, vectors, coordinates,
                   [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
-                    lattice.SampleEachDerandomized(read, ReadKey(key), out, threads);
+                    lattice.SampleEachDerandomized(read, ReadSeed(key), out, threads);
+                  });
+}
+
+offcenter_status offcenter_lattice_coset_derandomized(const offcenter_lattice* sampler,
+                                                      offcenter_center* const* cosets, size_t count,
+                                                      const uint8_t key[32], offcenter_integers* vectors,
+                                                      offcenter_integers* coordinates, int threads) {
+  return DrawEach(sampler, cosets, count, vectors, coordinates,
+                  [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
+                    lattice.SampleEachCosetDerandomized(read, ReadSeed(key), out, threads);
                   });
 }
 

@@ -1,10 +1,10 @@
 /* NTRU keys and preimages in the C interface (C99), under the rules at the head of offcenter.h. A polynomial
  * is N coefficients with the constant term first. A target u is one polynomial, taken mod q, and its preimage
- * is two, s₁ and then s₂, with s₁ + s₂·h = u mod q. */
+ * is two, s₁ and then s₂, with s₁ + s₂·h = u mod q. The handles are those of trapdoor.h, which has the calls for messages. */
 #ifndef OFFCENTER_C_NTRU_H_
 #define OFFCENTER_C_NTRU_H_
 
-#include "offcenter/c/offcenter.h"
+#include "offcenter/c/trapdoor.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,9 +12,9 @@ extern "C" {
 
 /* ---- Keys: a public h = g/f mod q, and with a secret key also f, g, F and G with f·G - g·F = q ---- */
 
-typedef struct offcenter_ntru_key offcenter_ntru_key;
+typedef offcenter_trapdoor_key offcenter_ntru_key;
 
-/* N is a power of two up to 4096, and 2 ≤ q ≤ 2^40. */
+/* N is a power of two up to 4096, and 2 ≤ q ≤ 2^40. N = 1024 and q = 12289 give a sound key. */
 OFFCENTER_CHECKED offcenter_ntru_key_generate(offcenter_ntru_key** key, size_t degree, int64_t q,
                                               offcenter_rng* rng);
 /* From the 4N coefficients of f, g, F and G in turn, or from the N of h. f must have an inverse mod q. */
@@ -30,7 +30,7 @@ OFFCENTER_CHECKED offcenter_ntru_key_load(offcenter_ntru_key** key, const char* 
 /* The JSON of --public-key. */
 OFFCENTER_CHECKED offcenter_ntru_key_parse_public(offcenter_ntru_key** key, const void* bytes, size_t size);
 OFFCENTER_CHECKED offcenter_ntru_key_load_public(offcenter_ntru_key** key, const char* path);
-/* Either kind as JSON. Only its owner can read a secret key's file. */
+/* Either kind as JSON. Only its owner can read a secret key's file, and none is replaced. */
 OFFCENTER_CHECKED offcenter_ntru_key_json(char** text, const offcenter_ntru_key* key);
 OFFCENTER_CHECKED offcenter_ntru_key_save(const offcenter_ntru_key* key, const char* path);
 void offcenter_ntru_key_free(offcenter_ntru_key* key);
@@ -58,7 +58,7 @@ OFFCENTER_CHECKED offcenter_ntru_key_verify(const offcenter_ntru_key* key, const
 
 /* ---- Preimages. The algorithm, such as "hybrid" or "klein", and the settings are a lattice's. ---- */
 
-typedef struct offcenter_ntru offcenter_ntru;
+typedef offcenter_trapdoor offcenter_ntru;
 
 /* A σ that suffices and can be made public, and this secret key's own least one, which cannot. */
 OFFCENTER_CHECKED offcenter_ntru_published_sigma(const char* algorithm, const offcenter_ntru_key* key,
@@ -76,10 +76,7 @@ OFFCENTER_CHECKED offcenter_ntru_expected_norm(const offcenter_ntru* sampler, do
 /* A new handle for the lattice's sampler inside, which has the bounds and the description. */
 OFFCENTER_CHECKED offcenter_ntru_lattice(offcenter_lattice** lattice, const offcenter_ntru* sampler);
 
-/* One preimage after another for `count` targets, and the same as one call each would give on any number of
- * threads. Each target must be the output of a hash, since the preimage of a chosen one reveals a short
- * vector of the secret lattice. So do two preimages of one target: salt it, or use the second form, which is
- * the command's and whose seed is as secret as the key. */
+/* As offcenter_trapdoor_sample and offcenter_trapdoor_derandomized, under their rules. */
 OFFCENTER_CHECKED offcenter_ntru_sample(const offcenter_ntru* sampler, const int64_t* targets, size_t count,
                                         offcenter_rng* rng, offcenter_integers* out, int threads);
 OFFCENTER_CHECKED offcenter_ntru_derandomized(const offcenter_ntru* sampler, const int64_t* targets,

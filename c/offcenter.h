@@ -105,15 +105,16 @@ typedef struct offcenter_rng offcenter_rng;
 /* Writes `size` random bytes and returns 0, or fails with another value. */
 typedef int (*offcenter_generator)(void* context, uint8_t* out, size_t size);
 
-/* A forked child takes a new key. */
+/* With these two, a forked child takes a new key from the system. The second calls `generator` once, for the
+ * 32 bytes of the first key. */
 OFFCENTER_CHECKED offcenter_rng_from_system(offcenter_rng** rng);
-/* The other four replay, in a forked child too. The seed 0x1f is the command's --seed 1f. */
+OFFCENTER_CHECKED offcenter_rng_from_generator(offcenter_rng** rng, offcenter_generator generator,
+                                               void* context);
+/* These three replay, so in a forked child they fail until offcenter_rng_seek has placed them there. The seed
+ * 0x1f is the command's --seed 1f. */
 OFFCENTER_CHECKED offcenter_rng_from_seed(offcenter_rng** rng, uint64_t seed);
 OFFCENTER_CHECKED offcenter_rng_from_hex(offcenter_rng** rng, const char* seed);
 OFFCENTER_CHECKED offcenter_rng_from_key(offcenter_rng** rng, const uint8_t key[32]);
-/* Calls `generator` once, for the 32 bytes of the key. */
-OFFCENTER_CHECKED offcenter_rng_from_generator(offcenter_rng** rng, offcenter_generator generator,
-                                               void* context);
 /* Wipes the key. */
 void offcenter_rng_free(offcenter_rng* rng);
 
@@ -146,39 +147,23 @@ OFFCENTER_CHECKED offcenter_law_tail_mpq(const offcenter_law* law, offcenter_num
 
 /* ---- Samplers over the integers ---- */
 
-typedef enum {
-  OFFCENTER_TWIN = 1,
-  OFFCENTER_LAZY = 2,
-  OFFCENTER_TAYLOR = 3,
-  OFFCENTER_ZIGGURAT = 4,          /* this and the next two take only integer centers */
-  OFFCENTER_ZIGGURAT_HARDENED = 5, /* its time is independent of its output */
-  OFFCENTER_ZIGGURAT_STRICT = 6,   /* the same */
-  OFFCENTER_ISOCHRONOUS = 7,
-  OFFCENTER_DYNAMIC = 8,
-  OFFCENTER_PEIKERT = 9, /* this and the next sample lattices */
-  OFFCENTER_HYBRID = 10
-} offcenter_algorithm;
+/* An algorithm is the command's name for it. The two Ziggurats take only integer centers, and the last three
+ * sample lattices. */
+#define OFFCENTER_TWIN "twin"
+#define OFFCENTER_LAZY "lazy"
+#define OFFCENTER_TAYLOR "taylor"
+#define OFFCENTER_ZIGGURAT "ziggurat"
+#define OFFCENTER_ZIGGURAT_HARDENED "ziggurat-hardened"
+#define OFFCENTER_ISOCHRONOUS "isochronous"
+#define OFFCENTER_DYNAMIC "dynamic"
+#define OFFCENTER_PEIKERT "peikert"
+#define OFFCENTER_HYBRID "hybrid"
+#define OFFCENTER_KLEIN "klein"
 
-/* Start from offcenter_default_options(). A sampler reads the fields that concern it; NULL means the
- * defaults. */
-typedef struct {
-  int security;       /* λ */
-  int tables;         /* CDTs: how many centers have a table; 0 chooses */
-  int lookup_bytes;   /* CDTs: 0, 1 or 2 */
-  int taylor_degree;  /* Taylor-CDT */
-  int rectangles;     /* Ziggurats; 0 chooses */
-  int straight_line;  /* the plain Ziggurat */
-  int precompute_rho; /* the plain Ziggurat */
-  int rounding;       /* lattices: OFFCENTER_TWIN, OFFCENTER_LAZY or OFFCENTER_TAYLOR */
-  offcenter_width r;  /* lattices: the rounding width; all zero chooses */
-} offcenter_options;
-
-offcenter_options offcenter_default_options(void);
-
-/* offcenter_algorithm and offcenter_options never grow. The calls that end in _named take every sampler and
- * every option, later ones too, by the command's names with _ for -: "klein"; {"smoothing",
- * offcenter_text("2^-36")}, {"rounding", offcenter_text("taylor")}, {"two_path", offcenter_double(1)}. They
- * refuse a setting that the sampler does not take. */
+/* An option, by the command's name with _ for -: {"smoothing", offcenter_text("2^-36")}, {"rounding",
+ * offcenter_text("taylor")} or {"two_path", offcenter_double(1)}. One that has no effect is refused. A list of
+ * them ends at one whose name is NULL, or after `setting_count` where a call takes that. NULL is an empty list.
+ */
 typedef struct {
   const char* name;
   offcenter_number value;
@@ -186,11 +171,8 @@ typedef struct {
 
 typedef struct offcenter_sampler offcenter_sampler;
 
-OFFCENTER_CHECKED offcenter_sampler_new(offcenter_sampler** sampler, int algorithm, offcenter_width width,
-                                        const offcenter_options* options);
-OFFCENTER_CHECKED offcenter_sampler_new_named(offcenter_sampler** sampler, const char* algorithm,
-                                              offcenter_width width, const offcenter_setting* settings,
-                                              size_t setting_count);
+OFFCENTER_CHECKED offcenter_sampler_new(offcenter_sampler** sampler, const char* algorithm, offcenter_width width,
+                                        const offcenter_setting* settings);
 void offcenter_sampler_free(offcenter_sampler* sampler);
 /* log₂ of the bound on one draw's statistical distance. */
 OFFCENTER_CHECKED offcenter_sampler_distance_log2(const offcenter_sampler* sampler, double* out);
@@ -276,17 +258,11 @@ void offcenter_center_free(offcenter_center* center);
 
 typedef struct offcenter_lattice offcenter_lattice;
 
-OFFCENTER_CHECKED offcenter_lattice_least_sigma(int algorithm, const offcenter_basis* basis,
-                                                const offcenter_options* options, mpq_ptr out);
-OFFCENTER_CHECKED offcenter_lattice_new(offcenter_lattice** sampler, int algorithm,
+OFFCENTER_CHECKED offcenter_lattice_least_sigma(const char* algorithm, const offcenter_basis* basis,
+                                                const offcenter_setting* settings, mpq_ptr out);
+OFFCENTER_CHECKED offcenter_lattice_new(offcenter_lattice** sampler, const char* algorithm,
                                         const offcenter_basis* basis, offcenter_width width,
-                                        const offcenter_options* options);
-OFFCENTER_CHECKED offcenter_lattice_least_sigma_named(const char* algorithm, const offcenter_basis* basis,
-                                                      const offcenter_setting* settings, size_t setting_count,
-                                                      mpq_ptr out);
-OFFCENTER_CHECKED offcenter_lattice_new_named(offcenter_lattice** sampler, const char* algorithm,
-                                              const offcenter_basis* basis, offcenter_width width,
-                                              const offcenter_setting* settings, size_t setting_count);
+                                        const offcenter_setting* settings);
 /* Peikert's sampler with a covariance S in place of σ²I: the weight is exp(-(v-c)·S⁻¹·(v-c)ᵀ/2). S is a
  * size × size matrix of polynomials with `degree` coefficients, row by row. It has a row for each column of
  * the basis, or for each coordinate. A NULL basis means Z^n. */
@@ -312,8 +288,7 @@ OFFCENTER_CHECKED offcenter_lattice_sample(const offcenter_lattice* sampler, con
 OFFCENTER_CHECKED offcenter_lattice_sample_mpz(const offcenter_lattice* sampler,
                                                const offcenter_center* center, offcenter_rng* rng, mpz_t* out,
                                                size_t dimension);
-/* One secret key and one center always give one vector. So a coset has one answer for each representative:
- * reduce it to a canonical one first, or two answers reveal a short vector of the lattice. */
+/* One secret key and one center always give one vector. A coset takes offcenter_lattice_coset_derandomized. */
 OFFCENTER_CHECKED offcenter_lattice_derandomized(const offcenter_lattice* sampler,
                                                  const offcenter_center* center, const uint8_t key[32],
                                                  int64_t* out, size_t dimension);
@@ -332,9 +307,14 @@ OFFCENTER_CHECKED offcenter_lattice_derandomized_each(const offcenter_lattice* s
                                                       offcenter_center* const* centers, size_t count,
                                                       const uint8_t key[32], offcenter_integers* vectors,
                                                       offcenter_integers* coordinates, int threads);
+/* The one vector of each coset under the key, whichever representative is given. */
+OFFCENTER_CHECKED offcenter_lattice_coset_derandomized(const offcenter_lattice* sampler,
+                                                       offcenter_center* const* cosets, size_t count,
+                                                       const uint8_t key[32], offcenter_integers* vectors,
+                                                       offcenter_integers* coordinates, int threads);
 
-/* A draw in two halves, of which the first needs no center. The second uses the perturbation up, which must
- * still be freed. Never replay a seed's perturbations with other centers: that reveals the basis. */
+/* A draw in two halves, of which the first needs no center, and takes the system's entropy whatever the source.
+ * The second uses the perturbation up, which must still be freed. */
 typedef struct offcenter_perturbation offcenter_perturbation;
 
 OFFCENTER_CHECKED offcenter_lattice_perturb(offcenter_perturbation** perturbation,
@@ -349,6 +329,9 @@ void offcenter_perturbation_free(offcenter_perturbation* perturbation);
 /* Lines of "name: value", as --describe prints them. None shows a coefficient of a basis. */
 OFFCENTER_CHECKED offcenter_sampler_describe(char** text, const offcenter_sampler* sampler);
 OFFCENTER_CHECKED offcenter_lattice_describe(char** text, const offcenter_lattice* sampler);
+/* The same with --queries: what so many draws cost together. */
+OFFCENTER_CHECKED offcenter_sampler_describe_queries(char** text, const offcenter_sampler* sampler, double queries);
+OFFCENTER_CHECKED offcenter_lattice_describe_queries(char** text, const offcenter_lattice* sampler, double queries);
 /* `offcenter precompute --format text`. A lattice's holds the basis. */
 OFFCENTER_CHECKED offcenter_sampler_export_text(char** text, const offcenter_sampler* sampler);
 OFFCENTER_CHECKED offcenter_lattice_export_text(char** text, const offcenter_lattice* sampler);
@@ -362,7 +345,7 @@ OFFCENTER_CHECKED offcenter_hardware_export(char** text, const char* algorithm, 
 
 /* ---- Saved samplers: the files of `offcenter precompute`. OFFCENTER_DYNAMIC has nothing to save. ---- */
 
-/* A file is written whole or not at all. A lattice's holds the basis, and only its owner can read it. */
+/* A file is written whole or not at all, and never over a secret key. A lattice's holds the basis, and only its owner can read it. */
 OFFCENTER_CHECKED offcenter_sampler_save(const offcenter_sampler* sampler, const char* path);
 OFFCENTER_CHECKED offcenter_lattice_save(const offcenter_lattice* sampler, const char* path);
 /* A file's tables are believed, unless `verify` is set: then they are computed afresh and compared. */

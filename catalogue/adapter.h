@@ -18,14 +18,15 @@ class Adapter {
  public:
   virtual ~Adapter() = default;
 
-  virtual const void* Find(const std::type_info& type) const = 0;
   virtual const Width& width() const = 0;
-  virtual double distance_log2() const = 0;
+  virtual Guarantee guarantee() const = 0;
+  virtual double fallback_log2() const = 0;
   virtual size_t table_bytes() const = 0;
   virtual void SaveTables(Tables& tables) const = 0;
 
   const catalogue::Entry* entry = nullptr;
-  catalogue::Options options;
+  std::optional<AnySampler> held;
+  catalogue::Options options;  // also those without effect that a saved file states
   // Whether loading derives the tables anyway, so that comparing them with the file's is nearly free.
   bool derives_tables = false;
 };
@@ -59,16 +60,19 @@ int64_t WholeCenter(double center);
 template <typename T, typename Base>
 class Adapted : public Base {
  public:
-  explicit Adapted(const T& sampler) : sampler_(sampler) {}
-
-  const void* Find(const std::type_info& type) const override {
-    if constexpr (std::is_base_of_v<TrapdoorSampler, T>) {
-      if (type == typeid(TrapdoorSampler)) return static_cast<const TrapdoorSampler*>(&sampler_);
-    }
-    return type == typeid(T) ? &sampler_ : nullptr;
+  explicit Adapted(const T& sampler) : sampler_(sampler) {
+    if constexpr (std::is_constructible_v<AnySampler, T>) this->held.emplace(sampler);
   }
+
   const Width& width() const override { return sampler_.width(); }
-  double distance_log2() const override { return sampler_.distance_log2(); }
+  Guarantee guarantee() const override {
+    if constexpr (requires { sampler_.guarantee(); }) return sampler_.guarantee();
+    return {sampler_.distance_log2(), -INFINITY, sampler_.distance_log2()};
+  }
+  double fallback_log2() const override {
+    if constexpr (requires { sampler_.fallback_log2(); }) return sampler_.fallback_log2();
+    return 0;
+  }
   size_t table_bytes() const override { return sampler_.table_bytes(); }
   void SaveTables(Tables& tables) const override {
     if constexpr (requires { sampler_.SaveTables(tables); }) sampler_.SaveTables(tables);

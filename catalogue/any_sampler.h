@@ -2,7 +2,10 @@
 
 #include <variant>
 
+#include "offcenter/peikert/gadget/coset/coset_sampler.h"
+#include "offcenter/peikert/gadget/preimage.h"
 #include "offcenter/peikert/lattice_sampler.h"
+#include "offcenter/peikert/ntru/preimage.h"
 #include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/hardened/hardened_ziggurat.h"
 #include "offcenter/sampler/hardened/isochronous.h"
@@ -10,7 +13,8 @@
 
 namespace offcenter {
 
-// These five and never more, since a sixth would break every std::visit. catalogue::Sampler holds any.
-using AnySampler = std::variant<Cdt, Ziggurat, HardenedZiggurat, Isochronous, LatticeSampler>;
+// It grows with each new kind of sampler, so give a std::visit over it a generic case.
+using AnySampler = std::variant<Cdt, Ziggurat, HardenedZiggurat, Isochronous, LatticeSampler, PreimageSampler,
+                                GadgetPreimageSampler, GadgetCosetSampler>;
 
 }  // namespace offcenter

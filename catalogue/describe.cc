@@ -2,8 +2,6 @@
 #include <cmath>
 
 #include "offcenter/catalogue/trapdoors.h"
-#include "offcenter/peikert/gadget/preimage.h"
-#include "offcenter/peikert/ntru/preimage.h"
 
 namespace offcenter::catalogue {
 namespace {
@@ -57,6 +55,12 @@ std::string ShapeOf(const GadgetPreimageSampler& sampler) {
          Line("least_sigma", GadgetPreimageSampler::LeastSigma(sampler.key(), sampler.options(), bottom).ToDecimal());
 }
 
+std::string ShapeOf(const GadgetCosetSampler& sampler) {
+  const Rational least = GadgetCosetSampler::LeastSigma(sampler.q(), sampler.base(), sampler.options());
+  return Line("q", to_string(sampler.q())) + Line("base", to_string(sampler.base())) +
+         Line("digits", to_string(sampler.digits())) + Line("least_sigma", least.ToDecimal());
+}
+
 std::string KeyLines(const TrapdoorSampler& sampler, const TrapdoorKey& key, const Options& options,
                      const GadgetVariant& variant) {
   const std::string own = key.parameters().ToString();
@@ -95,24 +99,21 @@ std::string Sampler::Describe(std::optional<double> queries, const GadgetVariant
   text += lattice != nullptr && lattice->covariance() ? Line("widest_sigma", SigmaOf(width()))
                                                       : WidthLines("", width());
   if (lattice != nullptr) text += ShapeOf(*lattice);
-  if (gadget != nullptr) text += ShapeOf(*gadget) + KeyLines(*gadget, gadget->key(), options(), variant);
-  if (ntru != nullptr) text += KeyLines(*ntru, ntru->key(), options(), variant);
+  if (gadget != nullptr) text += ShapeOf(*gadget);
+  if (const auto* coset = As<GadgetCosetSampler>()) text += ShapeOf(*coset);
+  if (const auto* trapdoor = As<TrapdoorSampler>()) text += KeyLines(*trapdoor, KeyOf(*this), options(), variant);
+  const Options used = inner.options();
   for (const std::string_view name : inner.entry().options) {
-    const Option& option = OptionNamed(name);
-    const Options::Value* value = inner.options().Find(name);
-    if (value != nullptr && inner.entry().Uses(option, inner.options()) && !name.starts_with("bottom_"))
-      text += Line(name, TextOf(option, *value));
+    const Options::Value* value = used.Find(name);
+    if (value != nullptr && !name.starts_with("bottom_")) text += Line(name, TextOf(OptionNamed(name), *value));
     if (name == "r" && lattice != nullptr)
       text += Line("perturbation_width_log2", to_string(lattice->perturbation_log2()));
   }
-  const bool has_ratio = lattice != nullptr || gadget != nullptr;
-  const Guarantee guarantee = lattice != nullptr  ? lattice->guarantee()
-                              : gadget != nullptr ? gadget->guarantee()
-                                                  : Guarantee{distance_log2(), 0, 0};
+  const bool has_ratio = entry().domain != Domain::kIntegers;
   text += Line("security", to_string(security())) + Line("distance_log2", Hundredths(distance_log2()));
-  if (has_ratio) text += Line("ratio_log2", Hundredths(guarantee.ratio_log2));
-  if (options().IsOn("constant_time")) text += Line("fallback_log2", Hundredths(lattice->fallback_log2()));
-  if (queries) text += TotalLines(guarantee, *queries, security(), has_ratio);
+  if (has_ratio) text += Line("ratio_log2", Hundredths(guarantee().ratio_log2));
+  if (used.IsOn("constant_time")) text += Line("fallback_log2", Hundredths(fallback_log2()));
+  if (queries) text += TotalLines(guarantee(), *queries, security(), has_ratio);
   return text + Line("table_bytes", to_string(table_bytes())) +
          Line("stream_version", to_string(kStreamVersion));
 }

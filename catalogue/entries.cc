@@ -82,16 +82,8 @@ Made Adapt(const HardenedZiggurat& ziggurat) {
   return made;
 }
 
-// Each of the two switches is the other's opposite. A sampler reports and saves only `strict`.
-HardenedForm FormOf(const Options& options) {
-  const std::optional<int64_t> strict = options.Whole("strict");
-  const std::optional<int64_t> two_path = options.Whole("two_path");
-  if (strict && strict == two_path) throw InvalidArgument("strict and two_path contradict each other");
-  return strict == 0 || two_path == 1 ? HardenedForm::kTwoPath : HardenedForm::kStrict;
-}
-
 Made BuildHardened(const Request& r) {
-  HardenedZigguratOptions options = {.security = SecurityOf(r.options), .form = FormOf(r.options)};
+  HardenedZigguratOptions options = {.security = SecurityOf(r.options), .form = internal::IsStrict(r.options) ? HardenedForm::kStrict : HardenedForm::kTwoPath};
   options.rectangles = static_cast<int>(r.options.Whole("rectangles").value_or(options.rectangles));
   return Adapt(HardenedZiggurat(r.saved, *r.width, options));
 }
@@ -112,7 +104,7 @@ Made BuildDynamic(const Request& r) {
 
 Made BuildLattice(const Request& r) {
   return internal::Adapt(LatticeSampler(r.saved, LatticeAlgorithmOf(r.entry), *r.basis, *r.width,
-                              LatticeOptionsOf(r.entry, r.options)));
+                              internal::ToLatticeOptions(r.options)));
 }
 
 std::vector<Recipe> ListRecipes() {
@@ -142,6 +134,15 @@ std::vector<Recipe> ListRecipes() {
     all.push_back({entry, BuildLattice});
   }
   for (const Recipe& recipe : internal::TrapdoorRecipes()) all.push_back(recipe);
+  const auto add_core = [&](std::string_view name, std::vector<std::string_view> options) {
+    all.push_back({{name, Domain::kHardware, "0.1", "1024", std::move(options)}});
+    all.back().entry.savable = false;
+  };
+  // In the order of HardwareAlgorithm.
+  add_core("ziggurat", {"strict", "two_path"});
+  add_core("rejection", {"strict", "two_path"});
+  add_core("cdt", {"strict", "two_path", "fraction_bits", "integer_bits"});
+  add_core("baseline-box-muller", {});
   return all;
 }
 
@@ -155,6 +156,25 @@ const std::vector<Recipe>& Recipes() {
 
 int internal::SecurityOf(const Options& options) {
   return static_cast<int>(options.Whole("security").value_or(kDefaultSecurity));
+}
+
+// A sampler reports and saves only `strict`.
+bool internal::IsStrict(const Options& options) {
+  const std::optional<int64_t> strict = options.Whole("strict");
+  const std::optional<int64_t> two_path = options.Whole("two_path");
+  if (strict && strict == two_path) throw InvalidArgument("strict and two_path contradict each other");
+  return strict != 0 && two_path != 1;
+}
+
+LatticeOptions internal::ToLatticeOptions(const Options& options) {
+  return {
+      .security = SecurityOf(options),
+      .rounding = ResolverNamed(options.Get<std::string>("rounding").value_or("lazy")),
+      .r = options.Get<Width>("r"),
+      .tables = CdtOptionsOf(options),
+      .smoothing = options.Get<Rational>("smoothing"),
+      .constant_time = options.IsOn("constant_time"),
+      .center_bits = static_cast<int>(options.Whole("center_bits").value_or(LatticeOptions().center_bits))};
 }
 
 Made internal::Adapt(const LatticeSampler& sampler) {
@@ -177,7 +197,6 @@ catalogue::Sampler internal::Build(const Request& request) {
                         : request.basis != nullptr ? Domain::kLattice
                                                    : Domain::kIntegers;
   const Entry& listed = EntryNamed(request.entry.name, domain);
-  RequireTaken(listed, request.options);
   const auto recipe = std::ranges::find(Recipes(), &listed, [](const Recipe& one) { return &one.entry; });
   return catalogue::Sampler(recipe->build(request));
 }
@@ -208,9 +227,14 @@ const Entry& EntryNamed(std::string_view name, Domain domain) {
   for (const Recipe& recipe : Recipes()) {
     if (recipe.entry.domain == domain && recipe.entry.name == name) return recipe.entry;
   }
-  throw InvalidArgument(std::string(domain == Domain::kTrapdoor ? "the kind of key"
-                        : domain == Domain::kLattice ? "the algorithm over a lattice" : "the algorithm over the integers") + " must be " +
+  throw InvalidArgument("the algorithm " + std::string(PhraseOf(domain)) + " must be " +
                         Alternatives(Names(domain)) + ", got '" + std::string(name) + "'");
+}
+
+std::string_view PhraseOf(Domain domain) {
+  constexpr std::string_view kPhrases[] = {"over the integers", "over a lattice", "under a key",
+                                           "for a gadget's digits", "of an FPGA core"};
+  return kPhrases[static_cast<size_t>(domain)];
 }
 
 bool Entry::Takes(const Width& width) const {
@@ -224,9 +248,15 @@ bool Entry::Uses(const Option& option, const Options& others) const {
           others.Get<std::string>("rounding") == option.needs);
 }
 
-void RequireTaken(const Entry& entry, const Options& options) {
+void RequireUsed(const Entry& entry, const Options& options, const Options& over) {
+  const Options all = Options(over).SetAll(options);
   for (const auto& [name, value] : options.values()) {
+    const Option& option = OptionNamed(name);
+    // A switch that is off is as good as left out.
+    if (entry.Uses(option, all) || (option.type == Option::Type::kSwitch && !all.IsOn(name))) continue;
     if (!entry.Takes(name)) throw InvalidArgument(name + " does not apply to " + std::string(entry.name));
+    if (all.IsOn(option.unless)) throw InvalidArgument(name + " does not go with " + std::string(option.unless));
+    throw InvalidArgument(name + " applies only to " + std::string(option.needs));
   }
 }
 
@@ -236,15 +266,8 @@ LatticeAlgorithm LatticeAlgorithmOf(const Entry& entry) {
 }
 
 LatticeOptions LatticeOptionsOf(const Entry& entry, const Options& options) {
-  RequireTaken(EntryNamed(entry.name, Domain::kLattice), options);
-  return {
-      .security = SecurityOf(options),
-      .rounding = ResolverNamed(options.Get<std::string>("rounding").value_or("lazy")),
-      .r = options.Get<Width>("r"),
-      .tables = CdtOptionsOf(options),
-      .smoothing = options.Get<Rational>("smoothing"),
-      .constant_time = options.IsOn("constant_time"),
-      .center_bits = static_cast<int>(options.Whole("center_bits").value_or(LatticeOptions().center_bits))};
+  RequireUsed(EntryNamed(entry.name, Domain::kLattice), options);
+  return internal::ToLatticeOptions(options);
 }
 
 }  // namespace catalogue

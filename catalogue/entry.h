@@ -6,12 +6,16 @@
 #include <vector>
 
 #include "offcenter/catalogue/options.h"
+#include "offcenter/peikert/gadget/coset/gadget_options.h"
 #include "offcenter/peikert/lattice_options.h"
 #include "offcenter/sampler/core/width.h"
 
 namespace offcenter::catalogue {
 
-enum class Domain { kIntegers, kLattice, kTrapdoor };
+enum class Domain { kIntegers, kLattice, kTrapdoor, kDigits, kHardware };
+
+// Such as "over a lattice", for messages.
+std::string_view PhraseOf(Domain domain);
 
 struct Entry {
   std::string_view name;
@@ -36,17 +40,20 @@ struct Entry {
   bool Uses(const Option& option, const Options& others) const;
 };
 
-// Those over Z, then one for each of LatticeAlgorithms(), then one for each kind of key.
+// In the order of Domain: those over Z, one for each of LatticeAlgorithms(), one for each kind of key, the
+// gadget's coset sampler, and the FPGA cores.
 std::vector<const Entry*> Entries();
 std::vector<std::string_view> Names(Domain domain);
 // Throws InvalidArgument, with the names that would do, if the domain has none.
 const Entry& EntryNamed(std::string_view name, Domain domain);
-// Throws InvalidArgument for an option that the entry does not take.
-void RequireTaken(const Entry& entry, const Options& options);
+// Throws InvalidArgument for an option that the entry does not take, or that has no effect beside the others
+// or beside those that it is laid `over`. Every front holds a caller's options to this.
+void RequireUsed(const Entry& entry, const Options& options, const Options& over = {});
 
-// For the calls that take the lattice samplers' own types. They throw InvalidArgument for an entry over Z,
-// and for an option that the entry does not take.
+// For the calls that take the samplers' own types. They throw InvalidArgument for an entry of another domain,
+// and as RequireUsed does.
 LatticeAlgorithm LatticeAlgorithmOf(const Entry& entry);
 LatticeOptions LatticeOptionsOf(const Entry& entry, const Options& options);
+GadgetOptions CosetOptionsOf(const Options& options);
 
 }  // namespace offcenter::catalogue

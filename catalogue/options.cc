@@ -17,6 +17,7 @@ constexpr std::string_view kLattices = "Lattice samplers";
 constexpr std::string_view kTables =
     "Tables of twin, lazy and taylor (they change the speed, never the output)";
 constexpr std::string_view kZiggurats = "Ziggurats";
+constexpr std::string_view kCores = "Core";
 constexpr std::string_view kGadgets = "With a gadget key, where a target is d polynomials and A x = u mod q";
 
 std::vector<std::string_view> AlgorithmNames() {
@@ -80,6 +81,10 @@ std::span<const Option> AllOptions() {
       {.name = "two_path", .type = kSwitch, .group = kZiggurats, .symbol = "",
        .help = "ziggurat-hardened: the paper's faster form, whose time shows its output",
        .unless = "strict", .saved = kNever},
+      {.name = "fraction_bits", .type = kWhole, .group = kCores, .symbol = "B",
+       .help = "cdt: a center's bits after the point; 8 by default", .least = 1, .greatest = 14},
+      {.name = "integer_bits", .type = kWhole, .group = kCores, .symbol = "B",
+       .help = "cdt: its bits before the point, with the sign; 16 by default", .least = 1, .greatest = 64},
   };
   // clang-format on
   return options;

@@ -9,8 +9,6 @@
 
 namespace offcenter {
 
-class GadgetPreimageSampler;
-class PreimageSampler;
 class TrapdoorKey;
 
 namespace internal {
@@ -28,10 +26,10 @@ struct Request {
 
 struct Recipe {
   catalogue::Entry entry;
-  Made (*build)(const Request&);
+  Made (*build)(const Request&) = nullptr;  // null if a width does not describe it
 };
 
-// Throws InvalidArgument for an option that the entry does not take.
+// It passes over options that have no effect.
 catalogue::Sampler Build(const Request& request);
 
 std::vector<Recipe> TrapdoorRecipes();
@@ -39,6 +37,11 @@ int SecurityOf(const catalogue::Options& options);
 Made Adapt(const LatticeSampler& sampler);
 Made Adapt(const PreimageSampler& sampler);
 Made Adapt(const GadgetPreimageSampler& sampler);
+Made Adapt(const GadgetCosetSampler& sampler);
+// Without a check.
+LatticeOptions ToLatticeOptions(const catalogue::Options& options);
+// Whether the hardened Ziggurat or a core is strict. Each of the two switches is the other's opposite.
+bool IsStrict(const catalogue::Options& options);
 
 }  // namespace internal
 }  // namespace offcenter

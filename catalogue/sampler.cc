@@ -27,32 +27,46 @@ StableInput<T> Apart(std::span<const T> centers, std::span<int64_t> out) {
                         std::to_string(out.size()) + " draws");
 }
 
-template <typename T, typename... Rest>
-AnySampler FirstHeld(const Sampler& sampler, const std::variant<T, Rest...>* /*types*/) {
-  if (const T* held = sampler.As<T>()) return *held;
-  if constexpr (sizeof...(Rest) > 0) return FirstHeld(sampler, static_cast<std::variant<Rest...>*>(nullptr));
-  throw InvalidArgument("an AnySampler cannot hold " + std::string(sampler.entry().name) +
-                        "; use catalogue::Sampler");
+const Entry& Checked(const Entry& entry, const Options& options) {
+  RequireUsed(entry, options);
+  return entry;
 }
 
 }  // namespace
 
 const Entry& Sampler::entry() const { return *adapter_->entry; }
-const Options& Sampler::options() const { return adapter_->options; }
 const Width& Sampler::width() const { return adapter_->width(); }
-int Sampler::security() const { return static_cast<int>(*options().Whole("security")); }
-double Sampler::distance_log2() const { return adapter_->distance_log2(); }
+int Sampler::security() const { return internal::SecurityOf(adapter_->options); }
+Guarantee Sampler::guarantee() const { return adapter_->guarantee(); }
+double Sampler::fallback_log2() const { return adapter_->fallback_log2(); }
 size_t Sampler::table_bytes() const { return adapter_->table_bytes(); }
-const void* Sampler::Find(const std::type_info& type) const { return adapter_->Find(type); }
-AnySampler Sampler::ToAny() const { return FirstHeld(*this, static_cast<AnySampler*>(nullptr)); }
+const AnySampler* Sampler::held() const { return adapter_->held ? &*adapter_->held : nullptr; }
+
+Options Sampler::options() const {
+  Options used = adapter_->options;
+  for (const auto& [name, value] : adapter_->options.values()) {
+    if (!entry().Uses(OptionNamed(name), adapter_->options)) used.Unset(name);
+  }
+  return used;
+}
+
+AnySampler Sampler::ToAny() const {
+  if (held() != nullptr) return *held();
+  throw InvalidArgument("an AnySampler cannot hold " + std::string(entry().name) + "; use catalogue::Sampler");
+}
+
+const Sampler& Sampler::Expect(Domain domain) const {
+  if (entry().domain == domain) return *this;
+  throw InvalidArgument("the sampler is " + std::string(PhraseOf(entry().domain)) + ", and not " +
+                        std::string(PhraseOf(domain)));
+}
 
 IntegerSampler::IntegerSampler(const Entry& entry, const Width& width, const Options& options)
-    : IntegerSampler(internal::Build({entry, width, options})) {}
+    : IntegerSampler(internal::Build({Checked(entry, options), width, options})) {}
 
 IntegerSampler::IntegerSampler(const Sampler& sampler)
-    : Sampler(sampler), draws_(dynamic_cast<const internal::IntegerAdapter*>(&adapter())) {
-  if (draws_ == nullptr) throw InvalidArgument("the sampler is over a lattice, and not over the integers");
-}
+    : Sampler(sampler.Expect(Domain::kIntegers)),
+      draws_(static_cast<const internal::IntegerAdapter*>(&adapter())) {}
 
 Integer IntegerSampler::Draw(const Rational& center, Rng& rng) const { return draws_->Draw(center, rng); }
 

@@ -8,13 +8,12 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <typeinfo>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "offcenter/catalogue/any_sampler.h"
 #include "offcenter/catalogue/entry.h"
-#include "offcenter/peikert/trapdoor/sampler.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/gaussian/probability.h"
@@ -35,11 +34,15 @@ class Sampler {
   Sampler& operator=(const Sampler&) = default;
 
   const Entry& entry() const;
-  // With the defaults filled in, so that they build this sampler in any release.
-  const Options& options() const;
+  // Those that have an effect, with the defaults filled in, so that they build this sampler in any release.
+  Options options() const;
   const Width& width() const;
   int security() const;
-  double distance_log2() const;
+  // Over Z, and for a gadget's digits, this is of one draw. The ratio's logarithm over Z is -∞.
+  Guarantee guarantee() const;
+  double distance_log2() const { return guarantee().distance_log2; }
+  // log₂ of the bound on the chance that a constant-time vector takes variable time; 0 for all others.
+  double fallback_log2() const;
   size_t table_bytes() const;
   // Lines of "name: value", as --describe prints them. None shows a coefficient of a basis or a key. With a
   // number of queries it has their total cost too. A variant is for a gadget key.
@@ -48,17 +51,23 @@ class Sampler {
   // The sampler inside if it is a T, such as Cdt, LatticeSampler or TrapdoorSampler, or else null.
   template <typename T>
   const T* As() const {
-    return static_cast<const T*>(Find(typeid(T)));
+    const auto inside = []<typename Held>(const Held& held) -> const T* {
+      if constexpr (std::is_base_of_v<T, Held>) return &held;
+      return nullptr;
+    };
+    return held() == nullptr ? nullptr : std::visit(inside, *held());
   }
-  // Throws InvalidArgument if it is none of the five.
+  // Throws InvalidArgument for `dynamic`, whose own class has no width.
   AnySampler ToAny() const;
+  // Throws InvalidArgument, naming what it is, unless it is of this domain.
+  const Sampler& Expect(Domain domain) const;
 
   // For the store.
   explicit Sampler(std::shared_ptr<const internal::Adapter> adapter) : adapter_(std::move(adapter)) {}
   const internal::Adapter& adapter() const { return *adapter_; }
 
  private:
-  const void* Find(const std::type_info& type) const;
+  const AnySampler* held() const;
 
   std::shared_ptr<const internal::Adapter> adapter_;
 };
@@ -67,9 +76,9 @@ class Sampler {
 // draw might not fit. `centers` and `out` have one length, and may overlap.
 class IntegerSampler : public Sampler {
  public:
-  // Throws InvalidArgument for an option that the entry does not take.
+  // Throws as RequireUsed does.
   IntegerSampler(const Entry& entry, const Width& width, const Options& options = {});
-  // Throws InvalidArgument for a sampler over a lattice.
+  // Throws InvalidArgument for a sampler of another domain.
   explicit IntegerSampler(const Sampler& sampler);
 
   Integer Draw(const Rational& center, Rng& rng) const;

@@ -27,6 +27,8 @@ decltype(auto) WithPublic(const TrapdoorKey::Variant& any, const Use& use) {
   return std::visit([&](const auto& key) -> decltype(auto) { return use(PublicOf(key)); }, any);
 }
 
+constexpr const char* kIsPublic = "this is a public key, without its trapdoor";
+
 std::string Name(bool is_ntru) { return is_ntru ? "an NTRU key" : "a gadget key"; }
 
 }  // namespace
@@ -52,7 +54,7 @@ const T& TrapdoorKey::As() const {
         } else if constexpr (kIsNtru<Held> != kIsNtru<T>) {
           throw InvalidArgument("expected " + Name(kIsNtru<T>) + ", found " + Name(kIsNtru<Held>));
         } else if constexpr (kIsSecret<T>) {
-          throw InvalidArgument("this is a public key, without its trapdoor");
+          throw InvalidArgument(kIsPublic);
         } else {
           return key.public_key();
         }
@@ -64,6 +66,13 @@ template const NtruKey& TrapdoorKey::As() const;
 template const NtruPublicKey& TrapdoorKey::As() const;
 template const GadgetKey& TrapdoorKey::As() const;
 template const GadgetPublicKey& TrapdoorKey::As() const;
+
+TrapdoorKey TrapdoorKey::Expect(std::string_view wanted_kind, std::optional<bool> secret) const {
+  if (kind() != wanted_kind)
+    throw ParseError("expected " + Name(wanted_kind == "ntru") + ", found " + Name(kind() == "ntru"));
+  if (secret == true && !is_secret()) throw ParseError(kIsPublic);
+  return secret == false ? Public() : *this;
+}
 
 const ModularRing& TrapdoorKey::ring() const {
   return WithPublic(key_, [](const auto& key) -> const ModularRing& { return key.ring(); });
@@ -113,6 +122,8 @@ TrapdoorKey ReadKey(std::string_view bytes) {
     if (fields.Has("R")) return TakeGadgetKey(std::move(fields));
     if (fields.Has("A")) return TakeGadgetPublicKey(std::move(fields));
     if (fields.Has("h")) return TakeNtruPublicKey(std::move(fields));
+    if (!fields.Has("f") && !fields.Has("F") && !fields.Has("g") && !fields.Has("G"))
+      throw ParseError("expected a key with the fields f, g, F and G, or h, or A, and found none of them");
   }
   return TakeNtruKey(std::move(fields));
 }

@@ -31,6 +31,9 @@ class TrapdoorKey {
   // Throws InvalidArgument, naming what it is, unless it is a T. A secret key serves as a public one too.
   template <typename T>
   const T& As() const;
+  // For a key that was just read. Throws ParseError, naming what it is, unless it is of this kind and has
+  // its trapdoor where `secret` asks for one. It drops a trapdoor that `secret` does not want.
+  TrapdoorKey Expect(std::string_view wanted_kind, std::optional<bool> secret = std::nullopt) const;
 
   const ModularRing& ring() const;
   size_t degree() const;

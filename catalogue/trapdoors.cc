@@ -2,8 +2,6 @@
 #include "offcenter/catalogue/trapdoors.h"
 
 #include "offcenter/catalogue/recipe.h"
-#include "offcenter/peikert/gadget/preimage.h"
-#include "offcenter/peikert/ntru/preimage.h"
 
 namespace offcenter {
 namespace {
@@ -47,10 +45,7 @@ PreimageParameters ParametersOf(const std::optional<Width>& width, const Options
 }
 
 PreimageOptions NtruOptionsOf(const Options& options) {
-  const Entry& method = MethodOf(options);
-  Options rest = options;
-  if (!rest.IsOn("constant_time")) rest.Unset("constant_time");
-  return {LatticeAlgorithmOf(method), LatticeOptionsOf(method, rest.Unset("sampler"))};
+  return {LatticeAlgorithmOf(MethodOf(options)), internal::ToLatticeOptions(options)};
 }
 
 GadgetOptions GadgetOptionsOf(const Options& options) {
@@ -60,11 +55,13 @@ GadgetOptions GadgetOptionsOf(const Options& options) {
 const Entry& EntryOf(const TrapdoorKey& key) { return EntryNamed(key.kind(), Domain::kTrapdoor); }
 
 Options OverOwn(const TrapdoorKey& key, const Options& given) {
-  RequireTaken(EntryOf(key), given);
   Options options = OptionsOf(key.parameters(), EntryOf(key));
+  RequireUsed(EntryOf(key), given, options);
   if (given.Find("bottom_sigma") != nullptr || given.Find("bottom_s") != nullptr)
     options.Unset("bottom_sigma").Unset("bottom_s");
-  return options.SetAll(given);
+  options.SetAll(given);
+  if (EntryOf(key).Takes("sampler")) RequireUsed(MethodOf(options), Options(options).Unset("sampler"));
+  return options;
 }
 
 template <typename T>
@@ -94,17 +91,36 @@ Made internal::Adapt(const PreimageSampler& sampler) {
 
 Made internal::Adapt(const GadgetPreimageSampler& sampler) { return AdaptTrapdoor(sampler); }
 
+Made internal::Adapt(const GadgetCosetSampler& sampler) {
+  const auto made = std::make_shared<Adapted<GadgetCosetSampler, Adapter>>(sampler);
+  made->entry = &EntryNamed("gadget-coset", Domain::kDigits);
+  made->options = OptionsOf({.security = sampler.security(), .smoothing = sampler.options().smoothing}, *made->entry);
+  return made;
+}
+
 std::vector<internal::Recipe> internal::TrapdoorRecipes() {
   // clang-format off
   return {{{.name = "ntru", .domain = Domain::kTrapdoor, .least_sigma = "0", .greatest_sigma = "2^4096",
             .options = {"sampler", "constant_time", "r", "rounding", "tables", "lookup_bytes",
-                        "taylor_degree", "smoothing"}, .savable = false}, BuildNtru},
+                        "taylor_degree", "smoothing"}}, BuildNtru},
           {{.name = "gadget", .domain = Domain::kTrapdoor, .least_sigma = "0", .greatest_sigma = "2^128",
-            .options = {"bottom_sigma", "bottom_s", "smoothing"}, .savable = false}, BuildGadget}};
+            .options = {"bottom_sigma", "bottom_s", "smoothing"}}, BuildGadget},
+          {{.name = "gadget-coset", .domain = Domain::kDigits, .least_sigma = "0", .greatest_sigma = "2^128",
+            .options = {"smoothing"}, .savable = false}}};
   // clang-format on
 }
 
 namespace catalogue {
+
+GadgetOptions CosetOptionsOf(const Options& options) {
+  RequireUsed(EntryNamed("gadget-coset", Domain::kDigits), options);
+  return GadgetOptionsOf(options);
+}
+
+TrapdoorKey KeyOf(const Sampler& sampler) {
+  if (const auto* ntru = sampler.Expect(Domain::kTrapdoor).As<PreimageSampler>()) return ntru->key();
+  return sampler.As<GadgetPreimageSampler>()->key();
+}
 
 Sampler SamplerUnder(const TrapdoorKey& key, const std::optional<Width>& width, const Options& options) {
   return internal::Build({.entry = EntryOf(key),

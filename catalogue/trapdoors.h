@@ -13,6 +13,9 @@ namespace offcenter::catalogue {
 Sampler SamplerUnder(const TrapdoorKey& key, const std::optional<Width>& width = std::nullopt,
                      const Options& options = {});
 
+// Throws InvalidArgument for a sampler that has none.
+TrapdoorKey KeyOf(const Sampler& sampler);
+
 // The least σ, which is a function of the secret, and one that can be published.
 Rational LeastSigma(const TrapdoorKey& key, const Options& options = {});
 Rational PublishedSigma(const TrapdoorKey& key, const Options& options = {});

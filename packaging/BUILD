@@ -69,8 +69,8 @@ filegroup(
     name = "shared",
     srcs = [
         "//c:reentrant_calls.h",
-        "//packaging/shared:liboffcenter_c.so.1",
-        "//packaging/shared:liboffcenter_c_core.so.1",
+        "//packaging/shared:liboffcenter_c.so.2",
+        "//packaging/shared:liboffcenter_c_core.so.2",
         "//packaging/shared:pkg_config",
     ],
 )

@@ -24,6 +24,13 @@ using std::to_string;
 LatticeOptions CheckOptions(const MethodKind& kind, size_t coordinates, LatticeOptions options) {
   if (!(options.extra_radius >= 0)) throw InvalidArgument("extra_radius must be zero or more");
   internal::SmoothingOf(options);
+  const CdtOptions& knobs = options.tables;
+  if ((!kind.has_rounding() || options.constant_time) &&
+      (options.rounding != LatticeOptions().rounding || knobs.centers ||
+       knobs.lookup_bytes != CdtOptions().lookup_bytes || knobs.degree != CdtOptions().degree)) {
+    throw InvalidArgument("rounding and tables do not apply to " +
+                          std::string(kind.has_rounding() ? "a constant-time sampler" : kind.name()));
+  }
   if (kind.has_rounding()) {
     options.r = internal::RoundingWidth(coordinates, options);
   } else if (options.r) {

@@ -154,4 +154,10 @@ class HybridSampler : public LatticeSampler {
       : LatticeSampler(LatticeAlgorithm::kHybrid, basis, width, options) {}
 };
 
+class KleinSampler : public LatticeSampler {
+ public:
+  KleinSampler(const Basis& basis, const Width& width, const LatticeOptions& options = {})
+      : LatticeSampler(LatticeAlgorithm::kKlein, basis, width, options) {}
+};
+
 }  // namespace offcenter

@@ -167,8 +167,9 @@ bool HoldsSecretKey(int descriptor) {
   Buffer block;
   const std::string& head = block.text;
   // The numbers of an array or of a saved sampler may spell anything.
-  if (!ReadBlock(descriptor, 0, block.text) || head.starts_with("\x93NUMPY") || head.starts_with("\x89OFC"))
-    return false;
+  if (!ReadBlock(descriptor, 0, block.text) || head.starts_with("\x93NUMPY")) return false;
+  constexpr size_t kFirstSection = 24;
+  if (head.starts_with("\x89OFC")) return head.find("key\0"sv, kFirstSection) == kFirstSection;
   Buffer visible;
   AppendVisible(head, visible.text);
   const std::string& text = visible.text;

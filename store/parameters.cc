@@ -79,11 +79,12 @@ class Reader {
     return IsNext(prefix + "s") ? Width::S(Fraction(prefix + "s")) : Width::Sigma(Fraction(prefix + "sigma"));
   }
 
-  void TakeOption(const Option& option, Options& options) {
+  void TakeOption(const Option& option, Options& options, bool is_optional = false) {
     const std::string name = SavedName(option);
     const bool is_width = option.type == Option::Type::kWidth;
     const bool is_next = is_width ? IsNext(name + "s") || IsNext(name + "sigma") : IsNext(name);
-    if (option.saved == Option::Saved::kNever || (option.saved == Option::Saved::kIfSet && !is_next)) return;
+    if (option.saved == Option::Saved::kIfSet) is_optional = true;
+    if (option.saved == Option::Saved::kNever || (is_optional && !is_next)) return;
     if (options.IsOn(option.unless)) return;
     if (is_width) {
       options.Set(option.name, TakeWidth(name));
@@ -182,7 +183,7 @@ std::string ParametersOf(const catalogue::Sampler& sampler) {
   }
   for (const std::string_view name : sampler.entry().options) {
     const std::string saved_name = SavedName(catalogue::OptionNamed(name));
-    if (const Options::Value* value = sampler.options().Find(name))
+    if (const Options::Value* value = sampler.adapter().options.Find(name))
       text += std::visit([&](const auto& one) { return Line(saved_name, one); }, *value);
   }
   return text;
@@ -231,8 +232,15 @@ WipedBytes CovarianceText(const Covariance& covariance) {
   return out;
 }
 
-catalogue::Sampler BuildSampler(std::string_view parameters, std::span<const uint8_t> basis_bytes,
-                                std::string_view covariance_text, const Tables& saved) {
+WipedBytes KeyText(const TrapdoorKey& key) {
+  std::string text = ToJson(key);
+  WipedBytes out{std::vector<uint8_t>(text.begin(), text.end())};
+  Wipe(text.data(), text.size());
+  return out;
+}
+
+catalogue::Sampler BuildSampler(const Definition& definition, const Tables& saved) {
+  const auto& [parameters, basis_bytes, covariance_text, key_text] = definition;
   Reader reader(parameters);
   if (const int version = reader.Whole("stream_version"); version != kStreamVersion) {
     throw ParseError("the file is for stream version " + to_string(version) + ", and this release has " +
@@ -249,11 +257,17 @@ catalogue::Sampler BuildSampler(std::string_view parameters, std::span<const uin
   std::optional<Basis> basis;
   if (entry.domain == catalogue::Domain::kLattice) basis = ReadBasis(reader, basis_bytes);
   if (!basis && !basis_bytes.empty()) throw ParseError("the file has a basis, but no lattice sampler");
-  for (const std::string_view name : entry.options) reader.TakeOption(catalogue::OptionNamed(name), options);
+  // Which options a trapdoor has depends on its lattice method.
+  const bool has_key = entry.domain == catalogue::Domain::kTrapdoor;
+  if (has_key == key_text.empty())
+    throw ParseError(has_key ? "the file has no key" : "the file has a key, but no sampler for it");
+  for (const std::string_view name : entry.options)
+    reader.TakeOption(catalogue::OptionNamed(name), options, has_key);
   reader.Finish();
-  if (covariance)
-    return catalogue::Sampler(LatticeSampler(saved, *basis, *covariance, LatticeOptionsOf(entry, options)));
-  return Build({entry, width, options, saved, basis ? &*basis : nullptr});
+  if (covariance) return catalogue::Sampler(LatticeSampler(saved, *basis, *covariance, ToLatticeOptions(options)));
+  std::optional<TrapdoorKey> key;
+  if (has_key) key = ReadKey(key_text).Expect(entry.name, true);
+  return Build({entry, width, options, saved, basis ? &*basis : nullptr, key ? &*key : nullptr});
 }
 
 }  // namespace offcenter::internal

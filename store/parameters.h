@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "offcenter/catalogue/sampler.h"
+#include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/sampler/core/tables.h"
 #include "offcenter/store/container.h"
 
@@ -18,9 +18,18 @@ std::string ParametersOf(const catalogue::Sampler& sampler);
 WipedBytes BasisBytes(const Basis& basis);
 // The coefficients, row by row, each as a fraction on a line of its own.
 WipedBytes CovarianceText(const Covariance& covariance);
+// Its JSON.
+WipedBytes KeyText(const TrapdoorKey& key);
 
-// Computes whatever `saved` lacks. A sampler that has no basis, or no covariance, takes an empty one.
-catalogue::Sampler BuildSampler(std::string_view parameters, std::span<const uint8_t> basis,
-                                std::string_view covariance, const Tables& saved);
+// The sections that define a sampler. Those that it does not have are empty.
+struct Definition {
+  std::string_view parameters;
+  std::span<const uint8_t> basis;
+  std::string_view covariance;
+  std::string_view key;
+};
+
+// Computes whatever `saved` lacks.
+catalogue::Sampler BuildSampler(const Definition& definition, const Tables& saved);
 
 }  // namespace offcenter::internal

@@ -17,7 +17,7 @@ enum class Agreement {
   kUpToLastBits,  // as between two versions of FLINT
 };
 
-// Its bytes, in memory. Those of a lattice sampler hold its basis, and are wiped with the last copy.
+// Its bytes, in memory. Those of a lattice sampler hold its basis, and those of a trapdoor its key. They are wiped with the last copy.
 class SavedFile {
  public:
   // Throws InvalidArgument for a sampler that has nothing to save.
@@ -33,7 +33,7 @@ class SavedFile {
   SavedFile& operator=(const SavedFile&) = default;
 
   std::span<const uint8_t> bytes() const;
-  // Whether it holds a basis.
+  // Whether it holds a basis or a key.
   bool is_secret() const;
   void Write(const std::string& path, bool overwrite = false) const;
 

@@ -13,14 +13,14 @@
 
 namespace offcenter {
 
-// The bytes of a lattice sampler hold its basis, and are as secret.
+// The bytes of a lattice sampler hold its basis, and those of a trapdoor its key. They are as secret.
 std::vector<uint8_t> Serialize(const AnySampler& sampler);
 
 // Throws ParseError, with the reason, for bytes that are truncated, damaged, foreign or from a newer format.
 // It is safe on any bytes, but it believes their tables: call Verify on a file from someone else.
 AnySampler Deserialize(std::span<const uint8_t> bytes);
 
-// Writes the file whole or not at all, and for its owner alone if it holds a basis. These two throw
+// Writes the file whole or not at all, and for its owner alone if it holds a basis or a key. These two throw
 // SystemError if the file cannot be written or read. Without `overwrite`, Save throws WouldReplaceKey for a
 // file that holds a secret key.
 void Save(const AnySampler& sampler, const std::string& path, bool overwrite = false);

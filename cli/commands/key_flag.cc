@@ -11,10 +11,32 @@ TrapdoorKey ReadKeyFlag(const Arguments& arguments) {
   InputFile file(arguments.Text("--key"));
   TrapdoorKey key =
       About(file.name(), [&] { return ReadKey([&](std::span<char> out) { return file.Read(out); }); });
+  RequireFlagsFit(arguments, key);
+  return key;
+}
+
+TrapdoorKey ReadSecretKeyFlag(const Arguments& arguments) {
+  const TrapdoorKey key = ReadKeyFlag(arguments);
+  return About(arguments.Text("--key"), [&] { return key.Expect(key.kind(), true); });
+}
+
+void RequireFlagsFit(const Arguments& arguments, const TrapdoorKey& key) {
   if (key.kind() != "gadget") ForbidGadgetFlags(arguments);
   if (ReadDegree(arguments).value_or(key.degree()) != key.degree())
     throw InvalidArgument("--n must be the key's N, which is " + std::to_string(key.degree()));
-  return key;
+}
+
+FlagGroup TrapdoorWidthFlags() {
+  FlagGroup group = WidthFlags();
+  group.flags[0].help += ".\nAlso published, the key's own and the default, or least, which reveals something of it";
+  return group;
+}
+
+catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key, const catalogue::Options& options) {
+  arguments.RequireAtMostOne({"--sigma", "--s"});
+  const std::string word = arguments.Has("--sigma") ? arguments.Text("--sigma") : "";
+  if (word == "least") return SamplerUnder(key, Width::Sigma(LeastSigma(key, options)), options);
+  return SamplerUnder(key, word == "published" ? std::nullopt : ReadWidth(arguments), options);
 }
 
 catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_view kind,

@@ -9,13 +9,20 @@
 
 #include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/cli/arguments.h"
+#include "offcenter/cli/command.h"
 #include "offcenter/cli/input/messages.h"
 #include "offcenter/cli/input/vectors.h"
 
 namespace offcenter::cli {
 
-// Refuses an --n that is not the key's, and the flags of another kind of key.
+// Refuses an --n that is not the key's, and the flags of another kind of key. The two readers call it.
+void RequireFlagsFit(const Arguments& arguments, const TrapdoorKey& key);
 TrapdoorKey ReadKeyFlag(const Arguments& arguments);
+TrapdoorKey ReadSecretKeyFlag(const Arguments& arguments);
+
+// With the words "published" and "least" for --sigma.
+FlagGroup TrapdoorWidthFlags();
+catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key, const catalogue::Options& options);
 
 // For a key of this kind that has these parameters of its own.
 catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_view kind,

@@ -29,11 +29,12 @@ std::vector<FlagGroup> WithLatticeSamplerFlags(std::vector<FlagGroup> groups,
   return WithOptionFlags(std::move(groups), entries);
 }
 
-FlagGroup ReportFlags() {
-  return {"Reports, which draw nothing",
-          {{"--least-sigma", "", "Print the least safe sigma"},
-           {"--describe", "", "Print the parameters and the bounds"},
-           {"--queries", "Q", "With --describe: also what Q draws cost together, such as 2^64"}}};
+FlagGroup ReportFlags(catalogue::Domain domain) {
+  FlagGroup group = {"Reports, which draw nothing",
+                     {{"--describe", "", "Print the parameters and the bounds"},
+                      {"--queries", "Q", "With --describe: also what Q draws cost together, such as 2^64"}}};
+  if (domain != catalogue::Domain::kIntegers) group.flags.push_back({"--least-sigma", "", "Print the least safe sigma"});
+  return group;
 }
 
 std::optional<double> ReadQueries(const Arguments& arguments) {

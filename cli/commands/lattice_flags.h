@@ -18,7 +18,7 @@ namespace offcenter::cli {
 std::vector<FlagGroup> WithLatticeSamplerFlags(std::vector<FlagGroup> groups,
                                                const std::string& default_sampler);
 // --least-sigma, --describe and --queries.
-FlagGroup ReportFlags();
+FlagGroup ReportFlags(catalogue::Domain domain);
 std::optional<double> ReadQueries(const Arguments& arguments);
 
 struct LatticeMethod {

@@ -4,7 +4,6 @@
 
 #include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/input/limits.h"
-#include "offcenter/sampler/core/security.h"
 
 namespace offcenter::cli {
 
@@ -28,11 +27,6 @@ Width RequireWidth(const Arguments& arguments) {
   std::optional<Width> width = ReadWidth(arguments);
   if (!width) throw InvalidArgument("a width is required: --sigma X, or --s X for s = sigma sqrt(2 pi)");
   return *std::move(width);
-}
-
-int ReadSecurity(const Arguments& arguments) {
-  return static_cast<int>(
-      arguments.Whole("--security", kMinSecurity, kMaxSecurity).value_or(kDefaultSecurity));
 }
 
 std::optional<size_t> ReadDegree(const Arguments& arguments, const std::string& flag) {

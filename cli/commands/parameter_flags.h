@@ -15,7 +15,6 @@ FlagGroup WidthFlags();
 // From the flag that is the prefix and then "sigma" or "s".
 std::optional<Width> ReadWidth(const Arguments& arguments, const std::string& prefix = "--");
 Width RequireWidth(const Arguments& arguments);
-int ReadSecurity(const Arguments& arguments);
 
 // --n, or another flag that gives N.
 std::optional<size_t> ReadDegree(const Arguments& arguments, const std::string& flag = "--n");

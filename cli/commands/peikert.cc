@@ -164,7 +164,7 @@ void Run(const Arguments& arguments) {
   if (arguments.Has("--coordinates") && arguments.Has("--reduce") && !arguments.Has("--save-basis"))
     lattice.notes.emplace_back("the coordinates are in the reduced basis, which --save-basis FILE keeps");
   options.width = drawing.width();
-  name.Add(sampler)
+  name.Add(catalogue::Sampler(sampler))
       .Add("moduli", moduli.ToString())
       .Add("output", arguments.Has("--coordinates") ? "z" : "v");
   const size_t piece_size = VectorsInPiece(std::max(basis.dimension(), options.width), sampler.width());
@@ -207,7 +207,7 @@ Command PeikertCommand() {
              FromFlag(),
              ShardFlag(),
              ResumeFlag()}},
-           ReportFlags(),
+           ReportFlags(catalogue::Domain::kLattice),
            SeedFlags(),
            OutputFlags()},
           "peikert"),

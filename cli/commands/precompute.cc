@@ -1,5 +1,6 @@
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/integer_sampler.h"
+#include "offcenter/cli/commands/key_flag.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/lattice_source.h"
 #include "offcenter/cli/commands/option_flags.h"
@@ -24,7 +25,7 @@ Form ReadForm(const Arguments& arguments, const std::vector<std::string_view>& c
 void Write(const Arguments& arguments, const catalogue::Sampler& sampler, Form form,
            const std::vector<SideOutput>& sides = {}) {
   const std::string path = OutputPath(arguments);
-  const OutputOptions options = {.secret = sampler.As<LatticeSampler>() != nullptr};
+  const OutputOptions options = {.secret = sampler.entry().domain != catalogue::Domain::kIntegers};
   if (form == Form::kSampler) {
     const SavedFile file(sampler);
     return WriteWhole(path, {reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size()},
@@ -62,6 +63,31 @@ void RunPeikert(const Arguments& arguments) {
     Say("note: a saved sampler holds no seed; give it to peikert --from");
 }
 
+void RunPreimage(const Arguments& arguments) {
+  const Form form = ReadForm(arguments, {"sampler", "text"});
+  const TrapdoorKey key = ReadSecretKeyFlag(arguments);
+  const catalogue::Options options = ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
+  Write(arguments, BuildUnder(arguments, key, options), form);
+  std::vector<std::string> notes;
+  WarnAboutSmoothing(options.Get<Rational>("smoothing"), notes);
+  SayAll(notes);
+}
+
+FlagGroup SecretOutputFlags() {
+  return {"Output",
+          {{"--output", "FILE", "Write here, whole or not at all, and for its owner alone"},
+           {"--format", "sampler|text", "A saved sampler (the default), or all that it holds in decimal"}}};
+}
+
+Command PreimageKind() {
+  return {"preimage", "A trapdoor sampler, for preimage --from. The file holds the secret key",
+          "offcenter precompute preimage --key key.json -o key.sampler",
+          WithOptionFlags({{"Key", {{"--key", "FILE", "JSON as keygen writes it, or Falcon's encoded secret key"}}},
+                           TrapdoorWidthFlags(), SecretOutputFlags()},
+                          EntriesOver(catalogue::Domain::kTrapdoor)),
+          RunPreimage};
+}
+
 Command SampleKind() {
   const EntryList entries = EntriesOver(catalogue::Domain::kIntegers, &catalogue::Entry::savable);
   return {
@@ -92,10 +118,7 @@ Command PeikertKind() {
               {LatticeSourceFlags(),
                WidthFlags(),
                seed,
-               {"Output",
-                {{"--output", "FILE", "Write here, whole or not at all, and for its owner alone"},
-                 {"--format", "sampler|text",
-                  "A saved sampler (the default), or its basis and tables in decimal"}}}},
+               SecretOutputFlags()},
               "peikert"),
           RunPeikert};
 }
@@ -105,7 +128,7 @@ Command PeikertKind() {
 Command PrecomputeCommand() {
   const Command peikert = PeikertKind();
   return {"precompute", "Save a sampler with its tables, or export them", peikert.example, {},
-          nullptr,      {peikert, SampleKind(), HardwareKind()}};
+          nullptr,      {peikert, SampleKind(), PreimageKind(), HardwareKind()}};
 }
 
 }  // namespace offcenter::cli

@@ -4,8 +4,10 @@
 #include "offcenter/cli/commands/gadget_flags.h"
 #include "offcenter/cli/commands/key_flag.h"
 #include "offcenter/cli/commands/lattice_flags.h"
+#include "offcenter/cli/commands/moduli.h"
 #include "offcenter/cli/commands/option_flags.h"
 #include "offcenter/cli/commands/rows.h"
+#include "offcenter/cli/commands/saved_sampler.h"
 #include "offcenter/cli/output/console.h"
 
 namespace offcenter::cli {
@@ -37,7 +39,7 @@ struct Answering {
       targets.resize(count * size);
       for (size_t i = 0; i < count; ++i) Fill(rows, first + i, std::span(targets).subspan(i * size, size));
       sampler.SampleEachDerandomized(targets, seed, std::span(preimages).first(count), {&variant, 1});
-      for (size_t i = 0; i < count; ++i) out.AddVector(preimages[i]);
+      for (size_t i = 0; i < count; ++i) moduli.Write(preimages[i], preimages[i].size(), out);
     }
   }
 
@@ -45,13 +47,10 @@ struct Answering {
   const GadgetVariant& variant;
   const Key& seed;
   bool takes_chosen;
+  Moduli moduli;
   std::vector<int64_t> targets = {};
   std::vector<IntegerVector> preimages = std::vector<IntegerVector>(kBatch);
 };
-
-bool SigmaIs(const Arguments& arguments, std::string_view word) {
-  return arguments.Has("--sigma") && arguments.Text("--sigma") == word;
-}
 
 // Before a key recorded its parameters, a run without a width took the least one unless the key had a bound.
 void RefuseFormerDefault(const Arguments& arguments, const TrapdoorKey& key) {
@@ -64,7 +63,6 @@ void RefuseFormerDefault(const Arguments& arguments, const TrapdoorKey& key) {
 
 void Run(const Arguments& arguments) {
   arguments.RequireAtMostOne({"--messages", "--targets"});
-  arguments.RequireAtMostOne({"--sigma", "--s"});
   const bool has_messages = arguments.Has("--messages");
   if (has_messages) {
     arguments.Forbid({"--seed", "--seed-file"}, "does not go with --messages, which the key's own seed answers");
@@ -72,18 +70,20 @@ void Run(const Arguments& arguments) {
   }
   const std::optional<double> queries = ReadQueries(arguments);
   const bool draws = !arguments.Has("--least-sigma") && !arguments.Has("--describe");
-  const bool is_named = SigmaIs(arguments, "least") || SigmaIs(arguments, "published");
-  std::optional<Width> width = is_named ? std::nullopt : ReadWidth(arguments);
   RowRun run = {has_messages ? "--messages" : "--targets", "target", {}, 1, ReadResultOptions(arguments)};
+  const Moduli moduli(arguments, run.results.format);
+  run.notes = moduli.notes();
   Seed seed = ReadSeed(arguments);
-  const TrapdoorKey key = ReadKeyFlag(arguments);
-  if (!key.is_secret()) throw InvalidArgument(arguments.Text("--key") + ": this is a public key, without its trapdoor");
-  const catalogue::Options options = ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
+  std::optional<catalogue::Sampler> saved;
+  if (arguments.Has("--from")) saved = ReadSavedSampler(arguments, catalogue::Domain::kTrapdoor);
+  const TrapdoorKey key = saved ? KeyOf(*saved) : ReadSecretKeyFlag(arguments);
+  if (saved) RequireFlagsFit(arguments, key);
+  const catalogue::Options options = saved ? saved->options() : ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
   const GadgetVariant variant = ReadVariant(arguments, key, run.notes);
   WarnAboutSmoothing(options.Get<Rational>("smoothing"), run.notes);
   if (draws) {
     if (!has_messages && !arguments.Has("--targets")) throw InvalidArgument("--messages or --targets is required");
-    if (seed.given) RefuseFormerDefault(arguments, key);
+    if (seed.given && !saved) RefuseFormerDefault(arguments, key);
     RequirePrintable(run.results);
   }
 
@@ -92,28 +92,27 @@ void Run(const Arguments& arguments) {
     WriteWhole(run.results.path, text, {.secret = true});  // the least width is a function of the secret
   };
   if (arguments.Has("--least-sigma")) return report(LeastSigma(key, options).ToDecimal() + '\n');
-  if (SigmaIs(arguments, "least")) width = Width::Sigma(LeastSigma(key, options));
-  const catalogue::Sampler listed = SamplerUnder(key, width, options);
+  const catalogue::Sampler listed = saved ? *saved : BuildUnder(arguments, key, options);
   if (!draws) return report(listed.Describe(queries, variant));
   const TrapdoorSampler& sampler = *listed.As<TrapdoorSampler>();
   if (has_messages) About("--messages", [&] { sampler.RequireKeyParameters(); });
-  if (run.results.format == Format::kNpy && !sampler.FitsInt64())
-    throw OutOfRange("--format npy: coefficients may not fit int64 at this width; use --format text");
+  if (run.results.format == Format::kNpy && moduli.empty() && !sampler.FitsInt64())
+    throw OutOfRange("--format npy: coefficients may not fit int64 at this width; use --format text or --modulus");
 
   if (seed.guessable) run.notes.emplace_back(kGuessableSeedWarning);
   if (!seed.given) seed = {sampler.seed(), true};
   RunName name(arguments, seed, "preimage");
-  name.Add("sampler", sampler.digest()).Add("rows", run.flag);
+  name.Add(listed).Add("rows", run.flag).Add("moduli", moduli.ToString());
   // One target stands for the public key's bound and parameters.
   const std::vector<int64_t> target = sampler.Target("", variant);
   name.Add("matrix", {reinterpret_cast<const char*>(target.data()), target.size() * sizeof(int64_t)});
   if (variant.tag && !variant.tag->is_one()) name.Add("tag", variant.tag->digest());
   if (variant.extension) name.Add("extension", variant.extension->digest());
   run.shape = {sampler.target_size() / sampler.degree(), sampler.degree(), arguments.Has("--n")};
-  run.results.width = sampler.preimage_size(variant);
+  run.results.width = sampler.preimage_size(variant) * moduli.factor();
   run.results.file.secret = true;  // in an IBE, they are users' keys
   run.rows_in_piece = VectorsInPiece(run.results.width, sampler.width());
-  const Answering answering = {sampler, variant, seed.key, arguments.Has("--chosen-targets")};
+  const Answering answering = {sampler, variant, seed.key, arguments.Has("--chosen-targets"), moduli};
   if (has_messages) return AnswerRows<std::string>(arguments, run, name, answering);
   AnswerRows<IntegerVector>(arguments, run, name, answering);
 }
@@ -121,8 +120,6 @@ void Run(const Arguments& arguments) {
 }  // namespace
 
 Command PreimageCommand() {
-  FlagGroup widths = WidthFlags();
-  widths.flags[0].help += ".\nAlso published, the key's own and the default, or least, which reveals something of it";
   FlagGroup seeds = SeedFlags();
   seeds.title = "Seed of --targets (the key's own by default)";
   return {"preimage", "For each message or target, draw a short preimage mod q under an NTRU key or a gadget key",
@@ -134,9 +131,11 @@ Command PreimageCommand() {
                  {"--targets", "FILE", "Or your own hashes: one polynomial a line, constant term first"},
                  {"--chosen-targets", "", "Also answer a target that is plainly no hash, such as 0"},
                  {"--n", "N", "The key's N; targets may then leave trailing zeros off"},
+                 ModulusFlag(),
+                 FromFlag(),
                  ShardFlag(),
                  ResumeFlag()}},
-               widths, GadgetFlags(), ReportFlags(), seeds, OutputFlags()},
+               TrapdoorWidthFlags(), GadgetFlags(), ReportFlags(catalogue::Domain::kTrapdoor), seeds, OutputFlags()},
               EntriesOver(catalogue::Domain::kTrapdoor)),
           Run};
 }

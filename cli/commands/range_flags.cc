@@ -32,8 +32,8 @@ Range ReadShard(const Arguments& arguments, uint64_t count) {
       {{"--shard I/M: I", text.substr(0, slash)}, {"--shard I/M: M", text.substr(slash + 1)}});
   const int64_t shards = parts.Whole("--shard I/M: M", 1, kMaxShards).value_or(1);
   const int64_t index = parts.Whole("--shard I/M: I", 0, shards - 1).value_or(0);
-  // A key has a seed of its own.
-  if (!arguments.Has("--seed") && !arguments.Has("--seed-file") && !arguments.Has("--key")) {
+  const bool has_keys_seed = arguments.Has("--messages") || arguments.Has("--targets");
+  if (!arguments.Has("--seed") && !arguments.Has("--seed-file") && !has_keys_seed) {
     throw InvalidArgument("--shard needs --seed or --seed-file, so that all shards belong to one run");
   }
   const auto start = [&](int64_t i) {

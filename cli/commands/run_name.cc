@@ -5,7 +5,6 @@
 #include <array>
 #include <vector>
 
-#include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/input/input_file.h"
 
 namespace offcenter::cli {
@@ -47,13 +46,12 @@ RunName& RunName::Add(std::string_view name, const Digest& digest) {
   return *this;
 }
 
-RunName& RunName::Add(const LatticeSampler& sampler) {
-  const catalogue::Sampler listed(sampler);
-  Add("basis", sampler.basis().digest())
-      .Add("sampler", listed.entry().name)
-      .Add("width", Exactly(sampler.width()));
-  if (sampler.covariance()) Add("covariance", sampler.covariance()->digest());
-  for (const auto& [name, value] : listed.options().values()) {
+RunName& RunName::Add(const catalogue::Sampler& sampler) {
+  if (const auto* lattice = sampler.As<LatticeSampler>()) return Add("sampler", lattice->digest());
+  if (const auto* trapdoor = sampler.As<TrapdoorSampler>()) return Add("sampler", trapdoor->digest());
+  Add("sampler", sampler.entry().name).Add("width", Exactly(sampler.width()));
+  const catalogue::Options options = sampler.options();
+  for (const auto& [name, value] : options.values()) {
     if (catalogue::OptionNamed(name).changes_output)
       Add(name, std::visit([](const auto& one) { return Exactly(one); }, value));
   }

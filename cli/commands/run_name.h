@@ -5,10 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/arguments.h"
 #include "offcenter/cli/command.h"
 #include "offcenter/cli/commands/shared_flags.h"
-#include "offcenter/peikert/lattice_sampler.h"
 
 namespace offcenter::cli {
 
@@ -21,7 +21,7 @@ class RunName {
   // Values, and never the text of a flag.
   RunName& Add(std::string_view name, std::string_view value);
   RunName& Add(std::string_view name, const Digest& digest);
-  RunName& Add(const LatticeSampler& sampler);
+  RunName& Add(const catalogue::Sampler& sampler);
   // A regular file, which it reads if the name is needed.
   RunName& AddFile(const std::string& path);
 

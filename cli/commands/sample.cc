@@ -5,8 +5,10 @@
 
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/integer_sampler.h"
+#include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/moduli.h"
 #include "offcenter/cli/commands/option_flags.h"
+#include "offcenter/cli/commands/rows.h"
 #include "offcenter/cli/commands/saved_sampler.h"
 #include "offcenter/cli/commands/shared_flags.h"
 #include "offcenter/cli/input/streamed.h"
@@ -127,30 +129,36 @@ class AroundEachCenter : public Drawing {
   uint64_t first_ = 0;
 };
 
-void SampleAround(const Arguments& arguments, const Plan& plan, const Rational& center,
+void SampleAround(const Arguments& arguments, const Plan& plan, const Rational& center, RunName& name,
                   ResultOptions options) {
   if (plan.sampler.entry().integer_centers_only && !center.IsInteger())
     throw InvalidArgument("--center: " + plan.IntegersOnly());
   if (!plan.Holds(center)) throw OutOfRange(std::string("--format npy: ") + kNotInt64);
-  if (!plan.stride) {
-    arguments.Forbid({"--shard"}, "does not apply to " + plan.name() +
-                                      ", whose draws come only in order; use one seed for each part");
-  }
   Range range = ReadShard(arguments, ReadCount(arguments));
+  if (plan.stride) name.Add("center", center.ToString()).Finish(range, options);
   options.records = range.size();
   Results results(options);
   results.Note(plan.moduli.notes());
+  range = range.WithoutFirst(results.resumed());
   results.Run([&] { return std::make_unique<AroundOneCenter>(plan, center, range); });
   results.Finish();
 }
 
-void SampleEach(const Arguments& arguments, const Plan& plan, const ResultOptions& options) {
+void SampleEach(const Arguments& arguments, const Plan& plan, RunName& name, ResultOptions options) {
   arguments.Forbid({"--count", "--shard"}, "does not go with --centers, which draws once for each center");
   InputFile file(arguments.Text("--centers"));
+  if (!IsRegularFile(arguments, "--centers")) {
+    arguments.Forbid({"--resume"}, "reads the centers twice, so they must be in a regular file");
+  } else if (plan.stride) {
+    name.AddFile(arguments.Text("--centers")).Finish({0, UINT64_MAX}, options);
+  }
   CenterReader reader(file, Table::kVectors);
   Results results(options);
   results.Note(plan.moduli.notes());
   results.Note(file.TakeNotes());
+  for (Centers skipped; reader.count() < results.resumed();) {
+    if (!reader.Next(std::min<uint64_t>(kCentersInPiece, results.resumed() - reader.count()), skipped)) break;
+  }
   results.Run([&] { return std::make_unique<AroundEachCenter>(plan, file, reader); });
   results.Note(file.TakeNotes());
   results.Finish();
@@ -164,14 +172,18 @@ void Run(const Arguments& arguments) {
   ResultOptions options = ReadResultOptions(arguments);
   const Moduli moduli(arguments, options.format);
   if (moduli.factor() > 1) options.width = moduli.factor();
-  const Key key = ReadSeed(arguments).key;
-  const Plan plan{ReadIntegerSampler(arguments, center), key, options.format, moduli};
-  if (!plan.stride) options.threads = 1;
-  if (center) {
-    SampleAround(arguments, plan, *center, options);
-  } else {
-    SampleEach(arguments, plan, options);
+  const std::optional<double> queries = ReadQueries(arguments);
+  const Seed seed = ReadSeed(arguments);
+  RunName name(arguments, seed, "sample");
+  const Plan plan{ReadIntegerSampler(arguments, center), seed.key, options.format, moduli};
+  if (arguments.Has("--describe")) return WriteWhole(options.path, plan.sampler.Describe(queries));
+  if (!plan.stride) {
+    arguments.Forbid({"--shard", "--resume"}, "does not apply to " + plan.name() +
+                                      ", whose draws come only in order; use one seed for each part");
+    options.threads = 1;
   }
+  name.Add(plan.sampler).Add("moduli", moduli.ToString());
+  center ? SampleAround(arguments, plan, *center, name, options) : SampleEach(arguments, plan, name, options);
 }
 
 }  // namespace
@@ -192,7 +204,9 @@ Command SampleCommand() {
                                      "Above that, ziggurat for an integer --center, else dynamic"},
                  ModulusFlag(),
                  FromFlag(),
-                 ShardFlag()}},
+                 ShardFlag(),
+                 ResumeFlag()}},
+               ReportFlags(catalogue::Domain::kIntegers),
                SeedFlags(),
                OutputFlags()},
               entries),

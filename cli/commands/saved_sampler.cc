@@ -19,7 +19,7 @@ Flag FromFlag() {
 catalogue::Sampler ReadSavedSampler(const Arguments& arguments, catalogue::Domain domain) {
   const std::string reason =
       "does not go with --from, whose file holds the parameters; give it to precompute";
-  arguments.Forbid({"--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel", "--q", "--reduce", "--save-g",
+  arguments.Forbid({"--key", "--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel", "--q", "--reduce", "--save-g",
                     "--covariance", "--sigma", "--s", "--algorithm", "--sampler"},
                    reason);
   for (const catalogue::Option& option : catalogue::AllOptions())
@@ -28,9 +28,10 @@ catalogue::Sampler ReadSavedSampler(const Arguments& arguments, catalogue::Domai
   const SavedFile saved = ReadSavedFile(file);
   catalogue::Sampler sampler = About(file.name(), [&] { return saved.Load(); });
   if (sampler.entry().domain != domain) {
-    const bool is_lattice = sampler.entry().domain == catalogue::Domain::kLattice;
-    file.Refuse(0, is_lattice ? "the file holds a lattice sampler; use peikert --from"
-                              : "the file holds a sampler over the integers; use sample --from");
+    // In the order of Domain.
+    constexpr const char* kKinds[] = {"a sampler over the integers; use sample", "a lattice sampler; use peikert",
+                                      "a trapdoor sampler; use preimage"};
+    file.Refuse(0, std::string("the file holds ") + kKinds[static_cast<size_t>(sampler.entry().domain)] + " --from");
   }
   return sampler;
 }

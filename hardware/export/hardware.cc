@@ -1,5 +1,6 @@
 #include "offcenter/hardware/export/hardware.h"
 
+#include "offcenter/catalogue/recipe.h"
 #include "offcenter/hardware/export/design.h"
 #include "offcenter/hardware/export/system_verilog.h"
 #include "offcenter/sampler/core/error.h"
@@ -56,6 +57,22 @@ std::string Heading(HardwareAlgorithm algorithm, const Width& width, const Hardw
 }
 
 }  // namespace
+
+HardwareAlgorithm HardwareAlgorithmOf(const catalogue::Entry& entry) {
+  const std::vector<std::string_view> names = Names(catalogue::Domain::kHardware);
+  const std::string_view name = EntryNamed(entry.name, catalogue::Domain::kHardware).name;
+  return static_cast<HardwareAlgorithm>(std::ranges::find(names, name) - names.begin());
+}
+
+HardwareOptions HardwareOptionsOf(const catalogue::Entry& entry, const catalogue::Options& options) {
+  RequireUsed(entry, options);
+  if (HardwareAlgorithmOf(entry) == HardwareAlgorithm::kBaselineBoxMuller && options.Find("security") != nullptr)
+    throw InvalidArgument("security does not apply to baseline-box-muller, which meets no such bound");
+  HardwareOptions read = {.security = internal::SecurityOf(options), .strict = internal::IsStrict(options)};
+  read.fraction_bits = static_cast<int>(options.Whole("fraction_bits").value_or(read.fraction_bits));
+  read.integer_bits = static_cast<int>(options.Whole("integer_bits").value_or(read.integer_bits));
+  return read;
+}
 
 void RequireHardwareName(const std::string& name) { internal::hardware::RequireModuleName(name); }
 

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "offcenter/catalogue/entry.h"
 #include "offcenter/sampler/core/security.h"
 #include "offcenter/sampler/core/width.h"
 
@@ -38,6 +39,10 @@ struct HardwareModule {
   // the true value.
   double distance_log2 = 0;
 };
+
+// From an entry of catalogue::Domain::kHardware. The second throws as catalogue::RequireUsed does.
+HardwareAlgorithm HardwareAlgorithmOf(const catalogue::Entry& entry);
+HardwareOptions HardwareOptionsOf(const catalogue::Entry& entry, const catalogue::Options& options);
 
 // Throws InvalidArgument unless a module can have this name.
 void RequireHardwareName(const std::string& name);

@@ -13,7 +13,7 @@ STAYS_LOADED = "-Wl,-z,nodelete"
 
 # The objects are named one by one, since nothing would draw them out of their archives.
 offcenter_binary(
-    name = "liboffcenter_c_core.so.1",
+    name = "liboffcenter_c_core.so.2",
     srcs = [
         "process_allocator.cc",
         ":objects",
@@ -55,10 +55,10 @@ offcenter_library(
 
 # What programs link. It has no FLINT of its own for theirs to meet, and loads the core.
 offcenter_binary(
-    name = "liboffcenter_c.so.1",
+    name = "liboffcenter_c.so.2",
     additional_linker_inputs = ["exports.lds"],
     linkopts = [
-        "-Wl,-soname,liboffcenter_c.so.1",
+        "-Wl,-soname,liboffcenter_c.so.2",
         "-Wl,--version-script=$(location exports.lds)",
         STAYS_LOADED,
         "-ldl",

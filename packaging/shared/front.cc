@@ -38,13 +38,13 @@ constinit std::array<char, 1024> failure{};
   std::array<char, PATH_MAX + 32> path{};
   if (dladdr(&failure, &front) != 0 && realpath(front.dli_fname, own.data()) != nullptr)
     std::strrchr(own.data(), '/')[1] = 0;
-  std::snprintf(path.data(), path.size(), "%sliboffcenter_c_core.so.1", own.data());
+  std::snprintf(path.data(), path.size(), "%sliboffcenter_c_core.so.2", own.data());
   // Looking in itself first also passes by what the program preloads, so it is only done where it is needed.
   // AddressSanitizer's dlopen refuses it for fear of two allocators, which process_allocator.cc prevents.
   const int deep = dlsym(RTLD_DEFAULT, "flint_malloc") != nullptr ? RTLD_DEEPBIND : 0;
   core = dlmopen(LM_ID_BASE, path.data(), RTLD_NOW | RTLD_LOCAL | deep);
   std::snprintf(failure.data(), failure.size(), "%s",
-                core == nullptr ? dlerror() : "liboffcenter_c_core.so.1 is of another release");
+                core == nullptr ? dlerror() : "liboffcenter_c_core.so.2 is of another release");
 }
 
 offcenter_poly_set CallersPolySet() {

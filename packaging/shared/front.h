@@ -1,4 +1,4 @@
-// liboffcenter_c.so.1 passes each call on to liboffcenter_c_core.so.1, which it loads. Internal.
+// liboffcenter_c.so.2 passes each call on to liboffcenter_c_core.so.2, which it loads. Internal.
 //
 // FLINT's releases share their names and not their layouts, and the dynamic linker gives a name to the first
 // library that has it. So the core and its FLINT stay out of the program's sight, and look in themselves

@@ -64,6 +64,7 @@ class PreimageSampler : public TrapdoorSampler {
   // For store/store.h. It takes the tables that it finds, and computes the rest.
   PreimageSampler(const internal::Tables& saved, const NtruKey& key, const std::optional<Width>& width,
                   const PreimageOptions& options);
+  void SaveTables(internal::Tables& tables) const { lattice_sampler().SaveTables(tables); }
 };
 
 }  // namespace offcenter

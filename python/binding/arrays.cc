@@ -66,4 +66,22 @@ std::vector<Integer> ReadIntegers(nb::handle array) {
   return view.Integers(0, view.size());
 }
 
+IntegerVector ReadVector(nb::handle array) {
+  const View view(array);
+  IntegerVector vector;
+  view.holds_objects() ? vector.Assign(ReadIntegers(array)) : vector.Assign(view.As<const int64_t>());
+  return vector;
+}
+
+PolyMatrix ReadMatrix(nb::handle array) {
+  const auto length = [shape = nb::object(array.attr("shape"))](int axis) {
+    return nb::cast<size_t>(shape[axis]);
+  };
+  return {length(0), length(1), length(2), View(array).As<const int64_t>()};
+}
+
+nb::bytearray WriteWords(std::span<const int64_t> words) {
+  return nb::bytearray(words.data(), words.size_bytes());
+}
+
 }  // namespace offcenter::python

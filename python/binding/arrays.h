@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "offcenter/peikert/gadget/ring/poly_matrix.h"
 #include "offcenter/python/binding/values.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
@@ -45,5 +46,9 @@ class View {
 
 // All of an array.
 std::vector<Integer> ReadIntegers(nb::handle array);
+IntegerVector ReadVector(nb::handle array);
+// From an array of three axes.
+PolyMatrix ReadMatrix(nb::handle array);
+nb::bytearray WriteWords(std::span<const int64_t> words);
 
 }  // namespace offcenter::python

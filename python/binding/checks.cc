@@ -1,6 +1,9 @@
 // Tests of anyone's samples.
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
+#include "offcenter/catalogue/trapdoor_key.h"
+#include "offcenter/check/gadget/gadget_check.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
 #include "offcenter/python/binding/lattices.h"
@@ -52,6 +55,28 @@ nb::dict CheckVectors(const Basis& basis, nb::handle width, nb::handle given, nb
   return Write(Await([check, alpha] { return check->Report(alpha); }));
 }
 
+// There is one variant, or one for each preimage.
+nb::dict CheckPreimages(const TrapdoorKey& key, nb::handle top, nb::handle bottom, nb::handle given_targets,
+                        nb::handle preimages, const std::vector<GadgetVariant>& variants, double alpha) {
+  RequireFalseAlarmRate(alpha);
+  const GadgetWidths widths(ReadWidth(top), ReadWidth(bottom));
+  GadgetCheck check = Await([key, widths] {
+    return key.is_secret() ? GadgetCheck(key.As<GadgetKey>(), widths) : GadgetCheck(key.As<GadgetPublicKey>(), widths);
+  });
+  const size_t count = nb::len(preimages);
+  const View targets(given_targets);
+  if (variants.size() != 1) RequireLength(variants.size(), count);
+  for (size_t i = 0; i < count; ++i) {
+    const IntegerVector x = ReadVector(preimages[i]);
+    const size_t size = targets.size() / count;
+    WithoutGil([&] {
+      check.Add(targets.As<const int64_t>().subspan(i * size, size), x, variants[i % variants.size()]);
+    });
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  }
+  return Write(Unlocked([&] { return check.Report(alpha); }));
+}
+
 }  // namespace
 
 nb::dict Write(const CheckReport& report) {
@@ -82,6 +107,7 @@ nb::dict Write(const CheckReport& report) {
 }
 
 void BindChecks(nb::module_& module) {
+  module.def("check_gadget", CheckPreimages);
   module.def("check_integers", CheckIntegers);
   module.def("check_vectors", CheckVectors, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg(), nb::arg());

@@ -12,9 +12,9 @@
 namespace offcenter::python {
 namespace {
 
-// `source` is an Rng, the key of a derandomized draw, or a Perturbation. `given` is None for the origin, or
-// an array of one center for all vectors or of one for each.
-void Draw(const LatticeSampler& sampler, nb::handle source, nb::handle given, bool coset,
+// `given` is None for the origin, or an array of one center for all vectors or of one for each. With
+// `whole_cosets`, a seed gives each coset one answer.
+void Draw(const LatticeSampler& sampler, nb::handle given_source, nb::handle given, bool coset, bool whole_cosets,
           nb::handle given_threads, Output* vectors, Output* coordinates) {
   const int threads = ReadInt(given_threads, "threads");
   const size_t dimension = sampler.basis().dimension();
@@ -37,26 +37,31 @@ void Draw(const LatticeSampler& sampler, nb::handle source, nb::handle given, bo
   const bool one_for_all = !points || points->size() == dimension;
   if (one_for_all) read(0, 1);
 
-  Rng* rng = nb::isinstance<Rng>(source) ? nb::cast<Rng*>(source) : nullptr;
-  std::optional<Key> key;
-  std::optional<Perturbation> perturbation;
-  if (nb::isinstance<nb::bytes>(source)) key = ReadKey(nb::borrow<nb::bytes>(source));
-  // Taken while the GIL is held, so that only one thread gets it.
-  if (rng == nullptr && !key) perturbation = std::move(nb::cast<Perturbation&>(source));
-
+  Source source(given_source);
   const auto draw = [&](size_t first, LatticeDraws draws) {
     if (!one_for_all) {
       const auto read_piece = [&] { read(first, std::max(draws.vectors.size(), draws.coordinates.size())); };
       points->holds_objects() ? WithGil(read_piece) : read_piece();
     }
-    if (rng != nullptr) return sampler.SampleEach(centers, *rng, draws, threads);
-    if (key) return sampler.SampleEachDerandomized(centers, *key, draws, threads);
-    sampler.Complete(centers[0], *std::move(perturbation), draws);
+    if (source.rng != nullptr) return sampler.SampleEach(centers, *source.rng, draws, threads);
+    if (source.perturbation) return sampler.Complete(centers[0], *std::move(source.perturbation), draws);
+    if (whole_cosets) return sampler.SampleEachCosetDerandomized(centers, source.seed.value(), draws, threads);
+    sampler.SampleEachDerandomized(centers, source.seed.value(), draws, threads);
   };
   DrawVectors(vectors, dimension, threads, draw, coordinates, sampler.basis().coordinate_count());
 }
 
 }  // namespace
+
+Source::Source(nb::handle given) {
+  if (nb::isinstance<Rng>(given)) {
+    rng = nb::cast<Rng*>(given);
+  } else if (nb::isinstance<nb::bytes>(given)) {
+    seed = ReadSeed(nb::borrow<nb::bytes>(given));
+  } else if (!given.is_none()) {
+    perturbation = std::move(nb::cast<Perturbation&>(given));
+  }
+}
 
 Center ReadCenter(const View& view, size_t first, size_t count, bool coset) {
   const auto point = [coset](const auto& values) {
@@ -122,19 +127,9 @@ void BindLattices(nb::module_& module) {
                   })
       .def("basis", [](const LatticeSampler& sampler) { return Basis(sampler.basis()); })
       .def("r", [](const LatticeSampler& sampler) { return Write(sampler.r()); })
-      .def("smoothing",
-           [](const LatticeSampler& sampler) {
-             return sampler.options().smoothing ? Write(*sampler.options().smoothing) : nb::none();
-           })
-      .def("ratio_log2", &LatticeSampler::ratio_log2)
-      .def("fallback_log2", &LatticeSampler::fallback_log2)
-      .def("draw", Draw, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(),
+      .def("draw", Draw, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
            nb::arg().none())
-      .def("perturb", [](const LatticeSampler& sampler, Rng& rng) {
-        std::optional<Perturbation> perturbation;
-        WithoutGil([&] { perturbation = sampler.Perturb(rng); });
-        return *std::move(perturbation);
-      });
+      .def("perturb", [](const LatticeSampler& sampler, Rng& rng) { return Unlocked([&] { return sampler.Perturb(rng); }); });
 }
 
 }  // namespace offcenter::python

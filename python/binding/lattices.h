@@ -9,6 +9,16 @@
 
 namespace offcenter::python {
 
+// Where a call's randomness comes from: an Rng, the bytes of a seed, a Perturbation, or None for a key's own seed.
+struct Source {
+  // It takes a perturbation while the GIL is held, so that only one thread gets it.
+  explicit Source(nb::handle given);
+
+  Rng* rng = nullptr;
+  std::optional<Key> seed;
+  std::optional<Perturbation> perturbation;
+};
+
 // From `count` numbers of an array. It needs the GIL if that holds objects.
 Center ReadCenter(const View& view, size_t first, size_t count, bool coset);
 

@@ -14,6 +14,14 @@ void WithoutGil(const std::function<void()>& work);
 // For a part of that work which needs Python. The caller may hold the GIL already.
 void WithGil(const std::function<void()>& work);
 
+// The same for work with a result.
+template <typename Make>
+auto Unlocked(const Make& make) {
+  std::optional<decltype(make())> made;
+  WithoutGil([&] { made.emplace(make()); });
+  return *std::move(made);
+}
+
 // Calls work(first, count) on consecutive pieces of [0, total), each of `least` to `greatest` elements but
 // for the last, and runs Python's signal handlers now and then between them.
 void InPieces(size_t total, size_t least, size_t greatest, const std::function<void(size_t, size_t)>& work);

@@ -36,7 +36,7 @@ void Translate(const std::exception_ptr& failure, void* /*payload*/) {
 void BindSource(nb::module_& module) {
   nb::class_<Rng>(module, "Rng")
       .def_static("from_system", &Rng::FromSystem)
-      .def_static("from_key", [](const nb::bytes& key) { return Rng(ReadKey(key)); })
+      .def_static("from_key", [](const nb::bytes& key) { return Rng(ReadSeed(key)); })
       .def("position", &Rng::position)
       .def("vector_index", &Rng::vector_index)
       .def("seek", &Rng::Seek)
@@ -86,8 +86,9 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   BindBases(module);
   BindCovariances(module);
   BindLattices(module);
-  BindNtru(module);
-  BindGadget(module);
+  BindRing(module);
+  BindKeys(module);
+  BindTrapdoors(module);
   BindLaw(module);
   BindChecks(module);
 }

@@ -33,6 +33,16 @@ void BindSamplers(nb::module_& module) {
       .def("width", [](const Sampler& sampler) { return Write(sampler.width()); })
       .def("security", &Sampler::security)
       .def("distance_log2", &Sampler::distance_log2)
+      .def("ratio_log2", [](const Sampler& sampler) { return sampler.guarantee().ratio_log2; })
+      .def("fallback_log2", &Sampler::fallback_log2)
+      .def("smoothing", [](const Sampler& sampler) {
+        const std::optional<Rational> smoothing = sampler.options().Get<Rational>("smoothing");
+        return smoothing ? Write(*smoothing) : nb::none();
+      })
+      .def("describe", [](const Sampler& sampler, nb::handle given) {
+        const auto queries = given.is_none() ? std::nullopt : std::optional(ReadRational(given).ToDouble());
+        return Await([sampler, queries] { return sampler.Describe(queries); });
+      }, nb::arg().none())
       .def("table_bytes", &Sampler::table_bytes)
       .def("to_bytes",
            [](const Sampler& sampler) {
@@ -40,8 +50,8 @@ void BindSamplers(nb::module_& module) {
              return nb::bytes(file.bytes().data(), file.bytes().size());
            })
       // Never abandoned, or the file could change after the call has ended.
-      .def("save", [](const Sampler& sampler, const nb::bytes& path) {
-        WithoutGil([&, name = std::string(path.c_str())] { SavedFile(sampler).Write(name); });
+      .def("save", [](const Sampler& sampler, const nb::bytes& path, bool overwrite) {
+        WithoutGil([&, name = std::string(path.c_str())] { SavedFile(sampler).Write(name, overwrite); });
       });
   module.def("loads", [](const nb::bytes& data, bool verify) {
     std::vector<uint8_t> bytes(data.c_str(), data.c_str() + data.size());
@@ -50,8 +60,8 @@ void BindSamplers(nb::module_& module) {
   module.def("load", [](const nb::bytes& path, bool verify) {
     return Load([name = std::string(path.c_str())] { return SavedFile::Open(name); }, verify);
   });
-  module.def("write_file", [](const nb::bytes& path, const std::string& text, bool secret) {
-    WithoutGil([&, name = std::string(path.c_str())] { WriteWholeFile(name, text, secret); });
+  module.def("write_file", [](const nb::bytes& path, const std::string& text, bool secret, bool overwrite) {
+    WithoutGil([&, name = std::string(path.c_str())] { WriteWholeFile(name, text, secret, overwrite); });
   });
 }
 

@@ -2,14 +2,17 @@
 
 #include <nanobind/stl/string.h>
 
+#include <algorithm>
+
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
 namespace offcenter::python {
 namespace {
 
-[[noreturn]] void RefuseSize(const char* name, const Integer& value) {
-  throw OutOfRange(std::string(name) + " is out of range, at " + Rational(value).ToDecimal());
+[[noreturn]] void RefuseSize(const char* name, const Integer& value, int bits) {
+  throw OutOfRange(std::string(name) + (value < 0 ? " must be positive" : " must be at most 2^" + std::to_string(bits)) +
+                   ", got " + Rational(value).ToDecimal());
 }
 
 nb::object Converted(const char* function, nb::handle value) {
@@ -108,15 +111,19 @@ Width ReadWidth(nb::handle width) {
   return nb::cast<bool>(width[1]) ? Width::S(value) : Width::Sigma(value);
 }
 
+std::optional<Width> ReadOptionalWidth(nb::handle width) {
+  return width.is_none() ? std::nullopt : std::optional(ReadWidth(width));
+}
+
 int ReadInt(nb::handle value, const char* name) {
   const Integer whole = ReadInteger(value);
-  if (!whole.fits_sint_p()) RefuseSize(name, whole);
+  if (!whole.fits_sint_p()) RefuseSize(name, whole, 30);
   return static_cast<int>(whole.get_si());
 }
 
-int64_t ReadInt64(nb::handle value, const char* name) {
+int64_t ReadInt64(nb::handle value, const char* name, int greatest_bits) {
   const Integer whole = ReadInteger(value);
-  if (!whole.fits_slong_p()) RefuseSize(name, whole);
+  if (!whole.fits_slong_p()) RefuseSize(name, whole, greatest_bits);
   return whole.get_si();
 }
 
@@ -126,7 +133,7 @@ size_t ReadDegree(nb::handle value) {
   return degree;
 }
 
-Key ReadKey(const nb::bytes& key) {
+Key ReadSeed(const nb::bytes& key) {
   RequireLength(key.size(), 32);
   return Key(std::span<const uint8_t, 32>(static_cast<const uint8_t*>(key.data()), 32));
 }
@@ -134,9 +141,15 @@ Key ReadKey(const nb::bytes& key) {
 catalogue::Options ReadOptions(const nb::dict& given) {
   catalogue::Options options;
   for (const auto [name, value] : given) {
+    if (std::ranges::count(catalogue::AllOptions(), ReadText(name), &catalogue::Option::name) == 0)
+      throw nb::type_error(("got an unexpected keyword argument '" + std::string(ReadText(name)) + "'").c_str());
     if (PyUnicode_Check(value.ptr())) {
       options.SetText(ReadText(name), ReadText(value));
-    } else if (!value.is_none()) {
+    } else if (value.is_none()) {
+      continue;
+    } else if (catalogue::OptionNamed(ReadText(name)).type == catalogue::Option::Type::kSwitch) {
+      options.Set(ReadText(name), nb::cast<bool>(nb::bool_(value)) ? 1 : 0);
+    } else {
       options.Set(ReadText(name), ReadRational(value));
     }
   }

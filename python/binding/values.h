@@ -35,12 +35,13 @@ Integer ReadInteger(nb::handle value);
 Rational ReadRational(nb::handle value);
 // A pair: the number, and whether it is s.
 Width ReadWidth(nb::handle width);
-// These throw OutOfRange, naming the argument, for a value that the type cannot hold.
+std::optional<Width> ReadOptionalWidth(nb::handle width);
+// These throw OutOfRange, naming the argument and its limit, for a value that the type cannot hold.
 int ReadInt(nb::handle value, const char* name);
-int64_t ReadInt64(nb::handle value, const char* name);
+int64_t ReadInt64(nb::handle value, const char* name, int greatest_bits = 62);
 // A power of two is for the library to require.
 size_t ReadDegree(nb::handle value);
-Key ReadKey(const nb::bytes& key);
+Key ReadSeed(const nb::bytes& key);
 // By the catalogue's names. None leaves an option at its default.
 catalogue::Options ReadOptions(const nb::dict& given);
 
@@ -54,7 +55,8 @@ void BindBases(nb::module_& module);
 void BindCovariances(nb::module_& module);
 void BindLattices(nb::module_& module);
 void BindChecks(nb::module_& module);
-void BindNtru(nb::module_& module);
-void BindGadget(nb::module_& module);
+void BindRing(nb::module_& module);
+void BindKeys(nb::module_& module);
+void BindTrapdoors(nb::module_& module);
 
 }  // namespace offcenter::python

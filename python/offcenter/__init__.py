@@ -25,10 +25,11 @@ from ._errors import Error, InvalidArgument, OutOfRange, ParseError, PrecisionEx
 from ._gadget import GadgetCosetSampler, GadgetPerturbation, GadgetPreimageSampler
 from ._gadget_keys import GadgetKey, GadgetPublicKey, GadgetTag
 from ._integers import Cdt, HardenedZiggurat, IntegerSampler, Isochronous, LazyCdt, TaylorCdt, TwinCdt, Ziggurat
+from ._keys import load_key
 from ._lattices import HybridSampler, KleinSampler, LatticeSampler, PeikertSampler, Perturbation
 from ._law import cdf, pmf, tail
 from ._ntru import NtruKey, NtruPublicKey
-from ._preimages import PreimageSampler
+from ._preimages import Hardness, PreimageSampler, TrapdoorSampler
 from ._ring import ModularRing
 from ._rng import Rng
 from ._sampler import Sampler, load, loads
@@ -46,6 +47,7 @@ __all__ = [
     "GadgetPublicKey",
     "GadgetTag",
     "HardenedZiggurat",
+    "Hardness",
     "HybridSampler",
     "IntegerSampler",
     "InvalidArgument",
@@ -68,12 +70,14 @@ __all__ = [
     "SystemFailure",
     "Table1",
     "TaylorCdt",
+    "TrapdoorSampler",
     "TwinCdt",
     "Ziggurat",
     "__version__",
     "cdf",
     "check",
     "load",
+    "load_key",
     "loads",
     "pmf",
     "table1",

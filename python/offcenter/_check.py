@@ -11,8 +11,9 @@ from ._basis import Basis, native_basis
 from ._errors import InvalidArgument
 from ._gadget import check_preimages
 from ._gadget_keys import GadgetKey, GadgetPublicKey
-from ._ntru import NtruKey, read_targets
+from ._ntru import NtruKey
 from ._points import read_points
+from ._preimages import read_targets
 from ._values import Number, Numbers, as_integers, exact, packed, width
 from ._wrapper import require
 

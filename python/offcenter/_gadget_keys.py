@@ -3,23 +3,15 @@
 A matrix has the shape (rows, columns, N), and a vector is its polynomials one after another.
 """
 
-from fractions import Fraction
 from typing import Any
 
 from . import _core
 from ._errors import InvalidArgument
+from ._keys import Key, SecretKey
 from ._ring import ModularRing, matrix, shaped, words
 from ._rng import Rng, locked
-from ._values import Array, Exact, Number, Numbers, Width, exact, wholes, width
-from ._wrapper import Key, require, wrap
-
-
-def choices(security: int, smoothing: Number | None) -> tuple[int, Exact | None]:
-    return security, None if smoothing is None else exact(smoothing)
-
-
-def optional_width(sigma: Number | None, s: Number | None) -> Width | None:
-    return None if sigma is None and s is None else width(sigma, s)
+from ._values import Array, Number, Numbers, Option, optional_width
+from ._wrapper import require, wrap
 
 
 class GadgetTag:
@@ -41,19 +33,8 @@ class GadgetTag:
 Tag = GadgetTag | Numbers | None
 
 
-class GadgetPublicKey(Key):
-    """The matrix A, for the tag 1. With `tag=` H and `extension=` B, each call takes [Ā | H·G - Ā·R | B]."""
-
-    _native: _core.GadgetPublicKey
-    _native_class, _is_secret, _max_bytes = _core.GadgetPublicKey, False, _core.MAX_GADGET_KEY_BYTES
-
-    def __init__(self, q: int, base: int, A: Numbers, *, singular_bound: int | None = None) -> None:
-        self._native = _core.GadgetPublicKey.build(q, base, matrix(A, q, "A"), singular_bound)
-
-    @property
-    def ring(self) -> ModularRing:
-        """Z_q[x]/(x^N+1)."""
-        return wrap(ModularRing, self._native.ring())
+class _Gadget(Key):
+    """What a gadget key offers with or without R."""
 
     @property
     def base(self) -> int:
@@ -80,36 +61,13 @@ class GadgetPublicKey(Key):
         """With coefficients in [0, q)."""
         return self.matrix()
 
-    def published_sigma(
-        self,
-        *,
-        security: int = 128,
-        smoothing: Number | None = None,
-        bottom_sigma: Number | None = None,
-        bottom_s: Number | None = None,
-    ) -> Fraction:
-        """A σ that serves every trapdoor within `singular_bound`: for both blocks, or beside a bottom width."""
-        return self._native.published_sigma(choices(security, smoothing), optional_width(bottom_sigma, bottom_s))
-
     def matrix(self, *, tag: Tag = None, extension: Numbers | None = None) -> Array:
         """[Ā | H·G - Ā·R | B], with coefficients in [0, q)."""
-        return shaped(self._native.matrix(self._variant(tag, extension)), self.rank, -1, self.n)
-
-    def image(self, preimage: Numbers, *, tag: Tag = None, extension: Numbers | None = None) -> Array:
-        """That matrix times the vector: dN residues."""
-        return shaped(self._native.image(wholes(preimage, self.n), self._variant(tag, extension)), -1)
-
-    def verify(
-        self, target: Numbers, preimage: Numbers, *, max_norm: Number, tag: Tag = None, extension: Numbers | None = None
-    ) -> bool:
-        """Whether the image is `target` mod q and the Euclidean norm is at most `max_norm`, decided exactly."""
-        variant = self._variant(tag, extension)
-        return self._native.verify(words(target, self.q, self.n), wholes(preimage, self.n), exact(max_norm), variant)
-
-    def _variant(self, tag: Tag, extension: Numbers | None) -> _core.GadgetVariant:
-        return self._variants([tag], extension)[0]
+        return shaped(self._native.matrix(*self._variants([tag], extension)), self.rank, -1, self.n)
 
     def _variants(self, tags: list[Tag], extension: Numbers | None) -> list[_core.GadgetVariant]:
+        if extension is None and len(tags) == 1 and tags[0] is None:
+            return super()._variants(tags, None)
         ring = self.ring
         further = None
         if extension is not None:
@@ -118,38 +76,49 @@ class GadgetPublicKey(Key):
         return [_core.GadgetVariant(None if tag is None else tag._native, further) for tag in made]
 
 
-class GadgetKey(Key):
+class GadgetPublicKey(_Gadget):
+    """The matrix A, for the tag 1. With `tag=` H and `extension=` B, each call takes [Ā | H·G - Ā·R | B]."""
+
+    _kind = "gadget", False
+
+    def __init__(self, q: int, base: int, A: Numbers, *, singular_bound: int | None = None) -> None:
+        self._native = _core.Key.gadget_public(q, base, matrix(A, q, "A"), singular_bound)
+
+
+class GadgetKey(_Gadget, SecretKey):
     """The secret key, for Ā = [I | Â]. R has a row for each column of Ā, and dk columns."""
 
-    _native: _core.GadgetKey
-    _native_class, _is_secret, _max_bytes = _core.GadgetKey, True, _core.MAX_GADGET_KEY_BYTES
+    _kind = "gadget", True
 
     def __init__(self, q: int, base: int, A_hat: Numbers, R: Numbers, *, singular_bound: int | None = None) -> None:
-        self._native = _core.GadgetKey.build(q, base, matrix(A_hat, q, "A_hat"), matrix(R, None, "R"), singular_bound)
+        self._native = _core.Key.gadget(q, base, matrix(A_hat, q, "A_hat"), matrix(R, None, "R"), singular_bound)
 
     @staticmethod
     def generate(
-        n: int,
-        q: int,
+        n: int | None = None,
+        q: int | None = None,
         *,
         rank: int = 1,
         base: int = 2,
         trapdoor_sigma: Number | None = None,
         trapdoor_s: Number | None = None,
         rng: Rng | None = None,
+        **own: Option,
     ) -> "GadgetKey":
-        """A new key, for n a power of two up to 65536 and q up to 2**62. R's coefficients have σ = 3.2 by default."""
+        """A new key, for n a power of two up to 65536 and q up to 2**62. By default it is a sound one.
+
+        R's coefficients have σ = 3.2 by default. Further keywords are those of `with_parameters`.
+        """
         if rank < 1:
             raise InvalidArgument(f"rank must be positive, got {rank}")
-        chosen = optional_width(trapdoor_sigma, trapdoor_s) or (Fraction(16, 5), False)
-        return wrap(GadgetKey, locked(rng, _core.GadgetKey.generate, n, q, rank, base, chosen))
+        native = locked(rng, _core.Key.generate_gadget, n, q, rank, base, optional_width(trapdoor_sigma, trapdoor_s))
+        return wrap(GadgetKey, native).with_parameters(**own)
 
     @property
     def R(self) -> Array:
         """The trapdoor: A·[R; I] = G mod q."""
-        public = self.public_key()
-        return shaped(self._native.r(), -1, public.rank * public.digits, self.n)
+        return shaped(self._native.r(), -1, self.rank * self.digits, self.n)
 
     def public_key(self) -> GadgetPublicKey:
         """The key without R."""
-        return wrap(GadgetPublicKey, self._native.public_key())
+        return wrap(GadgetPublicKey, self._public())

@@ -6,16 +6,21 @@ from . import _core
 from ._draws import draw
 from ._rng import Rng
 from ._sampler import Sampler
-from ._values import Array, Modulus, Number, Numbers, Size, hex_digits, width
+from ._values import Array, Modulus, Number, Numbers, Option, Size, hex_digits, width
 
 
 class IntegerSampler(Sampler):
-    """Draws the integer x with weight exp(-(x-c)²/2σ²) = exp(-π(x-c)²/s²)."""
+    """Draws the integer x with weight exp(-(x-c)²/2σ²) = exp(-π(x-c)²/s²).
+
+    Every sampler takes the option `security`, which is λ. Its class names any others.
+    """
 
     _native: _core.IntegerSampler
 
-    def _build(self, algorithm: str, sigma: Number | None, s: Number | None, **options: object) -> None:
-        self._native = _core.IntegerSampler.build(algorithm, width(sigma, s), options)
+    def __init__(self, *, sigma: Number | None = None, s: Number | None = None, **options: Option) -> None:
+        if not hasattr(self, "algorithm"):
+            raise TypeError(f"{type(self).__name__} is a base class; choose TwinCdt, LazyCdt, TaylorCdt or another")
+        self._native = _core.IntegerSampler.build(self.algorithm, width(sigma, s), options)
 
     @overload
     def sample(
@@ -64,23 +69,8 @@ class Cdt(IntegerSampler):
     """The base of the three CDT samplers, which give the same draws. σ is from 0.1 to 1024, at any center.
 
     `tables` is the number of centers that have a table, `lookup_bytes` (0 to 2) sizes the lookup table, and
-    `taylor_degree` concerns only TaylorCdt. They change the speed and never the output. Not constant time.
+    only TaylorCdt takes `taylor_degree`. They change the speed and never the output. Not constant time.
     """
-
-    def __init__(
-        self,
-        *,
-        sigma: Number | None = None,
-        s: Number | None = None,
-        security: int = 128,
-        tables: int | None = None,
-        lookup_bytes: int = 2,
-        taylor_degree: int = 4,
-    ) -> None:
-        if type(self) is Cdt:
-            raise TypeError("choose TwinCdt, LazyCdt or TaylorCdt")
-        knobs = dict(tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
-        self._build(self.algorithm, sigma, s, security=security, **knobs)
 
     def quantile(self, p: Number, center: Number = 0) -> int:
         """The least v with p < P(X ≤ v). p is a float, or another binary fraction, strictly between 0 and 1."""
@@ -116,23 +106,11 @@ class Ziggurat(IntegerSampler):
 
     algorithm = "ziggurat"
 
-    def __init__(
-        self,
-        *,
-        sigma: Number | None = None,
-        s: Number | None = None,
-        security: int = 128,
-        rectangles: int | None = None,
-        memory: int | None = None,
-        straight_line: bool = False,
-        precompute_rho: bool = False,
-    ) -> None:
-        flags = dict(straight_line=bool(straight_line), precompute_rho=bool(precompute_rho))
-        self._build(Ziggurat.algorithm, sigma, s, security=security, rectangles=rectangles, memory=memory, **flags)
-
 
 class HardenedZiggurat(IntegerSampler):
     """A Ziggurat with a constant-time Gaussian function, for integer centers and σ from 1 to 2**24.
+
+    It has 64 `rectangles` by default.
 
     Its time is independent of its output, but Python's own integers are never constant time. `strict=False` gives
     the paper's faster form with two paths, whose time shows the output.
@@ -140,22 +118,8 @@ class HardenedZiggurat(IntegerSampler):
 
     algorithm = "ziggurat-hardened"
 
-    def __init__(
-        self,
-        *,
-        sigma: Number | None = None,
-        s: Number | None = None,
-        security: int = 128,
-        rectangles: int = 64,
-        strict: bool = True,
-    ) -> None:
-        self._build(HardenedZiggurat.algorithm, sigma, s, security=security, rectangles=rectangles, strict=bool(strict))
-
 
 class Isochronous(IntegerSampler):
     """For any center and σ from 1.2 to 2**49. From a float64 array to an int64 array it runs in constant time."""
 
     algorithm = "isochronous"
-
-    def __init__(self, *, sigma: Number | None = None, s: Number | None = None, security: int = 128) -> None:
-        self._build(Isochronous.algorithm, sigma, s, security=security)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, overload
+from typing import Any, Literal, overload
 
 from . import _core
 from ._basis import Basis, native_basis
@@ -10,31 +10,9 @@ from ._draws import Shape, counts, output
 from ._errors import InvalidArgument
 from ._points import Points, read_points
 from ._rng import Rng, Seed, key_of, locked
-from ._sampler import Described, Sampler, as_sigma
-from ._values import Array, Modulus, Number, Numbers, Size, as_array, packed, width
+from ._sampler import OfVectors, Sampler, as_sigma
+from ._values import Array, Modulus, Number, Numbers, Option, Size, as_array, packed, width
 from ._wrapper import require, wrap
-
-Rounding: TypeAlias = Literal["twin", "lazy", "taylor"]
-
-_DEFAULT_KNOBS = dict(rounding="lazy", tables=None, lookup_bytes=2, taylor_degree=4)
-
-
-def lattice_options(
-    security: int,
-    smoothing: Number | None,
-    r: Number | None,
-    constant_time: bool = False,
-    center_bits: int | None = None,
-    rounding: Rounding = "lazy",
-    tables: int | None = None,
-    lookup_bytes: int = 2,
-    taylor_degree: int = 4,
-) -> dict[str, object]:
-    knobs = dict(rounding=rounding, tables=tables, lookup_bytes=lookup_bytes, taylor_degree=taylor_degree)
-    # A method without rounding refuses its options, unless they were left alone.
-    changed = {name: value for name, value in knobs.items() if value != _DEFAULT_KNOBS[name]}
-    timing = dict(constant_time=True if constant_time else None, center_bits=center_bits)
-    return dict(security=security, smoothing=smoothing, r=r, **timing, **changed)
 
 
 def _switch(coordinates: bool) -> bool:
@@ -52,7 +30,7 @@ def _native_covariance(covariance: Numbers, basis: Basis | Numbers | None) -> tu
 
 
 class Perturbation:
-    """The half of a draw that needs no center. One draw uses it up, since two would reveal the basis."""
+    """The half of a draw that needs no center. One draw uses it up, since two would reveal the secret."""
 
     def __init__(self, native: _core.Perturbation) -> None:
         self._native = native
@@ -61,41 +39,19 @@ class Perturbation:
         raise TypeError("a perturbation serves one draw, so it cannot be copied or pickled")
 
 
-class OverLattice(Described):
-    """What the samplers of lattice vectors and of preimages both report."""
-
-    @cached_property
-    def _native_lattice(self) -> _core.LatticeSampler:
-        return _core.LatticeSampler.inside(self._native)
-
-    @property
-    def smoothing(self) -> Fraction:
-        """The ε of the smoothing parameter."""
-        return self._native_lattice.smoothing() or Fraction(1, 2 ** (self.security + 4))
-
-    @property
-    def ratio_log2(self) -> float:
-        """log₂ δ: with ideal integer draws, each vector's probability is within a factor 1 ± δ of the true one."""
-        return self._native_lattice.ratio_log2()
-
-    @property
-    def fallback_log2(self) -> float:
-        """log₂ of the bound on the chance that a vector takes variable time: 0, or at most -40 with `constant_time`."""
-        return self._native_lattice.fallback_log2()
-
-
-class LatticeSampler(OverLattice, Sampler):
+class LatticeSampler(OfVectors, Sampler):
     """The base of the samplers that draw v from a lattice with weight exp(-‖v-c‖²/2σ²).
 
-    `basis` is a Basis or its rows. A width below `least_sigma(basis)` is refused. `smoothing` is ε, from 2**-512 to
-    2**-4 and by default 2**-(security + 4). A larger one allows a smaller σ, and the distance is then near ε.
+    `basis` is a Basis or its rows. A width below `least_sigma(basis)` is refused. Among the options, `security` is λ,
+    and `smoothing` is ε, from 2**-512 to 2**-4 and by default 2**-(λ + 4).
+    A larger ε allows a smaller σ, and the distance is then near ε.
 
     With `constant_time`, which has a stream of its own, the time from int64 centers or cosets to int64 vectors shows
     nothing of them or of the basis, but for `fallback_log2`. No coordinate of a center may then pass 2**center_bits,
     which is 2**32 by default. Set-up is never constant time.
 
-    `r` is the rounding width, as a σ. `rounding` and the arguments after it are those of `Cdt`, and never change the
-    output. KleinSampler takes none of these, nor `constant_time`.
+    `r` is the rounding width, as a σ. `rounding` names a CDT, whose options follow it and never change the output.
+    KleinSampler takes none of these, nor `constant_time`. An option that has no effect is refused.
     """
 
     def __init__(
@@ -105,19 +61,8 @@ class LatticeSampler(OverLattice, Sampler):
         sigma: Number | None = None,
         s: Number | None = None,
         covariance: Numbers | None = None,
-        security: int = 128,
-        smoothing: Number | None = None,
-        constant_time: bool = False,
-        center_bits: int | None = None,
-        r: Number | None = None,
-        rounding: Rounding = "lazy",
-        tables: int | None = None,
-        lookup_bytes: int = 2,
-        taylor_degree: int = 4,
+        **options: Option,
     ) -> None:
-        options = lattice_options(
-            security, smoothing, r, constant_time, center_bits, rounding, tables, lookup_bytes, taylor_degree
-        )
         if covariance is None:
             self._native = _core.LatticeSampler.build(native_basis(basis), width(sigma, s), self._method(), options)
         elif sigma is None and s is None and self._method() == "peikert":
@@ -133,18 +78,13 @@ class LatticeSampler(OverLattice, Sampler):
         return cls.algorithm
 
     @classmethod
-    def least_sigma(
-        cls,
-        basis: Basis | Numbers,
-        *,
-        security: int = 128,
-        smoothing: Number | None = None,
-        constant_time: bool = False,
-        r: Number | None = None,
-    ) -> Fraction:
+    def least_sigma(cls, basis: Basis | Numbers, **options: Option) -> Fraction:
         """The least safe σ for this basis, rounded up to six significant digits."""
-        options = lattice_options(security, smoothing, r, constant_time)
         return _core.LatticeSampler.least_sigma(native_basis(basis), cls._method(), options)
+
+    @cached_property
+    def _native_lattice(self) -> _core.LatticeSampler:
+        return _core.LatticeSampler.inside(self._native)
 
     @property
     def basis(self) -> Basis:
@@ -216,20 +156,31 @@ class LatticeSampler(OverLattice, Sampler):
         modulus: Modulus | None = None,
         coordinates: bool = False,
     ) -> Array:
-        """The one vector for each center or coset under `seed`, which is as secret as the basis. See `sample`.
+        """The one vector for each center under `seed`, which is as secret as the basis. See `sample`.
 
-        A coset has one answer for each representative, and two answers differ by a short lattice vector. So reduce a
-        coset to a canonical representative first. Under a secret basis, it must also be the output of a hash.
+        A coset is refused: `sample_coset_derandomized` takes it.
         """
         points = read_points(*self._native_sizes[1:], center, coset, centers, cosets)
         return self._draw(key_of(seed), points, points.batch or (), threads, out, modulus, _switch(coordinates))[0]
 
-    def perturb(self, *, rng: Rng | None = None) -> Perturbation:
-        """The half of a draw that needs no center. It saves little time.
+    def sample_coset_derandomized(
+        self,
+        coset: Numbers | None = None,
+        *,
+        cosets: Numbers | None = None,
+        seed: Seed,
+        threads: int = 1,
+        out: Array | None = None,
+        modulus: Modulus | None = None,
+        coordinates: bool = False,
+    ) -> Array:
+        """The one vector of each coset under `seed`, whichever representative is given. It costs two draws."""
+        points = read_points(*self._native_sizes[1:], None, coset, None, cosets)
+        shape = points.batch or ()
+        return self._draw(key_of(seed), points, shape, threads, out, modulus, _switch(coordinates), True)[0]
 
-        Never replay a seed's perturbations with other centers. For that reason a forked child is refused a seeded
-        source of its parent's: it must make one of its own, with a `vector_index` that nobody else uses.
-        """
+    def perturb(self, *, rng: Rng | None = None) -> Perturbation:
+        """The half of a draw that needs no center. It saves little time, and no seed replays it."""
         return Perturbation(locked(rng, self._native_lattice.perturb))
 
     def complete(
@@ -261,12 +212,13 @@ class LatticeSampler(OverLattice, Sampler):
         out: Array | None,
         modulus: Modulus | None,
         coordinates: bool | str,
+        whole_cosets: bool = False,
     ) -> list[Array]:
         rank, columns, degree = self._native_sizes
         both = coordinates == "both"
         vectors = output((*shape, columns * degree), out, modulus) if both or not coordinates else None
         z = output((*shape, rank * degree), *(() if both else (out, modulus))) if coordinates else None
-        self._native_lattice.draw(source, points.spread(shape, out), points.are_cosets, threads, vectors, z)
+        self._native_lattice.draw(source, points.spread(shape, out), points.are_cosets, whole_cosets, threads, vectors, z)
         return [result.finish() for result in (vectors, z) if result is not None]
 
 
@@ -281,17 +233,10 @@ class PeikertSampler(LatticeSampler):
     algorithm = "peikert"
 
     @staticmethod
-    def least_scale(
-        basis: Basis | Numbers | None = None,
-        *,
-        covariance: Numbers,
-        security: int = 128,
-        smoothing: Number | None = None,
-        r: Number | None = None,
-    ) -> Fraction:
+    def least_scale(basis: Basis | Numbers | None = None, *, covariance: Numbers, **options: Option) -> Fraction:
         """The least factor of six significant digits that makes the covariance safe. It may be below 1."""
         matrix, rows = _native_covariance(covariance, basis)
-        return matrix.least_scale(rows, lattice_options(security, smoothing, r))
+        return matrix.least_scale(rows, options)
 
     @property
     def covariance(self) -> list[list[list[Fraction]]] | None:

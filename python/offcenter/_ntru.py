@@ -2,76 +2,51 @@
 
 from typing import Any
 
-import numpy as np
-
 from . import _core
 from ._basis import Basis
-from ._errors import InvalidArgument
 from ._foreign import is_foreign
+from ._keys import Key, SecretKey
 from ._rng import Rng, locked
-from ._values import Array, Number, Numbers, as_integers, filled, unfolded, whole, wholes
-from ._wrapper import Key, wrap
+from ._values import Array, Numbers, Option, filled, unfolded, wholes
+from ._wrapper import wrap
 
 
 def _polynomials(given: list[Any], n: int | None) -> list[Array]:
     return list(map(wholes, filled([unfolded(one) if is_foreign(one) else wholes(one) for one in given], n)))
 
 
-def read_targets(key: Key, targets: Numbers) -> Array:
-    """Rows of N, as int64."""
-    array = as_integers(targets, key.n)
-    if array.shape[-1:] != (key.n,):
-        raise InvalidArgument(f"a target has {key.n} coefficients, got the shape {array.shape}")
-    if array.dtype != np.int64:
-        array = np.array([whole(value) % key.q for value in array.flat], np.int64).reshape(array.shape)
-    return array
-
-
 class NtruPublicKey(Key):
-    """The map (s₁, s₂) → s₁ + s₂·h mod q. `n` gives N where trailing zeros are left off."""
+    """The map (s₁, s₂) → s₁ + s₂·h mod q, on 2N integers. `n` gives N where trailing zeros are left off."""
 
-    _native: _core.NtruPublicKey
-    _native_class, _is_secret = _core.NtruPublicKey, False
+    _kind = "ntru", False
 
     def __init__(self, q: int, h: Numbers, *, n: int | None = None) -> None:
-        self._native = _core.NtruPublicKey.build(q, *_polynomials([h], n))
-
-    @classmethod
-    def parse(cls, text: str | bytes) -> "NtruPublicKey":
-        """The key in what `to_json` gave."""
-        return super().parse(text)
+        self._native = _core.Key.ntru_public(q, *_polynomials([h], n))
 
     @property
     def h(self) -> Array:
         """g/f, with coefficients in [0, q)."""
         return self._native.h()
 
-    def image(self, preimage: Numbers) -> Array:
-        """s₁ + s₂·h with coefficients in [0, q), for the 2N integers of s₁ and then s₂."""
-        return self._native.image(wholes(preimage, self.n))
 
-    def verify(self, target: Numbers, preimage: Numbers, *, max_norm: Number) -> bool:
-        """Whether the image is `target` mod q and the Euclidean norm is at most `max_norm`, decided exactly."""
-        n = self.n
-        return self._native.verify(wholes(target, n), wholes(preimage, n), max_norm)
-
-
-class NtruKey(Key):
+class NtruKey(SecretKey):
     """The secret key: four polynomials with f·G - g·F = q.
 
     `parse` and `load` also read a secret key of Falcon's: its bytes, or those as hex, base64, PEM or a NIST .rsp file.
     """
 
-    _native: _core.NtruKey
-    _native_class, _is_secret = _core.NtruKey, True
+    _kind = "ntru", True
 
     def __init__(self, q: int, f: Numbers, g: Numbers, F: Numbers, G: Numbers, *, n: int | None = None) -> None:
-        self._native = _core.NtruKey.build(q, _polynomials([f, g, F, G], n))
+        self._native = _core.Key.ntru(q, _polynomials([f, g, F, G], n))
 
     @staticmethod
-    def generate(n: int, q: int, *, rng: Rng | None = None) -> "NtruKey":
-        """A new key, for n a power of two up to 4096 and q from 2 to 2**40."""
-        return wrap(NtruKey, locked(rng, _core.NtruKey.generate, n, q))
+    def generate(n: int | None = None, q: int | None = None, *, rng: Rng | None = None, **own: Option) -> "NtruKey":
+        """A new key, for n a power of two up to 4096 and q from 2 to 2**40. By default it is a sound one.
+
+        Further keywords are those of `with_parameters`.
+        """
+        return wrap(NtruKey, locked(rng, _core.Key.generate_ntru, n, q)).with_parameters(**own)
 
     @property
     def f(self) -> Array:
@@ -100,4 +75,4 @@ class NtruKey(Key):
 
     def public_key(self) -> NtruPublicKey:
         """The key with h = g/f mod q."""
-        return wrap(NtruPublicKey, self._native.public_key())
+        return wrap(NtruPublicKey, self._public())

@@ -44,7 +44,8 @@ class Rng:
 
     Without a seed the key comes from the operating system, and a forked child or an unpickled copy takes a new
     one. A seed replays: an int below 2**256, the command's hex digits, or 32 bytes. So `0x1f`, `"1f"` and `"0x1f"`
-    are all `--seed 1f`. `position` and `vector_index` start it part of the way into its stream.
+    are all `--seed 1f`. `position` and `vector_index` start it part of the way into its stream. In a forked child a
+    seeded source is refused until `seek` has placed it there, since it would repeat its parent.
 
     Threads may share a source. Each call takes one unbroken run of the stream while the others wait, so give
     each thread its own for speed. A seeded source cannot be copied or pickled, since the two would repeat each
@@ -57,9 +58,8 @@ class Rng:
     ) -> None:
         self._seeded = seed is not None
         self._native = _core.Rng.from_system() if seed is None else _core.Rng.from_key(key_of(seed))
-        self._native.seek(_count(position, "position", 2**63))
-        self._native.seek_vector(_count(vector_index, "vector_index", 2**64 - 1))
         self._lock = threading.RLock()
+        self.seek(position, vector_index)
         self._label, self._tag, self._tag_came_back = "", "", False
         _sources.add(self)
 
@@ -72,6 +72,14 @@ class Rng:
     def vector_index(self) -> int:
         """The lattice vectors, preimages and keys drawn so far."""
         return locked(self, _core.Rng.vector_index)
+
+    def seek(self, position: SupportsIndex | None = None, vector_index: SupportsIndex | None = None) -> None:
+        """Moves to this byte of the main stream, to this vector, or to both."""
+        with self._lock:
+            if position is not None:
+                self._native.seek(_count(position, "position", 2**63))
+            if vector_index is not None:
+                self._native.seek_vector(_count(vector_index, "vector_index", 2**64 - 1))
 
     def bytes(self, count: SupportsIndex) -> bytes:
         """The next `count` bytes of the main stream."""
@@ -116,11 +124,10 @@ _sent: weakref.WeakValueDictionary[str, Rng] = weakref.WeakValueDictionary()
 
 
 def _after_fork() -> None:
-    # A thread that the child lacks may have held a source's lock, with its buffer half filled.
+    # A thread that the child lacks may have held a source's lock.
     for rng in _sources:
         rng._lock = threading.RLock()
         rng._label, rng._tag_came_back = "", False
-        rng._native.seek(rng._native.position())
 
 
 os.register_at_fork(after_in_child=_after_fork)

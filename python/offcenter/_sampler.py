@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 from . import _core
-from ._values import describe, rounded
+from ._values import Number, describe, rounded
 from ._wrapper import Path, file_name, wrap
 
 _classes: dict[str, type["Sampler"]] = {}
@@ -37,6 +37,10 @@ class Bounded:
         """The memory that the tables take."""
         return self._native.table_bytes()
 
+    def describe(self, queries: Number | None = None) -> str:
+        """What the command's --describe prints. With `queries`, also what so many draws cost together."""
+        return self._native.describe(queries)
+
     def __dask_tokenize__(self) -> str:
         # Dask would otherwise take two calls of `sample` for one, and give both the same noise.
         return os.urandom(16).hex()
@@ -65,6 +69,25 @@ class Described(Bounded):
         return f"<offcenter.{type(self).__name__} {describe(*self._native.width())}, security={self.security}>"
 
 
+class OfVectors(Described):
+    """What the samplers of lattice vectors, of preimages and of digits report."""
+
+    @property
+    def smoothing(self) -> Fraction:
+        """The ε of the smoothing parameter."""
+        return self._native.smoothing() or Fraction(1, 2 ** (self.security + 4))
+
+    @property
+    def ratio_log2(self) -> float:
+        """log₂ δ: with ideal integer draws, each vector's probability is within a factor 1 ± δ of the true one."""
+        return self._native.ratio_log2()
+
+    @property
+    def fallback_log2(self) -> float:
+        """log₂ of the bound on the chance that a vector takes variable time: 0, or at most -40 with `constant_time`."""
+        return self._native.fallback_log2()
+
+
 class Sampler(Described):
     """A sampler that can be saved. It is immutable, and threads may share it."""
 
@@ -78,12 +101,12 @@ class Sampler(Described):
         if "algorithm" in vars(cls):
             _classes.setdefault(cls.algorithm, cls)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, *, overwrite: bool = False) -> None:
         """Writes the file that `load` and the command's `--from` read, whole or not at all.
 
-        A lattice sampler's file holds its basis, and only its owner can read it.
+        Only its owner can read a file with a basis or a key. A secret key is replaced only with `overwrite`.
         """
-        self._native.save(file_name(path))
+        self._native.save(file_name(path), bool(overwrite))
 
     def to_bytes(self) -> bytes:
         """What `save` writes, for `loads`."""

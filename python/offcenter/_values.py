@@ -22,6 +22,7 @@ Size: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 Modulus: TypeAlias = int | np.integer[Any] | Numbers
 
 Exact: TypeAlias = int | float | Fraction | str
+Option: TypeAlias = Number | None  # or a name or a switch; None leaves it at its default
 Width: TypeAlias = tuple[Exact, bool]  # the number, and whether it is s
 
 _PLAIN = {int, float, str, Fraction, np.int64, np.float64}
@@ -100,6 +101,10 @@ def one_width(sigma: Any, s: Any) -> tuple[Any, bool]:
 def width(sigma: Any, s: Any) -> Width:
     value, is_s = one_width(sigma, s)
     return exact(value), is_s
+
+
+def optional_width(sigma: Any, s: Any) -> Width | None:
+    return None if sigma is None and s is None else width(sigma, s)
 
 
 def _is_sequence(value: Any) -> bool:

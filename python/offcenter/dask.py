@@ -15,11 +15,11 @@ from dask.delayed import delayed
 from ._draws import counts
 from ._dynamic import Dynamic
 from ._errors import InvalidArgument, OutOfRange
-from ._gadget import GadgetCosetSampler, GadgetPreimageSampler
+from ._gadget import GadgetCosetSampler
 from ._integers import IntegerSampler
 from ._lattices import LatticeSampler
 from ._points import as_rows
-from ._preimages import PreimageSampler
+from ._preimages import TrapdoorSampler
 from ._rng import Rng, Seed, key_of
 from ._values import Array, Size, as_array, as_integers, index, is_array, items
 
@@ -60,7 +60,7 @@ def sample(
     if "targets" in each and shape != batch:
         raise InvalidArgument(f"each target gets one preimage, so the size must be {batch} or left out, got {shape}")
     each = {name: np.broadcast_to(array, shape + array.shape[array.ndim - inner :]) for name, array in each.items()}
-    tags = _take_tags(arguments, math.prod(shape)) if isinstance(sampler, GadgetPreimageSampler) else None
+    tags = _take_tags(arguments, math.prod(shape)) if isinstance(sampler, TrapdoorSampler) else None
 
     # One draw shows the type and the shape of a result, and what a draw takes from the source.
     probe, first = Rng(0), {name: _first(array, len(shape)) for name, array in each.items()}
@@ -101,9 +101,9 @@ def _take_arrays(sampler: Any, arguments: dict[str, Any]) -> tuple[dict[str, Any
     if isinstance(sampler, LatticeSampler):
         given = {name: arguments.pop(name) for name in ("centers", "cosets") if arguments.get(name) is not None}
         columns, degree = sampler.basis.columns, sampler.basis.degree
-    elif isinstance(sampler, (PreimageSampler, GadgetPreimageSampler)):
-        given, key = {"targets": _take(arguments, "targets")}, sampler.__getstate__()[0]
-        columns, degree = key.public_key().rank if isinstance(sampler, GadgetPreimageSampler) else 1, key.n
+    elif isinstance(sampler, TrapdoorSampler):
+        given, degree = {"targets": _take(arguments, "targets")}, sampler.key.n
+        columns = sampler.key._native.target_size() // degree
     else:
         raise TypeError(f"expected one of offcenter's samplers, got {type(sampler).__name__}")
     each = {}

@@ -286,10 +286,10 @@ class DiscreteGaussianDistributionLatticeSampler(_Sampler):
             return Dynamic(sigma=exact(sigma))
         basis = Basis(rows)
 
-        def shortfall(epsilon: Any) -> Fraction:
+        def shortfall(epsilon: Any, of: Basis = basis) -> Fraction:
             if covariance is None:
-                return KleinSampler.least_sigma(basis, smoothing=epsilon) / _fraction(sigma)
-            return PeikertSampler.least_scale(basis, covariance=covariance, smoothing=epsilon)
+                return KleinSampler.least_sigma(of, smoothing=epsilon) / _fraction(sigma)
+            return PeikertSampler.least_scale(of, covariance=covariance, smoothing=epsilon)
 
         try:
             if covariance is None:
@@ -304,10 +304,12 @@ class DiscreteGaussianDistributionLatticeSampler(_Sampler):
                 what, least = "σ", factor * sigma / self._scale
             shown = Context(6, ROUND_CEILING).divide(int(least.numerator()), int(least.denominator()))
             bits = next((bits for bits in (64, 32, 16, 8, 4) if shortfall(f"2^-{bits}") <= 1), None)
-            advice = f"pass smoothing=2**-{bits}, for a distance near that" if bits else "no smoothing= is enough"
+            remedies = [f"pass smoothing=2**-{bits}, for a distance near that"] if bits else []
+            if QQ(shortfall(smoothing, Basis(rows.LLL()))) < factor:
+                remedies.append("give B.LLL(), which spans the same lattice and needs less")
             raise OutOfRange(
-                f"the width is too narrow for this basis: the least {what} is {shown}. A basis that B.LLL() has "
-                f"reduced may take less. With this one, {advice}"
+                f"the width is too narrow for this basis: the least {what} is {shown}. "
+                + (f"You can {', or '.join(remedies)}" if remedies else "No smoothing= allows this width")
             ) from None
 
     def _draw(self, count: int, rng: Rng) -> Iterable[Any]:

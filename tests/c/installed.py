@@ -11,7 +11,7 @@ from pathlib import Path
 from command import PATH, run
 
 PREFIX = Path(PATH).parents[1]
-LIBRARY = PREFIX / "lib/liboffcenter_c.so.1"
+LIBRARY = PREFIX / "lib/liboffcenter_c.so.2"
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -49,7 +49,7 @@ class InstalledTest(unittest.TestCase):
         c.offcenter_message.restype = ctypes.c_char_p
         rng = ctypes.c_void_p()
         self.assertEqual(c.offcenter_rng_from_system(ctypes.byref(rng)), 5)
-        self.assertIn(b"liboffcenter_c_core.so.1", c.offcenter_message())
+        self.assertIn(b"liboffcenter_c_core.so.2", c.offcenter_message())
 
     def test_its_names(self) -> None:
         self.assertRegex(output("readelf", "-d", LIBRARY), r"\(SONAME\).*\[liboffcenter_c\.so\.1\]")

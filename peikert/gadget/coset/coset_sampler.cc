@@ -72,6 +72,8 @@ class GadgetCosetSampler::Impl {
                                  std::log2(internal::DigitDrawsDistance(gadget.digits)));
   }
 
+  size_t table_bytes() const { return fast_ ? fast_->table_bytes() : 0; }
+
   const Gadget gadget;
   const Width width;
   const GadgetOptions options;
@@ -138,7 +140,7 @@ int64_t GadgetCosetSampler::base() const { return impl_->gadget.base; }
 size_t GadgetCosetSampler::digits() const { return impl_->gadget.digits; }
 const Width& GadgetCosetSampler::width() const { return impl_->width; }
 const GadgetOptions& GadgetCosetSampler::options() const { return impl_->options; }
-double GadgetCosetSampler::distance_log2() const { return impl_->guarantee().distance_log2; }
-double GadgetCosetSampler::ratio_log2() const { return impl_->guarantee().ratio_log2; }
+Guarantee GadgetCosetSampler::guarantee() const { return impl_->guarantee(); }
+size_t GadgetCosetSampler::table_bytes() const { return impl_->table_bytes(); }
 
 }  // namespace offcenter

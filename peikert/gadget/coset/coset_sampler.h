@@ -9,6 +9,7 @@
 #include <span>
 
 #include "offcenter/peikert/gadget/coset/gadget_options.h"
+#include "offcenter/peikert/lattice/guarantee.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/width.h"
@@ -38,9 +39,12 @@ class GadgetCosetSampler {
   size_t digits() const;
   const Width& width() const;
   const GadgetOptions& options() const;
-  // For the digits of one value, and otherwise as LatticeSampler's.
-  double distance_log2() const;
-  double ratio_log2() const;
+  int security() const { return options().security; }
+  // For the digits of one value.
+  Guarantee guarantee() const;
+  double distance_log2() const { return guarantee().distance_log2; }
+  double ratio_log2() const { return guarantee().ratio_log2; }
+  size_t table_bytes() const;
 
  private:
   class Impl;

@@ -49,6 +49,7 @@ class FastDigits {
   const double* Finish(State& state) const;
 
   const DigitKernels& kernels() const { return kernels_; }
+  size_t table_bytes() const { return plans_.size() * sizeof(Plan); }
 
  private:
   enum class Offsets { kCoarse, kFine, kNone };

@@ -1,0 +1,266 @@
+// The C interface to the ring mod q, to gadget keys and to the gadget's samplers.
+#include "offcenter/c/gadget.h"
+
+#include <algorithm>
+#include <string>
+
+#include "offcenter/c/boundary.h"
+#include "offcenter/peikert/gadget/keygen.h"
+
+using namespace offcenter;
+using namespace offcenter::internal::c;
+
+struct offcenter_ring {
+  ModularRing value;
+};
+
+struct offcenter_gadget_coset {
+  GadgetCosetSampler value;
+};
+
+namespace {
+
+// The shape is checked before the pointer is followed.
+PolyMatrix ReadMatrix(size_t rows, size_t columns, size_t degree, const int64_t* coefficients,
+                      const char* name) {
+  PolyMatrix matrix(rows, columns, degree);
+  std::ranges::copy(Need(coefficients, matrix.coefficients().size(), name), matrix.coefficients().begin());
+  return matrix;
+}
+
+void Write(std::span<const int64_t> values, int64_t* out) {
+  std::ranges::copy(values, Need(out, values.size(), "out").begin());
+}
+
+const GadgetPublicKey& PublicOf(const offcenter_gadget_key* key) { return Need(key, "key").value.As<GadgetPublicKey>(); }
+
+catalogue::Options WithBottom(const offcenter_width* bottom, const offcenter_setting* settings, size_t count) {
+  catalogue::Options options = ReadSettings(settings, count);
+  if (bottom != nullptr) options.Set(bottom->is_s != 0 ? "bottom_s" : "bottom_sigma", ReadWidth(*bottom).value());
+  return options;
+}
+
+}  // namespace
+
+offcenter_status offcenter_ring_new(offcenter_ring** ring, size_t degree, int64_t q) {
+  return New(ring, [&] { return ModularRing(degree, q); });
+}
+
+void offcenter_ring_free(offcenter_ring* ring) { delete ring; }
+
+offcenter_status offcenter_ring_multiply(const offcenter_ring* ring, size_t rows, size_t inner,
+                                         size_t columns, const int64_t* a, const int64_t* b, int64_t* out) {
+  return Guard([&] {
+    const size_t degree = Need(ring, "ring").value.degree();
+    const PolyMatrix left = ReadMatrix(rows, inner, degree, a, "a");
+    Write(ring->value.Multiply(left, ReadMatrix(inner, columns, degree, b, "b")).coefficients(), out);
+  });
+}
+
+offcenter_status offcenter_ring_inverse(const offcenter_ring* ring, size_t size, const int64_t* a,
+                                        int64_t* out) {
+  return Guard([&] {
+    const size_t degree = Need(ring, "ring").value.degree();
+    const std::optional<PolyMatrix> inverse = ring->value.Inverse(ReadMatrix(size, size, degree, a, "a"));
+    if (!inverse) throw InvalidArgument("a is not invertible mod q");
+    Write(inverse->coefficients(), out);
+  });
+}
+
+offcenter_status offcenter_ring_uniform(const offcenter_ring* ring, offcenter_rng* rng, int64_t* out,
+                                        size_t count) {
+  return Guard([&] { Write(Need(ring, "ring").value.Uniform(Need(rng, "rng").value, count), out); });
+}
+
+offcenter_status offcenter_ring_hash(const offcenter_ring* ring, const char* purpose, const void* message,
+                                     size_t message_size, int64_t* out, size_t count) {
+  return Guard([&] {
+    const std::string_view bytes = ReadBytes(message, message_size, "message");
+    Write(Need(ring, "ring").value.Hash(&Need(purpose, "purpose"), bytes, count), out);
+  });
+}
+
+offcenter_status offcenter_gadget_key_generate(offcenter_gadget_key** key, size_t degree, int64_t q,
+                                               size_t rank, int64_t base,
+                                               const offcenter_width* trapdoor_width, offcenter_rng* rng) {
+  return New(key, [&] {
+    GadgetParameters parameters = {degree, q, rank, base};
+    if (trapdoor_width != nullptr) parameters.trapdoor_width = ReadWidth(*trapdoor_width);
+    return GenerateGadgetKey(parameters, Need(rng, "rng").value);
+  });
+}
+
+offcenter_status offcenter_gadget_key_new(offcenter_gadget_key** key, size_t degree, int64_t q, size_t rank,
+                                          int64_t base, const int64_t* a_hat, const int64_t* r,
+                                          size_t r_count) {
+  return New(key, [&] {
+    const PolyMatrix hat = ReadMatrix(rank, rank, degree, a_hat, "a_hat");
+    const size_t columns = rank * GadgetDigits(q, base);
+    return GadgetKey(q, base, hat, PolyMatrix(2 * rank, columns, degree, Need(r, r_count, "r")));
+  });
+}
+
+offcenter_status offcenter_gadget_key_public(offcenter_gadget_key** key, const offcenter_gadget_key* from) {
+  return offcenter_trapdoor_key_public(key, from);
+}
+
+offcenter_status offcenter_gadget_key_parse(offcenter_gadget_key** key, const char* text, size_t size) {
+  return New(key, [&] { return ReadKey(ReadBytes(text, size, "text")).Expect("gadget"); });
+}
+
+offcenter_status offcenter_gadget_key_load(offcenter_gadget_key** key, const char* path) {
+  return New(key, [&] { return LoadKey(path).Expect("gadget"); });
+}
+
+offcenter_status offcenter_gadget_key_save(const offcenter_gadget_key* key, const char* path) {
+  return offcenter_trapdoor_key_save(key, path, 0);
+}
+
+void offcenter_gadget_key_free(offcenter_gadget_key* key) { delete key; }
+
+offcenter_status offcenter_gadget_key_shape(const offcenter_gadget_key* key, offcenter_gadget_shape* out) {
+  return Guard([&] {
+    const GadgetPublicKey& open = PublicOf(key);
+    Need(out, "out") = {open.degree(), open.rank(), open.digits(),   open.columns(),
+                        open.q(),      open.base(), key->value.is_secret() ? 1 : 0};
+  });
+}
+
+offcenter_status offcenter_gadget_key_trapdoor(const offcenter_gadget_key* key, offcenter_integers* out) {
+  return Guard([&] { Need(out, "out").value.Assign(Need(key, "key").value.As<GadgetKey>().r().coefficients()); });
+}
+
+offcenter_status offcenter_gadget_variant_new(offcenter_gadget_variant** variant,
+                                              const offcenter_gadget_key* key, const int64_t* tag,
+                                              size_t tag_size, const int64_t* extension,
+                                              size_t extension_columns) {
+  return New(variant, [&] {
+    const GadgetPublicKey& open = PublicOf(key);
+    if (tag_size > 1) RequireLength(tag_size, open.rank(), "a matrix's tag_size");
+    GadgetVariant made;
+    if (tag_size == 1) made.tag.emplace(open.ring(), Need(tag, open.degree(), "tag"));
+    if (tag_size > 1)
+      made.tag.emplace(open.ring(), ReadMatrix(tag_size, tag_size, open.degree(), tag, "tag"));
+    if (extension_columns > 0)
+      made.extension.emplace(
+          open.ring(), ReadMatrix(open.rank(), extension_columns, open.degree(), extension, "extension"));
+    return made;
+  });
+}
+
+void offcenter_gadget_variant_free(offcenter_gadget_variant* variant) { delete variant; }
+
+offcenter_status offcenter_gadget_key_matrix(const offcenter_gadget_key* key,
+                                             const offcenter_gadget_variant* variant,
+                                             offcenter_integers* out) {
+  return Guard([&] {
+    const PolyMatrix matrix = PublicOf(key).Matrix(ReadVariant(variant));
+    Need(out, "out").value.Assign(matrix.coefficients());
+  });
+}
+
+offcenter_status offcenter_gadget_key_image(const offcenter_gadget_key* key,
+                                            const offcenter_gadget_variant* variant,
+                                            const offcenter_integers* x, offcenter_integers* out) {
+  return offcenter_trapdoor_key_image(key, variant, x, out);
+}
+
+offcenter_status offcenter_gadget_key_verify(const offcenter_gadget_key* key,
+                                             const offcenter_gadget_variant* variant, const int64_t* target,
+                                             const offcenter_integers* x, offcenter_number max_norm,
+                                             int* valid) {
+  return offcenter_trapdoor_key_verify(key, variant, target, x, max_norm, valid);
+}
+
+offcenter_status offcenter_gadget_published_sigma(const offcenter_gadget_key* key,
+                                                  const offcenter_width* bottom,
+                                                  const offcenter_setting* settings, size_t setting_count,
+                                                  mpq_ptr out) {
+  return NewNumber(out, [&] { return PublishedSigma(Need(key, "key").value, WithBottom(bottom, settings, setting_count)); });
+}
+
+offcenter_status offcenter_gadget_least_sigma(const offcenter_gadget_key* key, const offcenter_width* bottom,
+                                              const offcenter_setting* settings, size_t setting_count,
+                                              mpq_ptr out) {
+  return NewNumber(out, [&] { return LeastSigma(Need(key, "key").value, WithBottom(bottom, settings, setting_count)); });
+}
+
+offcenter_status offcenter_gadget_new(offcenter_gadget** sampler, const offcenter_gadget_key* key,
+                                      offcenter_width width, const offcenter_width* bottom,
+                                      const offcenter_setting* settings, size_t setting_count) {
+  return New(sampler, [&] {
+    return SamplerUnder(Need(key, "key").value.As<GadgetKey>(), ReadWidth(width), WithBottom(bottom, settings, setting_count));
+  });
+}
+
+void offcenter_gadget_free(offcenter_gadget* sampler) { delete sampler; }
+
+offcenter_status offcenter_gadget_distance_log2(const offcenter_gadget* sampler, double* out) {
+  return Guard([&] { Need(out, "out") = Need(sampler, "sampler").value.distance_log2(); });
+}
+
+offcenter_status offcenter_gadget_ratio_log2(const offcenter_gadget* sampler, double* out) {
+  return Guard([&] { Need(out, "out") = Need(sampler, "sampler").value.guarantee().ratio_log2; });
+}
+
+offcenter_status offcenter_gadget_sample(const offcenter_gadget* sampler,
+                                         const offcenter_gadget_variant* variant, const int64_t* targets,
+                                         size_t count, offcenter_rng* rng, offcenter_integers* out,
+                                         int threads) {
+  return offcenter_trapdoor_sample(sampler, variant, targets, count, rng, out, threads);
+}
+
+offcenter_status offcenter_gadget_derandomized(const offcenter_gadget* sampler,
+                                               const offcenter_gadget_variant* variant,
+                                               const int64_t* targets, size_t count, const uint8_t seed[32],
+                                               offcenter_integers* out, int threads) {
+  return offcenter_trapdoor_derandomized(sampler, variant, targets, count, seed, out, threads);
+}
+
+offcenter_status offcenter_gadget_perturb(offcenter_gadget_perturbation** perturbation,
+                                          const offcenter_gadget* sampler, offcenter_rng* rng) {
+  return offcenter_trapdoor_perturb(perturbation, sampler, rng);
+}
+
+offcenter_status offcenter_gadget_complete(const offcenter_gadget* sampler,
+                                           const offcenter_gadget_variant* variant, const int64_t* target,
+                                           offcenter_gadget_perturbation* perturbation,
+                                           offcenter_integers* out) {
+  return offcenter_trapdoor_complete(sampler, variant, target, perturbation, out);
+}
+
+void offcenter_gadget_perturbation_free(offcenter_gadget_perturbation* perturbation) { delete perturbation; }
+
+offcenter_status offcenter_gadget_coset_least_sigma(int64_t q, int64_t base,
+                                                    const offcenter_setting* settings, size_t setting_count,
+                                                    mpq_ptr out) {
+  return NewNumber(out, [&] {
+    return GadgetCosetSampler::LeastSigma(q, base, CosetOptionsOf(ReadSettings(settings, setting_count)));
+  });
+}
+
+offcenter_status offcenter_gadget_coset_new(offcenter_gadget_coset** sampler, int64_t q, int64_t base,
+                                            offcenter_width width, const offcenter_setting* settings,
+                                            size_t setting_count) {
+  return New(sampler, [&] {
+    return GadgetCosetSampler(q, base, ReadWidth(width), CosetOptionsOf(ReadSettings(settings, setting_count)));
+  });
+}
+
+void offcenter_gadget_coset_free(offcenter_gadget_coset* sampler) { delete sampler; }
+
+offcenter_status offcenter_gadget_coset_distance_log2(const offcenter_gadget_coset* sampler, double* out) {
+  return Guard([&] { Need(out, "out") = Need(sampler, "sampler").value.distance_log2(); });
+}
+
+offcenter_status offcenter_gadget_coset_describe(char** text, const offcenter_gadget_coset* sampler) {
+  return NewString(text, [&] { return catalogue::Sampler(Need(sampler, "sampler").value).Describe(); });
+}
+
+offcenter_status offcenter_gadget_coset_sample(const offcenter_gadget_coset* sampler, const int64_t* values,
+                                               size_t count, offcenter_rng* rng, offcenter_integers* out) {
+  return Guard([&] {
+    RequireCount(count, Need(sampler, "sampler").value.digits());
+    sampler->value.Sample(Need(values, count, "values"), Need(rng, "rng").value, Need(out, "out").value);
+  });
+}
