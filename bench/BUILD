@@ -21,8 +21,7 @@ offcenter_library(
     ],
     deps = [
         "//cli/bench",
-        "//sampler/core:error",
-        "//sampler/core:simd",
+        "//sampler/core",
         "//third_party:benchmark",
     ],
 )

@@ -1,4 +1,4 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "offcenter_folder", "offcenter_library")
 
 exports_files(["generate"])
 
@@ -24,33 +24,19 @@ offcenter_library(
     deps = [":c"],
 )
 
-offcenter_library(
+offcenter_folder(
     name = "c",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
+    apart = ["either_center.cc"],
     # A C compiler does not link these by itself.
     linkopts = [
         "-lstdc++",
         "-lm",
     ],
-    visibility = ["//:project"],
     deps = [
         "//catalogue",
         "//check",
-        "//check/gadget",
-        "//formats",
         "//hardware/export",
-        "//peikert",
-        "//peikert:convert",
-        "//peikert:table1",
-        "//peikert/gadget",
-        "//peikert/ntru:key_format",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
         "//peikert/plain",
-        "//sampler/core:memory",
-        "//sampler/gaussian:law",
         "//store",
-        "//store:output_file",
     ],
 )

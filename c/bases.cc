@@ -51,7 +51,7 @@ Basis ReadSquareBasis(size_t rank, size_t degree, const T* coefficients, Read re
   return MakeBasis(rank, rank, degree, [&](size_t i) { return read(all[i]); });
 }
 
-IntegerMatrix ReadMatrix(size_t rows, size_t columns, const offcenter_integers* entries) {
+IntegerMatrix ReadIntegerMatrix(size_t rows, size_t columns, const offcenter_integers* entries) {
   const IntegerVector& all = Need(entries, "the matrix").value;
   if (rows == 0 || columns == 0) throw InvalidArgument("a matrix needs at least one row and one column");
   RequireCount(rows, columns);
@@ -95,17 +95,17 @@ offcenter_status offcenter_basis_from_integers(offcenter_basis** basis, size_t r
 
 offcenter_status offcenter_basis_reduced(offcenter_basis** basis, size_t rows, size_t columns,
                                          const offcenter_integers* generators) {
-  return New(basis, [&] { return ReduceGenerators(ReadMatrix(rows, columns, generators)); });
+  return New(basis, [&] { return ReduceGenerators(ReadIntegerMatrix(rows, columns, generators)); });
 }
 
 offcenter_status offcenter_basis_q_ary(offcenter_basis** basis, size_t rows, size_t columns,
                                        const offcenter_integers* a, offcenter_number q) {
-  return New(basis, [&] { return QaryBasis(ReadMatrix(rows, columns, a), ReadInteger(q)); });
+  return New(basis, [&] { return QaryBasis(ReadIntegerMatrix(rows, columns, a), ReadInteger(q)); });
 }
 
 offcenter_status offcenter_basis_q_ary_kernel(offcenter_basis** basis, size_t rows, size_t columns,
                                               const offcenter_integers* a, offcenter_number q) {
-  return New(basis, [&] { return QaryKernelBasis(ReadMatrix(rows, columns, a), ReadInteger(q)); });
+  return New(basis, [&] { return QaryKernelBasis(ReadIntegerMatrix(rows, columns, a), ReadInteger(q)); });
 }
 
 offcenter_status offcenter_basis_table1(offcenter_basis** basis, size_t degree, offcenter_rng* rng,

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "offcenter/c/boundary.h"
-#include "offcenter/check/gadget/gadget_check.h"
+#include "offcenter/check/gadget_check.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
 
@@ -130,7 +130,8 @@ offcenter_status offcenter_gadget_check_new(offcenter_gadget_check** check, cons
     const TrapdoorKey& either = Need(key, "key").value;
     const auto& open = either.As<GadgetPublicKey>();
     const GadgetWidths widths(ReadWidth(width), ReadWidth(bottom == nullptr ? width : *bottom));
-    return std::pair(either.is_secret() ? GadgetCheck(either.As<GadgetKey>(), widths) : GadgetCheck(open, widths), open);
+    return std::pair(
+        either.is_secret() ? GadgetCheck(either.As<GadgetKey>(), widths) : GadgetCheck(open, widths), open);
   });
 }
 

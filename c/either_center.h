@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "offcenter/peikert/center.h"
+#include "offcenter/peikert/lattice/center.h"
 
 namespace offcenter::internal::c {
 

@@ -32,11 +32,15 @@ void Write(std::span<const int64_t> values, int64_t* out) {
   std::ranges::copy(values, Need(out, values.size(), "out").begin());
 }
 
-const GadgetPublicKey& PublicOf(const offcenter_gadget_key* key) { return Need(key, "key").value.As<GadgetPublicKey>(); }
+const GadgetPublicKey& PublicOf(const offcenter_gadget_key* key) {
+  return Need(key, "key").value.As<GadgetPublicKey>();
+}
 
-catalogue::Options WithBottom(const offcenter_width* bottom, const offcenter_setting* settings, size_t count) {
+catalogue::Options WithBottom(const offcenter_width* bottom, const offcenter_setting* settings,
+                              size_t count) {
   catalogue::Options options = ReadSettings(settings, count);
-  if (bottom != nullptr) options.Set(bottom->is_s != 0 ? "bottom_s" : "bottom_sigma", ReadWidth(*bottom).value());
+  if (bottom != nullptr)
+    options.Set(bottom->is_s != 0 ? "bottom_s" : "bottom_sigma", ReadWidth(*bottom).value());
   return options;
 }
 
@@ -121,13 +125,19 @@ void offcenter_gadget_key_free(offcenter_gadget_key* key) { delete key; }
 offcenter_status offcenter_gadget_key_shape(const offcenter_gadget_key* key, offcenter_gadget_shape* out) {
   return Guard([&] {
     const GadgetPublicKey& open = PublicOf(key);
-    Need(out, "out") = {open.degree(), open.rank(), open.digits(),   open.columns(),
-                        open.q(),      open.base(), key->value.is_secret() ? 1 : 0};
+    Need(out, "out") = {open.degree(),
+                        open.rank(),
+                        open.digits(),
+                        open.columns(),
+                        open.q(),
+                        open.base(),
+                        key->value.is_secret() ? 1 : 0};
   });
 }
 
 offcenter_status offcenter_gadget_key_trapdoor(const offcenter_gadget_key* key, offcenter_integers* out) {
-  return Guard([&] { Need(out, "out").value.Assign(Need(key, "key").value.As<GadgetKey>().r().coefficients()); });
+  return Guard(
+      [&] { Need(out, "out").value.Assign(Need(key, "key").value.As<GadgetKey>().r().coefficients()); });
 }
 
 offcenter_status offcenter_gadget_variant_new(offcenter_gadget_variant** variant,
@@ -176,20 +186,24 @@ offcenter_status offcenter_gadget_published_sigma(const offcenter_gadget_key* ke
                                                   const offcenter_width* bottom,
                                                   const offcenter_setting* settings, size_t setting_count,
                                                   mpq_ptr out) {
-  return NewNumber(out, [&] { return PublishedSigma(Need(key, "key").value, WithBottom(bottom, settings, setting_count)); });
+  return NewNumber(out, [&] {
+    return PublishedSigma(Need(key, "key").value, WithBottom(bottom, settings, setting_count));
+  });
 }
 
 offcenter_status offcenter_gadget_least_sigma(const offcenter_gadget_key* key, const offcenter_width* bottom,
                                               const offcenter_setting* settings, size_t setting_count,
                                               mpq_ptr out) {
-  return NewNumber(out, [&] { return LeastSigma(Need(key, "key").value, WithBottom(bottom, settings, setting_count)); });
+  return NewNumber(
+      out, [&] { return LeastSigma(Need(key, "key").value, WithBottom(bottom, settings, setting_count)); });
 }
 
 offcenter_status offcenter_gadget_new(offcenter_gadget** sampler, const offcenter_gadget_key* key,
                                       offcenter_width width, const offcenter_width* bottom,
                                       const offcenter_setting* settings, size_t setting_count) {
   return New(sampler, [&] {
-    return SamplerUnder(Need(key, "key").value.As<GadgetKey>(), ReadWidth(width), WithBottom(bottom, settings, setting_count));
+    return SamplerUnder(Need(key, "key").value.As<GadgetKey>(), ReadWidth(width),
+                        WithBottom(bottom, settings, setting_count));
   });
 }
 
@@ -243,7 +257,8 @@ offcenter_status offcenter_gadget_coset_new(offcenter_gadget_coset** sampler, in
                                             offcenter_width width, const offcenter_setting* settings,
                                             size_t setting_count) {
   return New(sampler, [&] {
-    return GadgetCosetSampler(q, base, ReadWidth(width), CosetOptionsOf(ReadSettings(settings, setting_count)));
+    return GadgetCosetSampler(q, base, ReadWidth(width),
+                              CosetOptionsOf(ReadSettings(settings, setting_count)));
   });
 }
 

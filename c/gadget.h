@@ -43,7 +43,8 @@ OFFCENTER_CHECKED offcenter_gadget_key_new(offcenter_gadget_key** key, size_t de
                                            size_t r_count);
 /* The same key without R. */
 OFFCENTER_CHECKED offcenter_gadget_key_public(offcenter_gadget_key** key, const offcenter_gadget_key* from);
-/* The JSON of `offcenter keygen --gadget`, secret or public. Only its owner can read a secret key's file, and none is replaced. */
+/* The JSON of `offcenter keygen --gadget`, secret or public. Only its owner can read a secret key's file, and
+ * none is replaced. */
 OFFCENTER_CHECKED offcenter_gadget_key_parse(offcenter_gadget_key** key, const char* text, size_t size);
 OFFCENTER_CHECKED offcenter_gadget_key_load(offcenter_gadget_key** key, const char* path);
 OFFCENTER_CHECKED offcenter_gadget_key_save(const offcenter_gadget_key* key, const char* path);
@@ -62,8 +63,9 @@ typedef struct {
 OFFCENTER_CHECKED offcenter_gadget_key_shape(const offcenter_gadget_key* key, offcenter_gadget_shape* out);
 OFFCENTER_CHECKED offcenter_gadget_key_trapdoor(const offcenter_gadget_key* key, offcenter_integers* out);
 
-/* A tag H and an extension B, for the matrix [Ā | H·G - Ā·R | B]. `tag_size` is 0 for no tag, 1 for a polynomial h with H = h·I, or d for a matrix. B has d rows, and may
- * have no columns. It fails with OFFCENTER_INVALID_ARGUMENT if the tag has no inverse mod q. */
+/* A tag H and an extension B, for the matrix [Ā | H·G - Ā·R | B]. `tag_size` is 0 for no tag, 1 for a
+ * polynomial h with H = h·I, or d for a matrix. B has d rows, and may have no columns. It fails with
+ * OFFCENTER_INVALID_ARGUMENT if the tag has no inverse mod q. */
 OFFCENTER_CHECKED offcenter_gadget_variant_new(offcenter_gadget_variant** variant,
                                                const offcenter_gadget_key* key, const int64_t* tag,
                                                size_t tag_size, const int64_t* extension,

@@ -6,7 +6,7 @@
 #include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
-#include "offcenter/sampler/gaussian/law.h"
+#include "offcenter/sampler/quantile/law.h"
 
 struct offcenter_rng {
   offcenter::Rng value;

@@ -123,10 +123,11 @@ offcenter_status offcenter_law_tail_mpq(const offcenter_law* law, offcenter_numb
   return Evaluate(&GaussianLaw::Tail, law, v, bits, out);
 }
 
-offcenter_status offcenter_sampler_new(offcenter_sampler** sampler, const char* algorithm, offcenter_width width,
-                                       const offcenter_setting* settings) {
+offcenter_status offcenter_sampler_new(offcenter_sampler** sampler, const char* algorithm,
+                                       offcenter_width width, const offcenter_setting* settings) {
   return New(sampler, [&] {
-    return IntegerSampler(ReadAlgorithm(algorithm, catalogue::Domain::kIntegers), ReadWidth(width), ReadSettings(settings));
+    return IntegerSampler(ReadAlgorithm(algorithm, catalogue::Domain::kIntegers), ReadWidth(width),
+                          ReadSettings(settings));
   });
 }
 

@@ -66,7 +66,9 @@ offcenter_status DrawEach(const offcenter_lattice* handle, offcenter_center* con
   });
 }
 
-const catalogue::Entry& Named(const char* algorithm) { return ReadAlgorithm(algorithm, catalogue::Domain::kLattice); }
+const catalogue::Entry& Named(const char* algorithm) {
+  return ReadAlgorithm(algorithm, catalogue::Domain::kLattice);
+}
 
 }  // namespace
 
@@ -113,7 +115,8 @@ offcenter_status offcenter_lattice_save(const offcenter_lattice* sampler, const 
 }
 
 offcenter_status offcenter_lattice_load(offcenter_lattice** sampler, const char* path, int verify) {
-  return New(sampler, [&] { return *ReadSaved(path, verify, catalogue::Domain::kLattice).As<LatticeSampler>(); });
+  return New(sampler,
+             [&] { return *ReadSaved(path, verify, catalogue::Domain::kLattice).As<LatticeSampler>(); });
 }
 
 offcenter_status offcenter_lattice_shape(const offcenter_lattice* sampler, size_t* rank, size_t* degree) {

@@ -15,7 +15,8 @@ namespace {
 const NtruKey& SecretOf(const offcenter_ntru_key* key) { return Need(key, "key").value.As<NtruKey>(); }
 
 catalogue::Options WithAlgorithm(const char* algorithm, const offcenter_setting* settings, size_t count) {
-  return ReadSettings(settings, count).SetText("sampler", ReadAlgorithm(algorithm, catalogue::Domain::kLattice).name);
+  return ReadSettings(settings, count)
+      .SetText("sampler", ReadAlgorithm(algorithm, catalogue::Domain::kLattice).name);
 }
 
 }  // namespace
@@ -115,13 +116,15 @@ offcenter_status offcenter_ntru_key_verify(const offcenter_ntru_key* key, const 
 offcenter_status offcenter_ntru_published_sigma(const char* algorithm, const offcenter_ntru_key* key,
                                                 const offcenter_setting* settings, size_t setting_count,
                                                 mpq_ptr out) {
-  return NewNumber(out, [&] { return PublishedSigma(SecretOf(key), WithAlgorithm(algorithm, settings, setting_count)); });
+  return NewNumber(
+      out, [&] { return PublishedSigma(SecretOf(key), WithAlgorithm(algorithm, settings, setting_count)); });
 }
 
 offcenter_status offcenter_ntru_least_sigma(const char* algorithm, const offcenter_ntru_key* key,
                                             const offcenter_setting* settings, size_t setting_count,
                                             mpq_ptr out) {
-  return NewNumber(out, [&] { return LeastSigma(SecretOf(key), WithAlgorithm(algorithm, settings, setting_count)); });
+  return NewNumber(
+      out, [&] { return LeastSigma(SecretOf(key), WithAlgorithm(algorithm, settings, setting_count)); });
 }
 
 offcenter_status offcenter_ntru_new(offcenter_ntru** sampler, const char* algorithm,
@@ -135,7 +138,8 @@ offcenter_status offcenter_ntru_new(offcenter_ntru** sampler, const char* algori
 void offcenter_ntru_free(offcenter_ntru* sampler) { delete sampler; }
 
 offcenter_status offcenter_ntru_expected_norm(const offcenter_ntru* sampler, double* out) {
-  return Guard([&] { Need(out, "out") = Need(sampler, "sampler").value.As<TrapdoorSampler>()->expected_norm(); });
+  return Guard(
+      [&] { Need(out, "out") = Need(sampler, "sampler").value.As<TrapdoorSampler>()->expected_norm(); });
 }
 
 offcenter_status offcenter_ntru_lattice(offcenter_lattice** lattice, const offcenter_ntru* sampler) {

@@ -1,6 +1,7 @@
 /* NTRU keys and preimages in the C interface (C99), under the rules at the head of offcenter.h. A polynomial
  * is N coefficients with the constant term first. A target u is one polynomial, taken mod q, and its preimage
- * is two, s₁ and then s₂, with s₁ + s₂·h = u mod q. The handles are those of trapdoor.h, which has the calls for messages. */
+ * is two, s₁ and then s₂, with s₁ + s₂·h = u mod q. The handles are those of trapdoor.h, which has the calls
+ * for messages. */
 #ifndef OFFCENTER_C_NTRU_H_
 #define OFFCENTER_C_NTRU_H_
 

@@ -161,8 +161,9 @@ OFFCENTER_CHECKED offcenter_law_tail_mpq(const offcenter_law* law, offcenter_num
 #define OFFCENTER_KLEIN "klein"
 
 /* An option, by the command's name with _ for -: {"smoothing", offcenter_text("2^-36")}, {"rounding",
- * offcenter_text("taylor")} or {"two_path", offcenter_double(1)}. One that has no effect is refused. A list of
- * them ends at one whose name is NULL, or after `setting_count` where a call takes that. NULL is an empty list.
+ * offcenter_text("taylor")} or {"two_path", offcenter_double(1)}. One that has no effect is refused. A list
+ * of them ends at one whose name is NULL, or after `setting_count` where a call takes that. NULL is an empty
+ * list.
  */
 typedef struct {
   const char* name;
@@ -171,8 +172,8 @@ typedef struct {
 
 typedef struct offcenter_sampler offcenter_sampler;
 
-OFFCENTER_CHECKED offcenter_sampler_new(offcenter_sampler** sampler, const char* algorithm, offcenter_width width,
-                                        const offcenter_setting* settings);
+OFFCENTER_CHECKED offcenter_sampler_new(offcenter_sampler** sampler, const char* algorithm,
+                                        offcenter_width width, const offcenter_setting* settings);
 void offcenter_sampler_free(offcenter_sampler* sampler);
 /* log₂ of the bound on one draw's statistical distance. */
 OFFCENTER_CHECKED offcenter_sampler_distance_log2(const offcenter_sampler* sampler, double* out);
@@ -288,7 +289,8 @@ OFFCENTER_CHECKED offcenter_lattice_sample(const offcenter_lattice* sampler, con
 OFFCENTER_CHECKED offcenter_lattice_sample_mpz(const offcenter_lattice* sampler,
                                                const offcenter_center* center, offcenter_rng* rng, mpz_t* out,
                                                size_t dimension);
-/* One secret key and one center always give one vector. A coset takes offcenter_lattice_coset_derandomized. */
+/* One secret key and one center always give one vector. A coset takes offcenter_lattice_coset_derandomized.
+ */
 OFFCENTER_CHECKED offcenter_lattice_derandomized(const offcenter_lattice* sampler,
                                                  const offcenter_center* center, const uint8_t key[32],
                                                  int64_t* out, size_t dimension);
@@ -313,8 +315,8 @@ OFFCENTER_CHECKED offcenter_lattice_coset_derandomized(const offcenter_lattice* 
                                                        const uint8_t key[32], offcenter_integers* vectors,
                                                        offcenter_integers* coordinates, int threads);
 
-/* A draw in two halves, of which the first needs no center, and takes the system's entropy whatever the source.
- * The second uses the perturbation up, which must still be freed. */
+/* A draw in two halves, of which the first needs no center, and takes the system's entropy whatever the
+ * source. The second uses the perturbation up, which must still be freed. */
 typedef struct offcenter_perturbation offcenter_perturbation;
 
 OFFCENTER_CHECKED offcenter_lattice_perturb(offcenter_perturbation** perturbation,
@@ -330,8 +332,10 @@ void offcenter_perturbation_free(offcenter_perturbation* perturbation);
 OFFCENTER_CHECKED offcenter_sampler_describe(char** text, const offcenter_sampler* sampler);
 OFFCENTER_CHECKED offcenter_lattice_describe(char** text, const offcenter_lattice* sampler);
 /* The same with --queries: what so many draws cost together. */
-OFFCENTER_CHECKED offcenter_sampler_describe_queries(char** text, const offcenter_sampler* sampler, double queries);
-OFFCENTER_CHECKED offcenter_lattice_describe_queries(char** text, const offcenter_lattice* sampler, double queries);
+OFFCENTER_CHECKED offcenter_sampler_describe_queries(char** text, const offcenter_sampler* sampler,
+                                                     double queries);
+OFFCENTER_CHECKED offcenter_lattice_describe_queries(char** text, const offcenter_lattice* sampler,
+                                                     double queries);
 /* `offcenter precompute --format text`. A lattice's holds the basis. */
 OFFCENTER_CHECKED offcenter_sampler_export_text(char** text, const offcenter_sampler* sampler);
 OFFCENTER_CHECKED offcenter_lattice_export_text(char** text, const offcenter_lattice* sampler);
@@ -345,7 +349,8 @@ OFFCENTER_CHECKED offcenter_hardware_export(char** text, const char* algorithm, 
 
 /* ---- Saved samplers: the files of `offcenter precompute`. OFFCENTER_DYNAMIC has nothing to save. ---- */
 
-/* A file is written whole or not at all, and never over a secret key. A lattice's holds the basis, and only its owner can read it. */
+/* A file is written whole or not at all, and never over a secret key. A lattice's holds the basis, and only
+ * its owner can read it. */
 OFFCENTER_CHECKED offcenter_sampler_save(const offcenter_sampler* sampler, const char* path);
 OFFCENTER_CHECKED offcenter_lattice_save(const offcenter_lattice* sampler, const char* path);
 /* A file's tables are believed, unless `verify` is set: then they are computed afresh and compared. */

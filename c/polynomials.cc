@@ -43,7 +43,7 @@ class OwnPolynomials {
   std::vector<fmpz_poly_struct> all_;
 };
 
-void Write(const IntegerVector& values, std::span<fmpz_poly_struct> out, offcenter_poly_set set) {
+void WritePolynomials(const IntegerVector& values, std::span<fmpz_poly_struct> out, offcenter_poly_set set) {
   if (set == nullptr || set == fmpz_poly_set) return ToFmpzPolys(values, out);
   OwnPolynomials own(out.size());
   ToFmpzPolys(values, own.all());
@@ -56,7 +56,7 @@ offcenter_status offcenter_integers_get_polys_with(const offcenter_integers* int
                                                    size_t count, offcenter_poly_set set) {
   return Guard([&] {
     if (Need(integers, "integers").value.size() > 0 || count > 0)
-      Write(integers->value, Need(out, count, "out"), set);
+      WritePolynomials(integers->value, Need(out, count, "out"), set);
   });
 }
 
@@ -68,7 +68,7 @@ offcenter_status offcenter_lattice_sample_polys_with(const offcenter_lattice* sa
     const LatticeSampler& lattice = Need(sampler, "sampler").value;
     RequireLength(rank, lattice.basis().columns(), "rank");
     const std::span<fmpz_poly_struct> results = Need(out, rank, "out");
-    Write(lattice.Sample(CenterFor(lattice, center), Need(rng, "rng").value), results, set);
+    WritePolynomials(lattice.Sample(CenterFor(lattice, center), Need(rng, "rng").value), results, set);
   });
 }
 

@@ -17,12 +17,15 @@ offcenter_status offcenter_lattice_describe(char** text, const offcenter_lattice
   return NewString(text, [&] { return catalogue::Sampler(Need(sampler, "sampler").value).Describe(); });
 }
 
-offcenter_status offcenter_sampler_describe_queries(char** text, const offcenter_sampler* sampler, double queries) {
+offcenter_status offcenter_sampler_describe_queries(char** text, const offcenter_sampler* sampler,
+                                                    double queries) {
   return NewString(text, [&] { return Need(sampler, "sampler").value.Describe(queries); });
 }
 
-offcenter_status offcenter_lattice_describe_queries(char** text, const offcenter_lattice* sampler, double queries) {
-  return NewString(text, [&] { return catalogue::Sampler(Need(sampler, "sampler").value).Describe(queries); });
+offcenter_status offcenter_lattice_describe_queries(char** text, const offcenter_lattice* sampler,
+                                                    double queries) {
+  return NewString(text,
+                   [&] { return catalogue::Sampler(Need(sampler, "sampler").value).Describe(queries); });
 }
 
 offcenter_status offcenter_sampler_export_text(char** text, const offcenter_sampler* sampler) {

@@ -20,10 +20,11 @@ std::optional<Width> OptionalWidth(const offcenter_width* width) {
   return width == nullptr ? std::nullopt : std::optional(ReadWidth(*width));
 }
 
-// draw(sampler, preimages, variants) fills them. The inputs may be the words of `out`, so that is written last.
+// draw(sampler, preimages, variants) fills them. The inputs may be the words of `out`, so that is written
+// last.
 template <typename Draw>
-offcenter_status DrawPreimages(const offcenter_trapdoor* handle, const offcenter_gadget_variant* given, size_t count,
-                               offcenter_integers* out, const Draw& draw) {
+offcenter_status DrawPreimages(const offcenter_trapdoor* handle, const offcenter_gadget_variant* given,
+                               size_t count, offcenter_integers* out, const Draw& draw) {
   return Guard([&] {
     const TrapdoorSampler& sampler = Inside(handle);
     const std::span variants(&ReadVariant(given), 1);
@@ -50,7 +51,8 @@ offcenter_status offcenter_trapdoor_key_load(offcenter_trapdoor_key** key, const
   return New(key, [&] { return LoadKey(path); });
 }
 
-offcenter_status offcenter_trapdoor_key_public(offcenter_trapdoor_key** key, const offcenter_trapdoor_key* from) {
+offcenter_status offcenter_trapdoor_key_public(offcenter_trapdoor_key** key,
+                                               const offcenter_trapdoor_key* from) {
   return New(key, [&] { return Need(from, "from").value.Public(); });
 }
 
@@ -58,14 +60,17 @@ offcenter_status offcenter_trapdoor_key_with_parameters(offcenter_trapdoor_key**
                                                         const offcenter_trapdoor_key* from,
                                                         const offcenter_width* width,
                                                         const offcenter_setting* settings) {
-  return New(key, [&] { return WithParameters(Need(from, "from").value, OptionalWidth(width), ReadSettings(settings)); });
+  return New(key, [&] {
+    return WithParameters(Need(from, "from").value, OptionalWidth(width), ReadSettings(settings));
+  });
 }
 
 offcenter_status offcenter_trapdoor_key_json(char** text, const offcenter_trapdoor_key* key) {
   return NewString(text, [&] { return ToJson(Need(key, "key").value); });
 }
 
-offcenter_status offcenter_trapdoor_key_save(const offcenter_trapdoor_key* key, const char* path, int overwrite) {
+offcenter_status offcenter_trapdoor_key_save(const offcenter_trapdoor_key* key, const char* path,
+                                             int overwrite) {
   return Guard([&] {
     const TrapdoorKey& any = Need(key, "key").value;
     WriteWholeFile(&Need(path, "path"), ToJson(any), any.is_secret(), overwrite != 0);
@@ -79,8 +84,8 @@ offcenter_status offcenter_trapdoor_key_shape(const offcenter_trapdoor_key* key,
                                               offcenter_trapdoor_shape* out) {
   return Guard([&] {
     const TrapdoorKey& any = Need(key, "key").value;
-    Need(out, "out") = {any.degree(), any.target_size(), any.preimage_size(ReadVariant(variant)),
-                        any.q(), any.is_secret() ? 1 : 0, any.kind() == "gadget" ? 1 : 0};
+    Need(out, "out") = {any.degree(), any.target_size(),       any.preimage_size(ReadVariant(variant)),
+                        any.q(),      any.is_secret() ? 1 : 0, any.kind() == "gadget" ? 1 : 0};
   });
 }
 
@@ -90,7 +95,8 @@ offcenter_status offcenter_trapdoor_key_target(const offcenter_trapdoor_key* key
   return Guard([&] {
     const TrapdoorKey& any = Need(key, "key").value;
     RequireLength(target_size, any.target_size(), "target_size");
-    std::ranges::copy(any.Target(ReadBytes(message, message_size, "message"), ReadVariant(variant)), &Need(out, "out"));
+    std::ranges::copy(any.Target(ReadBytes(message, message_size, "message"), ReadVariant(variant)),
+                      &Need(out, "out"));
   });
 }
 
@@ -129,7 +135,9 @@ offcenter_status offcenter_trapdoor_least_sigma(const offcenter_trapdoor_key* ke
 
 offcenter_status offcenter_trapdoor_new(offcenter_trapdoor** sampler, const offcenter_trapdoor_key* key,
                                         const offcenter_width* width, const offcenter_setting* settings) {
-  return New(sampler, [&] { return SamplerUnder(Need(key, "key").value, OptionalWidth(width), ReadSettings(settings)); });
+  return New(sampler, [&] {
+    return SamplerUnder(Need(key, "key").value, OptionalWidth(width), ReadSettings(settings));
+  });
 }
 
 void offcenter_trapdoor_free(offcenter_trapdoor* sampler) { delete sampler; }
@@ -152,7 +160,8 @@ offcenter_status offcenter_trapdoor_sample(const offcenter_trapdoor* sampler,
                                            size_t count, offcenter_rng* rng, offcenter_integers* out,
                                            int threads) {
   return DrawPreimages(sampler, variant, count, out, [&](const auto& inside, auto preimages, auto variants) {
-    inside.SampleEach(ReadTargets(inside, targets, count), Need(rng, "rng").value, preimages, variants, threads);
+    inside.SampleEach(ReadTargets(inside, targets, count), Need(rng, "rng").value, preimages, variants,
+                      threads);
   });
 }
 
@@ -161,8 +170,9 @@ offcenter_status offcenter_trapdoor_derandomized(const offcenter_trapdoor* sampl
                                                  const int64_t* targets, size_t count, const uint8_t seed[32],
                                                  offcenter_integers* out, int threads) {
   return DrawPreimages(sampler, variant, count, out, [&](const auto& inside, auto preimages, auto variants) {
-    inside.SampleEachDerandomized(ReadTargets(inside, targets, count), seed == nullptr ? inside.seed() : ReadSeed(seed),
-                                  preimages, variants, threads);
+    inside.SampleEachDerandomized(ReadTargets(inside, targets, count),
+                                  seed == nullptr ? inside.seed() : ReadSeed(seed), preimages, variants,
+                                  threads);
   });
 }
 
@@ -186,8 +196,12 @@ offcenter_status offcenter_trapdoor_get_figures(const offcenter_trapdoor* sample
   return Guard([&] {
     const TrapdoorSampler& inside = Inside(sampler);
     const Hardness hardness = inside.EstimateHardness();
-    Need(out, "out") = {inside.expected_norm(ReadVariant(variant)), inside.distance_log2(), inside.ratio_log2(),
-                        inside.fallback_log2(), hardness.bits(), hardness.forging_is_trivial ? 1 : 0};
+    Need(out, "out") = {inside.expected_norm(ReadVariant(variant)),
+                        inside.distance_log2(),
+                        inside.ratio_log2(),
+                        inside.fallback_log2(),
+                        hardness.bits(),
+                        hardness.forging_is_trivial ? 1 : 0};
   });
 }
 

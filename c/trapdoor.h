@@ -1,6 +1,6 @@
-/* Keys and preimages of either kind in the C interface (C99), under the rules at the head of offcenter.h. ntru.h
- * and gadget.h make the keys, and name these same handles after their kinds. A polynomial is N coefficients with
- * the constant term first. */
+/* Keys and preimages of either kind in the C interface (C99), under the rules at the head of offcenter.h.
+ * ntru.h and gadget.h make the keys, and name these same handles after their kinds. A polynomial is N
+ * coefficients with the constant term first. */
 #ifndef OFFCENTER_C_TRAPDOOR_H_
 #define OFFCENTER_C_TRAPDOOR_H_
 
@@ -20,16 +20,19 @@ typedef struct offcenter_gadget_variant offcenter_gadget_variant;
 OFFCENTER_CHECKED offcenter_trapdoor_key_parse(offcenter_trapdoor_key** key, const void* bytes, size_t size);
 OFFCENTER_CHECKED offcenter_trapdoor_key_load(offcenter_trapdoor_key** key, const char* path);
 /* The same key without its secret. */
-OFFCENTER_CHECKED offcenter_trapdoor_key_public(offcenter_trapdoor_key** key, const offcenter_trapdoor_key* from);
-/* A secret key that records this width and these settings as its own, as `offcenter keygen` does. Its messages
- * get unrelated targets. A NULL width is the published one. */
+OFFCENTER_CHECKED offcenter_trapdoor_key_public(offcenter_trapdoor_key** key,
+                                                const offcenter_trapdoor_key* from);
+/* A secret key that records this width and these settings as its own, as `offcenter keygen` does. Its
+ * messages get unrelated targets. A NULL width is the published one. */
 OFFCENTER_CHECKED offcenter_trapdoor_key_with_parameters(offcenter_trapdoor_key** key,
                                                          const offcenter_trapdoor_key* from,
                                                          const offcenter_width* width,
                                                          const offcenter_setting* settings);
 OFFCENTER_CHECKED offcenter_trapdoor_key_json(char** text, const offcenter_trapdoor_key* key);
-/* Only its owner can read a secret key's file. A file that holds one is replaced only if `overwrite` is set. */
-OFFCENTER_CHECKED offcenter_trapdoor_key_save(const offcenter_trapdoor_key* key, const char* path, int overwrite);
+/* Only its owner can read a secret key's file. A file that holds one is replaced only if `overwrite` is set.
+ */
+OFFCENTER_CHECKED offcenter_trapdoor_key_save(const offcenter_trapdoor_key* key, const char* path,
+                                              int overwrite);
 void offcenter_trapdoor_key_free(offcenter_trapdoor_key* key);
 
 typedef struct {
@@ -55,11 +58,12 @@ OFFCENTER_CHECKED offcenter_trapdoor_key_image(const offcenter_trapdoor_key* key
                                                const offcenter_integers* x, offcenter_integers* out);
 /* Sets `valid` to whether that is the target mod q and ‖x‖ ≤ max_norm, and to 0 on a failure. */
 OFFCENTER_CHECKED offcenter_trapdoor_key_verify(const offcenter_trapdoor_key* key,
-                                                const offcenter_gadget_variant* variant, const int64_t* target,
-                                                const offcenter_integers* x, offcenter_number max_norm,
-                                                int* valid);
+                                                const offcenter_gadget_variant* variant,
+                                                const int64_t* target, const offcenter_integers* x,
+                                                offcenter_number max_norm, int* valid);
 
-/* ---- Samplers. The key's own parameters serve for a NULL width, and for each setting that is left out. ---- */
+/* ---- Samplers. The key's own parameters serve for a NULL width, and for each setting that is left out. ----
+ */
 
 typedef struct offcenter_trapdoor offcenter_trapdoor;
 
@@ -82,17 +86,18 @@ OFFCENTER_CHECKED offcenter_trapdoor_extract(const offcenter_trapdoor* sampler,
 /* The rest is for a scheme with targets of its own. Each must be the output of a hash, and none may get two
  * preimages under one matrix, since either gives away a short vector of the secret lattice.
  *
- * These two give one preimage after another for `count` targets, the same as one call each would on any number
- * of threads. The first is for salted targets. The second gives each target one answer under a secret seed; a
- * NULL seed is the key's own. */
+ * These two give one preimage after another for `count` targets, the same as one call each would on any
+ * number of threads. The first is for salted targets. The second gives each target one answer under a secret
+ * seed; a NULL seed is the key's own. */
 OFFCENTER_CHECKED offcenter_trapdoor_sample(const offcenter_trapdoor* sampler,
                                             const offcenter_gadget_variant* variant, const int64_t* targets,
                                             size_t count, offcenter_rng* rng, offcenter_integers* out,
                                             int threads);
 OFFCENTER_CHECKED offcenter_trapdoor_derandomized(const offcenter_trapdoor* sampler,
                                                   const offcenter_gadget_variant* variant,
-                                                  const int64_t* targets, size_t count, const uint8_t seed[32],
-                                                  offcenter_integers* out, int threads);
+                                                  const int64_t* targets, size_t count,
+                                                  const uint8_t seed[32], offcenter_integers* out,
+                                                  int threads);
 /* A preimage in two halves, as a lattice's vector. */
 OFFCENTER_CHECKED offcenter_trapdoor_perturb(offcenter_perturbation** perturbation,
                                              const offcenter_trapdoor* sampler, offcenter_rng* rng);

@@ -1,22 +1,20 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "offcenter_folder")
 
-offcenter_library(
+offcenter_folder(
     name = "catalogue",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//visibility:public"],
     deps = [
+        "//formats",
         "//peikert",
         "//peikert/gadget",
-        "//peikert/ntru:key_format",
-        "//peikert/ntru:preimage",
+        "//peikert/gadget/coset",
+        "//peikert/lattice",
+        "//peikert/ntru",
+        "//peikert/trapdoor",
         "//sampler/cdt",
-        "//sampler/core:error",
-        "//sampler/core:rng",
-        "//sampler/core:tables",
+        "//sampler/core",
         "//sampler/dynamic",
-        "//sampler/hardened:hardened_ziggurat",
-        "//sampler/hardened:isochronous",
+        "//sampler/hardened",
+        "//sampler/quantile",
         "//sampler/ziggurat",
     ],
 )

@@ -52,7 +52,8 @@ std::string ShapeOf(const GadgetPreimageSampler& sampler) {
   return (bottom ? WidthLines("bottom_", *bottom) : "") + Line("n", to_string(key.degree())) +
          Line("rank", to_string(key.rank())) + Line("base", to_string(key.base())) +
          Line("digits", to_string(key.digits())) +
-         Line("least_sigma", GadgetPreimageSampler::LeastSigma(sampler.key(), sampler.options(), bottom).ToDecimal());
+         Line("least_sigma",
+              GadgetPreimageSampler::LeastSigma(sampler.key(), sampler.options(), bottom).ToDecimal());
 }
 
 std::string ShapeOf(const GadgetCosetSampler& sampler) {
@@ -101,11 +102,13 @@ std::string Sampler::Describe(std::optional<double> queries, const GadgetVariant
   if (lattice != nullptr) text += ShapeOf(*lattice);
   if (gadget != nullptr) text += ShapeOf(*gadget);
   if (const auto* coset = As<GadgetCosetSampler>()) text += ShapeOf(*coset);
-  if (const auto* trapdoor = As<TrapdoorSampler>()) text += KeyLines(*trapdoor, KeyOf(*this), options(), variant);
+  if (const auto* trapdoor = As<TrapdoorSampler>())
+    text += KeyLines(*trapdoor, KeyOf(*this), options(), variant);
   const Options used = inner.options();
   for (const std::string_view name : inner.entry().options) {
     const Options::Value* value = used.Find(name);
-    if (value != nullptr && !name.starts_with("bottom_")) text += Line(name, TextOf(OptionNamed(name), *value));
+    if (value != nullptr && !name.starts_with("bottom_"))
+      text += Line(name, TextOf(OptionNamed(name), *value));
     if (name == "r" && lattice != nullptr)
       text += Line("perturbation_width_log2", to_string(lattice->perturbation_log2()));
   }

@@ -83,7 +83,9 @@ Made Adapt(const HardenedZiggurat& ziggurat) {
 }
 
 Made BuildHardened(const Request& r) {
-  HardenedZigguratOptions options = {.security = SecurityOf(r.options), .form = internal::IsStrict(r.options) ? HardenedForm::kStrict : HardenedForm::kTwoPath};
+  HardenedZigguratOptions options = {
+      .security = SecurityOf(r.options),
+      .form = internal::IsStrict(r.options) ? HardenedForm::kStrict : HardenedForm::kTwoPath};
   options.rectangles = static_cast<int>(r.options.Whole("rectangles").value_or(options.rectangles));
   return Adapt(HardenedZiggurat(r.saved, *r.width, options));
 }
@@ -104,7 +106,7 @@ Made BuildDynamic(const Request& r) {
 
 Made BuildLattice(const Request& r) {
   return internal::Adapt(LatticeSampler(r.saved, LatticeAlgorithmOf(r.entry), *r.basis, *r.width,
-                              internal::ToLatticeOptions(r.options)));
+                                        internal::ToLatticeOptions(r.options)));
 }
 
 std::vector<Recipe> ListRecipes() {
@@ -204,10 +206,13 @@ catalogue::Sampler internal::Build(const Request& request) {
 namespace catalogue {
 
 Sampler::Sampler(const AnySampler& sampler)
-    : adapter_(std::visit([](const auto& one) {
- using internal::Adapt;
- using offcenter::Adapt;
- return Adapt(one); }, sampler)) {}
+    : adapter_(std::visit(
+          [](const auto& one) {
+            using internal::Adapt;
+            using offcenter::Adapt;
+            return Adapt(one);
+          },
+          sampler)) {}
 
 std::vector<const Entry*> Entries() {
   std::vector<const Entry*> entries;
@@ -255,7 +260,8 @@ void RequireUsed(const Entry& entry, const Options& options, const Options& over
     // A switch that is off is as good as left out.
     if (entry.Uses(option, all) || (option.type == Option::Type::kSwitch && !all.IsOn(name))) continue;
     if (!entry.Takes(name)) throw InvalidArgument(name + " does not apply to " + std::string(entry.name));
-    if (all.IsOn(option.unless)) throw InvalidArgument(name + " does not go with " + std::string(option.unless));
+    if (all.IsOn(option.unless))
+      throw InvalidArgument(name + " does not go with " + std::string(option.unless));
     throw InvalidArgument(name + " applies only to " + std::string(option.needs));
   }
 }

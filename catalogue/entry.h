@@ -7,7 +7,7 @@
 
 #include "offcenter/catalogue/options.h"
 #include "offcenter/peikert/gadget/coset/gadget_options.h"
-#include "offcenter/peikert/lattice_options.h"
+#include "offcenter/peikert/lattice/options.h"
 #include "offcenter/sampler/core/width.h"
 
 namespace offcenter::catalogue {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "offcenter/peikert/lattice_algorithm.h"
+#include "offcenter/peikert/lattice/algorithm.h"
 #include "offcenter/sampler/cdt/options.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/ziggurat/ziggurat.h"

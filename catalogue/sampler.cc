@@ -52,7 +52,8 @@ Options Sampler::options() const {
 
 AnySampler Sampler::ToAny() const {
   if (held() != nullptr) return *held();
-  throw InvalidArgument("an AnySampler cannot hold " + std::string(entry().name) + "; use catalogue::Sampler");
+  throw InvalidArgument("an AnySampler cannot hold " + std::string(entry().name) +
+                        "; use catalogue::Sampler");
 }
 
 const Sampler& Sampler::Expect(Domain domain) const {

@@ -16,7 +16,7 @@
 #include "offcenter/catalogue/entry.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
-#include "offcenter/sampler/gaussian/probability.h"
+#include "offcenter/sampler/quantile/probability.h"
 
 namespace offcenter::internal {
 class Adapter;

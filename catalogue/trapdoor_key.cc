@@ -1,15 +1,17 @@
 #include "offcenter/catalogue/trapdoor_key.h"
 
 #include "offcenter/peikert/gadget/key_format.h"
-#include "offcenter/peikert/key_json/fields.h"
 #include "offcenter/peikert/ntru/key_format.h"
+#include "offcenter/peikert/trapdoor/key_fields.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {
 namespace {
 
 template <typename T>
-constexpr bool kIsSecret = requires(const T& key) { key.public_key(); };
+constexpr bool kIsSecret = requires(const T& key) {
+  key.public_key();
+};
 template <typename T>
 constexpr bool kIsNtru = std::is_same_v<T, NtruKey> || std::is_same_v<T, NtruPublicKey>;
 

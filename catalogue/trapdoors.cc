@@ -36,7 +36,8 @@ PreimageParameters ParametersOf(const std::optional<Width>& width, const Options
                                    LatticeAlgorithmOf(MethodOf(options)),
                                    options.Get<Width>("r"),
                                    options.IsOn("constant_time")};
-  if (const auto sigma = options.Get<Rational>("bottom_sigma")) parameters.bottom_width = Width::Sigma(*sigma);
+  if (const auto sigma = options.Get<Rational>("bottom_sigma"))
+    parameters.bottom_width = Width::Sigma(*sigma);
   if (const auto s = options.Get<Rational>("bottom_s")) {
     if (parameters.bottom_width) throw InvalidArgument("give bottom_sigma or bottom_s, and not both");
     parameters.bottom_width = Width::S(*s);
@@ -77,7 +78,8 @@ Made BuildNtru(const Request& r) {
 }
 
 Made BuildGadget(const Request& r) {
-  return internal::Adapt(GadgetPreimageSampler::With(r.key->As<GadgetKey>(), ParametersOf(r.width, r.options)));
+  return internal::Adapt(
+      GadgetPreimageSampler::With(r.key->As<GadgetKey>(), ParametersOf(r.width, r.options)));
 }
 
 }  // namespace
@@ -94,7 +96,8 @@ Made internal::Adapt(const GadgetPreimageSampler& sampler) { return AdaptTrapdoo
 Made internal::Adapt(const GadgetCosetSampler& sampler) {
   const auto made = std::make_shared<Adapted<GadgetCosetSampler, Adapter>>(sampler);
   made->entry = &EntryNamed("gadget-coset", Domain::kDigits);
-  made->options = OptionsOf({.security = sampler.security(), .smoothing = sampler.options().smoothing}, *made->entry);
+  made->options =
+      OptionsOf({.security = sampler.security(), .smoothing = sampler.options().smoothing}, *made->entry);
   return made;
 }
 
@@ -140,12 +143,14 @@ Rational PublishedSigma(const TrapdoorKey& key, const Options& options) {
   const Options all = OverOwn(key, options);
   if (key.kind() == "ntru") return PreimageSampler::PublishedSigma(key.As<NtruKey>(), NtruOptionsOf(all));
   const auto published = [&](const auto& gadget) {
-    return GadgetPreimageSampler::PublishedSigma(gadget, GadgetOptionsOf(all), ParametersOf({}, all).bottom_width);
+    return GadgetPreimageSampler::PublishedSigma(gadget, GadgetOptionsOf(all),
+                                                 ParametersOf({}, all).bottom_width);
   };
   return key.is_secret() ? published(key.As<GadgetKey>()) : published(key.As<GadgetPublicKey>());
 }
 
-TrapdoorKey WithParameters(const TrapdoorKey& key, const std::optional<Width>& width, const Options& options) {
+TrapdoorKey WithParameters(const TrapdoorKey& key, const std::optional<Width>& width,
+                           const Options& options) {
   for (const auto& [name, value] : options.values()) {
     if (!OptionNamed(name).changes_output)
       throw InvalidArgument(name + " changes no answer, so a key does not record it");

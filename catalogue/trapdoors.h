@@ -1,5 +1,5 @@
-// Samplers under a key of any kind, with the catalogue's options. The key's own parameters serve for the width
-// and for each option that is not given. All throw InvalidArgument for an option that does not apply.
+// Samplers under a key of any kind, with the catalogue's options. The key's own parameters serve for the
+// width and for each option that is not given. All throw InvalidArgument for an option that does not apply.
 #pragma once
 
 #include <optional>

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "offcenter/check/bounds.h"
-#include "offcenter/sampler/gaussian/law.h"
+#include "offcenter/sampler/quantile/law.h"
 
 namespace offcenter::internal {
 

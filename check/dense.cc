@@ -9,11 +9,11 @@ namespace {
 using Vector = std::vector<double>;
 
 constexpr size_t kLeastRank = 48;
-constexpr size_t kMaxBits = 200;
+constexpr size_t kMaxDenseBits = 200;
 constexpr double kMaxCondition = 0x1p30;
 
 // Separate sums let the compiler use vector code.
-double Dot(const Vector& a, const Vector& b) {
+double InnerProduct(const Vector& a, const Vector& b) {
   constexpr size_t kSums = 8;
   double sums[kSums] = {};
   size_t m = 0;
@@ -42,20 +42,20 @@ std::vector<double> MeasureDense(Geometry& geometry) {
   for (size_t i = 0; i < basis.rank(); ++i) {
     Vector row;
     for (size_t j = 0; j < basis.columns(); ++j) {
-      if (mpz_sizeinbase(basis.at(i, j)[0].get_mpz_t(), 2) > kMaxBits) return {};
+      if (mpz_sizeinbase(basis.at(i, j)[0].get_mpz_t(), 2) > kMaxDenseBits) return {};
       geometry.rows.at(j, i, 0) = row.emplace_back(basis.at(i, j)[0].get_d());
     }
-    norms.push_back(std::sqrt(Dot(row, row)));
+    norms.push_back(std::sqrt(InnerProduct(row, row)));
     // A second pass makes the rows orthogonal to the last digit.
     Vector lower(i);
     for (int pass = 0; pass < 2; ++pass) {
       for (size_t j = 0; j < i; ++j) {
-        const double part = Dot(row, directions[j]);
+        const double part = InnerProduct(row, directions[j]);
         Subtract(part, directions[j], row);
         lower[j] += part;
       }
     }
-    const double length = std::sqrt(Dot(row, row));
+    const double length = std::sqrt(InnerProduct(row, row));
     Vector dual(i + 1);
     dual[i] = 1;
     for (size_t j = 0; j < i; ++j) {

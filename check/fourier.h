@@ -1,4 +1,4 @@
-// The slots of peikert/ring/ball_transform.h in plain doubles. The lattice samplers' own fast transform is
+// The slots of ring/fourier/ball_transform.h in plain doubles. The lattice samplers' own fast transform is
 // not used, so that a check of their output cannot share a fault with them. Internal.
 #pragma once
 

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "offcenter/check/dense.h"
-#include "offcenter/peikert/slot_matrix.h"
+#include "offcenter/peikert/lattice/slot_matrix.h"
 
 namespace offcenter::internal {
 namespace {

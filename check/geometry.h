@@ -6,7 +6,7 @@
 
 #include "offcenter/check/fourier.h"
 #include "offcenter/check/scale.h"
-#include "offcenter/peikert/basis.h"
+#include "offcenter/peikert/lattice/basis.h"
 
 namespace offcenter::internal {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "offcenter/check/report.h"
-#include "offcenter/sampler/gaussian/law.h"
+#include "offcenter/sampler/quantile/law.h"
 
 namespace offcenter {
 

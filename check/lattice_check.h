@@ -7,8 +7,8 @@
 #include <span>
 
 #include "offcenter/check/report.h"
-#include "offcenter/peikert/basis.h"
-#include "offcenter/peikert/center.h"
+#include "offcenter/peikert/lattice/basis.h"
+#include "offcenter/peikert/lattice/center.h"
 #include "offcenter/sampler/core/width.h"
 
 namespace offcenter {

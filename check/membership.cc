@@ -5,8 +5,8 @@
 #include <iterator>
 #include <utility>
 
-#include "offcenter/peikert/plain/flint_matrix.h"
-#include "offcenter/peikert/slot_matrix.h"
+#include "offcenter/peikert/lattice/slot_matrix.h"
+#include "offcenter/ring/flint_matrix.h"
 
 namespace offcenter::internal {
 namespace {

@@ -7,13 +7,13 @@
 #include <string>
 #include <string_view>
 
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/file_checks.h"
 #include "offcenter/cli/output/console.h"
 #include "offcenter/cli/output/destination.h"
 #include "offcenter/cli/output/stop_signals.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/memory.h"

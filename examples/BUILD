@@ -3,10 +3,7 @@ load("//third_party:rules.bzl", "offcenter_binary")
 [offcenter_binary(
     name = name,
     srcs = [name + ".cc"],
-    deps = [
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
-    ],
+    deps = ["//peikert/ntru"],
 ) for name in [
     "gpv_signature",
     "ibe",

@@ -13,7 +13,8 @@ namespace {
 
 using namespace offcenter;
 
-// Anyone can find the preimage (u, 0), so a signature must be short. The bound is a tenth above the usual norm.
+// Anyone can find the preimage (u, 0), so a signature must be short. The bound is a tenth above the usual
+// norm.
 struct Verifier {
   bool Accepts(const std::string& message, const IntegerVector& signature) const {
     return key.Verify(key.Target(message), signature, max_norm);

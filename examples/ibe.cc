@@ -23,8 +23,8 @@ struct Ciphertext {
   Polynomial u, v;
 };
 
-// s₂, where s₁ + s₂·h = H(identity). The authority keeps nothing but its key, and builds the sampler anew here
-// to show that.
+// s₂, where s₁ + s₂·h = H(identity). The authority keeps nothing but its key, and builds the sampler anew
+// here to show that.
 Polynomial Extract(const NtruKey& master, const std::string& identity) {
   const std::vector<Integer> s = PreimageSampler(master).Extract(identity).ToIntegers();
   return {s.begin() + kDegree, s.end()};
@@ -77,7 +77,8 @@ int main(int argc, char** argv) try {
   const Ciphertext ciphertext = Encrypt(master.PublicKey(), "sales@example.org", message, rng);
 
   const Polynomial key = Extract(master, "sales@example.org");
-  bool ok = Expect("the key is of 120 bits or more, roughly", PreimageSampler(master).EstimateHardness().bits() >= 120);
+  bool ok = Expect("the key is of 120 bits or more, roughly",
+                   PreimageSampler(master).EstimateHardness().bits() >= 120);
   ok &= Expect("the identity's key decrypts", Decrypt(key, ciphertext) == message);
   ok &= Expect("another's does not", Decrypt(Extract(master, "press@example.org"), ciphertext) != message);
   ok &= Expect("asking again gives the same key", Extract(master, "sales@example.org") == key);

@@ -1,9 +1,9 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "offcenter_folder")
 
-offcenter_library(
+offcenter_folder(
     name = "formats",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//visibility:public"],
-    deps = ["//sampler/core:error"],
+    deps = [
+        "//sampler/core",
+        "//third_party:sodium",
+    ],
 )

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "offcenter/peikert/basis.h"
+#include "offcenter/peikert/lattice/basis.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rational.h"
 

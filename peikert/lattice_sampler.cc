@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "offcenter/peikert/method_kinds.h"
 #include "offcenter/peikert/methods/constant_time/constant_time.h"
 #include "offcenter/peikert/methods/constant_time/set_up.h"
-#include "offcenter/peikert/methods/methods.h"
-#include "offcenter/peikert/methods/peikert/any_covariance.h"
-#include "offcenter/peikert/methods/perturb_and_round.h"
+#include "offcenter/peikert/methods/rounding/any_covariance.h"
+#include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 
 namespace offcenter {
 namespace {
@@ -74,7 +74,8 @@ LatticeOptions CheckForCovariance(const LatticeOptions& options) {
 // Builds the method, and adds the remedy to the refusal of a narrow width. Every least width is a constant
 // times r, or times η where there is no r. The margin covers its rounding to six digits.
 template <typename Build>
-auto BuildOrAdvise(const MethodKind& kind, const Basis& basis, const LatticeOptions& given, const Build& build) {
+auto BuildOrAdvise(const MethodKind& kind, const Basis& basis, const LatticeOptions& given,
+                   const Build& build) {
   try {
     return build();
   } catch (const internal::NarrowWidth& narrow) {
@@ -116,7 +117,9 @@ class LatticeSampler::Impl {
         parameters{basis, CheckWidth(given.widest()),
                    CheckOptions(kind, basis.coordinate_count(), CheckForCovariance(options))},
         digest(HashParameters(kind, parameters, &given)),
-        method(BuildOrAdvise(kind, basis, options, [&] { return internal::BuildWithCovariance(basis, given, parameters.options, saved); })),
+        method(BuildOrAdvise(
+            kind, basis, options,
+            [&] { return internal::BuildWithCovariance(basis, given, parameters.options, saved); })),
         covariance(given),
         stretch(basis.rank() == basis.columns() ? 1 : internal::ProjectionStretch(given)) {
     parameters.options.tables = method->rounding()->options();
@@ -273,7 +276,8 @@ void LatticeSampler::SampleEachDerandomized(std::span<const Center> centers, con
   impl_->CountDraws(centers, out, threads);
   if (std::ranges::any_of(centers, &Center::is_coset)) {
     throw InvalidArgument(
-        "this call gives a coset one answer for each representative, and two reveal a short vector. For a new "
+        "this call gives a coset one answer for each representative, and two reveal a short vector. For a "
+        "new "
         "seed, call SampleCosetDerandomized (sample_coset_derandomized in Python, "
         "offcenter_lattice_coset_derandomized in C). If this seed has answered cosets already, keep those "
         "answers: draw around the center -c with this call, and add c");
@@ -285,8 +289,8 @@ void LatticeSampler::SampleCosetDerandomized(const Center& coset, const Key& key
   SampleEachCosetDerandomized({&coset, 1}, key, {{&out, 1}});
 }
 
-// Every method rounds by inversion, so under fixed randomness a shift of the center by a lattice vector shifts
-// the draw by as much. A coset's draw under a key that ignores the center is thus the same for all its
+// Every method rounds by inversion, so under fixed randomness a shift of the center by a lattice vector
+// shifts the draw by as much. A coset's draw under a key that ignores the center is thus the same for all its
 // representatives. That draw is never shown, and stands for the coset in the key of the answer.
 void LatticeSampler::SampleEachCosetDerandomized(std::span<const Center> cosets, const Key& key,
                                                  LatticeDraws out, int threads) const {

@@ -7,12 +7,12 @@
 #include <optional>
 #include <span>
 
-#include "offcenter/peikert/basis.h"
-#include "offcenter/peikert/center.h"
-#include "offcenter/peikert/covariance/covariance.h"
+#include "offcenter/peikert/lattice/basis.h"
+#include "offcenter/peikert/lattice/center.h"
+#include "offcenter/peikert/lattice/covariance.h"
 #include "offcenter/peikert/lattice/guarantee.h"
+#include "offcenter/peikert/lattice/options.h"
 #include "offcenter/peikert/lattice/perturbation.h"
-#include "offcenter/peikert/lattice_options.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
 

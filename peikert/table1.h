@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "offcenter/peikert/basis.h"
+#include "offcenter/peikert/lattice/basis.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/width.h"
 

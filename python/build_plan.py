@@ -1,6 +1,6 @@
 """Reads the BUILD files and .bazelrc without Bazel, so that a pip build compiles what Bazel does, and as Bazel does.
 
-It prints CMake. A BUILD file is valid Python, and runs here with rules that only note their arguments.
+It prints CMake, which writes each folder's unit. A BUILD file is valid Python, and runs here with rules that only note their arguments.
 """
 
 import builtins
@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -17,6 +17,9 @@ Target = dict[str, Any]
 
 def ignore(*_: object, **__: object) -> None:
     pass
+
+
+ATTR = SimpleNamespace(output=ignore, label_list=ignore)
 
 
 class Scope(dict[str, Any]):
@@ -38,24 +41,30 @@ def read_package(package: str) -> dict[str, Target]:
     def rule(name: str, **arguments: Any) -> None:
         targets[name] = arguments
 
-    def glob(include: Sequence[str], exclude: Sequence[str] = ()) -> list[str]:
+    def glob(include: Sequence[str], exclude: Sequence[str] = (), **_: bool) -> list[str]:
         def matches(patterns: Sequence[str]) -> set[str]:
             return {str(path.relative_to(ROOT / package)) for one in patterns for path in (ROOT / package).glob(one)}
 
         return sorted(matches(include) - matches(exclude))
 
-    native = SimpleNamespace(package_name=lambda: package)
-    macros = run(ROOT / "third_party" / "rules.bzl", dict(native=native, cc_library=rule, cc_binary=rule))
+    native = SimpleNamespace(package_name=lambda: package, glob=glob)
+    macros = run(ROOT / "third_party" / "rules.bzl", dict(native=native, attr=ATTR, cc_library=rule, cc_binary=rule))
+    macros["_unit"] = rule
     # Without the precompiled headers, each source shows that it includes what it uses.
     macros["_precompiled"] = lambda _, copts, deps: dict(copts=macros["COPTS"] + copts, deps=deps)
     run(ROOT / package / "BUILD", dict(macros, alias=rule, glob=glob))
     return targets
 
 
-def sources(label: str) -> dict[str, list[str]]:
-    """Each C++ file that goes into the target, with the flags of its rule."""
+class Source(NamedTuple):
+    flags: list[str]
+    parts: list[str]  # what it includes, if it is a folder's unit
+
+
+def sources(label: str) -> dict[str, Source]:
+    """Each C++ file that goes into the target."""
     packages: dict[str, dict[str, Target]] = {}
-    found: dict[str, list[str]] = {}
+    found: dict[str, Source] = {}
     seen, waiting = set(), [label]
     while waiting:
         label = waiting.pop()
@@ -67,7 +76,9 @@ def sources(label: str) -> dict[str, list[str]]:
             packages[package] = read_package(package)
         target = packages[package][name or Path(package).name]
         flags = [*(f"-D{define}" for define in target.get("local_defines", [])), *target.get("copts", [])]
-        found |= {f"{package}/{file}": flags for file in target.get("srcs", []) if file.endswith(".cc")}
+        units = {one["out"]: one["srcs"] for one in packages[package].values() if "out" in one}
+        for file in target.get("srcs", []):
+            found[f"{package}/{file}"] = Source(flags, [f"{package}/{part}" for part in units.get(file, [])])
         needed = [target["actual"]] if "actual" in target else target.get("deps", [])
         waiting += [f"//{package}{one}" if one.startswith(":") else one for one in needed]
     return found
@@ -81,13 +92,17 @@ def common_flags() -> list[str]:
 
 def main() -> None:
     library = sources("//packaging:offcenter")
-    command = {file: flags for file, flags in sources("//cli:offcenter").items() if file not in library}
+    command = {file: source for file, source in sources("//cli:offcenter").items() if file not in library}
     for name, files in [("library_sources", library), ("command_sources", command)]:
-        for file, flags in sorted(files.items()):
-            print(f'list(APPEND {name} "${{root}}/{file}")')
+        for file, (flags, parts) in sorted(files.items()):
+            path = ("${CMAKE_BINARY_DIR}/units/" if parts else "${root}/") + file
+            if parts:
+                includes = "".join(f'#include "{part}"\n' for part in parts)
+                print(f'file(CONFIGURE OUTPUT "{path}" CONTENT [[{includes}]])')
+            print(f'list(APPEND {name} "{path}")')
             options = ";".join(common_flags() + flags)
-            print(f'set_source_files_properties("${{root}}/{file}" PROPERTIES COMPILE_OPTIONS [[{options}]])')
-    exact = run(ROOT / "third_party" / "rules.bzl", {})["COPTS"]
+            print(f'set_source_files_properties("{path}" PROPERTIES COMPILE_OPTIONS [[{options}]])')
+    exact = run(ROOT / "third_party" / "rules.bzl", dict(attr=ATTR))["COPTS"]
     print("set(binding_flags", *(flag for flag in exact if not flag.startswith("-W")), ")")
 
 

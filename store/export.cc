@@ -103,7 +103,8 @@ std::string ExportText(const catalogue::Sampler& sampler) {
     text += "\ncovariance: " + to_string(covariance.size() * covariance.dimension()) + " coefficients\n";
     text += internal::CovarianceText(covariance).text();
   }
-  if (sampler.As<TrapdoorSampler>() != nullptr) text.append("\nkey:\n").append(internal::KeyText(KeyOf(sampler)).text());
+  if (sampler.As<TrapdoorSampler>() != nullptr)
+    text.append("\nkey:\n").append(internal::KeyText(KeyOf(sampler)).text());
   internal::Tables tables;
   sampler.adapter().SaveTables(tables);
   for (const internal::Table& table : tables.all()) {

@@ -264,7 +264,8 @@ catalogue::Sampler BuildSampler(const Definition& definition, const Tables& save
   for (const std::string_view name : entry.options)
     reader.TakeOption(catalogue::OptionNamed(name), options, has_key);
   reader.Finish();
-  if (covariance) return catalogue::Sampler(LatticeSampler(saved, *basis, *covariance, ToLatticeOptions(options)));
+  if (covariance)
+    return catalogue::Sampler(LatticeSampler(saved, *basis, *covariance, ToLatticeOptions(options)));
   std::optional<TrapdoorKey> key;
   if (has_key) key = ReadKey(key_text).Expect(entry.name, true);
   return Build({entry, width, options, saved, basis ? &*basis : nullptr, key ? &*key : nullptr});

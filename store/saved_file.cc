@@ -33,7 +33,8 @@ struct SavedFile::Content {
     if (Find("parameters").empty())
       throw ParseError("the file has no parameters that this release reads; it may be newer");
     try {
-      return internal::BuildSampler({FindText("parameters"), Find("basis"), FindText("covariance"), FindText("key")}, tables);
+      return internal::BuildSampler(
+          {FindText("parameters"), Find("basis"), FindText("covariance"), FindText("key")}, tables);
     } catch (const ParseError&) {
       throw;
     } catch (const SystemError&) {
@@ -62,7 +63,8 @@ WipedBytes BytesOf(const catalogue::Sampler& sampler) {
   std::vector<Section> sections = {
       {"parameters", 1, 0, {reinterpret_cast<const uint8_t*>(parameters.data()), parameters.size()}}};
   // First, so that a writer sees at once that the file holds a key.
-  const WipedBytes key = sampler.As<TrapdoorSampler>() == nullptr ? WipedBytes() : internal::KeyText(KeyOf(sampler));
+  const WipedBytes key =
+      sampler.As<TrapdoorSampler>() == nullptr ? WipedBytes() : internal::KeyText(KeyOf(sampler));
   if (!key.bytes.empty()) sections.insert(sections.begin(), {"key", 1, 0, key.bytes});
   if (lattice != nullptr) sections.push_back({"basis", 1, 0, basis.bytes});
   if (has_covariance) sections.push_back({"covariance", 1, 0, covariance.bytes});
@@ -103,7 +105,9 @@ SavedFile SavedFile::Open(const std::string& path) {
 
 std::span<const uint8_t> SavedFile::bytes() const { return content_->file.bytes; }
 
-bool SavedFile::is_secret() const { return !content_->Find("basis").empty() || !content_->Find("key").empty(); }
+bool SavedFile::is_secret() const {
+  return !content_->Find("basis").empty() || !content_->Find("key").empty();
+}
 
 void SavedFile::Write(const std::string& path, bool overwrite) const {
   WriteWholeFile(path, content_->file.text(), is_secret(), overwrite);

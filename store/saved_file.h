@@ -17,7 +17,8 @@ enum class Agreement {
   kUpToLastBits,  // as between two versions of FLINT
 };
 
-// Its bytes, in memory. Those of a lattice sampler hold its basis, and those of a trapdoor its key. They are wiped with the last copy.
+// Its bytes, in memory. Those of a lattice sampler hold its basis, and those of a trapdoor its key. They are
+// wiped with the last copy.
 class SavedFile {
  public:
   // Throws InvalidArgument for a sampler that has nothing to save.

@@ -15,8 +15,7 @@ offcenter_library(
     ],
     visibility = ["//tests/bench/centered:__pkg__"],
     deps = [
-        "//sampler/core:numbers",
-        "//sampler/core:rng",
+        "//sampler/core",
         "//third_party:mpfr",
     ],
 )

@@ -9,7 +9,7 @@ offcenter_library(
         "//tests/bench:__subpackages__",
     ],
     deps = [
-        "//sampler/core:rng",
+        "//sampler/core",
         "//third_party:mpfr",
     ],
 )
@@ -22,6 +22,6 @@ offcenter_binary(
         "//bench:harness",
         "//sampler/cdt",
         "//sampler/dynamic",
-        "//sampler/hardened:isochronous",
+        "//sampler/hardened",
     ],
 )

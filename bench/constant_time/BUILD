@@ -8,8 +8,7 @@ offcenter_library(
     deps = [
         "//bench:harness",
         "//bench/timing:leakage",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
+        "//peikert/ntru",
     ],
 )
 
@@ -18,8 +17,7 @@ offcenter_binary(
     srcs = ["constant_time.cc"],
     deps = [
         "//bench:harness",
-        "//peikert:table1",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
+        "//peikert",
+        "//peikert/ntru",
     ],
 )

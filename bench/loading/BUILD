@@ -5,7 +5,7 @@ offcenter_binary(
     srcs = ["loading.cc"],
     copts = ["-O1"],
     deps = [
-        "//peikert:table1",
+        "//peikert",
         "//store",
     ],
 )

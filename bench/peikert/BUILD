@@ -7,8 +7,8 @@ offcenter_library(
     visibility = ["//tests/peikert:__subpackages__"],
     deps = [
         "//bench/centers:rejection",
-        "//peikert/ring:ball_transform",
-        "//peikert/ring:polynomial",
+        "//ring",
+        "//ring/fourier",
     ],
 )
 
@@ -19,6 +19,5 @@ offcenter_binary(
         ":plain_peikert",
         "//bench:harness",
         "//peikert",
-        "//peikert:table1",
     ],
 )

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "offcenter/peikert/ring/ball_transform.h"
+#include "offcenter/ring/fourier/ball_transform.h"
 
 namespace offcenter::bench {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "offcenter/bench/centers/rejection.h"
 
-#include "offcenter/peikert/ring/flint_polynomial.h"
+#include "offcenter/ring/flint_polynomial.h"
 
 namespace offcenter::bench {
 

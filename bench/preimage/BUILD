@@ -5,7 +5,6 @@ offcenter_binary(
     srcs = ["preimage.cc"],
     deps = [
         "//bench:harness",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
+        "//peikert/ntru",
     ],
 )

@@ -5,7 +5,7 @@ offcenter_library(
     srcs = ["leakage.cc"],
     hdrs = ["leakage.h"],
     visibility = ["//bench:__subpackages__"],
-    deps = ["//sampler/core:rng"],
+    deps = ["//sampler/core"],
 )
 
 offcenter_binary(
@@ -15,9 +15,7 @@ offcenter_binary(
         ":leakage",
         "//bench:harness",
         "//bench/constant_time:leaks",
-        "//sampler/hardened:hardened_ziggurat",
-        "//sampler/hardened:isochronous",
-        "//sampler/hardened:ziggurat_core",
+        "//sampler/hardened",
         "//sampler/ziggurat",
     ],
 )

@@ -8,8 +8,6 @@ offcenter_library(
     deps = [
         "//bench:harness",
         "//peikert",
-        "//peikert:convert",
-        "//peikert:table1",
     ],
 )
 
@@ -20,7 +18,7 @@ offcenter_library(
     deps = [
         "//bench:harness",
         "//sampler/dynamic",
-        "//sampler/hardened:isochronous",
+        "//sampler/hardened",
         "//sampler/ziggurat",
     ],
 )

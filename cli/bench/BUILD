@@ -1,16 +1,10 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "COLD", "offcenter_folder")
 
-offcenter_library(
+offcenter_folder(
     name = "bench",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    copts = ["-O1"],
-    visibility = [
-        "//bench:__pkg__",
-        "//cli:__subpackages__",
-    ],
+    copts = COLD,
     deps = [
-        "//sampler/core:error",
+        "//sampler/core",
         "//third_party:sodium",
     ],
 )

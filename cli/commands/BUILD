@@ -1,35 +1,22 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "COLD", "offcenter_folder")
 
-# Nothing here is hot but the calls into the samplers and the encoder, and -O1 builds in half the time.
-offcenter_library(
+offcenter_folder(
     name = "commands",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    copts = ["-O1"],
-    visibility = ["//cli:__pkg__"],
+    # Nothing here is hot but the calls into the samplers and the encoder.
+    copts = COLD,
     deps = [
         "//catalogue",
-        "//check:integer_check",
-        "//check:lattice_check",
-        "//check/gadget",
-        "//cli:arguments",
-        "//cli:command",
+        "//check",
         "//cli/bench",
         "//cli/input",
-        "//cli/input:rows",
         "//cli/output",
+        "//cli/parser",
         "//hardware/export",
         "//peikert",
-        "//peikert:table1",
         "//peikert/gadget",
-        "//peikert/ntru:key_format",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
+        "//peikert/ntru",
         "//peikert/plain",
-        "//sampler/core:error",
-        "//sampler/core:numbers",
-        "//sampler/core:rng",
-        "//sampler/core:simd",
+        "//sampler/core",
         "//store",
         "//third_party:sodium",
     ],

@@ -95,7 +95,7 @@ BenchReport EmptyReport(const Arguments& arguments, const LatticeMethod& method)
               arguments.Whole("--repetitions", 1, kMaxRepetitions).value_or(kDefaultRepetitions))};
 }
 
-void RunPeikert(const Arguments& arguments) {
+void BenchPeikert(const Arguments& arguments) {
   arguments.RequireAtMostOne({"--g", "--basis"});
   const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
   BenchReport report = EmptyReport(arguments, method);
@@ -137,7 +137,7 @@ void RunPeikert(const Arguments& arguments) {
   WriteWhole(OutputPath(arguments), report.ToTable(), {}, sides);
 }
 
-Command PeikertKind() {
+Command PeikertBench() {
   return {"peikert", "Time a lattice sampler at each of several ring degrees",
           "offcenter bench peikert --n 256,1024,4096 --csv rates.csv --chart rates.svg",
           WithLatticeSamplerFlags(
@@ -155,13 +155,13 @@ Command PeikertKind() {
                  {"--csv", "FILE", "Also write the rows as CSV"},
                  {"--chart", "FILE", "Also write vectors a second against N as SVG"}}}},
               "peikert"),
-          RunPeikert};
+          BenchPeikert};
 }
 
 }  // namespace
 
 Command BenchCommand() {
-  const Command peikert = PeikertKind();
+  const Command peikert = PeikertBench();
   return {"bench", "Time a sampler on this machine", peikert.example, {}, nullptr, {peikert}};
 }
 

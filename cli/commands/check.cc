@@ -72,8 +72,10 @@ class EachCenter {
 std::optional<TrapdoorKey> ReadAnyKey(const Arguments& arguments) {
   if (!arguments.Has("--key")) return std::nullopt;
   const auto given = [&](const char* flag) { return arguments.Has(flag); };
-  if (std::ranges::none_of(std::array{"--messages", "--targets", "--center", "--coset", "--centers", "--cosets"}, given))
-    throw InvalidArgument("--key needs the --messages or --targets that the vectors answer, or a --coset or --center");
+  if (std::ranges::none_of(
+          std::array{"--messages", "--targets", "--center", "--coset", "--centers", "--cosets"}, given))
+    throw InvalidArgument(
+        "--key needs the --messages or --targets that the vectors answer, or a --coset or --center");
   return ReadKeyFlag(arguments);
 }
 
@@ -84,8 +86,8 @@ Width ReadWidthUnder(const Arguments& arguments, const std::optional<TrapdoorKey
   return Width::Sigma(About("without --sigma", [&] { return PublishedSigma(*key, options); }));
 }
 
-CheckReport CheckVectors(const Arguments& arguments, const std::optional<TrapdoorKey>& key, const Width& width,
-                         InputFile& file, double rate) {
+CheckReport CheckVectors(const Arguments& arguments, const std::optional<TrapdoorKey>& key,
+                         const Width& width, InputFile& file, double rate) {
   const auto given = [&](const char* flag) { return arguments.Has(flag); };
   if (key && key->kind() == "gadget") return CheckGadgetPreimages(arguments, *key, width, file, rate);
   std::vector<std::string> notes;
@@ -127,7 +129,7 @@ CheckReport CheckVectors(const Arguments& arguments, const std::optional<Trapdoo
   return check.Report(rate);
 }
 
-void Run(const Arguments& arguments) {
+void RunCheck(const Arguments& arguments) {
   arguments.RequireAtMostOne({"--g", "--basis", "--key"});
   arguments.RequireAtMostOne({"--center", "--coset", "--centers", "--cosets", "--targets", "--messages"});
   if (!arguments.Has("--basis")) arguments.Forbid({"--reduce"}, "needs --basis");
@@ -186,7 +188,7 @@ Command CheckCommand() {
            {"Output",
             {{"--output", "FILE", "The report; standard output by default"},
              {"--chart", "FILE", "Also write the histogram as SVG"}}}},
-          Run};
+          RunCheck};
 }
 
 }  // namespace offcenter::cli

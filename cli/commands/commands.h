@@ -1,7 +1,7 @@
 // Each of these has a file of its own, with its flags and what it does.
 #pragma once
 
-#include "offcenter/cli/command.h"
+#include "offcenter/cli/parser/command.h"
 
 namespace offcenter::cli {
 

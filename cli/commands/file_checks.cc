@@ -44,9 +44,9 @@ void RequireReadable(const std::string& path) {
 
 void RequireUsableFiles(const std::string& command, const Arguments& arguments) {
   std::vector<std::string> inputs;
-  for (const char* flag :
-       {"--seed-file", "--centers", "--g", "--basis", "--q-ary", "--q-ary-kernel", "--coset", "--cosets",
-        "--covariance", "--tag", "--tag-matrix", "--extension", "--key", "--targets", "--messages", "--from", "FILE"}) {
+  for (const char* flag : {"--seed-file", "--centers", "--g", "--basis", "--q-ary", "--q-ary-kernel",
+                           "--coset", "--cosets", "--covariance", "--tag", "--tag-matrix", "--extension",
+                           "--key", "--targets", "--messages", "--from", "FILE"}) {
     if (arguments.Has(flag)) inputs.push_back(arguments.Text(flag));
   }
   // Only a lattice's center is a file.

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "offcenter/cli/arguments.h"
+#include "offcenter/cli/parser/arguments.h"
 
 namespace offcenter::cli {
 

@@ -1,6 +1,6 @@
 #include "offcenter/cli/commands/gadget_check.h"
 
-#include "offcenter/check/gadget/gadget_check.h"
+#include "offcenter/check/gadget_check.h"
 #include "offcenter/cli/commands/gadget_flags.h"
 #include "offcenter/cli/commands/key_flag.h"
 #include "offcenter/cli/commands/parameter_flags.h"
@@ -17,12 +17,12 @@ CheckReport CheckGadgetPreimages(const Arguments& arguments, const TrapdoorKey& 
   std::vector<std::string> notes;
   const GadgetVariant variant = ReadVariant(arguments, key, notes);
   SayAll(notes);
-  GadgetCheck check =
-      key.is_secret() ? GadgetCheck(key.As<GadgetKey>(), widths) : GadgetCheck(key.As<GadgetPublicKey>(), widths);
+  GadgetCheck check = key.is_secret() ? GadgetCheck(key.As<GadgetKey>(), widths)
+                                      : GadgetCheck(key.As<GadgetPublicKey>(), widths);
 
   EachTarget targets(arguments, key, variant);
-  VectorReader preimages(file, {key.preimage_size(variant) / key.degree(), key.degree(), arguments.Has("--n")},
-                         "preimage");
+  VectorReader preimages(
+      file, {key.preimage_size(variant) / key.degree(), key.degree(), arguments.Has("--n")}, "preimage");
   ProgressBar progress(true);
   for (IntegerVector preimage; preimages.Next(preimage);) {
     check.Add(targets.Next(), preimage, variant);

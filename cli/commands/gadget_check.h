@@ -3,8 +3,8 @@
 
 #include "offcenter/catalogue/trapdoor_key.h"
 #include "offcenter/check/report.h"
-#include "offcenter/cli/arguments.h"
 #include "offcenter/cli/input/input_file.h"
+#include "offcenter/cli/parser/arguments.h"
 
 namespace offcenter::cli {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "offcenter/catalogue/trapdoor_key.h"
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 #include "offcenter/peikert/gadget/preimage.h"
 
 namespace offcenter::cli {

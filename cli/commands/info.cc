@@ -10,7 +10,7 @@ std::string DescribeFile(const SavedFile& file) {
   return file.Load().Describe() + file.Describe() + "verified: " + verdict + "\n";
 }
 
-void Run(const Arguments& arguments) {
+void RunInfo(const Arguments& arguments) {
   if (!arguments.Has("FILE"))
     throw InvalidArgument("a FILE that precompute saved is required; - is standard input");
   InputFile file(arguments.Text("FILE"));
@@ -27,7 +27,7 @@ Command InfoCommand() {
           {{"Files",
             {{"FILE", "FILE", "What precompute saved; - is standard input"},
              {"--output", "FILE", "The description; standard output by default"}}}},
-          Run};
+          RunInfo};
 }
 
 }  // namespace offcenter::cli

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "offcenter/catalogue/sampler.h"
-#include "offcenter/cli/arguments.h"
+#include "offcenter/cli/parser/arguments.h"
 
 namespace offcenter::cli {
 

@@ -28,11 +28,13 @@ void RequireFlagsFit(const Arguments& arguments, const TrapdoorKey& key) {
 
 FlagGroup TrapdoorWidthFlags() {
   FlagGroup group = WidthFlags();
-  group.flags[0].help += ".\nAlso published, the key's own and the default, or least, which reveals something of it";
+  group.flags[0].help +=
+      ".\nAlso published, the key's own and the default, or least, which reveals something of it";
   return group;
 }
 
-catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key, const catalogue::Options& options) {
+catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key,
+                              const catalogue::Options& options) {
   arguments.RequireAtMostOne({"--sigma", "--s"});
   const std::string word = arguments.Has("--sigma") ? arguments.Text("--sigma") : "";
   if (word == "least") return SamplerUnder(key, Width::Sigma(LeastSigma(key, options)), options);
@@ -45,8 +47,9 @@ catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_v
   arguments.RequireAtMostOne({"--bottom-sigma", "--bottom-s"});
   for (const catalogue::Option& option : catalogue::AllOptions()) {
     if (!entry.Takes(option.name))
-      arguments.Forbid({FlagOf(option).name}, kind == "ntru" ? "does not apply to an NTRU key"
-                                                             : "does not apply to a " + std::string(kind) + " key");
+      arguments.Forbid({FlagOf(option).name}, kind == "ntru"
+                                                  ? "does not apply to an NTRU key"
+                                                  : "does not apply to a " + std::string(kind) + " key");
   }
   if (!entry.Takes("sampler")) return ReadOptions(arguments, "--key", entry);
   const catalogue::Entry& method =
@@ -68,7 +71,8 @@ EachTarget::EachTarget(const Arguments& arguments, const TrapdoorKey& key, Gadge
   if (arguments.Has("--messages")) {
     messages_.emplace(file_);
   } else {
-    targets_.emplace(file_, VectorShape{key.target_size() / key.degree(), key.degree(), arguments.Has("--n")}, noun_);
+    targets_.emplace(file_, VectorShape{key.target_size() / key.degree(), key.degree(), arguments.Has("--n")},
+                     noun_);
   }
 }
 

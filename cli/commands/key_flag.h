@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "offcenter/catalogue/trapdoors.h"
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
 #include "offcenter/cli/input/messages.h"
 #include "offcenter/cli/input/vectors.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 
 namespace offcenter::cli {
 
@@ -22,7 +22,8 @@ TrapdoorKey ReadSecretKeyFlag(const Arguments& arguments);
 
 // With the words "published" and "least" for --sigma.
 FlagGroup TrapdoorWidthFlags();
-catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key, const catalogue::Options& options);
+catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key,
+                              const catalogue::Options& options);
 
 // For a key of this kind that has these parameters of its own.
 catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_view kind,

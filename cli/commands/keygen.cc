@@ -25,7 +25,8 @@ size_t ReadDegreeUpTo(const Arguments& arguments, int64_t greatest, size_t by_de
 Generate ReadNtru(const Arguments& arguments) {
   arguments.Forbid({"--rank", "--base", "--trapdoor-sigma"}, "needs --gadget");
   const size_t degree = ReadDegreeUpTo(arguments, kMaxKeygenDegree, kDefaultNtruDegree);
-  const int64_t q = arguments.Whole("--q", 2, int64_t{1} << kMaxKeygenModulusBits).value_or(kDefaultNtruModulus);
+  const int64_t q =
+      arguments.Whole("--q", 2, int64_t{1} << kMaxKeygenModulusBits).value_or(kDefaultNtruModulus);
   return [=](Rng& rng) { return GenerateNtruKey(degree, q, rng); };
 }
 
@@ -46,12 +47,13 @@ Generate ReadGadget(const Arguments& arguments) {
 std::string Assessment(const TrapdoorSampler& sampler, const Hardness& hardness) {
   return "the key's width is " + sampler.width().Describe() + ", and a rough estimate of its hardness is " +
          std::to_string(hardness.bits()) + " bits" +
-         (hardness.forging_is_trivial ? ": forging is trivial, since the target itself is a short enough preimage"
+         (hardness.forging_is_trivial
+              ? ": forging is trivial, since the target itself is a short enough preimage"
           : hardness.bits() < kSoundBits ? ", so it is a toy"
                                          : "");
 }
 
-void Run(const Arguments& arguments) {
+void RunKeygen(const Arguments& arguments) {
   const bool is_gadget = arguments.Has("--gadget");
   const Generate generate = is_gadget ? ReadGadget(arguments) : ReadNtru(arguments);
   const std::optional<Width> width = ReadWidth(arguments);
@@ -99,9 +101,11 @@ Command KeygenCommand() {
           "Make an NTRU basis (f, g, F, G) with fG - gF = q, or a gadget trapdoor, as JSON",
           "offcenter keygen -o key.json --public-key public.json",
           {{"Key (of 120 bits or more by default, by a rough estimate)",
-            {{"--n", "N", "The ring's degree, a power of two up to 4096, or 65536 with --gadget; 1024 by default"},
-             {"--q", "Q", "The modulus, from 2 to 2^40, or from 3 to 2^62 with --gadget.\n"
-                          "By default 12289, or 8380417 with --gadget"}}},
+            {{"--n", "N",
+              "The ring's degree, a power of two up to 4096, or 65536 with --gadget; 1024 by default"},
+             {"--q", "Q",
+              "The modulus, from 2 to 2^40, or from 3 to 2^62 with --gadget.\n"
+              "By default 12289, or 8380417 with --gadget"}}},
            {"Gadget trapdoor",
             {{"--gadget", "", "Make A and a small R with A [R; I] = G mod q, after Micciancio and Peikert"},
              {"--rank", "D", "The module rank, which is A's number of rows; 1 by default"},
@@ -112,7 +116,7 @@ Command KeygenCommand() {
            {"Output",
             {{"--output", "FILE", "The secret key, readable by its owner only"},
              {"--public-key", "FILE", "Also write q and h = g/f mod q, or a gadget key without R"}}}},
-          Run};
+          RunKeygen};
 }
 
 }  // namespace offcenter::cli

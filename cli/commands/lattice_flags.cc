@@ -33,7 +33,8 @@ FlagGroup ReportFlags(catalogue::Domain domain) {
   FlagGroup group = {"Reports, which draw nothing",
                      {{"--describe", "", "Print the parameters and the bounds"},
                       {"--queries", "Q", "With --describe: also what Q draws cost together, such as 2^64"}}};
-  if (domain != catalogue::Domain::kIntegers) group.flags.push_back({"--least-sigma", "", "Print the least safe sigma"});
+  if (domain != catalogue::Domain::kIntegers)
+    group.flags.push_back({"--least-sigma", "", "Print the least safe sigma"});
   return group;
 }
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
 #include "offcenter/cli/commands/shared_flags.h"
 #include "offcenter/cli/input/whole.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 #include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/peikert/ntru/ntru_key.h"
 #include "offcenter/peikert/plain/plain.h"

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
 #include "offcenter/cli/commands/lattice_flags.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 
 namespace offcenter::cli {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
 #include "offcenter/cli/output/encoder.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
 namespace offcenter::cli {

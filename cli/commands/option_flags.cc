@@ -50,7 +50,8 @@ std::vector<FlagGroup> WithOptionFlags(std::vector<FlagGroup> groups, const Entr
     if (option.name == "security" || std::ranges::none_of(entries, takes)) continue;
     auto group = std::ranges::find(groups, option.group, &FlagGroup::title);
     if (group == groups.end()) group = groups.insert(group, {std::string(option.group), {}});
-    if (std::ranges::count(group->flags, FlagOf(option).name, &Flag::name) == 0) group->flags.push_back(FlagOf(option));
+    if (std::ranges::count(group->flags, FlagOf(option).name, &Flag::name) == 0)
+      group->flags.push_back(FlagOf(option));
   }
   return groups;
 }

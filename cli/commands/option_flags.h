@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "offcenter/catalogue/entry.h"
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 
 namespace offcenter::cli {
 

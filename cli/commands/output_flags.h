@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
 #include "offcenter/cli/output/results.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 
 namespace offcenter::cli {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 #include "offcenter/sampler/core/width.h"
 
 namespace offcenter::cli {

@@ -12,14 +12,14 @@
 namespace offcenter::cli {
 namespace {
 
-const char* const kNotInt64 =
+const char* const kVectorsNotInt64 =
     "--format npy: values may not fit int64 at this width and center; use --format text or --modulus";
 
 // Draws a piece's vectors in one batch, and writes what the flags ask for. Each thread has a copy.
-class Drawing {
+class VectorDrawing {
  public:
-  Drawing(const Arguments& arguments, const LatticeSampler& sampler, const Key& key, Moduli moduli,
-          Format format)
+  VectorDrawing(const Arguments& arguments, const LatticeSampler& sampler, const Key& key, Moduli moduli,
+                Format format)
       : sampler_(sampler),
         key_(key),
         moduli_(std::move(moduli)),
@@ -32,14 +32,14 @@ class Drawing {
   // a trial under a fixed key stands in for it. Whatever that misses ends the run when it is written.
   void RequireRoom(const Center& center) const {
     if (!needs_int64_) return;
-    if (!coordinates_ && !sampler_.FitsInt64(center)) throw OutOfRange(kNotInt64);
+    if (!coordinates_ && !sampler_.FitsInt64(center)) throw OutOfRange(kVectorsNotInt64);
     if (!coordinates_) return;
     std::vector<IntegerVector> trial(1 + 16 / length());
     Rng rng = Rng::FromSeed(0);
     sampler_.SampleEach({&center, 1}, rng, {.coordinates = trial});
     for (const IntegerVector& z : trial) {
       if (std::ranges::any_of(z.ToIntegers(), [](const Integer& c) { return abs(c) > 0x1p60; }))
-        throw OutOfRange(kNotInt64);
+        throw OutOfRange(kVectorsNotInt64);
     }
   }
 
@@ -65,7 +65,7 @@ class Drawing {
         rows.file.Refuse(rows.lines[i], error.what());
       }
       if (needs_int64_ && !coordinates_ && !sampler_.FitsInt64(centers.back()))
-        rows.file.Refuse(rows.lines[i], kNotInt64);
+        rows.file.Refuse(rows.lines[i], kVectorsNotInt64);
     }
     Draw(centers, rows.first, centers.size(), out);
   }
@@ -85,9 +85,9 @@ class Drawing {
   std::vector<IntegerVector> draws_;
 };
 
-class AroundOneCenter : public Worker {
+class VectorsAroundCenter : public Worker {
  public:
-  AroundOneCenter(Drawing drawing, const Center& center, Range& range, uint64_t piece_size)
+  VectorsAroundCenter(VectorDrawing drawing, const Center& center, Range& range, uint64_t piece_size)
       : drawing_(std::move(drawing)), center_(center), range_(range), piece_size_(piece_size) {}
 
   bool Take() override {
@@ -100,7 +100,7 @@ class AroundOneCenter : public Worker {
   void Make(Encoder& out) override { drawing_.Draw({&center_, 1}, piece_.first(), piece_.size(), out); }
 
  private:
-  Drawing drawing_;
+  VectorDrawing drawing_;
   const Center& center_;
   Range& range_;
   const uint64_t piece_size_;
@@ -116,7 +116,7 @@ std::optional<LatticeSampler> ReadSaved(const Arguments& arguments) {
   return sampler;
 }
 
-void Run(const Arguments& arguments) {
+void RunPeikert(const Arguments& arguments) {
   arguments.RequireAtMostOne({"--center", "--coset", "--centers", "--cosets"});
   const std::string rows = arguments.Has("--centers")  ? "--centers"
                            : arguments.Has("--cosets") ? "--cosets"
@@ -157,7 +157,7 @@ void Run(const Arguments& arguments) {
   }
   const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, basis, method);
   if (arguments.Has("--describe")) return report(catalogue::Sampler(sampler).Describe(queries));
-  const Drawing drawing(arguments, sampler, seed.key, moduli, options.format);
+  const VectorDrawing drawing(arguments, sampler, seed.key, moduli, options.format);
   drawing.RequireRoom(center);
 
   lattice.notes.insert(lattice.notes.end(), moduli.notes().begin(), moduli.notes().end());
@@ -184,7 +184,7 @@ void Run(const Arguments& arguments) {
   results.Note(lattice.notes);
   range = range.WithoutFirst(results.resumed());
   const uint64_t share = std::min<uint64_t>(piece_size, range.size() / options.threads + 1);
-  results.Run([&] { return std::make_unique<AroundOneCenter>(drawing, center, range, share); });
+  results.Run([&] { return std::make_unique<VectorsAroundCenter>(drawing, center, range, share); });
   results.Finish();
 }
 
@@ -211,7 +211,7 @@ Command PeikertCommand() {
            SeedFlags(),
            OutputFlags()},
           "peikert"),
-      Run};
+      RunPeikert};
 }
 
 }  // namespace offcenter::cli

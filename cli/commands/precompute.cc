@@ -22,8 +22,8 @@ Form ReadForm(const Arguments& arguments, const std::vector<std::string_view>& c
   return form;
 }
 
-void Write(const Arguments& arguments, const catalogue::Sampler& sampler, Form form,
-           const std::vector<SideOutput>& sides = {}) {
+void WriteSampler(const Arguments& arguments, const catalogue::Sampler& sampler, Form form,
+                  const std::vector<SideOutput>& sides = {}) {
   const std::string path = OutputPath(arguments);
   const OutputOptions options = {.secret = sampler.entry().domain != catalogue::Domain::kIntegers};
   if (form == Form::kSampler) {
@@ -39,35 +39,35 @@ void Write(const Arguments& arguments, const catalogue::Sampler& sampler, Form f
   WriteWhole(path, About("--name", [&] { return ExportCHeader(*hardened, name); }));
 }
 
-void RunSample(const Arguments& arguments) {
+void SaveSample(const Arguments& arguments) {
   const Form form = ReadForm(arguments, {"sampler", "text", "c"});
   const catalogue::IntegerSampler sampler = ReadIntegerSampler(arguments, Rational());
   if (!sampler.entry().savable) {
     throw InvalidArgument("--algorithm " + std::string(sampler.entry().name) +
                           " has no tables to save; use it with sample directly");
   }
-  Write(arguments, sampler, form);
+  WriteSampler(arguments, sampler, form);
 }
 
-void RunPeikert(const Arguments& arguments) {
+void SavePeikert(const Arguments& arguments) {
   const Form form = ReadForm(arguments, {"sampler", "text"});
   const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
   const Seed seed = ReadSeed(arguments);
   Lattice lattice = ReadLattice(arguments, method, seed.key);
   const Basis basis = lattice.basis.build();
-  Write(arguments, catalogue::Sampler(BuildSampler(lattice, basis, method)), form,
-        LatticeOutputs(arguments, basis));
+  WriteSampler(arguments, catalogue::Sampler(BuildSampler(lattice, basis, method)), form,
+               LatticeOutputs(arguments, basis));
   WarnAboutSmoothing(method.options.smoothing, lattice.notes);
   SayAll(lattice.notes);
   if (seed.given && !arguments.Has("--table1"))
     Say("note: a saved sampler holds no seed; give it to peikert --from");
 }
 
-void RunPreimage(const Arguments& arguments) {
+void SavePreimage(const Arguments& arguments) {
   const Form form = ReadForm(arguments, {"sampler", "text"});
   const TrapdoorKey key = ReadSecretKeyFlag(arguments);
   const catalogue::Options options = ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
-  Write(arguments, BuildUnder(arguments, key, options), form);
+  WriteSampler(arguments, BuildUnder(arguments, key, options), form);
   std::vector<std::string> notes;
   WarnAboutSmoothing(options.Get<Rational>("smoothing"), notes);
   SayAll(notes);
@@ -75,17 +75,19 @@ void RunPreimage(const Arguments& arguments) {
 
 FlagGroup SecretOutputFlags() {
   return {"Output",
-          {{"--output", "FILE", "Write here, whole or not at all, and for its owner alone"},
+          {{"--output", "FILE", "WriteSampler here, whole or not at all, and for its owner alone"},
            {"--format", "sampler|text", "A saved sampler (the default), or all that it holds in decimal"}}};
 }
 
 Command PreimageKind() {
   return {"preimage", "A trapdoor sampler, for preimage --from. The file holds the secret key",
           "offcenter precompute preimage --key key.json -o key.sampler",
-          WithOptionFlags({{"Key", {{"--key", "FILE", "JSON as keygen writes it, or Falcon's encoded secret key"}}},
-                           TrapdoorWidthFlags(), SecretOutputFlags()},
-                          EntriesOver(catalogue::Domain::kTrapdoor)),
-          RunPreimage};
+          WithOptionFlags(
+              {{"Key", {{"--key", "FILE", "JSON as keygen writes it, or Falcon's encoded secret key"}}},
+               TrapdoorWidthFlags(),
+               SecretOutputFlags()},
+              EntriesOver(catalogue::Domain::kTrapdoor)),
+          SavePreimage};
 }
 
 Command SampleKind() {
@@ -101,12 +103,12 @@ Command SampleKind() {
                   ".\n"
                   "By default lazy up to sigma = 32, else ziggurat, which takes only integer centers"}}},
            {"Output",
-            {{"--output", "FILE", "Write here, whole or not at all"},
+            {{"--output", "FILE", "WriteSampler here, whole or not at all"},
              {"--format", "sampler|text|c",
               "A saved sampler (the default), its tables in decimal, or a C header for ziggurat-hardened"},
              {"--name", "ID", "The table's name in the C header; offcenter_gaussian by default"}}}},
           entries),
-      RunSample};
+      SaveSample};
 }
 
 Command PeikertKind() {
@@ -114,20 +116,15 @@ Command PeikertKind() {
   seed.title = "Seed for the g of --table1 (from the operating system by default)";
   return {"peikert", "A lattice sampler, for peikert --from. The file holds the basis, so keep it secret",
           "offcenter precompute peikert --table1 1024 -o ideal.sampler",
-          WithLatticeSamplerFlags(
-              {LatticeSourceFlags(),
-               WidthFlags(),
-               seed,
-               SecretOutputFlags()},
-              "peikert"),
-          RunPeikert};
+          WithLatticeSamplerFlags({LatticeSourceFlags(), WidthFlags(), seed, SecretOutputFlags()}, "peikert"),
+          SavePeikert};
 }
 
 }  // namespace
 
 Command PrecomputeCommand() {
   const Command peikert = PeikertKind();
-  return {"precompute", "Save a sampler with its tables, or export them", peikert.example, {},
+  return {"precompute", "Save a sampler with its tables, or export them",       peikert.example, {},
           nullptr,      {peikert, SampleKind(), PreimageKind(), HardwareKind()}};
 }
 

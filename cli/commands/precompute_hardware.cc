@@ -9,7 +9,7 @@
 namespace offcenter::cli {
 namespace {
 
-void Run(const Arguments& arguments) {
+void RunHardware(const Arguments& arguments) {
   const catalogue::Entry& entry =
       *ReadEntry(arguments, "--algorithm", EntriesOver(catalogue::Domain::kHardware), "ziggurat");
   const HardwareAlgorithm algorithm = HardwareAlgorithmOf(entry);
@@ -43,7 +43,7 @@ Command HardwareKind() {
        {"Output",
         {{"--output", "FILE", "Write here, whole or not at all"},
          {"--name", "ID", "The module's name; offcenter_gaussian by default"}}}},
-      Run};
+      RunHardware};
 }
 
 }  // namespace offcenter::cli

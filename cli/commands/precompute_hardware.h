@@ -1,7 +1,7 @@
 // `precompute hardware`, which exports the tables of an FPGA core.
 #pragma once
 
-#include "offcenter/cli/command.h"
+#include "offcenter/cli/parser/command.h"
 
 namespace offcenter::cli {
 

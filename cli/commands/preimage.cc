@@ -14,7 +14,7 @@ namespace offcenter::cli {
 namespace {
 
 // Answers a piece's rows in batches. Each thread has a copy.
-struct Answering {
+struct PreimageAnswers {
   // A register's worth at a time, so that the preimages are still in the cache when they are written.
   static constexpr size_t kBatch = 8;
 
@@ -57,15 +57,17 @@ void RefuseFormerDefault(const Arguments& arguments, const TrapdoorKey& key) {
   if (arguments.Has("--sigma") || arguments.Has("--s") || key.parameters() != PreimageParameters()) return;
   if (key.kind() == "gadget" && key.As<GadgetPublicKey>().singular_bound()) return;
   throw InvalidArgument(
-      "with a seed, name the width, since a target must never get a second answer: --sigma least if this seed "
+      "with a seed, name the width, since a target must never get a second answer: --sigma least if this "
+      "seed "
       "has answered targets without one, and otherwise --sigma published");
 }
 
-void Run(const Arguments& arguments) {
+void RunPreimage(const Arguments& arguments) {
   arguments.RequireAtMostOne({"--messages", "--targets"});
   const bool has_messages = arguments.Has("--messages");
   if (has_messages) {
-    arguments.Forbid({"--seed", "--seed-file"}, "does not go with --messages, which the key's own seed answers");
+    arguments.Forbid({"--seed", "--seed-file"},
+                     "does not go with --messages, which the key's own seed answers");
     arguments.Forbid({"--chosen-targets"}, "needs --targets");
   }
   const std::optional<double> queries = ReadQueries(arguments);
@@ -78,11 +80,13 @@ void Run(const Arguments& arguments) {
   if (arguments.Has("--from")) saved = ReadSavedSampler(arguments, catalogue::Domain::kTrapdoor);
   const TrapdoorKey key = saved ? KeyOf(*saved) : ReadSecretKeyFlag(arguments);
   if (saved) RequireFlagsFit(arguments, key);
-  const catalogue::Options options = saved ? saved->options() : ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
+  const catalogue::Options options =
+      saved ? saved->options() : ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
   const GadgetVariant variant = ReadVariant(arguments, key, run.notes);
   WarnAboutSmoothing(options.Get<Rational>("smoothing"), run.notes);
   if (draws) {
-    if (!has_messages && !arguments.Has("--targets")) throw InvalidArgument("--messages or --targets is required");
+    if (!has_messages && !arguments.Has("--targets"))
+      throw InvalidArgument("--messages or --targets is required");
     if (seed.given && !saved) RefuseFormerDefault(arguments, key);
     RequirePrintable(run.results);
   }
@@ -97,7 +101,8 @@ void Run(const Arguments& arguments) {
   const TrapdoorSampler& sampler = *listed.As<TrapdoorSampler>();
   if (has_messages) About("--messages", [&] { sampler.RequireKeyParameters(); });
   if (run.results.format == Format::kNpy && moduli.empty() && !sampler.FitsInt64())
-    throw OutOfRange("--format npy: coefficients may not fit int64 at this width; use --format text or --modulus");
+    throw OutOfRange(
+        "--format npy: coefficients may not fit int64 at this width; use --format text or --modulus");
 
   if (seed.guessable) run.notes.emplace_back(kGuessableSeedWarning);
   if (!seed.given) seed = {sampler.seed(), true};
@@ -112,7 +117,7 @@ void Run(const Arguments& arguments) {
   run.results.width = sampler.preimage_size(variant) * moduli.factor();
   run.results.file.secret = true;  // in an IBE, they are users' keys
   run.rows_in_piece = VectorsInPiece(run.results.width, sampler.width());
-  const Answering answering = {sampler, variant, seed.key, arguments.Has("--chosen-targets"), moduli};
+  const PreimageAnswers answering = {sampler, variant, seed.key, arguments.Has("--chosen-targets"), moduli};
   if (has_messages) return AnswerRows<std::string>(arguments, run, name, answering);
   AnswerRows<IntegerVector>(arguments, run, name, answering);
 }
@@ -122,7 +127,8 @@ void Run(const Arguments& arguments) {
 Command PreimageCommand() {
   FlagGroup seeds = SeedFlags();
   seeds.title = "Seed of --targets (the key's own by default)";
-  return {"preimage", "For each message or target, draw a short preimage mod q under an NTRU key or a gadget key",
+  return {"preimage",
+          "For each message or target, draw a short preimage mod q under an NTRU key or a gadget key",
           "offcenter preimage --key key.json --messages identities.txt",
           WithOptionFlags(
               {{"Key and messages (each always gets the same answer)",
@@ -135,9 +141,13 @@ Command PreimageCommand() {
                  FromFlag(),
                  ShardFlag(),
                  ResumeFlag()}},
-               TrapdoorWidthFlags(), GadgetFlags(), ReportFlags(catalogue::Domain::kTrapdoor), seeds, OutputFlags()},
+               TrapdoorWidthFlags(),
+               GadgetFlags(),
+               ReportFlags(catalogue::Domain::kTrapdoor),
+               seeds,
+               OutputFlags()},
               EntriesOver(catalogue::Domain::kTrapdoor)),
-          Run};
+          RunPreimage};
 }
 
 }  // namespace offcenter::cli

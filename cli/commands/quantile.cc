@@ -109,7 +109,7 @@ class Inverting : public Worker {
 
 EntryList Inverters() { return EntriesOver(catalogue::Domain::kIntegers, &catalogue::Entry::has_quantile); }
 
-void Run(const Arguments& arguments) {
+void RunQuantile(const Arguments& arguments) {
   const catalogue::Entry& entry = *ReadEntry(arguments, "--algorithm", Inverters(), "dynamic");
   const catalogue::Options options = ReadOptions(arguments, "--algorithm", entry);
   const ResultOptions result_options = ReadResultOptions(arguments);
@@ -138,7 +138,7 @@ Command QuantileCommand() {
              {"--security", "BITS", "What the tables are built for; 40 to 256, 128 by default"}}},
            output},
           Inverters()),
-      Run};
+      RunQuantile};
 }
 
 }  // namespace offcenter::cli

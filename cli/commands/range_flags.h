@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 
 namespace offcenter::cli {
 

@@ -1,5 +1,5 @@
-// A run that answers each row of a file: a message, a target, a center or a coset. It has shards, --resume and threads,
-// and answers a row that comes through a pipe before it waits for the next.
+// A run that answers each row of a file: a message, a target, a center or a coset. It has shards, --resume
+// and threads, and answers a row that comes through a pipe before it waits for the next.
 #pragma once
 
 #include <cstddef>
@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/cli/arguments.h"
 #include "offcenter/cli/commands/run_name.h"
 #include "offcenter/cli/input/vectors.h"
 #include "offcenter/cli/output/results.h"
+#include "offcenter/cli/parser/arguments.h"
 
 namespace offcenter::cli {
 

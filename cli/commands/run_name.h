@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "offcenter/catalogue/sampler.h"
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
 #include "offcenter/cli/commands/shared_flags.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 
 namespace offcenter::cli {
 

@@ -164,7 +164,7 @@ void SampleEach(const Arguments& arguments, const Plan& plan, RunName& name, Res
   results.Finish();
 }
 
-void Run(const Arguments& arguments) {
+void RunSample(const Arguments& arguments) {
   arguments.RequireAtMostOne({"--center", "--centers"});
   std::optional<Rational> center;
   if (!arguments.Has("--centers"))
@@ -178,8 +178,9 @@ void Run(const Arguments& arguments) {
   const Plan plan{ReadIntegerSampler(arguments, center), seed.key, options.format, moduli};
   if (arguments.Has("--describe")) return WriteWhole(options.path, plan.sampler.Describe(queries));
   if (!plan.stride) {
-    arguments.Forbid({"--shard", "--resume"}, "does not apply to " + plan.name() +
-                                      ", whose draws come only in order; use one seed for each part");
+    arguments.Forbid(
+        {"--shard", "--resume"},
+        "does not apply to " + plan.name() + ", whose draws come only in order; use one seed for each part");
     options.threads = 1;
   }
   name.Add(plan.sampler).Add("moduli", moduli.ToString());
@@ -210,7 +211,7 @@ Command SampleCommand() {
                SeedFlags(),
                OutputFlags()},
               entries),
-          Run};
+          RunSample};
 }
 
 }  // namespace offcenter::cli

@@ -19,8 +19,8 @@ Flag FromFlag() {
 catalogue::Sampler ReadSavedSampler(const Arguments& arguments, catalogue::Domain domain) {
   const std::string reason =
       "does not go with --from, whose file holds the parameters; give it to precompute";
-  arguments.Forbid({"--key", "--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel", "--q", "--reduce", "--save-g",
-                    "--covariance", "--sigma", "--s", "--algorithm", "--sampler"},
+  arguments.Forbid({"--key", "--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel", "--q", "--reduce",
+                    "--save-g", "--covariance", "--sigma", "--s", "--algorithm", "--sampler"},
                    reason);
   for (const catalogue::Option& option : catalogue::AllOptions())
     arguments.Forbid({FlagOf(option).name}, reason);
@@ -29,9 +29,10 @@ catalogue::Sampler ReadSavedSampler(const Arguments& arguments, catalogue::Domai
   catalogue::Sampler sampler = About(file.name(), [&] { return saved.Load(); });
   if (sampler.entry().domain != domain) {
     // In the order of Domain.
-    constexpr const char* kKinds[] = {"a sampler over the integers; use sample", "a lattice sampler; use peikert",
-                                      "a trapdoor sampler; use preimage"};
-    file.Refuse(0, std::string("the file holds ") + kKinds[static_cast<size_t>(sampler.entry().domain)] + " --from");
+    constexpr const char* kKinds[] = {"a sampler over the integers; use sample",
+                                      "a lattice sampler; use peikert", "a trapdoor sampler; use preimage"};
+    file.Refuse(
+        0, std::string("the file holds ") + kKinds[static_cast<size_t>(sampler.entry().domain)] + " --from");
   }
   return sampler;
 }

@@ -1,9 +1,9 @@
 // Reads a saved sampler for a command.
 #pragma once
 
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
 #include "offcenter/cli/input/input_file.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 #include "offcenter/store/saved_file.h"
 
 namespace offcenter::cli {

@@ -1,8 +1,8 @@
 // --seed and --seed-file.
 #pragma once
 
-#include "offcenter/cli/arguments.h"
-#include "offcenter/cli/command.h"
+#include "offcenter/cli/parser/arguments.h"
+#include "offcenter/cli/parser/command.h"
 #include "offcenter/sampler/core/key.h"
 
 namespace offcenter::cli {

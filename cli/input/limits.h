@@ -9,6 +9,8 @@ inline constexpr size_t kMaxInputDegree = size_t{1} << 20;
 inline constexpr size_t kMaxInputRank = 4096;  // rows, and columns
 inline constexpr size_t kMaxNesting = 16;
 inline constexpr size_t kMaxHeaderLines = 32;
+// The bytes that a reader of text looks ahead.
+inline constexpr size_t kLookAhead = 4096;
 
 // Of what is held at once: a polynomial, a matrix, a vector or one target.
 inline constexpr size_t kMaxNumbers = size_t{1} << 22;

@@ -36,7 +36,8 @@ bool MessageReader::Next(std::string& out) {
                      "the byte " + std::to_string(static_cast<uint8_t>(out[sound])));
   }
   if ((out.empty() || out.front() == ' ' || out.back() == ' ') && !std::exchange(noted_, true))
-    file_.Note(line_, out.empty() ? "an empty line is a message too" : "spaces at a message's ends are part of it");
+    file_.Note(line_,
+               out.empty() ? "an empty line is a message too" : "spaces at a message's ends are part of it");
   last_size_ = out.size();
   return true;
 }

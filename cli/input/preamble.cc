@@ -20,7 +20,6 @@ constexpr std::string_view kValueNames[] = {"nan",  "inf", "infinity", "na",    
 constexpr std::string_view kParameterNames[] = {"n", "q", "sigma", "degree", "rank", "dimension"};
 constexpr std::string_view kCellErrors[] = {"#N/A",   "#VALUE!", "#DIV/0!", "#REF!", "#NUM!",
                                             "#NAME?", "#NULL!",  "#INF",    "#IND",  "#QNAN"};
-constexpr size_t kLookAhead = 4096;
 constexpr std::string_view kCellEnds = ",;|\t";
 constexpr std::string_view kWordEnds = ",;|\t \x1f\"'";
 

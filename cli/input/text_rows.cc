@@ -14,7 +14,6 @@
 namespace offcenter::cli {
 namespace {
 
-constexpr size_t kLookAhead = 4096;
 constexpr size_t kPartBytes = size_t{1} << 18;
 constexpr uint32_t kWideSpace = 8;
 

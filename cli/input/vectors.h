@@ -11,7 +11,7 @@
 
 #include "offcenter/cli/input/document.h"
 #include "offcenter/cli/input/whole.h"
-#include "offcenter/peikert/center.h"
+#include "offcenter/peikert/lattice/center.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
 namespace offcenter::cli {

@@ -1,33 +1,10 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "offcenter_folder")
 
-offcenter_library(
+offcenter_folder(
     name = "output",
-    srcs = [
-        "console.cc",
-        "destination.cc",
-        "draft_log.cc",
-        "encoder.cc",
-        "finished_mark.cc",
-        "results.cc",
-        "stop_signals.cc",
-    ],
-    hdrs = [
-        "console.h",
-        "destination.h",
-        "draft_log.h",
-        "encoder.h",
-        "finished_mark.h",
-        "results.h",
-        "stop_signals.h",
-    ],
-    linkopts = ["-pthread"],
-    visibility = ["//cli:__subpackages__"],
     deps = [
-        "//sampler/core:error",
-        "//sampler/core:integer_vector",
-        "//sampler/core:numbers",
-        "//sampler/core:rng",
-        "//store:output_file",
+        "//sampler/core",
+        "//store",
         "//third_party:sodium",
     ],
 )

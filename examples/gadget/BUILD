@@ -3,10 +3,7 @@ load("//third_party:rules.bzl", "offcenter_binary")
 offcenter_binary(
     name = "gpv_signature",
     srcs = ["gpv_signature.cc"],
-    deps = [
-        "//peikert/gadget:keygen",
-        "//peikert/gadget:preimage",
-    ],
+    deps = ["//peikert/gadget"],
 )
 
 # It checks its own claims and exits with 1 if one fails. The argument is its seed. tests/python/run runs

@@ -38,8 +38,7 @@ Signature Sign(const GadgetPreimageSampler& signer, Perturbation prepared, const
   // Without the salt, two signatures of one message would differ by a short vector of the key's lattice.
   Signature signature = {std::string(kSaltBytes, '\0'), {}};
   for (char& byte : signature.salt) byte = static_cast<char>(rng());
-  const std::vector<int64_t> target =
-      signer.Target(signature.salt + message);
+  const std::vector<int64_t> target = signer.Target(signature.salt + message);
   signer.Complete(target, std::move(prepared), signature.x);
   return signature;
 }

@@ -66,7 +66,8 @@ HardwareAlgorithm HardwareAlgorithmOf(const catalogue::Entry& entry) {
 
 HardwareOptions HardwareOptionsOf(const catalogue::Entry& entry, const catalogue::Options& options) {
   RequireUsed(entry, options);
-  if (HardwareAlgorithmOf(entry) == HardwareAlgorithm::kBaselineBoxMuller && options.Find("security") != nullptr)
+  if (HardwareAlgorithmOf(entry) == HardwareAlgorithm::kBaselineBoxMuller &&
+      options.Find("security") != nullptr)
     throw InvalidArgument("security does not apply to baseline-box-muller, which meets no such bound");
   HardwareOptions read = {.security = internal::SecurityOf(options), .strict = internal::IsStrict(options)};
   read.fraction_bits = static_cast<int>(options.Whole("fraction_bits").value_or(read.fraction_bits));

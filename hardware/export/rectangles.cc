@@ -11,7 +11,7 @@
 
 #include "offcenter/hardware/export/design.h"
 #include "offcenter/sampler/core/ball.h"
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
 
 namespace offcenter::internal::hardware {
 namespace {

@@ -4,12 +4,12 @@
 #include <string>
 
 #include "offcenter/peikert/gadget/coset/gadget.h"
-#include "offcenter/peikert/ring/polynomial.h"
+#include "offcenter/ring/polynomial.h"
 
-#include "offcenter/peikert/gadget/ring/modular_product.h"
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/peikert/trapdoor/verify.h"
+#include "offcenter/ring/modular_product.h"
 
 namespace offcenter {
 namespace {
@@ -130,8 +130,8 @@ struct GadgetPublicKey::Data {
   internal::Lazy<Digest> digest = {};
 };
 
-GadgetPublicKey::GadgetPublicKey(int64_t q, int64_t base, PolyMatrix a,
-                                 std::optional<int64_t> singular_bound, const PreimageParameters& parameters) {
+GadgetPublicKey::GadgetPublicKey(int64_t q, int64_t base, PolyMatrix a, std::optional<int64_t> singular_bound,
+                                 const PreimageParameters& parameters) {
   internal::RequireGadgetParameters(parameters);
   const Gadget gadget(q, base);
   const size_t bottom = a.rows() * gadget.digits;
@@ -237,7 +237,8 @@ bool GadgetPublicKey::Verify(std::span<const int64_t> target, const IntegerVecto
 }
 
 bool operator==(const GadgetPublicKey& a, const GadgetPublicKey& b) {
-  return a.q() == b.q() && a.base() == b.base() && a.singular_bound() == b.singular_bound() && a.parameters() == b.parameters() && a.a() == b.a();
+  return a.q() == b.q() && a.base() == b.base() && a.singular_bound() == b.singular_bound() &&
+         a.parameters() == b.parameters() && a.a() == b.a();
 }
 
 struct GadgetKey::Data {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "offcenter/peikert/key_json/fields.h"
+#include "offcenter/peikert/trapdoor/key_fields.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {
@@ -54,7 +54,9 @@ GadgetKey internal::TakeGadgetKey(KeyFields fields) {
 
 GadgetPublicKey internal::TakeGadgetPublicKey(KeyFields fields) { return TakeOpenPart(fields); }
 
-GadgetKey GadgetKeyFromJson(std::string_view text) { return internal::TakeGadgetKey(internal::KeyFields(text)); }
+GadgetKey GadgetKeyFromJson(std::string_view text) {
+  return internal::TakeGadgetKey(internal::KeyFields(text));
+}
 
 GadgetPublicKey GadgetPublicKeyFromJson(std::string_view text) {
   return internal::TakeGadgetPublicKey(internal::KeyFields(text));

@@ -4,12 +4,12 @@
 #include <atomic>
 #include <cmath>
 
-#include "offcenter/peikert/pool.h"
-#include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
+#include "offcenter/peikert/trapdoor/trapdoor.h"
+#include "offcenter/sampler/core/pool.h"
 
-#include "offcenter/peikert/gadget/routes/exact_route.h"
-#include "offcenter/peikert/gadget/routes/fast_route.h"
+#include "offcenter/peikert/gadget/exact_preimage.h"
+#include "offcenter/peikert/gadget/fast_preimage.h"
 
 namespace offcenter {
 namespace {
@@ -195,7 +195,8 @@ GadgetPreimageSampler::GadgetPreimageSampler(const GadgetKey& key, const GadgetW
                                              const GadgetOptions& options)
     : TrapdoorSampler(Build(key, widths, options)) {}
 
-GadgetPreimageSampler GadgetPreimageSampler::With(const GadgetKey& key, const PreimageParameters& parameters) {
+GadgetPreimageSampler GadgetPreimageSampler::With(const GadgetKey& key,
+                                                  const PreimageParameters& parameters) {
   return {key, WidthsOf(key, parameters), OptionsOf(parameters)};
 }
 
@@ -208,7 +209,8 @@ Rational GadgetPreimageSampler::LeastSigma(const GadgetKey& key, const GadgetOpt
 Rational GadgetPreimageSampler::PublishedSigma(const GadgetPublicKey& key, const GadgetOptions& options,
                                                const std::optional<Width>& bottom) {
   const std::optional<int64_t> bound = key.singular_bound();
-  if (!bound) throw InvalidArgument("this key has no singular_bound, so its width follows only from the secret key");
+  if (!bound)
+    throw InvalidArgument("this key has no singular_bound, so its width follows only from the secret key");
   return internal::WidthRules(key, options).Least(Integer(*bound), bottom);
 }
 

@@ -5,7 +5,7 @@
 
 #include "offcenter/sampler/core/rounding_mode.h"
 
-#include "offcenter/peikert/gadget/ring/matrix_product.h"
+#include "offcenter/ring/matrix_product.h"
 
 namespace offcenter::internal {
 namespace {

@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <vector>
 
-#include "offcenter/peikert/gadget/ring/modular_ring.h"
+#include "offcenter/ring/modular_ring.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
-#include "offcenter/peikert/slot_matrix.h"
+#include "offcenter/peikert/lattice/slot_matrix.h"
 
 namespace offcenter::internal {
 

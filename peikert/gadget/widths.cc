@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
-#include "offcenter/peikert/smoothing.h"
+#include "offcenter/peikert/lattice/smoothing.h"
 
 namespace offcenter::internal {
 namespace {

@@ -1,13 +1,11 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "offcenter_folder")
 
-offcenter_library(
+offcenter_folder(
     name = "lattice",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//:project"],
     deps = [
-        "//sampler/core:parallel",
-        "//sampler/core:rng",
-        "//sampler/core:rounding_mode",
+        "//ring",
+        "//ring/fourier",
+        "//sampler/cdt",
+        "//sampler/core",
     ],
 )

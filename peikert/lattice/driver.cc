@@ -20,8 +20,8 @@ thread_local int replaying = 0;
 ReplayedPerturbations::ReplayedPerturbations() { ++replaying; }
 ReplayedPerturbations::~ReplayedPerturbations() { --replaying; }
 
-// Nothing binds a perturbation to the center that it will serve, so a program that started again from its seed
-// would spend the same one on another.
+// Nothing binds a perturbation to the center that it will serve, so a program that started again from its
+// seed would spend the same one on another.
 Perturbation Perturb(Rng& rng, const Digest& parameters,
                      const std::function<std::unique_ptr<DrawnAhead>(const Key&)>& draw_ahead) {
   const Key& source = rng.key();

@@ -10,10 +10,11 @@ namespace offcenter {
 
 // Let the two laws have the ratio 1 + d, with |d| ≤ δ. Under the true law d has the mean 0, so by Taylor's
 // theorem (1 + d)^a has a mean of at most 1 + a(a - 1)·δ²·(1 + δ)^(a-2)/2. The divergence of order a is the
-// root of degree a - 1 of that mean, is at most 1 + δ, and multiplies over the queries. The last factor covers
-// the rounding here.
+// root of degree a - 1 of that mean, is at most 1 + δ, and multiplies over the queries. The last factor
+// covers the rounding here.
 Guarantee::Total Guarantee::Over(double queries, int security) const {
-  if (!(queries >= 1 && queries <= 0x1p512)) throw OutOfRange("the number of queries must be from 1 to 2^512");
+  if (!(queries >= 1 && queries <= 0x1p512))
+    throw OutOfRange("the number of queries must be from 1 to 2^512");
   const int order = 2 * security;
   const double delta = std::exp2(ratio_log2);
   const double excess = order * (order - 1.0) / 2 * delta * delta * std::pow(1 + delta, order - 2);

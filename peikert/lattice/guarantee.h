@@ -4,9 +4,9 @@
 namespace offcenter {
 
 struct Guarantee {
-  // What Q vectors cost a scheme. An attack that succeeds with the chance p against the true law succeeds with
-  // at most p + 2^distance_log2 against this one. It also does with at most
-  // (2^renyi_loss_log2·p)^(1 - 1/renyi_order) + 2^draws_log2, which suits a search problem.
+  // What Q vectors cost a scheme. An attack that succeeds with the chance p against the true law succeeds
+  // with at most p + 2^distance_log2 against this one. It also does with at most (2^renyi_loss_log2·p)^(1 -
+  // 1/renyi_order) + 2^draws_log2, which suits a search problem.
   struct Total {
     double distance_log2;
     int renyi_order;

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
+#include "offcenter/formats/armor.h"
+#include "offcenter/formats/pkcs8.h"
 #include "offcenter/formats/text.h"
-#include "offcenter/peikert/key_json/fields.h"
 #include "offcenter/peikert/ntru/key_falcon.h"
-#include "offcenter/peikert/ntru/wrapping/armor.h"
-#include "offcenter/peikert/ntru/wrapping/pkcs8.h"
+#include "offcenter/peikert/trapdoor/key_fields.h"
 
 namespace offcenter {
 namespace {

@@ -1,5 +1,5 @@
-#include "offcenter/peikert/key_json/fields.h"
 #include "offcenter/peikert/ntru/key_format.h"
+#include "offcenter/peikert/trapdoor/key_fields.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {
@@ -40,15 +40,19 @@ NtruPublicKey internal::TakeNtruPublicKey(KeyFields fields) {
 
 NtruKey NtruKeyFromJson(std::string_view text) { return internal::TakeNtruKey(FieldsOf(text)); }
 
-NtruPublicKey NtruPublicKeyFromJson(std::string_view text) { return internal::TakeNtruPublicKey(FieldsOf(text)); }
+NtruPublicKey NtruPublicKeyFromJson(std::string_view text) {
+  return internal::TakeNtruPublicKey(FieldsOf(text));
+}
 
 std::string ToJson(const NtruKey& key) {
-  return "{\"q\": " + std::to_string(key.q()) + internal::ParametersField(key.parameters()) + Field("f", key.f()) + Field("g", key.g()) +
-         Field("F", key.big_f()) + Field("G", key.big_g()) + "}\n";
+  return "{\"q\": " + std::to_string(key.q()) + internal::ParametersField(key.parameters()) +
+         Field("f", key.f()) + Field("g", key.g()) + Field("F", key.big_f()) + Field("G", key.big_g()) +
+         "}\n";
 }
 
 std::string ToJson(const NtruPublicKey& key) {
-  return "{\"q\": " + std::to_string(key.q()) + internal::ParametersField(key.parameters()) + Field("h", key.h()) + "}\n";
+  return "{\"q\": " + std::to_string(key.q()) + internal::ParametersField(key.parameters()) +
+         Field("h", key.h()) + "}\n";
 }
 
 }  // namespace offcenter

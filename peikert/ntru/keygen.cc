@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "offcenter/peikert/ntru/tower.h"
-#include "offcenter/peikert/ring/ball_transform.h"
-#include "offcenter/peikert/ring/secret_array.h"
+#include "offcenter/ring/fourier/ball_transform.h"
+#include "offcenter/sampler/core/secret_array.h"
 
 namespace offcenter {
 namespace {

@@ -23,6 +23,8 @@ inline constexpr int64_t kDefaultNtruModulus = 12289;
 // 1.18·√q for N = 512, or 1.25·√q for N = 1024. A sampler's EstimateHardness() says
 // roughly how hard the key is.
 NtruKey GenerateNtruKey(size_t degree, int64_t q, Rng& rng);
-inline NtruKey GenerateNtruKey(Rng& rng) { return GenerateNtruKey(kDefaultNtruDegree, kDefaultNtruModulus, rng); }
+inline NtruKey GenerateNtruKey(Rng& rng) {
+  return GenerateNtruKey(kDefaultNtruDegree, kDefaultNtruModulus, rng);
+}
 
 }  // namespace offcenter

@@ -6,12 +6,12 @@
 #include <utility>
 #include <vector>
 
-#include "offcenter/peikert/gadget/ring/modular_product.h"
-#include "offcenter/peikert/pool.h"
+#include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/peikert/trapdoor/verify.h"
-#include "offcenter/peikert/ntru/tower.h"
+#include "offcenter/ring/modular_product.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/pool.h"
 
 #include "offcenter/sampler/core/wipe.h"
 

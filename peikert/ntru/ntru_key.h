@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "offcenter/peikert/basis.h"
-#include "offcenter/peikert/ring/polynomial.h"
+#include "offcenter/peikert/lattice/basis.h"
 #include "offcenter/peikert/trapdoor/parameters.h"
 #include "offcenter/peikert/trapdoor/variant.h"
+#include "offcenter/ring/polynomial.h"
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter {

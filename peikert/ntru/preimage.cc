@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "offcenter/peikert/methods/constant_time/secret_center.h"
-#include "offcenter/peikert/short_integers.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
+#include "offcenter/ring/short_integers.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/tables.h"
 
@@ -52,12 +52,15 @@ class NtruTrapdoor final : public internal::Trapdoor {
   TrapdoorShape shape() const override {
     Integer square;
     for (size_t i = 0; i < degree(); ++i) square += key.f()[i] * key.f()[i] + key.g()[i] * key.g()[i];
-    return {q(), degree(), 2 * degree(), degree(), std::sqrt(square.get_d() / (2.0 * static_cast<double>(degree())))};
+    return {q(), degree(), 2 * degree(), degree(),
+            std::sqrt(square.get_d() / (2.0 * static_cast<double>(degree())))};
   }
   size_t degree() const override { return key.degree(); }
   size_t target_size() const override { return degree(); }
   int64_t q() const override { return key.q(); }
-  size_t preimage_size(const GadgetVariant& variant) const override { return public_key.preimage_size(variant); }
+  size_t preimage_size(const GadgetVariant& variant) const override {
+    return public_key.preimage_size(variant);
+  }
   double expected_norm(const GadgetVariant& variant) const override {
     return sampler.width().ApproximateSigma() * std::sqrt(preimage_size(variant));
   }
@@ -72,12 +75,14 @@ class NtruTrapdoor final : public internal::Trapdoor {
   Digest SecretDigest() const override { return sampler.basis().digest(); }
   const Digest& digest() const override { return sampler.digest(); }
 
-  // Each thread makes its own centers, which hash their coordinates, and uses them while they are in its cache.
+  // Each thread makes its own centers, which hash their coordinates, and uses them while they are in its
+  // cache.
   void Draw(std::span<const int64_t> targets, std::span<const GadgetVariant> /*variants*/,
             const internal::DrawKeys& keys, std::span<IntegerVector> out) const override {
     std::vector<Center> centers;
     centers.reserve(out.size());
-    for (size_t i = 0; i < out.size(); ++i) centers.push_back(CosetOf(targets.subspan(i * degree(), degree())));
+    for (size_t i = 0; i < out.size(); ++i)
+      centers.push_back(CosetOf(targets.subspan(i * degree(), degree())));
     sampler.Draw(centers, keys, {out});
   }
   size_t batch_size() const override { return kBatch; }

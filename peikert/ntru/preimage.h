@@ -33,14 +33,15 @@ class PreimageSampler : public TrapdoorSampler {
   // The least σ that the constructor accepts, which is a function of the secret key.
   static Rational LeastSigma(const NtruKey& key, const PreimageOptions& options = {});
   // The first σ that suffices from a short list, which depends only on N, q and the options. The list starts
-  // with the widths that serve all keys of Falcon, under Klein's sampler, and all keys of GenerateNtruKey, under
-  // the hybrid; then it doubles.
+  // with the widths that serve all keys of Falcon, under Klein's sampler, and all keys of GenerateNtruKey,
+  // under the hybrid; then it doubles.
   static Rational PublishedSigma(const NtruKey& key, const PreimageOptions& options = {});
 
   // The batches, without variants.
   using TrapdoorSampler::SampleEach;
   using TrapdoorSampler::SampleEachDerandomized;
-  void SampleEach(std::span<const int64_t> targets, Rng& rng, std::span<IntegerVector> out, int threads) const {
+  void SampleEach(std::span<const int64_t> targets, Rng& rng, std::span<IntegerVector> out,
+                  int threads) const {
     SampleEach(targets, rng, out, std::span<const GadgetVariant>(), threads);
   }
   void SampleEach(std::span<const Integer> targets, Rng& rng, std::span<IntegerVector> out,

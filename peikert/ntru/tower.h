@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "offcenter/peikert/ring/polynomial.h"
+#include "offcenter/ring/polynomial.h"
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter::internal {

@@ -1,21 +1,10 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "offcenter_folder")
 
-package(default_visibility = ["//visibility:public"])
-
-offcenter_library(
-    name = "flint_matrix",
-    hdrs = ["flint_matrix.h"],
-    visibility = ["//:project"],
-    deps = ["//sampler/core:numbers"],
-)
-
-offcenter_library(
+offcenter_folder(
     name = "plain",
-    srcs = ["plain.cc"],
-    hdrs = ["plain.h"],
     deps = [
-        ":flint_matrix",
-        "//peikert:basis",
-        "//sampler/core:rounding_mode",
+        "//peikert/lattice",
+        "//ring",
+        "//sampler/core",
     ],
 )

@@ -6,7 +6,7 @@
 
 #include "offcenter/sampler/core/rounding_mode.h"
 
-#include "offcenter/peikert/plain/flint_matrix.h"
+#include "offcenter/ring/flint_matrix.h"
 
 #include <flint/fmpz_lll.h>
 #include <flint/nmod_mat.h>

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "offcenter/peikert/basis.h"
+#include "offcenter/peikert/lattice/basis.h"
 
 namespace offcenter {
 

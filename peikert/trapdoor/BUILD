@@ -1,13 +1,13 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "offcenter_folder")
 
-offcenter_library(
+offcenter_folder(
     name = "trapdoor",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//:project"],
     deps = [
-        "//peikert/gadget/ring",
+        "//formats",
+        "//peikert",
         "//peikert/lattice",
-        "//peikert/methods",
+        "//ring",
+        "//sampler/core",
+        "//third_party:json",
     ],
 )

@@ -38,8 +38,8 @@ int KeyRecoveryBits(const TrapdoorShape& shape) {
   });
 }
 
-// The forger leaves some equations to the identity's columns, at a square of q²/12 each, and solves the rest in
-// the sublattice that suits the reduction best.
+// The forger leaves some equations to the identity's columns, at a square of q²/12 each, and solves the rest
+// in the sublattice that suits the reduction best.
 int ForgeryBits(const TrapdoorShape& shape, double max_norm) {
   constexpr int kShares = 64;
   const auto q = static_cast<double>(shape.q);

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "offcenter/peikert/lattice_algorithm.h"
+#include "offcenter/peikert/lattice/algorithm.h"
 #include "offcenter/sampler/core/security.h"
 #include "offcenter/sampler/core/width.h"
 

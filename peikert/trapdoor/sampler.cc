@@ -4,8 +4,8 @@
 #include <numbers>
 #include <string>
 
-#include "offcenter/peikert/gadget/ring/modulus.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
+#include "offcenter/ring/modulus.h"
 
 namespace offcenter {
 namespace {
@@ -16,7 +16,8 @@ using std::to_string;
 constinit const GadgetVariant kNoVariant;
 
 // Those of the draws from `first` on.
-std::span<const GadgetVariant> VariantsOf(std::span<const GadgetVariant> variants, size_t first, size_t size) {
+std::span<const GadgetVariant> VariantsOf(std::span<const GadgetVariant> variants, size_t first,
+                                          size_t size) {
   if (variants.empty()) return {&kNoVariant, 1};
   return variants.size() == 1 ? variants : variants.subspan(first, size);
 }
@@ -65,9 +66,10 @@ void TrapdoorSampler::Draw(std::span<const int64_t> targets, std::span<const Gad
 void TrapdoorSampler::RequireKeyParameters() const {
   const PreimageParameters& own = trapdoor_->key_parameters.Get([&] { return trapdoor_->KeyParameters(); });
   if (parameters() == own) return;
-  throw InvalidArgument("a message is answered only under the key's own parameters (" + own.ToString() +
-                        "), since a second answer would reveal a short vector, and this sampler has others (" +
-                        parameters().ToString() + "); leave them out, or record them in a new key");
+  throw InvalidArgument(
+      "a message is answered only under the key's own parameters (" + own.ToString() +
+      "), since a second answer would reveal a short vector, and this sampler has others (" +
+      parameters().ToString() + "); leave them out, or record them in a new key");
 }
 
 IntegerVector TrapdoorSampler::Extract(std::string_view message, const GadgetVariant& variant) const {
@@ -180,8 +182,8 @@ Hardness TrapdoorSampler::EstimateHardness() const {
   return offcenter::EstimateHardness(trapdoor_->shape(), expected_norm());
 }
 
-// Of the q^n targets, (2M + 1)^n have no coefficient above M. Those of norm at most R are fewer than the volume
-// of a ball of radius R + √n/2, which is at most (2πe/n)^(n/2) times that radius to the n.
+// Of the q^n targets, (2M + 1)^n have no coefficient above M. Those of norm at most R are fewer than the
+// volume of a ball of radius R + √n/2, which is at most (2πe/n)^(n/2) times that radius to the n.
 bool IsPlainlyNoHash(std::span<const int64_t> target, int64_t q) {
   const internal::Modulus modulus(q);
   double largest = 0;

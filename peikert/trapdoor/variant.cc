@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "offcenter/peikert/gadget/ring/modular_product.h"
+#include "offcenter/ring/modular_product.h"
 
 namespace offcenter {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-#include "offcenter/peikert/gadget/ring/modular_ring.h"
+#include "offcenter/ring/modular_ring.h"
 #include "offcenter/sampler/core/key.h"
 
 namespace offcenter {

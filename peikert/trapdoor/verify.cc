@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "offcenter/peikert/gadget/ring/modulus.h"
+#include "offcenter/ring/modulus.h"
 
 namespace offcenter::internal {
 namespace {

@@ -1,8 +1,8 @@
 // Tabulates the transform's error models, by calling them. Each argument is 0 in half of the rows, so no term
 // of a bound can hide behind a larger one.
-#include "offcenter/peikert/ring/doubles/transform.cc"
-#include "offcenter/peikert/ring/limbs/constants.h"
 #include "offcenter/proofs/record/recorded.h"
+#include "offcenter/ring/doubles/transform.cc"
+#include "offcenter/ring/limbs/constants.h"
 
 namespace offcenter::proofs {
 namespace {

@@ -5,7 +5,7 @@
 #include "offcenter/sampler/cdt/options.h"
 #include "offcenter/sampler/cdt/sketch.cc"
 #include "offcenter/sampler/cdt/taylor_table.cc"
-#include "offcenter/sampler/dynamic/sum_step.cc"
+#include "offcenter/sampler/quantile/sum_step.cc"
 #include "offcenter/sampler/ziggurat/curve.cc"
 #include "offcenter/sampler/ziggurat/height_check.cc"
 

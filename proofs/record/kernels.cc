@@ -3,11 +3,11 @@
 
 // The target comes first.
 #include "offcenter/peikert/methods/klein/arithmetic.h"
-#include "offcenter/peikert/ring/doubles/paired_butterflies-inl.h"
-#include "offcenter/peikert/ring/limbs/elementwise-inl.h"
+#include "offcenter/ring/doubles/paired_butterflies-inl.h"
+#include "offcenter/ring/limbs/elementwise-inl.h"
 #include "offcenter/sampler/cdt/sketch-inl.h"
-#include "offcenter/sampler/dynamic/narrow_arithmetic-inl.h"
-#include "offcenter/sampler/dynamic/series_arithmetic-inl.h"
+#include "offcenter/sampler/quantile/narrow_arithmetic-inl.h"
+#include "offcenter/sampler/quantile/series_arithmetic-inl.h"
 
 namespace offcenter::proofs {
 namespace {

@@ -51,7 +51,7 @@ inline Recorded HalfToThe(Tag /*tag*/, Recorded rounded) {
 #define HWY_NAMESPACE N_RECORDED
 #undef HWY_TARGET
 #define HWY_TARGET HWY_SCALAR
-#include "offcenter/sampler/dynamic/lanes-inl.h"
+#include "offcenter/sampler/quantile/lanes-inl.h"
 
 // But these take those of a target with a fused multiply-add.
 #undef HWY_TARGET
@@ -59,7 +59,7 @@ inline Recorded HalfToThe(Tag /*tag*/, Recorded rounded) {
 #undef HWY_NATIVE_FMA
 #define HWY_NATIVE_FMA 1
 #include "offcenter/peikert/methods/klein/lanes-inl.h"
-#include "offcenter/peikert/ring/fused-inl.h"
-#include "offcenter/sampler/dynamic/fine_arithmetic-inl.h"
+#include "offcenter/ring/fourier/fused-inl.h"
+#include "offcenter/sampler/quantile/fine_arithmetic-inl.h"
 #undef HWY_TARGET
 #define HWY_TARGET HWY_SCALAR

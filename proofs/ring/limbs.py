@@ -1,4 +1,4 @@
-"""Numbers in limbs: peikert/ring/limbs/bounds.cc, and the sizes in number-inl.h. R is the radix."""
+"""Numbers in limbs: ring/fourier/limb_bounds.cc, and the sizes in number-inl.h. R is the radix."""
 
 import itertools
 from collections.abc import Sequence

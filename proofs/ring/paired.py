@@ -1,4 +1,4 @@
-"""Paired doubles: peikert/ring/doubles/paired_bounds.cc. All is scaled to the quantum q = 1."""
+"""Paired doubles: ring/fourier/paired_bounds.cc. All is scaled to the quantum q = 1."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""Plain doubles: peikert/ring/doubles/plain_bounds.cc."""
+"""Plain doubles: ring/fourier/plain_bounds.cc."""
 
 from collections.abc import Sequence
 from fractions import Fraction

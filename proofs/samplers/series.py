@@ -1,4 +1,4 @@
-"""sampler/dynamic/series_arithmetic-inl.h, in any rounding mode, fused or not."""
+"""sampler/quantile/series_arithmetic-inl.h, in any rounding mode, fused or not."""
 
 from fractions import Fraction
 

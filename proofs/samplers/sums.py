@@ -1,4 +1,4 @@
-"""The sums of weights in sampler/dynamic/sum_step.cc and narrow_step.cc, to nearest. Here b = 1/2σ²."""
+"""The sums of weights in sampler/quantile/sum_step.cc and narrow_step.cc, to nearest. Here b = 1/2σ²."""
 
 import math
 from collections.abc import Sequence

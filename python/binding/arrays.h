@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "offcenter/peikert/gadget/ring/poly_matrix.h"
 #include "offcenter/python/binding/values.h"
+#include "offcenter/ring/poly_matrix.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
 namespace offcenter::python {

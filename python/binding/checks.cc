@@ -3,7 +3,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "offcenter/catalogue/trapdoor_key.h"
-#include "offcenter/check/gadget/gadget_check.h"
+#include "offcenter/check/gadget_check.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
 #include "offcenter/python/binding/lattices.h"
@@ -61,7 +61,8 @@ nb::dict CheckPreimages(const TrapdoorKey& key, nb::handle top, nb::handle botto
   RequireFalseAlarmRate(alpha);
   const GadgetWidths widths(ReadWidth(top), ReadWidth(bottom));
   GadgetCheck check = Await([key, widths] {
-    return key.is_secret() ? GadgetCheck(key.As<GadgetKey>(), widths) : GadgetCheck(key.As<GadgetPublicKey>(), widths);
+    return key.is_secret() ? GadgetCheck(key.As<GadgetKey>(), widths)
+                           : GadgetCheck(key.As<GadgetPublicKey>(), widths);
   });
   const size_t count = nb::len(preimages);
   const View targets(given_targets);

@@ -14,8 +14,8 @@ namespace {
 
 // `given` is None for the origin, or an array of one center for all vectors or of one for each. With
 // `whole_cosets`, a seed gives each coset one answer.
-void Draw(const LatticeSampler& sampler, nb::handle given_source, nb::handle given, bool coset, bool whole_cosets,
-          nb::handle given_threads, Output* vectors, Output* coordinates) {
+void Draw(const LatticeSampler& sampler, nb::handle given_source, nb::handle given, bool coset,
+          bool whole_cosets, nb::handle given_threads, Output* vectors, Output* coordinates) {
   const int threads = ReadInt(given_threads, "threads");
   const size_t dimension = sampler.basis().dimension();
   const auto points = given.is_none() ? std::nullopt : std::optional<View>(given);
@@ -45,7 +45,8 @@ void Draw(const LatticeSampler& sampler, nb::handle given_source, nb::handle giv
     }
     if (source.rng != nullptr) return sampler.SampleEach(centers, *source.rng, draws, threads);
     if (source.perturbation) return sampler.Complete(centers[0], *std::move(source.perturbation), draws);
-    if (whole_cosets) return sampler.SampleEachCosetDerandomized(centers, source.seed.value(), draws, threads);
+    if (whole_cosets)
+      return sampler.SampleEachCosetDerandomized(centers, source.seed.value(), draws, threads);
     sampler.SampleEachDerandomized(centers, source.seed.value(), draws, threads);
   };
   DrawVectors(vectors, dimension, threads, draw, coordinates, sampler.basis().coordinate_count());
@@ -129,7 +130,9 @@ void BindLattices(nb::module_& module) {
       .def("r", [](const LatticeSampler& sampler) { return Write(sampler.r()); })
       .def("draw", Draw, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
            nb::arg().none())
-      .def("perturb", [](const LatticeSampler& sampler, Rng& rng) { return Unlocked([&] { return sampler.Perturb(rng); }); });
+      .def("perturb", [](const LatticeSampler& sampler, Rng& rng) {
+        return Unlocked([&] { return sampler.Perturb(rng); });
+      });
 }
 
 }  // namespace offcenter::python

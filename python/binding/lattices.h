@@ -9,7 +9,8 @@
 
 namespace offcenter::python {
 
-// Where a call's randomness comes from: an Rng, the bytes of a seed, a Perturbation, or None for a key's own seed.
+// Where a call's randomness comes from: an Rng, the bytes of a seed, a Perturbation, or None for a key's own
+// seed.
 struct Source {
   // It takes a perturbation while the GIL is held, so that only one thread gets it.
   explicit Source(nb::handle given);

@@ -1,12 +1,12 @@
 // offcenter._core. The package checks shapes, documents, and holds a source's lock during each call.
 #include <nanobind/stl/string.h>
 
-#include "offcenter/peikert/basis.h"
+#include "offcenter/peikert/lattice/basis.h"
 #include "offcenter/python/binding/long_call.h"
 #include "offcenter/python/binding/output.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/rng.h"
-#include "offcenter/sampler/gaussian/law.h"
+#include "offcenter/sampler/quantile/law.h"
 
 namespace offcenter::python {
 namespace {

@@ -35,14 +35,19 @@ void BindSamplers(nb::module_& module) {
       .def("distance_log2", &Sampler::distance_log2)
       .def("ratio_log2", [](const Sampler& sampler) { return sampler.guarantee().ratio_log2; })
       .def("fallback_log2", &Sampler::fallback_log2)
-      .def("smoothing", [](const Sampler& sampler) {
-        const std::optional<Rational> smoothing = sampler.options().Get<Rational>("smoothing");
-        return smoothing ? Write(*smoothing) : nb::none();
-      })
-      .def("describe", [](const Sampler& sampler, nb::handle given) {
-        const auto queries = given.is_none() ? std::nullopt : std::optional(ReadRational(given).ToDouble());
-        return Await([sampler, queries] { return sampler.Describe(queries); });
-      }, nb::arg().none())
+      .def("smoothing",
+           [](const Sampler& sampler) {
+             const std::optional<Rational> smoothing = sampler.options().Get<Rational>("smoothing");
+             return smoothing ? Write(*smoothing) : nb::none();
+           })
+      .def(
+          "describe",
+          [](const Sampler& sampler, nb::handle given) {
+            const auto queries =
+                given.is_none() ? std::nullopt : std::optional(ReadRational(given).ToDouble());
+            return Await([sampler, queries] { return sampler.Describe(queries); });
+          },
+          nb::arg().none())
       .def("table_bytes", &Sampler::table_bytes)
       .def("to_bytes",
            [](const Sampler& sampler) {

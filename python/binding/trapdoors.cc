@@ -22,7 +22,8 @@ void FillPreimages(const TrapdoorSampler& sampler, size_t count, Variants varian
   RequireLength(output.size(), count * dimension);
   if (!sampler.FitsInt64()) output.MayNotFit();
   DrawVectors(&output, dimension, threads, [&](size_t first, LatticeDraws draws) {
-    draw(first, draws.vectors, variants.size() == 1 ? variants : variants.subspan(first, draws.vectors.size()), threads);
+    draw(first, draws.vectors,
+         variants.size() == 1 ? variants : variants.subspan(first, draws.vectors.size()), threads);
   });
 }
 
@@ -33,11 +34,14 @@ void DrawPreimages(const TrapdoorSampler& sampler, nb::handle given_source, nb::
   Source source(given_source);
   FillPreimages(sampler, targets.size() / size, all, given_threads, output,
                 [&](size_t first, std::span<IntegerVector> out, Variants variants, int threads) {
-    const auto some = targets.As<const int64_t>().subspan(first * size, out.size() * size);
-    if (source.rng != nullptr) return sampler.SampleEach(some, *source.rng, out, variants, threads);
-    if (source.perturbation) return sampler.Complete(some, *std::move(source.perturbation), out[0], variants[0]);
-    sampler.SampleEachDerandomized(some, source.seed ? *source.seed : sampler.seed(), out, variants, threads);
-  });
+                  const auto some = targets.As<const int64_t>().subspan(first * size, out.size() * size);
+                  if (source.rng != nullptr)
+                    return sampler.SampleEach(some, *source.rng, out, variants, threads);
+                  if (source.perturbation)
+                    return sampler.Complete(some, *std::move(source.perturbation), out[0], variants[0]);
+                  sampler.SampleEachDerandomized(some, source.seed ? *source.seed : sampler.seed(), out,
+                                                 variants, threads);
+                });
 }
 
 void Extract(const TrapdoorSampler& sampler, const std::vector<nb::bytes>& given,
@@ -48,8 +52,8 @@ void Extract(const TrapdoorSampler& sampler, const std::vector<nb::bytes>& given
   WithoutGil([&] { sampler.RequireKeyParameters(); });
   FillPreimages(sampler, messages.size(), all, given_threads, output,
                 [&](size_t first, std::span<IntegerVector> out, Variants variants, int threads) {
-    sampler.ExtractEach(std::span(messages).subspan(first, out.size()), out, variants, threads);
-  });
+                  sampler.ExtractEach(std::span(messages).subspan(first, out.size()), out, variants, threads);
+                });
 }
 
 void DrawDigits(const catalogue::Sampler& listed, Rng& rng, nb::handle given, Output& output) {
@@ -68,24 +72,32 @@ void DrawDigits(const catalogue::Sampler& listed, Rng& rng, nb::handle given, Ou
 
 void BindTrapdoors(nb::module_& module) {
   nb::class_<TrapdoorSampler>(module, "TrapdoorSampler")
-      .def_static("build", [](const TrapdoorKey& key, nb::handle given, const nb::dict& named) {
-        return Await([key, width = ReadOptionalWidth(given), options = ReadOptions(named)] {
-          return SamplerUnder(key, width, options);
-        });
-      }, nb::arg(), nb::arg().none(), nb::arg())
-      .def_static("inside", [](const catalogue::Sampler& sampler) {
-        return *sampler.Expect(catalogue::Domain::kTrapdoor).As<TrapdoorSampler>();
-      })
+      .def_static(
+          "build",
+          [](const TrapdoorKey& key, nb::handle given, const nb::dict& named) {
+            return Await([key, width = ReadOptionalWidth(given), options = ReadOptions(named)] {
+              return SamplerUnder(key, width, options);
+            });
+          },
+          nb::arg(), nb::arg().none(), nb::arg())
+      .def_static("inside",
+                  [](const catalogue::Sampler& sampler) {
+                    return *sampler.Expect(catalogue::Domain::kTrapdoor).As<TrapdoorSampler>();
+                  })
       .def_static("key_of", catalogue::KeyOf)
-      .def("bottom_width", [](const TrapdoorSampler& sampler) {
-        return Write(sampler.parameters().bottom_width.value_or(sampler.width()));
-      })
+      .def("bottom_width",
+           [](const TrapdoorSampler& sampler) {
+             return Write(sampler.parameters().bottom_width.value_or(sampler.width()));
+           })
       .def("expected_norm", [](const TrapdoorSampler& sampler) { return sampler.expected_norm(); })
-      .def("hardness", [](const TrapdoorSampler& sampler) {
-        const Hardness one = Unlocked([&] { return sampler.EstimateHardness(); });
-        return nb::make_tuple(one.bits(), one.key_recovery_bits, one.forgery_bits, one.forging_is_trivial);
-      })
-      .def("perturb", [](const TrapdoorSampler& sampler, Rng& rng) { return Unlocked([&] { return sampler.Perturb(rng); }); })
+      .def("hardness",
+           [](const TrapdoorSampler& sampler) {
+             const Hardness one = Unlocked([&] { return sampler.EstimateHardness(); });
+             return nb::make_tuple(one.bits(), one.key_recovery_bits, one.forgery_bits,
+                                   one.forging_is_trivial);
+           })
+      .def("perturb", [](const TrapdoorSampler& sampler,
+                         Rng& rng) { return Unlocked([&] { return sampler.Perturb(rng); }); })
       .def("draw", DrawPreimages, nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg())
       .def("extract", Extract);
 
@@ -94,7 +106,8 @@ void BindTrapdoors(nb::module_& module) {
                                                  CosetOptionsOf(ReadOptions(options))));
   });
   module.def("coset_least_sigma", [](nb::handle q, nb::handle base, const nb::dict& options) {
-    return Write(GadgetCosetSampler::LeastSigma(ReadInt64(q, "q"), ReadInt64(base, "base"), CosetOptionsOf(ReadOptions(options))));
+    return Write(GadgetCosetSampler::LeastSigma(ReadInt64(q, "q"), ReadInt64(base, "base"),
+                                                CosetOptionsOf(ReadOptions(options))));
   });
   module.def("gadget_digits", GadgetDigits);
   module.def("draw_digits", DrawDigits);

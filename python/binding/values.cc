@@ -11,7 +11,8 @@ namespace offcenter::python {
 namespace {
 
 [[noreturn]] void RefuseSize(const char* name, const Integer& value, int bits) {
-  throw OutOfRange(std::string(name) + (value < 0 ? " must be positive" : " must be at most 2^" + std::to_string(bits)) +
+  throw OutOfRange(std::string(name) +
+                   (value < 0 ? " must be positive" : " must be at most 2^" + std::to_string(bits)) +
                    ", got " + Rational(value).ToDecimal());
 }
 
@@ -142,7 +143,8 @@ catalogue::Options ReadOptions(const nb::dict& given) {
   catalogue::Options options;
   for (const auto [name, value] : given) {
     if (std::ranges::count(catalogue::AllOptions(), ReadText(name), &catalogue::Option::name) == 0)
-      throw nb::type_error(("got an unexpected keyword argument '" + std::string(ReadText(name)) + "'").c_str());
+      throw nb::type_error(
+          ("got an unexpected keyword argument '" + std::string(ReadText(name)) + "'").c_str());
     if (PyUnicode_Check(value.ptr())) {
       options.SetText(ReadText(name), ReadText(value));
     } else if (value.is_none()) {

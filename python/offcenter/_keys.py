@@ -89,7 +89,13 @@ class Key:
         return shaped(self._native.image(wholes(preimage, self.n), *self._variants([tag], extension)), -1)
 
     def verify(
-        self, target: Numbers, preimage: Numbers, *, max_norm: Number, tag: "Tag" = None, extension: Numbers | None = None
+        self,
+        target: Numbers,
+        preimage: Numbers,
+        *,
+        max_norm: Number,
+        tag: "Tag" = None,
+        extension: Numbers | None = None,
     ) -> bool:
         """Whether the image is `target` mod q and the Euclidean norm is at most `max_norm`, decided exactly."""
         given = words(wholes(target, self.n), self.q), wholes(preimage, self.n), exact(max_norm)

@@ -218,7 +218,9 @@ class LatticeSampler(OfVectors, Sampler):
         both = coordinates == "both"
         vectors = output((*shape, columns * degree), out, modulus) if both or not coordinates else None
         z = output((*shape, rank * degree), *(() if both else (out, modulus))) if coordinates else None
-        self._native_lattice.draw(source, points.spread(shape, out), points.are_cosets, whole_cosets, threads, vectors, z)
+        self._native_lattice.draw(
+            source, points.spread(shape, out), points.are_cosets, whole_cosets, threads, vectors, z
+        )
         return [result.finish() for result in (vectors, z) if result is not None]
 
 

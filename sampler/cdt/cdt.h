@@ -21,7 +21,7 @@
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/security.h"
 #include "offcenter/sampler/core/width.h"
-#include "offcenter/sampler/gaussian/probability.h"
+#include "offcenter/sampler/quantile/probability.h"
 
 namespace offcenter {
 

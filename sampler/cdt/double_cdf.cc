@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
 
 namespace offcenter::internal::cdt {
 namespace {

@@ -2,12 +2,12 @@
 
 #include "offcenter/sampler/cdt/estimate.h"
 #include "offcenter/sampler/core/error.h"
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
 
 namespace offcenter::internal::cdt {
 namespace {
 
-constexpr TableId kSaved = {"cdt.cdf", 1, NumberType::kInteger};
+constexpr TableId kSavedCdf = {"cdt.cdf", 1, NumberType::kInteger};
 
 }  // namespace
 
@@ -18,7 +18,7 @@ Grid::Grid(const Width& width, int centers, const Tables* saved)
   constexpr long kPrecision = 128;
   const int64_t half = reach_ + kSpareColumns;
   values_.resize(2 * half * centers_);
-  if (const Table* table = FindSaved(saved, kSaved, values_.size())) {
+  if (const Table* table = FindSaved(saved, kSavedCdf, values_.size())) {
     for (size_t i = 0; i < values_.size(); ++i) values_[i] = table->IntegerAt(i, 0, int64_t{1} << kFixedBits);
     return;
   }
@@ -44,7 +44,7 @@ Grid::Grid(const Width& width, int centers, const Tables* saved)
 }
 
 void Grid::Save(Tables& tables) const {
-  Table& table = tables.Add(kSaved, values_.size(), {.absolute = 1});
+  Table& table = tables.Add(kSavedCdf, values_.size(), {.absolute = 1});
   for (const int64_t value : values_) table.AddInteger(value);
 }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr int kBits = Buckets::kBits;
 constexpr int64_t kOne = Buckets::kOne;
 constexpr int64_t kBias = Buckets::kBias;
-constexpr TableId kSaved = {"cdt.quantiles", 1, NumberType::kInteger};
+constexpr TableId kSavedQuantiles = {"cdt.quantiles", 1, NumberType::kInteger};
 
 // A cheap estimate of F that still tells neighbouring units apart where F is as low as 2^-16. A coarser one
 // would only make the slack larger.
@@ -47,7 +47,7 @@ Lookup::Lookup(const Width& width, int bytes, const Tables* saved)
   edges_.back() = UINT32_MAX;
   if (bytes == 0) return;
   const size_t buckets = edges_.size() - 1;
-  if (const Table* table = FindSaved(saved, kSaved, buckets / 2 + 1)) {
+  if (const Table* table = FindSaved(saved, kSavedQuantiles, buckets / 2 + 1)) {
     Load(*table, GridReach(width.ApproximateSigma()));
   } else {
     Compute(width);
@@ -72,7 +72,7 @@ void Lookup::Load(const Table& table, int64_t reach) {
 void Lookup::Save(Tables& tables) const {
   const size_t half = (edges_.size() - 1) / 2;
   if (half == 0) return;
-  Table& table = tables.Add(kSaved, half + 1, {.absolute = 1});
+  Table& table = tables.Add(kSavedQuantiles, half + 1, {.absolute = 1});
   table.AddInteger(slack_);
   for (size_t i = 1; i <= half; ++i) table.AddInteger(edges_[i] - kBias);
 }

@@ -7,7 +7,7 @@
 #include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/core/rational.h"
 #include "offcenter/sampler/core/rng.h"
-#include "offcenter/sampler/gaussian/probability.h"
+#include "offcenter/sampler/quantile/probability.h"
 
 namespace offcenter::internal::cdt {
 

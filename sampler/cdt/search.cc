@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "offcenter/sampler/gaussian/quantile.h"
+#include "offcenter/sampler/quantile/quantile.h"
 
 namespace offcenter::internal::cdt {
 

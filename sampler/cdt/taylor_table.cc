@@ -3,13 +3,13 @@
 #include <cfloat>
 #include <cmath>
 
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
 
 namespace offcenter::internal::cdt {
 namespace {
 
 constexpr long kPrecision = 128;
-constexpr TableId kSaved = {"cdt.taylor", 1, NumberType::kReal};
+constexpr TableId kSavedTaylor = {"cdt.taylor", 1, NumberType::kReal};
 
 using Series = std::vector<Ball>;
 
@@ -54,7 +54,7 @@ TaylorTable::TaylorTable(const Width& width, int centers, int degree, const Tabl
       terms_(degree + 1),
       reach_(EstimateReach(width.ApproximateSigma())),
       coefficients_(reach_ * centers_ * terms_) {
-  if (const Table* table = FindSaved(saved, kSaved, coefficients_.size() + 1)) {
+  if (const Table* table = FindSaved(saved, kSavedTaylor, coefficients_.size() + 1)) {
     error_ = table->RealAt(0, kEstimateTail, DBL_MAX);
     for (size_t i = 0; i < coefficients_.size(); ++i)
       coefficients_[i] = table->RealAt(i + 1, -DBL_MAX, DBL_MAX);
@@ -79,7 +79,8 @@ TaylorTable::TaylorTable(const Width& width, int centers, int degree, const Tabl
 }
 
 void TaylorTable::Save(Tables& tables) const {
-  Table& table = tables.Add(kSaved, coefficients_.size() + 1, {.absolute = 0x1p-64, .relative = kRoundoff});
+  Table& table =
+      tables.Add(kSavedTaylor, coefficients_.size() + 1, {.absolute = 0x1p-64, .relative = kRoundoff});
   table.AddReal(error_);
   for (const double coefficient : coefficients_) table.AddReal(coefficient);
 }

@@ -18,8 +18,8 @@ void ClearMark() {
   if (Mark* own = mark) *own = 0;
 }
 
-// The kernel clears the page in every child, also of _Fork or clone, which run no handlers. The handler serves
-// kernels before 4.14, and emulators. There is no lock: if two threads race, one page stays unused.
+// The kernel clears the page in every child, also of _Fork or clone, which run no handlers. The handler
+// serves kernels before 4.14, and emulators. There is no lock: if two threads race, one page stays unused.
 Mark* StartWatching() noexcept {
   if (Mark* own = mark) return own;
   void* page = mmap(nullptr, sizeof(Mark), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -41,8 +41,8 @@ class Rng {
   static Rng FromSystem();
   // The same with a first key from the caller's own generator.
   static Rng FromGenerator(const Key& key);
-  // Seeded, and so replayable. A forked child would repeat its parent, so there it throws InvalidArgument: for
-  // bytes and integers until Seek is called, and for vectors and keys until SeekVector is.
+  // Seeded, and so replayable. A forked child would repeat its parent, so there it throws InvalidArgument:
+  // for bytes and integers until Seek is called, and for vectors and keys until SeekVector is.
   static Rng FromSeed(uint64_t seed) { return Rng(Key::FromNumber(seed)); }
   static Rng FromHex(std::string_view seed) { return Rng(Key::FromHex(seed)); }
   explicit Rng(const Key& key);

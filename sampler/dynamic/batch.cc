@@ -8,8 +8,8 @@
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/words.h"
-#include "offcenter/sampler/dynamic/narrow_step.h"
-#include "offcenter/sampler/dynamic/sum_step.h"
+#include "offcenter/sampler/quantile/narrow_step.h"
+#include "offcenter/sampler/quantile/sum_step.h"
 
 namespace offcenter::internal::dynamic {
 namespace {

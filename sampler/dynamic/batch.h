@@ -12,11 +12,11 @@
 #include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 #include "offcenter/sampler/dynamic/arguments.h"
-#include "offcenter/sampler/dynamic/counters.h"
-#include "offcenter/sampler/dynamic/digits.h"
-#include "offcenter/sampler/dynamic/fine_step.h"
-#include "offcenter/sampler/dynamic/query.h"
-#include "offcenter/sampler/dynamic/wide_step.h"
+#include "offcenter/sampler/quantile/counters.h"
+#include "offcenter/sampler/quantile/digits.h"
+#include "offcenter/sampler/quantile/fine_step.h"
+#include "offcenter/sampler/quantile/query.h"
+#include "offcenter/sampler/quantile/wide_step.h"
 
 namespace offcenter::internal::dynamic {
 

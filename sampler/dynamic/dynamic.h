@@ -17,8 +17,8 @@
 #include "offcenter/sampler/core/security.h"
 #include "offcenter/sampler/core/width.h"
 #include "offcenter/sampler/dynamic/arguments.h"
-#include "offcenter/sampler/dynamic/counters.h"
-#include "offcenter/sampler/gaussian/probability.h"
+#include "offcenter/sampler/quantile/counters.h"
+#include "offcenter/sampler/quantile/probability.h"
 
 namespace offcenter {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
 
 namespace offcenter::internal {
 namespace {

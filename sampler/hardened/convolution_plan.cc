@@ -53,7 +53,7 @@ std::vector<int64_t> Multipliers(size_t count, const Integer& variance, const In
 // 2^-(λ+7.9).
 //
 // Rounding b moves σ by less than one part in 2^(λ+40), and the law by less than twice that.
-double DistanceLog2(const ConvolutionPlan& plan, int security) {
+double PlanDistanceLog2(const ConvolutionPlan& plan, int security) {
   const long digits = 8L * plan.draw_bytes;
   const mpq_class square = ScaledVariance(plan.base, 0) + 1;
   const Integer reach = sqrt(Rational(square * (digits + 1) * 139 / 100).Floor()) + 1;
@@ -78,7 +78,7 @@ ConvolutionPlan::ConvolutionPlan(const Width& width, int security)
     }
     base = Width::Sigma(Rational(sqrt(variance / Gain(multipliers)), Integer(1) << bits));
   }
-  distance_log2 = DistanceLog2(*this, security);
+  distance_log2 = PlanDistanceLog2(*this, security);
 }
 
 }  // namespace offcenter::internal

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "offcenter/sampler/core/error.h"
-#include "offcenter/sampler/gaussian/quantile.h"
+#include "offcenter/sampler/quantile/quantile.h"
 #include "offcenter/sampler/secret/words.h"
 
 namespace offcenter::internal {

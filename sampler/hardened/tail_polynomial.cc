@@ -3,12 +3,12 @@
 #include <optional>
 #include <utility>
 
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
 
 namespace offcenter::internal {
 namespace {
 
-constexpr long kBoundPrecision = 64;
+constexpr long kTailBoundPrecision = 64;
 
 // A degree at which interpolation in the points cos(jπ/n) is within 2^-bits.
 //
@@ -18,20 +18,20 @@ constexpr long kBoundPrecision = 64;
 // Bernstein ellipse of parameter R = 2y/radius > 2, and the error is at most 4M·R^-n/(R - 1) (Trefethen,
 // Approximation Theory and Approximation Practice).
 long InterpolationDegree(const Width& width, const Rational& radius, long bits) {
-  const Ball sigma = SigmaBall(width, kBoundPrecision);
-  Ball deviations(Rational(29, 10), kBoundPrecision);  // y/σ
-  arb_mul(deviations, deviations, sigma, kBoundPrecision);
-  arb_min(deviations, deviations, Ball(Integer(8)), kBoundPrecision);
+  const Ball sigma = SigmaBall(width, kTailBoundPrecision);
+  Ball deviations(Rational(29, 10), kTailBoundPrecision);  // y/σ
+  arb_mul(deviations, deviations, sigma, kTailBoundPrecision);
+  arb_min(deviations, deviations, Ball(Integer(8)), kTailBoundPrecision);
   Ball ellipse;
-  arb_mul(ellipse, deviations, sigma, kBoundPrecision);
-  arb_div(ellipse, ellipse, Ball(Rational(radius.mpq() / 2), kBoundPrecision), kBoundPrecision);
+  arb_mul(ellipse, deviations, sigma, kTailBoundPrecision);
+  arb_div(ellipse, ellipse, Ball(Rational(radius.mpq() / 2), kTailBoundPrecision), kTailBoundPrecision);
   Ball error;
-  arb_sqr(error, deviations, kBoundPrecision);
+  arb_sqr(error, deviations, kTailBoundPrecision);
   arb_mul_2exp_si(error, error, -1);
-  arb_exp(error, error, kBoundPrecision);
+  arb_exp(error, error, kTailBoundPrecision);
   arb_mul_2exp_si(error, error, 3 + bits);
   long degree = 0;
-  for (; error.UpperDouble() > 1; ++degree) arb_div(error, error, ellipse, kBoundPrecision);
+  for (; error.UpperDouble() > 1; ++degree) arb_div(error, error, ellipse, kTailBoundPrecision);
   return degree;
 }
 

@@ -112,7 +112,7 @@ void FillRhos(HardenedTable& table) {
     offcenter_hz_gaussian(&view, limbs, x, &table.rhos[x * limbs]);
 }
 
-double Log2Above(Ball value) {
+double UpperLog2(Ball value) {
   arb_log_base_ui(value, value, 2, kPrecision);
   return value.UpperDouble();
 }
@@ -138,7 +138,7 @@ double DistanceLog2(const Width& width, int security, const HardenedTable& table
   arb_mul(mass, mass, SigmaBall(width, kPrecision), kPrecision);
   arb_div(distance, distance, mass, kPrecision);
   arb_add(distance, distance, Ball(Rational(mpq_class(1) >> (security + 1)), kPrecision), kPrecision);
-  return Log2Above(distance);
+  return UpperLog2(distance);
 }
 
 }  // namespace
@@ -148,7 +148,7 @@ HardenedTable HardenedTable::Build(const Width& width, int security, int rectang
   Partition(width, security, rectangles, saved, table);
   const mpq_class error = FillGaussian(width, security, table);
   FillRhos(table);
-  table.gaussian_error_log2 = Log2Above(Ball(Rational(error), kPrecision));
+  table.gaussian_error_log2 = UpperLog2(Ball(Rational(error), kPrecision));
   table.distance_log2 = DistanceLog2(width, security, table, error);
   return table;
 }

@@ -49,5 +49,5 @@ python_tests(
 
 offcenter_test(
     name = "convert_test",
-    deps = ["//peikert:convert"],
+    deps = ["//peikert"],
 )

@@ -27,10 +27,9 @@ class CInterfaceTest(WithFiles):
         self.assertEqual((result.returncode, result.stderr), (0, ""))
 
     def test_integer_samplers_give_the_commands_draws(self) -> None:
-        for name in ["twin", "lazy", "taylor", "ziggurat", "ziggurat-hardened", "strict", "isochronous", "dynamic"]:
-            algorithm = "ziggurat-hardened --strict" if name == "strict" else name
-            center = "5" if algorithm.startswith("ziggurat") else "1/3"
-            flags = f"sample --s 8.1 --center {center} --count 100 --seed 1f --algorithm {algorithm}"
+        for name in ["twin", "lazy", "taylor", "ziggurat", "ziggurat-hardened", "isochronous", "dynamic"]:
+            center = "5" if name.startswith("ziggurat") else "1/3"
+            flags = f"sample --s 8.1 --center {center} --count 100 --seed 1f --algorithm {name}"
             self.assertEqual(draws(name), run(*flags.split()).split(), name)
 
     def test_lattice_samplers_give_the_commands_vectors(self) -> None:

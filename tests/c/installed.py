@@ -52,7 +52,7 @@ class InstalledTest(unittest.TestCase):
         self.assertIn(b"liboffcenter_c_core.so.2", c.offcenter_message())
 
     def test_its_names(self) -> None:
-        self.assertRegex(output("readelf", "-d", LIBRARY), r"\(SONAME\).*\[liboffcenter_c\.so\.1\]")
+        self.assertRegex(output("readelf", "-d", LIBRARY), r"\(SONAME\).*\[liboffcenter_c\.so\.2\]")
         self.assertEqual((PREFIX / "lib/liboffcenter_c.so").readlink(), Path(LIBRARY.name))
         self.assertEqual(output("pkg-config", "--modversion", "offcenter_c").strip(), run("--version").split()[1])
 
@@ -65,7 +65,7 @@ class InstalledTest(unittest.TestCase):
 
         def new_sampler(sigma: bytes) -> int:
             width = c.offcenter_sigma(c.offcenter_text(sigma))
-            return int(c.offcenter_sampler_new_named(ctypes.byref(sampler), b"lazy", width, None, ctypes.c_size_t(0)))
+            return int(c.offcenter_sampler_new(ctypes.byref(sampler), b"lazy", width, None))
 
         self.assertEqual(new_sampler(b"5000"), 2)
         self.assertIn(b"1024", c.offcenter_message())

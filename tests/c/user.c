@@ -16,9 +16,18 @@
 
 enum { kCount = 2500 };
 
-static const char* const kNames[] = {
-    "",       "twin",        "lazy",    "taylor",  "ziggurat", "ziggurat-hardened",
-    "strict", "isochronous", "dynamic", "peikert", "hybrid"};
+static const char* const kAlgorithms[] = {OFFCENTER_TWIN,
+                                          OFFCENTER_LAZY,
+                                          OFFCENTER_TAYLOR,
+                                          OFFCENTER_ZIGGURAT,
+                                          OFFCENTER_ZIGGURAT_HARDENED,
+                                          OFFCENTER_ISOCHRONOUS,
+                                          OFFCENTER_DYNAMIC,
+                                          OFFCENTER_PEIKERT,
+                                          OFFCENTER_HYBRID,
+                                          OFFCENTER_KLEIN,
+                                          NULL};
+static const offcenter_setting kEnd;
 /* Two rows of two polynomials, N = 2. */
 static const int64_t kBasis[] = {7, 1, -2, 3, 1, -4, 9, 2};
 static const int64_t kCoset[] = {1, 0, -5, 2};
@@ -36,9 +45,9 @@ static offcenter_rng* seeded(void) {
 
 static void rewind_rng(offcenter_rng* rng) { OK(offcenter_rng_seek(rng, 0, 0)); }
 
-static int is_centered(int algorithm) {
-  return algorithm >= OFFCENTER_ZIGGURAT && algorithm <= OFFCENTER_ZIGGURAT_STRICT;
-}
+static int is(const char* algorithm, const char* name) { return strcmp(algorithm, name) == 0; }
+static int is_centered(const char* algorithm) { return strstr(algorithm, "ziggurat") != NULL; }
+static int is_lattice(const char* algorithm) { return strstr("peikert hybrid klein", algorithm) != NULL; }
 
 static int generator(void* context, uint8_t* out, size_t size) {
   memset(out, 0, size);
@@ -74,7 +83,7 @@ static void check_sources(void) {
 }
 
 /* Every way to pass one center gives the same draws, and adding 2^200 to it adds as much to them. */
-static void check_integer_sampler(int algorithm, offcenter_width width) {
+static void check_integer_sampler(const char* algorithm, offcenter_width width) {
   static int64_t around[kCount], each[kCount];
   static double centers[kCount];
   const double center = is_centered(algorithm) ? -3 : -3.25;
@@ -84,9 +93,8 @@ static void check_integer_sampler(int algorithm, offcenter_width width) {
   mpfr_t far;
   offcenter_rng* rng = seeded();
   offcenter_sampler* sampler;
-  offcenter_options options = offcenter_default_options();
-  options.security = 200;
-  OK(offcenter_sampler_new(&sampler, algorithm, width, &options));
+  const offcenter_setting settings[] = {{"security", offcenter_double(200)}, kEnd};
+  OK(offcenter_sampler_new(&sampler, algorithm, width, settings));
   OK(offcenter_sampler_distance_log2(sampler, &distance));
   CHECK(distance <= -200);
 
@@ -117,7 +125,7 @@ static void check_integer_sampler(int algorithm, offcenter_width width) {
   REFUSED(offcenter_sample(sampler, 0, NULL, &one), OFFCENTER_INVALID_ARGUMENT, "rng is NULL");
   REFUSED(offcenter_sample(sampler, 0, rng, NULL), OFFCENTER_INVALID_ARGUMENT, "out is NULL");
   OK(offcenter_sample_each(sampler, NULL, rng, NULL, 0));
-  if (algorithm == OFFCENTER_DYNAMIC) {
+  if (is(algorithm, OFFCENTER_DYNAMIC)) {
     REFUSED(offcenter_sampler_save(sampler, "unused"), OFFCENTER_INVALID_ARGUMENT, "nothing to save");
   } else {
     REFUSED(offcenter_sampler_save(sampler, NULL), OFFCENTER_INVALID_ARGUMENT, "path is NULL");
@@ -183,7 +191,7 @@ static void check_bad_numbers(void) {
 }
 
 /* Variant 0 takes machine numbers, 1 exact numbers and 2 polynomials. All give the same vectors. */
-static void check_lattice(int algorithm, int coset) {
+static void check_lattice(const char* algorithm, int coset) {
   const double point[] = {1, 0, -5, 2};
   const uint8_t key[32] = {1};
   offcenter_number numbers[12];
@@ -220,8 +228,23 @@ static void check_lattice(int algorithm, int coset) {
   OK(offcenter_lattice_sample_polys(samplers[2], centers[2], rng, polys + 4, 2));
   for (int i = 0; i < 4; ++i)
     CHECK(mpz_cmp_si(large[i], v[i]) == 0 && fmpz_poly_get_coeff_si(polys + 4 + i / 2, i % 2) == v[i]);
-  OK(offcenter_lattice_derandomized(samplers[0], centers[0], key, w, 4));
-  OK(offcenter_lattice_derandomized_mpz(samplers[1], centers[1], key, large, 4));
+  if (coset) {
+    offcenter_integers* answer;
+    REFUSED(offcenter_lattice_derandomized(samplers[0], centers[0], key, w, 4), OFFCENTER_INVALID_ARGUMENT,
+            "offcenter_lattice_coset_derandomized");
+    OK(offcenter_integers_new(&answer));
+    OK(offcenter_lattice_coset_derandomized(samplers[0], centers, 1, key, answer, NULL, 1));
+    OK(offcenter_integers_get(answer, w, 4));
+    /* v is another representative of the coset. */
+    offcenter_center_free(centers[1]);
+    OK(offcenter_center_coset(&centers[1], v, 4));
+    OK(offcenter_lattice_coset_derandomized(samplers[1], centers + 1, 1, key, answer, NULL, 1));
+    OK(offcenter_integers_get_mpz(answer, large, 4));
+    offcenter_integers_free(answer);
+  } else {
+    OK(offcenter_lattice_derandomized(samplers[0], centers[0], key, w, 4));
+    OK(offcenter_lattice_derandomized_mpz(samplers[1], centers[1], key, large, 4));
+  }
   for (int i = 0; i < 4; ++i) CHECK(mpz_cmp_si(large[i], w[i]) == 0);
   CHECK(memcmp(v, w, sizeof v) != 0);
 
@@ -250,7 +273,7 @@ static void check_lattice(int algorithm, int coset) {
 }
 
 /* `out` at each offset from the centers, and from the widths. */
-static void check_overlaps(int algorithm) {
+static void check_overlaps(const char* algorithm) {
   static union {
     double reals[3 * kCount];
     int64_t words[3 * kCount];
@@ -264,7 +287,7 @@ static void check_overlaps(int algorithm) {
   OK(offcenter_sampler_new(&sampler, algorithm, offcenter_sigma(offcenter_text("3.19")), NULL));
   OK(offcenter_dynamic_new(&dynamic));
   for (int i = 0; i < kCount; ++i) reals[i] = i + (is_centered(algorithm) ? 1000 : 1000.5);
-  for (int call = 0; call < (algorithm == OFFCENTER_DYNAMIC ? 3 : 1); ++call) {
+  for (int call = 0; call < (is(algorithm, OFFCENTER_DYNAMIC) ? 3 : 1); ++call) {
     for (int k = -1; k < 7; ++k) {
       const double* in = k < 0 ? reals : shared.reals + kCount;
       int64_t* out = k < 0 ? expected : shared.words + kCount + offsets[k];
@@ -317,7 +340,7 @@ static void check_wide_draws(const char* algorithm, const char* center) {
   mpz_inits(one, q, draws[0], draws[1], draws[2], draws[3], reduced[0], reduced[1], reduced[2], reduced[3],
             NULL);
   mpz_ui_pow_ui(q, 3, 200);
-  OK(offcenter_sampler_new_named(&sampler, algorithm, width, NULL, 0));
+  OK(offcenter_sampler_new(&sampler, algorithm, width, NULL));
   OK(offcenter_sample_integers(sampler, offcenter_text(center), rng, array, 4));
   OK(offcenter_integers_view(array, &view));
   CHECK(view.count == 4 && view.words == 25);
@@ -350,7 +373,7 @@ static void check_batches(const char* algorithm) {
   const int64_t row[] = {3, -2}, near[] = {1, 5};
   const double far[] = {-3e30, 2e30};
   const uint8_t key[32] = {1};
-  const offcenter_setting smoothing = {"smoothing", offcenter_text("2^-36")};
+  const offcenter_setting smoothing[] = {{"smoothing", offcenter_text("2^-36")}, kEnd};
   offcenter_integers *vectors = array_of(row, 2), *z = array_of(NULL, 0);
   offcenter_center* centers[3] = {NULL};
   offcenter_rng* rng = seeded();
@@ -363,9 +386,8 @@ static void check_batches(const char* algorithm) {
   mpz_inits(all[0], all[1], all[2], all[3], all[4], all[5], one[0], one[1], coordinates[0], coordinates[1],
             coordinates[2], NULL);
   OK(offcenter_basis_from_integers(&basis, 1, 2, 1, vectors));
-  OK(offcenter_lattice_least_sigma_named(algorithm, basis, &smoothing, 1, least));
-  OK(offcenter_lattice_new_named(&sampler, algorithm, basis, offcenter_sigma(offcenter_mpq(least)),
-                                 &smoothing, 1));
+  OK(offcenter_lattice_least_sigma(algorithm, basis, smoothing, least));
+  OK(offcenter_lattice_new(&sampler, algorithm, basis, offcenter_sigma(offcenter_mpq(least)), smoothing));
   OK(offcenter_lattice_ratio_log2(sampler, &ratio));
   CHECK(-40 < ratio && ratio < -32);
   OK(offcenter_lattice_fallback_log2(sampler, &ratio));
@@ -373,6 +395,10 @@ static void check_batches(const char* algorithm) {
   OK(offcenter_center_around(&centers[1], far, 2));
   OK(offcenter_center_coset(&centers[2], near, 2));
   for (int keyed = 0; keyed < 2; ++keyed) {
+    if (keyed) {
+      offcenter_center_free(centers[2]);
+      OK(offcenter_center_around_int64(&centers[2], near, 2));
+    }
     rewind_rng(rng);
     OK(keyed ? offcenter_lattice_derandomized_each(sampler, centers, 3, key, vectors, z, 2)
              : offcenter_lattice_sample_each(sampler, centers, 3, rng, vectors, z, 2));
@@ -386,7 +412,7 @@ static void check_batches(const char* algorithm) {
       }
       CHECK(mpz_cmp(one[i % 2], all[i]) == 0);
       mpz_mul_si(one[i % 2], coordinates[i / 2], row[i % 2]);
-      mpz_add_ui(one[i % 2], one[i % 2], i / 2 == 2 ? near[i % 2] : 0);
+      mpz_add_ui(one[i % 2], one[i % 2], i / 2 == 2 && !keyed ? near[i % 2] : 0);
       CHECK(mpz_cmp(one[i % 2], all[i]) == 0);
     }
   }
@@ -432,38 +458,38 @@ static void check_plain_lattices(void) {
 
 static void check_settings(void) {
   const offcenter_width width = offcenter_sigma(offcenter_double(9));
-  const offcenter_setting settings[] = {{"strict", offcenter_double(1)},
-                                        {"strict", offcenter_double(0)},
+  const offcenter_setting settings[] = {{"strict", offcenter_double(0)},
+                                        {"strict", offcenter_double(1)},
+                                        kEnd,
                                         {"security", offcenter_text("39")},
-                                        {"speed", offcenter_double(1)}};
-  offcenter_sampler *named, *numbered;
+                                        kEnd,
+                                        {"speed", offcenter_double(1)},
+                                        kEnd};
+  offcenter_sampler *named, *usual;
   offcenter_rng* rng = seeded();
   int64_t a[20], b[20];
-  OK(offcenter_sampler_new_named(&named, "ziggurat-hardened", width, settings, 1));
-  OK(offcenter_sampler_new(&numbered, OFFCENTER_ZIGGURAT_HARDENED, width, NULL));
+  OK(offcenter_sampler_new(&named, "ziggurat-hardened", width, settings + 1));
+  OK(offcenter_sampler_new(&usual, OFFCENTER_ZIGGURAT_HARDENED, width, NULL));
   OK(offcenter_sample_around(named, offcenter_double(0), rng, a, 20));
   rewind_rng(rng);
-  OK(offcenter_sample_around(numbered, offcenter_double(0), rng, b, 20));
+  OK(offcenter_sample_around(usual, offcenter_double(0), rng, b, 20));
   CHECK(memcmp(a, b, sizeof a) == 0);
   offcenter_sampler_free(named);
-  REFUSED(offcenter_sampler_new_named(&named, "lazy", width, settings, 1), OFFCENTER_INVALID_ARGUMENT,
+  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings + 1), OFFCENTER_INVALID_ARGUMENT,
           "does not apply");
-  REFUSED(offcenter_sampler_new_named(&named, "lazy", width, settings, 2), OFFCENTER_INVALID_ARGUMENT,
+  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings), OFFCENTER_INVALID_ARGUMENT,
           "more than once");
-  REFUSED(offcenter_sampler_new_named(&named, "lazy", width, settings + 2, 1), OFFCENTER_OUT_OF_RANGE,
-          "40 to 256");
-  REFUSED(offcenter_sampler_new_named(&named, "lazy", width, settings + 3, 1), OFFCENTER_INVALID_ARGUMENT,
-          "'speed'");
-  REFUSED(offcenter_sampler_new_named(&named, "klein", width, NULL, 0), OFFCENTER_INVALID_ARGUMENT,
-          "'klein'");
-  offcenter_sampler_free(numbered);
+  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings + 3), OFFCENTER_OUT_OF_RANGE, "40 to 256");
+  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings + 5), OFFCENTER_INVALID_ARGUMENT, "'speed'");
+  REFUSED(offcenter_sampler_new(&named, "klein", width, NULL), OFFCENTER_INVALID_ARGUMENT, "'klein'");
+  offcenter_sampler_free(usual);
   offcenter_rng_free(rng);
 }
 
-static void print_draws(int algorithm) {
+static void print_draws(const char* algorithm) {
   offcenter_rng* rng = seeded();
   int64_t out[100];
-  if (algorithm < OFFCENTER_PEIKERT) {
+  if (!is_lattice(algorithm)) {
     offcenter_sampler* sampler;
     OK(offcenter_sampler_new(&sampler, algorithm, offcenter_s(offcenter_text("8.1")), NULL));
     OK(offcenter_sample_around(sampler, offcenter_text(is_centered(algorithm) ? "5" : "1/3"), rng, out, 100));
@@ -472,11 +498,10 @@ static void print_draws(int algorithm) {
     offcenter_basis* basis;
     offcenter_center* coset;
     offcenter_lattice* sampler;
-    offcenter_options options = offcenter_default_options();
-    options.r = offcenter_sigma(offcenter_double(4));
+    const offcenter_setting settings[] = {{"r", offcenter_double(4)}, kEnd};
     OK(offcenter_basis_new(&basis, 2, 2, kBasis));
     OK(offcenter_center_coset(&coset, kCoset, 4));
-    OK(offcenter_lattice_new(&sampler, algorithm, basis, offcenter_sigma(offcenter_double(100)), &options));
+    OK(offcenter_lattice_new(&sampler, algorithm, basis, offcenter_sigma(offcenter_double(100)), settings));
     offcenter_basis_free(basis);
     for (int i = 0; i < 100; i += 4) OK(offcenter_lattice_sample(sampler, coset, rng, out + i, 4));
     offcenter_lattice_free(sampler);
@@ -566,12 +591,11 @@ static void check_hidden_centers(int is_coset, int first_in_constant_time) {
   OK((is_coset ? offcenter_center_coset_numbers : offcenter_center_around_numbers)(&centers[1], numbers, 4));
   OK(offcenter_basis_new(&basis, 2, 2, kBasis));
   for (int turn = 0; turn < 3; ++turn) {
-    const offcenter_setting setting = {"constant_time",
-                                       offcenter_double((turn + first_in_constant_time) % 2)};
+    const offcenter_setting settings[] = {
+        {"constant_time", offcenter_double((turn + first_in_constant_time) % 2)}, kEnd};
     offcenter_lattice* lattice;
     int64_t drawn[2][4];
-    OK(offcenter_lattice_new_named(&lattice, "hybrid", basis, offcenter_sigma(offcenter_double(400)),
-                                   &setting, 1));
+    OK(offcenter_lattice_new(&lattice, "hybrid", basis, offcenter_sigma(offcenter_double(400)), settings));
     for (int i = 0; i < 2; ++i) {
       rewind_rng(rng);
       OK(offcenter_lattice_sample(lattice, centers[i], rng, drawn[i], 4));
@@ -586,15 +610,15 @@ static void check_hidden_centers(int is_coset, int first_in_constant_time) {
 
 int main(int argc, char** argv) {
   if (argc == 4) return reload(argv[2], argv[3], strcmp(argv[1], "verify") == 0);
-  for (int algorithm = OFFCENTER_TWIN; algorithm <= OFFCENTER_HYBRID; ++algorithm) {
+  for (const char* const* algorithm = kAlgorithms; *algorithm != NULL; ++algorithm) {
     if (argc > 1) {
-      if (strcmp(argv[1], kNames[algorithm]) == 0) print_draws(algorithm);
-    } else if (algorithm < OFFCENTER_PEIKERT) {
-      check_integer_sampler(algorithm, offcenter_s(offcenter_double(8)));
-      check_overlaps(algorithm);
+      if (is(*algorithm, argv[1])) print_draws(*algorithm);
+    } else if (is_lattice(*algorithm)) {
+      check_lattice(*algorithm, 0);
+      check_lattice(*algorithm, 1);
     } else {
-      check_lattice(algorithm, 0);
-      check_lattice(algorithm, 1);
+      check_integer_sampler(*algorithm, offcenter_s(offcenter_double(8)));
+      check_overlaps(*algorithm);
     }
   }
   if (argc == 2 && strcmp(argv[1], "covariance") == 0) print_draws_with_a_covariance();

@@ -176,7 +176,8 @@ static void ntru_preimages(void) {
   OK(offcenter_ntru_least_sigma("klein", key, &smoothing, 1, x));
   write_number("least", x);
   OK(offcenter_ntru_key_basis(&basis, key));
-  OK(offcenter_lattice_least_sigma_named("klein", basis, &smoothing, 1, y));
+  const offcenter_setting listed[2] = {smoothing};
+  OK(offcenter_lattice_least_sigma("klein", basis, listed, y));
   CHECK(mpq_equal(x, y));
   offcenter_basis_free(basis);
   REFUSED(offcenter_ntru_new(&sampler, "hybrid", key, sigma("5"), NULL, 0), OUT_OF_RANGE, "sigma");

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/catalogue/sampler.h"
+#include "offcenter/catalogue/trapdoors.h"
+#include "offcenter/peikert/gadget/keygen.h"
+#include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/store/saved_file.h"
 
@@ -26,6 +28,14 @@ Options Quick(const Entry& entry) {
 
 Sampler Build(const Entry& entry, const Options& options) {
   if (entry.domain == Domain::kIntegers) return IntegerSampler(entry, Width::S(Rational(81, 10)), options);
+  if (entry.domain == Domain::kDigits)
+    return Sampler(GadgetCosetSampler(257, 2, Width::Sigma(9), CosetOptionsOf(options)));
+  if (entry.domain == Domain::kTrapdoor) {
+    Rng rng = Rng::FromSeed(1);
+    const TrapdoorKey key = entry.name == "ntru" ? TrapdoorKey(GenerateNtruKey(2, 257, rng))
+                                                 : TrapdoorKey(GenerateGadgetKey({2, 257}, rng));
+    return SamplerUnder(key, Width::Sigma(5000), options);
+  }
   return Sampler(LatticeSampler(LatticeAlgorithmOf(entry), Basis({{{7, 1}, {0, -2}}}), Width::Sigma(90),
                                 LatticeOptionsOf(entry, options)));
 }
@@ -38,6 +48,11 @@ std::vector<Integer> Draws(const Sampler& sampler) {
     for (Integer& first : all) first = lattice->Sample(rng)[0];
     return all;
   }
+  if (const auto* trapdoor = sampler.As<TrapdoorSampler>()) {
+    trapdoor->Sample(trapdoor->Target(""), rng, draws);
+    return draws.ToIntegers();
+  }
+  if (const auto* coset = sampler.As<GadgetCosetSampler>()) return coset->Sample(1, rng).ToIntegers();
   IntegerSampler(sampler).DrawAround(0, rng, kCount, draws);
   return draws.ToIntegers();
 }
@@ -62,9 +77,12 @@ TEST(Catalogue, EachOptionIsKeptAndChangesTheOutputOnlyIfItSaysSo) {
   for (const Entry* entry : Entries()) {
     for (const Option& option : AllOptions()) {
       SCOPED_TRACE(std::string(entry->name) + " with " + std::string(option.name));
-      if (option.name == "security") continue;
+      if (option.name == "security" || entry->domain == Domain::kHardware) continue;
       Options options = Quick(*entry);
-      if (entry->Takes(option.needs)) options.Set(option.needs, 1);
+      if (entry->Takes(option.needs)) options.Set(option.needs, 1).Unset("tables").Unset("lookup_bytes");
+      if (option.needs == "taylor" && entry->Takes("rounding")) options.SetText("rounding", "taylor");
+      if (option.name == "constant_time" || option.name == "sampler")
+        options.Unset("tables").Unset("lookup_bytes");
       const Options usual = options;
       using enum Option::Type;
       if (option.type == kChoice) {
@@ -72,18 +90,21 @@ TEST(Catalogue, EachOptionIsKeptAndChangesTheOutputOnlyIfItSaysSo) {
       } else if (option.name == "strict") {
         options.Set(option.name, 0);
       } else {
-        options.Set(option.name, option.type == kSwitch  ? 1
-                                 : option.type == kWhole ? 2
-                                 : option.type == kWidth ? 3
-                                                         : 0x1p-30);
+        options.Set(option.name, option.type == kSwitch              ? 1
+                                 : option.type == kWhole             ? 2
+                                 : option.type == kWidth             ? 3
+                                 : option.name.starts_with("bottom") ? 900
+                                                                     : 0x1p-30);
       }
-      if (!entry->Takes(option.name)) {
+      if (!entry->Uses(option, options)) {
         EXPECT_THROW(Build(*entry, options), InvalidArgument);
+      } else if (entry->domain == Domain::kDigits) {
+        EXPECT_TRUE(Build(*entry, options).options().values() == options.values());
       } else if (option.saved != Option::Saved::kNever) {
         const Sampler sampler = Build(*entry, options);
         EXPECT_EQ(Draws(sampler) != Draws(Build(*entry, usual)), option.changes_output);
         const Sampler loaded = SavedFile(sampler).Load();
-        EXPECT_TRUE(*loaded.options().Find(option.name) == *options.Find(option.name));
+        EXPECT_TRUE(loaded.options().values().at(std::string(option.name)) == *options.Find(option.name));
         EXPECT_EQ(loaded.distance_log2(), sampler.distance_log2());
         EXPECT_EQ(Draws(loaded), Draws(sampler));
       }

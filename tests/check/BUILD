@@ -5,7 +5,7 @@ offcenter_library(
     testonly = True,
     hdrs = ["findings.h"],
     deps = [
-        "//check:report",
+        "//check",
         "//third_party:gtest",
     ],
 )
@@ -14,9 +14,8 @@ offcenter_test(
     name = "integer_check_test",
     deps = [
         ":findings",
-        "//check:bounds",
-        "//check:integer_check",
-        "//sampler/core:error",
+        "//check",
+        "//sampler/core",
         "//sampler/dynamic",
     ],
 )
@@ -25,10 +24,10 @@ offcenter_test(
     name = "lattice_check_test",
     deps = [
         ":findings",
-        "//check:lattice_check",
+        "//check",
         "//peikert",
-        "//peikert/ntru:keygen",
-        "//sampler/core:error",
+        "//peikert/ntru",
+        "//sampler/core",
         "//sampler/dynamic",
     ],
 )

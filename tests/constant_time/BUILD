@@ -6,7 +6,7 @@ offcenter_library(
     srcs = ["declassify.cc"],
     tags = ["manual"],
     visibility = ["//tests/constant_time:__subpackages__"],
-    deps = ["//sampler/secret:words"],
+    deps = ["//sampler/secret"],
     alwayslink = True,
 )
 
@@ -20,9 +20,8 @@ offcenter_binary(
     tags = ["manual"],
     deps = [
         ":declassify",
-        "//sampler/core:simd",
-        "//sampler/hardened:hardened_ziggurat",
-        "//sampler/hardened:isochronous",
+        "//sampler/core",
+        "//sampler/hardened",
         "//sampler/ziggurat",
     ],
 )

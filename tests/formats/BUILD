@@ -5,6 +5,6 @@ offcenter_test(
     deps = [
         "//c",
         "//formats",
-        "//peikert/gadget:key_format",
+        "//peikert/gadget",
     ],
 )

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "offcenter/c/gadget.h"
+#include "offcenter/catalogue/trapdoor_key.h"
 #include "offcenter/peikert/gadget/key_format.h"
 
 namespace offcenter {
@@ -88,8 +89,7 @@ TEST(Text, AGadgetKeyKeepsItsKindInAnyEncoding) {
   // It is longer than what C reads at once.
   const std::string wide =
       Marked(std::u16string(20000, u' ') + std::u16string(json.begin(), json.end()), false);
-  EXPECT_TRUE(IsGadgetKeyJson(wide));
-  EXPECT_TRUE(HasGadgetTrapdoor(wide));
+  EXPECT_TRUE(ReadKey(wide) == GadgetKeyFromJson(json));
   EXPECT_EQ(ToJson(GadgetKeyFromJson(wide)), ToJson(GadgetKeyFromJson(json)));
 
   const std::string path = ::testing::TempDir() + "/wide.json";

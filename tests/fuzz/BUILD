@@ -8,10 +8,7 @@ offcenter_library(
     srcs = ["readers.cc"],
     hdrs = glob(["*.h"]),
     tags = ["manual"],
-    deps = [
-        "//cli/input",
-        "//cli/input:rows",
-    ],
+    deps = ["//cli/input"],
 )
 
 [offcenter_binary(
@@ -22,12 +19,10 @@ offcenter_library(
     tags = ["manual"],
     deps = [":checks"] + deps,
 ) for name, deps in {
-    "gadget_key": ["//peikert/gadget:key_format"],
+    "key": ["//catalogue"],
     "npy": [],
-    "ntru_key": ["//peikert/ntru:key_format"],
     "saved_sampler": [
         "//store",
-        "//store:container",
         "//tests/store:samplers",
     ],
     "text": [],

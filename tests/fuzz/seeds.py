@@ -121,7 +121,7 @@ def saved_samplers() -> Iterator[bytes]:
     return (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.sampler")))
 
 
-SEEDS = dict(text=text, npy=arrays, ntru_key=ntru_keys, gadget_key=gadget_keys, saved_sampler=saved_samplers)
+SEEDS = dict(text=text, npy=arrays, key=lambda: [*ntru_keys(), *gadget_keys()], saved_sampler=saved_samplers)
 
 if __name__ == "__main__":
     for i, seed in enumerate(SEEDS[sys.argv[1]]()):

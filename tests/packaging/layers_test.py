@@ -1,15 +1,17 @@
 """Holds the layers of docs/architecture.md, by the includes of the sources. tests/packaging/run runs it."""
 
-import graphlib
 import re
 import subprocess
 import tempfile
 import unittest
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FRONTS = {"cli", "c", "python"}
 USERS = {"tests", "bench", "examples", "packaging"}
+# Lines that declare no name of their own.
+SHARED = re.compile(r"template |static_assert|using (?!\w+ =)")
 
 
 def sources() -> dict[str, str]:
@@ -23,6 +25,25 @@ def includes(text: str) -> list[str]:
 
 def top(name: str) -> str:
     return name.split("/")[0]
+
+
+def folder(name: str) -> str:
+    return name.rpartition("/")[0]
+
+
+def layers() -> list[str]:
+    """The folders in the first column of the page's table, from the top."""
+    section = (ROOT / "docs/architecture.md").read_text().partition("## Layers")[2].partition("\n## ")[0]
+    cells = [line.split("|")[1] for line in section.splitlines() if line.startswith("| `")]
+    return [name for cell in cells for name in re.findall(r"`([^`]+)/`", cell)]
+
+
+def private_names(text: str) -> set[str]:
+    """What a source declares at the top level of its unnamed namespaces."""
+    blocks = re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.MULTILINE | re.DOTALL)
+    lines = [line for block in blocks for line in block.splitlines() if re.match(r"[A-Za-z_\[]", line)]
+    found = (re.search(r"(\w+)(?:\(| =| \{|\{|\[| final| : |;)", line) for line in lines if not SHARED.match(line))
+    return {match[1] for match in found if match}
 
 
 def installed() -> dict[str, str]:
@@ -43,19 +64,33 @@ class LayersTest(unittest.TestCase):
         cls.public = installed()
         assert "sampler/cdt/cdt.h" in cls.public and "cli/main.cc" in cls.sources
 
-    def test_no_folders_include_each_other(self) -> None:
-        graph: dict[str, set[str]] = {}
+    def test_each_folder_uses_only_those_above_it(self) -> None:
+        order = layers()
+        self.assertEqual({folder(name) for name in self.sources if top(name) != "proofs"} - set(order), set())
+        upward = [
+            f"{name} includes {header}"
+            for name, text in self.sources.items()
+            for header in includes(text)
+            if top(name) != "proofs" and folder(header) not in order[: order.index(folder(name)) + 1]
+        ]
+        self.assertEqual(upward, [])
+
+    def test_the_sources_of_a_unit_share_no_private_name(self) -> None:
+        """Two overloads would compile, and one source might then call the other's."""
+        owners = defaultdict(list)
         for name, text in self.sources.items():
-            graph.setdefault(top(name), set()).update({top(header) for header in includes(text)} - {top(name)})
-        graphlib.TopologicalSorter(graph).prepare()
-        self.assertEqual({folder: used & (FRONTS | USERS) for folder, used in graph.items()}, {f: set() for f in graph})
+            if name.endswith(".cc") and top(name) != "proofs" and "HWY_TARGET_INCLUDE" not in text:
+                for private in private_names(text):
+                    owners[folder(name), private].append(name)
+        self.assertIn(("peikert", "CheckWidth"), owners)
+        self.assertEqual({key: names for key, names in owners.items() if len(names) > 1}, {})
 
     def test_fronts_include_public_headers_alone(self) -> None:
         private = [
             f"{name} includes {header}"
             for name, text in self.sources.items()
             for header in includes(text)
-            if top(name) in FRONTS and top(header) != top(name) and header not in self.public
+            if top(name) in FRONTS and top(header) != top(name) and (header not in self.public or top(header) in FRONTS)
         ]
         self.assertEqual(private, [])
 

@@ -19,8 +19,7 @@ offcenter_test(
     ],
     deps = [
         ":fixtures",
-        "//peikert:convert",
-        "//peikert:table1",
+        "//peikert",
         "//tests/support:allocations",
     ],
 )

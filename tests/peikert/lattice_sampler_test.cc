@@ -274,7 +274,8 @@ TEST(DerandomizedCoset, GivesNeighboursUnrelatedAnswers) {
   const PeikertSampler sampler(Basis::Ideal({5, 1, 0, -1}), Width::Sigma(1e6));
   std::array<IntegerVector, 2> answers;
   for (int64_t i = 0; i < 2; ++i)
-    sampler.SampleCosetDerandomized(Center::Coset(std::vector<int64_t>{i, 0, 0, 0}), Key::FromNumber(1), answers[i]);
+    sampler.SampleCosetDerandomized(Center::Coset(std::vector<int64_t>{i, 0, 0, 0}), Key::FromNumber(1),
+                                    answers[i]);
   for (size_t m = 0; m < 4; ++m) EXPECT_GT(abs(answers[0][m] - answers[1][m]), 1000);
 }
 

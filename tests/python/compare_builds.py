@@ -1,4 +1,4 @@
-"""Fails unless CMake compiles the files that Bazel does, with the same flags. Then it has CMake's commands read two.
+"""Fails unless CMake compiles the files that Bazel does, with the same flags. Then it has CMake's commands read three.
 
 compare_builds.py ROOT ACTIONS.json compile_commands.json
 """
@@ -27,9 +27,9 @@ def main():
     for words in (action["arguments"] for action in actions["actions"]):
         # Before this come the defaults of Bazel's toolchain.
         start = next(i for i, word in enumerate(words) if word.startswith("-frandom-seed"))
-        bazel[words[words.index("-c") + 1]] = flags(words[start:])
+        bazel[words[words.index("-c") + 1].rpartition("/bin/")[2]] = flags(words[start:])
     bazel = {file: words for file, words in bazel.items() if "third_party/precompiled/" not in file}
-    commands = {os.path.relpath(command["file"], root): command for command in commands}
+    commands = {os.path.relpath(command["file"], root).rpartition("/units/")[2]: command for command in commands}
     # The extension's own sources are not Bazel's: its one unit, and its allocator.
     commands = {
         file: command
@@ -45,10 +45,10 @@ def main():
     if different or not bazel:
         sys.exit("\n".join(f"{file}: Bazel has {bazel.get(file)}, and CMake {cmake.get(file)}" for file in different))
 
-    # A vector kernel includes itself by its path, and the command is a target of its own.
-    texts = {file: (root / file).read_text(encoding="utf-8") for file in cmake}
+    # A vector kernel includes itself by its path, a unit includes others by theirs, and the command is a target of its own.
+    texts = {file: Path(commands[file]["file"]).read_text(encoding="utf-8") for file in cmake}
     kernel = min((len(text), file) for file, text in texts.items() if "HWY_TARGET_INCLUDE" in text)[1]
-    for file in [kernel, "cli/main.cc"]:
+    for file in [kernel, "formats/formats_unit.cc", "cli/main.cc"]:
         command = commands[file]
         subprocess.run([*shlex.split(command["command"]), "-fsyntax-only"], cwd=command["directory"], check=True)
     print(f"ok: pip and Bazel compile the same {len(bazel)} files with the same flags")

@@ -9,10 +9,9 @@ offcenter_test(
     ],
     deps = [
         "//sampler/cdt",
-        "//sampler/core:rounding_mode",
+        "//sampler/core",
         "//sampler/dynamic",
-        "//sampler/hardened:hardened_ziggurat",
-        "//sampler/hardened:isochronous",
+        "//sampler/hardened",
         "//sampler/ziggurat",
         "//tests/support:allocations",
     ],

@@ -17,9 +17,8 @@ offcenter_test(
     name = "store_test",
     deps = [
         ":samplers",
-        "//sampler/core:simd",
+        "//sampler/core",
         "//store",
-        "//store:container",
     ],
 )
 

@@ -1,10 +1,13 @@
 #include "offcenter/tests/store/samplers.h"
 
+#include "offcenter/peikert/lattice/driver.h"
+
 namespace offcenter::test {
 namespace {
 
 template <typename Sampler>
-std::vector<Integer> DrawsOf(const Sampler& sampler, size_t count, Rng& rng) {
+requires(!std::is_base_of_v<TrapdoorSampler, Sampler>) std::vector<Integer> DrawsOf(const Sampler& sampler,
+                                                                                    size_t count, Rng& rng) {
   std::vector<int64_t> out(count);
   if constexpr (std::is_same_v<Sampler, Cdt> || std::is_same_v<Sampler, Isochronous>) {
     std::vector<double> centers(count);
@@ -21,6 +24,7 @@ std::vector<Integer> DrawsOf(const Sampler& sampler, size_t count, Rng& rng) {
 }
 
 std::vector<Integer> DrawsOf(const LatticeSampler& sampler, size_t count, Rng& rng) {
+  const internal::ReplayedPerturbations replayed;
   std::vector<double> point(sampler.basis().dimension());
   for (size_t i = 0; i < point.size(); ++i) point[i] = static_cast<double>(i * 617 % 4001) / 3;
   std::vector<Integer> draws;
@@ -32,6 +36,16 @@ std::vector<Integer> DrawsOf(const LatticeSampler& sampler, size_t count, Rng& r
     for (const Integer& x : vector.ToIntegers()) draws.push_back(x);
   }
   return draws;
+}
+
+std::vector<Integer> DrawsOf(const TrapdoorSampler& sampler, size_t /*count*/, Rng& rng) {
+  IntegerVector preimage;
+  sampler.Sample(sampler.Target("a message"), rng, preimage);
+  return preimage.ToIntegers();
+}
+
+std::vector<Integer> DrawsOf(const GadgetCosetSampler& sampler, size_t /*count*/, Rng& rng) {
+  return sampler.Sample(1, rng).ToIntegers();
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ offcenter_library(
     testonly = True,
     srcs = ["statistics.cc"],
     hdrs = ["statistics.h"],
-    deps = ["//sampler/core:numbers"],
+    deps = ["//sampler/core"],
 )
 
 offcenter_library(
@@ -15,5 +15,5 @@ offcenter_library(
     testonly = True,
     srcs = ["allocations.cc"],
     hdrs = ["allocations.h"],
-    deps = ["//sampler/core:memory"],
+    deps = ["//sampler/core"],
 )

@@ -6,7 +6,6 @@ offcenter_test(
         "//catalogue",
         "//peikert",
         "//peikert/gadget",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
+        "//peikert/ntru",
     ],
 )

@@ -5,7 +5,7 @@
 #include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 
-#include "offcenter/sampler/dynamic/exact_step.h"
+#include "offcenter/sampler/quantile/exact_step.h"
 
 namespace offcenter::internal {
 namespace {

@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "offcenter/peikert/gadget/coset/fast_digits.h"
-#include "offcenter/peikert/pool.h"
 #include "offcenter/sampler/core/overlap.h"
+#include "offcenter/sampler/core/pool.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 
-#include "offcenter/peikert/smoothing.h"
+#include "offcenter/peikert/lattice/smoothing.h"
 
 namespace offcenter {
 namespace {

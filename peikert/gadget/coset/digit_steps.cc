@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "offcenter/sampler/dynamic/digits.h"
 #include "offcenter/sampler/dynamic/dynamic.h"
+#include "offcenter/sampler/quantile/digits.h"
 
-#include "offcenter/sampler/dynamic/exact_step.h"
+#include "offcenter/sampler/quantile/exact_step.h"
 
 namespace offcenter::internal {
 

@@ -11,10 +11,10 @@
 #include <array>
 #include <cmath>
 
-#include "offcenter/sampler/dynamic/query.h"
-#include "offcenter/sampler/dynamic/series_bound.h"
+#include "offcenter/sampler/quantile/query.h"
+#include "offcenter/sampler/quantile/series_bound.h"
 
-#include "offcenter/sampler/dynamic/exact_step.h"
+#include "offcenter/sampler/quantile/exact_step.h"
 
 namespace offcenter::internal {
 namespace {

@@ -8,11 +8,11 @@
 
 #include "offcenter/peikert/gadget/coset/digit_kernels.h"
 #include "offcenter/peikert/gadget/coset/digit_steps.h"
-#include "offcenter/peikert/gadget/ring/modulus.h"
-#include "offcenter/peikert/ring/secret_array.h"
-#include "offcenter/sampler/dynamic/digits.h"
-#include "offcenter/sampler/dynamic/double_pair.h"
-#include "offcenter/sampler/dynamic/series_step.h"
+#include "offcenter/ring/modulus.h"
+#include "offcenter/sampler/core/secret_array.h"
+#include "offcenter/sampler/quantile/digits.h"
+#include "offcenter/sampler/quantile/double_pair.h"
+#include "offcenter/sampler/quantile/series_step.h"
 
 namespace offcenter::internal {
 

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "offcenter/peikert/gadget/ring/modulus.h"
+#include "offcenter/ring/modulus.h"
 
-#include "offcenter/peikert/smoothing.h"
+#include "offcenter/peikert/lattice/smoothing.h"
 
 namespace offcenter::internal {
 namespace {

@@ -1,18 +1,23 @@
-load("//third_party:rules.bzl", "offcenter_library")
+load("//third_party:rules.bzl", "offcenter_folder")
 
-package(default_visibility = ["//:project"])
-
-offcenter_library(
+offcenter_folder(
     name = "constant_time",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
+    apart = [
+        "fixed_matrix.cc",
+        "inversion_kernel.cc",
+        "perturbation.cc",
+        "secret_center.cc",
+        "secret_route.cc",
+    ],
     deps = [
-        "//peikert/methods/hybrid",
-        "//peikert/methods/peikert",
-        "//sampler/core:simd",
-        "//sampler/gaussian:quantile",
-        "//sampler/hardened:convolution",
-        "//sampler/hardened:isochronous",
-        "//sampler/secret:lanes",
+        "//peikert/lattice",
+        "//peikert/methods/rounding",
+        "//ring",
+        "//ring/doubles",
+        "//ring/limbs",
+        "//sampler/core",
+        "//sampler/hardened",
+        "//sampler/quantile",
+        "//sampler/secret",
     ],
 )

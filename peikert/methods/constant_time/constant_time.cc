@@ -6,11 +6,11 @@
 
 #include "offcenter/peikert/methods/constant_time/secret_center.h"
 #include "offcenter/peikert/methods/constant_time/set_up.h"
-#include "offcenter/peikert/methods/hybrid/hybrid.h"
-#include "offcenter/peikert/methods/peikert/peikert.h"
-#include "offcenter/peikert/pool.h"
-#include "offcenter/peikert/ring/wiped_numbers.h"
-#include "offcenter/peikert/routes/ball_route.h"
+#include "offcenter/peikert/methods/rounding/ball_route.h"
+#include "offcenter/peikert/methods/rounding/hybrid.h"
+#include "offcenter/peikert/methods/rounding/peikert.h"
+#include "offcenter/sampler/core/pool.h"
+#include "offcenter/sampler/core/wiped_numbers.h"
 
 namespace offcenter::internal {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "offcenter/peikert/methods/method.h"
+#include "offcenter/peikert/lattice/method.h"
 
 namespace offcenter::internal {
 

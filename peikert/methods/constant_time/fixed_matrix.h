@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "offcenter/peikert/ring/limbs/kernels.h"
-#include "offcenter/peikert/ring/transforms.h"
+#include "offcenter/ring/limbs/kernels.h"
+#include "offcenter/ring/transforms.h"
 
 namespace offcenter::internal {
 

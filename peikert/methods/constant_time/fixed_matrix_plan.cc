@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "offcenter/peikert/methods/constant_time/fixed_matrix.h"
-#include "offcenter/peikert/ring/doubles/transform.h"
-#include "offcenter/peikert/ring/limbs/constants.h"
+#include "offcenter/ring/doubles/transform.h"
+#include "offcenter/ring/limbs/constants.h"
 
 namespace offcenter::internal {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 using Input = FixedMatrix::Input;
 using Term = FixedMatrix::Term;
 
-constexpr size_t kMaxLimbs = 4;
+constexpr size_t kMostLimbs = 4;
 
 template <typename Bounds>
 constexpr bool kHasDigits = std::is_same_v<Bounds, LimbBounds>;
@@ -125,7 +125,7 @@ bool FixedMatrix::Plan(const FastTransform& transform, const std::vector<Input>&
 std::optional<FixedMatrix> FixedMatrix::Make(const Transforms& transforms, Precision least,
                                              const std::vector<Input>& inputs,
                                              const std::function<Columns(long)>& columns_at) {
-  for (Precision precision = least; precision.limbs <= kMaxLimbs; ++precision.limbs) {
+  for (Precision precision = least; precision.limbs <= kMostLimbs; ++precision.limbs) {
     FixedMatrix matrix(transforms.layout(), precision);
     const auto plan = precision == kPlain    ? &FixedMatrix::Plan<PlainBounds>
                       : precision == kPaired ? &FixedMatrix::Plan<PairedBounds>

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "offcenter/peikert/ring/secret_array.h"
-#include "offcenter/sampler/gaussian/cdf.h"
-#include "offcenter/sampler/gaussian/quantile.h"
+#include "offcenter/sampler/core/secret_array.h"
+#include "offcenter/sampler/quantile/cdf.h"
+#include "offcenter/sampler/quantile/quantile.h"
 
 namespace offcenter::internal {
 namespace {

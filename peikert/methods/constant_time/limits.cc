@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "offcenter/peikert/methods/constant_time/perturbation.h"
-#include "offcenter/peikert/methods/perturb_and_round.h"
+#include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 
 namespace offcenter::internal {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "offcenter/peikert/methods/method.h"
-#include "offcenter/peikert/routes/factors.h"
+#include "offcenter/peikert/lattice/method.h"
+#include "offcenter/peikert/methods/rounding/factors.h"
 
 namespace offcenter::internal {
 

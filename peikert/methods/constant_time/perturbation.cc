@@ -3,9 +3,9 @@
 #include <bit>
 #include <cmath>
 
-#include "offcenter/peikert/ring/secret_array.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/salsa20.h"
+#include "offcenter/sampler/core/secret_array.h"
 
 namespace offcenter::internal {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "offcenter/peikert/center.h"
+#include "offcenter/peikert/lattice/center.h"
 
 namespace offcenter::internal {
 

@@ -3,9 +3,9 @@
 
 #include <span>
 
+#include "offcenter/peikert/lattice/method.h"
 #include "offcenter/peikert/methods/constant_time/fixed_matrix.h"
 #include "offcenter/peikert/methods/constant_time/perturbation.h"
-#include "offcenter/peikert/methods/method.h"
 
 namespace offcenter::internal {
 

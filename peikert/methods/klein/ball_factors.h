@@ -20,10 +20,10 @@
 #include <optional>
 #include <vector>
 
-#include "offcenter/peikert/basis.h"
+#include "offcenter/peikert/lattice/basis.h"
 
-#include "offcenter/peikert/plain/flint_matrix.h"
-#include "offcenter/peikert/ring/ball_transform.h"
+#include "offcenter/ring/flint_matrix.h"
+#include "offcenter/ring/fourier/ball_transform.h"
 
 namespace offcenter::internal::klein {
 

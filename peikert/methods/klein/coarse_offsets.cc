@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "offcenter/sampler/core/dispatch.h"
-#include "offcenter/sampler/dynamic/series_bound.h"
+#include "offcenter/sampler/quantile/series_bound.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "peikert/methods/klein/coarse_offsets.cc"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "offcenter/sampler/dynamic/exact_step.h"
+#include "offcenter/sampler/quantile/exact_step.h"
 
 namespace offcenter::internal::klein {
 namespace {

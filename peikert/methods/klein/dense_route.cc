@@ -16,7 +16,7 @@
 #include <utility>
 
 #include "offcenter/peikert/methods/klein/offsets.h"
-#include "offcenter/peikert/pool.h"
+#include "offcenter/sampler/core/pool.h"
 
 #include "offcenter/peikert/methods/klein/dense_factors.h"
 

@@ -7,7 +7,7 @@
 #include "offcenter/peikert/methods/klein/pair_matrix.h"
 #include "offcenter/peikert/methods/klein/pair_width.h"
 
-#include "offcenter/peikert/methods/method.h"
+#include "offcenter/peikert/lattice/method.h"
 
 namespace offcenter::internal::klein {
 

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <utility>
 
-#include "offcenter/sampler/dynamic/exact_step.h"
+#include "offcenter/sampler/quantile/exact_step.h"
 
 namespace offcenter::internal::klein {
 namespace {
 
 constexpr double kRoundoff = Roundoff(Arithmetic::kPaired);
-constexpr long kPrecision = 160;
+constexpr long kFactorPrecision = 160;
 // Triangular products go by panels of this many columns.
 constexpr size_t kPanel = 64;
 
@@ -29,7 +29,7 @@ bool IsModerate(DoublePair square) { return square.high > 0x1p-400 && square.hig
 DoublePair Reciprocal(DoublePair square, long sign) {
   if (!IsModerate(square)) return {0, 0};
   Ball reciprocal{Integer(sign)};
-  arb_div(reciprocal, reciprocal, BallOf(square), kPrecision);
+  arb_div(reciprocal, reciprocal, BallOf(square), kFactorPrecision);
   return dynamic::NearestPair(reciprocal);
 }
 

@@ -2,7 +2,7 @@
 // Internal.
 #pragma once
 
-#include "offcenter/peikert/methods/method.h"
+#include "offcenter/peikert/lattice/method.h"
 
 namespace offcenter::internal {
 

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <vector>
 
-#include "offcenter/sampler/dynamic/fine_step.h"
-#include "offcenter/sampler/dynamic/sum_step.h"
+#include "offcenter/sampler/quantile/fine_step.h"
+#include "offcenter/sampler/quantile/sum_step.h"
 
-#include "offcenter/sampler/dynamic/exact_step.h"
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
+#include "offcenter/sampler/quantile/exact_step.h"
 
 namespace offcenter::internal::klein {
 namespace {

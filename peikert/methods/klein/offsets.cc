@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "offcenter/sampler/core/salsa20.h"
-#include "offcenter/sampler/dynamic/series_bound.h"
+#include "offcenter/sampler/quantile/series_bound.h"
 
 #include "offcenter/peikert/methods/klein/leaf.h"
 

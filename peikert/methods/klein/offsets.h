@@ -10,9 +10,9 @@
 
 #include "offcenter/peikert/methods/klein/coarse_offsets.h"
 #include "offcenter/peikert/methods/klein/pair_width.h"
-#include "offcenter/peikert/ring/secret_array.h"
 #include "offcenter/sampler/core/key.h"
-#include "offcenter/sampler/dynamic/series_step.h"
+#include "offcenter/sampler/core/secret_array.h"
+#include "offcenter/sampler/quantile/series_step.h"
 
 namespace offcenter::internal::klein {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 
 #include "offcenter/peikert/methods/klein/arithmetic.h"
-#include "offcenter/peikert/ring/secret_array.h"
-#include "offcenter/sampler/dynamic/double_pair.h"
+#include "offcenter/sampler/core/secret_array.h"
+#include "offcenter/sampler/quantile/double_pair.h"
 
 namespace offcenter::internal::klein {
 

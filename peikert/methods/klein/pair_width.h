@@ -1,7 +1,7 @@
 // The width of one of Klein's integer draws, as the steps in doubles take it. Internal.
 #pragma once
 
-#include "offcenter/sampler/dynamic/double_pair.h"
+#include "offcenter/sampler/quantile/double_pair.h"
 
 namespace offcenter::internal::klein {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "offcenter/sampler/dynamic/exact_step.h"
+#include "offcenter/sampler/quantile/exact_step.h"
 
 namespace offcenter::internal::klein {
 namespace {

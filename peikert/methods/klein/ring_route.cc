@@ -29,7 +29,7 @@
 #include <vector>
 
 #include "offcenter/peikert/methods/klein/ring_kernels.h"
-#include "offcenter/peikert/pool.h"
+#include "offcenter/sampler/core/pool.h"
 
 #include "offcenter/peikert/methods/klein/ring_factors.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "offcenter/sampler/dynamic/normal_table.h"
+#include "offcenter/sampler/quantile/normal_table.h"
 
-#include "offcenter/sampler/dynamic/exact_step.h"
+#include "offcenter/sampler/quantile/exact_step.h"
 
 namespace offcenter::internal::klein {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "offcenter/peikert/lattice/method.h"
 #include "offcenter/peikert/methods/klein/leaf.h"
-#include "offcenter/peikert/methods/method.h"
-#include "offcenter/peikert/ring/secret_array.h"
+#include "offcenter/sampler/core/secret_array.h"
 
 namespace offcenter::internal::klein {
 

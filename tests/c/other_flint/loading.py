@@ -43,7 +43,7 @@ def load_library(path: str, scope: int) -> Callable[[], list[int]]:
         entries = (c_int64 * 9)(*itertools.chain(*ROWS))
         assert c.offcenter_basis_new(byref(basis), c_size_t(3), c_size_t(1), entries) == 0
         width = c.offcenter_sigma(c.offcenter_text(b"200"))
-        assert c.offcenter_lattice_new_named(byref(lattice), b"hybrid", basis, width, None, c_size_t(0)) == 0
+        assert c.offcenter_lattice_new(byref(lattice), b"hybrid", basis, width, None) == 0
         assert c.offcenter_lattice_sample(lattice, None, rng, out, c_size_t(3)) == 0
         return list(out)
 

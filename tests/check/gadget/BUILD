@@ -7,8 +7,8 @@ offcenter_library(
     srcs = ["textbook_sampler.cc"],
     hdrs = ["textbook_sampler.h"],
     deps = [
-        "//check:fourier",
-        "//peikert/gadget:gadget_key",
+        "//check",
+        "//peikert/gadget",
         "//sampler/dynamic",
     ],
 )
@@ -17,7 +17,7 @@ offcenter_test(
     name = "gadget_check_test",
     deps = [
         ":textbook_sampler",
-        "//check/gadget",
-        "//peikert/gadget:keygen",
+        "//check",
+        "//peikert/gadget",
     ],
 )

@@ -1,5 +1,5 @@
 // Each of the 9 checks of a correct sampler has the default false-alarm rate, 10^-6.
-#include "offcenter/check/gadget/gadget_check.h"
+#include "offcenter/check/gadget_check.h"
 
 #include <gtest/gtest.h>
 

@@ -15,9 +15,8 @@ offcenter_binary(
     ]],
     tags = ["manual"],
     deps = [
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
-        "//sampler/core:simd",
+        "//peikert/ntru",
+        "//sampler/core",
         "//tests/constant_time:declassify",
     ],
 )

@@ -160,7 +160,8 @@ TEST(Covariance, TooNarrowIsRefusedWithAFactorThatWillDo) {
   EXPECT_LE(sampler.distance_log2(), -128);
   EXPECT_EQ(Refusal([&] { return PeikertSampler(Plain(s)); }),
             "the covariance is too narrow for this lattice by a factor of " + scale.ToDecimal() +
-                ": multiply each entry by at least that; it would pass at smoothing = 2^-25, where a vector's law is only about that close to the Gaussian");
+                ": multiply each entry by at least that; it would pass at smoothing = 2^-25, where a "
+                "vector's law is only about that close to the Gaussian");
   const mpq_class r = sampler.r().value().mpq();
   EXPECT_THROW(PeikertSampler(Plain(s, Rational(r * r))), OutOfRange);
 }

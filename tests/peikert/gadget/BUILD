@@ -6,7 +6,7 @@ offcenter_library(
     hdrs = ["fixtures.h"],
     visibility = ["//tests:__subpackages__"],
     deps = [
-        "//peikert/gadget",
+        "//catalogue",
         "//tests/peikert:fixtures",
     ],
 )

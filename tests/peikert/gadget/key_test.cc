@@ -2,6 +2,7 @@
 #include <cmath>
 #include <complex>
 
+#include "offcenter/catalogue/trapdoor_key.h"
 #include "offcenter/peikert/gadget/key_format.h"
 #include "offcenter/tests/peikert/gadget/fixtures.h"
 
@@ -179,8 +180,8 @@ TEST(GadgetKey, SurvivesItsJson) {
   EXPECT_TRUE(GadgetKeyFromJson(ToJson(key)) == key);
   EXPECT_TRUE(GadgetPublicKeyFromJson(ToJson(key)) == key.public_key());
   EXPECT_TRUE(GadgetPublicKeyFromJson(ToJson(key.public_key())) == key.public_key());
-  EXPECT_TRUE(IsGadgetKeyJson(ToJson(key.public_key())));
-  EXPECT_FALSE(IsGadgetKeyJson(R"({"q": 5, "f": [1], "g": [0], "F": [0], "G": [5], "A": 1})"));
+  EXPECT_TRUE(ReadKey(ToJson(key.public_key())) == key.public_key());
+  EXPECT_EQ(ReadKey(R"({"q": 5, "f": [1], "g": [0], "F": [0], "G": [5], "A": 1})").kind(), "ntru");
   const GadgetKey plain = GadgetKeyFromJson(
       "\xEF\xBB\xBF"
       R"({"R": [[1, -1.0], [0, 2e0]], "by": {"q": [null]}, "A": [[1, -1, 0, 5]], "base": 2, "q": 4})");
@@ -191,10 +192,10 @@ TEST(GadgetKey, IsKnownByItsOwnFieldsAlone) {
   for (const char* extra : {R"("by": "R")", R"("by": {"R": 1, "f": 1, "F": 1})", R"("by": ["f", "F", "R"])",
                             R"("by": "{\"\\")", R"("by\": \"R": 1)"}) {
     const std::string start = '{' + std::string(extra) + R"(, "q": 4, "base": 2, )";
-    EXPECT_TRUE(IsGadgetKeyJson(start + R"("A" : [[1, 3, 0, 1]]})")) << extra;
-    EXPECT_FALSE(HasGadgetTrapdoor(start + R"("A": [[1, 3, 0, 1]]})")) << extra;
-    EXPECT_TRUE(HasGadgetTrapdoor(start + R"("R": [[1)")) << extra;
-    EXPECT_FALSE(IsGadgetKeyJson(start + R"("h": [1], "of": "A\)")) << extra;
+    const TrapdoorKey open = ReadKey(start + R"("A" : [[1, 3, 0, 1]]})");
+    EXPECT_TRUE(open.kind() == "gadget" && !open.is_secret()) << extra;
+    EXPECT_TRUE(ReadKey(start + R"("R": [[1, -1], [0, 2]], "A": [[1, 3, 0, 1]]})").is_secret()) << extra;
+    EXPECT_EQ(ReadKey(start + R"("h": [1], "of": "A"})").kind(), "ntru") << extra;
   }
 }
 

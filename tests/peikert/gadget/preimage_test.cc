@@ -2,8 +2,8 @@
 #include <array>
 #include <cmath>
 
-#include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/peikert/gadget/widths.h"
+#include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/tests/peikert/gadget/fixtures.h"
 #include "offcenter/tests/support/statistics.h"

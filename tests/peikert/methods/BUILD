@@ -4,8 +4,8 @@ offcenter_test(
     name = "law_test",
     deps = [
         "//bench/peikert:plain_peikert",
-        "//peikert:table1",
-        "//peikert/ring:ball_transform",
+        "//peikert",
+        "//ring/fourier",
         "//tests/peikert:fixtures",
         "//tests/support:statistics",
     ],

@@ -10,7 +10,7 @@
 #include "offcenter/tests/support/statistics.h"
 
 #include "offcenter/bench/peikert/plain_peikert.h"
-#include "offcenter/peikert/ring/ball_transform.h"
+#include "offcenter/ring/fourier/ball_transform.h"
 
 namespace offcenter::testing {
 namespace {

@@ -5,16 +5,14 @@ offcenter_library(
     testonly = True,
     srcs = ["slots.cc"],
     hdrs = ["slots.h"],
-    deps = ["//peikert/ring:polynomial"],
+    deps = ["//ring"],
 )
 
 offcenter_test(
     name = "key_test",
     deps = [
         ":slots",
-        "//peikert/ntru:key_format",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:tower",
+        "//peikert/ntru",
         "//tests/support:allocations",
     ],
 )
@@ -23,10 +21,8 @@ offcenter_test(
     name = "preimage_test",
     deps = [
         ":slots",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
-        "//peikert/ntru:tower",
-        "//sampler/core:simd",
+        "//peikert/ntru",
+        "//sampler/core",
         "//tests/support:statistics",
     ],
 )

@@ -4,7 +4,7 @@
 #include <complex>
 #include <vector>
 
-#include "offcenter/peikert/ring/polynomial.h"
+#include "offcenter/ring/polynomial.h"
 
 namespace offcenter::testing {
 

@@ -4,6 +4,6 @@ offcenter_test(
     name = "plain_test",
     deps = [
         "//peikert/plain",
-        "//peikert/plain:flint_matrix",
+        "//ring",
     ],
 )

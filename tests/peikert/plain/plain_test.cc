@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "offcenter/peikert/plain/flint_matrix.h"
+#include "offcenter/ring/flint_matrix.h"
 
 namespace offcenter {
 namespace {

@@ -4,9 +4,7 @@ offcenter_test(
     name = "trapdoor_test",
     srcs = glob(["*.cc"]),
     deps = [
-        "//peikert/ntru:key_format",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
+        "//peikert/ntru",
         "//tests/peikert/gadget:fixtures",
     ],
 )

@@ -15,7 +15,8 @@ namespace {
 TEST(Hardness, IsNearThePublishedEstimates) {
   const auto falcon = [](size_t n, double sigma) {
     const auto dimension = static_cast<double>(2 * n);
-    return EstimateHardness({12289, n, 2 * n, n, 1.17 * std::sqrt(12289 / dimension)}, sigma * std::sqrt(dimension));
+    return EstimateHardness({12289, n, 2 * n, n, 1.17 * std::sqrt(12289 / dimension)},
+                            sigma * std::sqrt(dimension));
   };
   EXPECT_NEAR(falcon(512, 165.74).forgery_bits, 120, 2);
   EXPECT_NEAR(falcon(1024, 168.39).forgery_bits, 277, 3);
@@ -61,7 +62,8 @@ TEST(Queries, TheLossBoundsTheWorstDivergenceClosely) {
 
 TEST(Queries, TheFiguresAreThoseOfTheSamplerInUse) {
   const auto over = [](LatticeAlgorithm algorithm, const char* epsilon) {
-    return LatticeSampler(algorithm, RandomBasis(8, 2, 3), Width::Sigma(5000), {.smoothing = Rational::Parse(epsilon)})
+    return LatticeSampler(algorithm, RandomBasis(8, 2, 3), Width::Sigma(5000),
+                          {.smoothing = Rational::Parse(epsilon)})
         .guarantee()
         .Over(0x1p64, 128);
   };
@@ -94,7 +96,8 @@ TEST(NarrowWidth, ItsRefusalNamesTheEpsilonAtWhichItPasses) {
   for (const LatticeAlgorithm algorithm : LatticeAlgorithms()) {
     const Rational least = LatticeSampler::LeastSigma(algorithm, basis);
     for (const Width& width : {narrow(least), Width::S(least.mpq() * 2)})
-      ExpectRemedy([&](const Epsilon& epsilon) { LatticeSampler(algorithm, basis, width, {.smoothing = epsilon}); });
+      ExpectRemedy(
+          [&](const Epsilon& epsilon) { LatticeSampler(algorithm, basis, width, {.smoothing = epsilon}); });
     try {
       LatticeSampler(algorithm, basis, Width::Sigma(least.mpq() / 10));
     } catch (const OutOfRange& error) {
@@ -107,7 +110,8 @@ TEST(NarrowWidth, ItsRefusalNamesTheEpsilonAtWhichItPasses) {
   const Width width = narrow(GadgetPreimageSampler::LeastSigma(key));
   for (const GadgetWidths& widths : {GadgetWidths(width), GadgetWidths(Width::Sigma(1e5), Width::Sigma(4))})
     ExpectRemedy([&](const Epsilon& epsilon) { GadgetPreimageSampler(key, widths, {.smoothing = epsilon}); });
-  ExpectRemedy([](const Epsilon& epsilon) { GadgetCosetSampler(257, 2, Width::Sigma(4), {.smoothing = epsilon}); });
+  ExpectRemedy(
+      [](const Epsilon& epsilon) { GadgetCosetSampler(257, 2, Width::Sigma(4), {.smoothing = epsilon}); });
 }
 
 }  // namespace

@@ -19,8 +19,12 @@ struct Ntru {
   static NtruKey Parse(const std::string& text) { return NtruKeyFromJson(text); }
   static NtruPublicKey ParsePublic(const std::string& text) { return NtruPublicKeyFromJson(text); }
   static PreimageParameters Unusual() {
-    return {Width::S(Rational(5001, 2)), 96, Rational::Parse("2^-35.5"), LatticeAlgorithm::kPeikert,
-            Width::Sigma(2), true};
+    return {Width::S(Rational(5001, 2)),
+            96,
+            Rational::Parse("2^-35.5"),
+            LatticeAlgorithm::kPeikert,
+            Width::Sigma(2),
+            true};
   }
 };
 
@@ -99,15 +103,17 @@ TYPED_TEST(Trapdoors, ARestartDrawsOtherPerturbations) {
 
 TYPED_TEST(Trapdoors, ANegativeBoundIsRefused) {
   const typename TypeParam::Sampler sampler(TypeParam::Generate(1));
-  const auto verify = [&] { return sampler.public_key().Verify(sampler.Target(""), sampler.Extract(""), -1); };
+  const auto verify = [&] {
+    return sampler.public_key().Verify(sampler.Target(""), sampler.Extract(""), -1);
+  };
   ExpectRefusal<InvalidArgument>(verify, "negative");
 }
 
 TYPED_TEST(Trapdoors, EditedParametersAreRefused) {
   const std::string json = ToJson(TypeParam::Generate(1).WithParameters({.security = 64}));
   const size_t place = json.find("\"security=64\"");
-  for (const char* edit : {"\"security=64 speed=1\"", "\"security=x\"", "\"security=128\"", "\"sigma=0\"", "64",
-                           "[\"security=64\"]", "\"algorithm=other\"", "\"security\""}) {
+  for (const char* edit : {"\"security=64 speed=1\"", "\"security=x\"", "\"security=128\"", "\"sigma=0\"",
+                           "64", "[\"security=64\"]", "\"algorithm=other\"", "\"security\""}) {
     ExpectRefusal<ParseError>([&] { TypeParam::Parse(std::string(json).replace(place, 13, edit)); },
                               "preimage_parameters");
   }
@@ -123,7 +129,8 @@ TEST(Trapdoors, EachMatrixHasTargetsOfItsOwn) {
     EXPECT_TRUE(key.Verify(key.Target("alice", variant), sampler.Extract("alice", variant), 1e6, variant));
   }
   EXPECT_NE(GadgetPublicKey(key.q(), key.base(), key.a(), 1000).Target("alice"), key.Target("alice"));
-  ExpectRefusal<InvalidArgument>([&] { PreimageSampler(Ntru::Generate(1)).Extract("", tagged); }, "gadget key");
+  ExpectRefusal<InvalidArgument>([&] { PreimageSampler(Ntru::Generate(1)).Extract("", tagged); },
+                                 "gadget key");
 }
 
 TEST(Trapdoors, KeysWithoutABoundShareAWidth) {
@@ -134,7 +141,8 @@ TEST(Trapdoors, KeysWithoutABoundShareAWidth) {
     const GadgetKey key(GadgetPublicKey(12289, 4, made.public_key().a()), made.r());
     least.push_back(GadgetPreimageSampler::LeastSigma(key));
     published.push_back(GadgetPreimageSampler(key).width().value());
-    EXPECT_TRUE(least.back().mpq() <= published.back().mpq() && published.back().mpq() < 2.01 * least.back().mpq());
+    EXPECT_TRUE(least.back().mpq() <= published.back().mpq() &&
+                published.back().mpq() < 2.01 * least.back().mpq());
   }
   EXPECT_FALSE(least[0] == least[1]);
   EXPECT_TRUE(published[0] == published[1] && published[1] == published[2]);

@@ -11,11 +11,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* The options as release 1 laid them out. Programs hold them by value, so they cannot grow. */
-typedef struct {
-  int numbers[8];
-  offcenter_width r;
-} options_layout;
+static const offcenter_setting end;
 
 static void check(offcenter_status status) {
   if (status == OFFCENTER_OK) return;
@@ -40,32 +36,11 @@ static const uint8_t* take(void* rng, size_t count) {
   return buffer;
 }
 
-static offcenter_options with_security(offcenter_options options, int security) {
-  options.security = security;
-  return options;
-}
-
 static void constants(void) {
   const int64_t statuses[] = {OFFCENTER_OK,          OFFCENTER_INVALID_ARGUMENT,    OFFCENTER_OUT_OF_RANGE,
                               OFFCENTER_PARSE_ERROR, OFFCENTER_PRECISION_EXHAUSTED, OFFCENTER_SYSTEM_ERROR,
                               OFFCENTER_NO_MEMORY,   OFFCENTER_INTERNAL_ERROR};
-  const offcenter_algorithm algorithms[] = {OFFCENTER_TWIN,
-                                            OFFCENTER_LAZY,
-                                            OFFCENTER_TAYLOR,
-                                            OFFCENTER_ZIGGURAT,
-                                            OFFCENTER_ZIGGURAT_HARDENED,
-                                            OFFCENTER_ZIGGURAT_STRICT,
-                                            OFFCENTER_ISOCHRONOUS,
-                                            OFFCENTER_DYNAMIC,
-                                            OFFCENTER_PEIKERT,
-                                            OFFCENTER_HYBRID};
   show("statuses", statuses, COUNT(statuses));
-  for (size_t i = 0; i < COUNT(algorithms); ++i) printf("%d ", (int)algorithms[i]);
-  const offcenter_options o = offcenter_default_options();
-  const int64_t defaults[] = {
-      o.security,      o.tables,         o.lookup_bytes, o.taylor_degree, o.rectangles,
-      o.straight_line, o.precompute_rho, o.rounding,     o.r.is_s,        sizeof o == sizeof(options_layout)};
-  show("defaults", defaults, COUNT(defaults));
 }
 
 static void sources(void) {
@@ -108,22 +83,19 @@ static void draw_integers(offcenter_sampler* sampler, offcenter_rng* rng) {
 }
 
 static void integers(offcenter_rng* rng) {
-  const offcenter_options in_order = {80, 8, 1, 3, 32, 1, 1, OFFCENTER_TWIN, {0, {0, 0, NULL}}};
-  const offcenter_options by_name = {.security = 64, .taylor_degree = 4, .rounding = OFFCENTER_LAZY};
-  const offcenter_options* const choices[] = {NULL, &in_order, &by_name};
+  const char* const algorithms[] = {OFFCENTER_TWIN, OFFCENTER_LAZY, OFFCENTER_TAYLOR, OFFCENTER_ZIGGURAT,
+                                    OFFCENTER_ZIGGURAT_HARDENED, OFFCENTER_ZIGGURAT_HARDENED,
+                                    OFFCENTER_ISOCHRONOUS, OFFCENTER_DYNAMIC};
   offcenter_sampler* sampler;
-  for (int algorithm = OFFCENTER_TWIN; algorithm <= OFFCENTER_DYNAMIC; ++algorithm) {
-    for (size_t i = 0; i < COUNT(choices); ++i) {
-      const offcenter_width width = offcenter_sigma(offcenter_text("3.19"));
-      if (algorithm == OFFCENTER_ZIGGURAT_HARDENED) {
-        const offcenter_options o = choices[i] ? *choices[i] : offcenter_default_options();
-        const offcenter_setting settings[] = {{"two_path", offcenter_double(1)},
-                                              {"security", offcenter_double(o.security)},
-                                              {"rectangles", offcenter_double(o.rectangles)}};
-        check(offcenter_sampler_new_named(&sampler, "ziggurat-hardened", width, settings, o.rectangles ? 3 : 2));
-      } else {
-        check(offcenter_sampler_new(&sampler, algorithm, width, choices[i]));
-      }
+  for (size_t a = 0; a < COUNT(algorithms); ++a) {
+    for (int i = 0; i < 3; ++i) {
+      offcenter_setting settings[5] = {{NULL}}, *next = settings;
+      if (i > 0) *next++ = (offcenter_setting){"security", offcenter_double(i == 1 ? 80 : 64)};
+      if (i > 0 && a < 3) *next++ = (offcenter_setting){"lookup_bytes", offcenter_double(2 - i)};
+      if (i == 1 && a < 3) *next++ = (offcenter_setting){"tables", offcenter_double(8)};
+      if (i == 1 && a >= 3 && a < 6) *next++ = (offcenter_setting){"rectangles", offcenter_double(32)};
+      if (a == 4) *next++ = (offcenter_setting){"two_path", offcenter_double(1)};
+      check(offcenter_sampler_new(&sampler, algorithms[a], offcenter_sigma(offcenter_text("3.19")), settings));
       draw_integers(sampler, rng);
     }
   }
@@ -190,28 +162,38 @@ static void lattices(offcenter_rng* rng) {
   check(offcenter_center_coset(&centers[3], shift, 4));
   check(offcenter_center_coset_numbers(&centers[4], numbers, 4));
 
-  offcenter_options options[2] = {offcenter_default_options(),
-                                  with_security(offcenter_default_options(), 96)};
-  options[1].rounding = OFFCENTER_TAYLOR;
-  options[1].r = offcenter_sigma(offcenter_double(3));
+  const offcenter_setting chosen[] = {
+      {"security", offcenter_double(96)}, {"rounding", offcenter_text("taylor")}, {"r", offcenter_double(3)}, end};
+  const offcenter_setting* const options[] = {NULL, chosen};
+  const int64_t cosets[2][4] = {{1, 0, -4, 9}, {12345, -2, 1000000000, 0}};
   mpq_t least;
   mpq_init(least);
   for (int i = 0; i < 4; ++i) {
-    const int algorithm = i < 2 ? OFFCENTER_PEIKERT : OFFCENTER_HYBRID;
+    const char* algorithm = i < 2 ? OFFCENTER_PEIKERT : OFFCENTER_HYBRID;
     offcenter_lattice* lattice;
     size_t rank, degree;
     double distance;
-    check(offcenter_lattice_least_sigma(algorithm, basis, &options[i % 2], least));
+    check(offcenter_lattice_least_sigma(algorithm, basis, options[i % 2], least));
     check(offcenter_lattice_new(&lattice, algorithm, basis, offcenter_sigma(offcenter_mpq(least)),
-                                &options[i % 2]));
+                                options[i % 2]));
     check(offcenter_lattice_shape(lattice, &rank, &degree));
     check(offcenter_lattice_distance_log2(lattice, &distance));
     gmp_printf("lattice: %Qd %d %d %d\n", least, (int)rank, (int)degree,
-               distance <= -options[i % 2].security);
+               distance <= (i % 2 ? -96 : -128));
     for (size_t j = 0; j < COUNT(centers); ++j) {
       int64_t out[8];
       check(offcenter_lattice_sample(lattice, centers[j], rng, out, 4));
-      check(offcenter_lattice_derandomized(lattice, centers[j], key, out + 4, 4));
+      if (j < 3) {
+        check(offcenter_lattice_derandomized(lattice, centers[j], key, out + 4, 4));
+      } else {
+        const int64_t* c = cosets[j - 3];
+        const int64_t opposite[] = {-c[0], -c[1], -c[2], -c[3]};
+        offcenter_center* around;
+        check(offcenter_center_around_int64(&around, opposite, 4));
+        check(offcenter_lattice_derandomized(lattice, around, key, out + 4, 4));
+        for (int k = 0; k < 4; ++k) out[4 + k] += c[k];
+        offcenter_center_free(around);
+      }
       show("vectors", out, 8);
     }
     offcenter_lattice_free(lattice);

@@ -109,7 +109,7 @@ def lattices():
             show("coset", sampler.sample(coset=np.array([1, 0, 0, 9]), size=2, rng=rng))
             show("derandomized", sampler.sample_derandomized([1, 2, 3, 4], seed="5eed"))
             ahead = sampler.perturb(rng=rng)
-            show("perturbed", isinstance(ahead, oc.Perturbation), sampler.complete(ahead, coset=[1, 0, 0, 0]))
+            show("perturbed", isinstance(ahead, oc.Perturbation), len(sampler.complete(ahead, coset=[1, 0, 0, 0])))
         out = np.empty((2, 2), np.int64)
         kind([[7, 2], [1, -9]], sigma=50).sample(rng=rng, out=out)
         show("N = 1", out, rng.vector_index)

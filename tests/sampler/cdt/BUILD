@@ -4,10 +4,9 @@ offcenter_test(
     name = "quantile_test",
     deps = [
         "//sampler/cdt",
-        "//sampler/core:simd",
-        "//sampler/gaussian:cdf",
-        "//sampler/gaussian:quantile",
-        "//tests/sampler/gaussian:known_quantiles",
+        "//sampler/core",
+        "//sampler/quantile",
+        "//tests/sampler/quantile:known_quantiles",
     ],
 )
 
@@ -15,9 +14,8 @@ offcenter_test(
     name = "sample_test",
     deps = [
         "//sampler/cdt",
-        "//sampler/core:error",
-        "//sampler/core:simd",
-        "//sampler/gaussian:quantile",
+        "//sampler/core",
+        "//sampler/quantile",
         "//tests/support:statistics",
     ],
 )
@@ -25,10 +23,8 @@ offcenter_test(
 offcenter_test(
     name = "tables_test",
     deps = [
-        "//sampler/cdt:estimates",
-        "//sampler/cdt:lookup",
-        "//sampler/cdt:search",
-        "//sampler/core:simd",
-        "//sampler/gaussian:cdf",
+        "//sampler/cdt",
+        "//sampler/core",
+        "//sampler/quantile",
     ],
 )

@@ -9,9 +9,9 @@
 
 #include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/core/simd.h"
-#include "offcenter/sampler/gaussian/cdf.h"
-#include "offcenter/sampler/gaussian/quantile.h"
-#include "offcenter/tests/sampler/gaussian/known_quantiles.h"
+#include "offcenter/sampler/quantile/cdf.h"
+#include "offcenter/sampler/quantile/quantile.h"
+#include "offcenter/tests/sampler/quantile/known_quantiles.h"
 
 namespace offcenter {
 namespace {

@@ -10,7 +10,7 @@
 #include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/simd.h"
-#include "offcenter/sampler/gaussian/quantile.h"
+#include "offcenter/sampler/quantile/quantile.h"
 #include "offcenter/tests/support/statistics.h"
 
 namespace offcenter {

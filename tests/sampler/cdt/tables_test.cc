@@ -11,7 +11,7 @@
 #include "offcenter/sampler/cdt/lookup.h"
 #include "offcenter/sampler/cdt/taylor_table.h"
 #include "offcenter/sampler/core/simd.h"
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
 
 namespace offcenter::internal::cdt {
 namespace {

@@ -6,10 +6,7 @@ offcenter_test(
         "integer_vector_test.cc",
         "numbers_test.cc",
     ],
-    deps = [
-        "//sampler/core:integer_vector",
-        "//sampler/core:numbers",
-    ],
+    deps = ["//sampler/core"],
 )
 
 offcenter_test(
@@ -19,10 +16,7 @@ offcenter_test(
         "fork_test.cc",
         "rng_test.cc",
     ],
-    deps = [
-        "//sampler/core:fork",
-        "//sampler/core:rng",
-    ],
+    deps = ["//sampler/core"],
 )
 
 offcenter_test(
@@ -31,10 +25,5 @@ offcenter_test(
         "child.h",
         "system_failure_test.cc",
     ],
-    deps = [
-        "//sampler/core:memory",
-        "//sampler/core:numbers",
-        "//sampler/core:parallel",
-        "//sampler/core:rng",
-    ],
+    deps = ["//sampler/core"],
 )

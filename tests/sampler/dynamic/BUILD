@@ -5,8 +5,8 @@ offcenter_library(
     testonly = True,
     hdrs = ["reference.h"],
     deps = [
-        "//sampler/core:rng",
-        "//sampler/gaussian:quantile",
+        "//sampler/core",
+        "//sampler/quantile",
     ],
 )
 
@@ -22,10 +22,9 @@ offcenter_test(
     ],
     deps = [
         ":reference",
-        "//sampler/core:simd",
+        "//sampler/core",
         "//sampler/dynamic",
-        "//sampler/gaussian:cdf",
-        "//sampler/gaussian:quantile",
+        "//sampler/quantile",
         "//tests/support:statistics",
     ],
 )
@@ -33,22 +32,15 @@ offcenter_test(
 offcenter_test(
     name = "steps_test",
     deps = [
-        "//sampler/core:rng",
-        "//sampler/core:simd",
-        "//sampler/dynamic:fine_step",
-        "//sampler/dynamic:narrow_step",
-        "//sampler/dynamic:query",
-        "//sampler/dynamic:series_step",
-        "//sampler/dynamic:sum_step",
-        "//sampler/dynamic:wide_step",
-        "//sampler/gaussian:cdf",
+        "//sampler/core",
+        "//sampler/quantile",
     ],
 )
 
 offcenter_test(
     name = "series_proof_test",
     deps = [
-        "//sampler/core:numbers",
-        "//sampler/dynamic:series",
+        "//sampler/core",
+        "//sampler/quantile",
     ],
 )

@@ -7,7 +7,7 @@
 
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/sampler/dynamic/dynamic.h"
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
 #include "offcenter/tests/sampler/dynamic/reference.h"
 
 namespace offcenter {

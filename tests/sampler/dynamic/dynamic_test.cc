@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "offcenter/sampler/core/simd.h"
-#include "offcenter/sampler/gaussian/cdf.h"
-#include "offcenter/sampler/gaussian/quantile.h"
+#include "offcenter/sampler/quantile/cdf.h"
+#include "offcenter/sampler/quantile/quantile.h"
 #include "offcenter/tests/sampler/dynamic/reference.h"
 #include "offcenter/tests/support/statistics.h"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "offcenter/sampler/core/rng.h"
-#include "offcenter/sampler/gaussian/quantile.h"
+#include "offcenter/sampler/quantile/quantile.h"
 
 namespace offcenter::testing {
 

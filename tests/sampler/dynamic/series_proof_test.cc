@@ -1,4 +1,4 @@
-// Proves the two bounds of sampler/dynamic/series_bound.h over their whole ranges, in ball arithmetic.
+// Proves the two bounds of sampler/quantile/series_bound.h over their whole ranges, in ball arithmetic.
 //
 // The remainder. By symmetry let w ≤ 0. Put h = 1/σ², x = y/σ and c_k = B_2k(1/2)/(2k)!. The midpoint form of
 // the Euler-Maclaurin formula, with Cauchy-Schwarz on its remainder, gives F = S/Z with
@@ -16,8 +16,8 @@
 #include <cmath>
 
 #include "offcenter/sampler/core/ball.h"
-#include "offcenter/sampler/dynamic/normal_table.h"
-#include "offcenter/sampler/dynamic/series_bound.h"
+#include "offcenter/sampler/quantile/normal_table.h"
+#include "offcenter/sampler/quantile/series_bound.h"
 
 namespace offcenter::internal::dynamic {
 namespace {

@@ -10,14 +10,14 @@
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/sampler/core/words.h"
-#include "offcenter/sampler/dynamic/exact_step.h"
-#include "offcenter/sampler/dynamic/fine_step.h"
-#include "offcenter/sampler/dynamic/narrow_step.h"
-#include "offcenter/sampler/dynamic/query.h"
-#include "offcenter/sampler/dynamic/series_step.h"
-#include "offcenter/sampler/dynamic/sum_step.h"
-#include "offcenter/sampler/dynamic/wide_step.h"
-#include "offcenter/sampler/gaussian/cdf.h"
+#include "offcenter/sampler/quantile/cdf.h"
+#include "offcenter/sampler/quantile/exact_step.h"
+#include "offcenter/sampler/quantile/fine_step.h"
+#include "offcenter/sampler/quantile/narrow_step.h"
+#include "offcenter/sampler/quantile/query.h"
+#include "offcenter/sampler/quantile/series_step.h"
+#include "offcenter/sampler/quantile/sum_step.h"
+#include "offcenter/sampler/quantile/wide_step.h"
 
 namespace offcenter::internal::dynamic {
 namespace {

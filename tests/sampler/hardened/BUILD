@@ -16,15 +16,14 @@ cc_library(
     ],
     linkstatic = True,
     local_defines = ["OFFCENTER_HZ_NO_INT128"],
-    deps = ["//sampler/hardened:ziggurat_core"],
+    deps = ["//sampler/hardened"],
 )
 
 offcenter_test(
     name = "hardened_ziggurat_test",
     deps = [
         ":firmware",
-        "//sampler/hardened:hardened_ziggurat",
-        "//sampler/hardened:ziggurat_table",
+        "//sampler/hardened",
         "//tests/support:statistics",
     ],
 )
@@ -32,10 +31,8 @@ offcenter_test(
 offcenter_test(
     name = "isochronous_test",
     deps = [
-        "//sampler/core:simd",
-        "//sampler/hardened:convolution",
-        "//sampler/hardened:isochronous",
-        "//sampler/hardened:isochronous_inverter",
+        "//sampler/core",
+        "//sampler/hardened",
         "//tests/support:statistics",
         "//third_party:mpfr",
     ],

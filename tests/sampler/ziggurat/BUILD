@@ -3,8 +3,8 @@ load("//third_party:rules.bzl", "offcenter_test")
 offcenter_test(
     name = "parts_test",
     deps = [
-        "//sampler/core:simd",
-        "//sampler/ziggurat:parts",
+        "//sampler/core",
+        "//sampler/ziggurat",
         "//third_party:mpfr",
     ],
 )
@@ -12,9 +12,8 @@ offcenter_test(
 offcenter_test(
     name = "ziggurat_test",
     deps = [
-        "//sampler/core:simd",
+        "//sampler/core",
         "//sampler/ziggurat",
-        "//sampler/ziggurat:parts",
         "//tests/support:statistics",
     ],
 )

@@ -5,8 +5,7 @@ offcenter_test(
     srcs = glob(["*.cc"]),
     deps = [
         "//peikert/methods/constant_time",
-        "//peikert/ntru:keygen",
-        "//peikert/ntru:preimage",
+        "//peikert/ntru",
         "//tests/peikert:fixtures",
         "//tests/support:allocations",
     ],

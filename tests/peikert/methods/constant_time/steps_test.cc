@@ -7,9 +7,9 @@
 #include "offcenter/peikert/methods/constant_time/fixed_matrix.h"
 #include "offcenter/peikert/methods/constant_time/inversion.h"
 #include "offcenter/peikert/methods/constant_time/secret_center.h"
-#include "offcenter/peikert/ring/polynomial.h"
-#include "offcenter/sampler/gaussian/cdf.h"
-#include "offcenter/sampler/gaussian/quantile.h"
+#include "offcenter/ring/polynomial.h"
+#include "offcenter/sampler/quantile/cdf.h"
+#include "offcenter/sampler/quantile/quantile.h"
 
 namespace offcenter::internal {
 namespace {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <functional>
 
-#include "offcenter/peikert/slot_matrix.h"
+#include "offcenter/peikert/lattice/slot_matrix.h"
 #include "offcenter/tests/peikert/fixtures.h"
 #include "offcenter/tests/support/allocations.h"
 

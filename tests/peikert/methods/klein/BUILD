@@ -11,10 +11,9 @@ offcenter_test(
     deps = [
         "//peikert",
         "//peikert/methods/klein",
-        "//peikert/ntru:ntru_key",
-        "//peikert/ntru:tower",
+        "//peikert/ntru",
         "//peikert/plain",
-        "//sampler/core:simd",
+        "//sampler/core",
         "//sampler/dynamic",
         "//tests/support:allocations",
         "//tests/support:statistics",

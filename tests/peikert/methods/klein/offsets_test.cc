@@ -8,7 +8,7 @@
 
 #include "offcenter/peikert/methods/klein/coarse_offsets.h"
 #include "offcenter/sampler/core/simd.h"
-#include "offcenter/sampler/dynamic/series_step.h"
+#include "offcenter/sampler/quantile/series_step.h"
 
 namespace offcenter::internal::klein {
 namespace {

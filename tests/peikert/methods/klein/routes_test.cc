@@ -231,7 +231,9 @@ TEST(Klein, RefusesANarrowWidthAndNamesTheLeast) {
       const LatticeSampler sampler(kKlein, basis, Least(basis, {}, 0.9999));
       ADD_FAILURE() << "accepted";
     } catch (const OutOfRange& error) {
-      EXPECT_NE(std::string(error.what()).find("is " + Least(basis).value().ToDecimal() + ';'), std::string::npos) << error.what();
+      EXPECT_NE(std::string(error.what()).find("is " + Least(basis).value().ToDecimal() + ';'),
+                std::string::npos)
+          << error.what();
     }
   }
 }

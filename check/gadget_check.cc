@@ -1,0 +1,178 @@
+#include "offcenter/check/gadget_check.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <unordered_map>
+
+#include "offcenter/check/gadget_moments.h"
+#include "offcenter/check/gadget_trace.h"
+#include "offcenter/ring/modulus.h"
+
+#include "offcenter/peikert/gadget/trapdoor_gram.h"
+
+namespace offcenter {
+namespace {
+
+using internal::Finding;
+using std::to_string;
+
+constexpr size_t kRememberedTargets = size_t{1} << 20;
+
+uint64_t Fingerprint(internal::Hasher& hasher) {
+  return std::bit_cast<std::array<uint64_t, 4>>(hasher.Finish())[0];
+}
+
+double CheckedSigma(const Width& width) {
+  RequireSigmaIn(width, "a check", "0.1", "2^128");
+  return width.ApproximateSigma();
+}
+
+}  // namespace
+
+class GadgetCheck::Impl {
+ public:
+  Impl(const GadgetPublicKey& key, const GadgetKey* secret, const GadgetWidths& widths)
+      : key_(key),
+        widths_(widths),
+        top_sigma_(CheckedSigma(widths.top)),
+        sigma_(CheckedSigma(widths.bottom)) {
+    if (secret != nullptr) {
+      singular_ = 1.001 * std::sqrt(internal::GramSlots(secret->gram()).EstimateLargest());
+      trace_.emplace(*secret, *singular_, top_sigma_, sigma_);
+    } else if (const std::optional<int64_t> bound = key.singular_bound()) {
+      singular_ = static_cast<double>(*bound);
+    }
+  }
+
+  void Add(std::span<const int64_t> target, const IntegerVector& x, const GadgetVariant& variant) {
+    internal::RequireCoefficients("a target", target.size(), key_.target_size());
+    if (moments_) internal::RequireCoefficients("a preimage", x.size(), scaled_.size());
+    const std::vector<int64_t> image = key_.Image(x, variant);
+    if (!moments_) moments_.emplace(key_.degree(), key_.top_columns(), x.size() / key_.degree());
+    ++count_;
+    const internal::Modulus modulus(key_.q());
+    if (stranger_ == 0 &&
+        !std::ranges::equal(image, target, {}, {}, [&](int64_t c) { return modulus.Reduce(c); }))
+      stranger_ = count_;
+    Scale(x);
+    if (IsRepeat(image, variant)) return;
+    moments_->Add(scaled_);
+    if (trace_) trace_->Add(scaled_);
+  }
+
+  uint64_t count() const { return count_; }
+
+  CheckReport Report(double false_alarm_rate) const {
+    if (count_ == 0) throw InvalidArgument("there are no preimages to check");
+    CheckReport report;
+    report.false_alarm_rate = false_alarm_rate;
+    report.subject = to_string(count_) + (count_ == 1 ? " preimage" : " preimages") + " of dimension " +
+                     to_string(scaled_.size()) + " against the Gaussian with " + widths_.bottom.Describe() +
+                     (widths_.top == widths_.bottom ? "" : ", and " + widths_.top.Describe() + " at the top");
+    report.findings = {stranger_ == 0
+                           ? Finding{"equation", 0, "each preimage has A x = u mod q, exactly"}
+                           : Finding{"equation", -std::numeric_limits<double>::infinity(),
+                                     "preimage " + to_string(stranger_) + " does not have A x = u mod q"}};
+    const internal::Smoothness smoothness = {static_cast<double>(scaled_.size()), Steps()};
+    if (smoothness.Epsilon() < 0.5) {
+      std::ranges::move(moments_->Test(smoothness), std::back_inserter(report.findings));
+      if (trace_) std::ranges::move(trace_->Test(smoothness), std::back_inserter(report.findings));
+    }
+    report.bar_title = trace_
+                           ? "Variance over the expected one, along what each step of the gadget sampler adds"
+                           : "Variance over sigma^2, by polynomial";
+    report.bar_axis = trace_ ? "digit" : "polynomial";
+    report.bars = trace_ ? trace_->Bars() : moments_->Bars();
+    if (!trace_) report.notes.emplace_back("The key has no R, so its trace was not looked for.");
+    if (moments_->count() < count_) {
+      report.notes.push_back(to_string(count_ - moments_->count()) +
+                             " preimages repeat an earlier answer, and count for the equation only.");
+    }
+    internal::Conclude(Doubt(smoothness), report);
+    return report;
+  }
+
+ private:
+  // Each coefficient over its σ. That is held at 2^40, which fails any test of length and keeps the sums
+  // finite.
+  void Scale(const IntegerVector& x) {
+    scaled_.resize(x.size());
+    const size_t top = key_.top_columns() * key_.degree();
+    const Integer far = Integer(1) << 200;
+    for (size_t m = 0; m < x.size(); ++m) {
+      const double value = x.words() == 1 ? static_cast<double>(static_cast<int64_t>(x.data()[m]))
+                                          : std::clamp<Integer>(x[m], -far, far).get_d();
+      scaled_[m] = std::clamp(value / (m < top ? top_sigma_ : sigma_), -0x1p40, 0x1p40);
+    }
+  }
+
+  bool IsRepeat(std::span<const int64_t> target, const GadgetVariant& variant) {
+    internal::Hasher question;
+    internal::Modulus(key_.q()).Hash(target, question);
+    if (variant.tag && !variant.tag->is_one()) question.Bytes(variant.tag->digest());
+    if (variant.extension) question.Bytes(variant.extension->digest());
+    const uint64_t asked = Fingerprint(question);
+    const uint64_t answer = std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(scaled_.data()), scaled_.size() * sizeof(double)});
+    if (const auto found = first_answers_.find(asked); found != first_answers_.end())
+      return found->second == answer;
+    if (first_answers_.size() < kRememberedTargets) first_answers_.emplace(asked, answer);
+    return false;
+  }
+
+  // A's lattice has a basis of [R; I] times the gadget's, whose Gram-Schmidt vectors are at most √(b² + 1)
+  // long, and then unit vectors modulo those. This is 1 over the longest, with each block divided by its σ.
+  double Steps() const {
+    if (!singular_) return 0;
+    const double stretch = std::hypot(std::max(*singular_, 1.0) / top_sigma_, 1 / sigma_);
+    return 1 / (stretch * std::hypot(static_cast<double>(key_.base()), 1.0));
+  }
+
+  std::string Doubt(const internal::Smoothness& smoothness) const {
+    if (!singular_)
+      return "the preimages are right, but their law cannot be judged without R or a singular_bound";
+    if (!(smoothness.Epsilon() * static_cast<double>(moments_->count()) < 0.5)) {
+      return internal::Printed(
+          "the preimages are right, but leakage cannot be judged: sigma is %.3g times the trapdoor's "
+          "sqrt((b^2 + 1)(s1^2 + 1)), and 1.3 would do",
+          smoothness.steps);
+    }
+    if (moments_->count() >= kLeastSamples) return "";
+    return "the preimages are right, but too few to say anything of their law: got " +
+           to_string(moments_->count()) + (moments_->count() < count_ ? " different ones" : "") +
+           ", need at least " + to_string(kLeastSamples);
+  }
+
+  GadgetPublicKey key_;
+  GadgetWidths widths_;
+  double top_sigma_;
+  double sigma_;
+  std::optional<double> singular_;  // bounds s₁
+  std::optional<internal::Moments> moments_;
+  std::optional<internal::Trace> trace_;
+  std::unordered_map<uint64_t, uint64_t> first_answers_;
+  uint64_t count_ = 0;
+  uint64_t stranger_ = 0;  // the first with a wrong image, counted from 1
+  std::vector<double> scaled_;
+};
+
+GadgetCheck::GadgetCheck(const GadgetKey& key, const GadgetWidths& widths)
+    : impl_(std::make_unique<Impl>(key.public_key(), &key, widths)) {}
+GadgetCheck::GadgetCheck(const GadgetPublicKey& key, const GadgetWidths& widths)
+    : impl_(std::make_unique<Impl>(key, nullptr, widths)) {}
+GadgetCheck::GadgetCheck(GadgetCheck&&) noexcept = default;
+GadgetCheck& GadgetCheck::operator=(GadgetCheck&&) noexcept = default;
+GadgetCheck::~GadgetCheck() = default;
+
+void GadgetCheck::Add(std::span<const int64_t> target, const IntegerVector& preimage,
+                      const GadgetVariant& variant) {
+  impl_->Add(target, preimage, variant);
+}
+
+uint64_t GadgetCheck::count() const { return impl_->count(); }
+
+CheckReport GadgetCheck::Report(double false_alarm_rate) const { return impl_->Report(false_alarm_rate); }
+
+}  // namespace offcenter

@@ -1,0 +1,174 @@
+#include "offcenter/peikert/gadget/fast_preimage.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace offcenter::internal {
+namespace {
+
+double Root(const mpq_class& variance) { return std::sqrt(variance.get_d()); }
+
+// A longer polynomial comes less than once in 10^13, and then costs only time.
+long double UsualNorm(double sigma, size_t degree) { return sigma * (std::sqrt(degree) + 8); }
+
+// False unless all are from -2^61 to 2^61 - 1, so that the sum of two fits in a word.
+bool CopyIfSmall(Words values, size_t count, int64_t* out) {
+  if (values.width > 1 && MagnitudeBits(values, count) > 61) return false;
+  uint64_t any = 0;
+  for (size_t m = 0; m < count; ++m) {
+    const uint64_t word = values.data[m * values.width];
+    any |= word + (uint64_t{1} << 61);
+    out[m] = static_cast<int64_t>(word);
+  }
+  return any >> 62 == 0;
+}
+
+}  // namespace
+
+FastPreimage::Workspace::Workspace(const GadgetPublicKey& key)
+    : digits(key.target_size()),
+      sums(key.degree()),
+      top(key.top_columns() * key.degree()),
+      v(key.target_size()),
+      term(key.target_size()) {}
+
+// No integer draw is more than 34 widths out, so p₂ and z stay below 2^51.
+bool FastPreimage::Serves(const PreimageWidths& widths) {
+  return Root(widths.top_variance) <= 0x1p55 && Root(widths.bottom_variance) <= 0x1p45 &&
+         Root(widths.gadget_variance) <= FastDigits::kGreatestSigma;
+}
+
+FastPreimage::FastPreimage(const PreimagePlan& plan)
+    : plan_(plan),
+      key_(plan.key.public_key()),
+      ring_(key_.degree(), key_.q()),
+      modulus_(key_.q()),
+      digits_(plan.gadget, plan.steps, Root(plan.widths.gadget_variance)),
+      trapdoor_(plan.key.shared_r(), ring_.transforms()),
+      outer_(key_.a().Columns(0, key_.top_columns()), ring_),
+      bottom_precision_(trapdoor_.PrecisionFor(UsualNorm(plan.widths.w.get_d(), key_.degree()))),
+      digit_precision_(bottom_precision_) {
+  // z is nearly always the narrower, and one set of factors leaves more room in the cache.
+  digit_precision_ = std::max(
+      digit_precision_, trapdoor_.PrecisionFor(UsualNorm(Root(plan.widths.gadget_variance), key_.degree())));
+  trapdoor_.Prepare(bottom_precision_);
+  trapdoor_.Prepare(digit_precision_);
+
+  // A group's sum is at most twice its last term.
+  Integer last = plan.bottom_perturbation.max_magnitude() * key_.base();
+  for (; group_size_ < key_.digits() && last < Integer(1) << 52; last *= key_.base()) ++group_size_;
+  int64_t power = 1;
+  for (size_t i = 0; i < key_.digits(); ++i, power = modulus_.Multiply(power, key_.base())) {
+    if (i % group_size_ == 0) group_powers_.push_back(modulus_.Prepare(power));
+  }
+}
+
+void FastPreimage::DrawBottom(const Key& key, std::span<int64_t> bottom, Shares& shares,
+                              Workspace& workspace) const {
+  const Modulus modulus = modulus_;  // a copy, which no store can change
+  const size_t degree = key_.degree();
+  const size_t k = key_.digits();
+  double* sums = workspace.sums.data();
+  shares.inner.assign(key_.target_size(), 0);
+  trapdoor_.Start(workspace.trapdoor);
+  Rng rng(key);
+  // The Ziggurat is at its best with a few hundred draws a call, and each polynomial while it is in the
+  // cache.
+  const size_t columns_at_once = std::max<size_t>(1, 1024 / degree);
+  double weight = 1;
+  for (size_t column = 0; column < key_.rank() * k; ++column) {
+    const std::span<int64_t> rest = bottom.subspan(column * degree);
+    if (column % columns_at_once == 0)
+      plan_.bottom_perturbation.Sample(rng, rest.first(std::min(rest.size(), columns_at_once * degree)));
+
+    const size_t digit = column % k;
+    if (digit % group_size_ == 0) {
+      std::fill_n(sums, degree, 0);
+      weight = 1;
+    }
+    const double squares = digits_.kernels().weigh(rest.data(), weight, degree, sums);
+    trapdoor_.Load(column, rest.data(), bottom_precision_, workspace.trapdoor, squares);
+    weight *= static_cast<double>(key_.base());
+    if ((digit + 1) % group_size_ != 0 && digit + 1 != k) continue;
+    const Modulus::Factor power = group_powers_[digit / group_size_];
+    int64_t* inner = &shares.inner[column / k * degree];
+    for (size_t m = 0; m < degree; ++m)
+      inner[m] = modulus.Add(inner[m], modulus.Times(static_cast<int64_t>(sums[m]), power));
+  }
+}
+
+bool FastPreimage::FinishProduct(Precision precision, Workspace& workspace) const {
+  const size_t degree = key_.degree();
+  for (size_t row = 0; row < key_.top_columns(); ++row) {
+    const std::optional<Words> words = trapdoor_.Row(row, precision, workspace.trapdoor);
+    if (!words || !CopyIfSmall(*words, degree, &workspace.top[row * degree])) return false;
+  }
+  return true;
+}
+
+bool FastPreimage::Perturb(const Key& key, std::span<int64_t> p, Shares& shares, Workspace& workspace) const {
+  const std::span<int64_t> pull = workspace.top;
+  DrawBottom(key, p.subspan(pull.size()), shares, workspace);
+  if (!FinishProduct(bottom_precision_, workspace)) return false;
+  workspace.center.AssignUnkeyed(pull);
+  plan_.DrawTop(workspace.center, key, workspace.drawn);
+  const IntegerVector& drawn = workspace.drawn;
+  if (!CopyIfSmall({drawn.data().data(), drawn.words()}, drawn.size(), p.data())) return false;
+  for (size_t m = 0; m < pull.size(); ++m) pull[m] = p[m] - pull[m];
+  shares.outer.resize(key_.target_size());
+  outer_.Apply(pull, shares.outer, workspace.modular);
+  return true;
+}
+
+std::span<const int64_t> FastPreimage::Syndrome(const PreimageRequest& request, const Shares& shares,
+                                                std::span<int64_t> further, Workspace& workspace) const {
+  std::span<int64_t> v = workspace.v;
+  const auto subtract = [&v, modulus = modulus_](std::span<const int64_t> from,
+                                                 std::span<const int64_t> terms) {
+    for (size_t c = 0; c < terms.size(); ++c) v[c] = modulus.Subtract(from[c], terms[c]);
+  };
+  subtract(request.target, shares.outer);
+  if (const auto& extension = request.variant.extension) {
+    Rng rng = request.ExtensionStream();
+    plan_.extension.Sample(rng, further);
+    extension->product().Apply(further, workspace.term, workspace.modular);
+    subtract(v, workspace.term);
+  }
+  const auto& tag = request.variant.tag;
+  if (tag) tag->inverse_product().Apply(v, workspace.term, workspace.modular);
+  subtract(tag ? std::span(workspace.term) : v, shares.inner);
+  return v;
+}
+
+bool FastPreimage::Complete(const PreimageRequest& request, const Shares& shares, std::span<int64_t> x,
+                            Workspace& workspace) const {
+  const size_t degree = key_.degree();
+  const size_t rank = key_.rank();
+  const size_t k = key_.digits();
+  int64_t* bottom = &x[workspace.top.size()];
+  const auto take_digit = [&](size_t digit, const double* z) {
+    for (size_t row = 0; row < rank; ++row) {
+      const size_t column = row * k + digit;
+      const double squares = digits_.kernels().add(z + row * degree, degree, bottom + column * degree);
+      trapdoor_.Load(column, z + row * degree, digit_precision_, workspace.trapdoor, squares);
+    }
+  };
+
+  FastDigits::State& state = workspace.digits;
+  digits_.Start(Syndrome(request, shares, x.subspan(key_.columns() * degree), workspace), state);
+  trapdoor_.Start(workspace.trapdoor);
+  Rng rng = request.DigitStream();
+  for (size_t step = 0; step < k; ++step) {
+    const FastDigits::Source source = {rng, rng.position(), sizeof(uint32_t)};
+    rng.Fill({reinterpret_cast<uint8_t*>(state.leading.data()), state.size * sizeof(uint32_t)});
+    const double* z = digits_.Step(step, source, state);
+    if (step > 0) take_digit(k - step, z);
+  }
+  take_digit(0, digits_.Finish(state));
+
+  if (!FinishProduct(digit_precision_, workspace)) return false;
+  for (size_t m = 0; m < workspace.top.size(); ++m) x[m] += workspace.top[m];
+  return true;
+}
+
+}  // namespace offcenter::internal

@@ -1,0 +1,151 @@
+#include "offcenter/peikert/methods/rounding/any_covariance.h"
+
+#include <cmath>
+#include <string>
+
+#include "offcenter/peikert/lattice/covariance_slots.h"
+#include "offcenter/peikert/lattice/eigenvalue.h"
+#include "offcenter/peikert/methods/rounding/peikert.h"
+
+namespace offcenter::internal {
+namespace {
+
+using std::to_string;
+
+Integer Negated(const Integer& value) { return -value; }
+Rational Negated(const Rational& value) { return -value.mpq(); }
+
+// The matrix of numbers whose row i·N + t holds the coefficients of x^t times row i.
+template <typename Number, typename Matrix>
+std::vector<std::vector<std::vector<Number>>> Unfolded(const Matrix& matrix, size_t rows, size_t columns) {
+  const size_t degree = matrix.degree();
+  std::vector<std::vector<std::vector<Number>>> plain(rows * degree);
+  for (size_t row = 0; row < plain.size(); ++row) {
+    for (size_t column = 0; column < columns * degree; ++column) {
+      const size_t shift = row % degree;
+      const size_t power = column % degree;
+      Number value = matrix.at(row / degree, column / degree)[(degree + power - shift) % degree];
+      if (power < shift) value = Negated(value);
+      plain[row].push_back({std::move(value)});
+    }
+  }
+  return plain;
+}
+
+// A basis and a covariance over one ring.
+struct Fitted {
+  Basis basis;
+  Covariance covariance;
+};
+
+Fitted Fit(const Basis& basis, const Covariance& covariance) {
+  const size_t size = covariance.size();
+  if (covariance.dimension() == basis.dimension()) {
+    if (covariance.degree() == basis.degree()) return {basis, covariance};
+    Covariance::RequireSize(basis.dimension(), 1);
+    return {Basis(Unfolded<Integer>(basis, basis.rank(), basis.columns())),
+            covariance.degree() == 1 ? covariance : Covariance(Unfolded<Rational>(covariance, size, size))};
+  }
+  if (covariance.degree() > 1 || size != basis.columns()) {
+    throw InvalidArgument("the covariance has dimension " + to_string(covariance.dimension()) +
+                          ", but the lattice's vectors have " + to_string(basis.dimension()) +
+                          " coordinates");
+  }
+  Covariance::RequireSize(size, basis.degree());
+  std::vector constants(size, std::vector(size, Covariance::Entry(basis.degree())));
+  for (size_t i = 0; i < size; ++i) {
+    for (size_t j = 0; j < size; ++j) constants[i][j][0] = covariance.at(i, j)[0];
+  }
+  return {basis, Covariance(std::move(constants))};
+}
+
+// S⁻¹·B*.
+std::optional<SlotMatrix> Weighted(const SlotMatrix& basis, const SlotMatrix& covariance, long precision) {
+  SlotMatrix weighted(basis.columns(), basis.rank());
+  if (acb_mat_solve(weighted, covariance, basis.Adjoint(), precision) == 0) return std::nullopt;
+  return weighted;
+}
+
+Definite Solve(const SlotMatrix& basis, const SlotMatrix& covariance, const Ball& r_squared, long precision,
+               SlotFactors& out) {
+  if (basis.rank() == basis.columns()) {
+    std::optional<SlotMatrix> inverse = basis.RightInverse(precision);
+    if (!inverse) return Definite::kUnknown;
+    out.center = *std::move(inverse);
+    return FactorPerturbation(out.center.Adjoint().Times(covariance, precision).Times(out.center, precision),
+                              r_squared, precision, out);
+  }
+  const std::optional<SlotMatrix> weighted = Weighted(basis, covariance, precision);
+  if (!weighted) return Definite::kUnknown;
+  std::optional<SlotMatrix> of_coordinates = basis.Times(*weighted, precision).RightInverse(precision);
+  if (!of_coordinates) return Definite::kUnknown;
+  out.center = weighted->Times(*of_coordinates, precision);
+  return FactorPerturbation(*std::move(of_coordinates), r_squared, precision, out);
+}
+
+Rational LeastScaleOf(const Fitted& fitted, const Width& r) {
+  return LeastSigmaAbove([&](long precision) -> std::optional<Ball> {
+    const BallTransform transform(fitted.basis.degree(), precision);
+    const RingMatrix bases(fitted.basis, transform);
+    const std::vector<SlotMatrix> covariances = CovarianceSlots(fitted.covariance, transform, precision);
+    Ball largest;
+    for (size_t slot = 0; slot < covariances.size(); ++slot) {
+      const SlotMatrix basis = bases.Get(slot);
+      const std::optional<SlotMatrix> weighted = Weighted(basis, covariances[slot], precision);
+      if (!weighted) return std::nullopt;
+      arb_max(largest, largest, *LargestEigenvalue(basis.Times(*weighted, precision), largest, precision),
+              precision);
+    }
+    arb_mul(largest, largest, VarianceOf(r, precision), precision);
+    return largest;
+  });
+}
+
+}  // namespace
+
+std::unique_ptr<LatticeMethod> BuildWithCovariance(const Basis& basis, const Covariance& covariance,
+                                                   const LatticeOptions& options, const Tables& saved) {
+  const Fitted fitted = Fit(basis, covariance);
+  const Width& r = *options.r;
+  const auto solver_at = [fitted, r](const BallTransform& transform, long precision) -> SlotSolver {
+    return
+        [precision, r_squared = VarianceOf(r, precision),
+         slots = std::make_shared<const std::vector<SlotMatrix>>(CovarianceSlots(
+             fitted.covariance, transform, precision))](size_t slot, const SlotMatrix& b, SlotFactors& out) {
+          return Solve(b, (*slots)[slot], r_squared, precision, out);
+        };
+  };
+  const auto require_margin = [fitted, r] {
+    const Rational scale = LeastScaleOf(fitted, r);
+    if (scale.mpq() <= 1) return;
+    throw NarrowWidth("the covariance is too narrow for this lattice by a factor of " + scale.ToDecimal() +
+                          ": multiply each entry by at least that",
+                      std::sqrt(scale.ToDouble()));
+  };
+  return MakePerturbAndRound({fitted.basis, r, SmoothingOf(options), solver_at, require_margin}, options,
+                             saved, 8);
+}
+
+Rational LeastScale(const Basis& basis, const Covariance& covariance, const Width& r) {
+  return LeastScaleOf(Fit(basis, covariance), r);
+}
+
+// The image is no longer than the vector in the norm of S⁻¹, and a coordinate is at most √S_ii times that
+// norm. The trace of S⁻¹ bounds its eigenvalues.
+double ProjectionStretch(const Covariance& covariance) {
+  return Refine(128, "inverting the covariance", [&](long precision) -> std::optional<double> {
+    Ball trace;
+    for (const SlotMatrix& slot :
+         CovarianceSlots(covariance, BallTransform(covariance.degree(), precision), precision)) {
+      const std::optional<SlotMatrix> inverse = slot.RightInverse(precision);
+      if (!inverse) return std::nullopt;
+      arb_max(trace, trace, inverse->Trace(precision), precision);
+    }
+    if (arb_rel_accuracy_bits(trace) < 8) return std::nullopt;
+    arb_mul(trace, trace, VarianceOf(covariance.widest(), precision), precision);
+    arb_sqrt(trace, trace, precision);
+    return trace.UpperDouble();
+  });
+}
+
+}  // namespace offcenter::internal

@@ -1,0 +1,62 @@
+// The matrices behind a draw, in ball arithmetic. A draw rounds, from the last row to the first,
+//     y_i = Σ_j c_j·C_ji + Σ_{j≤i} x_j·A_ji + Σ_{j>i} z_j·K_ji
+// to z_i, where x has unit covariance, and returns z·B. Internal.
+#pragma once
+
+#include <functional>
+
+#include "offcenter/peikert/lattice/slot_matrix.h"
+
+namespace offcenter::internal {
+
+using Definite = SlotMatrix::Definite;
+
+// One slot's share. A matrix that is left empty is zero.
+struct SlotFactors {
+  SlotMatrix center{0};        // C
+  SlotMatrix perturbation{0};  // A
+  SlotMatrix feedback{0};      // K
+  Ball variance = {};          // bounds that of z in any direction, given the rows drawn before
+};
+
+// Says kNo if the width is too small, and kUnknown if the precision is.
+using SlotSolver = std::function<Definite(size_t slot, const SlotMatrix& basis, SlotFactors& out)>;
+
+// All that it takes to compute the factors at any precision.
+struct FactorProblem {
+  Basis basis;
+  Width r;
+  Rational epsilon;
+  std::function<SlotSolver(const BallTransform& transform, long precision)> solver_at;
+  // Throws OutOfRange, and says what would do, unless the width clears its limit by a margin.
+  std::function<void()> require_margin;
+};
+
+// The Ziggurat's own limit.
+inline constexpr long kMaxLogW = 8192;
+
+struct Factors {
+  long precision;
+  BallTransform transform;
+  RingMatrix basis;
+  RingMatrix center;        // C
+  RingMatrix perturbation;  // A
+  RingMatrix feedback;      // K
+  // W is the least power of two, from 1 on, with W ≥ (η/r)·√v for the largest of the slots' variances v.
+  int log_w = 0;
+  // √(N/2)/W, or 1/W at N = 1: takes integers of width W to the slots of x.
+  Ball integer_scale = {};
+};
+
+inline constexpr long kGuardBits = 80;
+
+// The first factors of a sampler. Throws OutOfRange if the width is too small.
+Factors CheckedFactors(const FactorProblem& problem);
+
+// Whether each radius is at most 2^-bits of the largest entry of its matrix.
+bool AreAccurate(const Factors& factors, long bits);
+
+// Later ones, at `precision` or, if that loses more than the guard bits, above it.
+Factors ComputeFactors(const FactorProblem& problem, long precision);
+
+}  // namespace offcenter::internal

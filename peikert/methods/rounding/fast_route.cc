@@ -1,0 +1,243 @@
+#include "offcenter/peikert/methods/rounding/fast_route.h"
+
+#include <cmath>
+
+namespace offcenter::internal {
+namespace {
+
+constexpr Precision kNone = {Precision::kMaxLimbs + 1};
+// From here on, SampleUncertain could hardly ever answer.
+constexpr double kMaxRadius = 0.25;
+// The rests are doubles, so no precision does much better.
+constexpr double kLeastRadius = 0x1p-48;
+
+// Up to which radius of y the slots of z may follow from those of y, and still bring an error of less than
+// 1/4 into a product whose factors have this gain. It is a forecast, and affects speed alone.
+long double MovingRadius(size_t n, double r, long double gain) {
+  const double root = std::sqrt(static_cast<double>(n));
+  PlainBounds steps = PlainBounds::OfCoefficients(2 * root * (r + 1), n);
+  steps.AddLevels(n);
+  // As low parts, the steps cost the paired inverse some three times what they cost their own transform.
+  return (0.25L / (root * gain) - 4 * steps.error) / (2 * root);
+}
+
+}  // namespace
+
+FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> transforms,
+                     IntegerSamplers samplers, double extra_radius, RoundingMatrices paired, Gain basis_gain,
+                     const Tables& saved, const Factors* factors)
+    : problem_(std::move(problem)),
+      transforms_(std::move(transforms)),
+      samplers_(std::move(samplers)),
+      extra_radius_(extra_radius),
+      table_bytes_(paired.bytes()) {
+  const RoundingMatrices* sized =
+      &matrices_.Get(kPaired, [&] { return std::make_unique<RoundingMatrices>(std::move(paired)); });
+  // Doubles do not show the size of a matrix that is near the ends of their range.
+  if (const long double size = sized->center.gain().norm; !(size > 0x1p-400L && size < 0x1p400L))
+    sized = &At(kLeastDigits, nullptr, factors);
+
+  const Layout& layout = transforms_->layout();
+  moving_radius_ =
+      MovingRadius(layout.n(), problem_.r.ApproximateSigma(),
+                   std::max(basis_gain.largest, At(kPaired).feedback.gain().largest / BudgetAt(kPaired)));
+  const auto forecast = [&](Forecast::Input input, const FastMatrix& matrix) {
+    return Forecast(layout.n(), input, matrix.gain(), Forecast::Factors::kFromArb,
+                    Forecast::Factors::kFromArb);
+  };
+  from_center_ = forecast(Forecast::Input::kCoefficients, sized->center);
+  // A transform there and back multiplies a norm by n, and a center's errors have the norm √N·2^-bits.
+  center_fraction_bits_ = 96 + std::ilogb(std::max(sized->center.gain().largest, 1.0L));
+  const long double x_norm = std::ldexp(std::sqrt(static_cast<long double>(layout.degree())),
+                                        static_cast<int>(samplers_.perturbation.width().CeilLog2Sigma()));
+  const Precision expected = Choose(forecast(Forecast::Input::kSlots, sized->perturbation) * x_norm, kPlain);
+  base_ = extra_radius_ >= kMaxRadius ? kNone : FindBase(expected, saved, factors);
+}
+
+// A vector stays open with a chance of twice its radius for each coordinate. That costs little where paired
+// doubles are next, and otherwise a set of matrices from Arb.
+long double FastRoute::BudgetAt(Precision precision) const {
+  return (precision == kPlain ? 0x1p-7L : 0x1p-12L) /
+         static_cast<long double>(problem_.basis.coordinate_count());
+}
+
+Precision FastRoute::Choose(const Forecast& forecast, Precision least) const {
+  const Precision precision = forecast.Choose(least, BudgetAt(least));
+  return precision == least ? least : forecast.Choose(precision, BudgetAt(precision));
+}
+
+// By a trial draw around the origin, since the size of z·K has no forecast. The answer affects speed alone.
+Precision FastRoute::FindBase(Precision precision, const Tables& saved, const Factors* factors) const {
+  if (precision > transforms_->highest()) return kNone;
+  Workspace workspace = MakeWorkspace();
+  const Key key = Key::FromNumber(0);
+  const Center origin;
+  workspace.center.Load(origin, *transforms_);
+  Perturb(key, workspace);
+  while (precision <= transforms_->highest()) {
+    At(precision, &saved, factors);
+    const long double radius = TryAt(precision, nullptr, key, 0, workspace).radius;
+    if (radius <= 2 * BudgetAt(precision)) return precision;
+    precision = Escalate(precision, radius, BudgetAt(precision));
+  }
+  return kNone;
+}
+
+RoundingMatrices FastRoute::MakeMatrices(Precision precision, const Tables* saved,
+                                         const Factors* factors) const {
+  const Layout& layout = transforms_->layout();
+  if (precision == kPlain) return At(kPaired).HighParts(layout);
+  if (saved != nullptr) {
+    if (auto loaded = RoundingMatrices::Load(problem_.basis, layout, precision, *saved))
+      return *std::move(loaded);
+  }
+  const long bits = precision.total_bits() + 8;
+  const FastTransform& transform = transforms_->At(precision);
+  if (factors != nullptr && bits < factors->precision && AreAccurate(*factors, bits))
+    return {transform, *factors};
+  return {transform, ComputeFactors(problem_, bits + kGuardBits)};
+}
+
+const RoundingMatrices& FastRoute::At(Precision precision, const Tables* saved,
+                                      const Factors* factors) const {
+  return matrices_.Get(precision, [&] {
+    auto matrices = std::make_unique<RoundingMatrices>(MakeMatrices(precision, saved, factors));
+    table_bytes_ += matrices->bytes();
+    return matrices;
+  });
+}
+
+void FastRoute::Save(Tables& tables) const {
+  At(kPaired).Save(problem_.basis, transforms_->layout(), kPaired, tables);
+  if (base_.has_digits() && base_ != kNone)
+    At(base_).Save(problem_.basis, transforms_->layout(), base_, tables);
+}
+
+FastRoute::Workspace FastRoute::MakeWorkspace() const {
+  const Basis& basis = problem_.basis;
+  Workspace workspace;
+  workspace.z.resize(basis.rank());
+  workspace.x.resize(basis.rank());
+  workspace.c.resize(basis.columns());
+  workspace.rest.resize(basis.degree());
+  workspace.steps.resize(basis.degree());
+  return workspace;
+}
+
+void FastRoute::Perturb(const Key& key, Workspace& workspace) const {
+  Rng rng(key);
+  samplers_.perturbation.Sample(rng, problem_.basis.coordinate_count(), workspace.integers);
+}
+
+void FastRoute::LoadPerturbation(const FastTransform& transform, Workspace& workspace) const {
+  const size_t width = workspace.integers.words();
+  for (size_t j = 0; j < workspace.x.size(); ++j)
+    transform.LoadSlots({&workspace.integers.data()[j * problem_.basis.degree() * width], width},
+                        workspace.x[j]);
+}
+
+std::optional<FastRoute::Shaped> FastRoute::Shape(const Key& perturbation_key, Workspace& workspace) const {
+  if (base_ == kNone) return std::nullopt;
+  const FastTransform& transform = transforms_->At(base_);
+  Perturb(perturbation_key, workspace);
+  LoadPerturbation(transform, workspace);
+  const size_t rank = workspace.x.size();
+  Shaped shaped = {transforms_->layout().simd(), base_, std::vector<FastVector>(rank)};
+  for (size_t i = 0; i < rank; ++i) {
+    workspace.terms.clear();
+    At(base_).perturbation.AddTerms(
+        i, i + 1, [&](size_t j) -> const FastVector& { return workspace.x[j]; }, workspace.terms);
+    transform.Combine(workspace.terms, shaped.rows[i]);
+  }
+  return shaped;
+}
+
+bool FastRoute::RoundRow(Precision precision, Extent extent, double extra_radius, Rng& rng, IntegerRow& z,
+                         Workspace& workspace) const {
+  const size_t degree = problem_.basis.degree();
+  const FastTransform& transform = transforms_->At(precision);
+  // Rounding the radius to a double must not lower it.
+  const double radius = static_cast<double>(extent.radius) * kBoundSlack;
+  const auto round = [&](int64_t* out) {
+    return samplers_.rounding.SampleUncertain(workspace.rest, radius + extra_radius, rng, {out, degree});
+  };
+  const MutableWords whole = z.Reset(degree, extent.width);
+  if (precision == kPlain && extent.width == 1) {
+    transforms_->Unfold(workspace.sum, workspace.rest.data());
+    if (!round(reinterpret_cast<int64_t*>(whole.data))) return false;
+    z.Finish(*transforms_);
+    return true;
+  }
+
+  transform.Split(workspace.sum, whole, workspace.rest.data());
+  if (!round(workspace.steps.data())) return false;
+  if (precision != kPaired || extent.width > 1 || radius > moving_radius_) {
+    AddWords({reinterpret_cast<const uint64_t*>(workspace.steps.data())}, degree, whole);
+    z.Finish(*transforms_);
+    return true;
+  }
+  const Coefficients steps =
+      transforms_->TakeSteps(workspace.steps.data(), whole.data, workspace.rest.data());
+  z.Finish(*transforms_);
+  transforms_->MoveSlots(z.RoomForSlots(), radius, steps, workspace.sum);
+  z.HasSlotsIn(transform);
+  return true;
+}
+
+FastRoute::Attempt FastRoute::TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key,
+                                    double extra_radius, Workspace& workspace) const {
+  const FastTransform& transform = transforms_->At(precision);
+  const RoundingMatrices& matrices = At(precision);
+  const size_t rank = problem_.basis.rank();
+  if (shaped == nullptr) LoadPerturbation(transform, workspace);
+  if (precision.has_digits()) workspace.center.AddWords(center_fraction_bits_);
+  const std::span<const Coefficients> center = workspace.center.rows();
+  for (size_t j = 0; j < center.size(); ++j) transform.Forward(center[j], workspace.c[j]);
+
+  const auto x = [&](size_t j) -> const FastVector& { return workspace.x[j]; };
+  const auto c = [&](size_t j) -> const FastVector& { return workspace.c[j]; };
+  const auto z = [&](size_t j) -> const FastVector& { return workspace.z[j].SlotsIn(transform); };
+  Rng rng = RoundingStream(rounding_key);
+  long double greatest = 0;
+  for (size_t i = rank; i-- > 0;) {
+    workspace.terms.clear();
+    if (shaped == nullptr) {
+      matrices.perturbation.AddTerms(i, i + 1, x, workspace.terms);
+    } else {
+      workspace.terms.push_back({&shaped->rows[i], &transform.one()});
+    }
+    matrices.center.AddTerms(i, center.size(), c, workspace.terms);
+    matrices.feedback.AddTerms(i, rank, z, workspace.terms);
+    // Paired doubles keep the slots of y, from which those of z follow.
+    FastVector& slots = precision == kPaired ? workspace.z[i].RoomForSlots() : workspace.sum;
+    transform.Combine(workspace.terms, slots);
+    transform.InverseOf(slots, workspace.sum);
+
+    const Extent extent = transform.ExtentOf(workspace.sum);
+    greatest = std::max(greatest, extent.radius);
+    if (extent.radius + extra_radius >= kMaxRadius ||
+        !RoundRow(precision, extent, extra_radius, rng, workspace.z[i], workspace)) {
+      return {false, greatest};
+    }
+  }
+  return {true, greatest};
+}
+
+bool FastRoute::Round(const Key& perturbation_key, const Shaped* shaped, const Key& rounding_key,
+                      Workspace& workspace) const {
+  const CenterRows& center = workspace.center;
+  Precision precision = center.rows().empty() ? base_ : Choose(from_center_ * center.norm(), base_);
+  bool is_perturbed = false;
+  while (precision <= transforms_->highest()) {
+    if (shaped != nullptr && (shaped->precision != precision || shaped->simd != transforms_->layout().simd()))
+      shaped = nullptr;
+    if (shaped == nullptr && !std::exchange(is_perturbed, true)) Perturb(perturbation_key, workspace);
+    const Attempt attempt = TryAt(precision, shaped, rounding_key, extra_radius_, workspace);
+    if (attempt.is_decided) return true;
+    if (attempt.radius <= std::max(kLeastRadius, extra_radius_)) break;
+    precision = Escalate(precision, attempt.radius, BudgetAt(precision));
+  }
+  return false;
+}
+
+}  // namespace offcenter::internal

@@ -1,0 +1,39 @@
+// The methods that add a perturbation to the center and round the sum with a CDT. They differ only in their
+// matrices, which routes/factors.h describes. Internal.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "offcenter/peikert/lattice/method.h"
+#include "offcenter/peikert/methods/rounding/factors.h"
+
+namespace offcenter::internal {
+
+// Throws OutOfRange for a basis that is too large for these methods.
+void RequireFactorableSize(size_t rank, size_t degree);
+
+// At the default ε the distance counts `default_epsilons` times ε for smoothing, which is at least the 4 that
+// docs/error-budget/lattices.md proves.
+std::unique_ptr<LatticeMethod> MakePerturbAndRound(const FactorProblem& problem,
+                                                   const LatticeOptions& options, const Tables& saved,
+                                                   int default_epsilons);
+
+// Encloses the square of what σ/r must exceed in one slot, from its B·B*. It may stop early below `to_beat`,
+// and gives up if the precision is too low.
+using SquaredNorm = std::optional<Ball> (*)(SlotMatrix gram, const Ball& to_beat, long precision);
+
+// The least σ: r times the root of the largest of these.
+Rational LeastSigmaOverSlots(const Basis& basis, const Width& r, SquaredNorm squared_norm);
+
+// A SlotSolver's work, for the covariance σ²I.
+using SphericalSolver = Definite (*)(const SlotMatrix& basis, const Ball& sigma_squared,
+                                     const Ball& r_squared, long precision, SlotFactors& out);
+FactorProblem SphericalProblem(const LatticeParameters& parameters, const MethodKind& kind,
+                               SphericalSolver solve);
+
+// The square of a width's σ.
+Ball VarianceOf(const Width& width, long precision);
+
+}  // namespace offcenter::internal

@@ -1,0 +1,12 @@
+load("//third_party:rules.bzl", "offcenter_folder")
+
+offcenter_folder(
+    name = "ring",
+    apart = ["short_integers.cc"],
+    deps = [
+        "//ring/doubles",
+        "//ring/fourier",
+        "//ring/limbs",
+        "//sampler/core",
+    ],
+)

@@ -1,0 +1,83 @@
+#include "offcenter/ring/fourier/layout.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace offcenter::internal {
+namespace {
+
+size_t LanesOf(Simd simd) {
+  switch (simd) {
+    case Simd::kScalar:
+      break;
+    case Simd::kNeon:
+      return 2;
+    case Simd::kAvx2:
+      return 4;
+    case Simd::kAvx512:
+      return 8;
+  }
+  return 1;
+}
+
+// Node t stands for x^m - exp(iπ·angle[t]/N), and its twiddle has the angle of its first child.
+std::vector<uint32_t> Angles(size_t n) {
+  std::vector<uint32_t> angle(2 * n, n);
+  for (size_t t = 2; t < 2 * n; ++t) angle[t] = angle[t / 2] / 2 + t % 2 * 2 * n;
+  return angle;
+}
+
+}  // namespace
+
+Layout::Layout(size_t degree)
+    : degree_(degree),
+      simd_(ActiveSimd()),
+      lanes_(LanesOf(simd_)),
+      slot_at_(std::max<size_t>(1, degree / 2)) {
+  if (n() < lanes_ * lanes_) lanes_ = 1;
+  const std::vector<uint32_t> angle = Angles(n());
+  for (size_t block = 0; block < n() / lanes_; ++block) {
+    // Transposed, this block's subtree lies in one lane of its group.
+    const size_t group = block / lanes_;
+    for (size_t leaf = 0; leaf < lanes_; ++leaf)
+      slot_at_[(group * lanes_ + leaf) * lanes_ + block % lanes_] = angle[n() + block * lanes_ + leaf] / 4;
+  }
+}
+
+std::vector<uint32_t> Layout::PlaceOfEachSlot() const {
+  std::vector<uint32_t> places(n());
+  for (uint32_t place = 0; place < n(); ++place) places[slot_at_[place]] = place;
+  return places;
+}
+
+TwiddleTable Layout::Arrange(std::span<const double> octant, size_t limbs) const {
+  const size_t parts = 2 * limbs;
+  const std::vector<uint32_t> angle = Angles(n());
+  // `local` is the node's number in a tree of `leaves`, whose levels pair off from the last.
+  const auto put = [&](size_t node, size_t local, size_t leaves, double* out, size_t stride) {
+    const bool is_cube = limbs == 2 && local > 1 && local % 2 == 1 &&
+                         (std::bit_width(leaves) - std::bit_width(local)) % 2 == 1;
+    const size_t whole = is_cube ? 3 * size_t{angle[2 * (node - 1)]} : angle[2 * node];
+    // Three exact reflections lead to the first octant.
+    const size_t m = std::min(whole, 4 * n() - whole);
+    const size_t quadrant = std::min(m, 2 * n() - m);
+    const size_t swap = 2 * quadrant > n() ? 1 : 0;
+    const double* root = &octant[parts * std::min(quadrant, n() - quadrant)];
+    for (size_t i = 0; i < parts; ++i)
+      out[i * stride] = (i % 2 == 0 ? m > n() : m != whole) ? -root[i ^ swap] : root[i ^ swap];
+  };
+  const size_t blocks = n() / lanes_;
+  TwiddleTable table{SecretArray<double>(parts * blocks), SecretArray<double>(parts * blocks * (lanes_ - 1))};
+  for (size_t node = 1; node < blocks; ++node) put(node, node, blocks, &table.shared[parts * node], 1);
+  for (size_t block = 0; block < blocks; ++block) {
+    for (size_t local = 1; local < lanes_; ++local) {
+      const size_t width = std::bit_floor(local);
+      const size_t place = (block / lanes_ * (lanes_ - 1) + local - 1) * lanes_ + block % lanes_;
+      put((blocks + block) * width + local - width, local, lanes_, &table.per_lane[Offset(place, limbs)],
+          lanes_);
+    }
+  }
+  return table;
+}
+
+}  // namespace offcenter::internal

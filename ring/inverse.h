@@ -1,0 +1,18 @@
+// Inverses over Z_q[x]/(x^N+1), where q need not be prime. Internal.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "offcenter/ring/modular_ring.h"
+#include "offcenter/ring/modulus.h"
+
+namespace offcenter::internal {
+
+// Both take residues, and give nothing if there is no inverse.
+std::optional<std::vector<int64_t>> InvertPolynomial(std::span<const int64_t> a, const Modulus& modulus);
+std::optional<PolyMatrix> InvertMatrix(const PolyMatrix& square, const ModularRing& ring);
+
+}  // namespace offcenter::internal

@@ -1,0 +1,82 @@
+#include "offcenter/ring/modular_product.h"
+
+#include <algorithm>
+
+#include "offcenter/sampler/core/rounding_mode.h"
+
+namespace offcenter::internal {
+namespace {
+
+int64_t ResidueOf(const uint64_t* words, size_t width, const Modulus& modulus) {
+  const auto top = static_cast<int64_t>(words[--width]);
+  if (width == 0) return modulus.Reduce(top);
+  int64_t residue = top;
+  while (width > 0) residue = modulus.Reduce(Int128{residue} << 64 | words[--width]);
+  return residue;
+}
+
+}  // namespace
+
+ModularProduct::ModularProduct(PolyMatrix matrix, const ModularRing& ring)
+    : modulus_(ring.q()), rows_(matrix.rows()), columns_(matrix.columns()), degree_(matrix.degree()) {
+  if (columns_ * degree_ > size_t{1} << 24)
+    throw OutOfRange("a row of a matrix may have at most 2^24 coefficients in a product");
+  for (int64_t& c : matrix.coefficients()) c = modulus_.Centered(modulus_.Reduce(c));
+  // At N = 1 all are constants, and plain sums of products are faster.
+  const bool is_dense = degree_ == 1 && columns_ > 1;
+  bool has_rest = is_dense;
+  for (size_t e = 0; !is_dense && e < rows_ * columns_; ++e) {
+    const std::span<int64_t> entry = matrix.at(e / columns_, e % columns_);
+    if (std::ranges::any_of(entry.subspan(1), [](int64_t c) { return c != 0; })) {
+      has_rest = true;
+    } else if (entry[0] != 0) {
+      constants_.push_back({e / columns_, e % columns_, modulus_.Prepare(modulus_.Reduce(entry[0]))});
+      entry[0] = 0;
+    }
+  }
+  if (!has_rest) return;
+  const NearestRounding nearest;
+  rest_ = std::make_unique<const MatrixProduct>(std::make_shared<const PolyMatrix>(std::move(matrix)),
+                                                ring.transforms());
+}
+
+void ModularProduct::Apply(std::span<const int64_t> vectors, std::span<int64_t> out,
+                           Workspace& workspace) const {
+  const NearestRounding nearest;
+  const size_t given = columns_ * degree_;
+  const size_t made = rows_ * degree_;
+  for (size_t i = 0; i < vectors.size() / given; ++i)
+    ApplyOne(vectors.subspan(i * given, given), out.subspan(i * made, made), workspace);
+}
+
+void ModularProduct::ApplyOne(std::span<const int64_t> vector, std::span<int64_t> out,
+                              Workspace& workspace) const {
+  const Modulus modulus = modulus_;  // a copy, which no store can change
+  if (rest_) {
+    const auto is_centered = [half = modulus.q() / 2](int64_t c) { return c >= -half && c <= half; };
+    if (!std::ranges::all_of(vector, is_centered)) {
+      workspace.centered.resize(vector.size());
+      for (size_t m = 0; m < vector.size(); ++m)
+        workspace.centered[m] = modulus.Centered(modulus.Reduce(vector[m]));
+      vector = workspace.centered;
+    }
+    rest_->Apply(vector, 0, workspace.exact, [&, degree = degree_](size_t row, Words words) {
+      int64_t* residues = &out[row * degree];
+      for (size_t m = 0; m < degree; ++m)
+        residues[m] = ResidueOf(words.data + m * words.width, words.width, modulus);
+    });
+  } else {
+    std::ranges::fill(out, 0);
+  }
+  for (const auto [row, column, factor] : constants_) {
+    const int64_t* terms = &vector[column * degree_];
+    for (int64_t& residue : out.subspan(row * degree_, degree_)) {
+      const int64_t term = *terms++;
+      // Mostly the identity in Ā, times a short vector.
+      const bool is_plain = factor.value == 1 && term > -modulus.q() && term < modulus.q();
+      residue = modulus.Add(residue, is_plain ? modulus.Lift(term) : modulus.Times(term, factor));
+    }
+  }
+}
+
+}  // namespace offcenter::internal

@@ -1,0 +1,72 @@
+// Z_q[x]/(x^N+1), for any q from 2 to 2^62 and N a power of two: the arithmetic that a prototype needs around
+// its samplers. Nothing here runs in constant time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "offcenter/ring/poly_matrix.h"
+#include "offcenter/sampler/core/rng.h"
+
+namespace offcenter {
+
+namespace internal {
+class SharedTransforms;
+}
+
+// A polynomial is N coefficients with the constant term first, and a vector is its polynomials one after
+// another. Arguments may be any integers, and results are in [0, q). A wrong length throws InvalidArgument.
+class ModularRing {
+ public:
+  ModularRing(size_t degree, int64_t q);
+  // Copies share their tables. A move is a copy, so that none is ever empty.
+  ModularRing(const ModularRing&) = default;
+  ModularRing& operator=(const ModularRing&) = default;
+
+  size_t degree() const { return degree_; }
+  int64_t q() const { return q_; }
+
+  // The polynomial a times each polynomial of b.
+  std::vector<int64_t> Multiply(std::span<const int64_t> a, std::span<const int64_t> b) const;
+  // A matrix times a column vector, or times a matrix.
+  std::vector<int64_t> Multiply(const PolyMatrix& a, std::span<const int64_t> b) const;
+  PolyMatrix Multiply(const PolyMatrix& a, const PolyMatrix& b) const;
+  PolyMatrix Reduce(PolyMatrix a) const;
+
+  // Empty if there is none.
+  std::optional<std::vector<int64_t>> Inverse(std::span<const int64_t> a) const;
+  std::optional<PolyMatrix> Inverse(const PolyMatrix& a) const;
+
+  // `count` uniform polynomials.
+  std::vector<int64_t> Uniform(Rng& rng, size_t count = 1) const;
+  // The same as a public function of the ring, the purpose and the message: a random oracle. A greater count
+  // starts with the same polynomials.
+  std::vector<int64_t> Hash(std::string_view purpose, std::string_view message, size_t count = 1) const;
+
+  friend bool operator==(const ModularRing& a, const ModularRing& b) {
+    return a.degree_ == b.degree_ && a.q_ == b.q_;
+  }
+
+  // For samplers.
+  const std::shared_ptr<const internal::SharedTransforms>& transforms() const { return transforms_; }
+
+ private:
+  void RequireRing(const PolyMatrix& a) const;
+
+  size_t degree_;
+  int64_t q_;
+  std::shared_ptr<const internal::SharedTransforms> transforms_;
+};
+
+namespace internal {
+
+// Throws InvalidArgument, naming `what`, unless the two agree.
+void RequireCoefficients(std::string_view what, size_t given, size_t needed);
+
+}  // namespace internal
+}  // namespace offcenter

@@ -1,0 +1,69 @@
+// The fast transforms of one degree, at every precision. Each is built when it is first needed. Internal.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "offcenter/ring/doubles/kernels.h"
+#include "offcenter/ring/fourier/transform.h"
+#include "offcenter/sampler/core/fork.h"
+#include "offcenter/sampler/core/tables.h"
+
+namespace offcenter::internal {
+
+// One value for each precision, made on first use by whichever thread asks.
+template <typename T>
+class PerPrecision {
+ public:
+  template <typename Make>
+  const T& Get(Precision precision, Make make) const {
+    return *values_[precision.limbs - 1].Get([&] { return std::unique_ptr<const T>(make()); });
+  }
+
+ private:
+  std::array<Lazy<std::unique_ptr<const T>>, Precision::kMaxLimbs> values_;
+};
+
+class Transforms {
+ public:
+  // For the active instruction set. It takes its roots of unity from `saved`, if they are there.
+  explicit Transforms(size_t degree, const Tables& saved = {});
+  void Save(Tables& tables) const;
+
+  const Layout& layout() const { return layout_; }
+  const FastTransform& At(Precision precision) const;
+  // Past this, Arb and FLINT are faster.
+  Precision highest() const;
+  // Of those built so far.
+  size_t table_bytes() const { return table_bytes_; }
+
+  // N integers, or N numbers as Coefficients::high and low. The norm of doubles is infinite from about 2^500
+  // on.
+  Coefficients Measure(Words integers) const;
+  Coefficients Measure(const double* high, const double* low) const;
+  // out -= N integers, which are below 2^51 in size.
+  void Subtract(const double* integers, uint64_t* out) const {
+    kernels_.subtract(integers, layout_.degree(), out);
+  }
+  // The N coefficients that Inverse left in plain doubles. They are within its radius.
+  void Unfold(const FastVector& plain, double* out) const {
+    kernels_.unfold(plain.blocks.data(), layout_.degree(), out);
+  }
+
+  // These two find the slots of integers z near y without a paired transform, since z - y is small enough for
+  // a plain one. `sum` is a result of Combine in paired doubles, whose inverse y was split into single words
+  // and rests with this radius. TakeSteps adds narrow steps to those words to give z, and returns z less the
+  // split in the place of the rests. MoveSlots takes that, and turns `sum` into the slots of z.
+  Coefficients TakeSteps(const int64_t* steps, uint64_t* whole, double* rest) const;
+  void MoveSlots(FastVector& sum, double radius, const Coefficients& steps, FastVector& scratch) const;
+
+ private:
+  Layout layout_;
+  DoubleKernels kernels_;
+  std::vector<double> paired_octant_;
+  PerPrecision<FastTransform> transforms_;
+  mutable std::atomic<size_t> table_bytes_;
+};
+
+}  // namespace offcenter::internal

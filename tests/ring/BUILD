@@ -1,0 +1,16 @@
+load("//third_party:rules.bzl", "offcenter_test")
+
+offcenter_test(
+    name = "transform_test",
+    srcs = [
+        "bounds_test.cc",
+        "transform_test.cc",
+    ],
+    deps = [
+        "//ring",
+        "//ring/doubles",
+        "//ring/fourier",
+        "//ring/limbs",
+        "//sampler/core",
+    ],
+)
