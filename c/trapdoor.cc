@@ -170,10 +170,13 @@ offcenter_status offcenter_trapdoor_derandomized(const offcenter_trapdoor* sampl
                                                  const int64_t* targets, size_t count, const uint8_t seed[32],
                                                  offcenter_integers* out, int threads) {
   return DrawPreimages(sampler, variant, count, out, [&](const auto& inside, auto preimages, auto variants) {
-    inside.SampleEachDerandomized(ReadTargets(inside, targets, count),
-                                  seed == nullptr ? inside.seed() : ReadSeed(seed), preimages, variants,
+    inside.SampleEachDerandomized(ReadTargets(inside, targets, count), ReadSeed(seed), preimages, variants,
                                   threads);
   });
+}
+
+offcenter_status offcenter_trapdoor_seed(const offcenter_trapdoor* sampler, uint8_t out[32]) {
+  return Guard([&] { std::ranges::copy(Inside(sampler).seed().bytes(), &Need(out, "out")); });
 }
 
 offcenter_status offcenter_trapdoor_perturb(offcenter_perturbation** perturbation,

@@ -88,7 +88,7 @@ OFFCENTER_CHECKED offcenter_trapdoor_extract(const offcenter_trapdoor* sampler,
  *
  * These two give one preimage after another for `count` targets, the same as one call each would on any
  * number of threads. The first is for salted targets. The second gives each target one answer under a secret
- * seed; a NULL seed is the key's own. */
+ * seed, such as the key's own, which the third writes. */
 OFFCENTER_CHECKED offcenter_trapdoor_sample(const offcenter_trapdoor* sampler,
                                             const offcenter_gadget_variant* variant, const int64_t* targets,
                                             size_t count, offcenter_rng* rng, offcenter_integers* out,
@@ -98,6 +98,7 @@ OFFCENTER_CHECKED offcenter_trapdoor_derandomized(const offcenter_trapdoor* samp
                                                   const int64_t* targets, size_t count,
                                                   const uint8_t seed[32], offcenter_integers* out,
                                                   int threads);
+OFFCENTER_CHECKED offcenter_trapdoor_seed(const offcenter_trapdoor* sampler, uint8_t out[32]);
 /* A preimage in two halves, as a lattice's vector. */
 OFFCENTER_CHECKED offcenter_trapdoor_perturb(offcenter_perturbation** perturbation,
                                              const offcenter_trapdoor* sampler, offcenter_rng* rng);

@@ -38,6 +38,7 @@ std::string Json(const GadgetPublicKey& key, const PolyMatrix* r) {
 
 // Braces fix the order, so that every compiler names the same missing field.
 GadgetPublicKey TakeOpenPart(internal::KeyFields& fields) {
+  fields.RequireSound({"q", "base", "singular_bound", "A"});
   return {fields.Number("q"), fields.Number("base"), fields.TakeMatrix("A"),
           fields.Has("singular_bound") ? std::optional(fields.Number("singular_bound")) : std::nullopt,
           fields.Parameters()};

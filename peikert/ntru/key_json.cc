@@ -28,6 +28,7 @@ std::string Field(const std::string& name, const Polynomial& coefficients) {
 // Braces fix the order, so that every compiler names the same missing field.
 NtruKey internal::TakeNtruKey(KeyFields fields) {
   RequireSize(fields.bytes());
+  fields.RequireSound({"q", "f", "g", "F", "G"});
   return NtruKey{fields.Number("q"), fields.TakePolynomial("f"), fields.TakePolynomial("g"),
                  fields.TakePolynomial("F"), fields.TakePolynomial("G")}
       .WithParameters(fields.Parameters());

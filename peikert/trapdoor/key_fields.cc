@@ -213,6 +213,12 @@ const KeyFields::Field& KeyFields::Get(const std::string& name) const {
   return field;
 }
 
+void KeyFields::RequireSound(std::initializer_list<const char*> names) const {
+  for (const char* name : names) {
+    if (Has(name)) Get(name);
+  }
+}
+
 Polynomial KeyFields::TakePolynomial(const std::string& name) {
   Get(name);
   return std::move(fields_.extract(name).mapped().integers);

@@ -30,6 +30,8 @@ class KeyFields {
   bool Has(const std::string& name) const { return fields_.contains(name); }
   // These throw ParseError for a field that is missing or malformed, and OutOfRange.
   int64_t Number(const std::string& name) const { return Get(name).words[0]; }
+  // Throws the first fault among those that are there, which says more than a missing field does.
+  void RequireSound(std::initializer_list<const char*> names) const;
   Polynomial TakePolynomial(const std::string& name);
   PolyMatrix TakeMatrix(const std::string& name);
   PreimageParameters Parameters() const;

@@ -1,4 +1,4 @@
-"""The transform of peikert/ring/."""
+"""The transform of ring/."""
 
 from proofs.claim import Proof
 from proofs.ring import butterflies, doubles, limbs, paired, plain

@@ -1,4 +1,4 @@
-"""The two series of sampler/dynamic/, in exact arithmetic: normal_table.h and series_bound.h."""
+"""The two series of sampler/quantile/, in exact arithmetic: normal_table.h and series_bound.h."""
 
 import math
 from fractions import Fraction

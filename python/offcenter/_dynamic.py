@@ -8,7 +8,7 @@ from . import _core
 from ._draws import counts, draw, output
 from ._rng import Rng, locked
 from ._sampler import Bounded
-from ._values import Array, Modulus, Number, Numbers, Size, as_array, hex_digits, is_array, one_width, packed
+from ._values import Array, Modulus, Number, Numbers, Option, Size, as_array, hex_digits, is_array, one_width, packed
 
 
 def _doubles_if_exact(array: Array) -> Array:
@@ -25,11 +25,16 @@ class Dynamic(Bounded):
     algorithm = "dynamic"
     _native: _core.IntegerSampler
 
-    def __init__(self, *, sigma: Number | None = None, s: Number | None = None, security: int = 128) -> None:
-        self._native_dynamic = _core.Dynamic.build(security)
+    def __init__(self, *, sigma: Number | None = None, s: Number | None = None, **options: Option) -> None:
         self._sigma, self._s = sigma, s
         # Its bounds and its table are the same at any width.
-        self._native = self._native_dynamic.at((1, False) if sigma is None and s is None else one_width(sigma, s))
+        chosen = (1, False) if sigma is None and s is None else one_width(sigma, s)
+        self._native = _core.IntegerSampler.build(self.algorithm, chosen, options)
+        self._native_dynamic = _core.Dynamic.build(self.security)
+
+    def describe(self, queries: Number | None = None, *, sigma: Number | None = None, s: Number | None = None) -> str:
+        """What the command's --describe prints at this width. With `queries`, also what so many draws cost."""
+        return self._native_dynamic.at(self._width(sigma, s)).describe(queries)
 
     def _width(self, sigma: Any, s: Any) -> tuple[Any, bool]:
         return one_width(self._sigma, self._s) if sigma is None and s is None else one_width(sigma, s)

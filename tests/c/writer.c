@@ -131,7 +131,7 @@ static void ntru_keys(void) {
   REFUSED(offcenter_ntru_key_generate(&other, 8192, kQ, rng), OUT_OF_RANGE, "4096");
   REFUSED(offcenter_ntru_key_load(&other, "absent"), SYSTEM_ERROR, "cannot read absent");
   REFUSED(offcenter_ntru_key_load(&other, "."), SYSTEM_ERROR, "cannot read .");
-  REFUSED(offcenter_ntru_key_load(&other, "public"), PARSE_ERROR, "f");
+  REFUSED(offcenter_ntru_key_load(&other, "public"), PARSE_ERROR, "public key");
   REFUSED(offcenter_ntru_key_json(&text, NULL), INVALID_ARGUMENT, "key is NULL");
   CHECK(text == NULL);
   offcenter_ntru_key_free(open);
@@ -153,6 +153,36 @@ static void verify_preimage(const offcenter_ntru_key* open, const int64_t* targe
   OK(offcenter_ntru_key_image(open, b, b));
   OK(offcenter_integers_set(a, target, kN));
   CHECK(view(b).count == kN && is_part(0));
+}
+
+/* `other` is a sampler under the key without the key's own parameters. */
+static void extract(const offcenter_trapdoor_key* key, const offcenter_trapdoor* other) {
+  const char* const messages[] = {"alice", "bob"};
+  const size_t sizes[] = {5, 3};
+  offcenter_trapdoor* sampler;
+  offcenter_trapdoor_figures figures;
+  int64_t target[kN];
+  uint8_t own[32];
+  int valid;
+  REFUSED(offcenter_trapdoor_extract(other, NULL, messages, sizes, 2, b, 1), INVALID_ARGUMENT,
+          "own parameters");
+  OK(offcenter_trapdoor_new(&sampler, key, NULL, NULL));
+  OK(offcenter_trapdoor_save(sampler, "saved", 0));
+  REFUSED(offcenter_trapdoor_key_save(key, "saved", 0), INVALID_ARGUMENT, "secret key");
+  offcenter_trapdoor_free(sampler);
+  OK(offcenter_trapdoor_load(&sampler, "saved", 1));
+  OK(offcenter_trapdoor_extract(sampler, NULL, messages, sizes, 2, b, 2));
+  write_rows("extracted", b, kPreimageSize);
+  const int64_t last = (int64_t)view(b).data[2 * kPreimageSize - 1];
+  OK(offcenter_trapdoor_key_target(key, NULL, "bob", 3, target, kN));
+  OK(offcenter_trapdoor_seed(sampler, own));
+  OK(offcenter_trapdoor_derandomized(sampler, NULL, target, 1, own, b, 1));
+  CHECK((int64_t)view(b).data[kPreimageSize - 1] == last);
+  OK(offcenter_trapdoor_get_figures(sampler, NULL, &figures));
+  OK(offcenter_trapdoor_key_verify(key, NULL, target, b, offcenter_double(2 * figures.expected_norm),
+                                   &valid));
+  CHECK(valid && figures.rough_hardness_bits < 40 && figures.distance_log2 <= -128);
+  offcenter_trapdoor_free(sampler);
 }
 
 static void ntru_preimages(void) {
@@ -192,7 +222,9 @@ static void ntru_preimages(void) {
   write_rows("klein", a, kPreimageSize);
   OK(offcenter_ntru_lattice(&lattice, sampler));
   WRITE("klein.described", offcenter_lattice_describe(&text, lattice));
+  WRITE("trapdoor.described", offcenter_trapdoor_describe(&text, sampler));
   offcenter_lattice_free(lattice);
+  extract(key, sampler);
   offcenter_ntru_free(sampler);
 
   OK(offcenter_ntru_new(&sampler, "hybrid", key, sigma("100"), NULL, 0));

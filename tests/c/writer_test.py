@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import unittest
 from decimal import Decimal, localcontext
@@ -39,10 +40,15 @@ class WriterTest(unittest.TestCase):
         self.same("hybrid", "preimage --key key --sigma 100 --targets targets --seed 1f")
         self.same("klein", f"{KLEIN} --sigma 100 --targets targets --seed 1f")
 
+    def test_messages_get_the_commands_answers(self) -> None:
+        self.assertEqual(read("extracted"), run(*"preimage --key key --messages -".split(), stdin="alice\nbob\n"))
+        self.assertEqual(read("extracted"), run(*"preimage --from saved --messages -".split(), stdin="alice\nbob\n"))
+
     def test_widths_and_descriptions_are_the_commands(self) -> None:
         self.assertEqual(Fraction(read("least")), Fraction(run(*f"{KLEIN} --least-sigma".split())))
         described = run(*f"{KLEIN} --sigma 100 --describe".split())
-        self.assertEqual(read("klein.described"), described[: described.index("\nq: ") + 1])
+        self.assertEqual(read("klein.described"), re.sub(r"(?s)\nq: .*forging_is_trivial: \w+", "", described))
+        self.assertEqual(read("trapdoor.described"), described)
         self.assertIn(f"published_sigma: {read('published')}\n", described)
         run(*"precompute sample --sigma 3 --algorithm lazy -o lazy".split())
         self.assertIn("distance_log2", read("lazy.described"))

@@ -87,7 +87,7 @@ TEST(Catalogue, EachOptionIsKeptAndChangesTheOutputOnlyIfItSaysSo) {
       using enum Option::Type;
       if (option.type == kChoice) {
         options.SetText(option.name, option.choices.back());
-      } else if (option.name == "strict") {
+      } else if (option.name == "strict" && entry->Takes(option.name)) {
         options.Set(option.name, 0);
       } else {
         options.Set(option.name, option.type == kSwitch              ? 1

@@ -31,8 +31,7 @@ Basis Secret() {
 LatticeSampler Sampler(const Basis& basis, LatticeAlgorithm algorithm = LatticeAlgorithm::kPeikert,
                        const std::optional<Width>& width = std::nullopt) {
   LatticeOptions options;
-  options.tables.centers = 1;
-  options.tables.lookup_bytes = 0;
+  if (HasRounding(algorithm)) options.tables = {.centers = 1, .lookup_bytes = 0};
   return {algorithm, basis,
           width ? *width : Width::Sigma(LatticeSampler::LeastSigma(algorithm, basis, options)), options};
 }

@@ -159,10 +159,10 @@ class NtruTest(Case):
 
         targets = [[(i * 977 + j * j * 31) % 12289 for j in range(16)] for i in [*range(1500), 0]]
         targets[-1] = [c - 12289 * 2**70 for c in targets[-1]]
-        args = ["preimage", "--key", "key", "--targets", self.write("targets", json.dumps(targets)), *SEED]
+        args = ["preimage", "--key", "key", "--targets", self.write("targets", json.dumps(targets))]
         done = command.attempt(*args, "--threads", "3")
         lines = done.stdout.splitlines()
-        norm = float(re.match(r"offcenter: using the least .* norm of about (\S+)\n", done.stderr)[1])
+        norm = float(re.search(r"expected_norm: (\S+)", command.run(*args, "--describe"))[1])
         for target, s in zip(targets, map(integers, lines), strict=True):
             self.assertEqual(
                 [(a + b) % 12289 for a, b in zip(s[:16], product(s[16:], h), strict=True)], [c % 12289 for c in target]
@@ -171,26 +171,22 @@ class NtruTest(Case):
         self.assertEqual(lines[0], lines[-1])
         self.assertTrue("".join(command.run(*args, "--shard", f"{i}/3") for i in range(3)) == done.stdout)
 
-    def test_preimages_are_secret_and_careless_runs_are_warned(self) -> None:
+    def test_preimages_are_secret_and_need_no_warning(self) -> None:
         self.addCleanup(os.umask, os.umask(0o022))
         args = ["preimage", "--key", self.write("key", json.dumps(KEY)), "--targets", self.write("t", "1 2 3 4")]
         for seed in [(), SEED]:
             done = command.attempt(*args, "--sigma", "1e3", *seed, "-o", self.write("out", "old"))
-            self.assertEqual(("without --seed-file" in done.stderr, os.stat("out").st_mode & 0o777), (not seed, 0o600))
-        self.assertEqual(done.stderr, "")
-        self.assertIn("output of a hash", " ".join(command.run("preimage", "--help").split()))
+            self.assertEqual((done.returncode, done.stderr, os.stat("out").st_mode & 0o777), (0, "", 0o600))
 
-    def test_the_width_that_is_named_for_publishing_serves_other_keys(self) -> None:
-        args = ["preimage", "--key", "key", "--targets", self.write("t", "1 " * 64), *SEED, *SMALL_TABLES]
-        least, named = set(), set()
+    def test_the_default_width_serves_other_keys(self) -> None:
+        args = ["preimage", "--key", "key", *SMALL_TABLES]
+        least, taken = set(), set()
         for seed in "1234":
             command.run("keygen", "--n", "64", "--q", "12289", "--seed", seed, "-o", "key", "--force")
             least.add(float(command.run(*args, "--least-sigma")))
-            named.add(
-                re.search(r"function of the secret key.*--sigma (\d+) would do", command.attempt(*args).stderr)[1]
-            )
-        self.assertEqual((len(least), len(named)), (4, 1))
-        self.assertTrue(max(least) <= int(named.pop()) <= 1.1 * min(least))
+            taken.add(re.search(r"exact_sigma: (\d+)\n", command.run(*args, "--describe"))[1])
+        self.assertEqual((len(least), len(taken)), (4, 1))
+        self.assertTrue(max(least) <= int(taken.pop()) <= 1.1 * min(least))
 
     def test_a_short_seed_gets_a_warning(self) -> None:
         preimage = ["preimage", "--key", self.write("key", json.dumps(KEY)), "--targets", "-", "--sigma", "1e3"]
@@ -210,9 +206,9 @@ class NtruTest(Case):
 class HelpTest(Case):
     def test_each_example_runs(self) -> None:
         self.assertRegex(command.run("--version"), r"\Aoffcenter \d+\.\d+\.\d+ \(stream version 1\)\n\Z")
-        self.write("targets.txt", "1 " * 512)
-        self.write("secret.hex", SEED[1])
+        self.write("identities.txt", "alice\nbob\n")
         names = ["sample", "quantile", "peikert", "keygen", "preimage", "precompute", "precompute sample", "info"]
+        names.append("precompute preimage")
         for name in names:
             example = " ".join(command.run(*name.split(), "--help").split("Example:")[1].split())
             self.assertIn(f"offcenter {name} ", example)

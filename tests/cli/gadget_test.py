@@ -38,15 +38,18 @@ class GadgetTest(Case):
             column = [c for row in self.key["R"] for c in row[j]] + [int(m == 4 * j) for m in range(40)]
             self.assertEqual(self.image(self.key["A"], column), [8 ** (j % 5) * (m == j // 5 * 4) for m in range(8)])
 
-    def test_the_default_width_is_the_published_one_or_else_the_least(self):
+    def test_the_default_width_is_the_published_one(self):
         published = re.search(r"sigma = [\d.]+", self.made.stderr)[0]
-        self.assertIn("published width, " + published, command.attempt(*self.preimage).stderr)
+        self.assertIn("\nsigma: " + published[8:], command.run(*self.preimage, "--describe"))
         self.assertIn("published_sigma: " + published[8:], command.run(*self.preimage, "--describe"))
         least = command.run(*self.preimage, "--least-sigma").strip()
         self.assert_refused([*self.preimage, "--sigma", "50"], "the least sigma is " + least)
         del self.key["singular_bound"]
         self.write("key", json.dumps(self.key, indent=1).encode("utf-16"))
-        self.assertIn("least safe width, sigma = " + least, command.attempt(*self.preimage).stderr)
+        self.assert_refused(self.preimage, "--sigma least")
+        self.assertEqual(command.run(*self.preimage, "--sigma", "least"), command.run(*self.preimage, "--sigma", least))
+        taken = re.search(r"\nsigma: (\S+)", command.run(*self.preimage, "--describe"))[1]
+        self.assertTrue(float(least) < float(taken) < 2.1 * float(least))
 
     def test_a_tag_and_an_extension(self):
         h, b = [5, 0, -1, 7], [[[1, 2, 3, 4]], [[5, 6, 7, 8]]]
@@ -70,7 +73,11 @@ class GadgetTest(Case):
         self.assertEqual(piped, command.run(*self.preimage))
 
     def test_a_number_that_is_too_large_is_named(self):
-        for number, cause in [("1e999", "too large a number at line 1"), ("1e19", "63 bits"), ("9" * 250, "63 bits")]:
+        for number, cause in [
+            ("1e999", "too large a number at line 1"),
+            ("1e19", "63 bits"),
+            ("9" * 250, "too many digits"),
+        ]:
             self.write("key", json.dumps(self.key).replace(str(Q), number, 1))
             self.assert_refused(self.preimage, cause)
 

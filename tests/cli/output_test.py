@@ -333,7 +333,7 @@ class OutputTest(Case):
         self.addCleanup(os.umask, os.umask(0o022))
         args = ["preimage", "--key", self.write("key", json.dumps(KEY)), "--targets", self.write("u", "1 2 3 4")]
         command.run(*args, "-o", "unseeded")
-        command.run(*args, *SEED, "-o", self.write("replaced", "old"))
+        command.run(*args, "-o", self.write("replaced", "old"))
         with open("redirected", "w") as file:
             subprocess.run([command.PATH, *args], stdout=file, stderr=subprocess.DEVNULL, check=True)
         for name in ["unseeded", "replaced", "redirected"]:

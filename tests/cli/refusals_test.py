@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 import command
-from case import KEY, SEED, SMALL_TABLES, Case, npy
+from case import KEY, SMALL_TABLES, Case, npy
 
 # The content, the line or "line:column" that the message names (0 for none), and a part of the cause.
 Refusals = Sequence[tuple[str | bytes, int | str, str]]
@@ -143,7 +143,7 @@ class FileTest(Case):
         own = [("1 2 3 4\n1 2 3", 2, "only with --n"), ("1\n2\n3\n4\n5", 1, "column"), ("1 2 3 4\n5", 2, "N = 4")]
         own += [("1,5\n2,5\n", 1, "found 2"), ("3  1 2 3\n7 10 2 3", 2, "FLINT's length or a value")]
         own += [('"x"\n1\n2\n3\n4', 1, "a header or a target"), ("x\n1 2 3 4", 1, "a header or a target")]
-        args = ["preimage", "--key", self.write("key", json.dumps(KEY)), *SEED, *SMALL_TABLES, "--targets"]
+        args = ["preimage", "--key", self.write("key", json.dumps(KEY)), *SMALL_TABLES, "--targets"]
         self.check(args, ANY_LIST, INTEGER_LIST[:-1], own)
 
     def test_key(self) -> None:
@@ -219,12 +219,12 @@ class ArgumentTest(Case):
             "peikert --table1 8 --seed 1 --shard 1": "I/M",
             "peikert --table1 8 --resume -o out": "--seed",
             "peikert --table1 8 --resume --seed 1": "regular file",
-            "keygen --n 8": "--q",
+            "keygen --n 6": "power of two",
             "keygen --n 12 --q 17": "power of two",
             "keygen --n 8 --q 17 -o k --public-key ./k": "--public-key",
             "preimage --key key": "--targets",
             "preimage --key key --targets g --n 8": "key's N",
-            "preimage --key key --targets - --seed 1 --shard 0/2": "regular file",
+            "preimage --key key --targets - --shard 0/2": "regular file",
         }.items():
             with self.subTest(line):
                 self.assert_refused(line.split(), cause)

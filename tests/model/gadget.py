@@ -41,8 +41,12 @@ def uniform(stream: Stream, n: int, q: int) -> Polynomial:
     return [next(value for value in words if value < q) for _ in range(n)]
 
 
+def hash_stream(n: int, q: int, purpose: bytes, message: str) -> Stream:
+    return Stream(blake2b(text("hash to ring") + word(n) + word(q) + word(len(purpose)) + purpose + text(message)))
+
+
 def hash_to_ring(n: int, q: int, purpose: str, message: str) -> Polynomial:
-    return uniform(Stream(blake2b(text("hash to ring") + word(n) + word(q) + text(purpose) + text(message))), n, q)
+    return uniform(hash_stream(n, q, purpose.encode(), message), n, q)
 
 
 def digit_count(q: int, base: int) -> int:
@@ -152,7 +156,7 @@ class Preimages:
 
         a_bar = matrix_digest([row[: len(self.trapdoor)] for row in self.a], self.q)
         secret = b"".join(word(c % 2**64) for row in self.trapdoor for entry in row for c in entry)
-        own = blake2b(word(self.n) + word(self.q) + word(self.base) + a_bar + secret)
+        own = self.secret_digest = blake2b(word(self.n) + word(self.q) + word(self.base) + a_bar + secret)
         widths = b"".join(text("sigma") + text(str(sigma)) for sigma in (top, bottom))
         self.digest = blake2b(text("gadget") + own + widths + word(security) + text(str(epsilon)))
 
@@ -174,11 +178,7 @@ class Preimages:
     ) -> list[int]:
         """The tag is not 1, and is 1×1 if it is a multiple of I. Its inverse is d×d."""
         request = self.request(target, tag, extension)
-        if purpose == "perturbation":
-            key_x = derive(key, purpose, self.digest, index)
-            key_z = derive(key_x, "digits", request, 0)
-        else:
-            key_x = key_z = derive(key, purpose, request, index)
+        key_x = key_z = derive(key, purpose, request, index)
         n, d, k = self.n, len(self.a), digit_count(self.q, self.base)
 
         def gaussian(stream: Stream, sigma: Fraction, size: int) -> list[Polynomial]:

@@ -21,6 +21,7 @@ class GadgetModelTest(WithFiles):
 
     def preimage(self, key, target, flags):
         words = ["preimage", "--key", self.write_json("key", key), "--targets", "-", "--seed", "abc", *flags]
+        words.append("--chosen-targets")
         return [int(word) for word in command.run(*words, stdin=" ".join(map(str, target))).split()]
 
     def test_keygen(self) -> None:

@@ -54,7 +54,8 @@ class Lattice:
         entries = b"".join(text(str(a)) for row in basis for entry in row for a in entry)
         widths = text("s" if is_s else "sigma") + text(str(width)) + text("sigma") + text(str(self.r))
         levels = word(security) + (text("smoothing") + text(str(smoothing)) if smoothing else b"")
-        self.parameters = text(algorithm) + blake2b(word(n) + word(k) + entries) + widths + levels
+        self.basis_digest = blake2b(word(n) + word(k) + entries)
+        self.parameters = text(algorithm) + self.basis_digest + widths + levels
         self.digest = blake2b(self.parameters)
         self.eta = eta
 

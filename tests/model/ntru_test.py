@@ -29,6 +29,7 @@ class NtruModelTest(WithFiles):
             targets = [[(-1000) ** i for i in range(n)], [q] * n]
             lines = "".join(" ".join(map(str, target)) + "\n" for target in targets)
             flags = ["preimage", "--key", str(path), "--targets", "-", "--seed", "abc", "--sigma", str(sigma)]
+            flags.append("--chosen-targets")
             for algorithm, choice in (("hybrid", []), ("peikert", ["--sampler", "peikert"])):
                 with self.subTest(q=q, algorithm=algorithm):
                     printed = command.run(*flags, *choice, stdin=lines).splitlines()

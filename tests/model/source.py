@@ -14,7 +14,7 @@ def word(value: int) -> bytes:
 
 
 def text(value: str) -> bytes:
-    return word(len(value)) + value.encode()
+    return word(len(value.encode())) + value.encode()
 
 
 def blake2b(message: bytes, key: bytes = b"") -> bytes:

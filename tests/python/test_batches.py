@@ -82,6 +82,7 @@ def test_wide_draws(cls: Any, bits: int) -> None:
 @pytest.mark.parametrize("modulus", [1, 12289, 2**63, 2**63 + 1, 3**200, [7], [2**61 - 1, 2**32], np.array([5, 2**70])])
 def test_residues(modulus: Any) -> None:
     lattice, wide = oc.PeikertSampler(ROWS, sigma=100), oc.HybridSampler(ROWS, sigma=2**80)
+    trapdoor = oc.PreimageSampler(oc.NtruKey.generate(4, 257))
     for sample in [
         lambda **rest: oc.LazyCdt(sigma=3).sample(np.linspace(-9, 9, 3000).reshape(2, -1), **rest),
         lambda **rest: oc.LazyCdt(sigma=3).sample(-(10**30), **rest),
@@ -89,7 +90,8 @@ def test_residues(modulus: Any) -> None:
         lambda **rest: oc.Dynamic().sample(0.5, sigma=[1, 2.0**70], **rest),
         lambda **rest: lattice.sample(size=300, **rest),
         lambda **rest: wide.sample(size=3, coordinates=True, **rest),
-        lambda rng, **rest: wide.complete(wide.perturb(rng=rng), **rest),
+        lambda **rest: trapdoor.sample([[1, 2, 3, 4]] * 3, **rest),
+        lambda **rest: oc.GadgetCosetSampler(257, sigma=9).sample([1, 2], **rest),
     ]:
         plain, residues = np.array(sample(rng=oc.Rng(1)), object), sample(rng=oc.Rng(1), modulus=modulus)
         expected = np.array([plain % int(q) for q in modulus] if np.ndim(modulus) else plain % modulus, object)
@@ -124,15 +126,17 @@ def test_a_center_for_each_vector(cls: Any, name: str, last: Any) -> None:
     for point, vector, one in zip(points, expected, z.reshape(-1, 4), strict=True):
         shift = np.array(point if name == "coset" else [0] * 4, object)
         assert (sampler.basis.combine(one) + shift).tolist() == vector
-    answers = [sampler.sample_derandomized(**{name: point}, seed=5).tolist() for point in points]
-    assert sampler.sample_derandomized(**batch, seed=5).reshape(-1, 4).tolist() == answers
+    answer = sampler.sample_coset_derandomized if name == "coset" else sampler.sample_derandomized
+    answers = [answer(**{name: point}, seed=5).tolist() for point in points]
+    assert answer(**batch, seed=5).reshape(-1, 4).tolist() == answers
     assert sampler.sample(**{name + "s": []}).shape == (0, 4)
 
 
 @pytest.mark.parametrize("cls", LATTICE_SAMPLERS)
 def test_the_widest_lattice_and_its_coordinates(cls: Any) -> None:
     sampler = cls([[2**4000 + 1, 1], [0, 2**3999]], sigma=2**4096)
-    vector = sampler.complete(sampler.perturb(rng=oc.Rng(1)))
-    z = sampler.complete(sampler.perturb(rng=oc.Rng(1)), coordinates=True)
+    vector, z = sampler.sample(rng=oc.Rng(1), coordinates="both")
+    assert 2**60 < abs(sampler.complete(sampler.perturb(), coordinates=True)).max() < 2**102
+    assert 0 <= sampler.complete(sampler.perturb(), modulus=7).max() < 7
     assert (sampler.basis.combine(z) == vector).all() and 2**4080 < abs(vector).max() < 2**4100
     assert sampler.sigma == sampler.s == float("inf") and "sigma=" in repr(sampler)

@@ -129,9 +129,11 @@ def test_a_covariance_in_place_of_a_width() -> None:
 
 def test_derandomized_draws_and_perturbations_stay_in_the_coset() -> None:
     sampler, coset = oc.PeikertSampler([[5, 0], [0, 7]], sigma=1e6), [1, 2]
-    once = sampler.sample_derandomized(coset=coset, seed=SECRET)
-    assert (once == sampler.sample_derandomized(coset=coset, seed=SECRET)).all()
-    assert (once != sampler.sample_derandomized(coset=coset, seed=1)).any()
+    once = sampler.sample_coset_derandomized(coset, seed=SECRET)
+    assert (once == sampler.sample_coset_derandomized([-4, 2 + 7**40], seed=SECRET)).all()
+    assert (once != sampler.sample_coset_derandomized(coset, seed=1)).any()
+    with pytest.raises(oc.InvalidArgument, match=r"sample_coset_derandomized.*around the center -c"):
+        sampler.sample_derandomized(coset=coset, seed=SECRET)
     perturbation = sampler.perturb()
     with pytest.raises(TypeError, match="one draw"):
         copy.copy(perturbation)

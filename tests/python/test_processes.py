@@ -109,16 +109,29 @@ def in_child(call: Callable[[], bytes]) -> bytes:
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.parametrize(("seed", "distinct"), [(None, 3), (1, 1)])
-def test_forked_children_repeat_only_a_seeded_source(seed: int | None, distinct: int) -> None:
+@pytest.mark.parametrize("seed", [None, 1, bytes(32)])
+def test_a_forked_child_repeats_its_parent_only_once_it_is_placed_there(seed: Any) -> None:
     rng, lattice = oc.Rng(seed), oc.PeikertSampler(ROWS, sigma=1e9)
     LAZY.sample(rng=rng)  # leaves bytes in the buffer
+
+    def outcome(call: Callable[[], bytes], placed: bool) -> bytes:
+        if placed:
+            rng.seek(rng.position, rng.vector_index)
+        try:
+            return call()
+        except oc.InvalidArgument as error:
+            return str(error).encode()
+
     for call in [
         lambda: LAZY.sample(size=64, rng=rng).tobytes(),
         lambda: lattice.sample(rng=rng).tobytes(),
         lambda: oc.NtruKey.generate(16, 12289, rng=rng).f.tobytes(),
     ]:
-        assert len({in_child(call), in_child(call), call()}) == distinct
+        first, second, placed = (in_child(partial(outcome, call, place)) for place in (False, False, True))
+        if seed is None:
+            assert len({first, second, placed, call()}) == 4
+        else:
+            assert b"fork" in first and placed == call()
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -135,7 +148,7 @@ def test_a_child_can_use_a_source_that_another_thread_held() -> None:
     thread.start()
     try:
         assert held.wait(PATIENCE)
-        assert in_child(lambda: rng.bytes(8)) == oc.Rng(1).bytes(8)
+        assert in_child(lambda: rng.seek(0) or rng.bytes(8)) == oc.Rng(1).bytes(8)
     finally:
         done.set()
         thread.join()
@@ -159,7 +172,7 @@ def test_a_child_never_repeats_its_parents_perturbation() -> None:
     for perturb in [lambda: ahead, lambda: sampler.perturb(rng=seeded), after_other_draws]:
         assert b"fork" in in_child(partial(outcome, perturb))
     own = partial(outcome, lambda: sampler.perturb(rng=oc.Rng(1, vector_index=7)))
-    assert in_child(own) == own()
+    assert len({in_child(own), own(), own()}) == 3
     fresh = partial(outcome, lambda: sampler.perturb(rng=unseeded))
     assert len({in_child(fresh), in_child(fresh), fresh()}) == 3
     assert len(outcome(lambda: sampler.perturb(rng=seeded))) == 32

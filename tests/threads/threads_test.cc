@@ -83,8 +83,9 @@ TEST(Threads, ShareEachLatticeSamplerOnEachRoute) {
   for (const Basis& basis : {SmallKey().ToBasis(), Basis({{{9}, {4}}, {{-4}, {9}}})}) {
     for (const LatticeAlgorithm algorithm : {kPeikert, kHybrid, kKlein}) {
       for (const double radius : {0, 1}) {
-        const LatticeSampler sampler(algorithm, basis, Width::Sigma(1e5),
-                                     {.tables = kSmallTables, .extra_radius = radius});
+        const LatticeSampler sampler(
+            algorithm, basis, Width::Sigma(1e5),
+            {.tables = HasRounding(algorithm) ? kSmallTables : CdtOptions(), .extra_radius = radius});
         ExpectShared([&](Rng& rng, IntegerVector& out) { sampler.Sample(Center(), rng, out); });
         if (basis.degree() == 1) continue;
         ExpectShared([&](Rng& rng, IntegerVector& out) { sampler.Sample(far, rng, out); });

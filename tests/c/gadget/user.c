@@ -64,7 +64,7 @@ static void UseOwnKey(const offcenter_gadget_key* open, const offcenter_gadget_k
   OK(offcenter_gadget_key_trapdoor(secret, x));
   OK(offcenter_integers_get(x, r, 40));
   OK(offcenter_gadget_key_new(&own, 4, kQ, 1, 8, a + 4, r, 40));
-  REQUIRE(offcenter_gadget_published_sigma(own, NULL, NULL, 0, sigma) == OFFCENTER_INVALID_ARGUMENT);
+  OK(offcenter_gadget_published_sigma(own, NULL, NULL, 0, sigma));
   OK(offcenter_gadget_least_sigma(own, NULL, NULL, 0, sigma));
   OK(offcenter_gadget_new(&sampler, own, offcenter_sigma(offcenter_mpq(sigma)), NULL, NULL, 0));
   OK(offcenter_gadget_variant_new(&variant, open, kTag, 1, kTargets, 2));

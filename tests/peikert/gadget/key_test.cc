@@ -213,6 +213,7 @@ TEST(GadgetKey, RefusesBadJsonByItsCause) {
   refuses("each entry of R", a + R"(, "R": [[[1, 0], [1, 2]], [[1, 0], [1, 2]]])");
   refuses("more than 40 bits", a + R"(, "R": [[1, -1], [0, 4e12]])");
   refuses("more than 63 bits", R"("A": [[9223372036854775808]])");
+  refuses("too many digits", R"("A": [[1e-99999]])");
   refuses("more than d k", R"("A": [[1, 2]])");
   refuses("power of two", R"("A": [[[1, 2, 3]]])");
   refuses("twice", a + ", " + a);
@@ -221,7 +222,7 @@ TEST(GadgetKey, RefusesBadJsonByItsCause) {
   refuses("not valid JSON", "]");
   refuses("nested", R"("x": )" + std::string(100, '['));
   for (const char* matrix : {"7", "[]", "[[]]", "[1]", "[[1], 2]", "[[1], []]", "[[1, [2]]]", "[[[1], 2]]",
-                             "[[[[1]]]]", "[[0.5]]", "[[\"1\"]]", "[[1e-99999]]", "{}"}) {
+                             "[[[[1]]]]", "[[0.5]]", "[[\"1\"]]", "{}"}) {
     refuses("a list of rows", std::string("\"A\": ") + matrix);
   }
 }
