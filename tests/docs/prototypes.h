@@ -2,14 +2,11 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "offcenter/offcenter.h"
 #include "offcenter/peikert/convert.h"
 
 using namespace offcenter;
-
-inline Polynomial HashToRing(std::string_view text) { return Polynomial(16, Integer(text.size())); }
 
 // The blocks are the body of a function in a class that derives from this one.
 struct Context {
@@ -29,12 +26,9 @@ struct Context {
 
   Rng rng = Rng::FromSeed(1);
   std::string secret_key = ToJson(GenerateNtruKey(16, 257, rng));
-  Polynomial u = Polynomial(512, 1000);
+  Polynomial u = Polynomial(16, 1000);
   PreimageSampler sampler{ParseNtruKey(secret_key), Width::Sigma(100)};
   std::string identity = "sales@example.org";
-  struct {
-    Key seed = Key::FromNumber(2);
-  } master;
   IntegerVector s;
   double sigma_i = 1.5;
   double center_i = 0.25;

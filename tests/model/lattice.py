@@ -102,6 +102,16 @@ class Lattice:
         key = derive(key, purpose, self.digest + self.center_digest(center), index)
         return self.vector(key, key, center)
 
+    def draw_coset(self, key: bytes, coset: Sequence[int]) -> list[int]:
+        """SampleCosetDerandomized, for vectors that fit a word."""
+
+        def under(own: bytes) -> list[int]:
+            return [c + v for c, v in zip(coset, self.vector(own, own, [Fraction(-c) for c in coset]), strict=True)]
+
+        first = under(derive(key, "coset representative", self.digest, 0))
+        name = blake2b(text("coset") + b"".join(word(c % 2**64) for c in first))
+        return under(derive(key, "derandomized", self.digest + name, 0))
+
     def draw_in_two_halves(self, key: bytes, center: Sequence[Fraction], index: int) -> list[int]:
         key = derive(key, "perturbation", self.digest, index)
         return self.vector(key, derive(key, "rounding", self.digest + self.center_digest(center), 0), center)

@@ -127,6 +127,13 @@ def test_a_covariance_in_place_of_a_width() -> None:
         oc.KleinSampler(covariance=matrix)
 
 
+def test_a_derandomized_coset_follows_the_model(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "model")
+    model = __import__("lattice").Lattice("hybrid", ROWS, Fraction(100))
+    answer = oc.HybridSampler(ROWS, sigma=100).sample_coset_derandomized([1, 0, -5, 2], seed=1)
+    assert answer.tolist() == model.draw_coset((1).to_bytes(32, "big"), [1, 0, -5, 2])
+
+
 def test_derandomized_draws_and_perturbations_stay_in_the_coset() -> None:
     sampler, coset = oc.PeikertSampler([[5, 0], [0, 7]], sigma=1e6), [1, 2]
     once = sampler.sample_coset_derandomized(coset, seed=SECRET)
