@@ -1,17 +1,27 @@
 load("//tests:python_tests.bzl", "python_tests")
 
+RELEASES = [
+    "1",
+    "2",
+]
+
+STANDARDS = {
+    "c": "-std=c99",
+    "cc": "-std=c++20",
+}
+
 python_tests(
     srcs = glob(["*_test.py"]),
-    data = glob(["1/**"]) + ["SHA256SUMS"],
+    data = glob([release + "/**" for release in RELEASES]) + ["SHA256SUMS"],
 )
 
 # Without warnings, since a later compiler's must not force an edit.
 [cc_binary(
-    name = "program_1_" + language,
+    name = "program_%s_%s" % (release, language),
     testonly = True,
     srcs = [
-        "1/program." + language,
-        "1/stored/noise.h",
+        "%s/program.%s" % (release, language),
+        release + "/stored/noise.h",
     ],
     copts = [
         standard,
@@ -20,21 +30,15 @@ python_tests(
         "-Isampler/hardened",  # for the exported header
     ],
     deps = ["//:offcenter"],
-) for language, standard in [
-    ("c", "-std=c99"),
-    ("cc", "-std=c++20"),
-]]
+) for release in RELEASES for language, standard in STANDARDS.items()]
 
 [sh_test(
-    name = "program_1_%s_test" % language,
+    name = "program_%s_%s_test" % (release, language),
     size = "small",
     srcs = ["compare"],
     args = [
-        "$(location 1/program.%s)" % language,
-        "$(location :program_1_%s)" % language,
+        "$(location %s/program.%s)" % (release, language),
+        "$(location :program_%s_%s)" % (release, language),
     ],
-    data = glob(["1/**"]) + [":program_1_" + language],
-) for language in [
-    "c",
-    "cc",
-]]
+    data = glob([release + "/**"]) + [":program_%s_%s" % (release, language)],
+) for release in RELEASES for language in STANDARDS]

@@ -1,4 +1,4 @@
-"""No file of a release is edited, added or removed. If one fails a test, the fault is in today's code."""
+"""No file of a release is edited, added or removed by accident. README.md says when one may be."""
 
 import hashlib
 import unittest

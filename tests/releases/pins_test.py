@@ -7,12 +7,17 @@ import pins
 
 
 class PinsTest(unittest.TestCase):
-    def test_release_1(self):
-        release = Path("tests/releases/1")
+    def test_each_release(self):
+        releases = sorted(Path("tests/releases").glob("[0-9]*"))
+        self.assertTrue(releases)
+        for release in releases:
+            self.hold_to(release)
+
+    def hold_to(self, release: Path):
         lines = list(filter(pins.is_pin, (release / "pins.txt").read_text(encoding="utf-8").splitlines()))
         self.assertTrue(lines)
         with pins.workplace(release) as folder:
             for line in lines:
                 pinned, script = line.split(maxsplit=1)
-                with self.subTest(script):
+                with self.subTest(script, release=release.name):
                     self.assertEqual(pins.digest(script, folder), pinned)

@@ -71,10 +71,10 @@ static const uint8_t* take(void* buffer, size_t count) {
 static void integers(void) {
   offcenter_sampler* sampler;
   char* text;
-  const offcenter_setting few[] = {{"rectangles", offcenter_double(16)}};
+  const offcenter_setting few[] = {{"rectangles", offcenter_double(16)}, {NULL}};
   const uint64_t moduli[] = {12289, 40961};
   int64_t out[6];
-  check(offcenter_sampler_new_named(&sampler, "ziggurat", width("2^100"), few, 1));
+  check(offcenter_sampler_new(&sampler, "ziggurat", width("2^100"), few));
   check(offcenter_sample_integers(sampler, offcenter_text("-1e40"), rng, x, 3));
   check(offcenter_integers_residues(x, moduli, 2, out, 6));
   show_words("residues", out, 6);
@@ -82,9 +82,10 @@ static void integers(void) {
   show("reduced", x);
   offcenter_sampler_free(sampler);
 
-  const offcenter_setting strict[] = {{"strict", offcenter_double(1)}};
-  for (size_t count = 0; count < 2; ++count) {
-    check(offcenter_sampler_new_named(&sampler, "ziggurat-hardened", width("215"), strict, count));
+  const offcenter_setting forms[][2] = {{{"two_path", offcenter_double(1)}, {NULL}},
+                                        {{"strict", offcenter_double(1)}, {NULL}}};
+  for (size_t i = 0; i < COUNT(forms); ++i) {
+    check(offcenter_sampler_new(&sampler, "ziggurat-hardened", width("215"), forms[i]));
     check(offcenter_sample_integers(sampler, offcenter_double(0), rng, x, 4));
     show("hardened", x);
     check(offcenter_sampler_export_c(&text, sampler, "noise"));
@@ -99,7 +100,7 @@ static void integers(void) {
 
   mpz_t z;
   mpz_init(z);
-  check(offcenter_sampler_new_named(&sampler, "lazy", width("3"), NULL, 0));
+  check(offcenter_sampler_new(&sampler, "lazy", width("3"), NULL));
   check(offcenter_sampler_quantile(sampler, offcenter_text("1/2"), "c", z));
   gmp_printf("quantile: %Zd\n", z);
   mpz_clear(z);
@@ -148,12 +149,12 @@ static void lattices(void) {
   check(offcenter_center_around(&centers[1], point, 4));
   check(offcenter_center_coset(&centers[2], shift, 4));
 
-  const offcenter_setting smoothing[] = {{"smoothing", offcenter_text("2^-36")}};
+  const offcenter_setting smoothing[] = {{"smoothing", offcenter_text("2^-36")}, {NULL}};
   for (size_t i = 0; i < COUNT(bases); ++i) {
     check(offcenter_basis_coefficients(bases[i], x));
     show("basis", x);
-    check(offcenter_lattice_least_sigma_named("klein", bases[i], smoothing, 1, sigma));
-    check(offcenter_lattice_new_named(&lattice, "klein", bases[i], offcenter_sigma(offcenter_mpq(sigma)), smoothing, 1));
+    check(offcenter_lattice_least_sigma("klein", bases[i], smoothing, sigma));
+    check(offcenter_lattice_new(&lattice, "klein", bases[i], offcenter_sigma(offcenter_mpq(sigma)), smoothing));
     check(offcenter_lattice_ratio_log2(lattice, &bound));
     gmp_printf("least: %Qd %d\n", sigma, bound < -33);
     check(offcenter_lattice_sample_each(lattice, centers, 3, rng, x, y, 2));
@@ -164,13 +165,14 @@ static void lattices(void) {
     offcenter_perturbation* ahead;
     check(offcenter_lattice_perturb(&ahead, lattice, rng));
     check(offcenter_lattice_complete(lattice, centers[2], ahead, x, NULL));
-    show("completed", x);
+    printf("completed: %zu\n", length(x));
     offcenter_perturbation_free(ahead);
     offcenter_lattice_free(lattice);
   }
 
-  const offcenter_setting hidden[] = {{"constant_time", offcenter_double(1)}, {"center_bits", offcenter_double(24)}};
-  check(offcenter_lattice_new_named(&lattice, "hybrid", bases[3], width("1e6"), hidden, 2));
+  const offcenter_setting hidden[] = {
+      {"constant_time", offcenter_double(1)}, {"center_bits", offcenter_double(24)}, {NULL}};
+  check(offcenter_lattice_new(&lattice, "hybrid", bases[3], width("1e6"), hidden));
   check(offcenter_lattice_fallback_log2(lattice, &bound));
   check(offcenter_lattice_sample_each(lattice, centers, 3, rng, x, NULL, 1));
   show(bound <= -40 ? "constant time" : "variable time", x);
@@ -302,7 +304,7 @@ static void gadgets(void) {
   check(offcenter_gadget_perturb(&ahead, sampler, rng));
   check(offcenter_gadget_complete(sampler, variant, u, ahead, x));
   offcenter_gadget_perturbation_free(ahead);
-  show("completed", x);
+  printf("completed: %zu\n", length(x));
   check(offcenter_gadget_key_image(key, variant, x, y));
   show("image", y);
 

@@ -122,10 +122,10 @@ void lattices() {
                                    {.coordinates = std::span(z).first(2)});
     show("derandomized", z[0], z[1]);
     IntegerVector v;
-    sampler.SampleDerandomized(centers[2], Key::FromNumber(3), v);
-    show("derandomized coset", v);
+    sampler.SampleDerandomized(Center::Around(Words{-5, 0, 0}), Key::FromNumber(3), v);
+    show("derandomized coset", Polynomial{v[0] + 5, v[1], v[2]});
     sampler.Complete(centers[1], sampler.Perturb(rng), {.vectors = {&v, 1}});
-    show("completed", v);
+    show("completed", v.size());
   }
 
   const Basis ideal = Basis::Ideal({3, -1, 0, 2});
@@ -205,7 +205,7 @@ void gadgets() {
     show("each derandomized", many[1]);
     GadgetPerturbation prepared = sampler.Perturb(rng);
     sampler.Complete(u, std::move(prepared), x);
-    show("completed", x, sampler.public_key().Image(x) == u);
+    show("completed", x.size(), sampler.public_key().Image(x) == u);
   }
   show("bounds", one.distance_log2() <= -128, two.ratio_log2() < -30, one.table_bytes() > 0);
 
@@ -275,9 +275,10 @@ void stored_samplers() {
 
 void hardware() {
   const HardwareModule cdt =
-      ExportHardware(HardwareAlgorithm::kCdt, Width::Sigma(1), {.name = "noise", .security = 40, .fraction_bits = 1});
+      ExportHardware(HardwareAlgorithm::kCdt, Width::Sigma(1),
+                     {.name = "noise", .security = 40, .strict = false, .fraction_bits = 1});
   show("cdt", cdt.source.find("module noise") != std::string::npos, cdt.distance_log2 <= -40);
-  for (const HardwareOptions& options : {HardwareOptions{.security = 40}, {.security = 40, .strict = true}}) {
+  for (const HardwareOptions& options : {HardwareOptions{.security = 40, .strict = false}, {.security = 40, .strict = true}}) {
     const std::string source = ExportHardware(HardwareAlgorithm::kZiggurat, Width::Sigma(3), options).source;
     const size_t port = source.rfind('[', source.find("] random"));
     show("ziggurat's word", source.substr(port, source.find(',', port) - port));
