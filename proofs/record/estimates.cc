@@ -141,18 +141,18 @@ void RecordZiggurat() {
 }
 
 void RecordSum() {
-  namespace dynamic = internal::dynamic;
-  Row("sum", {{"error", dynamic::SummedCdf::kError},
-              {"sigma_limit", dynamic::SummedCdf::kSigmaLimit},
-              {"reach_per_sigma", dynamic::kReachPerSigma},
-              {"extra_reach", dynamic::kExtraReach}});
-  Record("sum.exp", 1, [](In in) { return Results{dynamic::ExpOfMinus<Recorded, RecordedWhole>(in[0])}; });
+  namespace quantile = internal::quantile;
+  Row("sum", {{"error", quantile::SummedCdf::kError},
+              {"sigma_limit", quantile::SummedCdf::kSigmaLimit},
+              {"reach_per_sigma", quantile::kReachPerSigma},
+              {"extra_reach", quantile::kExtraReach}});
+  Record("sum.exp", 1, [](In in) { return Results{quantile::ExpOfMinus<Recorded, RecordedWhole>(in[0])}; });
   constexpr auto kGreatestReach =
-      static_cast<int>(dynamic::kReachPerSigma * dynamic::SummedCdf::kSigmaLimit + dynamic::kExtraReach);
+      static_cast<int>(quantile::kReachPerSigma * quantile::SummedCdf::kSigmaLimit + quantile::kExtraReach);
   for (int reach = 1; reach <= kGreatestReach; ++reach) {
     Record("sum.sums." + std::to_string(reach), 2, [&](In in) {
       Results sums(2 * reach + 2);
-      dynamic::SumWeights<Recorded, RecordedWhole>(in[0], in[1], reach, &sums[reach + 1]);
+      quantile::SumWeights<Recorded, RecordedWhole>(in[0], in[1], reach, &sums[reach + 1]);
       return sums;
     });
   }
@@ -160,17 +160,21 @@ void RecordSum() {
 
 // Calls SummedCdf: for its reach, and for each decision on the digits next to a step of its cdf.
 void RecordSumUses() {
-  using internal::dynamic::SummedCdf;
+  using internal::quantile::SummedCdf;
   for (int i = 26; i < 256 * SummedCdf::kSigmaLimit; ++i) {
     const double sigma = i / 256.0;
     const SummedCdf cdf(sigma, 0.4375);
     Row("sum.reach", {{"sigma", sigma}, {"reach", cdf.reach()}});
     const auto on_step = static_cast<uint32_t>(cdf.At(0) * 0x1p32);
     for (const uint32_t leading : {on_step - 1, on_step, on_step + 1}) {
-      if (const auto draw = cdf.Decide(leading)) {
-        const auto v = static_cast<int>(*draw);
-        Row("sum.decision", {{"leading", leading}, {"below", cdf.At(v - 1)}, {"above", cdf.At(v)}});
-      }
+      const auto [draw, margin] = cdf.Settle(leading);
+      if (margin <= 0) continue;
+      const auto v = static_cast<int>(draw);
+      Row("sum.decision", {{"sigma", sigma},
+                           {"leading", leading},
+                           {"below", cdf.At(v - 1)},
+                           {"above", cdf.At(v)},
+                           {"margin", margin}});
     }
   }
 }

@@ -2,18 +2,20 @@
 #include "offcenter/proofs/record/target.h"
 
 // The target comes first.
-#include "offcenter/peikert/methods/klein/arithmetic.h"
+#include "offcenter/peikert/methods/klein/lanes-inl.h"
+#include "offcenter/peikert/methods/klein/pair_matrix.h"
 #include "offcenter/ring/doubles/paired_butterflies-inl.h"
 #include "offcenter/ring/limbs/elementwise-inl.h"
 #include "offcenter/sampler/cdt/sketch-inl.h"
+#include "offcenter/sampler/quantile/coarse_normal.h"
+#include "offcenter/sampler/quantile/fine_arithmetic-inl.h"
 #include "offcenter/sampler/quantile/narrow_arithmetic-inl.h"
-#include "offcenter/sampler/quantile/series_arithmetic-inl.h"
 
 namespace offcenter::proofs {
 namespace {
 
 namespace ring = internal::N_RECORDED;
-namespace dynamic = internal::dynamic::N_RECORDED;
+namespace quantile = internal::quantile::N_RECORDED;
 using hwy::N_RECORDED::Tag;
 using internal::Precision;
 using In = const double*;
@@ -176,44 +178,53 @@ void RecordLimbs() {
   });
 }
 
-void RecordDynamic() {
+void RecordLadder() {
   const Tag d;
   Record("series.deviation", 3, [&](In in) {
-    const auto a = dynamic::EncloseDeviation(d, in[0], in[1], in[2]);
+    const auto a = quantile::EncloseDeviation(d, in[0], in[1], in[2]);
     return Results{a.middle, a.radius};
   });
   Record("series.offset", 3, [&](In in) {
-    const auto y = dynamic::EncloseOffset(d, in[0], dynamic::Interval<Tag>{in[1], in[2]});
+    const auto y = quantile::EncloseOffset(d, in[0], quantile::Interval<Tag>{in[1], in[2]});
     return Results{y.middle, y.radius};
   });
   Record("series.round", 3, [&](In in) {
-    const auto sum = dynamic::RoundSum(d, in[0], {in[1], in[2]});
+    const auto sum = quantile::RoundSum(d, in[0], {in[1], in[2]});
     return Results{sum.whole, sum.nearest, sum.reach};
   });
-  Record("narrow.exp", 1, [&](In in) { return Results{dynamic::ExpOfMinus(d, in[0])}; });
+  Record("narrow.exp", 1, [&](In in) { return Results{quantile::ExpOfMinus(d, in[0])}; });
   Record("narrow.sums", 2, [&](In in) {
-    Recorded ups[dynamic::kReach + 1];
-    Recorded downs[dynamic::kReach + 1];
-    dynamic::SumWeights(d, in[0], in[1], ups, downs);
+    Recorded ups[quantile::kReach + 1];
+    Recorded downs[quantile::kReach + 1];
+    quantile::SumWeights(d, in[0], in[1], ups, downs);
     Results sums(std::rbegin(downs), std::rend(downs));
     sums.insert(sums.end(), std::begin(ups), std::end(ups));
     return sums;
   });
-  Record("fine.higher_terms", 2, [&](In in) { return Results{dynamic::HigherTerms(d, in[0], in[1])}; });
+  Record("fine.higher_terms", 2, [&](In in) { return Results{quantile::HigherTerms(d, in[0], in[1])}; });
   Record("fine.deviation", 6, [&](In in) {
-    const auto a = dynamic::EncloseDeviation(d, {in[0], in[1]}, {in[2], in[3]}, {in[4], in[5]});
+    const auto a = quantile::EncloseDeviation(d, {in[0], in[1]}, {in[2], in[3]}, {in[4], in[5]});
     return Results{a.high, a.low, a.radius};
   });
   Record("fine.offset", 5, [&](In in) {
-    const auto y = dynamic::EncloseOffset(d, {in[0], in[1]}, dynamic::Enclosure<Tag>{in[2], in[3], in[4]});
+    const auto y = quantile::EncloseOffset(d, {in[0], in[1]}, quantile::Enclosure<Tag>{in[2], in[3], in[4]});
     return Results{y.high, y.low, y.radius};
   });
-  namespace series = internal::dynamic::series;
+  Record("fine.round", 3, [&](In in) {
+    const auto rounded = quantile::RoundRest(d, in[0], {0, in[1], in[2]});
+    return Results{rounded.nearest, rounded.margin};
+  });
+  namespace series = internal::quantile::series;
   Row("series", {{"least_sigma", series::kLeastSigma},
                  {"remainder_offset", series::kRemainderOffset},
                  {"remainder_scale", series::kRemainderScale},
                  {"quartic_error", series::kQuarticError},
-                 {"rounder", dynamic::kRounder}});
+                 {"rounder", internal::kUnitMagic},
+                 {"slope_in_sigma", series::kSlopeInSigma}});
+  using internal::quantile::CoarseNormal;
+  Row("coarse", {{"error", CoarseNormal::kError},
+                 {"rounding", CoarseNormal::kOffsetRounding},
+                 {"reach", CoarseNormal::kReach}});
 }
 
 // The inputs are x and the coefficients.
@@ -249,9 +260,9 @@ void RecordKernels() {
   RecordDoubles<2>("paired");
   RecordLevels<false>("forward");
   RecordLevels<true>("inverse");
-  Row("split", {{"unit_magic", ring::kUnitMagic}});
+  Row("split", {{"unit_magic", internal::kUnitMagic}});
   RecordLimbs();
-  RecordDynamic();
+  RecordLadder();
   RecordKlein();
   RecordSketch();
 }

@@ -46,20 +46,13 @@ inline Recorded HalfToThe(Tag /*tag*/, Recorded rounded) {
 
 }  // namespace hwy::N_RECORDED
 
-// Kernels take the branches of the scalar target, which has no shuffles.
+// The fused operations are those of a target that has them.
 #undef HWY_NAMESPACE
 #define HWY_NAMESPACE N_RECORDED
 #undef HWY_TARGET
-#define HWY_TARGET HWY_SCALAR
-#include "offcenter/sampler/quantile/lanes-inl.h"
-
-// But these take those of a target with a fused multiply-add.
-#undef HWY_TARGET
 #define HWY_TARGET HWY_AVX2
-#undef HWY_NATIVE_FMA
-#define HWY_NATIVE_FMA 1
-#include "offcenter/peikert/methods/klein/lanes-inl.h"
-#include "offcenter/ring/fourier/fused-inl.h"
-#include "offcenter/sampler/quantile/fine_arithmetic-inl.h"
+#include "offcenter/sampler/core/doubles-inl.h"
+
+// Other kernels take the branches of the scalar target, which has no shuffles.
 #undef HWY_TARGET
 #define HWY_TARGET HWY_SCALAR

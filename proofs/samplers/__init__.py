@@ -8,6 +8,6 @@ PROOFS: list[Proof] = [
     *(sketch.horner, sketch.radius, sketch.fit),
     *(ziggurat.curve, ziggurat.chord, ziggurat.height),
     *(sums.exponential, sums.exponents, sums.cdf, sums.uses),
-    *(series.deviation, series.offset, series.decision),
-    *(pairs.fine_deviation, pairs.fine_offset, pairs.klein),
+    *(series.deviation, series.offset, series.floats, series.slope, series.decision),
+    *(pairs.fine_deviation, pairs.fine_offset, pairs.fine_decision, pairs.klein),
 ]

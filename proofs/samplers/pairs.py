@@ -11,6 +11,7 @@ from proofs.expression import (
     fuse,
     ideal,
     lift,
+    match,
     nodes,
     replace,
     rounded,
@@ -18,7 +19,7 @@ from proofs.expression import (
     two_to,
     variables,
 )
-from proofs.gappa import ANY, Theorem, between, within
+from proofs.gappa import ANY, Theorem, between, on_grid, within
 from proofs.polynomial import monomial, paths
 from proofs.recording import Recording
 from proofs.relative import SLACK, U, at_least_termwise, compound, prove_sizes
@@ -122,6 +123,23 @@ def fine_offset(code: Recording) -> Claims:
 
     least_radius = quantile.padded_remainder(code, sigma, w) + sigma * w_radius / SLACK + OFFSET_ERROR
     yield Check("the radius covers it all", at_least_termwise(radius, least_radius, U, {sigma: 2 * U}))
+
+
+def fine_decision(code: Recording) -> Claims:
+    """The margin of one draw, or of a batch's. It is off by what `fine_offset` leaves for a decision."""
+    center, rest, radius, gap = variables("center rest radius gap")
+    nearest, margin = code.run("fine.round", center, rest, radius)
+    parts = match(rounded(rounded(Fraction(1, 2) - apply("abs", gap)) - radius), margin)
+    if parts is None or parts[radius] is not radius:
+        raise ValueError("the margin is not 1/2 less a distance and the radius")
+    error = parts[gap] - (center + rest - nearest)
+    for power in range(16, 80, 16):
+        size = 2 + two_to(power - 48)
+        theorem = Theorem(f"for σ up to 2^{power}", sharp=True)
+        theorem.assume(within(center, Fraction(1, 2)), within(rest, size))
+        theorem.cancel(error, parts[gap].args[0])
+        # The center takes one more U, and the margin's two roundings half of one.
+        yield theorem.prove(within(error, U * (size + Fraction(3, 2))), on_grid(nearest))
 
 
 def klein(code: Recording) -> Claims:

@@ -3,10 +3,11 @@
 from fractions import Fraction
 
 from proofs.claim import Check, Claims
-from proofs.expression import apply, ideal, match, rounded, two_to, variables
+from proofs.expression import Expr, apply, ideal, match, rounded, two_to, variables
 from proofs.gappa import ANY, DIRECTIONS, Theorem, between, within
+from proofs.polynomial import Monomial, expand, paths
 from proofs.recording import Recording
-from proofs.relative import SLACK, U_ANY, U, at_least_termwise
+from proofs.relative import SLACK, U_ANY, U, at_least_termwise, path_error
 from proofs.samplers import quantile
 
 # What each part may move c + y by, over σ. The rest is for the coefficients, the center and the radius itself.
@@ -15,6 +16,9 @@ OFFSET_ROUNDING = two_to(-37)
 SUM_ROUNDING = two_to(-37)
 ROUNDING = DEVIATION_ROUNDING + OFFSET_ROUNDING + SUM_ROUNDING + two_to(-40)
 SIGMA_ERROR = two_to(-51)
+# In floats, to nearest.
+U_FLOAT = two_to(-24)
+FLOAT_SIGMA_ERROR = two_to(-23)
 
 
 def deviation(code: Recording) -> Claims:
@@ -60,6 +64,48 @@ def offset(code: Recording) -> Claims:
     spare = code.constants("series")["remainder_offset"] * (quantile.REMAINDER_PADDING - 1)
     theorem.cancel(moved**4 - w**4)
     yield theorem.prove(within(moved**4 - w**4, spare))
+
+
+def _greatest(term: Monomial, sigma: Expr, greatest_w: Fraction, over: int) -> Fraction:
+    """Of w^i·σ^j over σ^over, for σ from 0.995 on."""
+    powers = dict(term)
+    power = powers.pop(sigma, 0) - over
+    if power > 0:
+        raise ValueError("a term grows with σ")
+    return Fraction(995, 1000) ** power * greatest_w ** sum(powers.values())
+
+
+def floats(code: Recording) -> Claims:
+    """The same operations in floats, to nearest, where each constant is rounded once more."""
+    sigma, w, w_radius = variables("sigma w w_radius")
+    middle, radius = code.run("series.offset", sigma, w, w_radius)
+    coarse = code.constants("coarse")
+    rounding = sum(
+        abs(path.coefficient)
+        * _greatest(path.factors, sigma, coarse["reach"], 1)
+        * path_error(
+            path._replace(roundings=path.roundings + (path.coefficient != 1)), U_FLOAT, {sigma: FLOAT_SIGMA_ERROR}
+        )
+        for path in paths(middle)[0]
+    )
+    # The rest is for the rounding of σ times w's radius, for underflow, and for the caller's sum in doubles.
+    yield Check("kOffsetRounding covers the offset's", rounding <= coarse["rounding"] * Fraction(9, 10))
+    least = quantile.padded_remainder(code, sigma, w) + sigma * w_radius * (1 - two_to(-16))
+    yield Check(
+        "the radius has the remainder", at_least_termwise(radius, least, 2 * U_FLOAT, {sigma: FLOAT_SIGMA_ERROR})
+    )
+    yield Check("w is as near as the remainder needs", coarse["error"] < quantile.W_ERROR)
+
+
+def slope(code: Recording) -> Claims:
+    """What the radius of a width adds to y."""
+    sigma, w, w_radius = variables("sigma w w_radius")
+    middle, _ = code.run("series.offset", sigma, w, w_radius)
+    greatest = sum(
+        abs(c * dict(term)[sigma]) * _greatest(term, sigma, Fraction(quantile.GREATEST_W), 1)
+        for term, c in expand(ideal(middle)).items()
+    )
+    yield Check("kSlopeInSigma bounds it", greatest * Fraction(101, 100) <= code.constants("series")["slope_in_sigma"])
 
 
 def decision(code: Recording) -> Claims:

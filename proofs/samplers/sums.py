@@ -1,4 +1,4 @@
-"""The sums of weights in sampler/quantile/sum_step.cc and narrow_step.cc, to nearest. Here b = 1/2σ²."""
+"""The sums of weights in sampler/quantile/sum_step.cc and narrow_arithmetic-inl.h, to nearest. Here b = 1/2σ²."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from proofs.claim import Check, Claims
 from proofs.expression import Expr, apply, find, fuse, ideal, nodes, replace, substitute, two_to, variables
 from proofs.gappa import NEAREST, Theorem, between, on_grid, within
 from proofs.polynomial import Polynomial, expand, monomial, paths
-from proofs.recording import Recording
+from proofs.recording import Recording, Row
 from proofs.relative import SLACK, U, compound, path_error
 from proofs.samplers.exponential import polynomial_claims, take_apart
 
@@ -137,8 +137,17 @@ def uses(code: Recording) -> Claims:
         "its sums have that reach",
         all(row["reach"] == math.floor(per_sigma * row["sigma"] + extra) for row in code.rows("sum.reach")),
     )
-    room = min(
-        min(row["leading"] / 2**32 - row["below"], row["above"] - (row["leading"] + 1) / 2**32)
-        for row in code.rows("sum.decision")
+    decisions = code.rows("sum.decision")
+
+    def room(row: Row) -> Fraction:
+        gap = min(row["leading"] / 2**32 - row["below"], row["above"] - (row["leading"] + 1) / 2**32)
+        return gap - constants["error"] + 16 * U
+
+    def slope(sigma: Fraction) -> Fraction:
+        """Of the cdf in the center."""
+        return 1 / sigma if sigma >= Fraction(2, 5) else Fraction(1001, 1000) / sigma**2
+
+    yield Check("a decision stays kError from both steps", all(room(row) >= 0 for row in decisions))
+    yield Check(
+        "so it does throughout its margin", all(room(row) >= row["margin"] * slope(row["sigma"]) for row in decisions)
     )
-    yield Check("a decision stays kError from both steps", room >= constants["error"] - 16 * U)

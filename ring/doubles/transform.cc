@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "offcenter/ring/doubles/kernels.h"
+#include "offcenter/sampler/core/double_pair.h"
 
 namespace offcenter::internal {
 namespace {
@@ -90,10 +91,9 @@ class DoubleTransform final : public FastTransform {
     const size_t parts = 2 * layout_.lanes();
     for (size_t first = 0; kLimbs == 2 && first < size(); first += 2 * parts) {
       for (double* high = &blocks[first]; high < &blocks[first] + parts; ++high) {
-        const double sum = *high + high[parts];
-        const double from_low = sum - *high;
-        high[parts] = (*high - (sum - from_low)) + (high[parts] - from_low);
-        *high = sum;
+        const DoublePair sum = ExactSum(*high, high[parts]);
+        *high = sum.high;
+        high[parts] = sum.low;
       }
     }
     const FactorBounds bounds = MeasureFactor(layout_, kLimbs, blocks.data(), BoundsOf(slots).error * scale);

@@ -91,6 +91,8 @@ class Rng {
 
   // The side stream of the draw whose leading bytes start at `position`.
   SideStream Side(uint64_t position) const { return {key_, position}; }
+  // The key of those streams, for draws that were just taken.
+  const Key& side_key() const { return key_; }
 
   // Uses up `count` vector indices, and returns the first.
   uint64_t TakeVectors(uint64_t count);

@@ -8,16 +8,13 @@
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/words.h"
-#include "offcenter/sampler/quantile/narrow_step.h"
-#include "offcenter/sampler/quantile/sum_step.h"
 
 namespace offcenter::internal::dynamic {
 namespace {
 
-static_assert(DigitsOfBatch::kMaxSize <= SeriesBatch::kMaxSize &&
-              DigitsOfBatch::kMaxSize <= FineBatch::kMaxSize);
+static_assert(Uniforms::kMaxSize <= SeriesBatch::kMaxSize && Uniforms::kMaxSize <= FineBatch::kMaxSize);
 
-constexpr int64_t kOpen = SeriesKernels::kOpen;
+constexpr int64_t kOpen = Kernels::kOpen;
 
 // An e with |value| < 2^e for all that are finite.
 long BitsAboveAll(std::span<const double> values) {
@@ -50,8 +47,8 @@ __int128_t ToInt128(double value) {
 
 }  // namespace
 
-Batch::Batch(const SeriesKernels& kernels, const DynamicWidths& widths, const DynamicCenters& centers,
-             size_t count, std::optional<std::span<int64_t>> int64_out, DynamicCounters& counters)
+Batch::Batch(const Kernels& kernels, const DynamicWidths& widths, const DynamicCenters& centers, size_t count,
+             std::optional<std::span<int64_t>> int64_out, DynamicCounters& counters)
     : kernels_(kernels),
       widths_(widths),
       centers_(centers),
@@ -76,7 +73,8 @@ Batch::Batch(const SeriesKernels& kernels, const DynamicWidths& widths, const Dy
 
   const size_t filled = std::min(count, kMaxSize);
   if (widths.for_all_) {
-    const DoublePair sigma = CheckedSigma(ExactWidth(0));
+    const DoublePair sigma = SigmaOf(ExactWidth(0));
+    RequireDynamicWidth(ExactWidth(0), sigma.high);
     std::fill_n(sigma_high_.begin(), filled, sigma.high);
     std::fill_n(sigma_low_.begin(), filled, sigma.low);
     least_sigma_ = sigma.high;
@@ -112,7 +110,7 @@ size_t Batch::Words(size_t first, size_t size, bool p_is_drawn) const {
   return static_cast<size_t>(std::max(width_bits + 7, center_bits) + 1) / 64 + 1;
 }
 
-size_t Batch::Draw(size_t first, const DigitsOfBatch& digits, uint64_t* out, size_t words) {
+size_t Batch::Draw(size_t first, const Uniforms& digits, uint64_t* out, size_t words) {
   first_ = first;
   size_ = digits.size();
   out_ = out;
@@ -158,7 +156,7 @@ auto Batch::WithExact(size_t i, Use use) const {
              center ? *center : centers_.exact_[centers_.for_all_ ? 0 : first_ + i]);
 }
 
-SeriesBatch Batch::Load(const DigitsOfBatch& digits) {
+SeriesBatch Batch::Load(const Uniforms& digits) {
   SeriesBatch batch{sigma_high_.data(), 1, fractions_.data(), digits.leading(), size_, centers_.radius_};
   if (widths_.exact_.empty()) {
     batch.widths = &width_doubles_.values()[first_];
@@ -200,10 +198,10 @@ size_t Batch::DecideBySeries(int64_t* values, uint32_t* open) const {
 }
 
 // The kernels decide only valid arguments, so those are checked where they have not.
-void Batch::Sort(std::span<const uint32_t> open, const DigitsOfBatch& digits, int64_t* values) {
+void Batch::Sort(std::span<const uint32_t> open, const Uniforms& digits, int64_t* values) {
   const SeriesBatch in = doubles_;
   if (std::ranges::any_of(open, [&](uint32_t i) { return in.widths[i] * in.scale < 1; }))
-    DecideNarrow(least_sigma_, in, values);
+    kernels_.decide_narrow(least_sigma_, in, values);
   // Up to these, every draw is valid, and fits int64 if it must.
   const double greatest_center = in.center_radius < 0.5 ? 0x1p61 : -1;
   double greatest_reach = widths_.for_all_ ? INFINITY : kClearOfGreatest;
@@ -228,12 +226,10 @@ void Batch::Sort(std::span<const uint32_t> open, const DigitsOfBatch& digits, in
       }
     }
     int64_t whole = 0;
-    const Approximation draw{Sigma(i), SplitCenter(in.centers[i], whole)};
+    const Approximation draw{Sigma(i), SplitCenter(in.centers[i], whole), in.center_radius};
     // The series may have passed over a center only for its size.
-    if (rough < SummedCdf::kSigmaLimit || (size > SeriesKernels::kGreatestCenter && rough < 0x1p26))
-        [[unlikely]] {
-      const auto offset = in.center_radius > 0 ? std::nullopt : draw.Decide(kernels_, digits[i], counters_);
-      if (offset) {
+    if (rough < SummedCdf::kSigmaLimit || (size > Kernels::kGreatestCenter && rough < 0x1p26)) [[unlikely]] {
+      if (const auto offset = draw.Decide(kernels_, digits[i], counters_)) {
         values[i] = whole + *offset;
       } else {
         unusual_.Add(i);
@@ -259,7 +255,7 @@ bool Batch::Check(size_t i) {
   };
   try {
     WithExact(i, [&](const Width& width, const Rational& center) {
-      CheckedSigma(width);
+      RequireDynamicWidth(width, SigmaOf(width).high);
       if (needs_int64_) RequireDrawsFitInt64(width, center);
     });
   } catch (const OutOfRange& error) {
@@ -272,8 +268,8 @@ bool Batch::Check(size_t i) {
   return !refusal_;
 }
 
-void Batch::DecideFar(const DigitsOfBatch& digits) {
-  constexpr size_t kRestBytes = DigitsOfBatch::kRestBytes;
+void Batch::DecideFar(const Uniforms& digits) {
+  constexpr size_t kRestBytes = Uniforms::kRestBytes;
   const std::span<const uint32_t> far = far_.all();
   alignas(64) std::array<uint8_t, kMaxSize * kRestBytes> rests;
   digits.ReadRests(far, rests.data());
@@ -281,11 +277,11 @@ void Batch::DecideFar(const DigitsOfBatch& digits) {
                   [](double sigma) { return sigma < FineBatch::kSigmaLimit; })) {
     const uint8_t* leading = digits.leading();
     for (size_t k = 0; k < far.size(); ++k) {
-      fine_.leading[k] = Digits::ReadLeading(leading + Digits::kLeadingBytes * far[k]);
-      fine_.following[k] = Digits::ReadFollowing(&rests[k * kRestBytes]);
+      fine_.leading[k] = Uniform::ReadLeading(leading + Uniform::kLeadingBytes * far[k]);
+      fine_.following[k] = Uniform::ReadFollowing(&rests[k * kRestBytes]);
     }
     fine_.center_radius = centers_.radius_;
-    FineBatch::ActiveKernel()(*kernels_.table, far.size(), fine_);
+    kernels_.decide_fine(*kernels_.table, far.size(), fine_);
   } else {
     std::fill_n(fine_.nearest.begin(), far.size(), NAN);
   }
@@ -307,7 +303,7 @@ void Batch::DecideFar(const DigitsOfBatch& digits) {
 }
 
 // Of far draw k.
-bool Batch::DecideWide(size_t k, const Digits& digits, std::span<const uint8_t> rest) {
+bool Batch::DecideWide(size_t k, const Uniform& digits, std::span<const uint8_t> rest) {
   if (fine_.sigma_high[k] < WideStep::kLeastSigma) return false;
   const size_t i = far_.items[k];
   if (widths_.exact_.empty()) {
@@ -327,7 +323,7 @@ bool Batch::DecideWide(size_t k, const Digits& digits, std::span<const uint8_t> 
   return true;
 }
 
-void Batch::DecideExactly(size_t i, const Digits& digits) {
+void Batch::DecideExactly(size_t i, const Uniform& digits) {
   Integer value = WithExact(i, [&](const Width& width, const Rational& center) {
     return ExactQuery(width, center).Decide(kernels_, digits, counters_);
   });

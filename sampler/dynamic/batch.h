@@ -12,10 +12,7 @@
 #include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 #include "offcenter/sampler/dynamic/arguments.h"
-#include "offcenter/sampler/quantile/counters.h"
-#include "offcenter/sampler/quantile/digits.h"
-#include "offcenter/sampler/quantile/fine_step.h"
-#include "offcenter/sampler/quantile/query.h"
+#include "offcenter/sampler/dynamic/limits.h"
 #include "offcenter/sampler/quantile/wide_step.h"
 
 namespace offcenter::internal::dynamic {
@@ -26,19 +23,19 @@ class Batch {
  public:
   // It borrows its arguments, and throws for those that all draws share. Given `int64_out`, it refuses a draw
   // that might not fit, and the arguments may overlap that.
-  Batch(const SeriesKernels& kernels, const DynamicWidths& widths, const DynamicCenters& centers,
-        size_t count, std::optional<std::span<int64_t>> int64_out, DynamicCounters& counters);
+  Batch(const Kernels& kernels, const DynamicWidths& widths, const DynamicCenters& centers, size_t count,
+        std::optional<std::span<int64_t>> int64_out, DynamicCounters& counters);
 
   // How many words hold each of `size` draws from `first` on.
   size_t Words(size_t first, size_t size, bool p_is_drawn) const;
 
   // Writes the draws from `first` on that `digits` is for, `words` words each, and returns how many it made.
   // That is all of them, unless it refused one.
-  size_t Draw(size_t first, const DigitsOfBatch& digits, uint64_t* out, size_t words);
+  size_t Draw(size_t first, const Uniforms& digits, uint64_t* out, size_t words);
   void ThrowIfRefused() const;
 
  private:
-  static constexpr size_t kMaxSize = DigitsOfBatch::kMaxSize;
+  static constexpr size_t kMaxSize = Uniforms::kMaxSize;
   template <typename T>
   using Column = std::array<T, kMaxSize>;
 
@@ -59,18 +56,18 @@ class Batch {
   template <typename Use>
   auto WithExact(size_t i, Use use) const;
 
-  SeriesBatch Load(const DigitsOfBatch& digits);
+  SeriesBatch Load(const Uniforms& digits);
   size_t DecideBySeries(int64_t* values, uint32_t* open) const;
-  void Sort(std::span<const uint32_t> open, const DigitsOfBatch& digits, int64_t* values);
+  void Sort(std::span<const uint32_t> open, const Uniforms& digits, int64_t* values);
   bool Check(size_t i);
-  void DecideFar(const DigitsOfBatch& digits);
-  bool DecideWide(size_t k, const Digits& digits, std::span<const uint8_t> rest);
-  void DecideExactly(size_t i, const Digits& digits);
+  void DecideFar(const Uniforms& digits);
+  bool DecideWide(size_t k, const Uniform& digits, std::span<const uint8_t> rest);
+  void DecideExactly(size_t i, const Uniform& digits);
   void Store(size_t i, __int128_t value);
   void AddWholes();
 
   const NearestRounding rounding_;
-  const SeriesKernels& kernels_;
+  const Kernels& kernels_;
   const DynamicWidths& widths_;
   const DynamicCenters& centers_;
   const StableInput<double> width_doubles_;

@@ -11,13 +11,14 @@ namespace offcenter {
 namespace {
 
 using internal::dynamic::Batch;
-using internal::dynamic::Convention;
-using internal::dynamic::Digits;
-using internal::dynamic::DigitsOfBatch;
-using internal::dynamic::ExactQuery;
-using internal::dynamic::SeriesKernels;
+using internal::dynamic::RequireDynamicWidth;
+using internal::quantile::Convention;
+using internal::quantile::ExactQuery;
+using internal::quantile::Kernels;
+using internal::quantile::Uniform;
+using internal::quantile::Uniforms;
 
-static_assert(Digits::kDistanceLog2 <= -kMaxSecurity);
+static_assert(Uniform::kDistanceLog2 <= -kMaxSecurity);
 
 // The caller's counters, or some that nobody reads.
 class Tally {
@@ -30,11 +31,12 @@ class Tally {
   DynamicCounters& counters_;
 };
 
-[[gnu::noinline]] int64_t SettleOne(const SeriesKernels& kernels, Convention convention, double width,
+[[gnu::noinline]] int64_t SettleOne(const Kernels& kernels, Convention convention, double width,
                                     double center, Rng& rng, const Rng::Leading& taken,
                                     DynamicCounters* counters) {
   try {
-    return SettleDoubles(kernels, convention, width, center, Digits(rng, taken, 0), Tally(counters));
+    return internal::dynamic::SettleDoubles(kernels, convention, width, center, Uniform(rng, taken, 0),
+                                            Tally(counters));
   } catch (const InvalidArgument&) {
     rng.Seek(taken.position);
     throw;
@@ -42,13 +44,12 @@ class Tally {
 }
 
 template <Convention kConvention>
-int64_t SampleOne(const SeriesKernels& kernels, double width, double center, Rng& rng,
-                  DynamicCounters* counters) {
-  const Rng::Leading taken = rng.Take(Digits::kLeadingBytes, 1);
-  const double sigma = width * internal::dynamic::SigmaScale(kConvention).high;
+int64_t SampleOne(const Kernels& kernels, double width, double center, Rng& rng, DynamicCounters* counters) {
+  const Rng::Leading taken = rng.Take(Uniform::kLeadingBytes, 1);
+  const double sigma = width * SigmaScale(kConvention).high;
   const int64_t value =
-      sigma < 1 ? SeriesKernels::kOpen : kernels.decide_one(*kernels.table, sigma, center, taken.bytes);
-  if (value == SeriesKernels::kOpen) [[unlikely]] {
+      sigma < 1 ? Kernels::kOpen : kernels.decide_one(*kernels.table, sigma, center, 0, taken.bytes);
+  if (value == Kernels::kOpen) [[unlikely]] {
     return SettleOne(kernels, kConvention, width, center, rng, taken, counters);
   }
   if (counters != nullptr) ++counters->series;
@@ -57,7 +58,7 @@ int64_t SampleOne(const SeriesKernels& kernels, double width, double center, Rng
 
 void FillWords(Batch& batch, Rng& rng, size_t count, uint64_t* out, size_t words) {
   for (size_t done = 0; done < count;) {
-    done += batch.Draw(done, DigitsOfBatch(rng, count - done), out + done * words, words);
+    done += batch.Draw(done, Uniforms(rng, count - done), out + done * words, words);
     batch.ThrowIfRefused();
   }
 }
@@ -67,7 +68,7 @@ template <typename DigitsFrom>
 void FillIntegers(Batch& batch, bool p_is_drawn, DigitsFrom digits_from, std::span<Integer> out) {
   IntegerVector piece;
   for (size_t done = 0; done < out.size();) {
-    const DigitsOfBatch digits = digits_from(done);
+    const Uniforms digits = digits_from(done);
     const size_t words = batch.Words(done, digits.size(), p_is_drawn);
     const std::span<uint64_t> values = piece.Reset(digits.size(), words);
     const size_t made = batch.Draw(done, digits, values.data(), words);
@@ -76,17 +77,16 @@ void FillIntegers(Batch& batch, bool p_is_drawn, DigitsFrom digits_from, std::sp
   }
 }
 
-void SampleIntegers(const SeriesKernels& kernels, const DynamicWidths& widths, const DynamicCenters& centers,
+void SampleIntegers(const Kernels& kernels, const DynamicWidths& widths, const DynamicCenters& centers,
                     Rng& rng, std::span<Integer> out, DynamicCounters& counters) {
   Batch batch(kernels, widths, centers, out.size(), std::nullopt, counters);
   FillIntegers(
-      batch, true, [&](size_t done) { return DigitsOfBatch(rng, out.size() - done); }, out);
+      batch, true, [&](size_t done) { return Uniforms(rng, out.size() - done); }, out);
 }
 
 }  // namespace
 
-Dynamic::Dynamic(const DynamicOptions& options)
-    : kernels_(&SeriesKernels::Active()), security_(options.security) {
+Dynamic::Dynamic(const DynamicOptions& options) : kernels_(&Kernels::Active()), security_(options.security) {
   internal::RequireSecurity(security_);
 }
 
@@ -111,7 +111,8 @@ void Dynamic::SampleS(std::span<const double> widths, std::span<const double> ce
 Integer Dynamic::Sample(const Width& width, const Rational& center, Rng& rng,
                         DynamicCounters* counters) const {
   const ExactQuery query(width, center);
-  return query.Decide(*kernels_, Digits(rng, rng.Take(Digits::kLeadingBytes, 1), 0), Tally(counters));
+  RequireDynamicWidth(width, query.sigma());
+  return query.Decide(*kernels_, Uniform(rng), Tally(counters));
 }
 
 void Dynamic::Sample(std::span<const Width> widths, std::span<const Rational> centers, Rng& rng,
@@ -147,7 +148,9 @@ void Dynamic::SampleEach(const DynamicWidths& widths, const DynamicCenters& cent
 
 Integer Dynamic::Quantile(const Width& width, const Rational& center, const Probability& p,
                           DynamicCounters* counters) const {
-  return ExactQuery(width, center).Decide(*kernels_, Digits(p), Tally(counters));
+  const ExactQuery query(width, center);
+  RequireDynamicWidth(width, query.sigma());
+  return query.Decide(*kernels_, Uniform(p), Tally(counters));
 }
 
 std::vector<Integer> Dynamic::Quantile(std::span<const Width> widths, std::span<const Rational> centers,
@@ -158,18 +161,18 @@ std::vector<Integer> Dynamic::Quantile(std::span<const Width> widths, std::span<
   Batch batch(*kernels_, each_width, each_center, ps.size(), std::nullopt, tally);
   std::vector<Integer> results(ps.size());
   FillIntegers(
-      batch, false, [&](size_t done) { return DigitsOfBatch(ps.subspan(done)); }, results);
+      batch, false, [&](size_t done) { return Uniforms(ps.subspan(done)); }, results);
   return results;
 }
 
-void Dynamic::RequireWidth(const Width& width) { internal::dynamic::RequireDynamicWidth(width); }
+void Dynamic::RequireWidth(const Width& width) { RequireDynamicWidth(width); }
 
 bool Dynamic::FitsInt64(const Width& width, const Rational& center) {
   return internal::dynamic::DrawsFitInt64(width, center);
 }
 
-double Dynamic::distance_log2() const { return Digits::kDistanceLog2; }
+double Dynamic::distance_log2() const { return Uniform::kDistanceLog2; }
 
-size_t Dynamic::table_bytes() const { return sizeof(internal::dynamic::NormalTable); }
+size_t Dynamic::table_bytes() const { return sizeof(internal::quantile::NormalTable); }
 
 }  // namespace offcenter

@@ -22,9 +22,11 @@
 
 namespace offcenter {
 
-namespace internal::dynamic {
+namespace internal::quantile {
+struct Kernels;
+}
 
-struct SeriesKernels;
+namespace internal::dynamic {
 
 template <typename T>
 concept WiderThanDouble = std::numeric_limits<T>::digits > std::numeric_limits<double>::digits;
@@ -89,13 +91,13 @@ class Dynamic {
   static bool FitsInt64(const Width& width, const Rational& center);
 
   int security() const { return security_; }
-  // log₂ of the bound on the statistical distance of one draw, for every σ. digits.h derives it.
+  // log₂ of the bound on the statistical distance of one draw, for every σ. uniform.h derives it.
   double distance_log2() const;
   // Of the shared table. Widths above 2^40 add more as they need them: 2 kB at 2^64, and 2 MB at 2^4096.
   size_t table_bytes() const;
 
  private:
-  const internal::dynamic::SeriesKernels* kernels_;
+  const internal::quantile::Kernels* kernels_;
   int security_;
 };
 

@@ -1,21 +1,29 @@
-// The last step, and the rest of what the dynamic sampler asks of Arb. Internal.
+// The last step: Arb compares p with the cdf, around a guess from the normal quantile. Internal.
+//
+// With the F of cdf.h, the draw is the v with F(v - 1 - c) ≤ p < F(v - c). For σ ≥ 0.4
+//
+//   |∂F/∂c| ≤ 1/σ   and   |∂F/∂σ| ≤ 2/σ.
+//
+// For these are the covariances of an indicator, whose deviation is at most 1/2, with x/σ² and x²/σ³, where
+// x = X - c. And E x⁴ < 16σ⁴: by Poisson's formula it is at most σ⁴·(3 + 2Σ (a⁴ + 6a² + 3)·e)/(1 - 2Σ e),
+// with a = 2πσj and e = exp(-a²/2) for j ≥ 1, which falls with σ and is below 11σ⁴ at 0.4.
 #pragma once
 
+#include <optional>
+
 #include "offcenter/sampler/core/ball.h"
-#include "offcenter/sampler/core/rational.h"
-#include "offcenter/sampler/core/width.h"
-#include "offcenter/sampler/quantile/double_pair.h"
-#include "offcenter/sampler/quantile/probability.h"
+#include "offcenter/sampler/quantile/uniform.h"
 
-namespace offcenter::internal::dynamic {
-
-// The least v with p < cdf(v). It searches outward from the normal quantile, so it mostly takes two cdfs.
-Integer SearchQuantile(const Width& width, const Rational& center, const Probability& p);
+namespace offcenter::internal::quantile {
 
 // Encloses -Φ⁻¹(q).
 Ball NormalDeviation(const Ball& q, long precision);
 
-// The ball's midpoint, to one part in 2^105.
-DoublePair NearestPair(const Ball& value);
+// The draw, for exact numbers and a p that ends. It mostly takes two cdfs.
+Integer DrawExactly(const Width& width, const Rational& center, const Uniform& p);
 
-}  // namespace offcenter::internal::dynamic
+// The draw for an endless p, if it is the same for all widths and centers in these balls. It tries the bits
+// that nearly always do, and then `precision`.
+std::optional<Integer> DrawByCdf(const Ball& sigma, const Ball& center, const Uniform& p, long precision);
+
+}  // namespace offcenter::internal::quantile

@@ -1,18 +1,21 @@
-// The arithmetic of fine_step.cc, for each draw. Internal; compiled once for each Highway target.
-#if defined(OFFCENTER_DYNAMIC_FINE_ARITHMETIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef OFFCENTER_DYNAMIC_FINE_ARITHMETIC_INL_H_
-#undef OFFCENTER_DYNAMIC_FINE_ARITHMETIC_INL_H_
+// The two series in pairs of doubles. Internal; compiled once for each Highway target.
+#if defined(OFFCENTER_QUANTILE_FINE_ARITHMETIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef OFFCENTER_QUANTILE_FINE_ARITHMETIC_INL_H_
+#undef OFFCENTER_QUANTILE_FINE_ARITHMETIC_INL_H_
 #else
-#define OFFCENTER_DYNAMIC_FINE_ARITHMETIC_INL_H_
+#define OFFCENTER_QUANTILE_FINE_ARITHMETIC_INL_H_
 #endif
 
 #include <array>
 
-#include "offcenter/sampler/quantile/lanes-inl.h"
-#include "offcenter/sampler/quantile/series_bound.h"
+#include "offcenter/sampler/quantile/series_arithmetic-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace offcenter::internal::dynamic::HWY_NAMESPACE {
+namespace offcenter::internal::quantile::HWY_NAMESPACE {
+
+using internal::HWY_NAMESPACE::ExactProduct;
+using internal::HWY_NAMESPACE::ExactSum;
+using internal::HWY_NAMESPACE::Pair;
 
 inline constexpr int kDegree = 11;
 
@@ -32,37 +35,6 @@ inline constexpr auto kCoefficients = [] {
   }
   return rows;
 }();
-
-template <class D>
-struct Pair {
-  hn::Vec<D> high;
-  hn::Vec<D> low;
-};
-
-// As in double_pair.h.
-template <class D>
-HWY_INLINE Pair<D> Sum(D /*d*/, hn::Vec<D> a, hn::Vec<D> b) {
-  const auto sum = a + b;
-  const auto b_part = sum - a;
-  return {sum, (a - (sum - b_part)) + (b - b_part)};
-}
-
-template <class D>
-HWY_INLINE Pair<D> Product([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D> b) {
-  const auto product = a * b;
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || !HWY_NATIVE_FMA
-  const auto halves = [&](hn::Vec<D> x) HWY_ATTR {
-    const auto scaled = x * hn::Set(d, 0x1p27 + 1);
-    const auto high = scaled - (scaled - x);
-    return Pair<D>{high, x - high};
-  };
-  const auto [a1, a0] = halves(a);
-  const auto [b1, b0] = halves(b);
-  return {product, a1 * b1 - product + a1 * b0 + a0 * b1 + a0 * b0};
-#else
-  return {product, hn::MulSub(a, b, product)};
-#endif
-}
 
 // The terms k = 2 to kDegree of the series in normal_table.h. P_k has the parity of k - 1.
 template <class D>
@@ -99,41 +71,47 @@ struct Enclosure {
 // The radius is over twice their sum. proofs/samplers/pairs.py counts the roundings.
 template <class D>
 HWY_INLINE Enclosure<D> EncloseDeviation(D d, Pair<D> a, Pair<D> slope, Pair<D> distance) {
-  Pair<D> u = Product(d, distance.high, slope.high);
+  Pair<D> u = ExactProduct(d, distance.high, slope.high);
   u.low = u.low + hn::MulAdd(distance.high, slope.low, distance.low * slope.high);
   const auto step = u.high + u.low;
   const auto third = hn::MulAdd(a.high * a.high, hn::Set(d, 28.0), hn::Set(d, 14.0)) * hn::Abs(step);
   const auto radius = hn::MulAdd(hn::MulAdd(a.high, hn::Set(d, 6.0), third),
                                  step * step * hn::Set(d, 0x1p-52), hn::Set(d, 0x1p-66));
-  const Pair<D> linear = Sum(d, a.high, u.high);
-  const Pair<D> sum = Sum(d, linear.high, (linear.low + a.low + u.low) + HigherTerms(d, a.high, step));
+  const Pair<D> linear = ExactSum(d, a.high, u.high);
+  const Pair<D> sum = ExactSum(d, linear.high, (linear.low + a.low + u.low) + HigherTerms(d, a.high, step));
   return {sum.high, sum.low, radius};
 }
 
 // Encloses y, with an integer as its high part.
 template <class D>
 HWY_INLINE Enclosure<D> EncloseOffset(D d, Pair<D> sigma, const Enclosure<D>& w) {
-  // A larger inverse only overstates terms that are far below 2^-47, and keeps its powers from underflowing.
-  const auto inverse = hn::Set(d, 1.0) / hn::Min(sigma.high, hn::Set(d, 0x1p64));
-  const auto inverse2 = inverse * inverse;
-  const auto w2 = w.high * w.high;
-  const auto second = hn::MulAdd(w2, hn::Set(d, series::kSecondOfSquare), hn::Set(d, series::kSecond));
-  const auto correction = inverse * hn::MulAdd(inverse2, second, hn::Set(d, series::kFirst));
-  const auto remainder =
-      hn::MulAdd(w2, w2, hn::Set(d, series::kRemainderOffset)) * hn::Set(d, series::kPaddedRemainderScale);
-
-  const Pair<D> product = Product(d, sigma.high, w.high);
+  // |rest| < 2 + 2^-49·σ, so the roundings here and in deciding, with the center's, add up to less than
+  // 2^-47 + 2^-96·σ. EncloseDeviation's radius has the second term to spare. A smaller σ only overstates
+  // terms that are far below 2^-47, and keeps its powers from underflowing.
+  const auto [correction, radius] = SumSeries(d, hn::Min(sigma.high, hn::Set(d, 0x1p64)), w.high, hn::Zero(d),
+                                              hn::MulAdd(sigma.high, w.radius, hn::Set(d, 0x1p-47)));
+  const Pair<D> product = ExactProduct(d, sigma.high, w.high);
   const auto whole = hn::Trunc(product.high);
   const auto rest = hn::MulAdd(w.high, correction, product.high - whole) +
                     hn::MulAdd(sigma.low, w.high, hn::MulAdd(sigma.high, w.low, product.low));
-  // |rest| < 2 + 2^-49·σ, so the roundings here and in deciding, with the center's, add up to less than
-  // 2^-47 + 2^-96·σ. EncloseDeviation's radius has the second term to spare.
-  const auto radius = hn::MulAdd(sigma.high, w.radius,
-                                 hn::MulAdd(remainder, inverse2 * inverse2 * inverse, hn::Set(d, 0x1p-47)));
   return {whole, rest, radius};
 }
 
-}  // namespace offcenter::internal::dynamic::HWY_NAMESPACE
+// The draw is y.high + nearest, for every center less than `margin` from the given one.
+template <class D>
+struct RoundedRest {
+  hn::Vec<D> nearest;
+  hn::Vec<D> margin;
+};
+
+template <class D>
+HWY_INLINE RoundedRest<D> RoundRest(D d, hn::Vec<D> center, const Enclosure<D>& y) {
+  const auto sum = center + y.low;
+  const auto nearest = (sum + hn::Set(d, kUnitMagic)) - hn::Set(d, kUnitMagic);
+  return {nearest, (hn::Set(d, 0.5) - hn::Abs(sum - nearest)) - y.radius};
+}
+
+}  // namespace offcenter::internal::quantile::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -1,18 +1,21 @@
-// The arithmetic of narrow_step.cc, for each draw. Internal; compiled once for each Highway target.
-#if defined(OFFCENTER_DYNAMIC_NARROW_ARITHMETIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef OFFCENTER_DYNAMIC_NARROW_ARITHMETIC_INL_H_
-#undef OFFCENTER_DYNAMIC_NARROW_ARITHMETIC_INL_H_
+// The sum of sum_step.h with a fixed number of weights, for σ < 1.
+// Internal; compiled once for each Highway target.
+#if defined(OFFCENTER_QUANTILE_NARROW_ARITHMETIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef OFFCENTER_QUANTILE_NARROW_ARITHMETIC_INL_H_
+#undef OFFCENTER_QUANTILE_NARROW_ARITHMETIC_INL_H_
 #else
-#define OFFCENTER_DYNAMIC_NARROW_ARITHMETIC_INL_H_
+#define OFFCENTER_QUANTILE_NARROW_ARITHMETIC_INL_H_
 #endif
 
 #include <numbers>
 
-#include "offcenter/sampler/quantile/lanes-inl.h"
+#include "offcenter/sampler/core/doubles-inl.h"
 #include "offcenter/sampler/quantile/sum_step.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace offcenter::internal::dynamic::HWY_NAMESPACE {
+namespace offcenter::internal::quantile::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 // The first weight left out on a side is below exp(-7·8/2) < 2^-40.3, and each further one 2900 times
 // smaller.
@@ -28,7 +31,7 @@ HWY_INLINE hn::Vec<D> HalfToThe(D d, hn::Vec<D> rounded) {
 // The polynomial and the bound of sum_step.cc.
 template <class D>
 HWY_INLINE hn::Vec<D> ExpOfMinus(D d, hn::Vec<D> x) {
-  const auto rounder = hn::Set(d, 0x1.8p52);
+  const auto rounder = hn::Set(d, kUnitMagic);
   const auto rounded = hn::MulAdd(x, hn::Set(d, std::numbers::log2e), rounder);
   const auto r = hn::MulSub(rounded - rounder, hn::Set(d, std::numbers::ln2), x);
   const auto r2 = r * r;
@@ -70,7 +73,7 @@ HWY_INLINE void SumWeights(D d, hn::Vec<D> sigma, hn::Vec<D> twice_fraction, hn:
   }
 }
 
-}  // namespace offcenter::internal::dynamic::HWY_NAMESPACE
+}  // namespace offcenter::internal::quantile::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -6,8 +6,9 @@
 #include "offcenter/sampler/core/ball.h"
 #include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/quantile/exact_step.h"
+#include "offcenter/sampler/quantile/operands.h"
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal::quantile {
 namespace {
 
 struct Entry {
@@ -57,4 +58,4 @@ constinit const Lazy<NormalTable> shared_table;
 
 const NormalTable& NormalTable::Get() { return shared_table.Get(BuildNormalTable); }
 
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal::quantile

@@ -19,7 +19,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal::quantile {
 
 struct NormalTable {
   static constexpr int kSegmentBits = 5;
@@ -41,6 +41,15 @@ struct NormalTable {
   // Built by Arb on first use, and constant from then on.
   static const NormalTable& Get();
 
+  // Near a(n), for an n from kLeastN on. No bound rests on how near.
+  double Estimate(double n) const {
+    const size_t index = Index(n);
+    const double x = a[index];
+    const double u = (Node(index) - n) * slope[index];
+    return x + u +
+           u * u * (x / 2 + u * ((1.0 / 6 + x * x * (2.0 / 6)) + u * x * (7.0 / 24 + x * x * (6.0 / 24))));
+  }
+
   // a + a_low is within 2^-72 of the node's a, and slope + slope_low within one part in 2^68 of its g.
   std::array<double, kSize> a;
   std::array<double, kSize> slope;
@@ -50,4 +59,4 @@ struct NormalTable {
   std::array<double, 2 * kSize> pairs;
 };
 
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal::quantile

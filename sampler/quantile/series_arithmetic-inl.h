@@ -1,16 +1,18 @@
-// The arithmetic of series_step.cc, for each draw. Internal; compiled once for each Highway target.
-#if defined(OFFCENTER_DYNAMIC_SERIES_ARITHMETIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef OFFCENTER_DYNAMIC_SERIES_ARITHMETIC_INL_H_
-#undef OFFCENTER_DYNAMIC_SERIES_ARITHMETIC_INL_H_
+// The two series, in doubles or floats. Internal; compiled once for each Highway target.
+#if defined(OFFCENTER_QUANTILE_SERIES_ARITHMETIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef OFFCENTER_QUANTILE_SERIES_ARITHMETIC_INL_H_
+#undef OFFCENTER_QUANTILE_SERIES_ARITHMETIC_INL_H_
 #else
-#define OFFCENTER_DYNAMIC_SERIES_ARITHMETIC_INL_H_
+#define OFFCENTER_QUANTILE_SERIES_ARITHMETIC_INL_H_
 #endif
 
-#include "offcenter/sampler/quantile/lanes-inl.h"
+#include "offcenter/sampler/core/doubles-inl.h"
 #include "offcenter/sampler/quantile/series_bound.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace offcenter::internal::dynamic::HWY_NAMESPACE {
+namespace offcenter::internal::quantile::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 template <class D>
 struct Interval {
@@ -35,24 +37,29 @@ HWY_INLINE Interval<D> EncloseDeviation(D d, hn::Vec<D> a, hn::Vec<D> slope, hn:
           hn::MulAdd(slope, hn::Set(d, 0.51), hn::Set(d, 2 * series::kQuarticError))};
 }
 
-// Encloses y, if σ ≥ 1.
+// The series of series_bound.h over w, with `first` in the place of its first term σ. The radius is `radius`
+// plus the remainder.
 template <class D>
-HWY_INLINE Interval<D> EncloseOffset(D d, hn::Vec<D> sigma, const Interval<D>& w) {
+HWY_INLINE Interval<D> SumSeries(D d, hn::Vec<D> sigma, hn::Vec<D> w, hn::Vec<D> first, hn::Vec<D> radius) {
   const auto inverse = hn::Set(d, 1.0) / sigma;
   const auto inverse2 = inverse * inverse;
   const auto inverse3 = inverse2 * inverse;
-  const auto w2 = w.middle * w.middle;
+  const auto w2 = w * w;
   const auto second = hn::MulAdd(w2, hn::Set(d, series::kSecondOfSquare), hn::Set(d, series::kSecond));
-  const auto factor = hn::MulAdd(second, inverse3, hn::MulAdd(inverse, hn::Set(d, series::kFirst), sigma));
+  const auto factor = hn::MulAdd(second, inverse3, hn::MulAdd(inverse, hn::Set(d, series::kFirst), first));
   const auto remainder = hn::MulAdd(w2, w2, hn::Set(d, series::kRemainderOffset));
   const auto scale = inverse3 * (inverse2 * hn::Set(d, series::kPaddedRemainderScale));
-  return {w.middle * factor, hn::MulAdd(remainder, scale, sigma * w.radius)};
+  return {factor, hn::MulAdd(remainder, scale, radius)};
 }
 
-// Adding this rounds a number below 2^51 to an integer, which is left in the low bits.
-inline constexpr double kRounder = 0x1.8p52;
+// Encloses y, if σ ≥ 1. The radius of w must have room for the rounding here.
+template <class D>
+HWY_INLINE Interval<D> EncloseOffset(D d, hn::Vec<D> sigma, const Interval<D>& w) {
+  const auto [factor, radius] = SumSeries(d, sigma, w.middle, sigma, sigma * w.radius);
+  return {w.middle * factor, radius};
+}
 
-// c + y is within `reach` of the integer (whole - kRounder) + (nearest - kRounder).
+// c + y is within `reach` of the integer (whole - kUnitMagic) + (nearest - kUnitMagic).
 template <class D>
 struct RoundedSum {
   hn::Vec<D> whole;
@@ -62,14 +69,14 @@ struct RoundedSum {
 
 template <class D>
 HWY_INLINE RoundedSum<D> RoundSum(D d, hn::Vec<D> center, const Interval<D>& y) {
-  const auto rounder = hn::Set(d, kRounder);
+  const auto rounder = hn::Set(d, kUnitMagic);
   const auto whole = center + rounder;
   const auto rest = (center - (whole - rounder)) + y.middle;
   const auto nearest = rest + rounder;
   return {whole, nearest, hn::Abs(rest - (nearest - rounder)) + y.radius};
 }
 
-}  // namespace offcenter::internal::dynamic::HWY_NAMESPACE
+}  // namespace offcenter::internal::quantile::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -1,9 +1,10 @@
 #include "offcenter/sampler/quantile/sum_step.h"
 
+#include <algorithm>
 #include <bit>
 #include <numbers>
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal::quantile {
 namespace {
 
 inline double HalfToThe(int power) {
@@ -58,19 +59,21 @@ constexpr double kExtraReach = 1.5;
 
 }  // namespace
 
+// exact_step.h has the slope from σ = 0.4 on. Up to σ = 1 it is also below 1.001/σ², by cdt/estimate.h.
 SummedCdf::SummedCdf(double sigma, double center)
-    : reach_(static_cast<int>(kReachPerSigma * sigma + kExtraReach)) {
+    : reach_(static_cast<int>(kReachPerSigma * sigma + kExtraReach)),
+      inverse_slope_(sigma > 0.4 ? sigma : sigma * sigma / 2) {
   SumWeights<double, int>(sigma, center, reach_, sums_.data() + reach_ + 1);
 }
 
 // kError leaves 2^-36 to spare for the roundings here.
-std::optional<int64_t> SummedCdf::Decide(uint32_t leading) const {
+Settled SummedCdf::Settle(uint32_t leading) const {
   const double low = (leading * 0x1p-32 - kError) * total() + sums_[0];
   const double high = (leading * 0x1p-32 + (0x1p-32 + kError)) * total() + sums_[0];
   int below = 0;
   for (int i = 1; i <= 2 * reach_; ++i) below += sums_[i] <= low ? 1 : 0;
-  if (sums_[below] > low || sums_[below + 1] < high) return std::nullopt;
-  return below - reach_;
+  const double gap = std::min(low - sums_[below], sums_[below + 1] - high);
+  return {below - reach_, gap * (inverse_slope_ / total())};
 }
 
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal::quantile

@@ -4,9 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal::quantile {
 
 inline constexpr std::array<double, 14> kInverseFactorials = [] {
   std::array<double, 14> values{};
@@ -17,6 +16,12 @@ inline constexpr std::array<double, 14> kInverseFactorials = [] {
   }
   return values;
 }();
+
+// A draw that holds for every center less than `margin` from the given one. The margin may be 0 or less.
+struct Settled {
+  int64_t value;
+  double margin;
+};
 
 class SummedCdf {
  public:
@@ -29,8 +34,8 @@ class SummedCdf {
   int reach() const { return reach_; }
   // Within kError of cdf(v), for -reach() - 1 ≤ v ≤ reach().
   double At(int v) const { return (sums_[v + reach_ + 1] - sums_[0]) / total(); }
-  // The draw, if it is the same for every p with these first 32 digits.
-  std::optional<int64_t> Decide(uint32_t leading) const;
+  // For every p with these first 32 digits.
+  Settled Settle(uint32_t leading) const;
 
  private:
   static constexpr int kMaxReach = 31;
@@ -38,8 +43,9 @@ class SummedCdf {
   double total() const { return sums_[2 * reach_ + 1] - sums_[0]; }
 
   int reach_;
+  double inverse_slope_;  // the center must move by at least this for each unit of the cdf
   // The steps of the cdf, measured from the one below 0, so that the two sides are summed side by side.
   std::array<double, 2 * kMaxReach + 2> sums_;
 };
 
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal::quantile

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <type_traits>
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal::quantile {
 namespace {
 
 // A size that the compiler knows, so that short numbers stay in registers. The code below takes a size_t too.
@@ -105,19 +105,15 @@ template <typename Size>
 double GuessNormal(const NormalTable& normal, uint64_t q) {
   const double n = static_cast<double>(static_cast<int64_t>(q >> 10)) * 0x1p-22;
   if (n < NormalTable::kLeastN) return NAN;
-  const size_t index = NormalTable::Index(n);
-  const double a = normal.a[index];
-  const double u = (NormalTable::Node(index) - n) * normal.slope[index];
-  const double higher = a / 2 + u * ((1.0 / 6 + a * a * (2.0 / 6)) + u * a * (7.0 / 24 + a * a * (6.0 / 24)));
-  return std::max(0.0, (a + u - 0x1p-31 + u * u * higher) * (1 << kGuessBits));
+  return std::max(0.0, (normal.Estimate(n) - 0x1p-31) * (1 << kGuessBits));
 }
 
 // The errors, in units of ε. A step of Horner's rule adds 2.01, and ζ < 0.79, so a polynomial is within 10.
 //
-//   t times the first sum    (10 + 1 for the tail)/2, 1 for the product, 2^20/2^25 for the unread digits   <
-//   7 the second sum           10·5/8, 1 for the tail, 1 for the product < 9 the rows                 10 + 1
-//   each, times v + v² + … < 1                                             < 11 the products by v        2
-//   each, times 1 + v + … < 2; and 1 for the tail                               < 5
+//   t times the first sum   (10 + 1 for the tail)/2, 1 for the product, 2^20/2^25 for unread digits   < 7
+//   the second sum          10·5/8, 1 for the tail, 1 for the product                                 < 9
+//   the rows                10 + 1 each, times v + v² + … < 1                                         < 11
+//   the products by v       2 each, times 1 + v + … < 2; and 1 for the tail                           < 5
 //
 // The first two are u's, and da/du < 1.01. The sum is below 33, about half of kDeviationError.
 template <typename Size>
@@ -189,7 +185,7 @@ WideStep::WideStep(long bits, bool is_s)
 
 WideStep::WideStep(const Width& width) : WideStep(BitsAbove(width.value()), width.is_s()) {
   exponent_ = Mantissa(width.value(), {mantissa_.data(), words()});
-  if (exponent_ > 511) side_bytes_ = Digits::SideBytes(width.CeilLog2Sigma());
+  if (exponent_ > 511) side_bytes_ = Uniform::SideBytes(width.CeilLog2Sigma());
 }
 
 WideStep::WideStep(double width, bool is_s) : WideStep(std::ilogb(width) + 1L, is_s) {
@@ -197,24 +193,34 @@ WideStep::WideStep(double width, bool is_s) : WideStep(std::ilogb(width) + 1L, i
   std::fill_n(mantissa_.begin(), words(), 0);
   mantissa_[words() - 1] = std::bit_cast<uint64_t>(width) << 11 | uint64_t{1} << 63;
   if (exponent_ > 511)
-    side_bytes_ = Digits::SideBytes((is_s ? Width::S(width) : Width::Sigma(width)).CeilLog2Sigma());
+    side_bytes_ = Uniform::SideBytes((is_s ? Width::S(width) : Width::Sigma(width)).CeilLog2Sigma());
+}
+
+// Arb keeps a midpoint in this very form.
+WideStep::WideStep(const Ball& sigma) : WideStep(ARF_EXP(arb_midref(sigma)), false) {
+  exponent_ = ARF_EXP(arb_midref(sigma));
+  side_bytes_ = Uniform::kEndless;
+  const mp_limb_t* limbs = nullptr;
+  mp_size_t size = 0;
+  ARF_GET_MPN_READONLY(limbs, size, arb_midref(sigma));
+  for (size_t i = words(); i-- > 0;) mantissa_[i] = size > 0 ? limbs[--size] : 0;
 }
 
 // The width is below 2^exponent, and its mantissa and 1/√(2π) add less than 2ε to the deviation's error. By
 // series_bound.h, y is within 5/(24σ) + 2^-100 of σ·w, so 2^-40 covers that and the doubles in any rounding
 // mode.
 template <typename Size>
-bool WideStep::DecideIn(Size n, const NormalTable& normal, const Digits& digits,
+bool WideStep::DecideIn(Size n, const NormalTable& normal, const Uniform& digits,
                         std::span<const uint8_t> rest, double center, double center_radius,
                         uint64_t* draw) const {
   std::array<uint8_t, 8 * kCapacity<Size>> read;
-  if (rest.size() < 8 * n - Digits::kLeadingBytes) {
-    digits.ReadRest(side_bytes_, std::span(read).first(8 * n - Digits::kLeadingBytes));
+  if (rest.size() < 8 * n - Uniform::kLeadingBytes) {
+    digits.ReadRest(side_bytes_, std::span(read).first(8 * n - Uniform::kLeadingBytes));
     rest = read;
   }
   Number<Size> p{};
-  p[n - 1] = uint64_t{digits.Leading()} << 32 | Digits::ReadFollowing(rest.data()) >> 32;
-  for (size_t i = 1; i < n; ++i) p[n - 1 - i] = Digits::ReadFollowing(&rest[8 * i - Digits::kLeadingBytes]);
+  p[n - 1] = uint64_t{digits.Leading()} << 32 | Uniform::ReadFollowing(rest.data()) >> 32;
+  for (size_t i = 1; i < n; ++i) p[n - 1 - i] = Uniform::ReadFollowing(&rest[8 * i - Uniform::kLeadingBytes]);
 
   Number<Size> deviation{};
   if (!Deviation(n, normal, *table_, p.data(), deviation.data())) return false;
@@ -245,10 +251,10 @@ bool WideStep::DecideIn(Size n, const NormalTable& normal, const Digits& digits,
   return true;
 }
 
-bool WideStep::Decide(const NormalTable& normal, const Digits& digits, std::span<const uint8_t> rest,
+bool WideStep::Decide(const NormalTable& normal, const Uniform& digits, std::span<const uint8_t> rest,
                       double center, double center_radius, uint64_t* draw) const {
   return WithSize(words(),
                   [&](auto n) { return DecideIn(n, normal, digits, rest, center, center_radius, draw); });
 }
 
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal::quantile

@@ -7,9 +7,9 @@
 #include "offcenter/sampler/core/ball.h"
 #include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/core/words.h"
-#include "offcenter/sampler/quantile/mantissa.h"
+#include "offcenter/sampler/quantile/operands.h"
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal::quantile {
 namespace {
 
 // Few enough that all tables together take 7 MB, and close enough that none costs twice the last.
@@ -103,4 +103,4 @@ const WideTable& WideTable::Get(size_t least_words) {
   return tables.at(index).Get([&] { return BuildWideTable(kSizes[index]); });
 }
 
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal::quantile

@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal::quantile {
 
 // A number is `words` words, least significant first, in units of ε = 2^(kIntegerBits - 64·words). Each
 // coefficient is within 1.01ε.
@@ -48,4 +48,4 @@ struct WideTable {
   std::vector<uint64_t> sigma_over_s;
 };
 
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal::quantile

@@ -7,7 +7,6 @@ offcenter_folder(
         "//peikert/lattice",
         "//ring",
         "//sampler/core",
-        "//sampler/dynamic",
         "//sampler/quantile",
     ],
 )

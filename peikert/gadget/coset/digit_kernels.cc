@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "offcenter/sampler/core/dispatch.h"
+#include "offcenter/sampler/core/double_pair.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "peikert/gadget/coset/digit_kernels.cc"
@@ -18,55 +19,11 @@ using Reals = hn::ScalableTag<double>;
 using Words = hn::RebindToSigned<Reals>;
 constexpr size_t kLanes = HWY_LANES(double);
 
-// Adding this rounds a number below 2^51 to an integer, which is left in the low bits.
-constexpr double kRounder = 0x1.8p52;
-
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
-
-void CoarseOffsets(const CoarseNormal& table, const uint32_t* leading, float linear, float cubic, size_t size,
-                   float* y) {
-  constexpr int kOctaves = HWY_LANES(float);
-  constexpr int kFractionBits = 23;
-  constexpr int kUnit = 1 << (kFractionBits - CoarseNormal::kCellBits);
-  constexpr int kTopExponent = 127 + 30;
-  const hn::ScalableTag<float> d;
-  const hn::RebindToSigned<decltype(d)> di;
-  hn::Vec<decltype(d)> terms[CoarseNormal::kTerms];
-  for (int t = 0; t < CoarseNormal::kTerms; ++t) terms[t] = hn::Load(d, table.terms[t].data());
-  const auto cell_mask = hn::Set(di, (1 << kFractionBits) - kUnit);
-  const auto cell_middle = hn::Set(di, std::bit_cast<int32_t>(1.0F) + kUnit / 2);
-  for (size_t i = 0; i < size; i += kOctaves) {
-    const auto word = hn::LoadU(di, reinterpret_cast<const int32_t*>(leading + i));
-    // The greatest float below 2^31 keeps n from rounding up out of its octave.
-    const auto n = hn::Min(hn::Xor(word, hn::BroadcastSignBit(word)), hn::Set(di, INT32_MAX - 127));
-    const auto bits = hn::BitCast(di, hn::ConvertTo(d, n));
-    const auto octave = hn::Set(di, kTopExponent) - hn::ShiftRight<kFractionBits>(bits);
-    const auto index = hn::IndicesFromVec(d, hn::And(octave, hn::Set(di, kOctaves - 1)));
-    const auto x = hn::BitCast(d, hn::OrAnd(cell_middle, bits, cell_mask)) - hn::Set(d, 1.5F);
-    auto w = hn::TableLookupLanes(terms[CoarseNormal::kTerms - 1], index);
-#pragma GCC unroll 8
-    for (int t = CoarseNormal::kTerms - 2; t >= 0; --t)
-      w = hn::MulAdd(w, x, hn::TableLookupLanes(terms[t], index));
-    const auto offset = w * hn::MulAdd(w * w, hn::Set(d, cubic), hn::Set(d, linear));
-    const auto with_sign = hn::Xor(offset, hn::AndNot(hn::BitCast(d, word), hn::SignBit(d)));
-    const auto beyond = hn::BroadcastSignBit(hn::Set(di, kOctaves - 1) - octave);
-    hn::StoreU(hn::Or(with_sign, hn::BitCast(d, beyond)), d, y + i);
-  }
-}
-
-constexpr auto kCoarseOffsets = CoarseOffsets;
-
-#else
-
-constexpr std::nullptr_t kCoarseOffsets = nullptr;
-
-#endif
-
 // `room(i)` is 1/2 less the radius. Every comparison fails for NaN.
 template <typename Offset, typename Room>
 HWY_INLINE size_t Round(const RoundingBatch batch, const Offset& offset, const Room& room, uint16_t* open) {
   const Reals d;
-  const auto rounder = hn::Set(d, kRounder);
+  const auto rounder = hn::Set(d, kUnitMagic);
   const auto scale = hn::Set(d, batch.scale);
   const auto weight = hn::Set(d, batch.weight);
   size_t count = 0;
@@ -126,7 +83,7 @@ HWY_INLINE double SumOfSquares(size_t size, const Vectors& vectors, const One& o
 
 double Weigh(const int64_t* values, double weight, size_t size, double* sums) {
   const Reals d;
-  const auto rounder = hn::Set(d, kRounder);
+  const auto rounder = hn::Set(d, kUnitMagic);
   const auto weights = hn::Set(d, weight);
   const auto vectors = [&](size_t i) HWY_ATTR {
     const auto value =
@@ -142,7 +99,7 @@ double Weigh(const int64_t* values, double weight, size_t size, double* sums) {
 
 double Add(const double* values, size_t size, int64_t* sums) {
   const Words di;
-  const auto rounder = hn::Set(Reals(), kRounder);
+  const auto rounder = hn::Set(Reals(), kUnitMagic);
   const auto vectors = [&](size_t i) HWY_ATTR {
     const auto value = hn::LoadU(Reals(), values + i);
     const auto word = hn::BitCast(di, value + rounder) - hn::BitCast(di, rounder);
@@ -158,7 +115,7 @@ double Add(const double* values, size_t size, int64_t* sums) {
 }  // namespace
 
 const DigitKernels& GetKernels() {
-  static constexpr DigitKernels kKernels{kCoarseOffsets, RoundCoarse, RoundFine, Weigh, Add};
+  static constexpr DigitKernels kKernels{RoundCoarse, RoundFine, Weigh, Add};
   return kKernels;
 }
 

@@ -4,8 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "offcenter/peikert/gadget/coset/coarse_normal.h"
-
 namespace offcenter::internal {
 
 // One draw for each of `size` values: the integer nearest to (top + below)·scale + y, if that is the same
@@ -27,10 +25,6 @@ struct DigitKernels {
   // Those of ActiveSimd().
   static const DigitKernels& Active();
 
-  // y = w·(linear + cubic·w²) for the coarse quantile w of each word, or NaN past the octaves that one
-  // register holds. Null where that is too few.
-  void (*coarse_offsets)(const CoarseNormal& table, const uint32_t* leading, float linear, float cubic,
-                         size_t size, float* y);
   // Both list the draws that stay open, and return their number. The second adds a radius for each.
   size_t (*round_coarse)(const RoundingBatch& batch, const float* y, uint16_t* open);
   size_t (*round_fine)(const RoundingBatch& batch, const double* y, const double* radii, uint16_t* open);

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "offcenter/sampler/dynamic/dynamic.h"
-#include "offcenter/sampler/quantile/digits.h"
-
-#include "offcenter/sampler/quantile/exact_step.h"
+#include "offcenter/sampler/quantile/ladder.h"
 
 namespace offcenter::internal {
 
@@ -27,11 +24,12 @@ std::vector<DigitStep> DigitSteps(const Gadget& gadget, const mpq_class& varianc
 
 std::vector<Integer> ExactDigits(std::span<const DigitStep> steps, std::span<const int64_t> values, Rng& rng,
                                  bool by_arb_alone) {
-  const Dynamic sampler;
+  const quantile::Kernels& kernels = quantile::Kernels::Active();
   const auto draw = [&](const Width& width, const Rational& center) {
-    if (!by_arb_alone) return sampler.Sample(width, center, rng);
-    const dynamic::Digits p(rng, rng.Take(dynamic::Digits::kLeadingBytes, 1), 0);
-    return dynamic::SearchQuantile(width, center, p.All());
+    const quantile::Uniform p(rng);
+    DynamicCounters unread;
+    return by_arb_alone ? quantile::DrawExactly(width, center, p)
+                        : quantile::ExactQuery(width, center).Decide(kernels, p, unread);
   };
   // t is kept in the place of z_0.
   std::vector<Integer> z(values.begin(), values.end());

@@ -11,15 +11,8 @@
 #include <array>
 #include <cmath>
 
-#include "offcenter/sampler/quantile/query.h"
-#include "offcenter/sampler/quantile/series_bound.h"
-
-#include "offcenter/sampler/quantile/exact_step.h"
-
 namespace offcenter::internal {
 namespace {
-
-namespace series = dynamic::series;
 
 // Past this width the coarse quantile leaves over 1% of the draws open.
 constexpr double kGreatestCoarseSigma = 128;
@@ -30,13 +23,6 @@ size_t Padded(size_t size) {
 
 Integer ToInteger128(Int128 value) {
   return (Integer(static_cast<int64_t>(value >> 64)) << 64) + static_cast<uint64_t>(value);
-}
-
-// The series' slope in w is at most σ, and the floats' five roundings of a y below 4.4σ cost under 2^-19·σ.
-double CoarseRadius(double sigma) {
-  const double remainder = series::kRemainderOffset + std::pow(CoarseNormal::kReach, 4);
-  return sigma * (CoarseNormal::kError + 0x1p-19) +
-         series::kPaddedRemainderScale * remainder / std::pow(sigma, 5);
 }
 
 }  // namespace
@@ -61,23 +47,10 @@ FastDigits::FastDigits(const Gadget& gadget, std::span<const DigitStep> steps, d
       const auto most = static_cast<int64_t>(room / base);
       for (int64_t span = gadget.base; unit > 1 && span <= most; span *= gadget.base) unit /= gadget.base;
     }
-    const dynamic::DoublePair pair = dynamic::NearestPair(SigmaBall(step.width, 128));
-    const double width = pair.high;
-    const double cube = width * width * width;
-    Plan plan = {step,
-                 pair,
-                 Rational(step.scale).ToDouble(),
-                 unit,
-                 0x1p-42 * sigma,
-                 width >= series::kLeastSigma && width < 0x1p31 ? Offsets::kFine : Offsets::kNone,
-                 static_cast<float>(width + series::kFirst / width + series::kSecond / cube),
-                 static_cast<float>(series::kSecondOfSquare / cube)};
-    if (plan.offsets == Offsets::kFine && width <= kGreatestCoarseSigma &&
-        kernels_.coarse_offsets != nullptr) {
-      plan.offsets = Offsets::kCoarse;
-      plan.radius += CoarseRadius(width);
-    }
-    plans_.push_back(std::move(plan));
+    const DoublePair width = quantile::NearestPair(SigmaBall(step.width, 128));
+    Offsets offsets = width.high <= kGreatestCoarseSigma ? Offsets::kCoarse : Offsets::kFine;
+    if (width.high < quantile::series::kLeastSigma || width.high >= 0x1p31) offsets = Offsets::kNone;
+    plans_.push_back({step, width, Rational(step.scale).ToDouble(), unit, 0x1p-42 * sigma, offsets});
   }
 }
 
@@ -134,28 +107,30 @@ const double* FastDigits::Finish(State& state) const {
 
 void FastDigits::RunBatch(size_t step, size_t first, const Source& source, State& state) const {
   constexpr size_t kMaxSize = RoundingBatch::kMaxSize;
-  static_assert(kMaxSize <= dynamic::SeriesBatch::kMaxSize);
+  static_assert(kMaxSize <= quantile::SeriesBatch::kMaxSize &&
+                RoundingBatch::kPadding % quantile::Kernels::kFloatGroup == 0);
   const Plan& plan = plans_[step];
   const size_t size = std::min(kMaxSize, state.size - first);
   const int64_t weight = step == 0 ? 0 : plan.exact.weight / plan.unit;
-  const RoundingBatch batch = {&state.top[first],
-                               plan.unit == 1 ? nullptr : &state.below[first],
-                               &(step == 0 ? state.j : state.draws)[first],
-                               plan.scale * static_cast<double>(plan.unit),
-                               static_cast<double>(weight),
-                               plan.radius,
-                               Padded(size)};
+  RoundingBatch batch = {&state.top[first],
+                         plan.unit == 1 ? nullptr : &state.below[first],
+                         &(step == 0 ? state.j : state.draws)[first],
+                         plan.scale * static_cast<double>(plan.unit),
+                         static_cast<double>(weight),
+                         plan.radius,
+                         Padded(size)};
   std::array<uint16_t, kMaxSize> open;
   size_t count = 0;
   if (plan.offsets == Offsets::kCoarse) {
     alignas(64) std::array<float, kMaxSize> y;
-    kernels_.coarse_offsets(coarse_, &state.leading[first], plan.linear, plan.cubic, batch.size, y.data());
+    batch.radius += ladder_.enclose_at_width(ladder_.coarse, static_cast<float>(plan.sigma.high),
+                                             &state.leading[first], batch.size, y.data());
     count = kernels_.round_coarse(batch, y.data(), open.data());
   } else if (plan.offsets == Offsets::kFine) {
     alignas(64) std::array<double, kMaxSize> widths, y, radii;
     std::fill_n(widths.begin(), batch.size, plan.sigma.high);
     const auto* leading = reinterpret_cast<const uint8_t*>(&state.leading[first]);
-    series_.enclose(*series_.table, {widths.data(), 1, nullptr, leading, batch.size}, y.data(), radii.data());
+    ladder_.enclose(*ladder_.table, {widths.data(), 1, nullptr, leading, batch.size}, y.data(), radii.data());
     count = kernels_.round_fine(batch, y.data(), radii.data(), open.data());
   } else {
     for (; count < size; ++count) open[count] = static_cast<uint16_t>(count);
@@ -173,23 +148,17 @@ void FastDigits::RunBatch(size_t step, size_t first, const Source& source, State
   }
 }
 
-// A draw grows with its center, so it is settled if it is the same on both sides of three roundings.
+// The radius is for the three roundings of the center.
 int64_t FastDigits::DrawOne(const Plan& plan, Int128 t, const Source& source, const State& state,
                             size_t c) const {
-  const auto* leading = reinterpret_cast<const uint8_t*>(&state.leading[c]);
-  const dynamic::Digits p(source.rng, {leading, 1, source.position + c * source.stride}, 0);
+  const quantile::Uniform p(source.rng.side_key(), source.position + c * source.stride, state.leading[c]);
   const double center = static_cast<double>(t) * plan.scale;
-  const auto around = [&](double side) -> std::optional<int64_t> {
-    const double end = center + side * 0x1p-50 * std::abs(center);
-    const double whole = std::rint(end);
-    DynamicCounters unread;
-    const std::optional<int64_t> offset =
-        dynamic::Approximation{plan.sigma, end - whole}.Decide(series_, p, unread);
-    return offset ? std::optional(static_cast<int64_t>(whole) + *offset) : std::nullopt;
-  };
-  if (const std::optional<int64_t> low = around(-1); low && low == around(1)) return *low;
-  return dynamic::SearchQuantile(plan.exact.width, Rational(ToInteger128(t) * plan.exact.scale), p.All())
-      .get_si();
+  int64_t whole = 0;
+  const quantile::Approximation draw{plan.sigma, quantile::SplitCenter(center, whole),
+                                     0x1p-50 * std::abs(center)};
+  DynamicCounters unread;
+  if (const std::optional<int64_t> offset = draw.Decide(ladder_, p, unread)) return whole + *offset;
+  return quantile::DrawExactly(plan.exact.width, Rational(ToInteger128(t) * plan.exact.scale), p).get_si();
 }
 
 }  // namespace offcenter::internal

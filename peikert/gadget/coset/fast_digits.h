@@ -10,9 +10,7 @@
 #include "offcenter/peikert/gadget/coset/digit_steps.h"
 #include "offcenter/ring/modulus.h"
 #include "offcenter/sampler/core/secret_array.h"
-#include "offcenter/sampler/quantile/digits.h"
-#include "offcenter/sampler/quantile/double_pair.h"
-#include "offcenter/sampler/quantile/series_step.h"
+#include "offcenter/sampler/quantile/ladder.h"
 
 namespace offcenter::internal {
 
@@ -56,12 +54,11 @@ class FastDigits {
 
   struct Plan {
     DigitStep exact;
-    dynamic::DoublePair sigma;
+    DoublePair sigma;
     double scale;   // of t
     int64_t unit;   // b^l while the step runs
-    double radius;  // of the sum that is rounded, but for that of fine offsets
+    double radius;  // of the sum that is rounded, but for that of the offset
     Offsets offsets;
-    float linear, cubic;
   };
 
   void MoveDown(int64_t from, int64_t to, State& state) const;
@@ -69,8 +66,7 @@ class FastDigits {
   int64_t DrawOne(const Plan& plan, Int128 t, const Source& source, const State& state, size_t c) const;
 
   const DigitKernels& kernels_ = DigitKernels::Active();
-  const dynamic::SeriesKernels& series_ = dynamic::SeriesKernels::Active();
-  const CoarseNormal& coarse_ = CoarseNormal::Get();
+  const quantile::Kernels& ladder_ = quantile::Kernels::Active();
   int64_t q_;
   bool in_doubles_;
   std::vector<Plan> plans_;

@@ -3,7 +3,6 @@ load("//third_party:rules.bzl", "offcenter_folder")
 offcenter_folder(
     name = "klein",
     apart = [
-        "coarse_offsets.cc",
         "pair_matrix.cc",
         "ring_kernels.cc",
     ],

@@ -1,9 +1,9 @@
 #include "offcenter/peikert/methods/klein/ball_route.h"
 
-#include <algorithm>
-#include <cstring>
 #include <memory>
 #include <utility>
+
+#include "offcenter/sampler/quantile/ladder.h"
 
 namespace offcenter::internal::klein {
 
@@ -11,7 +11,6 @@ struct BallRoute::Stage {
   BallFactors factors;
   std::vector<Ball> widths;
   std::vector<std::optional<PairWidth>> pair_widths;
-  WideQuantiles quantiles;
   const Stage* earlier;
 };
 
@@ -25,7 +24,6 @@ class BallRoute::Walk {
         factors_(stage.factors),
         precision_(factors_.precision()),
         slots_(SlotCount(basis_.degree())),
-        key_(key),
         rng_(key),
         scratch_(slots_ + 1),
         z_(basis_.coordinate_count()) {}
@@ -101,28 +99,16 @@ class BallRoute::Walk {
   bool Leaf(arb_ptr y) {
     // A wider center would often leave its draw open, so the precision had better rise now.
     if (arb_is_finite(y) == 0 || mag_cmp_2exp_si(arb_radref(y), -40) > 0) return false;
-    Digits digits{&key_, step_, 0};
-    std::memcpy(&digits.leading, rng_.Take(Digits::kLeadingBytes, 1).bytes, Digits::kLeadingBytes);
+    const quantile::Uniform p(rng_);
     const Ball center(y);
-    std::optional<Integer> value = takes_shortcuts_ ? Shortcut(center, digits) : std::nullopt;
-    if (!value) value = DrawByCdf(stage_.widths[step_], center, digits, precision_);
+    const Ball& width = stage_.widths[step_];
+    std::optional<Integer> value;
+    if (takes_shortcuts_) value = quantile::DecideInBalls(width, stage_.pair_widths[step_], center, p);
+    if (!value) value = quantile::DrawByCdf(width, center, p, precision_);
     if (!value) return false;
     arb_set_fmpz(y, Fmpz(*value));
     z_[CoordinateAt(step_++, basis_.degree(), basis_.rank())] = *std::move(value);
     return true;
-  }
-
-  std::optional<Integer> Shortcut(const Ball& center, const Digits& digits) const {
-    const std::optional<PairWidth>& width = stage_.pair_widths[step_];
-    if (!width) return DrawWide(stage_.widths[step_], center, digits, stage_.quantiles);
-    Fmpz whole;
-    arf_get_fmpz(whole, arb_midref(center), ARF_RND_NEAR);
-    Ball fraction;
-    arb_sub_fmpz(fraction, center, whole, 64);
-    const Settled settled = Settle(*width, fraction.Nearest(), digits);
-    if (!(settled.margin > mag_get_d(arb_radref(fraction)) + 0x1p-52)) return std::nullopt;
-    fmpz_add_si(whole, whole, settled.value);
-    return ToInteger(whole);
   }
 
   const Basis& basis_;
@@ -131,7 +117,6 @@ class BallRoute::Walk {
   const BallFactors& factors_;
   long precision_;
   size_t slots_;
-  const Key& key_;
   Rng rng_;
   Slots scratch_;
   std::vector<Integer> z_;
@@ -147,13 +132,8 @@ const BallRoute::Stage* BallRoute::Keep(BallFactors factors) const {
   std::vector<Ball> widths = BallWidths(parameters_.width, factors.squared_norms(), factors.precision());
   std::vector<std::optional<PairWidth>> pairs;
   pairs.reserve(widths.size());
-  long bits = 0;
-  for (const Ball& width : widths) {
-    pairs.push_back(ToPairWidth(width));
-    bits = std::max(bits, BitsFor(width));
-  }
-  auto* stage =
-      new Stage{std::move(factors), std::move(widths), std::move(pairs), WideQuantiles(bits), stages_};
+  for (const Ball& width : widths) pairs.push_back(PairWidth::Of(width));
+  auto* stage = new Stage{std::move(factors), std::move(widths), std::move(pairs), stages_};
   while (!stages_.compare_exchange_weak(stage->earlier, stage)) {
   }
   return stage;

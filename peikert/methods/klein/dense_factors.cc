@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "offcenter/sampler/quantile/exact_step.h"
-
 namespace offcenter::internal::klein {
 namespace {
 
@@ -36,7 +34,7 @@ std::optional<PairMatrix> RoundBasis(const Basis& basis) {
     for (size_t j = 0; j < basis.columns(); ++j) {
       const Integer& entry = basis.at(i, j)[0];
       rounded.Set(i, j,
-                  BitsOf(entry) <= 53 ? DoublePair{entry.get_d(), 0} : dynamic::NearestPair(Ball(entry)));
+                  BitsOf(entry) <= 53 ? DoublePair{entry.get_d(), 0} : quantile::NearestPair(Ball(entry)));
     }
   }
   return rounded;
@@ -64,7 +62,7 @@ std::optional<FastFactors> RoundDenseFactors(const Basis& basis, const BallFacto
   const int drift_log2 = -130 - static_cast<int>(GreatestBits(basis));
   std::ranges::fill(fast.drift, std::ldexp(1, drift_log2));
   const auto set = [&](PairMatrix& matrix, size_t j, size_t i, acb_srcptr value) {
-    matrix.Set(j, i, dynamic::NearestPair(Ball(acb_realref(value))));
+    matrix.Set(j, i, quantile::NearestPair(Ball(acb_realref(value))));
     return mag_cmp_2exp_si(arb_radref(acb_realref(value)), drift_log2 - 11) <= 0;  // √m ≤ 2^11
   };
   Slots y(basis.rank());

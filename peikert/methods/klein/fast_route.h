@@ -5,7 +5,6 @@
 #include <span>
 
 #include "offcenter/peikert/methods/klein/pair_matrix.h"
-#include "offcenter/peikert/methods/klein/pair_width.h"
 
 #include "offcenter/peikert/lattice/method.h"
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "offcenter/sampler/quantile/exact_step.h"
-
 namespace offcenter::internal::klein {
 namespace {
 
@@ -30,7 +28,7 @@ DoublePair Reciprocal(DoublePair square, long sign) {
   if (!IsModerate(square)) return {0, 0};
   Ball reciprocal{Integer(sign)};
   arb_div(reciprocal, reciprocal, BallOf(square), kFactorPrecision);
-  return dynamic::NearestPair(reciprocal);
+  return quantile::NearestPair(reciprocal);
 }
 
 }  // namespace

@@ -6,20 +6,19 @@
 #define OFFCENTER_KLEIN_LANES_INL_H
 #endif
 
-#include <cmath>
 #include <cstddef>
 
-#include "offcenter/third_party/highway_targets.h"
-
-#include <hwy/highway.h>
+#include "offcenter/sampler/core/doubles-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::klein::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using AllLanes = hn::ScalableTag<double>;
-using OneLane = hn::CappedTag<double, 1>;
+using internal::HWY_NAMESPACE::AllLanes;
+using internal::HWY_NAMESPACE::Fma;
+using internal::HWY_NAMESPACE::OneLane;
+
 inline constexpr size_t kLanes = hn::MaxLanes(AllLanes());
 
 // In memory, a pair's low part lies `gap` doubles after its high part.
@@ -64,9 +63,8 @@ struct Real<D, true> {
 
   HWY_INLINE Real Half() const { return {high * hn::Set(D(), 0.5), low * hn::Set(D(), 0.5)}; }
   HWY_INLINE Real operator+(Real b) const {
-    const V sum = high + b.high;
-    const V part = sum - high;
-    return Normal(sum, ((high - (sum - part)) + (b.high - part)) + (low + b.low));
+    const auto sum = internal::HWY_NAMESPACE::ExactSum(D(), high, b.high);
+    return Normal(sum.high, sum.low + (low + b.low));
   }
   HWY_INLINE Real operator-(Real b) const { return *this + Real{hn::Neg(b.high), hn::Neg(b.low)}; }
   HWY_INLINE Real operator*(Real b) const {
@@ -82,15 +80,7 @@ struct Real<D, true> {
   }
   static HWY_INLINE Real Product(Real a, Real b) {
     const V product = a.high * b.high;
-    return {product, Fused(a.high, b.low, Fused(a.low, b.high, Fused(a.high, b.high, hn::Neg(product))))};
-  }
-  static HWY_INLINE V Fused(V a, V b, V c) {
-#if HWY_TARGET == HWY_SCALAR
-    return V(std::fma(a.raw, b.raw, c.raw));  // Highway would round twice
-#else
-    static_assert(HWY_ARCH_X86 || HWY_ARCH_ARM_A64, "MulAdd must be fused");
-    return hn::MulAdd(a, b, c);
-#endif
+    return {product, Fma(a.high, b.low, Fma(a.low, b.high, Fma(a.high, b.high, hn::Neg(product))))};
   }
 
   V high, low;

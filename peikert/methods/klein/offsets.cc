@@ -5,13 +5,14 @@
 #include <limits>
 
 #include "offcenter/sampler/core/salsa20.h"
-#include "offcenter/sampler/quantile/series_bound.h"
-
-#include "offcenter/peikert/methods/klein/leaf.h"
 
 namespace offcenter::internal::klein {
-
 namespace {
+
+constexpr size_t kLeadingBytes = quantile::Uniform::kLeadingBytes;
+constexpr size_t kFloatGroup = quantile::Kernels::kFloatGroup;
+// Up to this mean width, floats leave fewer than one draw in 300 open.
+constexpr double kGreatestCoarseWidth = 32;
 
 size_t RoundUp(size_t count, size_t group) { return (count + group - 1) / group * group; }
 
@@ -26,7 +27,7 @@ void SpreadWidths(std::span<const PairWidth> widths, size_t lanes, size_t size, 
   out.assign(size, std::numeric_limits<T>::quiet_NaN());
   for (size_t step = 0; step < widths.size(); ++step) {
     const double sigma = widths[step].sigma.high;
-    if (sigma >= dynamic::series::kLeastSigma) std::fill_n(&out[step * lanes], lanes, static_cast<T>(sigma));
+    if (sigma >= quantile::series::kLeastSigma) std::fill_n(&out[step * lanes], lanes, static_cast<T>(sigma));
   }
 }
 
@@ -36,18 +37,18 @@ void SpreadWidths(std::span<const PairWidth> widths, size_t lanes, size_t size, 
 Offsets::Offsets(std::span<const PairWidth> widths, const OffsetKernels& kernels)
     : widths_(widths),
       kernels_(kernels),
-      is_coarse_(MeanOf(widths) <= CoarseKernels::kGreatestMeanWidth),
-      padded_steps_(RoundUp(widths.size(), kSalsa20Block / Digits::kLeadingBytes)),
+      is_coarse_(MeanOf(widths) <= kGreatestCoarseWidth),
+      padded_steps_(RoundUp(widths.size(), kSalsa20Block / kLeadingBytes)),
       leading_(kMaxWindow),
       middles_(kMaxWindow),
       radii_(kMaxWindow) {
-  static_assert(kMaxWindow % CoarseKernels::kGroup == 0);
+  static_assert(kMaxWindow % kFloatGroup == 0);
 }
 
 void Offsets::SetLanes(size_t lanes) {
   lanes_ = lanes;
   stream_.resize(std::max(stream_.size(), padded_steps_ * lanes));
-  const size_t size = widths_.size() * lanes + CoarseKernels::kGroup;
+  const size_t size = widths_.size() * lanes + kFloatGroup;
   if (is_coarse_) return SpreadWidths(widths_, lanes, size, coarse_widths_);
   SpreadWidths(widths_, lanes, size, fine_widths_);
 }
@@ -58,7 +59,7 @@ void Offsets::Start(std::span<const Key* const> keys, size_t lanes) {
   for (size_t lane = 0; lane < lanes; ++lane) {
     uint32_t* row = &stream_[lane * padded_steps_];
     if (lane < keys.size()) {
-      Salsa20(*keys[lane], 0, 0, {reinterpret_cast<uint8_t*>(row), Digits::kLeadingBytes * padded_steps_});
+      Salsa20(*keys[lane], 0, 0, {reinterpret_cast<uint8_t*>(row), kLeadingBytes * padded_steps_});
     } else {
       std::copy_n(stream_.data(), padded_steps_, row);
     }
@@ -69,17 +70,18 @@ void Offsets::MoveWindow(size_t first_step, size_t steps) {
   first_step_ = first_step;
   const size_t first = first_step * lanes_;
   const size_t count = steps * lanes_;
-  kernels_.coarse.transpose(&stream_[first_step], padded_steps_, lanes_, steps, leading_.data());
+  kernels_.transpose(&stream_[first_step], padded_steps_, lanes_, steps, leading_.data());
+  const quantile::Kernels& ladder = *kernels_.ladder;
   if (is_coarse_) {
-    return kernels_.coarse.enclose(&coarse_widths_[first], leading_.data(),
-                                   RoundUp(count, CoarseKernels::kGroup), middles_.data(), radii_.data());
+    return ladder.enclose_coarsely(ladder.coarse, &coarse_widths_[first], leading_.data(),
+                                   RoundUp(count, kFloatGroup), middles_.data(), radii_.data());
   }
-  constexpr size_t kBatch = dynamic::SeriesBatch::kMaxSize;
+  constexpr size_t kBatch = quantile::SeriesBatch::kMaxSize;
   for (size_t done = 0; done < count; done += kBatch) {
-    const dynamic::SeriesBatch batch{&fine_widths_[first + done], 1, nullptr,
-                                     reinterpret_cast<uint8_t*>(&leading_[done]),
-                                     std::min(kBatch, count - done)};
-    kernels_.series->enclose(*kernels_.series->table, batch, &middles_[done], &radii_[done]);
+    const quantile::SeriesBatch batch{&fine_widths_[first + done], 1, nullptr,
+                                      reinterpret_cast<uint8_t*>(&leading_[done]),
+                                      std::min(kBatch, count - done)};
+    ladder.enclose(*ladder.table, batch, &middles_[done], &radii_[done]);
   }
 }
 
@@ -95,12 +97,13 @@ Rounded Offsets::Round(size_t step, size_t lane, DoublePair center) const {
   const double sum = fraction + middles_[place];
   const double nearest = std::rint(sum);
   const double margin = 0.5 - radii_[place] - std::abs(sum - nearest);
-  if (margin > kSlimMargin) return {dynamic::ExactSum(whole, more + nearest), margin};
+  if (margin > kSlimMargin) return {ExactSum(whole, more + nearest), margin};
 
-  const Settled settled = Settle(widths_[step], fraction, {keys_[lane], step, leading_[place]});
+  const quantile::Uniform p(*keys_[lane], kLeadingBytes * step, leading_[place]);
+  const quantile::Settled settled = quantile::Settle(*kernels_.ladder, widths_[step], fraction, p);
   const int64_t small = settled.value % (1 << 16);
-  const DoublePair large = dynamic::ExactSum(whole, static_cast<double>(settled.value - small));
-  return {dynamic::ExactSum(large.high, large.low + more + static_cast<double>(small)), settled.margin};
+  const DoublePair large = ExactSum(whole, static_cast<double>(settled.value - small));
+  return {ExactSum(large.high, large.low + more + static_cast<double>(small)), settled.margin};
 }
 
 }  // namespace offcenter::internal::klein

@@ -8,11 +8,10 @@
 #include <cstdint>
 #include <span>
 
-#include "offcenter/peikert/methods/klein/coarse_offsets.h"
-#include "offcenter/peikert/methods/klein/pair_width.h"
+#include "offcenter/peikert/methods/klein/pair_matrix.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/secret_array.h"
-#include "offcenter/sampler/quantile/series_step.h"
+#include "offcenter/sampler/quantile/ladder.h"
 
 namespace offcenter::internal::klein {
 
@@ -24,8 +23,8 @@ struct Rounded {
 
 // Those of ActiveSimd().
 struct OffsetKernels {
-  const dynamic::SeriesKernels* series = &dynamic::SeriesKernels::Active();
-  CoarseKernels coarse = CoarseKernels::Active();
+  const quantile::Kernels* ladder = &quantile::Kernels::Active();
+  Transpose transpose = ChooseTranspose();
 };
 
 // Each vector is a lane. The offsets come a window of steps at a time, so that they stay in the first cache,

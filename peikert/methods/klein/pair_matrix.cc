@@ -69,6 +69,20 @@ void Blocks(Corner<double> sum, Corner<const double> a, Corner<const double> b, 
   }
 }
 
+HWY_INLINE void Interleave(const uint32_t* HWY_RESTRICT rows, size_t stride, size_t lanes, size_t count,
+                           uint32_t* HWY_RESTRICT out) {
+  for (size_t i = 0; i < count; ++i) {
+    for (size_t lane = 0; lane < lanes; ++lane) out[i * lanes + lane] = rows[lane * stride + i];
+  }
+}
+
+// The compiler turns the loop into shuffles where it knows the number of lanes.
+void TransposeWords(const uint32_t* rows, size_t stride, size_t lanes, size_t count, uint32_t* out) {
+  if (lanes == 1) return Interleave(rows, stride, 1, count, out);
+  if (lanes == kLanes) return Interleave(rows, stride, kLanes, count, out);
+  Interleave(rows, stride, lanes, count, out);
+}
+
 }  // namespace
 
 MultiplyAdd GetMultiplyAdd(Arithmetic arithmetic) {
@@ -84,6 +98,8 @@ namespace offcenter::internal::klein {
 MultiplyAdd ChooseMultiplyAdd(Arithmetic arithmetic) {
   return OFFCENTER_CHOOSE_KERNEL(GetMultiplyAdd)(arithmetic);
 }
+
+Transpose ChooseTranspose() { return OFFCENTER_CHOOSE_KERNEL(TransposeWords); }
 
 }  // namespace offcenter::internal::klein
 #endif

@@ -1,15 +1,27 @@
-// Matrices of pairs of doubles, and their product in vector code. Internal.
+// The two kinds of number in Klein's fast routes, and their matrices, with vector code. Internal.
 #pragma once
 
 #include <cstddef>
 
-#include "offcenter/peikert/methods/klein/arithmetic.h"
 #include "offcenter/sampler/core/secret_array.h"
-#include "offcenter/sampler/quantile/double_pair.h"
+#include "offcenter/sampler/quantile/operands.h"
 
 namespace offcenter::internal::klein {
 
-using dynamic::DoublePair;
+using quantile::PairWidth;
+
+// Doubles, or pairs of doubles with |low| ≤ 2^-53·|high|.
+enum class Arithmetic { kPlain, kPaired };
+
+// The u for which a sum is off by at most u·(|a| + |b|), a product by at most u·|ab|, and a·b + c by at most
+// the two together. It also bounds the relative error of a constant or a center. lanes-inl.h shows it for
+// pairs.
+constexpr double Roundoff(Arithmetic arithmetic) {
+  return arithmetic == Arithmetic::kPlain ? 0x1p-53 : 0x1p-103;
+}
+
+// Each bound is raised by this factor, for its own rounding and for products of errors.
+inline constexpr double kPadding = 1.01;
 
 // The part of a matrix from one entry on. Each low part lies `gap` doubles after its high part.
 template <typename T>
@@ -79,5 +91,9 @@ using MultiplyAdd = void (*)(Corner<double> sum, Corner<const double> a, Corner<
 
 // That of ActiveSimd().
 MultiplyAdd ChooseMultiplyAdd(Arithmetic arithmetic);
+
+// Takes `lanes` rows of `count` words, `stride` apart, to `count` rows of `lanes`.
+using Transpose = void (*)(const uint32_t* rows, size_t stride, size_t lanes, size_t count, uint32_t* out);
+Transpose ChooseTranspose();
 
 }  // namespace offcenter::internal::klein

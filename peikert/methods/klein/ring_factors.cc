@@ -5,8 +5,6 @@
 #include <cmath>
 #include <vector>
 
-#include "offcenter/sampler/quantile/exact_step.h"
-
 namespace offcenter::internal::klein {
 namespace {
 
@@ -18,8 +16,8 @@ class Rounding {
   explicit Rounding(PairMatrix& matrix) : matrix_(matrix), radii_(matrix.rows() / 2) {}
 
   void Set(size_t row, size_t slot, acb_srcptr value) {
-    matrix_.Set(row, slot, dynamic::NearestPair(Ball(acb_realref(value))));
-    matrix_.Set(row + 1, slot, dynamic::NearestPair(Ball(acb_imagref(value))));
+    matrix_.Set(row, slot, quantile::NearestPair(Ball(acb_realref(value))));
+    matrix_.Set(row + 1, slot, quantile::NearestPair(Ball(acb_imagref(value))));
     const double radius =
         mag_get_d(arb_radref(acb_realref(value))) + mag_get_d(arb_radref(acb_imagref(value)));
     radii_[row / 2] = std::max(radii_[row / 2], radius);
@@ -87,7 +85,7 @@ std::optional<FastFactors> RoundRingFactors(const Basis& basis, const BallFactor
   for (size_t i = 0; i < factors.slopes().size(); ++i) {
     const Ball& slope = factors.slopes()[i];
     if (mag_get_d(arb_radref(slope)) > kAccuracy) return std::nullopt;
-    fast.slopes.Set(i / fast.slopes.columns(), i % fast.slopes.columns(), dynamic::NearestPair(slope));
+    fast.slopes.Set(i / fast.slopes.columns(), i % fast.slopes.columns(), quantile::NearestPair(slope));
   }
   return fast;
 }

@@ -278,7 +278,7 @@ class Walk {
     R z = center;
     auto margin = hn::Zero(d);
     if constexpr (!L::kPaired) {
-      const auto rounder = hn::Set(d, 0x1.8p52);
+      const auto rounder = hn::Set(d, kUnitMagic);
       const auto sum = center.high + hn::LoadU(d, middles_);
       z.high = (sum + rounder) - rounder;
       margin = (hn::Set(d, 0.5) - hn::LoadU(d, radii_)) - hn::Abs(sum - z.high);

@@ -24,7 +24,7 @@ std::optional<SecretArray<PairWidth>> PairWidths(const std::vector<Ball>& widths
   SecretArray<PairWidth> pairs;
   pairs.reserve(widths.size());
   for (const Ball& width : widths) {
-    const std::optional<PairWidth> pair = ToPairWidth(width);
+    const std::optional<PairWidth> pair = PairWidth::Of(width);
     if (!pair) return std::nullopt;
     pairs.push_back(*pair);
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "offcenter/peikert/lattice/method.h"
-#include "offcenter/peikert/methods/klein/leaf.h"
+#include "offcenter/peikert/methods/klein/pair_matrix.h"
 #include "offcenter/sampler/core/secret_array.h"
 
 namespace offcenter::internal::klein {

@@ -11,8 +11,6 @@
 namespace offcenter::testing {
 namespace {
 
-using internal::CoarseNormal;
-using internal::DigitKernels;
 using internal::FastDigits;
 
 struct Shape {
@@ -53,49 +51,6 @@ IntegerVector Digits(const GadgetCosetSampler& sampler, const Numbers& values) {
   IntegerVector digits;
   sampler.Sample(values, rng, digits);
   return digits;
-}
-
-// Both ends of each cell, against the dynamic sampler's proven enclosure.
-TEST(CoarseNormal, IsWithinItsErrorInEveryCell) {
-  const auto& series = internal::dynamic::SeriesKernels::Active();
-  constexpr size_t kBatch = 256;
-  const std::vector<double> wide(kBatch, 0x1p20);
-  for (const Simd simd : SupportedSimd()) {
-    const ScopedSimd scope(simd);
-    const auto kernel = DigitKernels::Active().coarse_offsets;
-    if (kernel == nullptr) continue;
-    double worst = 0;
-    size_t decided = 0;
-    uint32_t inside[kBatch], ends[kBatch];
-    float coarse[kBatch];
-    double fine[kBatch], radii[kBatch];
-    for (size_t first = 0; first < size_t{2} * CoarseNormal::kOctaves << CoarseNormal::kCellBits;
-         first += kBatch) {
-      for (size_t i = 0; i < kBatch; ++i) {
-        const size_t cell = (first + i) / 2;
-        const size_t octave = cell >> CoarseNormal::kCellBits;
-        const uint32_t start = (0x8000 + cell % 0x8000) << octave;
-        // Rounding to a float brings in words from just below the cell.
-        const uint32_t end = i % 2 == 0 ? start - (start >> 23) : start + (1U << octave) - 1;
-        inside[i] = cell % 2 == 0 ? start : ~start;
-        ends[i] = cell % 2 == 0 ? end : ~end;
-      }
-      kernel(CoarseNormal::Get(), inside, 1, 0, kBatch, coarse);
-      series.enclose(*series.table, {wide.data(), 1, nullptr, reinterpret_cast<uint8_t*>(ends), kBatch}, fine,
-                     radii);
-      for (size_t i = 0; i < kBatch && !std::isnan(coarse[0]); ++i, ++decided) {
-        const double error = std::fabs(coarse[i] - fine[i] * 0x1p-20) + radii[i] * 0x1p-20;
-        if (!(error <= worst)) worst = error;
-        if (!(std::fabs(coarse[i]) + error < CoarseNormal::kReach)) FAIL() << coarse[i];
-      }
-    }
-    EXPECT_LT(worst, CoarseNormal::kError);
-    EXPECT_EQ(decided, size_t{simd == Simd::kAvx512 ? 32U : 16U} << CoarseNormal::kCellBits);
-    std::ranges::copy(std::array{0x7fffU, ~0x7fffU, 0x7fffffffU, 0x80000000U}, inside);
-    kernel(CoarseNormal::Get(), inside, 1, 0, kBatch, coarse);
-    EXPECT_TRUE(std::isnan(coarse[0]) && std::isnan(coarse[1]));
-    EXPECT_LT(std::fabs(coarse[2]) + std::fabs(coarse[3]), 2 * CoarseNormal::kError);
-  }
 }
 
 TEST(GadgetCoset, GivesDigitsOfEachValueAsArbDoes) {

@@ -28,19 +28,3 @@ offcenter_test(
         "//tests/support:statistics",
     ],
 )
-
-offcenter_test(
-    name = "steps_test",
-    deps = [
-        "//sampler/core",
-        "//sampler/quantile",
-    ],
-)
-
-offcenter_test(
-    name = "series_proof_test",
-    deps = [
-        "//sampler/core",
-        "//sampler/quantile",
-    ],
-)

@@ -27,3 +27,23 @@ offcenter_test(
         "//sampler/quantile",
     ],
 )
+
+offcenter_test(
+    name = "steps_test",
+    srcs = [
+        "ladder_test.cc",
+        "steps_test.cc",
+    ],
+    deps = [
+        "//sampler/core",
+        "//sampler/quantile",
+    ],
+)
+
+offcenter_test(
+    name = "series_proof_test",
+    deps = [
+        "//sampler/core",
+        "//sampler/quantile",
+    ],
+)

@@ -5,7 +5,6 @@ offcenter_test(
     srcs = [
         "bases.h",
         "law_test.cc",
-        "offsets_test.cc",
         "routes_test.cc",
     ],
     deps = [

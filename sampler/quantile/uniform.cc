@@ -1,19 +1,19 @@
-#include "offcenter/sampler/quantile/digits.h"
+#include "offcenter/sampler/quantile/uniform.h"
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal::quantile {
 
-static_assert(DigitsOfBatch::kRestBytes <= Digits::kSideBytes);
+static_assert(Uniforms::kRestBytes <= Uniform::kSideBytes);
 
-uint64_t Digits::Following() const {
+uint64_t Uniform::Following() const {
   std::array<uint8_t, 8> bytes;
   ReadRest(kSideBytes, bytes);
   return ReadFollowing(bytes.data());
 }
 
-void Digits::ReadRest(size_t side_bytes, std::span<uint8_t> out) const {
+void Uniform::ReadRest(size_t side_bytes, std::span<uint8_t> out) const {
   std::ranges::fill(out, 0);
   if (given_ == nullptr) {
-    rng_->Side(position_).Fill(out.first(std::min(out.size(), side_bytes)));
+    SideStream(*key_, position_).Fill(out.first(std::min(out.size(), side_bytes)));
     if (side_bytes < out.size()) out[side_bytes] = 0x80;
   } else if (given_->bytes().size() > kLeadingBytes) {
     const std::span<const uint8_t> rest = given_->bytes().subspan(kLeadingBytes);
@@ -21,7 +21,7 @@ void Digits::ReadRest(size_t side_bytes, std::span<uint8_t> out) const {
   }
 }
 
-Probability Digits::All(size_t side_bytes) const {
+Probability Uniform::All(size_t side_bytes) const {
   if (given_ != nullptr) return *given_;
   std::array<uint8_t, Probability::kMaxBytes> bytes;
   for (size_t i = 0; i < kLeadingBytes; ++i) bytes[i] = static_cast<uint8_t>(leading_ >> (24 - 8 * i));
@@ -29,12 +29,12 @@ Probability Digits::All(size_t side_bytes) const {
   return Probability::FromBytes(bytes);
 }
 
-DigitsOfBatch::DigitsOfBatch(std::span<const Probability> given) : taken_(), given_(given.data()) {
+Uniforms::Uniforms(std::span<const Probability> given) : taken_(), given_(given.data()) {
   taken_ = {reinterpret_cast<const uint8_t*>(given_leading_.data()), std::min(given.size(), kMaxSize), 0};
-  for (size_t i = 0; i < size(); ++i) given_leading_[i] = Digits(given[i]).Leading();
+  for (size_t i = 0; i < size(); ++i) given_leading_[i] = Uniform(given[i]).Leading();
 }
 
-void DigitsOfBatch::ReadRests(std::span<const uint32_t> draws, uint8_t* out) const {
+void Uniforms::ReadRests(std::span<const uint32_t> draws, uint8_t* out) const {
   if (rng_ == nullptr) {
     for (size_t k = 0; k < draws.size(); ++k)
       (*this)[draws[k]].ReadRest(0, {out + k * kRestBytes, kRestBytes});
@@ -42,12 +42,12 @@ void DigitsOfBatch::ReadRests(std::span<const uint32_t> draws, uint8_t* out) con
   }
   std::array<uint64_t, kMaxSize> nonces;
   for (size_t k = 0; k < draws.size(); ++k)
-    nonces[k] = taken_.position + draws[k] * Digits::kLeadingBytes + 1;
+    nonces[k] = taken_.position + draws[k] * Uniform::kLeadingBytes + 1;
   Salsa20FirstBlocks(rng_->key(), std::span(nonces).first(draws.size()), out);
 }
 
-void DigitsOfBatch::GiveBack(size_t i) const {
-  if (rng_ != nullptr) rng_->Seek(taken_.position + i * Digits::kLeadingBytes);
+void Uniforms::GiveBack(size_t i) const {
+  if (rng_ != nullptr) rng_->Seek(taken_.position + i * Uniform::kLeadingBytes);
 }
 
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal::quantile

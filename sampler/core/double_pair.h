@@ -1,7 +1,10 @@
 // Sums and products of doubles without rounding error. Internal.
 #pragma once
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal {
+
+// Adding it rounds a number below 2^51 to an integer, which then stands in the sum's last bits.
+inline constexpr double kUnitMagic = 0x1.8p52;
 
 // The number high + low.
 struct DoublePair {
@@ -29,4 +32,4 @@ inline DoublePair ExactProduct(double a, double b) {
   return {product, a1 * b1 - product + a1 * b0 + a0 * b1 + a0 * b0};
 }
 
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal

@@ -19,7 +19,7 @@
 #include "offcenter/sampler/quantile/normal_table.h"
 #include "offcenter/sampler/quantile/series_bound.h"
 
-namespace offcenter::internal::dynamic {
+namespace offcenter::internal::quantile {
 namespace {
 
 constexpr long kBits = 128;
@@ -210,4 +210,4 @@ TEST(SeriesProof, TableAndQuarticHoldInEverySegment) {
 }
 
 }  // namespace
-}  // namespace offcenter::internal::dynamic
+}  // namespace offcenter::internal::quantile
