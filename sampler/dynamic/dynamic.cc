@@ -48,7 +48,7 @@ int64_t SampleOne(const Kernels& kernels, double width, double center, Rng& rng,
   const Rng::Leading taken = rng.Take(Uniform::kLeadingBytes, 1);
   const double sigma = width * SigmaScale(kConvention).high;
   const int64_t value =
-      sigma < 1 ? Kernels::kOpen : kernels.decide_one(*kernels.table, sigma, center, 0, taken.bytes);
+      sigma < 1 ? Kernels::kOpen : kernels.decide_one(*kernels.table, sigma, center, taken.bytes);
   if (value == Kernels::kOpen) [[unlikely]] {
     return SettleOne(kernels, kConvention, width, center, rng, taken, counters);
   }

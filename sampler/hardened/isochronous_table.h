@@ -1,6 +1,6 @@
 // What the isochronous kernel reads. Internal.
 //
-// With F as in gaussian/cdf.h, let H(s) = F(-s - 1/2), which falls from H(0) = 1/2. A draw with p < 1/2 and
+// With F as in quantile/cdf.h, let H(s) = F(-s - 1/2), which falls from H(0) = 1/2. A draw with p < 1/2 and
 // c + 1/2 = m + f, for an integer m and f in [0, 1), is m - #{k ≥ 0 : p < H(f + k)}; one with p > 1/2 is the
 // mirror image. A coarse scan finds the only k in doubt, and one polynomial gives H(f + k).
 #pragma once

@@ -9,7 +9,7 @@
 
 namespace offcenter::internal {
 
-// H(s) = F(-s - 1/2), for the F of gaussian/cdf.h.
+// H(s) = F(-s - 1/2), for the F of quantile/cdf.h.
 Ball Tail(const Width& width, const Rational& s, long precision);
 
 // Integers a_k, lowest degree first, such that for σ ≥ 1.2 and all x in [-1, 1]

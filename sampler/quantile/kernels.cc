@@ -223,11 +223,10 @@ void EncloseRange(D d, const NormalTable& table, const SeriesBatch& batch, size_
   }
 }
 
-int64_t DecideOne(const NormalTable& table, double sigma, double center, double center_radius,
-                  const uint8_t* leading) {
+int64_t DecideOne(const NormalTable& table, double sigma, double center, const uint8_t* leading) {
   const OneLane d;
-  return hn::GetLane(RoundOrOpen(d, hn::Set(d, sigma), hn::Set(d, center), 0.5 - center_radius,
-                                 EncloseNormal(d, table, leading)));
+  return hn::GetLane(
+      RoundOrOpen(d, hn::Set(d, sigma), hn::Set(d, center), 0.5, EncloseNormal(d, table, leading)));
 }
 
 size_t Decide(const NormalTable& table, const SeriesBatch& batch, int64_t* out, uint32_t* open) {

@@ -75,8 +75,7 @@ struct Kernels {
   // 1 ≤ σ < 2^31 and |c| ≤ kGreatestCenter. The first gives the intervals by which the others decide.
   void (*enclose)(const NormalTable& table, const SeriesBatch& batch, double* y, double* radius);
   // The draw, or kOpen.
-  int64_t (*decide_one)(const NormalTable& table, double sigma, double center, double center_radius,
-                        const uint8_t* leading);
+  int64_t (*decide_one)(const NormalTable& table, double sigma, double center, const uint8_t* leading);
   // Writes the draws to `out`, lists those that stay open in rising order, and returns their number.
   size_t (*decide)(const NormalTable& table, const SeriesBatch& batch, int64_t* out, uint32_t* open);
 

@@ -45,9 +45,13 @@ Settled ByArb(const PairWidth& width, double center, const Uniform& p) {
 
 std::optional<int64_t> Approximation::Decide(const Kernels& kernels, const Uniform& p,
                                              DynamicCounters& counters) const {
-  const int64_t offset = sigma.high < 0x1p31 ? kernels.decide_one(*kernels.table, sigma.high, fraction,
-                                                                  radius, p.leading_bytes())
-                                             : Kernels::kOpen;
+  int64_t offset = Kernels::kOpen;
+  if (sigma.high < 0x1p31 && radius == 0) {
+    offset = kernels.decide_one(*kernels.table, sigma.high, fraction, p.leading_bytes());
+  } else if (sigma.high < 0x1p31) {
+    uint32_t open = 0;
+    kernels.decide(*kernels.table, {&sigma.high, 1, &fraction, p.leading_bytes(), 1, radius}, &offset, &open);
+  }
   if (offset == Kernels::kOpen) return Resume(kernels, p, counters);
   ++counters.series;
   return offset;

@@ -142,7 +142,7 @@ TEST(SeriesStep, DecidesExactlyWhenTheIntervalHoldsNoBoundary) {
       double radius;
       kernels.enclose(*kernels.table, {&sigma, 1, nullptr, leading, 1}, &y, &radius);
       const auto decide = [&](double radii) {
-        return kernels.decide_one(*kernels.table, sigma, 7.5 - y + radii * radius, 0, leading);
+        return kernels.decide_one(*kernels.table, sigma, 7.5 - y + radii * radius, leading);
       };
       ASSERT_EQ(decide(-1.01), 7);
       ASSERT_EQ(decide(-0.99), Kernels::kOpen);
@@ -188,7 +188,7 @@ TEST(SeriesStep, LeavesOpenWhatItsBoundsDoNotCover) {
       EXPECT_EQ(kernels.decide(*kernels.table, {sigmas.data(), 1, centers.data(), leading, kSize}, out, open),
                 kSize)
           << c.sigma << " " << c.center << " " << c.word;
-      EXPECT_EQ(kernels.decide_one(*kernels.table, c.sigma, c.center, 0, leading), Kernels::kOpen);
+      EXPECT_EQ(kernels.decide_one(*kernels.table, c.sigma, c.center, leading), Kernels::kOpen);
     }
   }
 }

@@ -42,7 +42,7 @@ std::vector<Case> Cases() {
           {"a wide σ over a ring", RandomBasis(16, 2, 2, 6), 10, 40},
           {"a long product over a ring", RandomBasis(4, 2, 2, 300)},
           {"a σ past the pairs", RandomBasis(4, 2, 2, 6), 10, 100, false},
-          {"a σ past the wide series", RandomBasis(2, 1, 1, 6), 10, 700, false},
+          {"a σ of many words", RandomBasis(2, 1, 1, 6), 10, 700, false},
           {"centers past the pairs", RandomBasis(4, 2, 2, 6), 300, 0, false},
           {"Z", PlainBasis({{1}}), 10, 0, true, 0x1p-4},
           {"one row", PlainBasis({{3, -2}})},
