@@ -15,16 +15,6 @@ constexpr long kBoundPrecision = 32;
 // The x/σ at which ρ(x) = 2^-bits.
 double Deviations(long bits) { return std::sqrt(2 * std::numbers::ln2 * static_cast<double>(bits)); }
 
-Ball Rho(const Ball& x, const Ball& sigma, long precision) {
-  Ball rho;
-  arb_div(rho, x, sigma, precision);
-  arb_sqr(rho, rho, precision);
-  arb_mul_2exp_si(rho, rho, -1);
-  arb_neg(rho, rho);
-  arb_exp(rho, rho, precision);
-  return rho;
-}
-
 // How many terms the series needs, unless it cannot reach the precision or the sum is cheaper.
 std::optional<long> SeriesTerms(double sigma, long precision) {
   const double gain = 2 * std::log2(2 * std::numbers::pi * sigma);
@@ -54,6 +44,16 @@ std::optional<Ball> FarTail(const Width& width, const Rational& t, long precisio
 }
 
 }  // namespace
+
+Ball Rho(const Ball& x, const Ball& sigma, long precision) {
+  Ball rho;
+  arb_div(rho, x, sigma, precision);
+  arb_sqr(rho, rho, precision);
+  arb_mul_2exp_si(rho, rho, -1);
+  arb_neg(rho, rho);
+  arb_exp(rho, rho, precision);
+  return rho;
+}
 
 Weights::Weights(const Ball& sigma, const Ball& x, long precision)
     : precision_(precision), value_(Rho(x, sigma, precision)) {

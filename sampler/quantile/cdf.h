@@ -11,6 +11,8 @@
 
 namespace offcenter::internal {
 
+Ball Rho(const Ball& x, const Ball& sigma, long precision);
+
 // Encloses F(t), for any σ ≥ 0.1 and any t, with an absolute error near 2^-precision.
 Ball Cdf(const Width& width, const Rational& t, long precision);
 

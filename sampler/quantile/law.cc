@@ -34,13 +34,7 @@ Ball ToRelativeAccuracy(long bits, long precision, Enclose enclose) {
 
 // ρ(x). Within kMaxDeviations·σ the exponent is below 2^14, which the guard bits cover.
 Ball Weight(const Width& width, const Rational& x, long precision) {
-  Ball weight(x, precision);
-  arb_div(weight, weight, internal::SigmaBall(width, precision), precision);
-  arb_sqr(weight, weight, precision);
-  arb_mul_2exp_si(weight, weight, -1);
-  arb_neg(weight, weight);
-  arb_exp(weight, weight, precision);
-  return weight;
+  return internal::Rho(Ball(x, precision), internal::SigmaBall(width, precision), precision);
 }
 
 // 1/Σρ(v-c), from the likeliest value. Its probability is a step of F, about 1/σ high.
