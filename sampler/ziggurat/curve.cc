@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <numbers>
 
+#include "offcenter/sampler/quantile/cdf.h"
+
 namespace offcenter::internal::ziggurat {
 namespace {
 
@@ -49,13 +51,7 @@ Curve::Curve(const Width& width, int offset_bits) : width_(width) {
 double Curve::Approximate(double distance) const { return Rho<double, int64_t>(distance, scale_); }
 
 Ball Curve::Enclose(const Integer& x, long precision) const {
-  Ball rho(x);
-  arb_div(rho, rho, SigmaBall(width_, precision), precision);
-  arb_sqr(rho, rho, precision);
-  arb_mul_2exp_si(rho, rho, -1);
-  arb_neg(rho, rho);
-  arb_exp(rho, rho, precision);
-  return rho;
+  return internal::Rho(Ball(x), SigmaBall(width_, precision), precision);
 }
 
 }  // namespace offcenter::internal::ziggurat
