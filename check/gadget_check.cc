@@ -8,7 +8,7 @@
 
 #include "offcenter/check/gadget_moments.h"
 #include "offcenter/check/gadget_trace.h"
-#include "offcenter/ring/modulus.h"
+#include "offcenter/sampler/core/modulus.h"
 
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
 

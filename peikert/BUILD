@@ -7,6 +7,7 @@ offcenter_folder(
         "//peikert/methods/constant_time",
         "//peikert/methods/klein",
         "//peikert/methods/rounding",
+        "//ring",
         "//sampler/core",
         "//sampler/ziggurat",
         "//third_party:mpfr",

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "offcenter/ring/flint_polynomial.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/words.h"
 
@@ -17,18 +18,6 @@ size_t CheckedLength(const fmpz_poly_struct& polynomial, size_t degree) {
   if (length <= degree) return length;
   throw InvalidArgument("a polynomial has " + std::to_string(length) + " coefficients, and N is " +
                         std::to_string(degree) + "; reduce it mod x^N+1");
-}
-
-// FLINT keeps a small integer in the word itself, and has no call that would set or read one as fast.
-void SetFmpz(const uint64_t* words, size_t width, fmpz* out) {
-  const auto low = static_cast<int64_t>(words[0]);
-  uint64_t other = 0;
-  for (size_t w = 1; w < width; ++w) other |= words[w] ^ internal::SignWord(words[0]);
-  if (other == 0 && COEFF_MIN <= low && low <= COEFF_MAX && !COEFF_IS_MPZ(*out)) {
-    *out = low;
-  } else {
-    fmpz_set_signed_ui_array(out, words, static_cast<long>(width));
-  }
 }
 
 void GetFmpz(const fmpz* value, size_t width, uint64_t* words) {
@@ -103,11 +92,7 @@ int ToMpfr(const Rational& value, mpfr_ptr out, mpfr_rnd_t rounding) {
 }
 
 void ToFmpzPoly(std::span<const Integer> coefficients, fmpz_poly_struct* out) {
-  const auto length = static_cast<long>(coefficients.size());
-  fmpz_poly_fit_length(out, length);
-  for (long i = 0; i < length; ++i) fmpz_set_mpz(out->coeffs + i, coefficients[i].get_mpz_t());
-  _fmpz_poly_set_length(out, length);
-  _fmpz_poly_normalise(out);
+  internal::SetFmpzPoly(coefficients, out);
 }
 
 void ToFmpzPolys(const IntegerVector& vector, std::span<fmpz_poly_struct> out) {
@@ -115,15 +100,10 @@ void ToFmpzPolys(const IntegerVector& vector, std::span<fmpz_poly_struct> out) {
     throw InvalidArgument(std::to_string(vector.size()) + " coefficients do not make " +
                           std::to_string(out.size()) + " polynomials of one length");
   }
-  const auto degree = static_cast<long>(vector.size() / out.size());
-  const uint64_t* next = vector.data().data();
-  for (fmpz_poly_struct& polynomial : out) {
-    fmpz_poly_fit_length(&polynomial, degree);
-    for (long i = 0; i < degree; ++i, next += vector.words())
-      SetFmpz(next, vector.words(), polynomial.coeffs + i);
-    _fmpz_poly_set_length(&polynomial, degree);
-    _fmpz_poly_normalise(&polynomial);
-  }
+  const size_t degree = vector.size() / out.size();
+  const size_t width = vector.words();
+  for (size_t i = 0; i < out.size(); ++i)
+    internal::SetFmpzPoly({vector.data().data() + i * degree * width, width}, degree, &out[i]);
 }
 
 }  // namespace offcenter

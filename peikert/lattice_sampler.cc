@@ -277,8 +277,7 @@ void LatticeSampler::SampleEachDerandomized(std::span<const Center> centers, con
   if (std::ranges::any_of(centers, &Center::is_coset)) {
     throw InvalidArgument(
         "this call gives a coset one answer for each representative, and two reveal a short vector. For a "
-        "new "
-        "seed, call SampleCosetDerandomized (sample_coset_derandomized in Python, "
+        "new seed, call SampleCosetDerandomized (sample_coset_derandomized in Python, "
         "offcenter_lattice_coset_derandomized in C). If this seed has answered cosets already, keep those "
         "answers: draw around the center -c with this call, and add c");
   }
@@ -364,11 +363,10 @@ const Digest& LatticeSampler::digest() const { return impl_->digest; }
 Guarantee LatticeSampler::guarantee() const { return impl_->method->guarantee(); }
 double LatticeSampler::fallback_log2() const { return impl_->method->fallback_log2(); }
 int LatticeSampler::perturbation_log2() const { return impl_->method->perturbation_log2(); }
-size_t LatticeSampler::table_bytes() const { return impl_->method->statistics().table_bytes; }
+size_t LatticeSampler::table_bytes() const { return impl_->method->table_bytes(); }
 
 LatticeSampler::SlowSteps LatticeSampler::slow_steps() const {
-  const internal::MethodStatistics statistics = impl_->method->statistics();
-  return {statistics.ball_roundings, statistics.flint_products};
+  return {impl_->method->ball_roundings, impl_->method->flint_products};
 }
 
 }  // namespace offcenter

@@ -4,8 +4,7 @@
 #include <string>
 
 #include "offcenter/peikert/methods/klein/klein.h"
-#include "offcenter/peikert/methods/rounding/hybrid.h"
-#include "offcenter/peikert/methods/rounding/peikert.h"
+#include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 
 // An algorithm without a case below must not compile, whatever the build's flags.
 #pragma GCC diagnostic error "-Wswitch"

@@ -4,7 +4,8 @@
 #include <cstddef>
 #include <utility>
 
-#include "offcenter/sampler/core/ball.h"
+#include "offcenter/ring/flint_polynomial.h"
+#include "offcenter/ring/matrix.h"
 
 #include <flint/fmpz_mat.h>
 
@@ -16,6 +17,13 @@ class FmpzMatrix {
   FmpzMatrix(size_t rows, size_t columns) {
     CleanUpFlintAtThreadExit();
     fmpz_mat_init(&matrix_, static_cast<long>(rows), static_cast<long>(columns));
+  }
+  // For N = 1.
+  explicit FmpzMatrix(const Matrix& numbers) : FmpzMatrix(numbers.rows(), numbers.columns()) {
+    for (size_t i = 0; i < rows(); ++i) {
+      for (size_t j = 0; j < columns(); ++j)
+        SetFmpz(numbers.words(i, j).data, numbers.values().words(), Entry(i, j));
+    }
   }
   FmpzMatrix(FmpzMatrix&& other) noexcept : FmpzMatrix(0, 0) { std::swap(matrix_, other.matrix_); }
   FmpzMatrix& operator=(FmpzMatrix&& other) noexcept {
@@ -30,6 +38,12 @@ class FmpzMatrix {
   size_t columns() const { return matrix_.c; }
   fmpz* operator()(size_t row, size_t column) { return Entry(row, column); }
   const fmpz* operator()(size_t row, size_t column) const { return Entry(row, column); }
+
+  FmpzMatrix Transposed() const {
+    FmpzMatrix transposed(columns(), rows());
+    fmpz_mat_transpose(transposed, *this);
+    return transposed;
+  }
 
  private:
   fmpz* Entry(size_t row, size_t column) const {

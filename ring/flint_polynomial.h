@@ -1,13 +1,18 @@
-// The owner of one of FLINT's integer polynomials, and the products that FLINT works out. Internal.
+// The owner of one of FLINT's integer polynomials. Internal.
 #pragma once
 
-#include <functional>
 #include <span>
 
+#include "offcenter/ring/fourier/words.h"
 #include "offcenter/ring/polynomial.h"
 #include "offcenter/sampler/core/ball.h"
 
 namespace offcenter::internal {
+
+// Each `out` is already initialised.
+void SetFmpz(const uint64_t* words, size_t width, fmpz* out);
+void SetFmpzPoly(Words coefficients, size_t count, fmpz_poly_struct* out);
+void SetFmpzPoly(std::span<const Integer> coefficients, fmpz_poly_struct* out);
 
 class FmpzPoly {
  public:
@@ -15,7 +20,7 @@ class FmpzPoly {
     CleanUpFlintAtThreadExit();
     fmpz_poly_init(&poly_);
   }
-  explicit FmpzPoly(std::span<const Integer> coefficients);
+  explicit FmpzPoly(std::span<const Integer> coefficients) : FmpzPoly() { SetFmpzPoly(coefficients, &poly_); }
   FmpzPoly(const FmpzPoly&) = delete;
   FmpzPoly& operator=(const FmpzPoly&) = delete;
   ~FmpzPoly() {
@@ -31,16 +36,6 @@ class FmpzPoly {
 
  private:
   fmpz_poly_struct poly_;
-};
-
-// A matrix over R, whose entries someone else holds.
-struct PolynomialMatrix {
-  // z·M, for `rows` polynomials one after another.
-  std::vector<Integer> Combine(std::span<const Integer> z) const;
-
-  size_t rows;
-  size_t columns;
-  std::function<const Polynomial&(size_t row, size_t column)> at;
 };
 
 }  // namespace offcenter::internal

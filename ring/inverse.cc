@@ -8,7 +8,7 @@
 namespace offcenter::internal {
 namespace {
 
-using Residues = std::vector<int64_t>;
+using Residues = SecretArray<int64_t>;
 
 // One product for each factor, so there is no transform worth keeping.
 Residues Times(std::span<const int64_t> a, std::span<const int64_t> b, const Modulus& modulus) {
@@ -26,8 +26,8 @@ Residues Times(std::span<const int64_t> a, std::span<const int64_t> b, const Mod
 
 // With y = x², a = even(y) + x·odd(y).
 struct Halves {
-  explicit Halves(std::span<const int64_t> a) {
-    for (size_t m = 0; m < a.size(); ++m) (m % 2 == 0 ? even : odd).push_back(a[m]);
+  explicit Halves(std::span<const int64_t> a) : even(a.size() / 2), odd(a.size() / 2) {
+    for (size_t m = 0; m < a.size(); ++m) (m % 2 == 0 ? even : odd)[m / 2] = a[m];
   }
 
   // a(x)·a(-x) = even² - y·odd², in the ring of half the degree. It is a unit exactly if a is.
@@ -77,7 +77,7 @@ class Elimination {
 
   void SubtractMultiple(size_t row, std::span<const int64_t> factor, size_t other) {
     if (std::ranges::all_of(factor, [](int64_t c) { return c == 0; })) return;
-    const Residues multiple = ring_.Multiply(factor, Row(other));
+    const std::vector<int64_t> multiple = ring_.Multiply(factor, Row(other));
     for (size_t m = 0; m < multiple.size(); ++m) Row(row)[m] = modulus_.Subtract(Row(row)[m], multiple[m]);
   }
 
@@ -120,7 +120,7 @@ class Elimination {
 }  // namespace
 
 // 1/a = a(-x)/(a(x)·a(-x)), down to a number.
-std::optional<std::vector<int64_t>> InvertPolynomial(std::span<const int64_t> a, const Modulus& modulus) {
+std::optional<Residues> InvertPolynomial(std::span<const int64_t> a, const Modulus& modulus) {
   CleanUpFlintAtThreadExit();
   if (std::ranges::all_of(a.subspan(1), [](int64_t c) { return c == 0; })) {
     if (std::gcd(a[0], modulus.q()) != 1) return std::nullopt;
@@ -133,10 +133,21 @@ std::optional<std::vector<int64_t>> InvertPolynomial(std::span<const int64_t> a,
   if (!below) return std::nullopt;
   const Residues even = Times(halves.even, *below, modulus);
   const Residues odd = Times(halves.odd, *below, modulus);
-  Residues inverse;
-  for (size_t m = 0; m < even.size(); ++m)
-    inverse.insert(inverse.end(), {even[m], modulus.Subtract(0, odd[m])});
+  Residues inverse(a.size());
+  for (size_t m = 0; m < a.size(); ++m)
+    inverse[m] = m % 2 == 0 ? even[m / 2] : modulus.Subtract(0, odd[m / 2]);
   return inverse;
+}
+
+std::optional<Polynomial> QuotientMod(const Polynomial& a, const Polynomial& b, int64_t q) {
+  const Modulus modulus(q);
+  Residues residues(b.size());
+  IntegerVector(b).Residues(q, residues);
+  const std::optional<Residues> inverse = InvertPolynomial(residues, modulus);
+  if (!inverse) return std::nullopt;
+  IntegerVector(a).Residues(q, residues);
+  residues = Times(residues, *inverse, modulus);
+  return Polynomial(residues.begin(), residues.end());
 }
 
 std::optional<PolyMatrix> InvertMatrix(const PolyMatrix& square, const ModularRing& ring) {

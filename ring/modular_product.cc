@@ -5,17 +5,6 @@
 #include "offcenter/sampler/core/rounding_mode.h"
 
 namespace offcenter::internal {
-namespace {
-
-int64_t ResidueOf(const uint64_t* words, size_t width, const Modulus& modulus) {
-  const auto top = static_cast<int64_t>(words[--width]);
-  if (width == 0) return modulus.Reduce(top);
-  int64_t residue = top;
-  while (width > 0) residue = modulus.Reduce(Int128{residue} << 64 | words[--width]);
-  return residue;
-}
-
-}  // namespace
 
 ModularProduct::ModularProduct(PolyMatrix matrix, const ModularRing& ring)
     : modulus_(ring.q()), rows_(matrix.rows()), columns_(matrix.columns()), degree_(matrix.degree()) {
@@ -36,8 +25,8 @@ ModularProduct::ModularProduct(PolyMatrix matrix, const ModularRing& ring)
   }
   if (!has_rest) return;
   const NearestRounding nearest;
-  rest_ = std::make_unique<const MatrixProduct>(std::make_shared<const PolyMatrix>(std::move(matrix)),
-                                                ring.transforms());
+  rest_ = std::make_unique<const Product>(std::make_shared<const PolyMatrix>(std::move(matrix)),
+                                          ring.transforms());
 }
 
 void ModularProduct::Apply(std::span<const int64_t> vectors, std::span<int64_t> out,
@@ -61,9 +50,7 @@ void ModularProduct::ApplyOne(std::span<const int64_t> vector, std::span<int64_t
       vector = workspace.centered;
     }
     rest_->Apply(vector, 0, workspace.exact, [&, degree = degree_](size_t row, Words words) {
-      int64_t* residues = &out[row * degree];
-      for (size_t m = 0; m < degree; ++m)
-        residues[m] = ResidueOf(words.data + m * words.width, words.width, modulus);
+      modulus.Reduce(words.data, words.width, out.subspan(row * degree, degree));
     });
   } else {
     std::ranges::fill(out, 0);

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "offcenter/ring/modular_ring.h"
-#include "offcenter/ring/modulus.h"
+#include "offcenter/sampler/core/modulus.h"
 
-#include "offcenter/ring/matrix_product.h"
+#include "offcenter/ring/product.h"
 
 namespace offcenter::internal {
 
@@ -17,7 +17,7 @@ class ModularProduct {
  public:
   // It serves any product, and grows as it needs to.
   struct Workspace {
-    MatrixProduct::Workspace exact;
+    Product::Workspace exact;
     SecretArray<int64_t> centered;
   };
 
@@ -42,7 +42,7 @@ class ModularProduct {
   size_t columns_;
   size_t degree_;
   std::vector<Constant> constants_;
-  std::unique_ptr<const MatrixProduct> rest_;  // null if all are constants
+  std::unique_ptr<const Product> rest_;  // null if all are constants
 };
 
 }  // namespace offcenter::internal

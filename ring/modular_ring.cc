@@ -21,9 +21,16 @@ void internal::RequireCoefficients(std::string_view what, size_t given, size_t n
                         (needed == 1 ? " coefficient" : " coefficients") + ", got " + to_string(given));
 }
 
+struct ModularRing::LazyTransforms : internal::Lazy<std::shared_ptr<const internal::Transforms>> {};
+
 ModularRing::ModularRing(size_t degree, int64_t q) : degree_(degree), q_(Modulus(q).q()) {
   RequireDegree(degree);
-  transforms_ = std::make_shared<const internal::SharedTransforms>(degree);
+  transforms_ = std::make_shared<LazyTransforms>();
+}
+
+std::shared_ptr<const internal::Transforms> ModularRing::transforms() const {
+  if (degree_ == 1) return nullptr;
+  return transforms_->Get([&] { return std::make_shared<const internal::Transforms>(degree_); });
 }
 
 void ModularRing::RequireRing(const PolyMatrix& a) const {
@@ -79,7 +86,9 @@ PolyMatrix ModularRing::Reduce(PolyMatrix a) const {
 
 std::optional<std::vector<int64_t>> ModularRing::Inverse(std::span<const int64_t> a) const {
   RequireCoefficients("a polynomial", a.size(), degree_);
-  return internal::InvertPolynomial(Reduce(PolyMatrix(1, 1, degree_, a)).coefficients(), Modulus(q_));
+  const auto inverse =
+      internal::InvertPolynomial(Reduce(PolyMatrix(1, 1, degree_, a)).coefficients(), Modulus(q_));
+  return inverse ? std::optional(std::vector(inverse->begin(), inverse->end())) : std::nullopt;
 }
 
 std::optional<PolyMatrix> ModularRing::Inverse(const PolyMatrix& a) const {

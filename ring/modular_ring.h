@@ -16,7 +16,7 @@
 namespace offcenter {
 
 namespace internal {
-class SharedTransforms;
+class Transforms;
 }
 
 // A polynomial is N coefficients with the constant term first, and a vector is its polynomials one after
@@ -52,15 +52,17 @@ class ModularRing {
     return a.degree_ == b.degree_ && a.q_ == b.q_;
   }
 
-  // For samplers.
-  const std::shared_ptr<const internal::SharedTransforms>& transforms() const { return transforms_; }
+  // For products: built on first use, and null at N = 1.
+  std::shared_ptr<const internal::Transforms> transforms() const;
 
  private:
+  struct LazyTransforms;
+
   void RequireRing(const PolyMatrix& a) const;
 
   size_t degree_;
   int64_t q_;
-  std::shared_ptr<const internal::SharedTransforms> transforms_;
+  std::shared_ptr<const LazyTransforms> transforms_;
 };
 
 namespace internal {

@@ -25,15 +25,14 @@ size_t CheckedSize(size_t rows, size_t columns, size_t degree) {
 
 }  // namespace
 
-PolyMatrix::PolyMatrix(size_t rows, size_t columns, size_t degree)
-    : rows_(rows), columns_(columns), degree_(degree) {
-  std::ranges::fill(coefficients_.Reset(CheckedSize(rows, columns, degree), 1), 0);
+PolyMatrix::PolyMatrix(size_t rows, size_t columns, size_t degree) : Matrix(rows, columns, degree) {
+  std::ranges::fill(values_.Reset(CheckedSize(rows, columns, degree), 1), 0);
 }
 
 PolyMatrix::PolyMatrix(size_t rows, size_t columns, size_t degree, std::span<const int64_t> coefficients)
     : PolyMatrix(rows, columns, degree) {
-  if (coefficients.size() != coefficients_.size()) {
-    throw InvalidArgument(Shape(rows, columns, degree) + " has " + to_string(coefficients_.size()) +
+  if (coefficients.size() != values_.size()) {
+    throw InvalidArgument(Shape(rows, columns, degree) + " has " + to_string(values_.size()) +
                           " coefficients, got " + to_string(coefficients.size()));
   }
   std::ranges::copy(coefficients, this->coefficients().begin());

@@ -6,12 +6,13 @@
 #include <span>
 #include <utility>
 
-#include "offcenter/sampler/core/integer_vector.h"
+#include "offcenter/ring/matrix.h"
 
 namespace offcenter {
 
-// The coefficients lie row by row, entry by entry, with the constant term first. It wipes them when it ends.
-class PolyMatrix {
+// It has rows(), columns() and degree(). The coefficients lie row by row, entry by entry, with the constant
+// term first. It wipes them when it ends.
+class PolyMatrix : public internal::Matrix {
  public:
   static constexpr size_t kMaxCoefficients = size_t{1} << 27;
 
@@ -20,16 +21,12 @@ class PolyMatrix {
   PolyMatrix(size_t rows, size_t columns, size_t degree);
   PolyMatrix(size_t rows, size_t columns, size_t degree, std::span<const int64_t> coefficients);
 
-  size_t rows() const { return rows_; }
-  size_t columns() const { return columns_; }
-  size_t degree() const { return degree_; }
-
   std::span<int64_t> coefficients() {
     const std::span<const int64_t> own = std::as_const(*this).coefficients();
     return {const_cast<int64_t*>(own.data()), own.size()};
   }
   std::span<const int64_t> coefficients() const {
-    return {reinterpret_cast<const int64_t*>(coefficients_.data().data()), coefficients_.size()};
+    return {reinterpret_cast<const int64_t*>(values_.data().data()), values_.size()};
   }
   std::span<int64_t> at(size_t row, size_t column) {
     return coefficients().subspan((row * columns_ + column) * degree_, degree_);
@@ -40,14 +37,6 @@ class PolyMatrix {
 
   // A copy of `count` columns. Throws OutOfRange if the matrix does not have them.
   PolyMatrix Columns(size_t first, size_t count) const;
-
-  friend bool operator==(const PolyMatrix&, const PolyMatrix&) = default;
-
- private:
-  size_t rows_;
-  size_t columns_;
-  size_t degree_;
-  IntegerVector coefficients_;  // of one word each
 };
 
 }  // namespace offcenter

@@ -3,15 +3,38 @@
 #include <bit>
 
 #include "offcenter/ring/flint_polynomial.h"
+#include "offcenter/sampler/core/words.h"
 
 namespace offcenter {
 
 namespace internal {
 
-FmpzPoly::FmpzPoly(std::span<const Integer> coefficients) : FmpzPoly() {
-  for (size_t i = coefficients.size(); i-- > 0;) {
-    fmpz_poly_set_coeff_fmpz(&poly_, static_cast<long>(i), Fmpz(coefficients[i]));
+// FLINT keeps a small integer in the word itself, and has no call that would set or read one as fast.
+void SetFmpz(const uint64_t* words, size_t width, fmpz* out) {
+  const auto low = static_cast<int64_t>(words[0]);
+  uint64_t other = 0;
+  for (size_t w = 1; w < width; ++w) other |= words[w] ^ SignWord(words[0]);
+  if (other == 0 && COEFF_MIN <= low && low <= COEFF_MAX && !COEFF_IS_MPZ(*out)) {
+    *out = low;
+  } else {
+    fmpz_set_signed_ui_array(out, words, static_cast<long>(width));
   }
+}
+
+void SetFmpzPoly(Words coefficients, size_t count, fmpz_poly_struct* out) {
+  fmpz_poly_fit_length(out, static_cast<long>(count));
+  for (size_t i = 0; i < count; ++i)
+    SetFmpz(coefficients.data + i * coefficients.width, coefficients.width, out->coeffs + i);
+  _fmpz_poly_set_length(out, static_cast<long>(count));
+  _fmpz_poly_normalise(out);
+}
+
+void SetFmpzPoly(std::span<const Integer> coefficients, fmpz_poly_struct* out) {
+  const auto length = static_cast<long>(coefficients.size());
+  fmpz_poly_fit_length(out, length);
+  for (long i = 0; i < length; ++i) fmpz_set_mpz(out->coeffs + i, coefficients[i].get_mpz_t());
+  _fmpz_poly_set_length(out, length);
+  _fmpz_poly_normalise(out);
 }
 
 Polynomial FmpzPoly::Reduce(size_t degree) const {
@@ -26,32 +49,6 @@ Polynomial FmpzPoly::Reduce(size_t degree) const {
     }
   }
   return remainder;
-}
-
-std::vector<Integer> PolynomialMatrix::Combine(std::span<const Integer> z) const {
-  const size_t degree = at(0, 0).size();
-  std::vector<Integer> vector(degree == 1 ? columns : 0);
-  if (degree == 1) {
-    for (size_t e = 0; e < rows * columns; ++e) {
-      mpz_addmul(vector[e % columns].get_mpz_t(), z[e / columns].get_mpz_t(),
-                 at(e / columns, e % columns)[0].get_mpz_t());
-    }
-    return vector;
-  }
-  std::vector<FmpzPoly> sums(columns);
-  FmpzPoly product;
-  for (size_t i = 0; i < rows; ++i) {
-    const FmpzPoly coordinate(z.subspan(i * degree, degree));
-    for (size_t j = 0; j < columns; ++j) {
-      fmpz_poly_mul(product, coordinate, FmpzPoly(at(i, j)));
-      fmpz_poly_add(sums[j], sums[j], product);
-    }
-  }
-  vector.reserve(columns * degree);
-  for (const FmpzPoly& sum : sums) {
-    for (Integer& coefficient : sum.Reduce(degree)) vector.push_back(std::move(coefficient));
-  }
-  return vector;
 }
 
 }  // namespace internal

@@ -31,7 +31,7 @@ class Transforms {
   explicit Transforms(size_t degree, const Tables& saved = {});
   void Save(Tables& tables) const;
 
-  const Layout& layout() const { return layout_; }
+  const SlotLayout& layout() const { return layout_; }
   const FastTransform& At(Precision precision) const;
   // Past this, Arb and FLINT are faster.
   Precision highest() const;
@@ -59,7 +59,7 @@ class Transforms {
   void MoveSlots(FastVector& sum, double radius, const Coefficients& steps, FastVector& scratch) const;
 
  private:
-  Layout layout_;
+  SlotLayout layout_;
   DoubleKernels kernels_;
   std::vector<double> paired_octant_;
   PerPrecision<FastTransform> transforms_;

@@ -46,14 +46,10 @@ FastPreimage::FastPreimage(const PreimagePlan& plan)
       digits_(plan.gadget, plan.steps, Root(plan.widths.gadget_variance)),
       trapdoor_(plan.key.shared_r(), ring_.transforms()),
       outer_(key_.a().Columns(0, key_.top_columns()), ring_),
-      bottom_precision_(trapdoor_.PrecisionFor(UsualNorm(plan.widths.w.get_d(), key_.degree()))),
-      digit_precision_(bottom_precision_) {
-  // z is nearly always the narrower, and one set of factors leaves more room in the cache.
-  digit_precision_ = std::max(
-      digit_precision_, trapdoor_.PrecisionFor(UsualNorm(Root(plan.widths.gadget_variance), key_.degree())));
-  trapdoor_.Prepare(bottom_precision_);
-  trapdoor_.Prepare(digit_precision_);
-
+      bottom_precision_(trapdoor_.Prepare(UsualNorm(plan.widths.w.get_d(), key_.degree()))),
+      // z is nearly always the narrower, and one set of factors leaves more room in the cache.
+      digit_precision_(trapdoor_.Prepare(
+          UsualNorm(std::max(plan.widths.w.get_d(), Root(plan.widths.gadget_variance)), key_.degree()))) {
   // A group's sum is at most twice its last term.
   Integer last = plan.bottom_perturbation.max_magnitude() * key_.base();
   for (; group_size_ < key_.digits() && last < Integer(1) << 52; last *= key_.base()) ++group_size_;

@@ -25,7 +25,7 @@ class FastPreimage {
     explicit Workspace(const GadgetPublicKey& key);
 
     Shares shares;
-    MatrixProduct::Workspace trapdoor;
+    Product::Workspace trapdoor;
     ModularProduct::Workspace modular;
     FastDigits::State digits;
     Center center;
@@ -45,7 +45,7 @@ class FastPreimage {
   bool Complete(const PreimageRequest& request, const Shares& shares, std::span<int64_t> x,
                 Workspace& workspace) const;
 
-  size_t table_bytes() const { return trapdoor_.table_bytes(bottom_precision_); }
+  size_t table_bytes() const { return trapdoor_.table_bytes(); }
 
  private:
   void DrawBottom(const Key& key, std::span<int64_t> bottom, Shares& shares, Workspace& workspace) const;
@@ -60,7 +60,7 @@ class FastPreimage {
   ModularRing ring_;  // its own, for the active instruction set
   Modulus modulus_;
   FastDigits digits_;
-  MatrixProduct trapdoor_;
+  Product trapdoor_;
   ModularProduct outer_;
   Precision bottom_precision_;
   Precision digit_precision_;

@@ -15,12 +15,6 @@ Ziggurat MakeZiggurat(const Width& width, const GadgetOptions& options) {
   return {AsComponent(), width, {.security = options.security + kZigguratMargin}};
 }
 
-Basis Identity(size_t size, size_t degree) {
-  std::vector rows(size, std::vector(size, Polynomial(degree)));
-  for (size_t i = 0; i < size; ++i) rows[i][i][0] = 1;
-  return Basis(std::move(rows));
-}
-
 // Peikert's sampler on Z^(tN), with C = -γ·I and the covariance σ₁²I - γσ₂²·R·R*.
 std::unique_ptr<LatticeMethod> MakeTopSampler(const GadgetKey& key, const PreimageWidths& widths,
                                               const GadgetOptions& options) {
@@ -49,7 +43,7 @@ std::unique_ptr<LatticeMethod> MakeTopSampler(const GadgetKey& key, const Preima
   const Width r = Width::Sigma(widths.r);
   // WidthRules has shown the covariance to exceed r²I, so there is no margin left to require.
   return MakePerturbAndRound(
-      {Identity(top, key.public_key().degree()), r, epsilon, solver_at, [] {}},
+      {IdentityBasis(top, key.public_key().degree()), r, epsilon, solver_at, [] {}},
       {.security = options.security, .r = r, .extra_radius = options.slow_route ? 1.0 : 0}, Tables(), 4);
 }
 

@@ -49,4 +49,8 @@ struct PreimageRequest {
   const Key& target_key;        // never is
 };
 
+// Slow, and the reference for the fast route.
+void ExactPreimage(const PreimagePlan& plan, const PreimageRequest& request, bool by_arb_alone,
+                   IntegerVector& out);
+
 }  // namespace offcenter::internal

@@ -8,7 +8,6 @@
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/sampler/core/pool.h"
 
-#include "offcenter/peikert/gadget/exact_preimage.h"
 #include "offcenter/peikert/gadget/fast_preimage.h"
 
 namespace offcenter {
@@ -113,7 +112,7 @@ class GadgetTrapdoor final : public internal::Trapdoor {
                                      perturbation != nullptr ? perturbation->key : own, own};
     if (fast_ && DrawFast(request, perturbation, workspace.fast, out[0])) return;
     ++slow_preimages;
-    out[0].Assign(ExactPreimage(plan, request, options.slow_route));
+    ExactPreimage(plan, request, options.slow_route, out[0]);
   }
   size_t batch_size() const override { return 1; }
 
@@ -133,7 +132,7 @@ class GadgetTrapdoor final : public internal::Trapdoor {
     return 20 * std::max(widths.top.ApproximateSigma(), widths.bottom.ApproximateSigma()) < 0x1p63;
   }
   size_t table_bytes() const override {
-    return plan.top_perturbation->statistics().table_bytes + plan.bottom_perturbation.table_bytes() +
+    return plan.top_perturbation->table_bytes() + plan.bottom_perturbation.table_bytes() +
            plan.extension.table_bytes() + (fast_ ? fast_->table_bytes() : 0);
   }
 

@@ -5,7 +5,7 @@
 
 #include "offcenter/sampler/core/rounding_mode.h"
 
-#include "offcenter/ring/matrix_product.h"
+#include "offcenter/ring/product.h"
 
 namespace offcenter::internal {
 namespace {
@@ -41,8 +41,8 @@ TrapdoorGram::TrapdoorGram(const PolyMatrix& r, const ModularRing& ring)
     : size_(r.rows()), lower_(RowStart(size_)) {
   const NearestRounding nearest;
   const size_t degree = r.degree();
-  const MatrixProduct product({std::shared_ptr<void>(), &r}, ring.transforms());
-  MatrixProduct::Workspace workspace;
+  const Product product({std::shared_ptr<void>(), &r}, ring.transforms());
+  Product::Workspace workspace;
   PolyMatrix adjoint(r.columns(), 1, degree);
   for (size_t j = 0; j < size_; ++j) {
     for (size_t column = 0; column < r.columns(); ++column) {

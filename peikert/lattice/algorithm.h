@@ -14,8 +14,7 @@ enum class LatticeAlgorithm {
   // of an orthogonalised row.
   kHybrid,
   // Klein's, after Gentry, Peikert and Vaikuntanathan, in the fast Fourier form of Ducas and Prest; at rank 2
-  // it
-  // is Falcon's. σ must exceed η times the longest Gram-Schmidt norm, which is the least of the three.
+  // it is Falcon's. σ must exceed η times the longest Gram-Schmidt norm, which is the least of the three.
   kKlein,
 };
 

@@ -3,7 +3,10 @@
 #include <bit>
 #include <string>
 
-#include "offcenter/ring/flint_polynomial.h"
+#include "offcenter/ring/fourier/words.h"
+#include "offcenter/sampler/core/ball.h"
+#include "offcenter/sampler/core/fork.h"
+#include "offcenter/sampler/core/modulus.h"
 #include "offcenter/sampler/core/secret_array.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
 
@@ -49,12 +52,14 @@ bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
   const uint64_t order = 2 * basis.degree();
   uint64_t prime = ((choice >> 3) | (uint64_t{1} << 61)) / order * order + 1;
   while (n_is_prime(prime) == 0) prime += order;
-  nmod_t modulus;
-  nmod_init(&modulus, prime);
+  const auto power = [&](uint64_t base, uint64_t exponent) {
+    return n_powmod2(base, static_cast<long>(exponent), prime);
+  };
   uint64_t root = 1;
-  for (uint64_t base = 2; nmod_pow_ui(root, order / 2, modulus) != prime - 1; ++base) {
-    root = nmod_pow_ui(base, (prime - 1) / order, modulus);
-  }
+  for (uint64_t base = 2; power(root, order / 2) != prime - 1; ++base)
+    root = power(base, (prime - 1) / order);
+  const auto modulus = internal::Modulus::OfWord(prime);
+  const internal::Modulus::Factor x = modulus.Prepare(static_cast<int64_t>(root));
 
   const auto rank = static_cast<long>(basis.rank());
   const auto columns = static_cast<long>(basis.columns());
@@ -62,10 +67,10 @@ bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
   nmod_mat_init(values, rank, columns, prime);
   for (long i = 0; i < rank; ++i) {
     for (long j = 0; j < columns; ++j) {
-      uint64_t value = 0;
-      for (auto term = basis.at(i, j).rbegin(); term != basis.at(i, j).rend(); ++term) {
-        value = nmod_add(nmod_mul(value, root, modulus), mpz_fdiv_ui(term->get_mpz_t(), prime), modulus);
-      }
+      const auto [words, width] = basis.transposed()->words(j, i);
+      int64_t value = 0;
+      for (size_t m = basis.degree(); m-- > 0;)
+        value = modulus.Add(modulus.Times(value, x), modulus.Reduce(std::span(words + m * width, width)));
       nmod_mat_entry(values, i, j) = value;
     }
   }
@@ -78,20 +83,23 @@ bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
 
 }  // namespace
 
-Basis::Basis(Rows rows)
-    : rows_(std::make_shared<internal::WipedNumbers<std::vector<Polynomial>>>(std::move(rows))) {
-  RequireShape(*rows_);
+struct Basis::Entries : internal::Lazy<internal::WipedNumbers<Polynomial>> {};
+
+Basis::Basis(Rows rows) : entries_(std::make_shared<Entries>()) {
+  const internal::WipedNumbers<std::vector<Polynomial>> given(std::move(rows));
+  RequireShape(given);
   internal::SecretArray<char> text(kMaxCoefficientBits / 3);
   internal::Hasher hasher;
-  hasher.Word(degree()).Word(rank());
-  for (const auto& row : *rows_) {
+  hasher.Word(given[0][0].size()).Word(given.size());
+  for (const auto& row : given) {
     for (const Polynomial& entry : row) {
-      RequireEntry(entry, degree());
+      RequireEntry(entry, given[0][0].size());
       for (const Integer& coefficient : entry)
         hasher.Text(mpz_get_str(text.data(), 10, coefficient.get_mpz_t()));
     }
   }
   digest_ = hasher.Finish();
+  transposed_ = std::make_shared<const internal::Matrix>(internal::Matrix::OfColumns(given));
 
   // One nonzero residue of a minor proves the rows independent. Independent rows have a minor whose norm is
   // nonzero and below 2^(2^33), so of the 2^37 or more primes to pick from, they fail at fewer than one in
@@ -126,8 +134,21 @@ std::vector<Integer> Basis::Combine(std::span<const Integer> z) const {
     throw InvalidArgument("expected " + to_string(coordinate_count()) + " coordinates, got " +
                           to_string(z.size()));
   }
-  const auto entry = [this](size_t row, size_t column) -> const Polynomial& { return at(row, column); };
-  return internal::PolynomialMatrix{rank(), columns(), entry}.Combine(z);
+  return transposed_->Times(z);
+}
+
+const Polynomial& Basis::at(size_t row, size_t column) const {
+  return entries_->Get([&] {
+    std::vector<Polynomial> entries(rank() * columns());
+    for (size_t e = 0; e < entries.size(); ++e) entries[e] = transposed_->Entry(e % columns(), e / columns());
+    return internal::WipedNumbers<Polynomial>(std::move(entries));
+  })[row * columns() + column];
+}
+
+Basis internal::IdentityBasis(size_t size, size_t degree) {
+  Rows rows(size, std::vector(size, Polynomial(degree)));
+  for (size_t i = 0; i < size; ++i) rows[i][i][0] = 1;
+  return Basis(std::move(rows));
 }
 
 }  // namespace offcenter

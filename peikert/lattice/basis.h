@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "offcenter/ring/polynomial.h"
+#include "offcenter/ring/matrix.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/key.h"
 
@@ -36,23 +36,35 @@ class Basis {
   Basis(const Basis&) = default;
   Basis& operator=(const Basis&) = default;
 
-  size_t degree() const { return at(0, 0).size(); }
-  size_t rank() const { return rows_->size(); }
-  size_t columns() const { return rows_->front().size(); }
+  size_t degree() const { return transposed_->degree(); }
+  size_t rank() const { return transposed_->columns(); }
+  size_t columns() const { return transposed_->rows(); }
   // mN: a vector is its m polynomials, one after another.
   size_t dimension() const { return columns() * degree(); }
   // kN, the length of the z in a vector z·B.
   size_t coordinate_count() const { return rank() * degree(); }
-  const Polynomial& at(size_t row, size_t column) const { return (*rows_)[row][column]; }
+  const Polynomial& at(size_t row, size_t column) const;
 
   // The lattice vector z·B.
   std::vector<Integer> Combine(std::span<const Integer> z) const;
 
   const Digest& digest() const { return digest_; }
 
+  // For samplers: Bᵀ, which takes the column z to z·B.
+  const std::shared_ptr<const internal::Matrix>& transposed() const { return transposed_; }
+
  private:
-  std::shared_ptr<const std::vector<std::vector<Polynomial>>> rows_;
+  struct Entries;
+
+  std::shared_ptr<const internal::Matrix> transposed_;
+  std::shared_ptr<const Entries> entries_;  // for at(), from its first call on
   Digest digest_;
 };
 
+namespace internal {
+
+// That of Z^(size·N).
+Basis IdentityBasis(size_t size, size_t degree);
+
+}  // namespace internal
 }  // namespace offcenter

@@ -89,6 +89,17 @@ class Center {
   explicit Center(std::span<const Rational> fractions);
   Center(std::span<const int64_t> values, bool is_coset, size_t room = 0);
 
+  // Without trailing zeros.
+  template <typename Values>
+  static size_t LengthInUse(const Values& values) {
+    size_t length = values.size();
+    while (length > 0 && values[length - 1] == typename Values::value_type()) --length;
+    return length;
+  }
+  // Both set zero_from_ too. The second is for coordinates that are all these small integers.
+  void FindDigest();
+  void FindDigest(std::span<const int16_t> shorts);
+
   bool any_dimension_ = false;
   bool is_coset_ = false;
   bool is_secret_ = false;

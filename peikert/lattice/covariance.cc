@@ -5,8 +5,8 @@
 
 #include "offcenter/sampler/core/rounding_mode.h"
 
-#include "offcenter/peikert/lattice/covariance_slots.h"
-#include "offcenter/peikert/lattice/eigenvalue.h"
+#include "offcenter/peikert/lattice/slot_matrix.h"
+#include "offcenter/peikert/lattice/smoothing.h"
 
 namespace offcenter {
 namespace {
@@ -195,20 +195,12 @@ void Covariance::RequireSize(size_t size, size_t degree) {
                    " is too large: the limits are m^2 N <= 2^22 and m^3 N <= 2^27");
 }
 
-Basis Covariance::IntegerBasis() const {
-  std::vector rows(size(), std::vector(size(), Polynomial(degree())));
-  for (size_t i = 0; i < size(); ++i) rows[i][i][0] = 1;
-  return Basis(std::move(rows));
-}
+Basis Covariance::IntegerBasis() const { return internal::IdentityBasis(size(), degree()); }
 
 Width Covariance::widest() const {
   mpq_class variance = 0;
   for (size_t i = 0; i < size(); ++i) variance = std::max(variance, at(i, i)[0].mpq());
-  mpq_class unit = 1;
-  while (variance < unit * unit * 10'000'000'000L) unit /= 10;
-  while (variance >= unit * unit * 1'000'000'000'000L) unit *= 10;
-  const Integer square = -Rational(-variance / (unit * unit)).Floor();
-  return Width::Sigma(Rational((Integer(sqrt(square - 1)) + 1) * unit));
+  return Width::Sigma(internal::SixDigitNumber(internal::SixDigitIndexOfRoot(variance)));
 }
 
 }  // namespace offcenter

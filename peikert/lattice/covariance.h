@@ -52,4 +52,14 @@ class Covariance {
   Digest digest_;
 };
 
+namespace internal {
+
+class BallTransform;
+class SlotMatrix;
+
+// One Hermitian matrix for each slot. The transform has the covariance's degree.
+std::vector<SlotMatrix> CovarianceSlots(const Covariance& covariance, const BallTransform& transform,
+                                        long precision);
+
+}  // namespace internal
 }  // namespace offcenter

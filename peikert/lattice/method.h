@@ -2,6 +2,7 @@
 // runs the threads. Internal.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -40,13 +41,7 @@ struct DrawRequest {
   IntegerVector* coordinates;
 };
 
-struct MethodStatistics {
-  size_t table_bytes;
-  uint64_t ball_roundings;  // draws that Arb had to settle
-  uint64_t flint_products;  // vectors that FLINT had to multiply out
-};
-
-// Immutable, and shared by threads. Each call comes with the rounding mode "to nearest".
+// Immutable but for its counts, and shared by threads. Each call comes with the rounding mode "to nearest".
 class LatticeMethod {
  public:
   static constexpr size_t kMaxBatch = 32;
@@ -69,12 +64,15 @@ class LatticeMethod {
 
   virtual Guarantee guarantee() const = 0;
   virtual double fallback_log2() const { return 0; }
-  virtual MethodStatistics statistics() const = 0;
+  virtual size_t table_bytes() const = 0;
   virtual void SaveTables(Tables& tables) const = 0;
 
   // For a method that has a rounding: its CDT if it has one, and log₂ of its perturbation's width.
   virtual const Cdt* rounding() const { return nullptr; }
   virtual int perturbation_log2() const { return 0; }
+
+  mutable std::atomic<uint64_t> ball_roundings = 0;  // draws that Arb had to settle
+  mutable std::atomic<uint64_t> flint_products = 0;  // vectors that FLINT had to multiply out
 };
 
 // A method before it is built. None of these has a default.

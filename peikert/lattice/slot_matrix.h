@@ -55,6 +55,13 @@ class SlotMatrix {
   acb_mat_struct matrix_;
 };
 
+// Encloses the largest eigenvalue of a nonzero positive semidefinite matrix, to about a fifth of the
+// precision. It may stop early below `to_beat`.
+std::optional<Ball> LargestEigenvalue(SlotMatrix matrix, const Ball& to_beat, long precision);
+
+// Those of one entry. Empty if it is zero.
+Slots SlotsOf(const Basis& basis, size_t row, size_t column, const BallTransform& transform);
+
 // A matrix over R in the Fourier basis.
 class RingMatrix {
  public:

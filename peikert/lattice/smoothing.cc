@@ -6,14 +6,15 @@
 namespace offcenter::internal {
 namespace {
 
+constexpr long kLeastMantissa = 100000;
+constexpr long kPerDecade = 9 * kLeastMantissa;
+
 Rational HalfToThe(int exponent) { return {1, Integer(1) << exponent}; }
 
 // The least number of six significant digits above a positive `value`.
 Rational SixDigitsAbove(const Rational& value) {
-  mpq_class unit = 1;
-  while (value.mpq() < 100000 * unit) unit /= 10;
-  while (value.mpq() >= 1000000 * unit) unit *= 10;
-  return (Rational(value.mpq() / unit).Floor() + 1) * unit;
+  const long index = SixDigitIndexOfRoot(value.mpq() * value.mpq());
+  return SixDigitNumber(SixDigitNumber(index) == value ? index + 1 : index);
 }
 
 }  // namespace
@@ -57,6 +58,24 @@ Width RoundingWidth(size_t dimension, const LatticeOptions& options) {
     }
     return arb_gt(r, eta) != 0 ? options.r : std::nullopt;
   });
+}
+
+Rational SixDigitNumber(long index) {
+  const long step = (index % kPerDecade + kPerDecade) % kPerDecade;
+  const long decade = (index - step) / kPerDecade;
+  Integer power;
+  mpz_ui_pow_ui(power.get_mpz_t(), 10, std::abs(decade));
+  const mpq_class mantissa = Rational(kLeastMantissa + step, kLeastMantissa).mpq();
+  return decade < 0 ? mpq_class(mantissa / power) : mpq_class(mantissa * power);
+}
+
+long SixDigitIndexOfRoot(const mpq_class& square) {
+  long decade = 0;
+  mpq_class scaled = square;
+  for (; scaled < 1; scaled *= 100) --decade;
+  for (; scaled >= 100; scaled /= 100) ++decade;
+  const Integer ceiling = -Rational(-scaled * kLeastMantissa * kLeastMantissa).Floor();
+  return decade * kPerDecade + Integer(sqrt(ceiling - 1)).get_si() + 1 - kLeastMantissa;
 }
 
 Rational LeastSigmaAbove(const std::function<std::optional<Ball>(long)>& limit) {

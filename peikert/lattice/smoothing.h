@@ -21,6 +21,11 @@ Ball SmoothingParameter(size_t dimension, const Rational& epsilon, long precisio
 // The options' r, once it is checked, or the least multiple of 1/64 above η.
 Width RoundingWidth(size_t dimension, const LatticeOptions& options);
 
+// Numbers of six significant decimal digits, in their order: the index of 1 is 0.
+Rational SixDigitNumber(long index);
+// That of the least one whose square is at least `square`, which is positive.
+long SixDigitIndexOfRoot(const mpq_class& square);
+
 // The least number of six significant decimal digits above limit·(1 + e^-20). `limit` encloses a positive
 // number at a given precision, or gives up.
 Rational LeastSigmaAbove(const std::function<std::optional<Ball>(long precision)>& limit);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "offcenter/peikert/ntru/key_format.h"
-#include "offcenter/peikert/ntru/tower.h"
+#include "offcenter/ring/inverse.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {
@@ -65,13 +65,12 @@ NtruKey Decode(std::string_view bytes, size_t log_degree) {
   Polynomial big_f = TakeFields(bytes, degree, kBigBits);
 
   // G is not stored. It is g·F/f mod q, and it is small, so its residues name it.
-  const std::optional<Polynomial> inverse = internal::InverseMod(f, kFalconModulus);
-  if (!inverse) throw ParseError("the Falcon key is damaged: f has no inverse mod 12289");
-  Polynomial big_g = internal::ReduceMod(Multiply(Multiply(g, big_f), *inverse), kFalconModulus);
-  for (Integer& coefficient : big_g) {
+  std::optional<Polynomial> big_g = internal::QuotientMod(Multiply(g, big_f), f, kFalconModulus);
+  if (!big_g) throw ParseError("the Falcon key is damaged: f has no inverse mod 12289");
+  for (Integer& coefficient : *big_g) {
     if (coefficient > kFalconModulus / 2) coefficient -= kFalconModulus;
   }
-  return {kFalconModulus, std::move(f), std::move(g), std::move(big_f), std::move(big_g)};
+  return {kFalconModulus, std::move(f), std::move(g), std::move(big_f), *std::move(big_g)};
 }
 
 // Whether the bytes have the length of a secret key without its first byte, alone or with its public key.

@@ -10,6 +10,7 @@
 
 #include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/ring/fourier/ball_transform.h"
+#include "offcenter/ring/inverse.h"
 #include "offcenter/sampler/core/secret_array.h"
 
 namespace offcenter {
@@ -160,7 +161,7 @@ NtruKey GenerateNtruKey(size_t degree, int64_t q, Rng& rng) {
   for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
     Pair pair = annulus.Draw(stream);
     auto& [f, g] = pair;
-    if (!annulus.Holds(pair) || !internal::InverseMod(f, q)) continue;
+    if (!annulus.Holds(pair) || !internal::QuotientMod(g, f, q)) continue;
     if (std::optional<internal::NtruSolution> solution = internal::SolveNtru(f, g, q)) {
       return {q, std::move(f), std::move(g), std::move(solution->big_f), std::move(solution->big_g)};
     }

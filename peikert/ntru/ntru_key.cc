@@ -6,31 +6,18 @@
 #include <utility>
 #include <vector>
 
-#include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/peikert/trapdoor/verify.h"
+#include "offcenter/ring/inverse.h"
 #include "offcenter/ring/modular_product.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/pool.h"
-
-#include "offcenter/sampler/core/wipe.h"
+#include "offcenter/sampler/core/wiped_numbers.h"
 
 namespace offcenter {
 namespace {
 
-// Wipes its coefficients when it ends.
-struct SecretPolynomial {
-  explicit SecretPolynomial(Polynomial given) : value(std::move(given)) {}
-  SecretPolynomial(const SecretPolynomial&) = default;
-  SecretPolynomial& operator=(const SecretPolynomial&) = delete;
-  ~SecretPolynomial() {
-    for (Integer& coefficient : value) internal::Wipe(coefficient);
-  }
-
-  friend bool operator==(const SecretPolynomial&, const SecretPolynomial&) = default;
-
-  Polynomial value;
-};
+using SecretPolynomial = internal::WipedNumbers<Integer>;
 
 void RequireRing(size_t degree, int64_t q) {
   if (degree > kMaxNtruDegree) {
@@ -64,6 +51,11 @@ const PreimageParameters& Checked(const PreimageParameters& parameters) {
   return parameters;
 }
 
+Polynomial Reduced(Polynomial polynomial, int64_t q) {
+  for (Integer& coefficient : polynomial) mpz_fdiv_r_ui(coefficient.get_mpz_t(), coefficient.get_mpz_t(), q);
+  return polynomial;
+}
+
 PolyMatrix AsMatrix(const Polynomial& residues) {
   PolyMatrix matrix(1, 1, residues.size());
   IntegerVector(residues).CopyTo(matrix.coefficients());
@@ -75,7 +67,7 @@ PolyMatrix AsMatrix(const Polynomial& residues) {
 struct NtruPublicKey::Data {
   Data(int64_t q, Polynomial given, const PreimageParameters& own)
       : ring(given.size(), q),
-        h(internal::ReduceMod(std::move(given), q)),
+        h(Reduced(std::move(given), q)),
         parameters(Checked(own)),
         product(AsMatrix(h), ring),
         digest(internal::Hasher()
@@ -160,30 +152,31 @@ NtruKey::NtruKey(int64_t q, Polynomial f, Polynomial g, Polynomial big_f, Polyno
     : data_(new Data{q, SecretPolynomial(std::move(f)), SecretPolynomial(std::move(g)),
                      SecretPolynomial(std::move(big_f)), SecretPolynomial(std::move(big_g))}) {
   RequireRing(degree(), q);
-  RequirePolynomial("f", data_->f.value, degree());
-  RequirePolynomial("g", data_->g.value, degree());
-  RequirePolynomial("F", data_->big_f.value, degree());
-  RequirePolynomial("G", data_->big_g.value, degree());
-  const SecretPolynomial left(Multiply(data_->f.value, data_->big_g.value));
-  SecretPolynomial right(Multiply(data_->g.value, data_->big_f.value));
-  right.value[0] += q;
+  RequirePolynomial("f", data_->f, degree());
+  RequirePolynomial("g", data_->g, degree());
+  RequirePolynomial("F", data_->big_f, degree());
+  RequirePolynomial("G", data_->big_g, degree());
+  const SecretPolynomial left(Multiply(data_->f, data_->big_g));
+  SecretPolynomial right(Multiply(data_->g, data_->big_f));
+  right[0] += q;
   if (left == right) return;
-  right.value[0] -= 2 * Integer(q);
+  right[0] -= 2 * Integer(q);
   throw InvalidArgument(left == right ? "the key has fG - gF = -q; negate F and G"
                                       : "the key does not satisfy fG - gF = q in Z[x]/(x^N+1)");
 }
 
 int64_t NtruKey::q() const { return data_->q; }
-const Polynomial& NtruKey::f() const { return data_->f.value; }
-const Polynomial& NtruKey::g() const { return data_->g.value; }
-const Polynomial& NtruKey::big_f() const { return data_->big_f.value; }
-const Polynomial& NtruKey::big_g() const { return data_->big_g.value; }
+const Polynomial& NtruKey::f() const { return data_->f; }
+const Polynomial& NtruKey::g() const { return data_->g; }
+const Polynomial& NtruKey::big_f() const { return data_->big_f; }
+const Polynomial& NtruKey::big_g() const { return data_->big_g; }
 const PreimageParameters& NtruKey::parameters() const { return data_->parameters; }
 
 NtruKey NtruKey::WithParameters(const PreimageParameters& parameters) const {
   NtruKey other = *this;
   if (parameters != data_->parameters)
-    other.data_.reset(new Data{q(), data_->f, data_->g, data_->big_f, data_->big_g, Checked(parameters)});
+    other.data_.reset(new Data{q(), SecretPolynomial(f()), SecretPolynomial(g()), SecretPolynomial(big_f()),
+                               SecretPolynomial(big_g()), Checked(parameters)});
   return other;
 }
 
@@ -204,10 +197,9 @@ Basis NtruKey::ToBasis() const {
 
 const NtruPublicKey& NtruKey::public_key() const {
   return data_->public_key.Get([&] {
-    std::optional<Polynomial> found = internal::InverseMod(f(), q());
-    if (!found) throw InvalidArgument("the key's f has no inverse mod q, so there is no public key h = g/f");
-    const SecretPolynomial inverse(*std::move(found));
-    return NtruPublicKey(q(), Multiply(g(), inverse.value), parameters());
+    std::optional<Polynomial> h = internal::QuotientMod(g(), f(), q());
+    if (!h) throw InvalidArgument("the key's f has no inverse mod q, so there is no public key h = g/f");
+    return NtruPublicKey(q(), *std::move(h), parameters());
   });
 }
 

@@ -109,7 +109,7 @@ class NtruTrapdoor final : public internal::Trapdoor {
     const bool is_secret = filled.constant_time;
     if (!is_secret && internal::AreResidues(target, q())) return Center::Coset(target, 2 * degree());
     internal::SecretArray<int64_t> residues(target.size());
-    internal::SecretResidues(target, internal::PublicModulus(q()), residues.data());
+    internal::SecretResidues(target, internal::Modulus(q()), residues.data());
     return is_secret ? Center::SecretCoset(residues, 2 * degree()) : Center::Coset(residues, 2 * degree());
   }
 };
@@ -139,10 +139,7 @@ Rational PreimageSampler::LeastSigma(const NtruKey& key, const PreimageOptions& 
 Rational PreimageSampler::PublishedSigma(const NtruKey& key, const PreimageOptions& options) {
   const internal::NearestRounding nearest;
   // The least σ of Z^2N is the factor that any basis of this shape takes.
-  const Polynomial zero(key.degree());
-  Polynomial one = zero;
-  one[0] = 1;
-  const Basis identity({{one, zero}, {zero, one}});
+  const Basis identity = internal::IdentityBasis(2, key.degree());
   const auto q = static_cast<double>(key.q());
   const double ideal =
       LatticeSampler::LeastSigma(options.algorithm, identity, options.lattice).ToDouble() * std::sqrt(q);

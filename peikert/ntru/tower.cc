@@ -86,23 +86,6 @@ void SizeReduce(const Polynomial& f, const Polynomial& g, NtruSolution& solution
 
 }  // namespace
 
-Polynomial ReduceMod(Polynomial a, const Integer& q) {
-  for (Integer& coefficient : a) mpz_mod(coefficient.get_mpz_t(), coefficient.get_mpz_t(), q.get_mpz_t());
-  return a;
-}
-
-std::optional<Polynomial> InverseMod(const Polynomial& a, const Integer& q) {
-  if (a.size() == 1) {
-    Polynomial inverse(1);
-    if (mpz_invert(inverse[0].get_mpz_t(), a[0].get_mpz_t(), q.get_mpz_t()) == 0) return std::nullopt;
-    return inverse;
-  }
-  // a is a unit exactly when its norm is.
-  const std::optional<Polynomial> below = InverseMod(ReduceMod(FieldNorm(a), q), q);
-  if (!below) return std::nullopt;
-  return ReduceMod(Lift(*below, a), q);
-}
-
 std::optional<NtruSolution> SolveNtru(const Polynomial& f, const Polynomial& g, const Integer& q) {
   NtruSolution solution;
   if (f.size() == 1) {

@@ -9,12 +9,6 @@
 
 namespace offcenter::internal {
 
-// With coefficients in [0, q).
-Polynomial ReduceMod(Polynomial a, const Integer& q);
-
-// 1/a mod q, if there is one. q need not be prime.
-std::optional<Polynomial> InverseMod(const Polynomial& a, const Integer& q);
-
 struct NtruSolution {
   Polynomial big_f;
   Polynomial big_g;

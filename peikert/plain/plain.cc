@@ -190,11 +190,7 @@ Basis ReduceBasis(const Basis& basis) {
     throw InvalidArgument("reduction takes a matrix of integers, but this basis holds polynomials with N = " +
                           to_string(basis.degree()));
   }
-  FmpzMatrix matrix(basis.rank(), basis.columns());
-  for (size_t i = 0; i < basis.rank(); ++i) {
-    for (size_t j = 0; j < basis.columns(); ++j) fmpz_set_mpz(matrix(i, j), basis.at(i, j)[0].get_mpz_t());
-  }
-  return Reduce(std::move(matrix));
+  return Reduce(FmpzMatrix(*basis.transposed()).Transposed());
 }
 
 Basis QaryBasis(const IntegerMatrix& a, const Integer& q) {

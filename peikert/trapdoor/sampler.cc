@@ -5,7 +5,7 @@
 #include <string>
 
 #include "offcenter/peikert/trapdoor/trapdoor.h"
-#include "offcenter/ring/modulus.h"
+#include "offcenter/sampler/core/modulus.h"
 
 namespace offcenter {
 namespace {

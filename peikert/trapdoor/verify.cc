@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "offcenter/ring/modulus.h"
+#include "offcenter/sampler/core/modulus.h"
 
 namespace offcenter::internal {
 namespace {

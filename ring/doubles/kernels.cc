@@ -38,7 +38,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace offcenter::internal {
 
-DoubleKernels ChooseDoubleKernels(const Layout& layout, size_t limbs) {
+DoubleKernels ChooseDoubleKernels(const SlotLayout& layout, size_t limbs) {
   const ScopedSimd scope(layout.simd());
   return OFFCENTER_CHOOSE_KERNEL(DoubleKernelsFor)(layout.lanes(), limbs);
 }

@@ -49,6 +49,6 @@ struct DoubleKernels {
                 double* rest);
 };
 
-DoubleKernels ChooseDoubleKernels(const Layout& layout, size_t limbs);
+DoubleKernels ChooseDoubleKernels(const SlotLayout& layout, size_t limbs);
 
 }  // namespace offcenter::internal

@@ -3,7 +3,7 @@
 //
 // Let v be the twiddle of a node's first child. The node has v² and its second child i·v, so the two levels
 // multiply the quarters by 1, v, v² and v³, and then only add them, with factors of ±1 and ±i.
-// Layout::Arrange puts v³ in the second child's place.
+// SlotLayout::Arrange puts v³ in the second child's place.
 //
 // That stays within the model of two levels in paired_bounds.cc. With R = q·√n, the model gives
 // low ← 2·low + 4.8R, error ← 2·error + 44u·low + 84uR and high ← 2·high + 3.4R. Here 3n/4 products bring

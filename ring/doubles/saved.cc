@@ -32,7 +32,7 @@ void SaveOctant(std::span<const double> paired_octant, Tables& tables) {
   for (size_t i = 0; i < paired_octant.size(); i += 4) SaveComplex(&paired_octant[i], 1, table);
 }
 
-std::vector<double> LoadOctant(const Layout& layout, const Tables& saved) {
+std::vector<double> LoadOctant(const SlotLayout& layout, const Tables& saved) {
   const Table* table = saved.Find(kSavedRoots, 2 * layout.octant_size());
   if (table == nullptr) return {};
   std::vector<double> octant(4 * layout.octant_size());
@@ -46,7 +46,7 @@ std::vector<double> LoadOctant(const Layout& layout, const Tables& saved) {
   return octant;
 }
 
-void SavePairedFactor(const Layout& layout, const FastFactor& factor, Table& table) {
+void SavePairedFactor(const SlotLayout& layout, const FastFactor& factor, Table& table) {
   table.AddReal(std::get<FactorBounds>(factor.bounds).error);
   table.AddReal(0);
   if (factor.blocks.empty()) return table.words.resize(table.words.size() + 4 * layout.n());
@@ -54,7 +54,7 @@ void SavePairedFactor(const Layout& layout, const FastFactor& factor, Table& tab
     SaveComplex(&factor.blocks[layout.Offset(place, 2)], layout.lanes(), table);
 }
 
-FastFactor LoadPairedFactor(const Layout& layout, const Table& table, size_t index) {
+FastFactor LoadPairedFactor(const SlotLayout& layout, const Table& table, size_t index) {
   const size_t first = index * SavedPairs(layout);
   const double error = table.RealAt(2 * first, 0, HUGE_VAL);
   table.RealAt(2 * first + 1, 0, 0);

@@ -37,7 +37,7 @@ double SplitComplex(acb_srcptr value, double* parts, size_t stride) {
          SplitBall(acb_imagref(value), parts[stride], parts[3 * stride]);
 }
 
-FastFactor PairedFactor(const Layout& layout, const Slots& slots, const Ball& scale) {
+FastFactor PairedFactor(const SlotLayout& layout, const Slots& slots, const Ball& scale) {
   SecretArray<double> blocks(4 * layout.n());
   Ball inverse_scale = scale;
   arb_mul_2exp_si(inverse_scale, inverse_scale, -std::countr_zero(layout.n()));
@@ -64,7 +64,7 @@ class DoubleTransform final : public FastTransform {
   using Bounds = std::conditional_t<kLimbs == 1, PlainBounds, PairedBounds>;
 
  public:
-  DoubleTransform(const Layout& layout, std::span<const double> octant)
+  DoubleTransform(const SlotLayout& layout, std::span<const double> octant)
       : layout_(layout),
         n_(layout.n()),
         kernels_(ChooseDoubleKernels(layout, kLimbs)),
@@ -181,7 +181,7 @@ class DoubleTransform final : public FastTransform {
   }
   size_t size() const { return 2 * kLimbs * n_; }
 
-  const Layout& layout_;
+  const SlotLayout& layout_;
   size_t n_;
   DoubleKernels kernels_;
   TwiddleTable twiddles_;
@@ -190,7 +190,7 @@ class DoubleTransform final : public FastTransform {
 
 }  // namespace
 
-std::vector<double> PairedOctant(const Layout& layout) {
+std::vector<double> PairedOctant(const SlotLayout& layout) {
   std::vector<double> octant(4 * layout.octant_size());
   const Slots roots = UnitRoots(2 * layout.n(), layout.octant_size(), kPrecision);
   for (size_t m = 0; m < roots.size(); ++m) {
@@ -200,21 +200,21 @@ std::vector<double> PairedOctant(const Layout& layout) {
   return octant;
 }
 
-std::unique_ptr<FastTransform> MakeDoubleTransform(const Layout& layout, size_t limbs,
+std::unique_ptr<FastTransform> MakeDoubleTransform(const SlotLayout& layout, size_t limbs,
                                                    std::span<const double> paired_octant) {
   if (limbs == 2) return std::make_unique<DoubleTransform<2>>(layout, paired_octant);
   return std::make_unique<DoubleTransform<1>>(
       layout, WithoutLowParts<std::vector<double>>(paired_octant.data(), layout.octant_size(), 1));
 }
 
-FastFactor HighParts(const Layout& layout, const FastFactor& paired) {
+FastFactor HighParts(const SlotLayout& layout, const FastFactor& paired) {
   if (paired.blocks.empty()) return {};
   FactorBounds bounds = std::get<FactorBounds>(paired.bounds);
   bounds.error = (bounds.error + kUnitRoundoff * bounds.largest) * kBoundSlack;
   return {WithoutLowParts<SecretArray<double>>(paired.blocks.data(), layout.n(), layout.lanes()), bounds};
 }
 
-FactorBounds MeasureFactor(const Layout& layout, size_t limbs, const double* blocks, double error) {
+FactorBounds MeasureFactor(const SlotLayout& layout, size_t limbs, const double* blocks, double error) {
   double sum_of_squares = 0;
   double largest_square = 0;
   for (size_t place = 0; place < layout.n(); ++place) {

@@ -29,7 +29,7 @@ std::vector<uint32_t> Angles(size_t n) {
 
 }  // namespace
 
-Layout::Layout(size_t degree)
+SlotLayout::SlotLayout(size_t degree)
     : degree_(degree),
       simd_(ActiveSimd()),
       lanes_(LanesOf(simd_)),
@@ -44,13 +44,13 @@ Layout::Layout(size_t degree)
   }
 }
 
-std::vector<uint32_t> Layout::PlaceOfEachSlot() const {
+std::vector<uint32_t> SlotLayout::PlaceOfEachSlot() const {
   std::vector<uint32_t> places(n());
   for (uint32_t place = 0; place < n(); ++place) places[slot_at_[place]] = place;
   return places;
 }
 
-TwiddleTable Layout::Arrange(std::span<const double> octant, size_t limbs) const {
+TwiddleTable SlotLayout::Arrange(std::span<const double> octant, size_t limbs) const {
   const size_t parts = 2 * limbs;
   const std::vector<uint32_t> angle = Angles(n());
   // `local` is the node's number in a tree of `leaves`, whose levels pair off from the last.

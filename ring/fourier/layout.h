@@ -30,10 +30,10 @@ struct TwiddleTable {
   SecretArray<double> per_lane;
 };
 
-class Layout {
+class SlotLayout {
  public:
   // For the active instruction set, with as many lanes as n allows: L² ≤ n.
-  explicit Layout(size_t degree);
+  explicit SlotLayout(size_t degree);
 
   size_t degree() const { return degree_; }
   size_t n() const { return slot_at_.size(); }

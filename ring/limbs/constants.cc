@@ -54,7 +54,7 @@ long ExponentAbove(const Ball& ball) {
   return fmpz_get_si(MAG_EXPREF(arb_radref(ball)));
 }
 
-LimbFactorBounds BoundsFromArb(const Layout& layout, Precision precision, const double* blocks,
+LimbFactorBounds BoundsFromArb(const SlotLayout& layout, Precision precision, const double* blocks,
                                long exponent) {
   return MeasureLimbFactor(layout, precision, blocks, exponent,
                            std::ldexp(kFactorError, static_cast<int>(exponent - precision.total_bits())));
@@ -62,7 +62,7 @@ LimbFactorBounds BoundsFromArb(const Layout& layout, Precision precision, const 
 
 }  // namespace
 
-std::vector<double> LimbOctant(const Layout& layout, Precision precision) {
+std::vector<double> LimbOctant(const SlotLayout& layout, Precision precision) {
   const size_t parts = 2 * precision.limbs;
   std::vector<double> octant(parts * layout.octant_size());
   const Slots roots = UnitRoots(2 * layout.n(), layout.octant_size(), precision.total_bits() + 45);
@@ -77,7 +77,7 @@ std::vector<double> LimbOctant(const Layout& layout, Precision precision) {
   return octant;
 }
 
-FastFactor LimbFactor(const Layout& layout, Precision precision, const Slots& slots, const Ball& scale,
+FastFactor LimbFactor(const SlotLayout& layout, Precision precision, const Slots& slots, const Ball& scale,
                       const Ball& size) {
   const long bits = precision.total_bits();
   Ball inverse_scale = scale;
@@ -113,7 +113,7 @@ FastFactor LimbFactor(const Layout& layout, Precision precision, const Slots& sl
 }
 
 // The further limbs add less than 1 to each part of the first.
-LimbFactorBounds MeasureLimbFactor(const Layout& layout, Precision precision, const double* blocks,
+LimbFactorBounds MeasureLimbFactor(const SlotLayout& layout, Precision precision, const double* blocks,
                                    long exponent, long double error) {
   double sum_of_squares = 0;
   double largest_square = 0;
@@ -128,7 +128,7 @@ LimbFactorBounds MeasureLimbFactor(const Layout& layout, Precision precision, co
   return {exponent, std::sqrt(largest_square) * unit, std::sqrt(sum_of_squares) * unit, error};
 }
 
-void SaveLimbFactor(const Layout& layout, Precision precision, const FastFactor& factor, Table& leading,
+void SaveLimbFactor(const SlotLayout& layout, Precision precision, const FastFactor& factor, Table& leading,
                     Table& last) {
   const bool is_zero = factor.blocks.empty();
   leading.AddInteger(is_zero ? kZeroFactor : std::get<LimbFactorBounds>(factor.bounds).exponent);
@@ -141,8 +141,8 @@ void SaveLimbFactor(const Layout& layout, Precision precision, const FastFactor&
   }
 }
 
-FastFactor LoadLimbFactor(const Layout& layout, Precision precision, const Table& leading, const Table& last,
-                          size_t index) {
+FastFactor LoadLimbFactor(const SlotLayout& layout, Precision precision, const Table& leading,
+                          const Table& last, size_t index) {
   const size_t first = index * SavedLeadingLimbs(layout, precision);
   const long exponent = leading.IntegerAt(first, kZeroFactor, kGreatestExponent);
   const int64_t half = int64_t{1} << (precision.digit_bits() - 1);

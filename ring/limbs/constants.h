@@ -14,15 +14,15 @@ inline constexpr long kRadiusBits = 3;
 // by.
 inline constexpr long double kFactorError = 2.5L;
 
-// Layout::Arrange's octant, each root within 1/R^K.
-std::vector<double> LimbOctant(const Layout& layout, Precision precision);
+// SlotLayout::Arrange's octant, each root within 1/R^K.
+std::vector<double> LimbOctant(const SlotLayout& layout, Precision precision);
 
 // As FastTransform::MakeFactor.
-FastFactor LimbFactor(const Layout& layout, Precision precision, const Slots& slots, const Ball& scale,
+FastFactor LimbFactor(const SlotLayout& layout, Precision precision, const Slots& slots, const Ball& scale,
                       const Ball& size);
 
 // The sizes of a factor's slots, with the error that is given.
-LimbFactorBounds MeasureLimbFactor(const Layout& layout, Precision precision, const double* blocks,
+LimbFactorBounds MeasureLimbFactor(const SlotLayout& layout, Precision precision, const double* blocks,
                                    long exponent, long double error);
 
 // The saved exponent of a factor that is exactly zero. All others are greater.
@@ -30,14 +30,14 @@ inline constexpr long kZeroFactor = -8192;
 
 // For a factor that Arb made. Its exponent and then each slot's limbs go to `leading`, but for the last limb
 // of each part: that goes to `last`, and may differ by one between versions of Arb.
-inline size_t SavedLeadingLimbs(const Layout& layout, Precision precision) {
+inline size_t SavedLeadingLimbs(const SlotLayout& layout, Precision precision) {
   return 1 + 2 * (precision.limbs - 1) * layout.n();
 }
-void SaveLimbFactor(const Layout& layout, Precision precision, const FastFactor& factor, Table& leading,
+void SaveLimbFactor(const SlotLayout& layout, Precision precision, const FastFactor& factor, Table& leading,
                     Table& last);
 // It checks what the bounds on sizes rest on, so that false numbers can give a wrong result but never an
 // overflow.
-FastFactor LoadLimbFactor(const Layout& layout, Precision precision, const Table& leading, const Table& last,
-                          size_t index);
+FastFactor LoadLimbFactor(const SlotLayout& layout, Precision precision, const Table& leading,
+                          const Table& last, size_t index);
 
 }  // namespace offcenter::internal

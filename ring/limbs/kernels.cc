@@ -34,7 +34,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace offcenter::internal {
 
-LimbKernels ChooseLimbKernels(const Layout& layout, Precision precision) {
+LimbKernels ChooseLimbKernels(const SlotLayout& layout, Precision precision) {
   const ScopedSimd scope(layout.simd());
   return OFFCENTER_CHOOSE_KERNEL(LimbKernelsFor)(layout.lanes(), precision.limbs);
 }

@@ -25,6 +25,6 @@ struct LimbKernels {
                 MutableWords whole, double* rest);
 };
 
-LimbKernels ChooseLimbKernels(const Layout& layout, Precision precision);
+LimbKernels ChooseLimbKernels(const SlotLayout& layout, Precision precision);
 
 }  // namespace offcenter::internal

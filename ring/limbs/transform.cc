@@ -13,7 +13,7 @@ namespace {
 
 class LimbTransform final : public FastTransform {
  public:
-  LimbTransform(const Layout& layout, Precision precision)
+  LimbTransform(const SlotLayout& layout, Precision precision)
       : layout_(layout),
         n_(layout.n()),
         precision_(precision),
@@ -113,7 +113,7 @@ class LimbTransform final : public FastTransform {
   long LastBit(const LimbBounds& bounds) const { return bounds.exponent - precision_.total_bits(); }
   size_t size() const { return 2 * precision_.limbs * n_; }
 
-  const Layout& layout_;
+  const SlotLayout& layout_;
   size_t n_;
   Precision precision_;
   LimbKernels kernels_;
@@ -123,7 +123,7 @@ class LimbTransform final : public FastTransform {
 
 }  // namespace
 
-std::unique_ptr<FastTransform> MakeLimbTransform(const Layout& layout, Precision precision) {
+std::unique_ptr<FastTransform> MakeLimbTransform(const SlotLayout& layout, Precision precision) {
   return std::make_unique<LimbTransform>(layout, precision);
 }
 

@@ -8,6 +8,6 @@
 namespace offcenter::internal {
 
 // The layout must outlive the transform.
-std::unique_ptr<FastTransform> MakeLimbTransform(const Layout& layout, Precision precision);
+std::unique_ptr<FastTransform> MakeLimbTransform(const SlotLayout& layout, Precision precision);
 
 }  // namespace offcenter::internal

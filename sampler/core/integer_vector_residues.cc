@@ -4,6 +4,7 @@
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/integer_vector.h"
+#include "offcenter/sampler/core/modulus.h"
 #include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/core/words.h"
 
@@ -12,46 +13,13 @@ namespace {
 
 constexpr uint64_t kMaxWordModulus = uint64_t{1} << 63;
 
-// Residues modulo q ≤ 2^63, with no division for each.
-class WordModulus {
- public:
-  explicit WordModulus(uint64_t q)
-      : q_(q),
-        reciprocal_(UINT64_MAX / q),
-        radix_(-q % q),
-        radix_over_q_(static_cast<uint64_t>((__uint128_t{radix_} << 64) / q)) {}
-
-  uint64_t Residue(std::span<const uint64_t> words) const {
-    // The top word is signed, and -1 - x is ~x.
-    const uint64_t sign = internal::SignWord(words.back());
-    uint64_t residue = (Product(words.back() ^ sign, 1, reciprocal_) ^ sign) + (q_ & sign);
-    for (size_t i = words.size() - 1; i-- > 0;) {
-      residue = Correct(Product(residue, radix_, radix_over_q_) + Product(words[i], 1, reciprocal_));
-    }
-    return residue;
-  }
-
- private:
-  // From [0, 2q) to [0, q).
-  uint64_t Correct(uint64_t value) const { return std::min(value, value - q_); }
-  // Shoup's product. `scaled` is at most 1 below factor·2^64/q, so the quotient is at most 1 too small.
-  uint64_t Product(uint64_t value, uint64_t factor, uint64_t scaled) const {
-    return Correct(value * factor - static_cast<uint64_t>(__uint128_t{value} * scaled >> 64) * q_);
-  }
-
-  uint64_t q_;
-  uint64_t reciprocal_;
-  uint64_t radix_;  // 2^64 mod q
-  uint64_t radix_over_q_;
-};
-
 }  // namespace
 
 void IntegerVector::Reduce(const Integer& modulus) {
   if (modulus <= 0) throw InvalidArgument("a modulus must be positive, got " + Rational(modulus).ToDecimal());
   if (modulus <= kMaxWordModulus) {
-    const WordModulus q(modulus.get_ui());
-    for (size_t i = 0; i < size_; ++i) buffer_[i] = q.Residue(At(i));
+    const auto q = internal::Modulus::OfWord(modulus.get_ui());
+    for (size_t i = 0; i < size_; ++i) buffer_[i] = q.Reduce(At(i));
     words_ = 1;
     return;
   }
@@ -84,13 +52,8 @@ void IntegerVector::Residues(std::span<const uint64_t> moduli, std::span<int64_t
   }
   const StableInput stable(moduli, out);
   for (const uint64_t modulus : stable.values()) {
-    const WordModulus q(modulus);
-    const std::span<const uint64_t> all = data();
-    const size_t words = words_;
-    const std::span<int64_t> row = out.first(size_);
-    for (size_t i = 0; i < row.size(); ++i)
-      row[i] = static_cast<int64_t>(q.Residue(all.subspan(i * words, words)));
-    out = out.subspan(row.size());
+    internal::Modulus::OfWord(modulus).Reduce(buffer_.data(), words_, out.first(size_));
+    out = out.subspan(size_);
   }
 }
 

@@ -4,6 +4,7 @@ offcenter_test(
     name = "transform_test",
     srcs = [
         "bounds_test.cc",
+        "product_test.cc",
         "transform_test.cc",
     ],
     deps = [

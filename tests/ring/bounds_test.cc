@@ -44,7 +44,7 @@ class Bounds : public ::testing::TestWithParam<size_t> {
     }
   }
 
-  const Layout& layout() const { return transforms_->layout(); }
+  const SlotLayout& layout() const { return transforms_->layout(); }
   const FastTransform& transform() const { return transforms_->At(precision_); }
   size_t n() const { return layout().n(); }
   double Uniform() { return std::ldexp(static_cast<double>(static_cast<int64_t>(random_()) >> 10), -53); }

@@ -160,7 +160,7 @@ TEST(FastTransform, StaysWithinItsErrorBound) {
 }
 
 // The Euclidean norms of the high parts, of the low parts, and of their sums' distance from `truth`.
-std::array<double, 3> PairedNorms(const Layout& layout, const FastVector& vector, const Slots& truth) {
+std::array<double, 3> PairedNorms(const SlotLayout& layout, const FastVector& vector, const Slots& truth) {
   std::array<double, 3> norms{};
   for (size_t place = 0; place < layout.n(); ++place) {
     const acb_srcptr slot = truth[layout.slot_at()[place]];

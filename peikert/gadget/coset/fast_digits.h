@@ -8,7 +8,7 @@
 
 #include "offcenter/peikert/gadget/coset/digit_kernels.h"
 #include "offcenter/peikert/gadget/coset/digit_steps.h"
-#include "offcenter/ring/modulus.h"
+#include "offcenter/sampler/core/modulus.h"
 #include "offcenter/sampler/core/secret_array.h"
 #include "offcenter/sampler/quantile/digits.h"
 #include "offcenter/sampler/quantile/double_pair.h"

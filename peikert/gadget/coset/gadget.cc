@@ -2,15 +2,12 @@
 
 #include <string>
 
-#include "offcenter/ring/modulus.h"
+#include "offcenter/sampler/core/modulus.h"
 
 #include "offcenter/peikert/lattice/smoothing.h"
 
 namespace offcenter::internal {
 namespace {
-
-constexpr long kLeastMantissa = 100000;
-constexpr long kPerDecade = 9 * kLeastMantissa;
 
 // The least multiple of 2^-bits above a transcendental number.
 template <typename Enclose>
@@ -65,24 +62,6 @@ mpq_class SmoothWidth(size_t dimension, const GadgetOptions& options) {
 
 mpq_class LeastGadgetVariance(const Gadget& gadget, const mpq_class& r) {
   return r * r * (Integer(gadget.base) * gadget.base + 1);
-}
-
-Rational SixDigitNumber(long index) {
-  const long step = (index % kPerDecade + kPerDecade) % kPerDecade;
-  const long decade = (index - step) / kPerDecade;
-  Integer power;
-  mpz_ui_pow_ui(power.get_mpz_t(), 10, std::abs(decade));
-  const mpq_class mantissa = Rational(kLeastMantissa + step, kLeastMantissa).mpq();
-  return decade < 0 ? mpq_class(mantissa / power) : mpq_class(mantissa * power);
-}
-
-long SixDigitIndexOfRoot(const mpq_class& square) {
-  long decade = 0;
-  mpq_class scaled = square;
-  for (; scaled < 1; scaled *= 100) --decade;
-  for (; scaled >= 100; scaled /= 100) ++decade;
-  const Integer ceiling = -Rational(-scaled * kLeastMantissa * kLeastMantissa).Floor();
-  return decade * kPerDecade + Integer(sqrt(ceiling - 1)).get_si() + 1 - kLeastMantissa;
 }
 
 }  // namespace offcenter::internal

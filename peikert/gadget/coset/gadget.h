@@ -36,9 +36,4 @@ mpq_class SmoothWidth(size_t dimension, const GadgetOptions& options);
 // r²·(b² + 1), the least variance on a coset of the gadget's lattice.
 mpq_class LeastGadgetVariance(const Gadget& gadget, const mpq_class& r);
 
-// Numbers of six significant decimal digits, in their order: the index of 1 is 0.
-Rational SixDigitNumber(long index);
-// That of the least one whose square is at least `square`, which is positive.
-long SixDigitIndexOfRoot(const mpq_class& square);
-
 }  // namespace offcenter::internal

@@ -1,14 +1,11 @@
 #include "offcenter/peikert/methods/constant_time/constant_time.h"
 
-#include <atomic>
 #include <cmath>
-#include <map>
 
 #include "offcenter/peikert/methods/constant_time/secret_center.h"
 #include "offcenter/peikert/methods/constant_time/set_up.h"
 #include "offcenter/peikert/methods/rounding/ball_route.h"
-#include "offcenter/peikert/methods/rounding/hybrid.h"
-#include "offcenter/peikert/methods/rounding/peikert.h"
+#include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 #include "offcenter/sampler/core/pool.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
 
@@ -20,7 +17,11 @@ constexpr double kGreatestFallback = 0x1p-40;
 class ConstantTime final : public LatticeMethod {
  public:
   ConstantTime(const LatticeParameters& parameters, FactorProblem problem, int log_w, SecretRoute route)
-      : options_(parameters.options), problem_(std::move(problem)), log_w_(log_w), route_(std::move(route)) {
+      : options_(parameters.options),
+        problem_(std::move(problem)),
+        log_w_(log_w),
+        route_(std::move(route)),
+        ball_(problem_, log_w) {
     const auto count = static_cast<double>(problem_.basis.coordinate_count());
     const double distance =
         route_.perturbation.distance() + std::ldexp(count, InversionDistanceLog2(options_.security));
@@ -62,10 +63,9 @@ class ConstantTime final : public LatticeMethod {
   int perturbation_log2() const override { return log_w_; }
   void SaveTables(Tables& /*tables*/) const override {}
 
-  MethodStatistics statistics() const override {
-    return {route_.perturbation.table_bytes() + route_.steps.table_bytes() + route_.rounding.table_bytes() +
-                route_.product.table_bytes(),
-            fallbacks_, flint_products_};
+  size_t table_bytes() const override {
+    return route_.perturbation.table_bytes() + route_.steps.table_bytes() + route_.rounding.table_bytes() +
+           route_.product.table_bytes();
   }
 
  private:
@@ -77,45 +77,30 @@ class ConstantTime final : public LatticeMethod {
     return center.ToFixedPoint(FixedMatrix::kFractionBits, workspace.center);
   }
 
-  const Factors& FactorsAt(long precision) const {
-    return *factors_.With([&](std::map<long, Factors>& known) {
-      if (!known.contains(precision))
-        known.emplace(precision, WithLogW(ComputeFactors(problem_, precision), log_w_));
-      return &known.at(precision);
-    });
-  }
-
   // The stream's definition, in Arb and FLINT. It shares no step with the route but a wide perturbation's.
   void FallBack(const DrawRequest& request) const {
-    ++fallbacks_;
+    ++ball_roundings;
     const Center& center = *request.center;
     const WipedNumbers<Integer> integers(route_.perturbation.DrawExactly(*request.perturbation_key));
-    const WipedNumbers<Integer> z(Refine(192, "rounding a lattice vector", [&](long precision) {
-      Rng rng = RoundingStream(*request.rounding_key);
-      const auto round = [&](const Rational& lower, const Rational& upper) {
-        return InvertExactly(*options_.r, lower, upper, UncertainRounding::kLeadingBytes, options_.security,
-                             rng);
-      };
-      return RoundInBalls(problem_.basis, FactorsAt(precision), center, integers, round);
-    }));
+    const auto round = [&](const Rational& lower, const Rational& upper, Rng& rng) {
+      return InvertExactly(*options_.r, lower, upper, UncertainRounding::kLeadingBytes, options_.security,
+                           rng);
+    };
+    const WipedNumbers<Integer> z(ball_.Round(center, integers, *request.rounding_key, round));
     if (request.coordinates != nullptr) request.coordinates->Assign(z);
     if (request.vector == nullptr) return;
-    ++flint_products_;
-    WipedNumbers<Integer> vector(problem_.basis.Combine(z));
-    for (size_t m = 0; center.is_coset() && m < vector.size(); ++m) vector[m] -= center[m].numerator();
-    request.vector->Assign(vector);
+    ++flint_products;
+    WriteVector(problem_.basis.Combine(z), center, *request.vector);
   }
 
   LatticeOptions options_;
   FactorProblem problem_;
   int log_w_;
   SecretRoute route_;
+  BallRoute ball_;
   Guarantee guarantee_ = {};
   double fallback_ = 1;
-  Guarded<std::map<long, Factors>> factors_;  // by precision, from the first fallback on
   mutable Pool<SecretRoute::Workspace> workspaces_;
-  mutable std::atomic<uint64_t> fallbacks_ = 0;
-  mutable std::atomic<uint64_t> flint_products_ = 0;
 };
 
 }  // namespace

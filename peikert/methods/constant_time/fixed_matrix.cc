@@ -7,7 +7,7 @@ namespace offcenter::internal {
 namespace {
 
 // Orders the parts of the slots so that a load of coefficients puts each in its place.
-void FoldSlots(const Layout& layout, const uint64_t* parts, uint64_t* folded) {
+void FoldSlots(const SlotLayout& layout, const uint64_t* parts, uint64_t* folded) {
   const std::span<const uint32_t> slot_at = layout.slot_at();
   for (size_t place = 0; place < slot_at.size(); ++place) folded[place] = parts[2 * size_t{slot_at[place]}];
   if (layout.degree() == 1) return;

@@ -78,13 +78,13 @@ class FixedMatrix {
     long split_bit;
   };
 
-  FixedMatrix(const Layout& layout, Precision precision);
+  FixedMatrix(const SlotLayout& layout, Precision precision);
   // Whether the error is below 1/2.
   template <typename Bounds>
   bool Plan(const FastTransform& transform, const std::vector<Input>& inputs, const Columns& columns);
   size_t vector_size() const { return 2 * precision_.limbs * layout_.n(); }
 
-  Layout layout_;
+  SlotLayout layout_;
   Precision precision_;
   DoubleKernels doubles_ = {};
   LimbKernels limbs_ = {};

@@ -54,7 +54,8 @@ Measured Widened(Measured bounds, const Term& term, Precision precision, size_t 
 
 }  // namespace
 
-FixedMatrix::FixedMatrix(const Layout& layout, Precision precision) : layout_(layout), precision_(precision) {
+FixedMatrix::FixedMatrix(const SlotLayout& layout, Precision precision)
+    : layout_(layout), precision_(precision) {
   if (precision.has_digits()) {
     limbs_ = ChooseLimbKernels(layout, precision);
     twiddles_ = layout.Arrange(LimbOctant(layout, precision), precision.limbs);

@@ -110,10 +110,4 @@ PublicLimits LimitsOf(const LatticeParameters& parameters, const Factors& factor
   return limits;
 }
 
-Factors WithLogW(Factors factors, int log_w) {
-  arb_mul_2exp_si(factors.integer_scale, factors.integer_scale, factors.log_w - log_w);
-  factors.log_w = log_w;
-  return factors;
-}
-
 }  // namespace offcenter::internal

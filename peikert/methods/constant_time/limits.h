@@ -28,7 +28,4 @@ struct PublicLimits {
 // `has_feedback` says that A is diagonal and K is not zero, as in the hybrid sampler.
 PublicLimits LimitsOf(const LatticeParameters& parameters, const Factors& factors, bool has_feedback);
 
-// Gives the factors the stream's W in place of their own.
-Factors WithLogW(Factors factors, int log_w);
-
 }  // namespace offcenter::internal

@@ -35,16 +35,9 @@ Digest Select(uint64_t condition, const Digest& if_nonzero, Digest otherwise) {
 
 }  // namespace
 
-// A negative value is -1 - x, with the residue q - 1 - (x mod q). The inverse is within 1 of 2^64/q and x is
-// below 2^63, so the quotient falls short by at most 1.
-void SecretResidues(std::span<const int64_t> values, PublicModulus modulus, int64_t* out) {
-  for (const int64_t value : values) {
-    const uint64_t negative = secret_word::Opaque(static_cast<uint64_t>(value >> 63));
-    const uint64_t x = static_cast<uint64_t>(value) ^ negative;
-    uint64_t rest = x - static_cast<uint64_t>(__uint128_t{x} * modulus.inverse >> 64) * modulus.q - modulus.q;
-    rest += modulus.q & secret_word::Opaque(0 - (rest >> 63));
-    *out++ = static_cast<int64_t>((rest ^ negative) + (modulus.q & negative));
-  }
+void SecretResidues(std::span<const int64_t> values, Modulus modulus, int64_t* out) {
+  const auto hide = [](uint64_t mask) { return secret_word::Opaque(mask); };
+  for (const int64_t value : values) *out++ = modulus.Reduce(value, hide);
 }
 
 bool ExceedsLimit(const Center& center, const Center::FixedPoint& point, int bits) {

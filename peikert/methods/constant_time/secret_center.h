@@ -6,19 +6,12 @@
 #include <span>
 
 #include "offcenter/peikert/lattice/center.h"
+#include "offcenter/sampler/core/modulus.h"
 
 namespace offcenter::internal {
 
-// A modulus from 2 to 2^62. Its division is done here, before any secret comes near.
-struct PublicModulus {
-  explicit PublicModulus(uint64_t modulus) : q(modulus), inverse(UINT64_MAX / modulus) {}
-
-  uint64_t q;
-  uint64_t inverse;
-};
-
-// Each value's residue in [0, q).
-void SecretResidues(std::span<const int64_t> values, PublicModulus modulus, int64_t* out);
+// Each value's residue. The modulus is public, and did its divisions when it was made.
+void SecretResidues(std::span<const int64_t> values, Modulus modulus, int64_t* out);
 
 // Below, `point` is center.ToFixedPoint(...).
 

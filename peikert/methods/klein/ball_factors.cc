@@ -2,18 +2,15 @@
 
 #include <utility>
 
+#include "offcenter/peikert/lattice/slot_matrix.h"
+
 namespace offcenter::internal::klein {
 namespace {
 
 FmpzMatrix GramOf(const Basis& basis) {
-  FmpzMatrix rows(basis.rank(), basis.columns());
-  FmpzMatrix columns(basis.columns(), basis.rank());
+  const FmpzMatrix columns(*basis.transposed());
   FmpzMatrix gram(basis.rank(), basis.rank());
-  for (size_t i = 0; i < basis.rank(); ++i) {
-    for (size_t j = 0; j < basis.columns(); ++j) fmpz_set_mpz(rows(i, j), basis.at(i, j)[0].get_mpz_t());
-  }
-  fmpz_mat_transpose(columns, rows);
-  fmpz_mat_mul(gram, rows, columns);
+  fmpz_mat_mul(gram, columns.Transposed(), columns);
   return gram;
 }
 
@@ -36,7 +33,7 @@ BallFactors::BallFactors(const Basis& basis, long precision)
       conjugate_basis_(SlotCount(basis.degree()) * rank_ * columns_),
       lower_(SlotCount(basis.degree()) * rank_ * rank_) {
   for (size_t entry = 0; entry < rank_ * columns_; ++entry) {
-    const Slots slots = transform_.Forward(basis.at(entry / columns_, entry % columns_));
+    const Slots slots = SlotsOf(basis, entry / columns_, entry % columns_, transform_);
     for (size_t slot = 0; slot < slots.size(); ++slot) {
       acb_conj(conjugate_basis_[slot * rank_ * columns_ + entry], slots[slot]);
     }

@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <memory>
 #include <utility>
 
 namespace offcenter::internal::klein {
 
-struct BallRoute::Stage {
-  BallFactors factors;
-  std::vector<Ball> widths;
-  std::vector<std::optional<PairWidth>> pair_widths;
-  WideQuantiles quantiles;
-  const Stage* earlier;
-};
-
 // One attempt at one vector. ball_factors.h has the formulas.
-class BallRoute::Walk {
+class ExactRoute::Walk {
  public:
   Walk(const LatticeParameters& parameters, const Stage& stage, const Key& key)
       : basis_(parameters.basis),
@@ -42,7 +33,7 @@ class BallRoute::Walk {
       if (!Node(row[0], slots_)) return std::nullopt;
       for (size_t slot = 0; slot < slots_; ++slot) acb_swap(rows[slot * rank + i], row[slot]);
     }
-    return std::move(z_);
+    return std::vector<Integer>(std::move(z_));
   }
 
  private:
@@ -134,16 +125,12 @@ class BallRoute::Walk {
   const Key& key_;
   Rng rng_;
   Slots scratch_;
-  std::vector<Integer> z_;
+  WipedNumbers<Integer> z_;
   size_t step_ = 0;
   size_t slopes_used_ = 0;
 };
 
-BallRoute::~BallRoute() {
-  for (const Stage* stage = stages_; stage != nullptr;) delete std::exchange(stage, stage->earlier);
-}
-
-const BallRoute::Stage* BallRoute::Keep(BallFactors factors) const {
+ExactRoute::Stage ExactRoute::StageOf(BallFactors factors) const {
   std::vector<Ball> widths = BallWidths(parameters_.width, factors.squared_norms(), factors.precision());
   std::vector<std::optional<PairWidth>> pairs;
   pairs.reserve(widths.size());
@@ -152,25 +139,21 @@ const BallRoute::Stage* BallRoute::Keep(BallFactors factors) const {
     pairs.push_back(ToPairWidth(width));
     bits = std::max(bits, BitsFor(width));
   }
-  auto* stage =
-      new Stage{std::move(factors), std::move(widths), std::move(pairs), WideQuantiles(bits), stages_};
-  while (!stages_.compare_exchange_weak(stage->earlier, stage)) {
-  }
-  return stage;
+  return {std::move(factors), std::move(widths), std::move(pairs), WideQuantiles(bits)};
 }
 
-std::vector<Integer> BallRoute::Draw(const Center& center, const Key& key) const {
-  const Stage* first = stages_;
-  return Refine(first == nullptr ? 192 : first->factors.precision(), "drawing a lattice vector",
-                [&](long precision) -> std::optional<std::vector<Integer>> {
-                  const Stage* stage = stages_;
-                  if (stage == nullptr || stage->factors.precision() < precision) {
-                    std::optional<BallFactors> factors = BallFactors::Compute(parameters_.basis, precision);
-                    if (!factors) return std::nullopt;
-                    stage = Keep(*std::move(factors));
-                  }
-                  return Walk(parameters_, *stage, key).Run(center);
-                });
+void ExactRoute::Adopt(BallFactors factors) const {
+  const long precision = factors.precision();
+  stages_.Adopt(precision, StageOf(std::move(factors)));
+}
+
+std::vector<Integer> ExactRoute::Draw(const Center& center, const Key& key) const {
+  const auto make = [&](long precision) {
+    std::optional<BallFactors> factors = BallFactors::Compute(parameters_.basis, precision);
+    return factors ? std::optional(StageOf(*std::move(factors))) : std::nullopt;
+  };
+  return stages_.Refine(stages_.Highest(192), "drawing a lattice vector", make,
+                        [&](const Stage& stage) { return Walk(parameters_, stage, key).Run(center); });
 }
 
 }  // namespace offcenter::internal::klein

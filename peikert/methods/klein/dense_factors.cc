@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "offcenter/sampler/core/wiped_numbers.h"
+#include "offcenter/sampler/core/words.h"
 #include "offcenter/sampler/quantile/exact_step.h"
 
 namespace offcenter::internal::klein {
@@ -10,11 +12,22 @@ namespace {
 
 size_t BitsOf(const Integer& value) { return mpz_sizeinbase(value.get_mpz_t(), 2); }
 
+// Calls visit(i, j, entry) for each.
+template <typename Visit>
+void ForEachEntry(const Basis& basis, const Visit& visit) {
+  WipedNumbers<Integer> entry(1);
+  for (size_t j = 0; j < basis.columns(); ++j) {
+    for (size_t i = 0; i < basis.rank(); ++i) {
+      const auto [words, width] = basis.transposed()->words(j, i);
+      LoadWords({words, width}, entry[0]);
+      visit(i, j, entry[0]);
+    }
+  }
+}
+
 size_t GreatestBits(const Basis& basis) {
   size_t bits = 0;
-  for (size_t i = 0; i < basis.rank(); ++i) {
-    for (size_t j = 0; j < basis.columns(); ++j) bits = std::max(bits, BitsOf(basis.at(i, j)[0]));
-  }
+  ForEachEntry(basis, [&](size_t, size_t, const Integer& entry) { bits = std::max(bits, BitsOf(entry)); });
   return bits;
 }
 
@@ -32,13 +45,9 @@ SecretArray<double> Norms(Corner<const double> matrix, size_t rows, size_t colum
 std::optional<PairMatrix> RoundBasis(const Basis& basis) {
   if (GreatestBits(basis) > 200) return std::nullopt;
   PairMatrix rounded(basis.rank(), basis.columns());
-  for (size_t i = 0; i < basis.rank(); ++i) {
-    for (size_t j = 0; j < basis.columns(); ++j) {
-      const Integer& entry = basis.at(i, j)[0];
-      rounded.Set(i, j,
-                  BitsOf(entry) <= 53 ? DoublePair{entry.get_d(), 0} : dynamic::NearestPair(Ball(entry)));
-    }
-  }
+  ForEachEntry(basis, [&](size_t i, size_t j, const Integer& entry) {
+    rounded.Set(i, j, BitsOf(entry) <= 53 ? DoublePair{entry.get_d(), 0} : dynamic::NearestPair(Ball(entry)));
+  });
   return rounded;
 }
 

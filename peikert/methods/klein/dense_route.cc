@@ -8,13 +8,12 @@
 //
 // No partial sum of z·B exceeds P = Σ |z_j|·(the greatest entry of b_j). Below 2^50 plain doubles are exact,
 // and pairs are off by (k + 2)·u·P.
-#include "offcenter/peikert/methods/klein/dense_route.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
 
+#include "offcenter/peikert/methods/klein/fast_route.h"
 #include "offcenter/peikert/methods/klein/offsets.h"
 #include "offcenter/sampler/core/pool.h"
 
@@ -52,7 +51,7 @@ void Clear(Corner<double> matrix, size_t rows, size_t columns) {
   }
 }
 
-class DenseRoute final : public FastRoute {
+class DenseRoute final : public BatchRoute {
  public:
   DenseRoute(const LatticeParameters& parameters, FastFactors factors, PairMatrix basis)
       : rank_(basis.rows()),
@@ -210,7 +209,7 @@ class DenseRoute final : public FastRoute {
 
 }  // namespace
 
-std::unique_ptr<FastRoute> MakeDenseRoute(const LatticeParameters& parameters, FastFactors factors) {
+std::unique_ptr<BatchRoute> MakeDenseRoute(const LatticeParameters& parameters, FastFactors factors) {
   std::optional<PairMatrix> basis = RoundBasis(parameters.basis);
   if (!basis) return nullptr;
   return std::make_unique<DenseRoute>(parameters, std::move(factors), *std::move(basis));

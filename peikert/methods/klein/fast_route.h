@@ -2,6 +2,8 @@
 #pragma once
 
 #include <bitset>
+#include <memory>
+#include <optional>
 #include <span>
 
 #include "offcenter/peikert/methods/klein/pair_matrix.h"
@@ -30,15 +32,25 @@ struct FastFactors {
 // A set of the requests in a batch.
 using Requests = std::bitset<LatticeMethod::kMaxBatch>;
 
-class FastRoute {
+class BatchRoute {
  public:
-  virtual ~FastRoute() = default;
+  virtual ~BatchRoute() = default;
 
   // Makes the draws that it can prove right, and returns those. It may write to the others' outputs.
   virtual Requests Draw(std::span<const DrawRequest> requests, Arithmetic arithmetic) const = 0;
   virtual size_t batch_size() const = 0;
   virtual const FastFactors& factors() const = 0;
 };
+
+// For N ≥ 2.
+std::unique_ptr<BatchRoute> MakeRingRoute(const LatticeParameters& parameters, FastFactors factors);
+// For N = 1, where a batch of vectors is three matrix products. Null if RoundBasis does not take the basis.
+std::unique_ptr<BatchRoute> MakeDenseRoute(const LatticeParameters& parameters, FastFactors factors);
+
+// As the tables of a saved sampler, which docs/saved-samplers.md lists. Loading gives nothing unless every
+// table is there, and throws ParseError for one that cannot be right.
+void SaveFactors(const FastFactors& factors, Tables& tables);
+std::optional<FastFactors> LoadFactors(const LatticeParameters& parameters, const Tables& tables);
 
 // Fills an IntegerVector with the integers nearest to computed numbers.
 class IntegerWriter {

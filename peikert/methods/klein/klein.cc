@@ -2,13 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <limits>
 #include <utility>
 
-#include "offcenter/peikert/methods/klein/dense_route.h"
-#include "offcenter/peikert/methods/klein/ring_route.h"
-#include "offcenter/peikert/methods/klein/saved.h"
 #include "offcenter/sampler/core/fork.h"
 
 #include "offcenter/peikert/methods/klein/ball_route.h"
@@ -20,23 +16,18 @@ namespace {
 
 // A lattice point near a center that is too far out for the fast routes. The same digits give the same draw
 // around what is left, less that point.
-struct Anchor {
+struct NearbyPoint {
   Digest center;
-  std::vector<Integer> z;
-  std::vector<Integer> point;
+  IntegerVector z;
+  IntegerVector point;
   Center rest;
 };
 
-std::vector<Integer> Sum(const IntegerVector& a, const std::vector<Integer>& b) {
+std::vector<Integer> Sum(const IntegerVector& a, const IntegerVector& b) {
   std::vector<Integer> sum = a.ToIntegers();
-  for (size_t i = 0; i < sum.size(); ++i) sum[i] += b[i];
+  const WipedNumbers<Integer> terms(b.ToIntegers());
+  for (size_t i = 0; i < sum.size(); ++i) sum[i] += terms[i];
   return sum;
-}
-
-void WriteVector(const DrawRequest& request, std::vector<Integer> point) {
-  const Center& center = *request.center;
-  for (size_t j = 0; center.is_coset() && j < center.zero_from(); ++j) point[j] -= center[j].numerator();
-  request.vector->Assign(point);
 }
 
 class Method final : public LatticeMethod {
@@ -56,7 +47,7 @@ class Method final : public LatticeMethod {
     IntegerVector z;
     if (!set_up.balls || DrawFast({&origin, &key, &key, nullptr, nullptr, &z})) return;
     ball_.Adopt(*std::move(set_up.balls));
-    ball_.Draw(origin, key);
+    const WipedNumbers<Integer> trial(ball_.Draw(origin, key));
   }
 
   void Draw(std::span<const DrawRequest> requests) const override {
@@ -71,7 +62,7 @@ class Method final : public LatticeMethod {
       requests = {open.data(), count};
     }
     for (const DrawRequest& request : requests) {
-      if (!DrawFromAnchor(request)) DrawSlowly(request);
+      if (!DrawFromNearbyPoint(request)) DrawSlowly(request);
     }
   }
 
@@ -83,9 +74,7 @@ class Method final : public LatticeMethod {
   Guarantee guarantee() const override {
     return GuaranteeOf(SmoothingOf(parameters_.options), 1, -std::numeric_limits<double>::infinity());
   }
-  MethodStatistics statistics() const override {
-    return {fast_ ? fast_->factors().bytes() : 0, ball_roundings_, flint_products_};
-  }
+  size_t table_bytes() const override { return fast_ ? fast_->factors().bytes() : 0; }
   void SaveTables(Tables& tables) const override {
     if (fast_) SaveFactors(fast_->factors(), tables);
   }
@@ -96,15 +85,15 @@ class Method final : public LatticeMethod {
                      fast_->Draw({&request, 1}, Arithmetic::kPaired).any());
   }
 
-  bool DrawFromAnchor(const DrawRequest& request) const {
-    const std::shared_ptr<const Anchor> anchor = anchor_.With([](const auto& latest) { return latest; });
-    if (!anchor || anchor->center != request.center->digest()) return false;
+  bool DrawFromNearbyPoint(const DrawRequest& request) const {
+    const std::shared_ptr<const NearbyPoint> nearby = nearby_.With([](const auto& latest) { return latest; });
+    if (!nearby || nearby->center != request.center->digest()) return false;
     IntegerVector point;
     IntegerVector z;
-    if (!DrawFast({&anchor->rest, request.perturbation_key, request.rounding_key, nullptr, &point, &z}))
+    if (!DrawFast({&nearby->rest, request.perturbation_key, request.rounding_key, nullptr, &point, &z}))
       return false;
-    if (request.coordinates != nullptr) request.coordinates->Assign(Sum(z, anchor->z));
-    if (request.vector != nullptr) WriteVector(request, Sum(point, anchor->point));
+    if (request.coordinates != nullptr) request.coordinates->Assign(WipedNumbers<Integer>(Sum(z, nearby->z)));
+    if (request.vector != nullptr) WriteVector(Sum(point, nearby->point), *request.center, *request.vector);
     return true;
   }
 
@@ -115,35 +104,33 @@ class Method final : public LatticeMethod {
     without_vector.vector = nullptr;
     without_vector.coordinates = &coordinates;
     const bool is_fast = request.vector != nullptr && DrawFast(without_vector);
-    if (!is_fast) ++ball_roundings_;
-    std::vector<Integer> z =
-        is_fast ? coordinates.ToIntegers() : ball_.Draw(*request.center, *request.rounding_key);
+    if (!is_fast) ++ball_roundings;
+    const WipedNumbers<Integer> z(is_fast ? coordinates.ToIntegers()
+                                          : ball_.Draw(*request.center, *request.rounding_key));
     if (request.coordinates != nullptr) request.coordinates->Assign(z);
 
-    const bool may_anchor = fast_ && !is_fast && request.center->zero_from() > 0;
-    if (request.vector == nullptr && !may_anchor) return;
-    ++flint_products_;
-    std::vector<Integer> point = parameters_.basis.Combine(z);
-    if (request.vector != nullptr) WriteVector(request, point);
-    if (may_anchor) DropAnchor(*request.center, std::move(z), std::move(point));
+    const bool may_keep = fast_ && !is_fast && request.center->zero_from() > 0;
+    if (request.vector == nullptr && !may_keep) return;
+    ++flint_products;
+    const WipedNumbers<Integer> point(parameters_.basis.Combine(z));
+    if (request.vector != nullptr) WriteVector(point, *request.center, *request.vector);
+    if (may_keep) KeepIfNear(*request.center, z, point);
   }
 
-  void DropAnchor(const Center& center, std::vector<Integer> z, std::vector<Integer> point) const {
-    std::vector<Rational> rest(point.size());
+  void KeepIfNear(const Center& center, std::span<const Integer> z, std::span<const Integer> point) const {
+    WipedNumbers<Rational> rest(point.size());
     for (size_t j = 0; j < rest.size(); ++j) rest[j] = center[j].mpq() - point[j];
     const auto is_near = [](const Rational& value) { return abs(value.mpq()) < 0x1p100; };
     if (!std::ranges::all_of(rest, is_near)) return;
-    auto anchor = std::make_shared<const Anchor>(
-        Anchor{center.digest(), std::move(z), std::move(point), Center::Around(rest)});
-    anchor_.With([&](auto& latest) { latest.swap(anchor); });
+    auto nearby = std::make_shared<const NearbyPoint>(
+        NearbyPoint{center.digest(), IntegerVector(z), IntegerVector(point), Center::Around(rest)});
+    nearby_.With([&](auto& latest) { latest.swap(nearby); });
   }
 
   LatticeParameters parameters_;
-  std::unique_ptr<const FastRoute> fast_;
-  BallRoute ball_;
-  Guarded<std::shared_ptr<const Anchor>> anchor_;
-  mutable std::atomic<uint64_t> ball_roundings_ = 0;
-  mutable std::atomic<uint64_t> flint_products_ = 0;
+  std::unique_ptr<const BatchRoute> fast_;
+  ExactRoute ball_;
+  Guarded<std::shared_ptr<const NearbyPoint>> nearby_;
 };
 
 class Kind final : public MethodKind {

@@ -38,7 +38,7 @@ struct Complex {
 
 // With kEach, each lane has a vector of its own.
 template <bool kEach, bool kIsPaired>
-struct Layout {
+struct LaneUse {
   static constexpr bool kPaired = kIsPaired;
   static constexpr size_t kParts = kPaired ? 2 : 1;
   static constexpr size_t kVectors = kEach ? kLanes : 1;
@@ -315,7 +315,7 @@ class Walk {
 };
 
 // The coefficients of one vector already lie as those of kLanes shorter ones, one for each class.
-using Classes = Layout<true, false>;
+using Classes = LaneUse<true, false>;
 constexpr size_t kLeastForClasses = 8 * kLanes;
 Tree TreeOfClasses(const Tree& tree) { return {tree.slots / kLanes, tree.roots, nullptr}; }
 
@@ -378,7 +378,7 @@ void Interleave(const double* const* rows, size_t count, double* HWY_RESTRICT pa
 
 template <bool kEach, bool kPaired>
 RingKernels KernelsOf() {
-  using L = Layout<kEach && (kLanes > 1), kPaired>;
+  using L = LaneUse<kEach && (kLanes > 1), kPaired>;
   return {L::kVectors, Interleave<L>, Forward<L>, Inverse<L>, Combine<L>, Draw<L>};
 }
 

@@ -20,14 +20,13 @@
 //
 // Polynomial j of z·B is at most P = Σ ‖z_i‖₁·size(B_ij). By 1 and 2 its slots are off by (5h + 4 + k)·u·P,
 // and each level back to the coefficients adds 5u·P and enlarges nothing. That is below K·u·P too.
-#include "offcenter/peikert/methods/klein/ring_route.h"
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <utility>
 #include <vector>
 
+#include "offcenter/peikert/methods/klein/fast_route.h"
 #include "offcenter/peikert/methods/klein/ring_kernels.h"
 #include "offcenter/sampler/core/pool.h"
 
@@ -271,14 +270,14 @@ class Worker {
   std::array<bool, kMaxLanes> given_up_{};
 };
 
-class RingRoute final : public FastRoute {
+class RingRoute final : public BatchRoute {
  public:
   RingRoute(const LatticeParameters& parameters, FastFactors factors)
       : constants_(parameters, std::move(factors)) {
     const bool may_share = parameters.basis.dimension() <= kMaxSharedDimension;
     for (const Arithmetic arithmetic : {Arithmetic::kPlain, Arithmetic::kPaired}) {
       for (const bool shared : {false, true}) {
-        shops_[Index(arithmetic, shared)].kernels = RingKernels::Choose(arithmetic, shared && may_share);
+        variants_[Index(arithmetic, shared)].kernels = RingKernels::Choose(arithmetic, shared && may_share);
       }
     }
   }
@@ -287,21 +286,22 @@ class RingRoute final : public FastRoute {
     Requests done;
     for (size_t first = 0; first < requests.size();) {
       const size_t left = requests.size() - first;
-      const Shop& shop = shops_[Index(arithmetic, left > batch_size() / 2)];
-      const auto worker =
-          shop.workers.Borrow([&] { return Worker(constants_, shop.kernels, arithmetic, offset_kernels_); });
-      const size_t count = std::min(left, shop.kernels.lanes);
+      const Variant& variant = variants_[Index(arithmetic, left > batch_size() / 2)];
+      const auto worker = variant.workers.Borrow(
+          [&] { return Worker(constants_, variant.kernels, arithmetic, offset_kernels_); });
+      const size_t count = std::min(left, variant.kernels.lanes);
       done |= (*worker).Draw(requests.subspan(first, count)) << first;
       first += count;
     }
     return done;
   }
 
-  size_t batch_size() const override { return shops_[Index(Arithmetic::kPlain, true)].kernels.lanes; }
+  size_t batch_size() const override { return variants_[Index(Arithmetic::kPlain, true)].kernels.lanes; }
   const FastFactors& factors() const override { return constants_.factors; }
 
  private:
-  struct Shop {
+  // The kernels for one arithmetic, for one vector or for many, and the workers that run them.
+  struct Variant {
     RingKernels kernels{};
     mutable Pool<Worker> workers;
   };
@@ -312,12 +312,12 @@ class RingRoute final : public FastRoute {
 
   Constants constants_;
   OffsetKernels offset_kernels_;
-  std::array<Shop, 4> shops_;
+  std::array<Variant, 4> variants_;
 };
 
 }  // namespace
 
-std::unique_ptr<FastRoute> MakeRingRoute(const LatticeParameters& parameters, FastFactors factors) {
+std::unique_ptr<BatchRoute> MakeRingRoute(const LatticeParameters& parameters, FastFactors factors) {
   return std::make_unique<RingRoute>(parameters, std::move(factors));
 }
 

@@ -1,10 +1,9 @@
-#include "offcenter/peikert/methods/klein/saved.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "offcenter/peikert/methods/klein/dense_factors.h"
+#include "offcenter/peikert/methods/klein/fast_route.h"
 #include "offcenter/peikert/methods/klein/ring_factors.h"
 
 namespace offcenter::internal::klein {

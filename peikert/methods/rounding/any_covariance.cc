@@ -3,9 +3,7 @@
 #include <cmath>
 #include <string>
 
-#include "offcenter/peikert/lattice/covariance_slots.h"
-#include "offcenter/peikert/lattice/eigenvalue.h"
-#include "offcenter/peikert/methods/rounding/peikert.h"
+#include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 
 namespace offcenter::internal {
 namespace {

@@ -1,7 +1,5 @@
 #include "offcenter/peikert/methods/rounding/ball_route.h"
 
-#include "offcenter/sampler/core/wiped_numbers.h"
-
 namespace offcenter::internal {
 namespace {
 
@@ -23,18 +21,17 @@ Slots CenterSlots(const Center& center, size_t first, size_t degree, const Facto
   return factors.transform.Forward(coefficients);
 }
 
-}  // namespace
-
+// Nothing unless the factors' precision decides each coordinate.
 std::optional<std::vector<Integer>> RoundInBalls(const Basis& basis, const Factors& factors,
                                                  const Center& center, std::span<const Integer> integers,
-                                                 const BallRounding& round) {
+                                                 const BallRoute::Rounding& round, Rng rng) {
   const size_t degree = basis.degree();
   const size_t rank = basis.rank();
   std::vector<Slots> c(basis.columns());
   for (size_t j = 0; j < c.size(); ++j) c[j] = CenterSlots(center, j * degree, degree, factors);
   std::vector<Slots> x(rank);
   for (size_t j = 0; j < rank; ++j) x[j] = PerturbationSlots(integers.subspan(j * degree, degree), factors);
-  std::vector<Integer> z(basis.coordinate_count());
+  WipedNumbers<Integer> z(basis.coordinate_count());
   std::vector<Slots> z_slots(rank);
   for (size_t i = rank; i-- > 0;) {
     Slots sum;
@@ -46,35 +43,37 @@ std::optional<std::vector<Integer>> RoundInBalls(const Basis& basis, const Facto
     const std::vector<Ball> y = factors.transform.Inverse(sum);
     for (size_t m = 0; m < degree; ++m) {
       if (mag_cmp_2exp_si(arb_radref(y[m]), -8) > 0) return std::nullopt;
-      std::optional<Integer> draw = round(y[m].Lower(), y[m].Upper());
+      std::optional<Integer> draw = round(y[m].Lower(), y[m].Upper(), rng);
       if (!draw) return std::nullopt;
       z[i * degree + m] = *std::move(draw);
     }
     if (i > 0)
       z_slots[i] = factors.transform.Forward(std::span<const Integer>(z).subspan(i * degree, degree));
   }
-  return z;
+  return std::vector<Integer>(std::move(z));
 }
 
-const Factors& BallRoute::FactorsAt(long precision) const {
-  return *factors_.With([&](std::map<long, Factors>& known) {
-    if (!known.contains(precision)) known.emplace(precision, ComputeFactors(problem_, precision));
-    return &known.at(precision);
-  });
+}  // namespace
+
+std::vector<Integer> BallRoute::Round(const Center& center, std::span<const Integer> integers,
+                                      const Key& rounding_key, const Rounding& round) const {
+  return factors_.Refine(
+      192 + log_w_ / 64 * 64, "rounding a lattice vector",
+      [&](long precision) { return WithLogW(ComputeFactors(problem_, precision), log_w_); },
+      [&](const Factors& factors) {
+        return RoundInBalls(problem_.basis, factors, center, integers, round, RoundingStream(rounding_key));
+      });
 }
 
 std::vector<Integer> BallRoute::Round(const Center& center, const Key& perturbation_key,
-                                      const Key& rounding_key) const {
+                                      const Key& rounding_key, const IntegerSamplers& samplers) const {
   Rng rng(perturbation_key);
   WipedNumbers<Integer> integers(problem_.basis.coordinate_count());
-  for (Integer& integer : integers) integer = samplers_.perturbation.SampleInteger(rng);
-  return Refine(192 + log_w_ / 64 * 64, "rounding a lattice vector", [&](long precision) {
-    Rng digits = RoundingStream(rounding_key);
-    return RoundInBalls(problem_.basis, FactorsAt(precision), center, integers,
-                        [&](const Rational& lower, const Rational& upper) {
-                          return samplers_.rounding.SampleBetween(lower, upper, digits);
-                        });
-  });
+  for (Integer& integer : integers) integer = samplers.perturbation.SampleInteger(rng);
+  return Round(center, integers, rounding_key,
+               [&](const Rational& lower, const Rational& upper, Rng& digits) {
+                 return samplers.rounding.SampleBetween(lower, upper, digits);
+               });
 }
 
 }  // namespace offcenter::internal

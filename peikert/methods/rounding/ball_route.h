@@ -3,43 +3,49 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <vector>
 
-#include "offcenter/peikert/lattice/center.h"
-#include "offcenter/peikert/methods/rounding/draw.h"
-#include "offcenter/sampler/core/fork.h"
-
+#include "offcenter/peikert/lattice/exact_finish.h"
 #include "offcenter/peikert/methods/rounding/factors.h"
+#include "offcenter/sampler/cdt/cdt.h"
+#include "offcenter/sampler/core/rng.h"
+#include "offcenter/sampler/ziggurat/ziggurat.h"
 
 namespace offcenter::internal {
 
-// Draws the next coordinate, if it is the same for all centers between these two.
-using BallRounding = std::function<std::optional<Integer>(const Rational& lower, const Rational& upper)>;
+struct IntegerSamplers {
+  Ziggurat perturbation;  // at W
+  Cdt rounding;           // at r
+};
 
-// z from the perturbation's integers, if the factors' precision decides it. Coordinates come in the stream's
-// order.
-std::optional<std::vector<Integer>> RoundInBalls(const Basis& basis, const Factors& factors,
-                                                 const Center& center, std::span<const Integer> integers,
-                                                 const BallRounding& round);
+// The perturbation reads its key's stream from the start, row by row. The rounding reads from position 2^62,
+// so that one key can serve both.
+inline Rng RoundingStream(const Key& key) {
+  Rng rng(key);
+  rng.Seek(uint64_t{1} << 62);
+  return rng;
+}
 
 class BallRoute {
  public:
-  BallRoute(FactorProblem problem, IntegerSamplers samplers, int log_w)
-      : problem_(std::move(problem)), samplers_(std::move(samplers)), log_w_(log_w) {}
+  // Draws the next coordinate, if it is the same for all centers between these two.
+  using Rounding =
+      std::function<std::optional<Integer>(const Rational& lower, const Rational& upper, Rng& rng)>;
 
-  // z, the vector's coordinates in the basis.
-  std::vector<Integer> Round(const Center& center, const Key& perturbation_key,
-                             const Key& rounding_key) const;
+  // The perturbation's integers have the width 2^log_w.
+  BallRoute(FactorProblem problem, int log_w) : problem_(std::move(problem)), log_w_(log_w) {}
+
+  // z, the vector's coordinates in the basis. They are rounded in the stream's order.
+  std::vector<Integer> Round(const Center& center, std::span<const Integer> integers, const Key& rounding_key,
+                             const Rounding& round) const;
+  // The same where these two draw the integers and round.
+  std::vector<Integer> Round(const Center& center, const Key& perturbation_key, const Key& rounding_key,
+                             const IntegerSamplers& samplers) const;
 
  private:
-  const Factors& FactorsAt(long precision) const;
-
   FactorProblem problem_;
-  IntegerSamplers samplers_;
   int log_w_;
-  // By precision, and computed on first need: most samplers never take this route.
-  Guarded<std::map<long, Factors>> factors_;
+  FactorCache<Factors> factors_;
 };
 
 }  // namespace offcenter::internal

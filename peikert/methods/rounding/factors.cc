@@ -75,4 +75,10 @@ Factors ComputeFactors(const FactorProblem& problem, long precision) {
                 [&](long bits) { return TryFactors(problem, bits, precision - kGuardBits); });
 }
 
+Factors WithLogW(Factors factors, int log_w) {
+  arb_mul_2exp_si(factors.integer_scale, factors.integer_scale, factors.log_w - log_w);
+  factors.log_w = log_w;
+  return factors;
+}
+
 }  // namespace offcenter::internal

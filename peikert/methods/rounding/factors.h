@@ -59,4 +59,7 @@ bool AreAccurate(const Factors& factors, long bits);
 // Later ones, at `precision` or, if that loses more than the guard bits, above it.
 Factors ComputeFactors(const FactorProblem& problem, long precision);
 
+// Gives the factors the stream's W in place of their own.
+Factors WithLogW(Factors factors, int log_w);
+
 }  // namespace offcenter::internal

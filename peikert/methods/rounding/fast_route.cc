@@ -37,7 +37,7 @@ FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> tr
   if (const long double size = sized->center.gain().norm; !(size > 0x1p-400L && size < 0x1p400L))
     sized = &At(kLeastDigits, nullptr, factors);
 
-  const Layout& layout = transforms_->layout();
+  const SlotLayout& layout = transforms_->layout();
   moving_radius_ =
       MovingRadius(layout.n(), problem_.r.ApproximateSigma(),
                    std::max(basis_gain.largest, At(kPaired).feedback.gain().largest / BudgetAt(kPaired)));
@@ -85,7 +85,7 @@ Precision FastRoute::FindBase(Precision precision, const Tables& saved, const Fa
 
 RoundingMatrices FastRoute::MakeMatrices(Precision precision, const Tables* saved,
                                          const Factors* factors) const {
-  const Layout& layout = transforms_->layout();
+  const SlotLayout& layout = transforms_->layout();
   if (precision == kPlain) return At(kPaired).HighParts(layout);
   if (saved != nullptr) {
     if (auto loaded = RoundingMatrices::Load(problem_.basis, layout, precision, *saved))

@@ -7,10 +7,10 @@
 #include <optional>
 #include <vector>
 
+#include "offcenter/peikert/methods/rounding/ball_route.h"
 #include "offcenter/peikert/methods/rounding/center_rows.h"
-#include "offcenter/peikert/methods/rounding/draw.h"
-#include "offcenter/peikert/methods/rounding/product.h"
 #include "offcenter/peikert/methods/rounding/rounding_matrices.h"
+#include "offcenter/ring/product.h"
 
 namespace offcenter::internal {
 

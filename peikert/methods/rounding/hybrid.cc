@@ -1,4 +1,4 @@
-#include "offcenter/peikert/methods/rounding/hybrid.h"
+#include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 
 namespace offcenter::internal {
 namespace {

@@ -1,6 +1,4 @@
-#include "offcenter/peikert/methods/rounding/peikert.h"
-
-#include "offcenter/peikert/lattice/eigenvalue.h"
+#include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 
 namespace offcenter::internal {
 namespace {

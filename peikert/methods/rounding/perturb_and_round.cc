@@ -1,6 +1,5 @@
 #include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 
-#include <atomic>
 #include <bit>
 #include <cmath>
 
@@ -9,7 +8,7 @@
 
 #include "offcenter/peikert/methods/rounding/ball_route.h"
 #include "offcenter/peikert/methods/rounding/fast_route.h"
-#include "offcenter/peikert/methods/rounding/product.h"
+#include "offcenter/ring/product.h"
 
 namespace offcenter::internal {
 namespace {
@@ -52,7 +51,7 @@ struct SetUp {
 };
 
 SetUp LoadOrCompute(const FactorProblem& problem, const Transforms& transforms, const Tables& saved) {
-  const Layout& layout = transforms.layout();
+  const SlotLayout& layout = transforms.layout();
   // Either way, so that a loaded sampler has the tables of a fresh one.
   const FastTransform& paired = transforms.At(kPaired);
   const Table* log_w = saved.Find(kSavedLogW, 1);
@@ -64,7 +63,7 @@ SetUp LoadOrCompute(const FactorProblem& problem, const Transforms& transforms, 
             std::nullopt};
   }
   Factors factors = CheckedFactors(problem);
-  return {factors.log_w, FastMatrix(paired, factors.basis, Ball(1)), RoundingMatrices(paired, factors),
+  return {factors.log_w, ToFast(paired, factors.basis, Ball(1)), RoundingMatrices(paired, factors),
           std::move(factors)};
 }
 
@@ -79,8 +78,8 @@ class PerturbAndRound final : public LatticeMethod {
         guarantee_(GuaranteeFor(samplers_, basis_.coordinate_count(), options, default_epsilons)),
         fast_(problem, transforms_, samplers_, options.extra_radius, std::move(set_up.rounding),
               set_up.basis.gain(), saved, set_up.factors ? &*set_up.factors : nullptr),
-        ball_(problem, samplers_, log_w_),
-        product_(MatrixOf(basis_), transforms_, std::move(set_up.basis)),
+        ball_(problem, log_w_),
+        product_(basis_.transposed(), transforms_, std::move(set_up.basis)),
         checks_with_flint_(options.extra_radius >= 1) {
     set_up.factors.reset();
     PrepareProduct();
@@ -100,11 +99,11 @@ class PerturbAndRound final : public LatticeMethod {
 
   Guarantee guarantee() const override { return guarantee_; }
 
-  MethodStatistics statistics() const override { return {table_bytes_, ball_roundings_, flint_products_}; }
+  size_t table_bytes() const override { return table_bytes_; }
 
   void SaveTables(Tables& tables) const override {
     tables.Add(kSavedLogW, 1).AddInteger(log_w_);
-    product_.At(kPaired).Save(transforms_->layout(), kPaired, SavedBasis(basis_), tables);
+    product_.FactorsAt(kPaired).Save(transforms_->layout(), kPaired, SavedBasis(basis_), tables);
     fast_.Save(tables);
     transforms_->Save(tables);
     samplers_.rounding.SaveTables(tables);
@@ -132,9 +131,9 @@ class PerturbAndRound final : public LatticeMethod {
     const Center origin;
     IntegerVector vector;
     workspace.center.Load(origin, *transforms_);
-    if (fast_.Round(key, nullptr, key, workspace)) product_.Multiply(workspace.z, nullptr, workspace, vector);
-    table_bytes_ = transforms_->table_bytes() + fast_.table_bytes() + product_.table_bytes() +
-                   samplers_.perturbation.table_bytes() + samplers_.rounding.table_bytes();
+    if (fast_.Round(key, nullptr, key, workspace)) product_.Multiply(workspace.z, 0, workspace, vector);
+    table_bytes_ = fast_.table_bytes() + product_.table_bytes() + samplers_.perturbation.table_bytes() +
+                   samplers_.rounding.table_bytes();
   }
 
   void DrawOne(const DrawRequest& request, Workspace& workspace) const {
@@ -144,26 +143,24 @@ class PerturbAndRound final : public LatticeMethod {
     workspace.center.Load(center, *transforms_);
     if (!fast_.Round(*request.perturbation_key, ahead == nullptr ? nullptr : &ahead->shaped,
                      *request.rounding_key, workspace)) {
-      ++ball_roundings_;
-      const IntegerVector all(
-          WipedNumbers<Integer>(ball_.Round(center, *request.perturbation_key, *request.rounding_key)));
+      ++ball_roundings;
+      const IntegerVector all(WipedNumbers<Integer>(
+          ball_.Round(center, *request.perturbation_key, *request.rounding_key, samplers_)));
       for (size_t i = 0; i < z.size(); ++i)
         z[i].Assign({&all.data()[i * basis_.degree() * all.words()], all.words()}, *transforms_);
     }
     if (request.coordinates != nullptr) Concatenate(z, *request.coordinates);
     if (request.vector == nullptr) return;
-    if (checks_with_flint_) return MultiplyWithFlint(z, center, *request.vector);
-    CenterRows* coset = center.is_coset() ? &workspace.center : nullptr;
-    if (product_.Multiply(z, coset, workspace, *request.vector) > transforms_->highest()) ++flint_products_;
-  }
-
-  // For cross-checks, with none of the product's own steps.
-  void MultiplyWithFlint(std::span<const IntegerRow> z, const Center& center, IntegerVector& out) const {
-    ++flint_products_;
-    Concatenate(z, out);
-    WipedNumbers<Integer> vector(basis_.Combine(WipedNumbers<Integer>(out.ToIntegers())));
-    for (size_t m = 0; center.is_coset() && m < vector.size(); ++m) vector[m] -= center[m].numerator();
-    out.Assign(vector);
+    IntegerVector& out = *request.vector;
+    if (checks_with_flint_) {  // with none of the product's own steps
+      ++flint_products;
+      Concatenate(z, out);
+      return WriteVector(basis_.Combine(WipedNumbers<Integer>(out.ToIntegers())), center, out);
+    }
+    const auto [words, is_by_flint] =
+        product_.Multiply(z, center.is_coset() ? workspace.center.norm() : 0, workspace, out);
+    if (center.is_coset()) workspace.center.SubtractFrom(words);
+    if (is_by_flint) ++flint_products;
   }
 
   Basis basis_;
@@ -177,8 +174,6 @@ class PerturbAndRound final : public LatticeMethod {
   bool checks_with_flint_;
   size_t table_bytes_ = 0;  // for draws around the origin
   mutable Pool<Workspace> workspaces_;
-  mutable std::atomic<uint64_t> ball_roundings_ = 0;
-  mutable std::atomic<uint64_t> flint_products_ = 0;
 };
 
 }  // namespace

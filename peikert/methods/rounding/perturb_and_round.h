@@ -1,5 +1,5 @@
 // The methods that add a perturbation to the center and round the sum with a CDT. They differ only in their
-// matrices, which routes/factors.h describes. Internal.
+// matrices, which factors.h describes. Internal.
 #pragma once
 
 #include <functional>
@@ -10,6 +10,17 @@
 #include "offcenter/peikert/methods/rounding/factors.h"
 
 namespace offcenter::internal {
+
+// Peikert's sampler: C = B⁻¹, K = 0, and A is upper triangular with A*A = σ²(B·B*)⁻¹ - r²I.
+const MethodKind& PeikertKind();
+FactorProblem PeikertProblem(const LatticeParameters& parameters);
+// Sets A and the variance from the covariance that the coordinates should have.
+Definite FactorPerturbation(SlotMatrix covariance, const Ball& r_squared, long precision, SlotFactors& out);
+
+// The hybrid sampler. With B·B* = L·D·L* and L unit lower triangular, C = B⁻¹·L, A = √(σ²/D - r²) and
+// K = I - L.
+const MethodKind& HybridKind();
+FactorProblem HybridProblem(const LatticeParameters& parameters);
 
 // Throws OutOfRange for a basis that is too large for these methods.
 void RequireFactorableSize(size_t rank, size_t degree);

@@ -15,17 +15,29 @@ std::array<SavedMatrix, 3> SavedForms(const Basis& basis) {
 
 }  // namespace
 
+FastMatrix ToFast(const FastTransform& transform, const RingMatrix& matrix, const Ball& scale,
+                  int least_size) {
+  Ball size = matrix.Largest();
+  if (arb_contains_si(size, least_size) == 0) arb_set_si(size, least_size);
+  FastMatrix fast(matrix.rows(), matrix.columns());
+  for (size_t j = 0; j < matrix.columns(); ++j) {
+    for (size_t i = 0; i < matrix.rows(); ++i)
+      fast.at(i, j) = transform.MakeFactor(matrix.at(i, j), scale, size);
+  }
+  return fast;
+}
+
 // K may be zero but for Arb's radii. Measured against 1, its error is no more than that of z's own slots.
 RoundingMatrices::RoundingMatrices(const FastTransform& transform, const Factors& factors)
-    : center(transform, factors.center, Ball(1)),
-      perturbation(transform, factors.perturbation, factors.integer_scale),
-      feedback(transform, factors.feedback, Ball(1), 1) {}
+    : center(ToFast(transform, factors.center, Ball(1))),
+      perturbation(ToFast(transform, factors.perturbation, factors.integer_scale)),
+      feedback(ToFast(transform, factors.feedback, Ball(1), 1)) {}
 
-RoundingMatrices RoundingMatrices::HighParts(const Layout& layout) const {
+RoundingMatrices RoundingMatrices::HighParts(const SlotLayout& layout) const {
   return {center.HighParts(layout), perturbation.HighParts(layout), feedback.HighParts(layout)};
 }
 
-void RoundingMatrices::Save(const Basis& basis, const Layout& layout, Precision precision,
+void RoundingMatrices::Save(const Basis& basis, const SlotLayout& layout, Precision precision,
                             Tables& tables) const {
   const auto [c, a, k] = SavedForms(basis);
   center.Save(layout, precision, c, tables);
@@ -33,7 +45,7 @@ void RoundingMatrices::Save(const Basis& basis, const Layout& layout, Precision 
   feedback.Save(layout, precision, k, tables);
 }
 
-std::optional<RoundingMatrices> RoundingMatrices::Load(const Basis& basis, const Layout& layout,
+std::optional<RoundingMatrices> RoundingMatrices::Load(const Basis& basis, const SlotLayout& layout,
                                                        Precision precision, const Tables& saved) {
   std::vector<FastMatrix> found;
   for (const SavedMatrix& form : SavedForms(basis)) {

@@ -4,9 +4,13 @@
 #include <optional>
 
 #include "offcenter/peikert/methods/rounding/factors.h"
-#include "offcenter/peikert/methods/rounding/fast_matrix.h"
+#include "offcenter/ring/fast_matrix.h"
 
 namespace offcenter::internal {
+
+// matrix·scale. In limbs it is accurate relative to its largest entry, or to `least_size` if that is more.
+FastMatrix ToFast(const FastTransform& transform, const RingMatrix& matrix, const Ball& scale,
+                  int least_size = 0);
 
 // C, A and K of factors.h at one precision. A includes the scale of x's integers.
 struct RoundingMatrices {
@@ -14,12 +18,12 @@ struct RoundingMatrices {
       : center(std::move(c)), perturbation(std::move(a)), feedback(std::move(k)) {}
   RoundingMatrices(const FastTransform& transform, const Factors& factors);
 
-  RoundingMatrices HighParts(const Layout& layout) const;
+  RoundingMatrices HighParts(const SlotLayout& layout) const;
   size_t bytes() const { return center.bytes() + perturbation.bytes() + feedback.bytes(); }
 
-  void Save(const Basis& basis, const Layout& layout, Precision precision, Tables& tables) const;
-  static std::optional<RoundingMatrices> Load(const Basis& basis, const Layout& layout, Precision precision,
-                                              const Tables& saved);
+  void Save(const Basis& basis, const SlotLayout& layout, Precision precision, Tables& tables) const;
+  static std::optional<RoundingMatrices> Load(const Basis& basis, const SlotLayout& layout,
+                                              Precision precision, const Tables& saved);
 
   FastMatrix center;
   FastMatrix perturbation;

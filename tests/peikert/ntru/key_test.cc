@@ -406,7 +406,7 @@ TEST(PublicKey, AgreesWithFlintAtEverySize) {
       Integer square;
       for (int i = 0; i < degree; ++i) image[i] += s[i];
       for (const Integer& coefficient : s) square += coefficient * coefficient;
-      image = internal::ReduceMod(image, q);
+      for (Integer& coefficient : image) coefficient = (coefficient % q + q) % q;
       std::vector<int64_t> target;
       for (const Integer& residue : image) target.push_back(residue.get_si() - (rng() % 2 == 0 ? 0 : q));
 

@@ -6,8 +6,7 @@
 
 #include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/peikert/methods/constant_time/set_up.h"
-#include "offcenter/peikert/methods/rounding/hybrid.h"
-#include "offcenter/peikert/methods/rounding/peikert.h"
+#include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 #include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/peikert/ntru/preimage.h"
 #include "offcenter/sampler/core/simd.h"

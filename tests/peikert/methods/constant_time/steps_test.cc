@@ -154,7 +154,7 @@ TEST(SecretResidues, AreThoseOfADivision) {
                                          q - 1,
                                          static_cast<int64_t>(random())};
     std::vector<int64_t> residues(values.size());
-    SecretResidues(values, PublicModulus(q), residues.data());
+    SecretResidues(values, Modulus(q), residues.data());
     for (size_t i = 0; i < values.size(); ++i) ASSERT_EQ(residues[i], (values[i] % q + q) % q) << q;
   }
 }

@@ -151,7 +151,7 @@ TEST(Klein, CentersAimedAtABoundaryGiveTheSameDraws) {
         (draw(middle) == at_low ? low : high) = middle;
       }
     }
-    EXPECT_GT(fast->statistics().ball_roundings, 0);
+    EXPECT_GT(fast->ball_roundings.load(), 0);
   }
 }
 

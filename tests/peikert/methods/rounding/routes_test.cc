@@ -12,7 +12,7 @@
 
 #include "offcenter/peikert/methods/rounding/ball_route.h"
 #include "offcenter/peikert/methods/rounding/fast_route.h"
-#include "offcenter/peikert/methods/rounding/peikert.h"
+#include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 
 namespace offcenter::testing {
 namespace {
@@ -78,7 +78,7 @@ void ExpectRightOrSilentNextToAStep(internal::Precision precision, int log_sigma
   const auto transforms = std::make_shared<const internal::Transforms>(32);
   const internal::FastRoute fast(problem, transforms, samplers, 0,
                                  {transforms->At(internal::kPaired), factors}, {1, 1}, {}, &factors);
-  const internal::BallRoute ball(problem, samplers, factors.log_w);
+  const internal::BallRoute ball(problem, factors.log_w);
   auto workspace = fast.MakeWorkspace();
   const auto center_at = [](const mpq_class& first) {
     std::vector<Rational> c(32);
@@ -87,7 +87,7 @@ void ExpectRightOrSilentNextToAStep(internal::Precision precision, int log_sigma
   };
   for (uint64_t seed = 0; seed < 4; ++seed) {
     const Key key = Key::FromNumber(seed);
-    const std::vector<Integer> start = ball.Round(center_at(0), key, key);
+    const std::vector<Integer> start = ball.Round(center_at(0), key, key, samplers);
     fast.Perturb(key, workspace);
     mpq_class same = 0;
     int silent = 0;
@@ -95,7 +95,7 @@ void ExpectRightOrSilentNextToAStep(internal::Precision precision, int log_sigma
     for (int bit = -4; bit < 90; ++bit) {
       const mpq_class probe = same + std::ldexp(1.0, -bit);
       const Center center = center_at(probe);
-      const std::vector<Integer> z = ball.Round(center, key, key);
+      const std::vector<Integer> z = ball.Round(center, key, key, samplers);
       if (z == start) same = probe;
       workspace.center.Load(center, *transforms);
       const bool is_decided = fast.TryAt(precision, nullptr, key, 0, workspace).is_decided;

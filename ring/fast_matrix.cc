@@ -1,4 +1,4 @@
-#include "offcenter/peikert/methods/rounding/fast_matrix.h"
+#include "offcenter/ring/fast_matrix.h"
 
 #include <cmath>
 #include <limits>
@@ -7,16 +7,7 @@
 
 namespace offcenter::internal {
 
-FastMatrix::FastMatrix(const FastTransform& transform, const RingMatrix& matrix, const Ball& scale,
-                       int least_size)
-    : FastMatrix(matrix.rows(), matrix.columns()) {
-  Ball size = matrix.Largest();
-  if (arb_contains_si(size, least_size) == 0) arb_set_si(size, least_size);
-  for (size_t e = 0; e < factors_.size(); ++e)
-    factors_[e] = transform.MakeFactor(matrix.at(e % rows_, e / rows_), scale, size);
-}
-
-FastMatrix FastMatrix::HighParts(const Layout& layout) const {
+FastMatrix FastMatrix::HighParts(const SlotLayout& layout) const {
   FastMatrix plain(rows_, columns_);
   for (size_t e = 0; e < factors_.size(); ++e) plain.factors_[e] = internal::HighParts(layout, factors_[e]);
   return plain;

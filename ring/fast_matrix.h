@@ -1,11 +1,11 @@
-// A matrix over R, as factors of the fast transform at one precision. Internal.
+// A matrix over R, as factors of the fast transform at one precision. Vectors are rows, so each column makes
+// one sum. Internal.
 #pragma once
 
 #include <optional>
 #include <string_view>
 #include <vector>
 
-#include "offcenter/peikert/lattice/slot_matrix.h"
 #include "offcenter/ring/forecast.h"
 #include "offcenter/ring/transforms.h"
 
@@ -25,14 +25,12 @@ class FastMatrix {
  public:
   // Zero.
   FastMatrix(size_t rows, size_t columns) : rows_(rows), columns_(columns), factors_(rows * columns) {}
-  // matrix·scale. In limbs it is accurate relative to its largest entry, or to `least_size` if that is more.
-  FastMatrix(const FastTransform& transform, const RingMatrix& matrix, const Ball& scale, int least_size = 0);
   // From paired doubles to plain ones.
-  FastMatrix HighParts(const Layout& layout) const;
+  FastMatrix HighParts(const SlotLayout& layout) const;
 
   // These two take paired doubles or limbs, as Arb made them. Load gives nothing if `saved` lacks the matrix.
-  void Save(const Layout& layout, Precision precision, const SavedMatrix& as, Tables& tables) const;
-  static std::optional<FastMatrix> Load(const Layout& layout, Precision precision, const SavedMatrix& as,
+  void Save(const SlotLayout& layout, Precision precision, const SavedMatrix& as, Tables& tables) const;
+  static std::optional<FastMatrix> Load(const SlotLayout& layout, Precision precision, const SavedMatrix& as,
                                         const Tables& saved);
 
   FastFactor& at(size_t row, size_t column) { return factors_[column * rows_ + row]; }
@@ -55,7 +53,7 @@ class FastMatrix {
  private:
   size_t rows_;
   size_t columns_;
-  std::vector<FastFactor> factors_;  // by columns, since a column makes one sum
+  std::vector<FastFactor> factors_;  // by columns
 };
 
 }  // namespace offcenter::internal

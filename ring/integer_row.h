@@ -1,4 +1,4 @@
-// One polynomial of integers on its way through a draw. Internal.
+// One polynomial of integers on its way through the transform. Internal.
 #pragma once
 
 #include "offcenter/ring/transforms.h"
@@ -6,7 +6,7 @@
 
 namespace offcenter::internal {
 
-// It keeps its slots, since the rounding and the product may both want them. Refilling it allocates nothing,
+// It keeps its slots, since a sampler and a product may both want them. Refilling it allocates nothing,
 // once it has held as much.
 class IntegerRow {
  public:

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <string>
 
-#include "offcenter/peikert/methods/rounding/fast_matrix.h"
 #include "offcenter/ring/doubles/transform.h"
+#include "offcenter/ring/fast_matrix.h"
 #include "offcenter/ring/limbs/constants.h"
 
 namespace offcenter::internal {
@@ -43,7 +43,7 @@ bool AreZeros(const FastFactor& factor) {
 
 }  // namespace
 
-void FastMatrix::Save(const Layout& layout, Precision precision, const SavedMatrix& as,
+void FastMatrix::Save(const SlotLayout& layout, Precision precision, const SavedMatrix& as,
                       Tables& tables) const {
   const auto entries = Entries(as);
   if (precision.has_digits()) {
@@ -66,8 +66,8 @@ void FastMatrix::Save(const Layout& layout, Precision precision, const SavedMatr
   for (const auto& [row, column] : entries) SavePairedFactor(layout, at(row, column), table);
 }
 
-std::optional<FastMatrix> FastMatrix::Load(const Layout& layout, Precision precision, const SavedMatrix& as,
-                                           const Tables& saved) {
+std::optional<FastMatrix> FastMatrix::Load(const SlotLayout& layout, Precision precision,
+                                           const SavedMatrix& as, const Tables& saved) {
   const auto entries = Entries(as);
   const LimbNames names(as, precision);
   const bool in_limbs = precision.has_digits();

@@ -1,0 +1,257 @@
+#include "offcenter/ring/product.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "offcenter/sampler/core/modulus.h"
+#include "offcenter/sampler/core/wiped_numbers.h"
+
+namespace offcenter::internal {
+namespace {
+
+// An integer within this of a number is the nearest one to it.
+constexpr long double kRoundsExactly = 0.499L;
+
+Words AsWords(const int64_t* coefficients) { return {reinterpret_cast<const uint64_t*>(coefficients), 1}; }
+
+bool IsZero(Words entry, size_t degree) {
+  return std::all_of(entry.data, entry.data + degree * entry.width, [](uint64_t word) { return word == 0; });
+}
+
+// Unlike NormBound, it is close. A negative number's leading words cancel exactly.
+long double WideNorm(Words entry, size_t degree) {
+  long double squares = 0;
+  for (size_t m = 0; m < degree; ++m, entry.data += entry.width) {
+    long double value = static_cast<int64_t>(entry.data[entry.width - 1]);
+    for (size_t w = entry.width - 1; w-- > 0;) value = value * 0x1p64L + entry.data[w];
+    squares += value * value;
+  }
+  return std::sqrt(squares) * kBoundSlack;
+}
+
+}  // namespace
+
+Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Transforms> transforms,
+                 std::optional<FastMatrix> paired)
+    : matrix_(std::move(matrix)),
+      transforms_(std::move(transforms)),
+      has_paired_(paired.has_value()),
+      column_is_used_(matrix_->columns()) {
+  if (!transforms_) return;
+  bool is_narrow = true;
+  for (size_t i = 0; i < matrix_->rows(); ++i) {
+    long double sum = 0;
+    for (size_t j = 0; j < matrix_->columns(); ++j) {
+      if (IsZero(matrix_->words(i, j), matrix_->degree())) continue;
+      column_is_used_[j] = true;
+      const Coefficients entry = transforms_->Measure(matrix_->words(i, j));
+      is_narrow = is_narrow && entry.is_narrow;
+      sum += entry.is_narrow ? entry.norm : WideNorm(entry.words, matrix_->degree());
+    }
+    row_norm_ = std::max(row_norm_, sum);
+  }
+  if (has_paired_ ? row_norm_ >= 0x1p100L : !is_narrow) least_ = kLeastDigits;
+
+  // The largest slot of a random polynomial is some three times the others, and a factor is the slots over n.
+  const size_t n = transforms_->layout().n();
+  const long double root = std::sqrt(static_cast<long double>(n));
+  const Gain gain = {row_norm_ / root * std::min(1.0L, 3 / root), row_norm_ / root};
+  using enum Forecast::Factors;
+  forecast_ =
+      Forecast(n, Forecast::Input::kCoefficients, gain, has_paired_ ? kFromArb : kFromForward, kFromForward);
+  if (!paired) return;
+  factor_bytes_ = paired->bytes();
+  factors_.Get(kPaired, [&] { return std::make_unique<FastMatrix>(*std::move(paired)); });
+}
+
+size_t Product::table_bytes() const {
+  return transforms_ ? transforms_->table_bytes() + factor_bytes_ : matrix_->values().data().size_bytes();
+}
+
+FastMatrix Product::MakeFactors(Precision precision) const {
+  if (precision == kPlain && has_paired_) return FactorsAt(kPaired).HighParts(transforms_->layout());
+  const FastTransform& transform = transforms_->At(precision);
+  FastMatrix factors(matrix_->columns(), matrix_->rows());
+  IntegerRow entry;
+  for (size_t i = 0; i < matrix_->rows(); ++i) {
+    for (size_t j = 0; j < matrix_->columns(); ++j) {
+      if (IsZero(matrix_->words(i, j), matrix_->degree())) continue;
+      entry.Assign(matrix_->words(i, j), *transforms_);
+      factors.at(j, i) = transform.MakeFactor(entry.SlotsIn(transform));
+    }
+  }
+  return factors;
+}
+
+const FastMatrix& Product::FactorsAt(Precision precision) const {
+  return factors_.Get(precision, [&] {
+    auto factors = std::make_unique<FastMatrix>(MakeFactors(precision));
+    factor_bytes_ += factors->bytes();
+    return factors;
+  });
+}
+
+template <typename SlotsOf>
+FastVector* Product::SumOf(size_t row, Precision precision, const SlotsOf& slots_of,
+                           Workspace& workspace) const {
+  workspace.terms.clear();
+  FactorsAt(precision).AddTerms(row, matrix_->columns(), slots_of, workspace.terms);
+  if (workspace.terms.empty()) return nullptr;
+  transforms_->At(precision).Combine(workspace.terms, workspace.sum);
+  return &workspace.sum;
+}
+
+template <typename Room>
+long double Product::Round(FastVector* sum, Precision precision, const Room& room) const {
+  if (sum == nullptr) {
+    const MutableWords zeros = room(1);
+    std::fill_n(zeros.data, matrix_->degree() * zeros.width, 0);
+    return 0;
+  }
+  const FastTransform& transform = transforms_->At(precision);
+  transform.Inverse(*sum);
+  const Extent extent = transform.ExtentOf(*sum);
+  if (extent.radius < kRoundsExactly) transform.Split(*sum, room(extent.width), nullptr);
+  return extent.radius;
+}
+
+Product::Result Product::Multiply(std::span<IntegerRow> vector, long double addend, Workspace& workspace,
+                                  IntegerVector& out) const {
+  long double norm = 0;
+  Precision least = least_;
+  for (const IntegerRow& entry : vector) {
+    norm = std::max(norm, entry.measured().norm);
+    if (!entry.measured().is_narrow) least = kLeastDigits;
+  }
+  const size_t size = matrix_->rows() * matrix_->degree();
+  // A coefficient of a product in R is an inner product. A very skewed basis can make this infinite.
+  if (const long double bound = (norm * row_norm_ + addend) * kBoundSlack; std::isfinite(bound)) {
+    const size_t width = WidthFor(bound);
+    uint64_t* words = out.Reset(size, width).data();
+    Precision precision = (forecast_ * norm).Choose(width > 2 ? kLeastDigits : least, kRoundsExactly);
+    size_t row = 0;
+    const auto slots_of = [&](size_t j) -> const FastVector& {
+      return vector[j].SlotsIn(transforms_->At(precision));
+    };
+    const auto room = [&](size_t) { return MutableWords{words + row * matrix_->degree() * width, width}; };
+    while (precision <= transforms_->highest()) {
+      const long double radius = Round(SumOf(row, precision, slots_of, workspace), precision, room);
+      if (radius >= kRoundsExactly) {
+        precision = Escalate(precision, radius, kRoundsExactly / 2);
+      } else if (++row == matrix_->rows()) {
+        return {{words, width}, false};
+      }
+    }
+  }
+  IntegerVector all;
+  Concatenate(vector, all);
+  all.Assign(WipedNumbers<Integer>(matrix_->Times(WipedNumbers<Integer>(all.ToIntegers()))));
+  const size_t width = addend == 0 ? all.words() : std::max(all.words(), WidthFor(addend)) + 1;
+  const MutableWords words = {out.Reset(size, width).data(), width};
+  CopyWords({all.data().data(), all.words()}, size, words);
+  return {words, true};
+}
+
+// With half the budget, since a loaded vector cannot always be loaded again.
+Precision Product::PrecisionFor(long double norm) const {
+  return (forecast_ * norm).Choose(norm < 0x1p51L ? least_ : kLeastDigits, kRoundsExactly / 2);
+}
+
+Precision Product::Prepare(long double norm) const {
+  const Precision precision = PrecisionFor(norm);
+  if (transforms_) FactorsAt(precision);
+  return precision;
+}
+
+long double Product::LargestNorm(std::span<const int64_t> vector) const {
+  long double largest = 0;
+  for (size_t j = 0; j < column_is_used_.size(); ++j) {
+    if (column_is_used_[j])
+      largest = std::max(largest, transforms_->Measure(AsWords(&vector[j * matrix_->degree()])).norm);
+  }
+  return largest;
+}
+
+void Product::Start(Workspace& workspace) const {
+  const auto grow = [](auto& items, size_t size) { items.resize(std::max(items.size(), size)); };
+  if (!transforms_) return grow(workspace.numbers, matrix_->columns());
+  grow(workspace.columns, matrix_->columns());
+  grow(workspace.rows, matrix_->rows());
+  workspace.row_has_terms.assign(matrix_->rows(), false);
+}
+
+void Product::Load(size_t column, const int64_t* coefficients, Precision precision, Workspace& workspace,
+                   std::optional<double> squares) const {
+  if (!transforms_) workspace.numbers[column] = *coefficients;
+  if (!column_is_used_[column]) return;
+  const Words words = AsWords(coefficients);
+  Transform(column,
+            squares
+                ? Coefficients{.words = words, .norm = std::sqrt(*squares) * kBoundSlack, .is_narrow = true}
+                : transforms_->Measure(words),
+            precision, workspace);
+}
+
+void Product::Load(size_t column, const double* coefficients, Precision precision, Workspace& workspace,
+                   double squares) const {
+  if (!transforms_ || precision.has_digits()) {
+    workspace.converted.assign(coefficients, coefficients + matrix_->degree());
+    Load(column, workspace.converted.data(), precision, workspace, squares);
+  } else if (column_is_used_[column]) {
+    Transform(column, {.high = coefficients, .norm = std::sqrt(squares) * kBoundSlack}, precision, workspace);
+  }
+}
+
+void Product::Transform(size_t column, const Coefficients& coefficients, Precision precision,
+                        Workspace& workspace) const {
+  const FastTransform& transform = transforms_->At(precision);
+  FastVector& slots = workspace.columns[precision == kPlain ? 0 : column];
+  transform.Forward(coefficients, slots);
+  if (precision != kPlain) return;
+  const FastMatrix& factors = FactorsAt(precision);
+  for (size_t row = 0; row < matrix_->rows(); ++row) {
+    const FastTerm term = {&slots, &factors.at(column, row)};
+    if (term.factor->blocks.empty()) continue;
+    if (workspace.row_has_terms[row]) {
+      transform.Accumulate(term, workspace.rows[row]);
+    } else {
+      transform.Combine({&term, 1}, workspace.rows[row]);
+      workspace.row_has_terms[row] = true;
+    }
+  }
+}
+
+// Sixteen products fit in 128 bits, and their sums go on in three words.
+Words Product::RowOfNumbers(size_t row, Workspace& workspace) const {
+  const auto* entries = reinterpret_cast<const int64_t*>(matrix_->words(row, 0).data);
+  const int64_t* numbers = workspace.numbers.data();
+  Int128 high = 0;
+  Uint128 low = 0;
+  for (size_t first = 0; first < matrix_->columns(); first += 16) {
+    const size_t end = std::min(first + 16, matrix_->columns());
+    Int128 sum = 0;
+    for (size_t j = first; j < end; ++j) sum += Int128{entries[j]} * numbers[j];
+    high += sum >> 64;
+    low += static_cast<uint64_t>(sum);
+  }
+  high += static_cast<uint64_t>(low >> 64);
+  workspace.words.assign(
+      {static_cast<uint64_t>(low), static_cast<uint64_t>(high), static_cast<uint64_t>(high >> 64)});
+  return {workspace.words.data(), 3};
+}
+
+std::optional<Words> Product::Row(size_t row, Precision precision, Workspace& workspace) const {
+  if (!transforms_) return RowOfNumbers(row, workspace);
+  FastVector* streamed = workspace.row_has_terms[row] ? &workspace.rows[row] : nullptr;
+  const auto slots_of = [&](size_t j) -> const FastVector& { return workspace.columns[j]; };
+  std::optional<Words> words;
+  Round(precision == kPlain ? streamed : SumOf(row, precision, slots_of, workspace), precision,
+        [&](size_t width) {
+          workspace.words.resize(std::max(workspace.words.size(), matrix_->degree() * width));
+          words = {workspace.words.data(), width};
+          return MutableWords{workspace.words.data(), width};
+        });
+  return words;
+}
+
+}  // namespace offcenter::internal

@@ -1,0 +1,114 @@
+// The exact product M·v with a fixed matrix over R: through the fast transform, at the least precision whose
+// error is below 1/2, and by FLINT past the highest. Internal.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "offcenter/ring/fast_matrix.h"
+#include "offcenter/ring/integer_row.h"
+#include "offcenter/ring/matrix.h"
+
+namespace offcenter::internal {
+
+// Needs the rounding mode "to nearest". Threads may share it.
+class Product {
+ public:
+  // It serves any product, and grows as it needs to.
+  struct Workspace {
+    FastVector sum;
+    std::vector<FastTerm> terms;
+    // The rest is for a vector that is loaded entry by entry.
+    std::vector<FastVector> columns;
+    std::vector<FastVector> rows;
+    std::vector<bool> row_has_terms;
+    SecretArray<int64_t> numbers;  // in their place, with no transforms
+    SecretArray<int64_t> converted;
+    SecretArray<uint64_t> words;
+  };
+
+  // The factors of each precision are made when a product first needs them, with no Arb. Those of paired
+  // doubles may be given instead. At N = 1 a matrix of up to 2^61 in size needs no transforms for a loaded
+  // vector.
+  Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Transforms> transforms,
+          std::optional<FastMatrix> paired = std::nullopt);
+
+  // Those of Mᵀ.
+  const FastMatrix& FactorsAt(Precision precision) const;
+  // Of all that is built so far, the transforms too.
+  size_t table_bytes() const;
+
+  // For a vector of any size, which may have its slots already. The words of `out` leave room for adding
+  // integers up to `addend` in size.
+  struct Result {
+    MutableWords words;
+    bool is_by_flint;
+  };
+  Result Multiply(std::span<IntegerRow> vector, long double addend, Workspace& workspace,
+                  IntegerVector& out) const;
+
+  // The rest is for a matrix and a vector of up to 2^61 in size, which is loaded entry by entry. In plain
+  // doubles each entry goes into all the rows' sums while it is in the cache.
+
+  // The least that should do, if each polynomial of the vector has at most this Euclidean norm. Prepare also
+  // builds its tables.
+  Precision PrecisionFor(long double norm) const;
+  Precision Prepare(long double norm) const;
+
+  void Start(Workspace& workspace) const;
+  // Takes the N coefficients of one entry of the vector. A caller who knows them to be below 2^51 may give
+  // the sum of their squares, as doubles add it up.
+  void Load(size_t column, const int64_t* coefficients, Precision precision, Workspace& workspace,
+            std::optional<double> squares = std::nullopt) const;
+  // The same for such integers in doubles.
+  void Load(size_t column, const double* coefficients, Precision precision, Workspace& workspace,
+            double squares) const;
+  // Once all are loaded: the N integers of one entry of the product, which last until the next call. Empty if
+  // the precision is too low for this vector.
+  std::optional<Words> Row(size_t row, Precision precision, Workspace& workspace) const;
+
+  // Calls take(row, words) for each entry of the product from `first_row` on, at whatever precision it needs.
+  template <typename Take>
+  void Apply(std::span<const int64_t> vector, size_t first_row, Workspace& workspace,
+             const Take& take) const {
+    size_t row = first_row;
+    for (Precision precision = PrecisionFor(LargestNorm(vector)); row < matrix_->rows(); ++precision.limbs) {
+      Start(workspace);
+      for (size_t j = 0; j < matrix_->columns(); ++j)
+        Load(j, &vector[j * matrix_->degree()], precision, workspace);
+      for (; row < matrix_->rows(); ++row) {
+        const std::optional<Words> words = Row(row, precision, workspace);
+        if (!words) break;
+        take(row, *words);
+      }
+    }
+  }
+
+ private:
+  FastMatrix MakeFactors(Precision precision) const;
+  long double LargestNorm(std::span<const int64_t> vector) const;
+  void Transform(size_t column, const Coefficients& coefficients, Precision precision,
+                 Workspace& workspace) const;
+  // One entry of the product as slots, from slots_of(column). Null if the row is zero.
+  template <typename SlotsOf>
+  FastVector* SumOf(size_t row, Precision precision, const SlotsOf& slots_of, Workspace& workspace) const;
+  // Returns the radius of that sum's coefficients. If it decides them, they are written to room(width).
+  template <typename Room>
+  long double Round(FastVector* sum, Precision precision, const Room& room) const;
+  Words RowOfNumbers(size_t row, Workspace& workspace) const;
+
+  std::shared_ptr<const Matrix> matrix_;
+  std::shared_ptr<const Transforms> transforms_;
+  bool has_paired_;
+  std::vector<bool> column_is_used_;
+  long double row_norm_ = 0;  // the greatest sum of the norms in a row
+  Precision least_ = kPlain;  // that can hold the matrix
+  Forecast forecast_;
+  PerPrecision<FastMatrix> factors_;
+  mutable std::atomic<size_t> factor_bytes_ = 0;
+};
+
+}  // namespace offcenter::internal

@@ -1,0 +1,85 @@
+// The matrix, its product and the modulus, each against plain arithmetic in GMP.
+#include <gtest/gtest.h>
+
+#include "offcenter/ring/product.h"
+#include "offcenter/sampler/core/modulus.h"
+
+namespace offcenter::internal {
+namespace {
+
+Polynomial RandomSigned(size_t count, int bits, gmp_randclass& random) {
+  Polynomial values(count);
+  for (Integer& value : values) value = random.get_z_bits(bits + 1) - (Integer(1) << bits);
+  return values;
+}
+
+TEST(Modulus, AgreesWithGmpFromOneToTheLargestWord) {
+  gmp_randclass random(gmp_randinit_mt);
+  for (const uint64_t q : {1UL, 2UL, 12289UL, (1UL << 62) - 57, 1UL << 62, (1UL << 63) - 25, 1UL << 63}) {
+    const Modulus modulus = Modulus::OfWord(q);
+    const auto residue = [&](const Integer& x) {
+      return static_cast<int64_t>(mpz_fdiv_ui(x.get_mpz_t(), q));
+    };
+    for (const int bits : {3, 63, 127, 300}) {
+      Polynomial values = RandomSigned(200, bits, random);
+      values.insert(values.end(), {0, -1, 1 - (Integer(1) << bits), (Integer(1) << bits) - 1});
+      const IntegerVector words(values);
+      std::vector<int64_t> residues(values.size());
+      modulus.Reduce(words.data().data(), words.words(), residues);
+      for (size_t i = 0; i < values.size(); ++i) {
+        ASSERT_EQ(residues[i], residue(values[i])) << q;
+        for (const int64_t x : {INT64_MIN, INT64_MAX, int64_t{-1}, static_cast<int64_t>(words.data()[i])})
+          ASSERT_EQ(modulus.Times(x, modulus.Prepare(residues[i])), residue(values[i] * x)) << q;
+      }
+    }
+  }
+}
+
+TEST(Product, IsExactForAWholeAndForALoadedVector) {
+  gmp_randclass random(gmp_randinit_mt);
+  for (const size_t degree : {1, 2, 32}) {
+    for (const int bits : {2, 20, 40, 60, 200, 4000}) {
+      SCOPED_TRACE(::testing::Message() << degree << " " << bits);
+      // The middle row is zero.
+      std::vector columns(4, std::vector(3, Polynomial(degree)));
+      const Polynomial v = RandomSigned(4 * degree, bits, random);
+      Polynomial expected(3 * degree);
+      for (size_t j = 0; j < 4; ++j) {
+        for (const size_t i : {0, 2}) {
+          columns[j][i] = RandomSigned(degree, bits, random);
+          for (size_t e = 0; e < degree * degree; ++e) {
+            const size_t power = e / degree + e % degree;
+            expected[i * degree + power % degree] +=
+                (power < degree ? 1 : -1) * columns[j][i][e / degree] * v[j * degree + e % degree];
+          }
+        }
+      }
+      const auto matrix = std::make_shared<const Matrix>(Matrix::OfColumns(columns));
+      EXPECT_EQ(matrix->Entry(2, 1), columns[1][2]);
+      EXPECT_EQ(matrix->Times(v), expected);
+
+      const auto transforms = std::make_shared<const Transforms>(degree);
+      const IntegerVector words(v);
+      std::vector<IntegerRow> entries(4);
+      for (size_t j = 0; j < 4; ++j)
+        entries[j].Assign({&words.data()[j * degree * words.words()], words.words()}, *transforms);
+      Product::Workspace workspace;
+      IntegerVector out;
+      Product(matrix, transforms).Multiply(entries, 0, workspace, out);
+      EXPECT_EQ(out.ToIntegers(), expected);
+      if (bits > 60) continue;
+
+      std::vector<int64_t> narrow(v.size());
+      words.CopyTo(narrow);
+      Polynomial loaded;
+      Product(matrix, degree == 1 ? nullptr : transforms).Apply(narrow, 0, workspace, [&](size_t, Words row) {
+        for (size_t m = 0; m < degree; ++m)
+          LoadWords({row.data + m * row.width, row.width}, loaded.emplace_back());
+      });
+      EXPECT_EQ(loaded, expected);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace offcenter::internal
