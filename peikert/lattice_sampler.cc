@@ -6,7 +6,6 @@
 
 #include "offcenter/peikert/method_kinds.h"
 #include "offcenter/peikert/methods/constant_time/constant_time.h"
-#include "offcenter/peikert/methods/constant_time/set_up.h"
 #include "offcenter/peikert/methods/rounding/any_covariance.h"
 #include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 

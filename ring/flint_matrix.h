@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "offcenter/ring/flint_polynomial.h"
-#include "offcenter/ring/matrix.h"
+#include "offcenter/ring/poly_matrix.h"
 
 #include <flint/fmpz_mat.h>
 

@@ -10,7 +10,7 @@
 
 #include "offcenter/ring/fast_matrix.h"
 #include "offcenter/ring/integer_row.h"
-#include "offcenter/ring/matrix.h"
+#include "offcenter/ring/poly_matrix.h"
 
 namespace offcenter::internal {
 

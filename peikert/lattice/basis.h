@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "offcenter/ring/matrix.h"
+#include "offcenter/ring/poly_matrix.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/key.h"
 

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "offcenter/peikert/methods/constant_time/secret_center.h"
-#include "offcenter/peikert/methods/constant_time/set_up.h"
 #include "offcenter/peikert/methods/rounding/ball_route.h"
 #include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 #include "offcenter/sampler/core/pool.h"

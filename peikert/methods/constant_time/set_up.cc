@@ -1,9 +1,9 @@
-#include "offcenter/peikert/methods/constant_time/set_up.h"
-
+// Builds the constant-time route.
 #include <bit>
 #include <cmath>
 #include <string>
 
+#include "offcenter/peikert/methods/constant_time/constant_time.h"
 #include "offcenter/peikert/methods/constant_time/flush_subnormals.h"
 
 namespace offcenter::internal {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "offcenter/peikert/lattice/driver.h"
-#include "offcenter/peikert/methods/constant_time/set_up.h"
+#include "offcenter/peikert/methods/constant_time/constant_time.h"
 #include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 #include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/peikert/ntru/preimage.h"
