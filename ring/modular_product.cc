@@ -42,8 +42,10 @@ void ModularProduct::ApplyOne(std::span<const int64_t> vector, std::span<int64_t
                               Workspace& workspace) const {
   const Modulus modulus = modulus_;  // a copy, which no store can change
   if (rest_) {
-    const auto is_centered = [half = modulus.q() / 2](int64_t c) { return c >= -half && c <= half; };
-    if (!std::ranges::all_of(vector, is_centered)) {
+    const uint64_t half = modulus.q() / 2;
+    uint64_t outside = 0;  // in its sign, whether some are above q/2 in size
+    for (const uint64_t c : vector) outside |= (half + c) | (half - c);
+    if (outside >> 63 != 0) {
       workspace.centered.resize(vector.size());
       for (size_t m = 0; m < vector.size(); ++m)
         workspace.centered[m] = modulus.Centered(modulus.Reduce(vector[m]));

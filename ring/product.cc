@@ -14,10 +14,6 @@ constexpr long double kRoundsExactly = 0.499L;
 
 Words AsWords(const int64_t* coefficients) { return {reinterpret_cast<const uint64_t*>(coefficients), 1}; }
 
-bool IsZero(Words entry, size_t degree) {
-  return std::all_of(entry.data, entry.data + degree * entry.width, [](uint64_t word) { return word == 0; });
-}
-
 // Unlike NormBound, it is close. A negative number's leading words cancel exactly.
 long double WideNorm(Words entry, size_t degree) {
   long double squares = 0;

@@ -1,6 +1,6 @@
 #include "offcenter/peikert/lattice/slot_matrix.h"
 
-#include "offcenter/sampler/core/wiped_numbers.h"
+#include "offcenter/ring/flint_polynomial.h"
 
 namespace offcenter::internal {
 
@@ -87,7 +87,15 @@ std::optional<Ball> LargestEigenvalue(SlotMatrix matrix, const Ball& to_beat, lo
 }
 
 Slots SlotsOf(const Basis& basis, size_t row, size_t column, const BallTransform& transform) {
-  return transform.Forward(WipedNumbers<Integer>(basis.transposed()->Entry(column, row)));
+  const auto [words, width] = basis.transposed()->words(column, row);
+  if (IsZero({words, width}, basis.degree())) return {};
+  std::vector<Ball> coefficients(basis.degree());
+  Fmpz value;
+  for (size_t m = 0; m < coefficients.size(); ++m) {
+    SetFmpz(words + m * width, width, value);
+    arb_set_fmpz(coefficients[m], value);
+  }
+  return transform.Forward(coefficients);
 }
 
 RingMatrix::RingMatrix(const Basis& basis, const BallTransform& transform)

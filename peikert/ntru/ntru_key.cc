@@ -56,9 +56,11 @@ Polynomial Reduced(Polynomial polynomial, int64_t q) {
   return polynomial;
 }
 
-PolyMatrix AsMatrix(const Polynomial& residues) {
-  PolyMatrix matrix(1, 1, residues.size());
-  IntegerVector(residues).CopyTo(matrix.coefficients());
+// [1 | h].
+PolyMatrix MatrixOf(const Polynomial& h) {
+  PolyMatrix matrix(1, 2, h.size());
+  matrix.at(0, 0)[0] = 1;
+  IntegerVector(h).CopyTo(matrix.at(0, 1));
   return matrix;
 }
 
@@ -69,21 +71,12 @@ struct NtruPublicKey::Data {
       : ring(given.size(), q),
         h(Reduced(std::move(given), q)),
         parameters(Checked(own)),
-        product(AsMatrix(h), ring),
+        product(MatrixOf(h), ring),
         digest(internal::Hasher()
                    .Text("ntru")
-                   .Bytes(internal::DigestOfResidues(AsMatrix(h), q))
+                   .Bytes(internal::DigestOfResidues(MatrixOf(h).Columns(1, 1), q))
                    .Text(parameters.ToString())
                    .Finish()) {}
-
-  // Any integers, to residues.
-  std::vector<int64_t> Image(std::span<const int64_t> s) const {
-    const internal::Modulus modulus(ring.q());
-    std::vector<int64_t> image(ring.degree());
-    product.Apply(s.last(image.size()), image, *workspaces.Borrow([] { return Workspace(); }));
-    for (size_t i = 0; i < image.size(); ++i) image[i] = modulus.Add(image[i], modulus.Reduce(s[i]));
-    return image;
-  }
 
   using Workspace = internal::ModularProduct::Workspace;
 
@@ -121,7 +114,10 @@ Polynomial NtruPublicKey::Image(std::span<const Integer> preimage) const {
 
 std::vector<int64_t> NtruPublicKey::Image(const IntegerVector& preimage, const GadgetVariant& variant) const {
   internal::RequireCoefficients("a preimage", preimage.size(), preimage_size(variant));
-  return data_->Image(internal::Congruent(preimage, q()).words());
+  std::vector<int64_t> image(degree());
+  data_->product.Apply(internal::Congruent(preimage, q()).words(), image,
+                       *data_->workspaces.Borrow([] { return Data::Workspace(); }));
+  return image;
 }
 
 bool NtruPublicKey::Verify(std::span<const int64_t> target, const IntegerVector& preimage,

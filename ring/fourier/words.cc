@@ -1,5 +1,6 @@
 #include "offcenter/ring/fourier/words.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -40,6 +41,11 @@ void Accumulate(Words terms, size_t count, MutableWords out) {
 }
 
 }  // namespace
+
+bool IsZero(Words values, size_t count) {
+  return std::all_of(values.data, values.data + count * values.width,
+                     [](uint64_t word) { return word == 0; });
+}
 
 long MagnitudeBits(Words values, size_t count) {
   const size_t top = values.width - 1;

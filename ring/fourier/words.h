@@ -19,6 +19,7 @@ struct MutableWords {
   size_t width;
 };
 
+bool IsZero(Words values, size_t count);
 // The least b for which all lie from -2^b to 2^b - 1.
 long MagnitudeBits(Words values, size_t count);
 // Bounds their Euclidean norm.
