@@ -3,23 +3,10 @@
 #include <bit>
 
 #include "offcenter/ring/flint_polynomial.h"
-#include "offcenter/sampler/core/words.h"
 
 namespace offcenter {
 
 namespace internal {
-
-// FLINT keeps a small integer in the word itself, and has no call that would set or read one as fast.
-void SetFmpz(const uint64_t* words, size_t width, fmpz* out) {
-  const auto low = static_cast<int64_t>(words[0]);
-  uint64_t other = 0;
-  for (size_t w = 1; w < width; ++w) other |= words[w] ^ SignWord(words[0]);
-  if (other == 0 && COEFF_MIN <= low && low <= COEFF_MAX && !COEFF_IS_MPZ(*out)) {
-    *out = low;
-  } else {
-    fmpz_set_signed_ui_array(out, words, static_cast<long>(width));
-  }
-}
 
 void SetFmpzPoly(Words coefficients, size_t count, fmpz_poly_struct* out) {
   fmpz_poly_fit_length(out, static_cast<long>(count));

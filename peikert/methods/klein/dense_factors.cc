@@ -43,7 +43,7 @@ SecretArray<double> Norms(Corner<const double> matrix, size_t rows, size_t colum
 }  // namespace
 
 std::optional<PairMatrix> RoundBasis(const Basis& basis) {
-  if (GreatestBits(basis) > 200) return std::nullopt;
+  if (basis.transposed()->values().words() > 3 && GreatestBits(basis) > 200) return std::nullopt;
   PairMatrix rounded(basis.rank(), basis.columns());
   ForEachEntry(basis, [&](size_t i, size_t j, const Integer& entry) {
     rounded.Set(i, j, BitsOf(entry) <= 53 ? DoublePair{entry.get_d(), 0} : dynamic::NearestPair(Ball(entry)));
