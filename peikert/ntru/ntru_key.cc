@@ -46,7 +46,7 @@ Polynomial Negated(Polynomial polynomial) {
   return polynomial;
 }
 
-const PreimageParameters& Checked(const PreimageParameters& parameters) {
+PreimageParameters Checked(const PreimageParameters& parameters) {
   if (parameters.bottom_width) throw InvalidArgument("an NTRU key has no bottom width");
   return parameters;
 }
