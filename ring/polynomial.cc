@@ -8,10 +8,20 @@ namespace offcenter {
 
 namespace internal {
 
-FmpzPoly::FmpzPoly(std::span<const Integer> coefficients) : FmpzPoly() {
-  for (size_t i = coefficients.size(); i-- > 0;) {
-    fmpz_poly_set_coeff_fmpz(&poly_, static_cast<long>(i), Fmpz(coefficients[i]));
-  }
+void SetFmpzPoly(Words coefficients, size_t count, fmpz_poly_struct* out) {
+  fmpz_poly_fit_length(out, static_cast<long>(count));
+  for (size_t i = 0; i < count; ++i)
+    SetFmpz(coefficients.data + i * coefficients.width, coefficients.width, out->coeffs + i);
+  _fmpz_poly_set_length(out, static_cast<long>(count));
+  _fmpz_poly_normalise(out);
+}
+
+void SetFmpzPoly(std::span<const Integer> coefficients, fmpz_poly_struct* out) {
+  const auto length = static_cast<long>(coefficients.size());
+  fmpz_poly_fit_length(out, length);
+  for (long i = 0; i < length; ++i) fmpz_set_mpz(out->coeffs + i, coefficients[i].get_mpz_t());
+  _fmpz_poly_set_length(out, length);
+  _fmpz_poly_normalise(out);
 }
 
 Polynomial FmpzPoly::Reduce(size_t degree) const {
@@ -26,32 +36,6 @@ Polynomial FmpzPoly::Reduce(size_t degree) const {
     }
   }
   return remainder;
-}
-
-std::vector<Integer> PolynomialMatrix::Combine(std::span<const Integer> z) const {
-  const size_t degree = at(0, 0).size();
-  std::vector<Integer> vector(degree == 1 ? columns : 0);
-  if (degree == 1) {
-    for (size_t e = 0; e < rows * columns; ++e) {
-      mpz_addmul(vector[e % columns].get_mpz_t(), z[e / columns].get_mpz_t(),
-                 at(e / columns, e % columns)[0].get_mpz_t());
-    }
-    return vector;
-  }
-  std::vector<FmpzPoly> sums(columns);
-  FmpzPoly product;
-  for (size_t i = 0; i < rows; ++i) {
-    const FmpzPoly coordinate(z.subspan(i * degree, degree));
-    for (size_t j = 0; j < columns; ++j) {
-      fmpz_poly_mul(product, coordinate, FmpzPoly(at(i, j)));
-      fmpz_poly_add(sums[j], sums[j], product);
-    }
-  }
-  vector.reserve(columns * degree);
-  for (const FmpzPoly& sum : sums) {
-    for (Integer& coefficient : sum.Reduce(degree)) vector.push_back(std::move(coefficient));
-  }
-  return vector;
 }
 
 }  // namespace internal

@@ -1,19 +1,21 @@
 #include "offcenter/peikert/lattice/smoothing.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 namespace offcenter::internal {
 namespace {
 
+constexpr long kLeastMantissa = 100000;
+constexpr long kPerDecade = 9 * kLeastMantissa;
+
 Rational HalfToThe(int exponent) { return {1, Integer(1) << exponent}; }
 
 // The least number of six significant digits above a positive `value`.
 Rational SixDigitsAbove(const Rational& value) {
-  mpq_class unit = 1;
-  while (value.mpq() < 100000 * unit) unit /= 10;
-  while (value.mpq() >= 1000000 * unit) unit *= 10;
-  return (Rational(value.mpq() / unit).Floor() + 1) * unit;
+  const long index = SixDigitIndexOfRoot(value.mpq() * value.mpq());
+  return SixDigitNumber(SixDigitNumber(index) == value ? index + 1 : index);
 }
 
 }  // namespace
@@ -59,6 +61,24 @@ Width RoundingWidth(size_t dimension, const LatticeOptions& options) {
   });
 }
 
+Rational SixDigitNumber(long index) {
+  const long step = (index % kPerDecade + kPerDecade) % kPerDecade;
+  const long decade = (index - step) / kPerDecade;
+  Integer power;
+  mpz_ui_pow_ui(power.get_mpz_t(), 10, std::abs(decade));
+  const mpq_class mantissa = Rational(kLeastMantissa + step, kLeastMantissa).mpq();
+  return decade < 0 ? mpq_class(mantissa / power) : mpq_class(mantissa * power);
+}
+
+long SixDigitIndexOfRoot(const mpq_class& square) {
+  long decade = 0;
+  mpq_class scaled = square;
+  for (; scaled < 1; scaled *= 100) --decade;
+  for (; scaled >= 100; scaled /= 100) ++decade;
+  const Integer ceiling = -Rational(-scaled * kLeastMantissa * kLeastMantissa).Floor();
+  return decade * kPerDecade + Integer(sqrt(ceiling - 1)).get_si() + 1 - kLeastMantissa;
+}
+
 Rational LeastSigmaAbove(const std::function<std::optional<Ball>(long)>& limit) {
   return Refine(160, "finding the least sigma", [&](long precision) -> std::optional<Rational> {
     std::optional<Ball> least = limit(precision);
@@ -101,3 +121,23 @@ Guarantee GuaranteeOf(const Rational& epsilon, int sums, double draws_log2) {
 }
 
 }  // namespace offcenter::internal
+
+namespace offcenter {
+
+// Let the two laws have the ratio 1 + d, with |d| ≤ δ. Under the true law d has the mean 0, so by Taylor's
+// theorem (1 + d)^a has a mean of at most 1 + a(a - 1)·δ²·(1 + δ)^(a-2)/2. The divergence of order a is the
+// root of degree a - 1 of that mean, is at most 1 + δ, and multiplies over the queries. The last factor
+// covers the rounding here.
+Guarantee::Total Guarantee::Over(double queries, int security) const {
+  if (!(queries >= 1 && queries <= 0x1p512))
+    throw OutOfRange("the number of queries must be from 1 to 2^512");
+  const int order = 2 * security;
+  const double delta = std::exp2(ratio_log2);
+  const double excess = order * (order - 1.0) / 2 * delta * delta * std::pow(1 + delta, order - 2);
+  const double log_divergence = std::min(std::log1p(excess) / (order - 1), std::log1p(delta));
+  const auto summed = [&](double log2) { return std::min(0.0, log2 + std::log2(queries)); };
+  return {summed(distance_log2), order, queries * log_divergence * std::numbers::log2e * 1.0001,
+          summed(draws_log2)};
+}
+
+}  // namespace offcenter

@@ -6,31 +6,18 @@
 #include <utility>
 #include <vector>
 
-#include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/peikert/trapdoor/verify.h"
+#include "offcenter/ring/inverse.h"
 #include "offcenter/ring/modular_product.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/pool.h"
-
-#include "offcenter/sampler/core/wipe.h"
+#include "offcenter/sampler/core/wiped_numbers.h"
 
 namespace offcenter {
 namespace {
 
-// Wipes its coefficients when it ends.
-struct SecretPolynomial {
-  explicit SecretPolynomial(Polynomial given) : value(std::move(given)) {}
-  SecretPolynomial(const SecretPolynomial&) = default;
-  SecretPolynomial& operator=(const SecretPolynomial&) = delete;
-  ~SecretPolynomial() {
-    for (Integer& coefficient : value) internal::Wipe(coefficient);
-  }
-
-  friend bool operator==(const SecretPolynomial&, const SecretPolynomial&) = default;
-
-  Polynomial value;
-};
+using SecretPolynomial = internal::WipedNumbers<Integer>;
 
 void RequireRing(size_t degree, int64_t q) {
   if (degree > kMaxNtruDegree) {
@@ -59,14 +46,21 @@ Polynomial Negated(Polynomial polynomial) {
   return polynomial;
 }
 
-const PreimageParameters& Checked(const PreimageParameters& parameters) {
+PreimageParameters Checked(const PreimageParameters& parameters) {
   if (parameters.bottom_width) throw InvalidArgument("an NTRU key has no bottom width");
   return parameters;
 }
 
-PolyMatrix AsMatrix(const Polynomial& residues) {
-  PolyMatrix matrix(1, 1, residues.size());
-  IntegerVector(residues).CopyTo(matrix.coefficients());
+Polynomial Reduced(Polynomial polynomial, int64_t q) {
+  for (Integer& coefficient : polynomial) mpz_fdiv_r_ui(coefficient.get_mpz_t(), coefficient.get_mpz_t(), q);
+  return polynomial;
+}
+
+// [1 | h].
+PolyMatrix MatrixOf(const Polynomial& h) {
+  PolyMatrix matrix(1, 2, h.size());
+  matrix.at(0, 0)[0] = 1;
+  IntegerVector(h).CopyTo(matrix.at(0, 1));
   return matrix;
 }
 
@@ -75,23 +69,14 @@ PolyMatrix AsMatrix(const Polynomial& residues) {
 struct NtruPublicKey::Data {
   Data(int64_t q, Polynomial given, const PreimageParameters& own)
       : ring(given.size(), q),
-        h(internal::ReduceMod(std::move(given), q)),
+        h(Reduced(std::move(given), q)),
         parameters(Checked(own)),
-        product(AsMatrix(h), ring),
+        product(MatrixOf(h), ring),
         digest(internal::Hasher()
                    .Text("ntru")
-                   .Bytes(internal::DigestOfResidues(AsMatrix(h), q))
+                   .Bytes(internal::DigestOfResidues(MatrixOf(h).Columns(1, 1), q))
                    .Text(parameters.ToString())
                    .Finish()) {}
-
-  // Any integers, to residues.
-  std::vector<int64_t> Image(std::span<const int64_t> s) const {
-    const internal::Modulus modulus(ring.q());
-    std::vector<int64_t> image(ring.degree());
-    product.Apply(s.last(image.size()), image, *workspaces.Borrow([] { return Workspace(); }));
-    for (size_t i = 0; i < image.size(); ++i) image[i] = modulus.Add(image[i], modulus.Reduce(s[i]));
-    return image;
-  }
 
   using Workspace = internal::ModularProduct::Workspace;
 
@@ -129,7 +114,10 @@ Polynomial NtruPublicKey::Image(std::span<const Integer> preimage) const {
 
 std::vector<int64_t> NtruPublicKey::Image(const IntegerVector& preimage, const GadgetVariant& variant) const {
   internal::RequireCoefficients("a preimage", preimage.size(), preimage_size(variant));
-  return data_->Image(internal::Congruent(preimage, q()).words());
+  std::vector<int64_t> image(degree());
+  data_->product.Apply(internal::Congruent(preimage, q()).words(), image,
+                       *data_->workspaces.Borrow([] { return Data::Workspace(); }));
+  return image;
 }
 
 bool NtruPublicKey::Verify(std::span<const int64_t> target, const IntegerVector& preimage,
@@ -160,30 +148,31 @@ NtruKey::NtruKey(int64_t q, Polynomial f, Polynomial g, Polynomial big_f, Polyno
     : data_(new Data{q, SecretPolynomial(std::move(f)), SecretPolynomial(std::move(g)),
                      SecretPolynomial(std::move(big_f)), SecretPolynomial(std::move(big_g))}) {
   RequireRing(degree(), q);
-  RequirePolynomial("f", data_->f.value, degree());
-  RequirePolynomial("g", data_->g.value, degree());
-  RequirePolynomial("F", data_->big_f.value, degree());
-  RequirePolynomial("G", data_->big_g.value, degree());
-  const SecretPolynomial left(Multiply(data_->f.value, data_->big_g.value));
-  SecretPolynomial right(Multiply(data_->g.value, data_->big_f.value));
-  right.value[0] += q;
+  RequirePolynomial("f", data_->f, degree());
+  RequirePolynomial("g", data_->g, degree());
+  RequirePolynomial("F", data_->big_f, degree());
+  RequirePolynomial("G", data_->big_g, degree());
+  const SecretPolynomial left(Multiply(data_->f, data_->big_g));
+  SecretPolynomial right(Multiply(data_->g, data_->big_f));
+  right[0] += q;
   if (left == right) return;
-  right.value[0] -= 2 * Integer(q);
+  right[0] -= 2 * Integer(q);
   throw InvalidArgument(left == right ? "the key has fG - gF = -q; negate F and G"
                                       : "the key does not satisfy fG - gF = q in Z[x]/(x^N+1)");
 }
 
 int64_t NtruKey::q() const { return data_->q; }
-const Polynomial& NtruKey::f() const { return data_->f.value; }
-const Polynomial& NtruKey::g() const { return data_->g.value; }
-const Polynomial& NtruKey::big_f() const { return data_->big_f.value; }
-const Polynomial& NtruKey::big_g() const { return data_->big_g.value; }
+const Polynomial& NtruKey::f() const { return data_->f; }
+const Polynomial& NtruKey::g() const { return data_->g; }
+const Polynomial& NtruKey::big_f() const { return data_->big_f; }
+const Polynomial& NtruKey::big_g() const { return data_->big_g; }
 const PreimageParameters& NtruKey::parameters() const { return data_->parameters; }
 
 NtruKey NtruKey::WithParameters(const PreimageParameters& parameters) const {
   NtruKey other = *this;
   if (parameters != data_->parameters)
-    other.data_.reset(new Data{q(), data_->f, data_->g, data_->big_f, data_->big_g, Checked(parameters)});
+    other.data_.reset(new Data{q(), SecretPolynomial(f()), SecretPolynomial(g()), SecretPolynomial(big_f()),
+                               SecretPolynomial(big_g()), Checked(parameters)});
   return other;
 }
 
@@ -204,10 +193,9 @@ Basis NtruKey::ToBasis() const {
 
 const NtruPublicKey& NtruKey::public_key() const {
   return data_->public_key.Get([&] {
-    std::optional<Polynomial> found = internal::InverseMod(f(), q());
-    if (!found) throw InvalidArgument("the key's f has no inverse mod q, so there is no public key h = g/f");
-    const SecretPolynomial inverse(*std::move(found));
-    return NtruPublicKey(q(), Multiply(g(), inverse.value), parameters());
+    std::optional<Polynomial> h = internal::QuotientMod(g(), f(), q());
+    if (!h) throw InvalidArgument("the key's f has no inverse mod q, so there is no public key h = g/f");
+    return NtruPublicKey(q(), *std::move(h), parameters());
   });
 }
 
