@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "offcenter/c/boundary.h"
-#include "offcenter/store/output_file.h"
+#include "offcenter/formats/output_file.h"
 
 using namespace offcenter;
 using namespace offcenter::internal::c;

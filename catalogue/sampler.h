@@ -10,18 +10,33 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
-#include "offcenter/catalogue/any_sampler.h"
 #include "offcenter/catalogue/entry.h"
+#include "offcenter/peikert/gadget/coset/coset_sampler.h"
+#include "offcenter/peikert/gadget/preimage.h"
+#include "offcenter/peikert/lattice_sampler.h"
+#include "offcenter/peikert/ntru/preimage.h"
+#include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
+#include "offcenter/sampler/hardened/hardened_ziggurat.h"
+#include "offcenter/sampler/hardened/isochronous.h"
 #include "offcenter/sampler/quantile/probability.h"
+#include "offcenter/sampler/ziggurat/ziggurat.h"
 
-namespace offcenter::internal {
+namespace offcenter {
+
+// It grows with each new kind of sampler, so give a std::visit over it a generic case.
+using AnySampler = std::variant<Cdt, Ziggurat, HardenedZiggurat, Isochronous, LatticeSampler, PreimageSampler,
+                                GadgetPreimageSampler, GadgetCosetSampler>;
+
+namespace internal {
 class Adapter;
 class IntegerAdapter;
-}  // namespace offcenter::internal
+}  // namespace internal
+}  // namespace offcenter
 
 namespace offcenter::catalogue {
 

@@ -3,11 +3,10 @@
 #include <cmath>
 
 #include "offcenter/check/findings.h"
+#include "offcenter/formats/svg.h"
 
 namespace offcenter {
 namespace {
-
-using internal::Printed;
 
 constexpr double kLeft = 80;
 constexpr double kRight = 870;
@@ -19,24 +18,10 @@ constexpr double kGapsReach = 65;
 constexpr double kNotable = 5;
 constexpr const char* kBlue = "#7aa6d6";
 constexpr const char* kRed = "#c8372d";
-constexpr const char* kInk = "#222222";
 
-std::string Text(double x, double y, const char* anchor, const std::string& text, int size = 12,
-                 const char* color = kInk) {
-  std::string escaped;
-  for (const char c : text) escaped += c == '<' ? "&lt;" : c == '&' ? "&amp;" : std::string(1, c);
-  return Printed("<text x='%.1f' y='%.1f' text-anchor='%s' font-size='%d' fill='%s'>%s</text>\n", x, y,
-                 anchor, size, color, escaped.c_str());
-}
-
-std::string Box(double x, double width, double y1, double y2, const char* color) {
-  return Printed("<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>\n", x, std::min(y1, y2),
-                 width, std::abs(y1 - y2), color);
-}
-
-std::string GridLine(double y, double value) {
-  return Box(kLeft, kRight - kLeft, y - 0.5, y + 0.5, "#dddddd") +
-         Text(kLeft - 8, y + 4, "end", Printed("%g", value));
+void GridLine(Svg& svg, double y, double value) {
+  svg.Box(kLeft, kRight - kLeft, y - 0.5, y + 0.5, "#dddddd");
+  svg.Text(kLeft - 8, y + 4, "end", internal::Printed("%g", value));
 }
 
 // The least of 1, 2 or 5 times a power of ten that reaches `value`.
@@ -45,7 +30,7 @@ double RoundUp(double value) {
   return unit * (value <= unit ? 1 : value <= 2 * unit ? 2 : value <= 5 * unit ? 5 : 10);
 }
 
-std::string Panels(const CheckReport& report) {
+void DrawPanels(const CheckReport& report, Svg& svg) {
   double top = 1;
   double widest_gap = kNotable;
   size_t label_size = 1;
@@ -62,12 +47,11 @@ std::string Panels(const CheckReport& report) {
   // One wild gap must not flatten the rest.
   const double reach = std::min(RoundUp(widest_gap), 100.0);
 
-  std::string svg =
-      Text(kLeft, kBarsTop - 14, "start", report.bar_title + " (bars: observed, lines: expected)") +
-      Text(kLeft, kGapsMiddle - kGapsReach - 14, "start", "Gap, in standard errors") +
-      Text((kLeft + kRight) / 2, kGapsMiddle + kGapsReach + 44, "middle", report.bar_axis);
-  for (int i = 0; i <= ticks; ++i) svg += GridLine(height(i * tick), i * tick);
-  for (const int side : {-1, 0, 1}) svg += GridLine(kGapsMiddle - side * kGapsReach, side * reach);
+  svg.Text(kLeft, kBarsTop - 14, "start", report.bar_title + " (bars: observed, lines: expected)");
+  svg.Text(kLeft, kGapsMiddle - kGapsReach - 14, "start", "Gap, in standard errors");
+  svg.Text((kLeft + kRight) / 2, kGapsMiddle + kGapsReach + 44, "middle", report.bar_axis);
+  for (int i = 0; i <= ticks; ++i) GridLine(svg, height(i * tick), i * tick);
+  for (const int side : {-1, 0, 1}) GridLine(svg, kGapsMiddle - side * kGapsReach, side * reach);
 
   const double step = (kRight - kLeft) / static_cast<double>(report.bars.size());
   const auto label_every = static_cast<size_t>(std::ceil((7 * static_cast<double>(label_size) + 10) / step));
@@ -76,12 +60,11 @@ std::string Panels(const CheckReport& report) {
     const double x = kLeft + step * static_cast<double>(i);
     const double gap = std::clamp(internal::Deviation(bar), -reach, reach);
     const char* color = std::abs(gap) < std::max(kNotable, std::min(widest_gap, reach) / 2) ? kBlue : kRed;
-    svg += Box(x + 0.1 * step, 0.8 * step, kBarsBottom, height(bar.observed), color);
-    svg += Box(x, step, height(bar.expected) - 1, height(bar.expected) + 1, kInk);
-    svg += Box(x + 0.1 * step, 0.8 * step, kGapsMiddle, kGapsMiddle - gap / reach * kGapsReach, color);
-    if (i % label_every == 0) svg += Text(x + step / 2, kGapsMiddle + kGapsReach + 22, "middle", bar.label);
+    svg.Box(x + 0.1 * step, 0.8 * step, kBarsBottom, height(bar.observed), color);
+    svg.Box(x, step, height(bar.expected) - 1, height(bar.expected) + 1, Svg::kInk);
+    svg.Box(x + 0.1 * step, 0.8 * step, kGapsMiddle, kGapsMiddle - gap / reach * kGapsReach, color);
+    if (i % label_every == 0) svg.Text(x + step / 2, kGapsMiddle + kGapsReach + 22, "middle", bar.label);
   }
-  return svg;
 }
 
 }  // namespace
@@ -90,11 +73,11 @@ std::string CheckReport::ToSvg() const {
   constexpr size_t kLineSize = 120;
   const std::string line =
       conclusion.size() > kLineSize ? conclusion.substr(0, kLineSize) + "..." : conclusion;
-  return "<svg xmlns='http://www.w3.org/2000/svg' width='900' height='580' viewBox='0 0 900 580' "
-         "font-family='sans-serif'>\n" +
-         Box(0, 900, 0, 580, "#ffffff") + Text(20, 30, "start", subject, 15) +
-         Text(20, 54, "start", line, 12, verdict == Verdict::kFail ? kRed : kInk) +
-         (bars.empty() ? "" : Panels(*this)) + "</svg>\n";
+  Svg svg(900, 580);
+  svg.Text(20, 30, "start", subject, 15);
+  svg.Text(20, 54, "start", line, 12, verdict == Verdict::kFail ? kRed : Svg::kInk);
+  if (!bars.empty()) DrawPanels(*this, svg);
+  return svg.Finish();
 }
 
 }  // namespace offcenter

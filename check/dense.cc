@@ -1,7 +1,8 @@
-#include "offcenter/check/dense.h"
-
+// Gram-Schmidt in doubles, for a plain basis that is so large that ball arithmetic would take minutes.
 #include <algorithm>
 #include <cmath>
+
+#include "offcenter/check/geometry.h"
 
 namespace offcenter::internal {
 namespace {

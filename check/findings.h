@@ -5,6 +5,7 @@
 #include <string>
 
 #include "offcenter/check/report.h"
+#include "offcenter/formats/text.h"
 
 namespace offcenter::internal {
 
@@ -22,7 +23,6 @@ void KeepWorst(Finding& worst, double log_p, Describe describe) {
   worst.detail = describe();
 }
 
-[[gnu::format(printf, 1, 2)]] std::string Printed(const char* format, ...);
 // "1234 times, expected 1180.5".
 std::string Times(uint64_t count, double expected);
 // How many standard errors the bar is off.

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "offcenter/check/dense.h"
 #include "offcenter/peikert/lattice/slot_matrix.h"
 
 namespace offcenter::internal {

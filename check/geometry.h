@@ -57,4 +57,9 @@ struct Geometry {
   double log_steps = 0;     // minus that of the longest Gram-Schmidt vector of the kN rows
 };
 
+// In doubles, for a large plain basis. Fills in the geometry's matrices, and returns the logarithms of the
+// diagonal of L. Returns none if the basis is small or of a ring, or if its condition could spoil their first
+// six digits.
+std::vector<double> MeasureDense(Geometry& geometry);
+
 }  // namespace offcenter::internal

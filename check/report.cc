@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdarg>
-#include <cstdio>
 #include <numbers>
 
 #include "offcenter/check/findings.h"
@@ -89,17 +87,6 @@ void Conclude(const std::string& doubt, CheckReport& report) {
     report.verdict = CheckReport::Verdict::kPass;
     report.conclusion = "no test tells the samples from this law";
   }
-}
-
-std::string Printed(const char* format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  std::string text(std::vsnprintf(nullptr, 0, format, arguments), '\0');
-  va_end(arguments);
-  va_start(arguments, format);
-  std::vsnprintf(text.data(), text.size() + 1, format, arguments);
-  va_end(arguments);
-  return text;
 }
 
 std::string Times(uint64_t count, double expected) {

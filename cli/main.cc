@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/file_checks.h"
 #include "offcenter/cli/output/console.h"
 #include "offcenter/cli/output/destination.h"
 #include "offcenter/cli/output/stop_signals.h"
@@ -25,7 +24,7 @@ namespace {
 constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
 
-void Run(int argc, const char* const* argv) {
+void RunCommand(int argc, const char* const* argv) {
   const Command commands[] = {SampleCommand(), QuantileCommand(), PeikertCommand(),
                               KeygenCommand(), PreimageCommand(), PrecomputeCommand(),
                               InfoCommand(),   CheckCommand(),    BenchCommand()};
@@ -66,7 +65,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     HoldStandardStreams();
-    Run(argc, argv);
+    RunCommand(argc, argv);
     return 0;
   } catch (const ReaderLeft&) {
     return 0;

@@ -51,6 +51,15 @@ Elements InSequence(std::string_view bytes) {
 
 }  // namespace
 
+bool StartsAsPkcs8(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  if (InSequence(bytes).StartWith({kInteger, kSequence, kOctets})) return true;
+  // A version and then an algorithm, or the algorithm PBES2.
+  const auto has = [&](std::string_view part) { return bytes.substr(0, 20).find(part) != bytes.npos; };
+  return bytes.starts_with(kSequence) &&
+         (has("\2\1\0\x30"sv) || has("\2\1\1\x30") || has("\x2a\x86\x48\x86\xf7\x0d\x01\x05\x0d"));
+}
+
 std::optional<std::string> WithoutPkcs8(std::string_view bytes) {
   const Elements info = InSequence(bytes);
   if (info.Are({kSequence, kBits}) || info.Are({kSequence, kSequence, kBits})) {

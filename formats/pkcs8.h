@@ -9,6 +9,9 @@ namespace offcenter::internal {
 
 inline constexpr const char* kEncryptedKey = "the key is encrypted; decrypt it first, as with openssl pkey";
 
+// Whether the bytes start as a secret key in DER does, be it encrypted or damaged further on.
+bool StartsAsPkcs8(std::string_view bytes);
+
 // What the field privateKey holds, or nothing if the bytes are no key in DER. Falcon's object identifiers are
 // provisional and many, so that is left for the key's own equation to check. Throws ParseError for a key
 // that is public, encrypted or malformed.

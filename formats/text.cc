@@ -1,8 +1,12 @@
 #include "offcenter/formats/text.h"
 
+#include <sodium.h>
+
 #include <algorithm>
 #include <cerrno>
+#include <cstdarg>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 
 #include "offcenter/sampler/core/error.h"
@@ -117,11 +121,28 @@ size_t ValidUtf8Length(std::string_view bytes) {
 
 bool HasByteOrderMark(std::string_view bytes) { return !EncodingOf(bytes).mark.empty(); }
 
+std::string ToHex(std::span<const uint8_t> bytes) {
+  std::string text(2 * bytes.size(), '\0');
+  sodium_bin2hex(text.data(), text.size() + 1, bytes.data(), bytes.size());
+  return text;
+}
+
 std::string LineAndColumn(std::string_view text, size_t offset) {
   const std::string_view before = text.substr(0, offset);
   const auto starts_character = [](char c) { return (c & 0xc0) != 0x80; };
   return "line " + std::to_string(std::ranges::count(before, '\n') + 1) + ", column " +
          std::to_string(std::ranges::count_if(before.substr(before.rfind('\n') + 1), starts_character) + 1);
+}
+
+std::string internal::Printed(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  std::string text(std::vsnprintf(nullptr, 0, format, arguments), '\0');
+  va_end(arguments);
+  va_start(arguments, format);
+  std::vsnprintf(text.data(), text.size() + 1, format, arguments);
+  va_end(arguments);
+  return text;
 }
 
 }  // namespace offcenter

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -37,7 +39,15 @@ bool HasByteOrderMark(std::string_view bytes);
 // How many bytes at the start are valid UTF-8.
 size_t ValidUtf8Length(std::string_view bytes);
 
+// Two lowercase digits for each byte.
+std::string ToHex(std::span<const uint8_t> bytes);
+
 // Such as "line 3, column 2".
 std::string LineAndColumn(std::string_view text, size_t offset);
 
+namespace internal {
+
+[[gnu::format(printf, 1, 2)]] std::string Printed(const char* format, ...);
+
+}  // namespace internal
 }  // namespace offcenter

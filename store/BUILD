@@ -7,7 +7,6 @@ offcenter_folder(
     deps = [
         "//catalogue",
         "//formats",
-        "//peikert/ntru",
         "//sampler/core",
         "//sampler/hardened",
         "//third_party:sodium",

@@ -1,16 +1,21 @@
 #include "offcenter/store/saved_file.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "offcenter/catalogue/adapter.h"
 #include "offcenter/catalogue/trapdoors.h"
+#include "offcenter/formats/output_file.h"
+#include "offcenter/formats/text.h"
 #include "offcenter/sampler/core/error.h"
-#include "offcenter/store/compare.h"
 #include "offcenter/store/container.h"
-#include "offcenter/store/output_file.h"
 #include "offcenter/store/parameters.h"
 
 namespace offcenter {
 
+using internal::NumberType;
 using internal::Section;
+using internal::Table;
 using internal::Tables;
 using internal::WipedBytes;
 using std::to_string;
@@ -68,14 +73,48 @@ WipedBytes BytesOf(const catalogue::Sampler& sampler) {
   if (!key.bytes.empty()) sections.insert(sections.begin(), {"key", 1, 0, key.bytes});
   if (lattice != nullptr) sections.push_back({"basis", 1, 0, basis.bytes});
   if (has_covariance) sections.push_back({"covariance", 1, 0, covariance.bytes});
-  for (const internal::Table& table : tables.all()) sections.push_back(internal::SectionOf(table));
+  for (const Table& table : tables.all()) sections.push_back(internal::SectionOf(table));
   return internal::Pack(sections);
 }
 
+bool IsClose(const Table& saved, const Table& fresh, size_t i) {
+  const auto real = [](const Table& table, size_t at) { return std::bit_cast<double>(table.words[at]); };
+  const double allowed = fresh.tolerance.absolute;
+  switch (fresh.type) {
+    case NumberType::kInteger:
+      return abs(Integer(saved.IntegerAt(i)) - fresh.IntegerAt(i)) <= allowed;
+    case NumberType::kLong:
+      return abs(saved.LongAt(i) - fresh.LongAt(i)) <= allowed;
+    case NumberType::kReal:
+      return std::abs(real(saved, i) - real(fresh, i)) <=
+             allowed + fresh.tolerance.relative * std::abs(real(fresh, i));
+    case NumberType::kPair:
+      // The difference of two high parts is exact if they are close.
+      return std::abs((real(saved, 2 * i) - real(fresh, 2 * i)) +
+                      (real(saved, 2 * i + 1) - real(fresh, 2 * i + 1))) <= allowed;
+  }
+  return false;
+}
+
+// Throws ParseError if an entry is off by more than the tolerance of the sampler's own table, and tells
+// whether all are identical. A table that only one side has is never loaded, and so does not count.
 bool Compare(const Tables& saved, const catalogue::Sampler& sampler) {
   Tables fresh;
   sampler.adapter().SaveTables(fresh);
-  return internal::CompareTables(saved, fresh);
+  bool identical = true;
+  for (const Table& expected : fresh.all()) {
+    const Table* table = saved.Find(expected.id(), expected.size());
+    if (table == nullptr || table->words == expected.words) continue;
+    identical = false;
+    const size_t step = WordsOf(expected.type);
+    for (size_t i = 0; i < expected.size(); ++i) {
+      const uint64_t* words = &expected.words[i * step];
+      if (!std::equal(words, words + step, &table->words[i * step]) && !IsClose(*table, expected, i)) {
+        table->Refuse("differs at entry " + std::to_string(i) + " from the one that its parameters give");
+      }
+    }
+  }
+  return identical;
 }
 
 }  // namespace
@@ -141,11 +180,7 @@ std::string SavedFile::Describe() const {
     text += "section " + std::string(section.name) + ": version " + to_string(section.version) + ", " +
             to_string(section.content.size()) + " bytes\n";
   }
-  text += "checksum: ";
-  for (const uint8_t byte : bytes().last(sizeof(Digest))) {
-    for (const int digit : {byte / 16, byte % 16}) text += "0123456789abcdef"[digit];
-  }
-  return text + "\n";
+  return text + "checksum: " + ToHex(bytes().last(sizeof(Digest))) + "\n";
 }
 
 }  // namespace offcenter

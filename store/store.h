@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/catalogue/any_sampler.h"
-#include "offcenter/store/output_file.h"
+#include "offcenter/catalogue/sampler.h"
+#include "offcenter/formats/output_file.h"
 #include "offcenter/store/saved_file.h"
 
 namespace offcenter {

@@ -4,6 +4,7 @@ offcenter_folder(
     name = "bench",
     copts = COLD,
     deps = [
+        "//formats",
         "//sampler/core",
         "//third_party:sodium",
     ],

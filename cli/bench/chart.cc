@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "offcenter/cli/bench/report.h"
+#include "offcenter/formats/svg.h"
 
 namespace offcenter::cli {
 namespace {
@@ -12,20 +13,6 @@ constexpr double kLeft = 100, kRight = 870, kTop = 80, kBottom = 450;
 constexpr double kMargin = 40;  // between the outer sizes and the ends of their axis
 constexpr double kLabelRoom = 56;
 constexpr const char* kColor = "#1f6fb2";
-
-std::string Attribute(const char* name, double value) {
-  return std::string(" ") + name + "='" + Figure(value) + "'";
-}
-
-std::string Text(double x, double y, const char* anchor, const std::string& text, int size = 13) {
-  return "<text" + Attribute("x", x) + Attribute("y", y) + Attribute("font-size", size) + " text-anchor='" +
-         anchor + "'>" + text + "</text>\n";
-}
-
-std::string Line(double x1, double y1, double x2, double y2, const char* color, double width) {
-  return "<line" + Attribute("x1", x1) + Attribute("y1", y1) + Attribute("x2", x2) + Attribute("y2", y2) +
-         Attribute("stroke-width", width) + " stroke='" + color + "'/>\n";
-}
 
 class Axes {
  public:
@@ -50,14 +37,12 @@ class Axes {
     return std::lerp(kBottom, kTop, (std::log10(rate) - lowest_) / (highest_ - lowest_));
   }
 
-  std::string Grid() const {
-    std::string svg;
+  void DrawGrid(Svg& svg) const {
     for (int decade = lowest_; decade <= highest_; ++decade) {
       const double rate = std::pow(10, decade);
-      svg += Line(kLeft, Y(rate), kRight, Y(rate), "#ccc", 1);
-      svg += Text(kLeft - 8, Y(rate) + 4, "end", Figure(rate));
+      svg.Line(kLeft, Y(rate), kRight, Y(rate), "#ccc", 1);
+      svg.Text(kLeft - 8, Y(rate) + 4, "end", Figure(rate));
     }
-    return svg;
   }
 
  private:
@@ -70,31 +55,29 @@ class Axes {
 
 std::string BenchReport::ToSvg() const {
   const Axes axes(rows);
-  std::string svg =
-      "<svg xmlns='http://www.w3.org/2000/svg' width='900' height='520' viewBox='0 0 900 520' "
-      "font-family='sans-serif' fill='#222'>\n<rect width='900' height='520' fill='white'/>\n";
-  svg += Text(kLeft, 28, "start", "Vectors a second, with bars over the middle half of the runs", 18);
-  svg += Text(kLeft, 50, "start", Setting());
-  svg += Text((kLeft + kRight) / 2, kBottom + 50, "middle", "Ring degree N");
-  svg += axes.Grid();
+  Svg svg(900, 520);
+  svg.Text(kLeft, 28, "start", "Vectors a second, with bars over the middle half of the runs", 18);
+  svg.Text(kLeft, 50, "start", Setting());
+  svg.Text((kLeft + kRight) / 2, kBottom + 50, "middle", "Ring degree N");
+  axes.DrawGrid(svg);
   double last_x = 0, last_y = 0, last_label_x = 0;
   for (size_t i = 0; i < rows.size(); ++i) {
     const BenchRow& row = rows[i];
     const auto height = [&](double ns) { return axes.Y(row.VectorsPerSecond(ns)); };
     const double x = axes.X(row.n), y = height(row.timing.ns), top = height(row.timing.lower_quartile_ns);
-    if (i > 0) svg += Line(last_x, last_y, x, y, kColor, 2);
-    svg += Line(x, top, x, height(row.timing.upper_quartile_ns), "#9cc3e4", 14);
-    svg += "<circle" + Attribute("cx", x) + Attribute("cy", y) + " r='4' fill='" + kColor + "'/>\n";
-    svg += Line(x, kBottom, x, kBottom + 5, "#222", 1);
+    if (i > 0) svg.Line(last_x, last_y, x, y, kColor, 2);
+    svg.Line(x, top, x, height(row.timing.upper_quartile_ns), "#9cc3e4", 14);
+    svg.Dot(x, y, kColor);
+    svg.Line(x, kBottom, x, kBottom + 5, Svg::kInk, 1);
     if (x - last_label_x >= kLabelRoom) {
       last_label_x = x;
-      svg += Text(x, kBottom + 22, "middle", std::to_string(row.n));
-      svg += Text(x, top - 10, "start", Figure(row.VectorsPerSecond(row.timing.ns)), 12);
+      svg.Text(x, kBottom + 22, "middle", std::to_string(row.n));
+      svg.Text(x, top - 10, "start", Figure(row.VectorsPerSecond(row.timing.ns)));
     }
     last_x = x;
     last_y = y;
   }
-  return svg + "</svg>\n";
+  return svg.Finish();
 }
 
 }  // namespace offcenter::cli

@@ -1,7 +1,8 @@
 #include "offcenter/cli/bench/report.h"
 
 #include <algorithm>
-#include <cstdio>
+
+#include "offcenter/formats/text.h"
 
 namespace offcenter::cli {
 namespace {
@@ -45,11 +46,7 @@ std::vector<std::vector<std::string>> GridOf(const BenchReport& report, bool for
 
 }  // namespace
 
-std::string Figure(double number) {
-  char text[32];
-  std::snprintf(text, sizeof text, number >= 1000 ? "%.0f" : "%.4g", number);
-  return text;
-}
+std::string Figure(double number) { return internal::Printed(number >= 1000 ? "%.0f" : "%.4g", number); }
 
 std::string BenchReport::Setting() const {
   return sampler + " sampler, " + (rounding.empty() ? "" : rounding + " rounding, ") + mode + " mode, " +

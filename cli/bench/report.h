@@ -22,7 +22,7 @@ struct BenchRow {
 
 // Its texts are the library's own names and never a user's, so no format has to quote them.
 struct BenchReport {
-  std::string sampler;
+  std::string sampler = {};
   std::string rounding = {};  // empty without a CDT
   std::string mode;
   std::string simd;

@@ -11,6 +11,7 @@ offcenter_folder(
         "//cli/input",
         "//cli/output",
         "//cli/parser",
+        "//formats",
         "//hardware/export",
         "//peikert",
         "//peikert/gadget",

@@ -5,7 +5,8 @@
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/bench/report.h"
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/lattice_flags.h"
+#include "offcenter/cli/commands/lattice_source.h"
+#include "offcenter/cli/commands/sampler_source.h"
 #include "offcenter/cli/output/console.h"
 #include "offcenter/peikert/table1.h"
 #include "offcenter/sampler/core/simd.h"
@@ -36,10 +37,10 @@ std::vector<size_t> ReadDegrees(const Arguments& arguments) {
 // The user's, if any, at the least N. It is read only once, since it may come from a pipe.
 std::optional<Basis> ReadOwnBasis(const Arguments& arguments, const std::vector<size_t>& degrees,
                                   std::vector<std::string>& notes) {
-  if (!arguments.Has("--g") && !arguments.Has("--basis")) return std::nullopt;
+  if (!HasBasis(arguments)) return std::nullopt;
   Arguments::Values values = arguments.values();
   if (!degrees.empty()) values["--n"] = std::to_string(degrees.front());
-  return ReadBasis(Arguments(std::move(values)), notes);
+  return ReadPendingBasis(Arguments(std::move(values)), notes).build();
 }
 
 Basis Padded(const Basis& basis, size_t degree) {
@@ -86,42 +87,47 @@ Timing TimeDraws(const LatticeSampler& sampler, const Key& key, bool single, int
   return TimeAgainstUnit(draw, static_cast<double>(dimension * vectors.size()), repetitions);
 }
 
-BenchReport EmptyReport(const Arguments& arguments, const LatticeMethod& method) {
-  const bool constant_time = method.options.constant_time;
-  return {.sampler = std::string(NameOf(method.algorithm)) + (constant_time ? "-constant-time" : ""),
-          .mode = arguments.Choice("--mode", {"batch", "single"}) == 1 ? "single" : "batch",
+BenchReport EmptyReport(const Arguments& arguments) {
+  return {.mode = arguments.Choice("--mode", {"batch", "single"}) == 1 ? "single" : "batch",
           .simd = std::string(SimdName(ActiveSimd())),
           .repetitions = static_cast<int>(
               arguments.Whole("--repetitions", 1, kMaxRepetitions).value_or(kDefaultRepetitions))};
 }
 
 void BenchPeikert(const Arguments& arguments) {
-  arguments.RequireAtMostOne({"--g", "--basis"});
   const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
-  BenchReport report = EmptyReport(arguments, method);
+  BenchReport report = EmptyReport(arguments);
   const std::optional<Width> width = ReadWidth(arguments);
   const Key key = ReadSeed(arguments).key;
   std::vector<size_t> degrees = ReadDegrees(arguments);
   std::vector<std::string> notes;
-  const std::optional<Basis> own = ReadOwnBasis(arguments, degrees, notes);
-  if (degrees.empty()) {
-    if (!own) throw InvalidArgument("sizes are required: --n 512,1024, or else --g FILE or --basis FILE");
-    degrees.push_back(own->degree());
-  }
-
   // All are built first, so that a size that is refused costs no timing.
   std::vector<LatticeSampler> samplers;
+  const auto add = [&](const std::function<LatticeSampler()>& build) {
+    const double start = ThreadNs();
+    const LatticeSampler& one = samplers.emplace_back(build());
+    const double setup_ms = (ThreadNs() - start) / 1e6;
+    report.rows.push_back(
+        {one.basis().degree(), one.basis().dimension(), SigmaOf(one.width()), setup_ms, one.table_bytes()});
+  };
+  if (arguments.Has("--from")) {
+    arguments.Forbid({"--n"}, "does not go with --from, whose file holds one size");
+    add([&] { return *ReadSavedSampler(arguments, catalogue::Domain::kLattice).As<LatticeSampler>(); });
+  }
+  const std::optional<Basis> own = ReadOwnBasis(arguments, degrees, notes);
+  if (own && degrees.empty()) degrees.push_back(own->degree());
   for (const size_t degree : degrees) {
     About("at N = " + std::to_string(degree), [&] {
       const Instance instance = InstanceAt(degree, own, width, method, key);
-      const double start = ThreadNs();
-      samplers.emplace_back(method.algorithm, instance.basis, instance.width, method.options);
-      const double setup_ms = (ThreadNs() - start) / 1e6;
-      report.rows.push_back({degree, instance.basis.dimension(), SigmaOf(instance.width), setup_ms,
-                             samplers.back().table_bytes()});
+      add([&] { return LatticeSampler(method.algorithm, instance.basis, instance.width, method.options); });
     });
   }
-  report.rounding = catalogue::Sampler(samplers.front()).options().Get<std::string>("rounding").value_or("");
+  if (samplers.empty())
+    throw InvalidArgument("sizes are required: --n 512,1024, or else --g FILE or --basis FILE");
+  const LatticeSampler& first = samplers.front();
+  report.sampler =
+      std::string(NameOf(first.algorithm())) + (first.options().constant_time ? "-constant-time" : "");
+  report.rounding = catalogue::Sampler(first).options().Get<std::string>("rounding").value_or("");
   SayAll(notes);
 
   ProgressBar progress(true);
@@ -141,10 +147,11 @@ Command PeikertBench() {
   return {"peikert", "Time a lattice sampler at each of several ring degrees",
           "offcenter bench peikert --n 256,1024,4096 --csv rates.csv --chart rates.svg",
           WithLatticeSamplerFlags(
-              {{"Lattice (by default g and sigma are as in Table 1 of Aguilar-Melchor et al.)",
-                {{"--n", "A,B,...", "The ring degrees, each a power of two"},
-                 {"--g", "FILE", "The ideal (g), padded with zeros to each N; by default at its least sigma"},
-                 {"--basis", "FILE", "The same for a matrix of integers or polynomials"}}},
+              {BasisFlags("Lattice (by default g and sigma are as in Table 1 of Aguilar-Melchor et al.)",
+                          {{"--n", "A,B,...",
+                            "The ring degrees, each a power of two. Your own lattice is padded with zeros to "
+                            "each,\nand is by default at its least sigma"},
+                           FromFlag()}),
                WidthFlags(),
                {"Timing",
                 {{"--repetitions", "R", "Runs of at least 10 ms at each size; 15 by default"},

@@ -1,37 +1,158 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <functional>
+#include <memory>
 
+#include "offcenter/check/gadget_check.h"
 #include "offcenter/check/integer_check.h"
 #include "offcenter/check/lattice_check.h"
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/gadget_check.h"
-#include "offcenter/cli/commands/gadget_flags.h"
 #include "offcenter/cli/commands/key_flag.h"
 #include "offcenter/cli/commands/lattice_source.h"
-#include "offcenter/cli/input/streamed.h"
+#include "offcenter/cli/commands/sampler_source.h"
+#include "offcenter/cli/input/messages.h"
+#include "offcenter/cli/input/scalars.h"
+#include "offcenter/cli/input/vectors.h"
 #include "offcenter/cli/output/console.h"
 
 namespace offcenter::cli {
 namespace {
 
-CheckReport CheckIntegers(const Arguments& arguments, const Width& width, InputFile& file, double rate) {
+// What the samples are held against.
+struct Claim {
+  std::optional<TrapdoorKey> key;
+  std::optional<Basis> saved_basis;
+  Width width;
+  Width bottom_width;  // of a gadget key
+};
+
+Claim SavedClaim(const catalogue::Sampler& sampler) {
+  Claim claim = {std::nullopt, std::nullopt, sampler.width(), sampler.width()};
+  if (const auto* lattice = sampler.As<LatticeSampler>()) {
+    if (lattice->covariance()) throw InvalidArgument("--from: check takes a width, and no covariance");
+    claim.saved_basis = lattice->basis();
+  }
+  if (sampler.As<TrapdoorSampler>() != nullptr) claim.key = KeyOf(sampler);
+  if (const auto* gadget = sampler.As<GadgetPreimageSampler>()) claim.bottom_width = gadget->widths().bottom;
+  return claim;
+}
+
+Claim KeyClaim(const Arguments& arguments) {
+  const TrapdoorKey key = ReadKeyFlag(arguments);
+  std::optional<Width> width = ReadWidth(arguments);
+  if (!width) width = key.parameters().width;
+  if (!width) {
+    const catalogue::Options options = ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
+    width = Width::Sigma(About("without --sigma", [&] { return PublishedSigma(key, options); }));
+  }
+  const Width own_bottom = key.parameters().bottom_width.value_or(*width);
+  return {key, std::nullopt, *width, ReadWidth(arguments, "--bottom-").value_or(own_bottom)};
+}
+
+Claim ReadClaim(const Arguments& arguments) {
+  const auto require_rows = [&](const char* subject) {
+    const auto given = [&](const char* flag) { return arguments.Has(flag); };
+    if (std::ranges::none_of(
+            std::array{"--messages", "--targets", "--center", "--coset", "--centers", "--cosets"}, given))
+      throw InvalidArgument(
+          std::string(subject) +
+          " needs the --messages or --targets that the vectors answer, or a --coset or --center");
+  };
+  if (arguments.Has("--key")) {
+    require_rows("--key");
+    return KeyClaim(arguments);
+  }
+  const Claim claim = arguments.Has("--from") ? SavedClaim(ReadSavedSampler(arguments, std::nullopt))
+                                              : Claim{std::nullopt, std::nullopt, RequireWidth(arguments),
+                                                      RequireWidth(arguments)};
+  if (claim.key) {
+    require_rows("a trapdoor sampler");
+    RequireFlagsFit(arguments, *claim.key);
+  } else {
+    arguments.Forbid({"--targets", "--messages"}, "needs --key");
+    ForbidGadgetFlags(arguments);
+  }
+  return claim;
+}
+
+// A file with a row for each vector: its center, coset, target or message.
+class Companion {
+ public:
+  // P holds the rows, and take(piece) gets each in turn, as the piece's only one.
+  template <typename P, typename Take>
+  void Open(const Arguments& arguments, const RowKind& kind, Take take) {
+    const std::string flag = "--" + kind.noun + 's';
+    if (!arguments.Has(flag)) return;
+    noun_ = kind.noun;
+    const auto rows = std::make_shared<Cursor<P>>(file_.emplace(arguments.Text(flag)), kind);
+    read_ = [rows, take, piece = P()](bool is_used) mutable {
+      if (!rows->Next(1, piece)) return false;
+      if (is_used) take(piece);
+      return true;
+    };
+  }
+
+  // Both refuse a file with another number of rows than there are vectors.
+  void Next() {
+    if (read_ && !read_(true)) Refuse("fewer");
+  }
+  void Finish() {
+    if (read_ && read_(false)) Refuse("more");
+    if (file_) SayAll(file_->TakeNotes());
+  }
+
+ private:
+  void Refuse(const std::string& word) const {
+    file_->Refuse(0, "there are " + word + ' ' + noun_ + "s than vectors; give one for each");
+  }
+
+  std::string noun_;
+  std::optional<InputFile> file_;
+  std::function<bool(bool)> read_;
+};
+
+// Each row leaves its residues in `target`.
+void OpenTargets(const Arguments& arguments, const TrapdoorKey& key, const GadgetVariant& variant,
+                 std::vector<int64_t>& target, Companion& companion) {
+  target.resize(key.target_size());
+  const RowKind kind = TargetKind(arguments, key);
+  if (arguments.Has("--messages")) {
+    companion.Open<Messages>(arguments, kind,
+                             [&](const Messages& row) { target = key.Target(row[0], variant); });
+  } else {
+    companion.Open<IntegerRows>(arguments, kind,
+                                [&](const IntegerRows& row) { row[0].Residues(key.q(), target); });
+  }
+}
+
+void ForEachVector(InputFile& file, const RowKind& kind, Companion& companion,
+                   const std::function<void(const IntegerVector&)>& add) {
+  ProgressBar progress(true);
+  Cursor<IntegerRows> vectors(file, kind);
+  for (IntegerRows row; vectors.Next(1, row);) {
+    companion.Next();
+    add(row[0]);
+    progress.Update(vectors.position(), file.FractionRead());
+  }
+  companion.Finish();
+}
+
+CheckReport CheckIntegers(const Arguments& arguments, const Claim& claim, InputFile& file, double rate) {
   arguments.Forbid({"--coset", "--centers", "--cosets", "--n"},
                    "needs a lattice: --g FILE, --basis FILE or --key FILE");
   const Rational center = arguments.Has("--center") ? arguments.Number("--center") : Rational();
-  IntegerCheck check(GaussianLaw(width, center));
+  IntegerCheck check(GaussianLaw(claim.width, center));
   ProgressBar progress(true);
-  CenterReader reader(file);
+  Cursor<Scalars> samples(file, {.noun = "sample", .table = Table::kSamples});
   Integer sample;
-  for (Centers batch; reader.Next(kPartSize, batch);) {
-    for (size_t i = 0; i < batch.size(); ++i) {
-      const double value = batch.doubles()[i];
-      if (batch.doubles_are_exact() && value == std::floor(value)) {
-        check.Add(sample = value);
+  for (Scalars piece; samples.Next(kPartSize, piece);) {
+    for (size_t i = 0; i < piece.size(); ++i) {
+      if (piece.doubles_are_exact() && piece.IsInteger(i)) {
+        check.Add(sample = piece.doubles()[i]);
         continue;
       }
-      const Rational exact = batch[i];
-      if (!exact.IsInteger()) file.Refuse(batch.line(i), exact.ToDecimal(17) + " is not an integer");
+      const Rational exact = piece[i];
+      if (!exact.IsInteger()) piece.Refuse(i, exact.ToDecimal(17) + " is not an integer");
       check.Add(exact.numerator());
     }
     progress.Update(check.count(), file.FractionRead());
@@ -39,121 +160,72 @@ CheckReport CheckIntegers(const Arguments& arguments, const Width& width, InputF
   return check.Report(rate);
 }
 
-// The center of each vector in turn, from --centers or --cosets.
-class EachCenter {
- public:
-  EachCenter(const Arguments& arguments, const std::string& flag, const VectorShape& shape)
-      : noun_(flag.substr(2, flag.size() - 3)), file_(arguments.Text(flag)), reader_(file_, shape, noun_) {}
-
-  Center Next() {
-    if (!Read()) file_.Refuse(0, "there are fewer " + noun_ + "s than vectors; give one for each");
-    try {
-      return noun_ == "center" ? point_.ToCenter() : Center::Coset(integers_);
-    } catch (const InvalidArgument& error) {
-      file_.Refuse(reader_.line(), error.what());
-    }
-  }
-
-  void Finish() {
-    if (Read()) file_.Refuse(0, "there are more " + noun_ + "s than vectors; give one for each");
-    SayAll(file_.TakeNotes());
-  }
-
- private:
-  bool Read() { return noun_ == "center" ? reader_.Next(point_) : reader_.Next(integers_); }
-
-  std::string noun_;
-  InputFile file_;
-  VectorReader reader_;
-  Point point_;
-  IntegerVector integers_;
-};
-
-std::optional<TrapdoorKey> ReadAnyKey(const Arguments& arguments) {
-  if (!arguments.Has("--key")) return std::nullopt;
-  const auto given = [&](const char* flag) { return arguments.Has(flag); };
-  if (std::ranges::none_of(
-          std::array{"--messages", "--targets", "--center", "--coset", "--centers", "--cosets"}, given))
-    throw InvalidArgument(
-        "--key needs the --messages or --targets that the vectors answer, or a --coset or --center");
-  return ReadKeyFlag(arguments);
-}
-
-Width ReadWidthUnder(const Arguments& arguments, const std::optional<TrapdoorKey>& key) {
-  if (!key || arguments.Has("--sigma") || arguments.Has("--s")) return RequireWidth(arguments);
-  if (key->parameters().width) return *key->parameters().width;
-  const catalogue::Options options = ReadTrapdoorOptions(arguments, key->kind(), key->parameters());
-  return Width::Sigma(About("without --sigma", [&] { return PublishedSigma(*key, options); }));
-}
-
-CheckReport CheckVectors(const Arguments& arguments, const std::optional<TrapdoorKey>& key,
-                         const Width& width, InputFile& file, double rate) {
-  const auto given = [&](const char* flag) { return arguments.Has(flag); };
-  if (key && key->kind() == "gadget") return CheckGadgetPreimages(arguments, *key, width, file, rate);
+CheckReport CheckPreimages(const Arguments& arguments, const Claim& claim, InputFile& file, double rate) {
+  if (!arguments.Has("--targets") && !arguments.Has("--messages"))
+    throw InvalidArgument("a gadget key needs the --messages or --targets that the preimages answer");
+  const TrapdoorKey& key = *claim.key;
+  const GadgetWidths widths = {claim.width, claim.bottom_width};
   std::vector<std::string> notes;
-  const PendingBasis pending = key ? Ready(key->As<NtruKey>().ToBasis()) : ReadPendingBasis(arguments, notes);
-  const VectorShape shape = {pending.shape.columns, pending.shape.degree, given("--n")};
-  const Center center = ReadCenter(arguments, shape, notes);
-  std::optional<EachCenter> centers;
-  std::optional<EachTarget> targets;
-  if (given("--targets") || given("--messages")) targets.emplace(arguments, *key, GadgetVariant());
-  for (const char* flag : {"--centers", "--cosets"}) {
-    if (given(flag)) centers.emplace(arguments, flag, shape);
-  }
+  const GadgetVariant variant = ReadVariant(arguments, key, notes);
+  SayAll(notes);
+  GadgetCheck check = key.is_secret() ? GadgetCheck(key.As<GadgetKey>(), widths)
+                                      : GadgetCheck(key.As<GadgetPublicKey>(), widths);
+  std::vector<int64_t> target;
+  Companion companion;
+  OpenTargets(arguments, key, variant, target, companion);
+  const VectorShape shape = {key.preimage_size(variant) / key.degree(), key.degree(), arguments.Has("--n")};
+  ForEachVector(file, {"preimage", shape}, companion,
+                [&](const IntegerVector& x) { check.Add(target, x, variant); });
+  return check.Report(rate);
+}
+
+CheckReport CheckVectors(const Arguments& arguments, const Claim& claim, InputFile& file, double rate) {
+  if (claim.key && claim.key->kind() == "gadget") return CheckPreimages(arguments, claim, file, rate);
+  std::vector<std::string> notes;
+  const PendingBasis pending = claim.key           ? Ready(claim.key->As<NtruKey>().ToBasis())
+                               : claim.saved_basis ? Ready(*claim.saved_basis)
+                                                   : ReadPendingBasis(arguments, notes);
+  const VectorShape shape = {pending.shape.columns, pending.shape.degree, arguments.Has("--n")};
+  Center center = ReadCenter(arguments, shape, notes);
+  const GadgetVariant none;
+  std::vector<int64_t> target;
+  Companion companion;
+  if (arguments.Has("--targets") || arguments.Has("--messages"))
+    OpenTargets(arguments, *claim.key, none, target, companion);
+  const auto take = [&](const auto& row) { center = CenterAt(row, 0); };
+  companion.Open<Points>(arguments, {"center", shape}, take);
+  companion.Open<IntegerRows>(arguments, {"coset", shape}, take);
   const Basis basis = pending.build();
   SayAll(notes);
-  LatticeCheck check(basis, width);
-
-  ProgressBar progress(true);
-  Document document(file, Content::kPolynomials);
-  std::vector<Integer> vector;
-  for (Row row; document.Next(row); document.Release()) {
-    const bool trimmed = document.ToPolynomial(row, vector);
-    if (basis.columns() == 1 && vector.size() < basis.degree() && (trimmed || arguments.Has("--n"))) {
-      vector.resize(basis.degree());
-    }
-    if (vector.size() != basis.dimension()) {
-      file.Refuse(row.line, "this vector has length " + std::to_string(vector.size()) +
-                                ", but the lattice has dimension " + std::to_string(basis.dimension()) +
-                                "; give one whole vector a line, with no index or header");
-    }
-    if (targets) {
-      check.AddDerandomized(vector, Center::Coset(targets->Next(), vector.size()));
-    } else {
-      centers ? check.Add(vector, centers->Next()) : check.Add(vector, center);
-    }
-    progress.Update(check.count(), file.FractionRead());
-  }
-  if (centers) centers->Finish();
-  if (targets) targets->Finish();
+  LatticeCheck check(basis, claim.width);
+  std::vector<Integer> vector(basis.dimension());
+  ForEachVector(file, {"vector", shape, Table::kSamples}, companion, [&](const IntegerVector& row) {
+    row.CopyToIntegers(vector);
+    target.empty() ? check.Add(vector, center)
+                   : check.AddDerandomized(vector, Center::Coset(target, vector.size()));
+  });
   return check.Report(rate);
 }
 
 void RunCheck(const Arguments& arguments) {
-  arguments.RequireAtMostOne({"--g", "--basis", "--key"});
+  const bool has_basis = HasBasis(arguments);
   arguments.RequireAtMostOne({"--center", "--coset", "--centers", "--cosets", "--targets", "--messages"});
-  if (!arguments.Has("--basis")) arguments.Forbid({"--reduce"}, "needs --basis");
-  if (!arguments.Has("--key")) arguments.Forbid({"--targets", "--messages"}, "needs --key");
-  if (!arguments.Has("--key")) ForbidGadgetFlags(arguments);
-  if (!arguments.Has("--key")) RequireWidth(arguments);
   const double rate =
       arguments.Has("--alpha") ? arguments.Number("--alpha").ToDouble() : kDefaultFalseAlarmRate;
   About("--alpha", [&] { RequireFalseAlarmRate(rate); });
   if (!arguments.Has("FILE")) throw InvalidArgument("a FILE of samples is required; - is standard input");
   InputFile file(arguments.Text("FILE"));
-  const std::optional<TrapdoorKey> key = ReadAnyKey(arguments);
-  const Width width = ReadWidthUnder(arguments, key);
-  const bool lattice = arguments.Has("--g") || arguments.Has("--basis") || key;
+  const Claim claim = ReadClaim(arguments);
+  const bool lattice = has_basis || claim.key || claim.saved_basis;
   // Both outputs tell something of the basis, unless only a public key is given.
-  const OutputOptions options = {.secret = lattice && (!key || key->is_secret())};
+  const OutputOptions options = {.secret = lattice && (!claim.key || claim.key->is_secret())};
   // They are opened first, as samples from a pipe cannot be read again.
   Destination output(OutputPath(arguments), options);
   std::optional<Destination> chart;
   std::vector<Destination*> files = {&output};
   if (arguments.Has("--chart")) files.push_back(&chart.emplace(arguments.Text("--chart"), options));
 
-  const CheckReport report =
-      lattice ? CheckVectors(arguments, key, width, file, rate) : CheckIntegers(arguments, width, file, rate);
+  const CheckReport report = (lattice ? CheckVectors : CheckIntegers)(arguments, claim, file, rate);
   SayAll(file.TakeNotes());
   output.WriteIfRead(report.ToText());  // the exit status must still give the verdict
   if (chart) chart->WriteIfRead(report.ToSvg());
@@ -165,30 +237,29 @@ void RunCheck(const Arguments& arguments) {
 }  // namespace
 
 Command CheckCommand() {
-  return {"check",
-          "Test anyone's samples against the exact law; exit 1 if they fail",
-          "offcenter sample --sigma 6 --count 1e6 | offcenter check --sigma 6 -",
-          {{"Samples",
-            {{"FILE", "FILE", "One integer or vector a line, in the order drawn; - is standard input"},
-             {"--center", "C", "The center, 0 by default; for a lattice, a file with that point"},
-             {"--alpha", "P", "The false-alarm rate of all tests together; 1e-6 by default"}}},
-           WidthFlags(),
-           {"Lattice (tests vectors for membership, and for leakage of this basis)",
-            {{"--g", "FILE", "The ideal (g)"},
-             {"--basis", "FILE", "A matrix of integers or polynomials, whose rows span the lattice"},
-             {"--reduce", "", "LLL-reduce it first, as peikert --reduce does"},
-             {"--key", "FILE", "An NTRU key or a gadget key, at its own width by default"},
-             {"--messages", "FILE", "With --key: the message of each preimage, in the same order"},
-             {"--targets", "FILE", "Or its target"},
-             {"--coset", "FILE", "The vectors are from this integer vector plus the lattice, around 0"},
-             {"--centers", "FILE", "The center of each vector, one a row"},
-             {"--cosets", "FILE", "The coset of each vector, one a row"},
-             {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}},
-           GadgetFlags(),
-           {"Output",
-            {{"--output", "FILE", "The report; standard output by default"},
-             {"--chart", "FILE", "Also write the histogram as SVG"}}}},
-          RunCheck};
+  return {
+      "check",
+      "Test anyone's samples against the exact law; exit 1 if they fail",
+      "offcenter sample --sigma 6 --count 1e6 | offcenter check --sigma 6 -",
+      {{"Samples",
+        {{"FILE", "FILE", "One integer or vector a line, in the order drawn; - is standard input"},
+         {"--center", "C", "The center, 0 by default; for a lattice, a file with that point"},
+         {"--alpha", "P", "The false-alarm rate of all tests together; 1e-6 by default"},
+         FromFlag()}},
+       WidthFlags(),
+       BasisFlags("Lattice (tests vectors for membership, and for leakage of this basis)",
+                  {{"--key", "FILE", "An NTRU key or a gadget key, at its own width by default"},
+                   {"--messages", "FILE", "With --key: the message of each preimage, in the same order"},
+                   {"--targets", "FILE", "Or its target"},
+                   {"--coset", "FILE", "The vectors are from this integer vector plus the lattice, around 0"},
+                   {"--centers", "FILE", "The center of each vector, one a row"},
+                   {"--cosets", "FILE", "The coset of each vector, one a row"},
+                   {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}),
+       GadgetFlags(),
+       {"Output",
+        {{"--output", "FILE", "The report; standard output by default"},
+         {"--chart", "FILE", "Also write the histogram as SVG"}}}},
+      RunCheck};
 }
 
 }  // namespace offcenter::cli

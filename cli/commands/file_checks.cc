@@ -1,15 +1,16 @@
-#include "offcenter/cli/commands/file_checks.h"
-
+// What can be told of a command's files before any is read.
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <vector>
 
-#include "offcenter/cli/commands/output_flags.h"
+#include "offcenter/cli/commands/commands.h"
+#include "offcenter/cli/commands/run_flags.h"
 
 namespace offcenter::cli {
 namespace {
@@ -49,10 +50,16 @@ void RequireUsableFiles(const std::string& command, const Arguments& arguments) 
                            "--key", "--targets", "--messages", "--from", "FILE"}) {
     if (arguments.Has(flag)) inputs.push_back(arguments.Text(flag));
   }
-  // Only a lattice's center is a file.
-  const bool lattice = command == "peikert" || arguments.Has("--covariance") || arguments.Has("--g") ||
-                       arguments.Has("--basis") || arguments.Has("--key");
-  if (lattice && arguments.Has("--center")) inputs.push_back(arguments.Text("--center"));
+  // Only a lattice's center is a file. What a saved sampler holds is not known yet.
+  if (arguments.Has("--center") && command != "sample") {
+    const std::string& center = arguments.Text("--center");
+    const auto given = [&](const char* flag) { return arguments.Has(flag); };
+    if (command == "peikert" ||
+        std::ranges::any_of(std::array{"--g", "--basis", "--q-ary", "--q-ary-kernel", "--key"}, given) ||
+        (given("--from") && (center == "-" || access(center.c_str(), F_OK) == 0))) {
+      inputs.push_back(center);
+    }
+  }
   if (std::count(inputs.begin(), inputs.end(), "-") > 1) {
     throw InvalidArgument("only one input can come from standard input; give the others as files");
   }

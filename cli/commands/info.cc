@@ -1,6 +1,6 @@
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/saved_sampler.h"
-#include "offcenter/cli/commands/shared_flags.h"
+#include "offcenter/cli/commands/run_flags.h"
+#include "offcenter/cli/commands/sampler_source.h"
 
 namespace offcenter::cli {
 namespace {

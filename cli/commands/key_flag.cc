@@ -1,11 +1,23 @@
 #include "offcenter/cli/commands/key_flag.h"
 
-#include "offcenter/cli/commands/gadget_flags.h"
 #include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/shared_flags.h"
-#include "offcenter/cli/output/console.h"
+#include "offcenter/cli/input/whole.h"
 
 namespace offcenter::cli {
+namespace {
+
+PolyMatrix Residues(const PolynomialMatrix& rows, int64_t q) {
+  PolyMatrix matrix(rows.size(), rows[0].size(), rows[0][0].size());
+  int64_t* next = matrix.coefficients().data();
+  for (const auto& row : rows) {
+    for (const std::vector<Integer>& entry : row) {
+      for (const Integer& c : entry) *next++ = static_cast<int64_t>(mpz_fdiv_ui(c.get_mpz_t(), q));
+    }
+  }
+  return matrix;
+}
+
+}  // namespace
 
 TrapdoorKey ReadKeyFlag(const Arguments& arguments) {
   InputFile file(arguments.Text("--key"));
@@ -57,44 +69,46 @@ catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_v
   return ReadOptions(arguments, "--sampler", method).SetText("sampler", method.name);
 }
 
-void CopyTarget(const IntegerVector& target, int64_t q, std::span<int64_t> out) {
-  if (target.words() == 1) return target.CopyTo(out);
-  target.Residues(q, out);
+RowKind TargetKind(const Arguments& arguments, const TrapdoorKey& key) {
+  return {arguments.Has("--messages") ? "message" : "target",
+          {key.target_size() / key.degree(), key.degree(), arguments.Has("--n")}};
 }
 
-EachTarget::EachTarget(const Arguments& arguments, const TrapdoorKey& key, GadgetVariant variant)
-    : key_(key),
-      variant_(std::move(variant)),
-      noun_(arguments.Has("--messages") ? "message" : "target"),
-      file_(arguments.Text("--" + noun_ + 's')),
-      target_(key.target_size()) {
-  if (arguments.Has("--messages")) {
-    messages_.emplace(file_);
-  } else {
-    targets_.emplace(file_, VectorShape{key.target_size() / key.degree(), key.degree(), arguments.Has("--n")},
-                     noun_);
+FlagGroup GadgetFlags() {
+  const catalogue::Option& bottom = catalogue::OptionNamed("bottom_sigma");
+  return {std::string(bottom.group),
+          {{"--tag", "FILE", "A polynomial h that is invertible mod q, for the tag H = h I; 1 by default"},
+           {"--tag-matrix", "FILE", "Any d by d tag H that is invertible mod q"},
+           {"--extension", "FILE", "A matrix B of d rows, for preimages under [A | B]"},
+           FlagOf(bottom),
+           FlagOf(catalogue::OptionNamed("bottom_s"))}};
+}
+
+void ForbidGadgetFlags(const Arguments& arguments) {
+  for (const Flag& flag : GadgetFlags().flags) arguments.Forbid({flag.name}, "needs a gadget key as --key");
+}
+
+GadgetVariant ReadVariant(const Arguments& arguments, const TrapdoorKey& key,
+                          std::vector<std::string>& notes) {
+  arguments.RequireAtMostOne({"--tag", "--tag-matrix"});
+  GadgetVariant variant;
+  for (const std::string flag : {"--tag", "--tag-matrix", "--extension"}) {
+    if (!arguments.Has(flag)) continue;
+    InputFile file(arguments.Text(flag));
+    const PolynomialMatrix rows =
+        flag == "--tag"
+            ? PolynomialMatrix{{ReadVector<Integer>(file, {1, key.degree(), arguments.Has("--n")})}}
+            : ReadMatrix(file, ReadDegree(arguments));
+    file.AppendNotes(notes);
+    About(file.name(), [&] {
+      const PolyMatrix matrix = Residues(rows, key.q());
+      if (flag == "--tag") variant.tag.emplace(key.ring(), matrix.coefficients());
+      if (flag == "--tag-matrix") variant.tag.emplace(key.ring(), matrix);
+      if (flag == "--extension") variant.extension.emplace(key.ring(), matrix);
+      key.preimage_size(variant);
+    });
   }
-}
-
-bool EachTarget::Read() {
-  if (std::string message; messages_) {
-    if (!messages_->Next(message)) return false;
-    target_ = key_.Target(message, variant_);
-  } else {
-    if (!targets_->Next(integers_)) return false;
-    integers_.Residues(key_.q(), target_);
-  }
-  return true;
-}
-
-std::span<const int64_t> EachTarget::Next() {
-  if (!Read()) file_.Refuse(0, "there are fewer " + noun_ + "s than preimages; give one for each");
-  return target_;
-}
-
-void EachTarget::Finish() {
-  if (Read()) file_.Refuse(0, "there are more " + noun_ + "s than preimages; give one for each");
-  SayAll(file_.TakeNotes());
+  return variant;
 }
 
 }  // namespace offcenter::cli

@@ -1,17 +1,16 @@
-// --key, the options of a sampler under it, and the targets that it answers.
+// --key, and the options and variants of a sampler under it.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "offcenter/catalogue/trapdoor_key.h"
 #include "offcenter/catalogue/trapdoors.h"
-#include "offcenter/cli/input/messages.h"
-#include "offcenter/cli/input/vectors.h"
+#include "offcenter/cli/input/cursor.h"
 #include "offcenter/cli/parser/arguments.h"
 #include "offcenter/cli/parser/command.h"
+#include "offcenter/peikert/gadget/preimage.h"
 
 namespace offcenter::cli {
 
@@ -29,29 +28,13 @@ catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key
 catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_view kind,
                                        const PreimageParameters& own = {});
 
-// Any integers, as words with the same residues.
-void CopyTarget(const IntegerVector& target, int64_t q, std::span<int64_t> out);
+// The rows of --targets or --messages.
+RowKind TargetKind(const Arguments& arguments, const TrapdoorKey& key);
 
-// The target of each preimage in turn, from --targets or --messages.
-class EachTarget {
- public:
-  EachTarget(const Arguments& arguments, const TrapdoorKey& key, GadgetVariant variant);
-
-  // Residues. Both refuse a file with another number of rows than there are preimages.
-  std::span<const int64_t> Next();
-  void Finish();
-
- private:
-  bool Read();
-
-  const TrapdoorKey key_;
-  const GadgetVariant variant_;
-  const std::string noun_;
-  InputFile file_;
-  std::optional<MessageReader> messages_;
-  std::optional<VectorReader> targets_;
-  IntegerVector integers_;
-  std::vector<int64_t> target_;
-};
+FlagGroup GadgetFlags();
+void ForbidGadgetFlags(const Arguments& arguments);
+// From --tag, --tag-matrix and --extension. It adds what the readers noted to `notes`.
+GadgetVariant ReadVariant(const Arguments& arguments, const TrapdoorKey& key,
+                          std::vector<std::string>& notes);
 
 }  // namespace offcenter::cli

@@ -1,14 +1,13 @@
-#include "offcenter/peikert/ntru/keygen.h"
-
 #include <functional>
 #include <optional>
 
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/key_flag.h"
 #include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/shared_flags.h"
+#include "offcenter/cli/commands/run_flags.h"
 #include "offcenter/cli/output/console.h"
 #include "offcenter/peikert/gadget/keygen.h"
+#include "offcenter/peikert/ntru/keygen.h"
 
 namespace offcenter::cli {
 namespace {

@@ -5,19 +5,6 @@
 #include "offcenter/cli/commands/option_flags.h"
 
 namespace offcenter::cli {
-namespace {
-
-Basis BasisOf(PolynomialMatrix rows) {
-  const bool plain = rows[0][0].size() == 1;
-  try {
-    return Basis(std::move(rows));
-  } catch (const DependentRows& error) {
-    if (!plain) throw;
-    throw InvalidArgument(std::string(error.what()) + "; --reduce takes any generating set");
-  }
-}
-
-}  // namespace
 
 std::vector<FlagGroup> WithLatticeSamplerFlags(std::vector<FlagGroup> groups,
                                                const std::string& default_sampler) {
@@ -63,26 +50,6 @@ void WarnAboutSmoothing(const std::optional<Rational>& smoothing, std::vector<st
   notes.push_back("warning: at --smoothing " + smoothing->ToDecimal(3) +
                   ", above 2^-30, a vector's law is only about that close to the Gaussian, and many vectors "
                   "may reveal the basis");
-}
-
-IntegerMatrix IntegersOf(const PolynomialMatrix& rows, const std::string& user) {
-  if (rows[0][0].size() != 1)
-    throw InvalidArgument(user + " takes a matrix of integers, and not of polynomials");
-  IntegerMatrix matrix(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) {
-    for (const Polynomial& entry : rows[i]) matrix[i].push_back(entry[0]);
-  }
-  return matrix;
-}
-
-Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes) {
-  const std::optional<size_t> n = ReadDegree(arguments);
-  const bool ideal = arguments.Has("--g");
-  InputFile file(arguments.Text(ideal ? "--g" : "--basis"));
-  PolynomialMatrix rows = ideal ? PolynomialMatrix(1, std::vector<Polynomial>(1)) : ReadMatrix(file, n);
-  if (ideal) rows[0][0] = ReadPolynomial(file, n);
-  file.AppendNotes(notes);
-  return About(file.name(), [&] { return BasisOf(std::move(rows)); });
 }
 
 Center ReadCenter(const Arguments& arguments, const VectorShape& shape, std::vector<std::string>& notes) {

@@ -4,13 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/cli/commands/shared_flags.h"
+#include "offcenter/cli/commands/option_flags.h"
+#include "offcenter/cli/commands/run_flags.h"
 #include "offcenter/cli/input/whole.h"
 #include "offcenter/cli/parser/arguments.h"
 #include "offcenter/cli/parser/command.h"
 #include "offcenter/peikert/lattice_sampler.h"
-#include "offcenter/peikert/ntru/ntru_key.h"
-#include "offcenter/peikert/plain/plain.h"
 
 namespace offcenter::cli {
 
@@ -29,10 +28,7 @@ LatticeMethod ReadLatticeMethod(const Arguments& arguments, const std::string& d
 // Adds a warning to `notes` if ε is large.
 void WarnAboutSmoothing(const std::optional<Rational>& smoothing, std::vector<std::string>& notes);
 
-// Refuses polynomials, which `user` does not take.
-IntegerMatrix IntegersOf(const PolynomialMatrix& rows, const std::string& user);
-// From --g or --basis, and from --center or --coset. They add what the reader noted to `notes`.
-Basis ReadBasis(const Arguments& arguments, std::vector<std::string>& notes);
+// From --center or --coset. It adds what the reader noted to `notes`.
 Center ReadCenter(const Arguments& arguments, const VectorShape& shape, std::vector<std::string>& notes);
 
 // How many vectors make one piece of a run.

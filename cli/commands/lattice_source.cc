@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "offcenter/cli/input/modulus.h"
+#include "offcenter/cli/input/number.h"
 #include "offcenter/cli/input/whole.h"
 #include "offcenter/peikert/plain/plain.h"
 #include "offcenter/peikert/table1.h"
@@ -10,21 +10,39 @@
 namespace offcenter::cli {
 namespace {
 
-PendingBasis ReadQaryBasis(const Arguments& arguments, std::vector<std::string>& notes) {
-  const std::string& text = arguments.Text("--q");
-  const Integer q = About("--q", [&] { return ParseModulus(text); });
-  const bool kernel = arguments.Has("--q-ary-kernel");
-  InputFile file(arguments.Text(kernel ? "--q-ary-kernel" : "--q-ary"));
-  const PolynomialMatrix rows = ReadMatrix(file, ReadDegree(arguments));
-  file.AppendNotes(notes);
-  const IntegerMatrix a = About(file.name(), [&] { return IntegersOf(rows, "a q-ary lattice"); });
-  const auto build = [a, q, kernel, reduce = arguments.Has("--reduce"), name = file.name()] {
-    return About(name, [&] {
-      const Basis basis = kernel ? QaryKernelBasis(a, q) : QaryBasis(a, q);
-      return reduce ? ReduceBasis(basis) : basis;
-    });
-  };
-  return {{a[0].size(), a[0].size(), 1}, build, true};
+Basis BasisOf(PolynomialMatrix rows) {
+  const bool plain = rows[0][0].size() == 1;
+  try {
+    return Basis(std::move(rows));
+  } catch (const DependentRows& error) {
+    if (!plain) throw;
+    throw InvalidArgument(std::string(error.what()) + "; --reduce takes any generating set");
+  }
+}
+
+// Refuses polynomials, which `user` does not take.
+IntegerMatrix IntegersOf(const PolynomialMatrix& rows, const std::string& user) {
+  if (rows[0][0].size() != 1)
+    throw InvalidArgument(user + " takes a matrix of integers, and not of polynomials");
+  IntegerMatrix matrix(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    for (const Polynomial& entry : rows[i]) matrix[i].push_back(entry[0]);
+  }
+  return matrix;
+}
+
+// The flag that names a basis's file, if any.
+std::string BasisFlag(const Arguments& arguments) {
+  arguments.RequireAtMostOne({"--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel", "--key"});
+  std::string flag;
+  for (const char* one : {"--g", "--basis", "--q-ary", "--q-ary-kernel"}) {
+    if (arguments.Has(one)) flag = one;
+  }
+  if (!flag.starts_with("--q-ary"))
+    arguments.Forbid({"--q"}, "needs --q-ary or --q-ary-kernel; for residues, give --modulus");
+  if (flag.empty() || flag == "--g")
+    arguments.Forbid({"--reduce"}, "needs --basis, --q-ary or --q-ary-kernel");
+  return flag;
 }
 
 Covariance ReadCovariance(const Arguments& arguments, const std::optional<PendingBasis>& basis,
@@ -80,44 +98,61 @@ PendingBasis Ready(const Basis& basis) {
   return {{basis.rank(), basis.columns(), basis.degree()}, [basis] { return basis; }};
 }
 
+bool HasBasis(const Arguments& arguments) { return !BasisFlag(arguments).empty(); }
+
 PendingBasis ReadPendingBasis(const Arguments& arguments, std::vector<std::string>& notes) {
-  if (!arguments.Has("--reduce")) return Ready(ReadBasis(arguments, notes));
-  InputFile file(arguments.Text("--basis"));
-  const PolynomialMatrix matrix = ReadMatrix(file, ReadDegree(arguments));
+  const std::string flag = BasisFlag(arguments);
+  const bool q_ary = flag.starts_with("--q-ary");
+  const bool reduce = arguments.Has("--reduce");
+  Integer q;
+  if (q_ary) q = About("--q", [text = arguments.Text("--q")] { return ParseModulus(text); });
+  const std::optional<size_t> n = ReadDegree(arguments);
+  InputFile file(arguments.Text(flag));
+  PolynomialMatrix rows =
+      flag == "--g" ? PolynomialMatrix(1, std::vector<Polynomial>(1)) : ReadMatrix(file, n);
+  if (flag == "--g") rows[0][0] = ReadPolynomial(file, n);
   file.AppendNotes(notes);
-  const IntegerMatrix rows = About(file.name(), [&] { return IntegersOf(matrix, "--reduce"); });
-  const auto build = [rows, name = file.name()] {
-    return About(name, [&] { return ReduceGenerators(rows); });
-  };
-  const size_t rank = About(file.name(), [&] { return LeastRank(rows); });
-  return {{std::max<size_t>(rank, 1), rows[0].size(), 1}, build, true};
+  return About(file.name(), [&]() -> PendingBasis {
+    if (!q_ary && !reduce) return Ready(BasisOf(std::move(rows)));
+    const IntegerMatrix a = IntegersOf(rows, q_ary ? "a q-ary lattice" : "--reduce");
+    const auto build = [=, name = file.name()] {
+      return About(name, [&] {
+        if (!q_ary) return ReduceGenerators(a);
+        const Basis basis = flag == "--q-ary" ? QaryBasis(a, q) : QaryKernelBasis(a, q);
+        return reduce ? ReduceBasis(basis) : basis;
+      });
+    };
+    return {{q_ary ? a[0].size() : std::max<size_t>(LeastRank(a), 1), a[0].size(), 1}, build, true};
+  });
 }
 
-FlagGroup LatticeSourceFlags() {
-  return {
-      "Lattice",
+FlagGroup BasisFlags(const std::string& title, const std::vector<Flag>& others) {
+  FlagGroup group = {
+      title,
       {{"--g", "FILE", "The ideal (g); constant term first"},
        {"--basis", "FILE",
         "A matrix of integers or polynomials, whose rows are a basis; they may be fewer than the columns"},
        {"--q-ary", "FILE", "The x with x = s A mod Q for some s, where FILE has the integer matrix A"},
        {"--q-ary-kernel", "FILE", "The x with A x = 0 mod Q"},
        {"--q", "Q", "The modulus of those two"},
-       {"--reduce", "", "LLL-reduce an integer lattice first; --basis then takes any generating set"},
-       {"--save-basis", "FILE", "Keep the basis in use, which --coordinates refer to"},
-       {"--table1", "N", "Draw g and set sigma as in Table 1 of Aguilar-Melchor et al."},
-       {"--save-g", "FILE", "Keep the g that --table1 draws"},
-       {"--covariance", "FILE",
-        "In place of a width: a matrix of rationals or polynomials, with variances on its\n"
-        "diagonal. Without a basis, the lattice is Z^n"},
-       {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}};
+       {"--reduce", "", "LLL-reduce an integer lattice first; --basis then takes any generating set"}}};
+  group.flags.insert(group.flags.end(), others.begin(), others.end());
+  return group;
+}
+
+FlagGroup LatticeSourceFlags() {
+  return BasisFlags("Lattice",
+                    {{"--save-basis", "FILE", "Keep the basis in use, which --coordinates refer to"},
+                     {"--table1", "N", "Draw g and set sigma as in Table 1 of Aguilar-Melchor et al."},
+                     {"--save-g", "FILE", "Keep the g that --table1 draws"},
+                     {"--covariance", "FILE",
+                      "In place of a width: a matrix of rationals or polynomials, with variances on its\n"
+                      "diagonal. Without a basis, the lattice is Z^n"},
+                     {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}});
 }
 
 Lattice ReadLattice(const Arguments& arguments, const LatticeMethod& method, const Key& key) {
-  arguments.RequireAtMostOne({"--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel"});
-  const bool q_ary = arguments.Has("--q-ary") || arguments.Has("--q-ary-kernel");
-  if (!q_ary) arguments.Forbid({"--q"}, "needs --q-ary or --q-ary-kernel; for residues, give --modulus");
-  if (!q_ary && !arguments.Has("--basis"))
-    arguments.Forbid({"--reduce"}, "needs --basis, --q-ary or --q-ary-kernel");
+  const bool has_basis = HasBasis(arguments);
   const std::optional<size_t> n = ReadDegree(arguments);
   if (const std::optional<size_t> degree = ReadDegree(arguments, "--table1")) {
     arguments.Forbid({"--sigma", "--s", "--covariance"},
@@ -133,8 +168,7 @@ Lattice ReadLattice(const Arguments& arguments, const LatticeMethod& method, con
   const std::optional<Width> width = ReadWidth(arguments);
   std::vector<std::string> notes;
   std::optional<PendingBasis> basis;
-  if (q_ary) basis = ReadQaryBasis(arguments, notes);
-  if (arguments.Has("--g") || arguments.Has("--basis")) basis = ReadPendingBasis(arguments, notes);
+  if (has_basis) basis = ReadPendingBasis(arguments, notes);
   std::optional<Covariance> covariance;
   if (arguments.Has("--covariance")) {
     covariance = ReadCovariance(arguments, basis, notes);
@@ -151,9 +185,9 @@ std::vector<SideOutput> LatticeOutputs(const Arguments& arguments, const Basis& 
   std::vector<SideOutput> outputs;
   if (arguments.Has("--save-basis")) outputs.push_back({arguments.Text("--save-basis"), TextOf(basis), true});
   if (!arguments.Has("--save-g")) return outputs;
-  Encoder text(Format::kText);
-  text.AddVector(IntegerVector(basis.at(0, 0)));
-  outputs.push_back({arguments.Text("--save-g"), std::string(text.bytes()), true});
+  std::string text;
+  IntegerVector(basis.at(0, 0)).AppendDecimal(text);
+  outputs.push_back({arguments.Text("--save-g"), text + '\n', true});
   return outputs;
 }
 

@@ -1,4 +1,4 @@
-// The lattice and the width of `peikert` and `precompute peikert`: from files, or drawn as in Table 1.
+// The lattice and the width of a command: from files, or drawn as in Table 1.
 #pragma once
 
 #include <functional>
@@ -20,7 +20,10 @@ struct PendingBasis {
 };
 
 PendingBasis Ready(const Basis& basis);
-// From --g or --basis, with --reduce if that is given.
+// Those that name a basis, and then the others.
+FlagGroup BasisFlags(const std::string& title, const std::vector<Flag>& others);
+// Both refuse those that do not go together.
+bool HasBasis(const Arguments& arguments);
 PendingBasis ReadPendingBasis(const Arguments& arguments, std::vector<std::string>& notes);
 
 struct Lattice {

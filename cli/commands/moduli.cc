@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "offcenter/cli/input/modulus.h"
+#include "offcenter/cli/input/number.h"
 
 namespace offcenter::cli {
 namespace {

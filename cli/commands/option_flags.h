@@ -1,6 +1,8 @@
-// The catalogue's samplers and options as flags.
+// A sampler's parameters as flags: the width, the ring's degree, and the catalogue's samplers and options.
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +10,7 @@
 #include "offcenter/catalogue/entry.h"
 #include "offcenter/cli/parser/arguments.h"
 #include "offcenter/cli/parser/command.h"
+#include "offcenter/sampler/core/width.h"
 
 namespace offcenter::cli {
 
@@ -28,5 +31,13 @@ std::vector<FlagGroup> WithOptionFlags(std::vector<FlagGroup> groups, const Entr
 // Refuses an option that would have no effect, and says which value of `flag` it needs.
 catalogue::Options ReadOptions(const Arguments& arguments, const std::string& flag,
                                const catalogue::Entry& entry);
+
+FlagGroup WidthFlags();
+// From the flag that is the prefix and then "sigma" or "s".
+std::optional<Width> ReadWidth(const Arguments& arguments, const std::string& prefix = "--");
+Width RequireWidth(const Arguments& arguments);
+
+// --n, or another flag that gives N.
+std::optional<size_t> ReadDegree(const Arguments& arguments, const std::string& flag = "--n");
 
 }  // namespace offcenter::cli

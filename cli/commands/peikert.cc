@@ -1,12 +1,12 @@
 #include <algorithm>
-#include <memory>
 
 #include "offcenter/cli/commands/commands.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/lattice_source.h"
 #include "offcenter/cli/commands/moduli.h"
-#include "offcenter/cli/commands/rows.h"
-#include "offcenter/cli/commands/saved_sampler.h"
+#include "offcenter/cli/commands/runs.h"
+#include "offcenter/cli/commands/sampler_source.h"
+#include "offcenter/cli/input/vectors.h"
 #include "offcenter/cli/output/console.h"
 
 namespace offcenter::cli {
@@ -55,24 +55,18 @@ class VectorDrawing {
 
   // A row of --cosets or of --centers for each vector.
   template <typename T>
-  void operator()(const Rows<T>& rows, Encoder& out) {
+  void operator()(const Rows<VectorReader, T>& rows, Encoder& out) {
     std::vector<Center> centers;
-    centers.reserve(rows.values.size());
-    for (size_t i = 0; i < rows.values.size(); ++i) {
-      try {
-        centers.push_back(CenterOf(rows.values[i]));
-      } catch (const InvalidArgument& error) {
-        rows.file.Refuse(rows.lines[i], error.what());
-      }
+    centers.reserve(rows.size());
+    for (size_t i = 0; i < rows.size(); ++i) {
+      centers.push_back(CenterAt(rows, i));
       if (needs_int64_ && !coordinates_ && !sampler_.FitsInt64(centers.back()))
-        rows.file.Refuse(rows.lines[i], kVectorsNotInt64);
+        rows.Refuse(i, kVectorsNotInt64);
     }
     Draw(centers, rows.first, centers.size(), out);
   }
 
  private:
-  static Center CenterOf(const IntegerVector& coset) { return Center::Coset(coset); }
-  static Center CenterOf(const Point& point) { return point.ToCenter(); }
   size_t length() const {
     return coordinates_ ? sampler_.basis().coordinate_count() : sampler_.basis().dimension();
   }
@@ -83,28 +77,6 @@ class VectorDrawing {
   bool coordinates_;
   bool needs_int64_;
   std::vector<IntegerVector> draws_;
-};
-
-class VectorsAroundCenter : public Worker {
- public:
-  VectorsAroundCenter(VectorDrawing drawing, const Center& center, Range& range, uint64_t piece_size)
-      : drawing_(std::move(drawing)), center_(center), range_(range), piece_size_(piece_size) {}
-
-  bool Take() override {
-    piece_ = range_.Take(piece_size_);
-    if (piece_.size() == 0) return false;
-    fraction_done = range_.FractionTaken();
-    return true;
-  }
-
-  void Make(Encoder& out) override { drawing_.Draw({&center_, 1}, piece_.first(), piece_.size(), out); }
-
- private:
-  VectorDrawing drawing_;
-  const Center& center_;
-  Range& range_;
-  const uint64_t piece_size_;
-  Range piece_{0, 0};
 };
 
 std::optional<LatticeSampler> ReadSaved(const Arguments& arguments) {
@@ -125,9 +97,10 @@ void RunPeikert(const Arguments& arguments) {
     arguments.Forbid({"--count"}, "does not go with " + rows + ", which draws once for each row");
   const LatticeMethod method = ReadLatticeMethod(arguments, "peikert");
   const std::optional<double> queries = ReadQueries(arguments);
-  ResultOptions options = ReadResultOptions(arguments);
+  Run run = {.results = ReadResultOptions(arguments), .flag = rows};
+  ResultOptions& options = run.results;
   const Moduli moduli(arguments, options.format);
-  Range range = ReadShard(arguments, ReadCount(arguments));
+  const Range range = ReadShard(arguments, ReadCount(arguments));
   const Seed seed = ReadSeed(arguments);
   RunName name(arguments, seed, "peikert");
   const std::optional<LatticeSampler> saved = ReadSaved(arguments);
@@ -135,10 +108,10 @@ void RunPeikert(const Arguments& arguments) {
                           : ReadLattice(arguments, method, seed.key);
   const VectorShape shape = {lattice.basis.shape.columns, lattice.basis.shape.degree, arguments.Has("--n")};
   const Center center = ReadCenter(arguments, shape, lattice.notes);
-  RowRun run = {rows, rows == "--cosets" ? "coset" : "center", shape};
+  run.kind = {rows == "--cosets" ? "coset" : "center", shape};
   if (!arguments.Has("--least-sigma") && !arguments.Has("--describe")) {
     RequirePrintable(options);
-    if (!rows.empty()) (rows == "--cosets" ? TryRows<IntegerVector> : TryRows<Point>)(arguments, run);
+    if (!rows.empty()) (rows == "--cosets" ? TryRows<IntegerRows> : TryRows<Points>)(arguments, run);
   }
   if (lattice.covariance)
     arguments.Forbid({"--least-sigma"}, "does not apply to a covariance; --describe gives its least_scale");
@@ -157,7 +130,7 @@ void RunPeikert(const Arguments& arguments) {
   }
   const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, basis, method);
   if (arguments.Has("--describe")) return report(catalogue::Sampler(sampler).Describe(queries));
-  const VectorDrawing drawing(arguments, sampler, seed.key, moduli, options.format);
+  VectorDrawing drawing(arguments, sampler, seed.key, moduli, options.format);
   drawing.RequireRoom(center);
 
   lattice.notes.insert(lattice.notes.end(), moduli.notes().begin(), moduli.notes().end());
@@ -167,25 +140,14 @@ void RunPeikert(const Arguments& arguments) {
   name.Add(catalogue::Sampler(sampler))
       .Add("moduli", moduli.ToString())
       .Add("output", arguments.Has("--coordinates") ? "z" : "v");
-  const size_t piece_size = VectorsInPiece(std::max(basis.dimension(), options.width), sampler.width());
-  if (!rows.empty()) {
-    run.rows_in_piece = piece_size;
-    run.results = options;
-    run.notes = lattice.notes;
-    name.Add("rows", rows);
-    if (rows == "--cosets") return AnswerRows<IntegerVector>(arguments, run, name, drawing);
-    return AnswerRows<Point>(arguments, run, name, drawing);
-  }
-
-  const Digest inputs = internal::Hasher().Bytes(center.digest()).Word(center.is_coset() ? 1 : 0).Finish();
-  name.Add("center", inputs).Finish(range, options);
-  options.records = range.size();
-  Results results(options);
-  results.Note(lattice.notes);
-  range = range.WithoutFirst(results.resumed());
-  const uint64_t share = std::min<uint64_t>(piece_size, range.size() / options.threads + 1);
-  results.Run([&] { return std::make_unique<VectorsAroundCenter>(drawing, center, range, share); });
-  results.Finish();
+  run.piece_size = VectorsInPiece(std::max(basis.dimension(), options.width), sampler.width());
+  run.notes = lattice.notes;
+  if (rows == "--cosets") return AnswerRows<IntegerRows>(arguments, run, name.Add("rows", rows), drawing);
+  if (rows == "--centers") return AnswerRows<Points>(arguments, run, name.Add("rows", rows), drawing);
+  name.Add("center", center.digest()).Add("kind", center.is_coset() ? "coset" : "center");
+  AnswerCount(range, run, name, [drawing, &center](const Range& piece, Encoder& out) mutable {
+    drawing.Draw({&center, 1}, piece.first(), piece.size(), out);
+  });
 }
 
 }  // namespace

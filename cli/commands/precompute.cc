@@ -1,11 +1,13 @@
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/integer_sampler.h"
 #include "offcenter/cli/commands/key_flag.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/lattice_source.h"
 #include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/precompute_hardware.h"
+#include "offcenter/cli/commands/run_flags.h"
+#include "offcenter/cli/commands/sampler_source.h"
 #include "offcenter/cli/output/console.h"
+#include "offcenter/cli/output/destination.h"
+#include "offcenter/hardware/export/hardware.h"
 #include "offcenter/store/export.h"
 
 namespace offcenter::cli {
@@ -75,7 +77,7 @@ void SavePreimage(const Arguments& arguments) {
 
 FlagGroup SecretOutputFlags() {
   return {"Output",
-          {{"--output", "FILE", "WriteSampler here, whole or not at all, and for its owner alone"},
+          {{"--output", "FILE", "Write here, whole or not at all, and for its owner alone"},
            {"--format", "sampler|text", "A saved sampler (the default), or all that it holds in decimal"}}};
 }
 
@@ -103,7 +105,7 @@ Command SampleKind() {
                   ".\n"
                   "By default lazy up to sigma = 32, else ziggurat, which takes only integer centers"}}},
            {"Output",
-            {{"--output", "FILE", "WriteSampler here, whole or not at all"},
+            {{"--output", "FILE", "Write here, whole or not at all"},
              {"--format", "sampler|text|c",
               "A saved sampler (the default), its tables in decimal, or a C header for ziggurat-hardened"},
              {"--name", "ID", "The table's name in the C header; offcenter_gaussian by default"}}}},
@@ -118,6 +120,41 @@ Command PeikertKind() {
           "offcenter precompute peikert --table1 1024 -o ideal.sampler",
           WithLatticeSamplerFlags({LatticeSourceFlags(), WidthFlags(), seed, SecretOutputFlags()}, "peikert"),
           SavePeikert};
+}
+
+void RunHardware(const Arguments& arguments) {
+  const catalogue::Entry& entry =
+      *ReadEntry(arguments, "--algorithm", EntriesOver(catalogue::Domain::kHardware), "ziggurat");
+  const HardwareAlgorithm algorithm = HardwareAlgorithmOf(entry);
+  HardwareOptions options = HardwareOptionsOf(entry, ReadOptions(arguments, "--algorithm", entry));
+  if (arguments.Has("--name")) {
+    options.name = arguments.Text("--name");
+    About("--name", [&] { RequireHardwareName(options.name); });
+  }
+  const HardwareModule exported = ExportHardware(algorithm, RequireWidth(arguments), options);
+  WriteWhole(OutputPath(arguments), exported.source);
+  if (algorithm == HardwareAlgorithm::kBaselineBoxMuller) {
+    Say("warning: this core draws rounded normals, at a statistical distance of 2^" +
+        Rational(exported.distance_log2).ToDecimal(4) + " from the discrete Gaussian");
+  }
+}
+
+Command HardwareKind() {
+  return {
+      "hardware",
+      "The tables of an FPGA core, as a SystemVerilog module around that core",
+      "offcenter precompute hardware --algorithm ziggurat --sigma 3.33 -o offcenter_gaussian.sv",
+      {WidthFlags(),
+       {"Core",
+        {{"--algorithm", "A", "ziggurat (the default), rejection, cdt or baseline-box-muller"},
+         {"--strict", "", "The default form, whose cycles are independent of the samples and centers"},
+         {"--two-path", "", "A smaller core with narrow words, whose cycles show the samples and centers"},
+         FlagOf(catalogue::OptionNamed("fraction_bits")),
+         FlagOf(catalogue::OptionNamed("integer_bits"))}},
+       {"Output",
+        {{"--output", "FILE", "Write here, whole or not at all"},
+         {"--name", "ID", "The module's name; offcenter_gaussian by default"}}}},
+      RunHardware};
 }
 
 }  // namespace

@@ -1,13 +1,14 @@
 #include <algorithm>
 
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/gadget_flags.h"
 #include "offcenter/cli/commands/key_flag.h"
 #include "offcenter/cli/commands/lattice_flags.h"
 #include "offcenter/cli/commands/moduli.h"
 #include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/rows.h"
-#include "offcenter/cli/commands/saved_sampler.h"
+#include "offcenter/cli/commands/runs.h"
+#include "offcenter/cli/commands/sampler_source.h"
+#include "offcenter/cli/input/messages.h"
+#include "offcenter/cli/input/vectors.h"
 #include "offcenter/cli/output/console.h"
 
 namespace offcenter::cli {
@@ -18,24 +19,24 @@ struct PreimageAnswers {
   // A register's worth at a time, so that the preimages are still in the cache when they are written.
   static constexpr size_t kBatch = 8;
 
-  void Fill(const Rows<std::string>& rows, size_t i, std::span<int64_t> target) const {
-    std::ranges::copy(sampler.Target(rows.values[i], variant), target.begin());
+  void Fill(const Messages& rows, size_t i, std::span<int64_t> target) const {
+    std::ranges::copy(sampler.Target(rows[i], variant), target.begin());
   }
 
-  void Fill(const Rows<IntegerVector>& rows, size_t i, std::span<int64_t> target) const {
-    CopyTarget(rows.values[i], sampler.q(), target);
+  void Fill(const IntegerRows& rows, size_t i, std::span<int64_t> target) const {
+    // Any words with the same residues will do.
+    rows[i].words() == 1 ? rows[i].CopyTo(target) : rows[i].Residues(sampler.q(), target);
     if (takes_chosen || !IsPlainlyNoHash(target, sampler.q())) return;
-    rows.file.Refuse(rows.lines[i],
-                     "target " + std::to_string(rows.first + i + 1) +
-                         " is too small to be a hash, and its preimage would give away a short vector of the "
-                         "secret lattice; let --messages do the hashing, or give --chosen-targets");
+    rows.Refuse(i, "target " + std::to_string(rows.first + i + 1) +
+                       " is too small to be a hash, and its preimage would give away a short vector of the "
+                       "secret lattice; let --messages do the hashing, or give --chosen-targets");
   }
 
-  template <typename T>
-  void operator()(const Rows<T>& rows, Encoder& out) {
+  template <typename P>
+  void operator()(const P& rows, Encoder& out) {
     const size_t size = sampler.target_size();
-    for (size_t first = 0; first < rows.values.size(); first += kBatch) {
-      const size_t count = std::min(kBatch, rows.values.size() - first);
+    for (size_t first = 0; first < rows.size(); first += kBatch) {
+      const size_t count = std::min(kBatch, rows.size() - first);
       targets.resize(count * size);
       for (size_t i = 0; i < count; ++i) Fill(rows, first + i, std::span(targets).subspan(i * size, size));
       sampler.SampleEachDerandomized(targets, seed, std::span(preimages).first(count), {&variant, 1});
@@ -72,7 +73,7 @@ void RunPreimage(const Arguments& arguments) {
   }
   const std::optional<double> queries = ReadQueries(arguments);
   const bool draws = !arguments.Has("--least-sigma") && !arguments.Has("--describe");
-  RowRun run = {has_messages ? "--messages" : "--targets", "target", {}, 1, ReadResultOptions(arguments)};
+  Run run = {.results = ReadResultOptions(arguments), .flag = has_messages ? "--messages" : "--targets"};
   const Moduli moduli(arguments, run.results.format);
   run.notes = moduli.notes();
   Seed seed = ReadSeed(arguments);
@@ -113,13 +114,13 @@ void RunPreimage(const Arguments& arguments) {
   name.Add("matrix", {reinterpret_cast<const char*>(target.data()), target.size() * sizeof(int64_t)});
   if (variant.tag && !variant.tag->is_one()) name.Add("tag", variant.tag->digest());
   if (variant.extension) name.Add("extension", variant.extension->digest());
-  run.shape = {sampler.target_size() / sampler.degree(), sampler.degree(), arguments.Has("--n")};
+  run.kind = TargetKind(arguments, key);
   run.results.width = sampler.preimage_size(variant) * moduli.factor();
   run.results.file.secret = true;  // in an IBE, they are users' keys
-  run.rows_in_piece = VectorsInPiece(run.results.width, sampler.width());
+  run.piece_size = VectorsInPiece(run.results.width, sampler.width());
   const PreimageAnswers answering = {sampler, variant, seed.key, arguments.Has("--chosen-targets"), moduli};
-  if (has_messages) return AnswerRows<std::string>(arguments, run, name, answering);
-  AnswerRows<IntegerVector>(arguments, run, name, answering);
+  if (has_messages) return AnswerRows<Messages>(arguments, run, name, answering);
+  AnswerRows<IntegerRows>(arguments, run, name, answering);
 }
 
 }  // namespace

@@ -1,13 +1,14 @@
 #include <algorithm>
 #include <list>
-#include <memory>
+#include <mutex>
 #include <vector>
 
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/commands/commands.h"
+#include "offcenter/cli/commands/moduli.h"
 #include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/shared_flags.h"
-#include "offcenter/cli/input/document.h"
+#include "offcenter/cli/commands/run_flags.h"
+#include "offcenter/cli/commands/runs.h"
 
 namespace offcenter::cli {
 namespace {
@@ -16,94 +17,83 @@ constexpr size_t kLinesInPiece = 256;
 // How many widths keep their tables.
 constexpr size_t kKeptTables = 32;
 
-// The lines of one piece.
-struct Queries {
+struct Queries : Piece {
+  struct Reader {
+    Reader(InputFile& file, const RowKind& /*kind*/) : document(file, Content::kScalars) {}
+
+    Document document;
+    size_t columns = 0;
+  };
+
+  void Fill(Reader& reader, size_t wanted) {
+    widths.clear();
+    centers.clear();
+    probabilities.clear();
+    reader.document.Release();
+    for (Row row; size() < wanted && (size() == 0 || reader.document.Ready()) && reader.document.Next(row);)
+      Add(reader, row);
+  }
+
+  void Add(Reader& reader, const Row& row) {
+    const std::vector<Field>& fields = row.fields;
+    const size_t i = size();
+    lines.push_back(row.line);
+    // A fourth column holds the known answer. It is not read, but it must not be a stray part of p.
+    if (row.text.empty() || row.partial || fields.size() < 3 || fields.size() > 4 ||
+        (reader.columns != 0 && fields.size() != reader.columns) ||
+        std::any_of(fields.begin() + 2, fields.end(),
+                    [&](const Field& f) { return f.separator != fields[1].separator; })) {
+      Refuse(i,
+             "each line must be 'sigma c p', or each 'sigma c p v', with one kind of "
+             "separator and with points for decimals");
+    }
+    reader.columns = fields.size();
+    Rational sigma;
+    reader.document.Convert(row, fields[0], sigma);
+    reader.document.Convert(row, fields[1], centers.emplace_back());
+    if (Integer answer; fields.size() == 4) reader.document.Convert(row, fields[3], answer);
+    widths.push_back(AtRow(i, [&] { return Width::Sigma(sigma); }));
+    probabilities.push_back(AtRow(i, [&] { return Probability::FromHex(row.Text(fields[2])); }));
+  }
+
   std::vector<Width> widths;
   std::vector<Rational> centers;
   std::vector<Probability> probabilities;
-  std::vector<uint64_t> lines;
 };
 
-class Inverting : public Worker {
+// All threads share one.
+class Inverter {
  public:
-  Inverting(Document& document, const catalogue::Entry& entry, const catalogue::Options& options)
-      : document_(document), entry_(entry), options_(options) {}
-
-  bool Take() override {
-    queries_ = {};
-    document_.Release();
-    while (queries_.lines.size() < kLinesInPiece && (queries_.lines.empty() || document_.Ready()) &&
-           document_.Next(row_)) {
-      AddQuery();
-    }
-    fraction_done = document_.file().FractionRead();
-    return !queries_.lines.empty();
-  }
+  Inverter(const catalogue::Entry& entry, catalogue::Options options)
+      : entry_(entry), options_(std::move(options)) {}
 
   // Neighbouring lines of one width go through the batch kernels together.
-  void Make(Encoder& out) override {
-    const std::vector<Width>& widths = queries_.widths;
-    for (size_t first = 0, end = 1; first < widths.size(); ++end) {
-      if (end < widths.size() && widths[end] == widths[first]) continue;
-      for (const Integer& value : Invert(first, end - first)) out.AddInteger(value);
+  IntegerVector Answer(const Queries& queries) {
+    std::vector<Integer> answers;
+    for (size_t first = 0, end = 1; first < queries.size(); ++end) {
+      if (end < queries.size() && queries.widths[end] == queries.widths[first]) continue;
+      const auto part = [&](const auto& all) { return std::span(all).subspan(first, end - first); };
+      std::vector<Integer> some = queries.AtRow(first, [&] {
+        return TablesFor(queries.widths[first]).Quantile(part(queries.centers), part(queries.probabilities));
+      });
+      std::ranges::move(some, std::back_inserter(answers));
       first = end;
     }
+    return IntegerVector(answers);
   }
 
  private:
-  template <typename Action>
-  auto AtLine(uint64_t line, Action action) const {
-    try {
-      return action();
-    } catch (const InvalidArgument& error) {
-      document_.file().Refuse(line, error.what());
-    }
-  }
-
-  void AddQuery() {
-    const std::vector<Field>& fields = row_.fields;
-    // A fourth column holds the known answer. It is not read, but it must not be a stray part of p.
-    if (row_.text.empty() || row_.partial || fields.size() < 3 || fields.size() > 4 ||
-        (columns_ != 0 && fields.size() != columns_) ||
-        std::any_of(fields.begin() + 2, fields.end(),
-                    [&](const Field& f) { return f.separator != fields[1].separator; })) {
-      document_.file().Refuse(row_.line,
-                              "each line must be 'sigma c p', or each 'sigma c p v', with one kind of "
-                              "separator and with points for decimals");
-    }
-    columns_ = fields.size();
-    Rational sigma;
-    document_.Convert(row_, fields[0], sigma);
-    document_.Convert(row_, fields[1], queries_.centers.emplace_back());
-    if (Integer answer; columns_ == 4) document_.Convert(row_, fields[3], answer);
-    AtLine(row_.line, [&] {
-      queries_.widths.push_back(Width::Sigma(sigma));
-      queries_.probabilities.push_back(Probability::FromHex(row_.Text(fields[2])));
-    });
-    queries_.lines.push_back(row_.line);
-  }
-
-  const catalogue::IntegerSampler& TablesFor(const Width& width) {
-    const auto kept =
-        std::find_if(tables_.begin(), tables_.end(), [&](const auto& one) { return one.width() == width; });
+  catalogue::IntegerSampler TablesFor(const Width& width) {
+    const std::lock_guard lock(mutex_);
+    const auto kept = std::ranges::find(tables_, width, &catalogue::Sampler::width);
     if (kept != tables_.end()) return *kept;
     if (tables_.size() == kKeptTables) tables_.pop_back();
     return tables_.emplace_front(entry_, width, options_);
   }
 
-  std::vector<Integer> Invert(size_t first, size_t count) {
-    const auto part = [&](const auto& all) { return std::span(all).subspan(first, count); };
-    return AtLine(queries_.lines[first], [&] {
-      return TablesFor(queries_.widths[first]).Quantile(part(queries_.centers), part(queries_.probabilities));
-    });
-  }
-
-  Document& document_;
   const catalogue::Entry& entry_;
-  const catalogue::Options& options_;
-  Row row_;
-  size_t columns_ = 0;
-  Queries queries_;
+  const catalogue::Options options_;
+  std::mutex mutex_;
   std::list<catalogue::IntegerSampler> tables_;
 };
 
@@ -111,21 +101,25 @@ EntryList Inverters() { return EntriesOver(catalogue::Domain::kIntegers, &catalo
 
 void RunQuantile(const Arguments& arguments) {
   const catalogue::Entry& entry = *ReadEntry(arguments, "--algorithm", Inverters(), "dynamic");
-  const catalogue::Options options = ReadOptions(arguments, "--algorithm", entry);
-  const ResultOptions result_options = ReadResultOptions(arguments);
-  InputFile file(arguments.Text("FILE"));
-  Document document(file, Content::kScalars);
-  Results results({.path = result_options.path, .format = result_options.format});
-  results.Note(file.TakeNotes());
-  results.Run([&] { return std::make_unique<Inverting>(document, entry, options); });
-  results.Finish();
+  Inverter inverter(entry, ReadOptions(arguments, "--algorithm", entry));
+  Run run = {ReadResultOptions(arguments), {}, kLinesInPiece, "FILE", {"query"}};
+  Moduli moduli(arguments, run.results.format);
+  if (moduli.factor() > 1) run.results.width = moduli.factor();
+  run.notes = moduli.notes();
+  // Nothing is drawn, and no option changes an answer.
+  const Seed seed = {Key::FromNumber(0), true};
+  RunName name(arguments, seed, "quantile");
+  name.Add("moduli", moduli.ToString());
+  AnswerRows<Queries>(arguments, run, name,
+                      [moduli, &inverter](const Queries& queries, Encoder& out) mutable {
+                        IntegerVector answers = inverter.Answer(queries);
+                        moduli.Write(answers, 1, out);
+                      });
 }
 
 }  // namespace
 
 Command QuantileCommand() {
-  FlagGroup output = OutputFlags();
-  std::erase_if(output.flags, [](const Flag& flag) { return flag.name == "--threads"; });
   return {
       "quantile", "Invert the cdf exactly, through the code that sampling runs",
       "echo '3.19 -1/3 c0ffee' | offcenter quantile --algorithm lazy -",
@@ -135,8 +129,11 @@ Command QuantileCommand() {
               "Lines 'sigma c p', with p as the hex digits after the point. Each gets\n"
               "the least v with p < cdf(v). A fourth column is passed over"},
              {"--algorithm", "A", NamesOf(Inverters()) + "; dynamic by default. All give the same answers"},
-             {"--security", "BITS", "What the tables are built for; 40 to 256, 128 by default"}}},
-           output},
+             {"--security", "BITS", "What the tables are built for; 40 to 256, 128 by default"},
+             ModulusFlag(),
+             ShardFlag(),
+             ResumeFlag()}},
+           OutputFlags()},
           Inverters()),
       RunQuantile};
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "offcenter/cli/input/input_file.h"
+#include "offcenter/formats/text.h"
 
 namespace offcenter::cli {
 namespace {
@@ -16,13 +17,6 @@ std::string Exactly(const Width& width) {
 std::string Exactly(const Rational& number) { return number.ToString(); }
 std::string Exactly(const std::string& choice) { return choice; }
 
-std::string Tag(const Seed& seed, const Digest& run) {
-  const Key key = seed.key.Derive("draft name", run, 0);
-  std::string tag;
-  for (size_t i = 0; i < 16; ++i) tag += "0123456789abcdef"[key.bytes()[i] % 16];
-  return tag;
-}
-
 }  // namespace
 
 Flag ResumeFlag() { return {"--resume", "", "Go on with a seeded run to -o FILE that was killed"}; }
@@ -31,6 +25,8 @@ RunName::RunName(const Arguments& arguments, const Seed& seed, std::string_view 
     : arguments_(arguments),
       seed_(seed),
       needed_(seed.given && OutputFile::GetsDraft(OutputPath(arguments))) {
+  if (!seed.given)
+    arguments.Forbid({"--shard"}, "needs --seed or --seed-file, so that all shards belong to one run");
   if (!seed.given) arguments.Forbid({"--resume"}, "needs the --seed or --seed-file of the killed run");
   if (!needed_) arguments.Forbid({"--resume"}, "needs -o with a regular file");
   Add("command", command);
@@ -77,7 +73,8 @@ RunName& RunName::AddFile(const std::string& path) {
 void RunName::Finish(const Range& range, ResultOptions& options) {
   if (!needed_) return;
   hasher_.Word(range.first()).Word(range.size()).Word(options.format == Format::kNpy ? 1 : 0);
-  options.file.run_tag = Tag(seed_, hasher_.Finish());
+  options.file.run_tag =
+      ToHex(std::span(seed_.key.Derive("draft name", hasher_.Finish(), 0).bytes()).first(8));
   options.file.resume = arguments_.Has("--resume");
 }
 

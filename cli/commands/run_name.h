@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "offcenter/catalogue/sampler.h"
-#include "offcenter/cli/commands/shared_flags.h"
+#include "offcenter/cli/commands/run_flags.h"
 #include "offcenter/cli/parser/arguments.h"
 #include "offcenter/cli/parser/command.h"
 
@@ -25,13 +25,16 @@ class RunName {
   // A regular file, which it reads if the name is needed.
   RunName& AddFile(const std::string& path);
 
+  // For a run whose draws come only in order, and so cannot be resumed.
+  void Drop() { needed_ = false; }
+
   // Adds the range and the format, and sets the tag of options.file.
   void Finish(const Range& range, ResultOptions& options);
 
  private:
   const Arguments& arguments_;
   const Seed& seed_;
-  const bool needed_;
+  bool needed_;
   internal::Hasher hasher_;
 };
 

@@ -3,23 +3,20 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 
-#include "offcenter/cli/input/input_file.h"
+#include "offcenter/cli/input/cursor.h"
 #include "offcenter/formats/text.h"
 
 namespace offcenter::cli {
 
-// It has the calls of VectorReader.
 class MessageReader {
  public:
-  explicit MessageReader(InputFile& file) : file_(file) {}
+  MessageReader(InputFile& file, const RowKind& /*kind*/) : file_(file) {}
 
   // False at the end.
   bool Next(std::string& out);
 
-  std::optional<uint64_t> count() const { return std::nullopt; }
   bool Ready() const { return text_.find('\n', next_) != std::string::npos || file_.Ready(); }
   size_t long_bytes() const { return last_size_; }
   uint64_t line() const { return line_; }
@@ -34,5 +31,7 @@ class MessageReader {
   uint64_t line_ = 0;
   bool noted_ = false;
 };
+
+using Messages = Rows<MessageReader, std::string>;
 
 }  // namespace offcenter::cli

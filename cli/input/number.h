@@ -40,4 +40,8 @@ std::optional<Approximation> Approximate(const Number& number);
 inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 inline bool IsLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
+// A modulus in a flag, such as 12289, 2^32 or 2^64-2^32+1. Throws InvalidArgument unless it is a positive
+// integer.
+Integer ParseModulus(std::string_view text);
+
 }  // namespace offcenter::cli

@@ -41,8 +41,11 @@ Center Point::ToCenter() const {
   return std::visit([](const auto& values) { return Around(values); }, values_);
 }
 
-VectorReader::VectorReader(InputFile& file, const VectorShape& shape, std::string noun)
-    : document_(file, Content::kPolynomials, Table::kVectors), shape_(shape), noun_(std::move(noun)) {}
+VectorReader::VectorReader(InputFile& file, const RowKind& kind)
+    : document_(file, Content::kPolynomials, kind.table),
+      shape_(kind.shape),
+      noun_(kind.noun),
+      are_samples_(kind.table == Table::kSamples) {}
 
 template <typename T>
 bool VectorReader::TakeFromArray(std::span<T> out) {
@@ -65,6 +68,7 @@ bool VectorReader::Start() {
   }
   if (!found) return false;
   line_ = row_.line;
+  if (are_samples_) return true;
   if (++count_ == 1 || row_.line == 0) nested_ = IsNested();
   if (row_.depth > (nested_ ? 3 : 2)) {
     file.Refuse(line_, "there are too many levels of brackets; give one " + noun_ + " in each row");
@@ -115,6 +119,14 @@ std::vector<Row> VectorReader::TakeColumn() {
 
 template <typename T>
 void VectorReader::Convert(std::vector<T>& out) {
+  if (are_samples_) {
+    const bool may_be_short = document_.ToPolynomial(row_, out) || shape_.padded;
+    if (shape_.rank == 1 && may_be_short && out.size() < size()) out.resize(size());
+    if (out.size() == size()) return;
+    document_.file().Refuse(line_, "this vector has length " + std::to_string(out.size()) +
+                                       ", but the lattice has dimension " + std::to_string(size()) +
+                                       "; give one whole vector a line, with no index or header");
+  }
   const bool column = count_ == 1 && size() > 1 && IsLoneNumber(row_);
   const std::vector<Row> rows = nested_ ? TakeGroup() : column ? TakeColumn() : std::vector<Row>();
   any_trimmed_ =

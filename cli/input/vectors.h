@@ -9,8 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "offcenter/cli/input/document.h"
-#include "offcenter/cli/input/whole.h"
+#include "offcenter/cli/input/cursor.h"
 #include "offcenter/peikert/lattice/center.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
@@ -29,8 +28,8 @@ class Point {
 
 class VectorReader {
  public:
-  // `noun` is what messages call a vector.
-  VectorReader(InputFile& file, const VectorShape& shape, std::string noun = "vector");
+  // Among samples, each row is a whole vector.
+  VectorReader(InputFile& file, const RowKind& kind);
 
   // False at the end.
   bool Next(IntegerVector& out);
@@ -62,6 +61,7 @@ class VectorReader {
   Document document_;
   const VectorShape shape_;
   const std::string noun_;
+  const bool are_samples_;
   Row row_;
   std::vector<Integer> integers_;
   bool row_in_hand_ = false;
@@ -72,5 +72,16 @@ class VectorReader {
   bool any_trimmed_ = false;
   uint64_t lone_variable_line_ = 0;  // of a first row such as x, until the second is seen
 };
+
+using IntegerRows = Rows<VectorReader, IntegerVector>;
+using Points = Rows<VectorReader, Point>;
+
+// The coset, or the center, that row i names.
+inline Center CenterAt(const IntegerRows& rows, size_t i) {
+  return rows.AtRow(i, [&] { return Center::Coset(rows[i]); });
+}
+inline Center CenterAt(const Points& rows, size_t i) {
+  return rows.AtRow(i, [&] { return rows[i].ToCenter(); });
+}
 
 }  // namespace offcenter::cli

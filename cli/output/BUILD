@@ -3,8 +3,8 @@ load("//third_party:rules.bzl", "offcenter_folder")
 offcenter_folder(
     name = "output",
     deps = [
+        "//formats",
         "//sampler/core",
-        "//store",
         "//third_party:sodium",
     ],
 )

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "offcenter/cli/output/stop_signals.h"
-#include "offcenter/store/output_file.h"
+#include "offcenter/formats/output_file.h"
 
 namespace offcenter::cli {
 

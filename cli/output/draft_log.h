@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -46,5 +47,13 @@ class DraftLog {
   uint64_t entries_ = 0;
   uint64_t whole_ = 0;
 };
+
+// The mark that tells --resume that a file is the finished output of its run. It holds the run's tag and the
+// file's size and time, so it lapses when the file changes. It is an extended attribute, so some file systems
+// keep none.
+void WriteFinishedMark(int descriptor, const std::string& tag, uint64_t records);
+
+// The number of records, if this user's run `tag` left the file as it is.
+std::optional<uint64_t> ReadFinishedMark(const std::string& path, const std::string& tag);
 
 }  // namespace offcenter::cli

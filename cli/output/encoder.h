@@ -3,13 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "offcenter/sampler/core/integer_vector.h"
-#include "offcenter/sampler/core/rational.h"
 
 namespace offcenter::cli {
 
@@ -19,11 +16,6 @@ class Encoder {
  public:
   explicit Encoder(Format format) : format_(format) {}
 
-  // One record each.
-  void AddIntegers(std::span<const int64_t> values);
-  void AddInteger(const Integer& value);
-  // One record.
-  void AddVector(const IntegerVector& vector) { AddRows(vector, vector.size()); }
   // One record for each `width` integers.
   void AddRows(const IntegerVector& values, size_t width);
 
@@ -32,16 +24,11 @@ class Encoder {
   void Clear() { size_ = records_ = 0; }
 
  private:
-  char* Room(size_t size);
-  void Append(std::span<const int64_t> values, char separator);
-  void Append(std::string_view bytes);
-
   Format format_;
   std::string buffer_;  // only grows, so that it is not cleared again and again
   size_t size_ = 0;
   uint64_t records_ = 0;
-  std::vector<int64_t> words_;
-  std::string digits_;
+  IntegerVector narrow_;
 };
 
 inline constexpr size_t kNpyHeaderSize = 128;

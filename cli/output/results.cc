@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "offcenter/cli/output/console.h"
-#include "offcenter/cli/output/finished_mark.h"
+#include "offcenter/cli/output/draft_log.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter::cli {
@@ -24,9 +24,10 @@ const char* const kBinaryOnTerminal = "--format npy is binary; give -o FILE, or 
 
 // Each thread takes a piece and makes it. A piece that is early is left for the thread that writes the one
 // before it, so that a slow thread does not hold up the rest. A run holds at most three pieces per thread.
-class Results::Team {
+// The library's ParallelFor would not do, as a run's length is not known and its order matters.
+class Results::Pipeline {
  public:
-  Team(Results& results, const std::function<std::unique_ptr<Worker>()>& make_worker)
+  Pipeline(Results& results, const std::function<Worker()>& make_worker)
       : results_(results),
         make_worker_(make_worker),
         early_(size_t{2} * results.options_.threads, {{Encoder(results.options_.format)}}),
@@ -44,7 +45,7 @@ class Results::Team {
   }
 
  private:
-  struct Piece {
+  struct Made {
     Encoder encoder;
     std::optional<double> fraction_done = std::nullopt;
     std::exception_ptr failure = nullptr;
@@ -52,30 +53,29 @@ class Results::Team {
   };
 
   struct Slot {
-    Piece piece;
+    Made piece;
     bool is_full = false;
   };
 
   Slot& SlotOf(uint64_t turn) { return early_[turn % early_.size()]; }
 
   void Work() {
-    std::unique_ptr<Worker> worker;
-    Piece piece{Encoder(results_.options_.format)};
+    Worker worker;
+    Made piece{Encoder(results_.options_.format)};
     for (;;) {
       std::unique_lock lock(take_mutex_);
       if (ended_) return;
       const uint64_t turn = taken_++;
       try {
-        if (!worker) worker = make_worker_();
-        if (!worker->Take()) {
+        if (!worker.take) worker = make_worker_();
+        if (!worker.take(piece.fraction_done)) {
           ended_ = true;
           return;
         }
         AddThread();
         lock.unlock();
         piece.encoder.Clear();
-        piece.fraction_done = worker->fraction_done;
-        worker->Make(piece.encoder);
+        worker.make(piece.encoder);
         if (results_.log_) piece.checksum = results_.log_->ChecksumOf(piece.encoder.bytes());
       } catch (...) {
         piece.failure = std::current_exception();
@@ -96,7 +96,7 @@ class Results::Team {
   }
 
   // Leaves `piece` free for the next one.
-  void Deliver(uint64_t turn, Piece& piece) {
+  void Deliver(uint64_t turn, Made& piece) {
     std::unique_lock lock(write_mutex_);
     turn_changed_.wait(lock, [&] { return turn - delivered_ < early_.size(); });
     if (turn != delivered_) {
@@ -109,7 +109,7 @@ class Results::Team {
     turn_changed_.notify_all();
   }
 
-  void Write(const Piece& piece) {
+  void Write(const Made& piece) {
     if (!failure_) failure_ = piece.failure;
     if (failure_) return;
     try {
@@ -124,7 +124,7 @@ class Results::Team {
   }
 
   Results& results_;
-  const std::function<std::unique_ptr<Worker>()>& make_worker_;
+  const std::function<Worker()>& make_worker_;
   std::atomic<bool> ended_ = false;
 
   std::mutex take_mutex_;
@@ -232,11 +232,11 @@ void Results::Write(std::string_view bytes, const DraftLog::Checksum& checksum) 
   position_ += bytes.size();
 }
 
-void Results::Run(const std::function<std::unique_ptr<Worker>()>& make_worker) try {
+void Results::Run(const std::function<Worker()>& make_worker) try {
   if (finished_before_) return;
-  Team team(*this, make_worker);
-  team.Run();
-  team.Rethrow();
+  Pipeline pipeline(*this, make_worker);
+  pipeline.Run();
+  pipeline.Rethrow();
 } catch (const ReaderLeft&) {
   side_files_.FinishWith(nullptr);  // the reader has all that it wants, so the run has succeeded
   throw;

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,16 +17,12 @@
 namespace offcenter::cli {
 
 // One thread's share of a run.
-class Worker {
- public:
-  virtual ~Worker() = default;
-  // Claims the next piece of the run, or returns false. Only one worker is in here at a time.
-  virtual bool Take() = 0;
+struct Worker {
+  // Claims the next piece of the run, or returns false. Only one worker is in here at a time. It sets the
+  // share of the run that is done with this piece, if that is known.
+  std::function<bool(std::optional<double>& fraction_done)> take;
   // Makes that piece's records, while other workers make theirs.
-  virtual void Make(Encoder& out) = 0;
-
-  // Take sets it to the share of the run that is done with this piece, if that is known.
-  std::optional<double> fraction_done;
+  std::function<void(Encoder& out)> make;
 };
 
 struct ResultOptions {
@@ -57,11 +52,11 @@ class Results {
   }
 
   // If a worker throws, the pieces before its own are still written, and then this throws the same.
-  void Run(const std::function<std::unique_ptr<Worker>()>& make_worker);
+  void Run(const std::function<Worker()>& make_worker);
   void Finish();
 
  private:
-  class Team;
+  class Pipeline;
 
   struct Extent {
     uint64_t records = 0;

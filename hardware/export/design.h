@@ -51,4 +51,9 @@ Design StrictCdtDesign(const Width& width, const HardwareOptions& options);
 Design TwoPathCdtDesign(const Width& width, const HardwareOptions& options);
 Design BoxMullerDesign(const Width& width);
 
+// Throws InvalidArgument unless `name` is an identifier that neither the language nor a core has taken.
+void RequireModuleName(const std::string& name);
+
+std::string ModuleText(const Design& design, const std::string& name);
+
 }  // namespace offcenter::internal::hardware

@@ -2,7 +2,6 @@
 
 #include "offcenter/catalogue/recipe.h"
 #include "offcenter/hardware/export/design.h"
-#include "offcenter/hardware/export/system_verilog.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {

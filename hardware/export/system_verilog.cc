@@ -1,8 +1,8 @@
-#include "offcenter/hardware/export/system_verilog.h"
-
+// Writes a design as a module.
 #include <algorithm>
 #include <string_view>
 
+#include "offcenter/hardware/export/design.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter::internal::hardware {

@@ -1,9 +1,9 @@
 #include "offcenter/peikert/ntru/key_falcon.h"
 
-#include <array>
 #include <optional>
 #include <utility>
 
+#include "offcenter/formats/falcon.h"
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/ntru/tower.h"
 #include "offcenter/sampler/core/error.h"
@@ -11,31 +11,11 @@
 namespace offcenter {
 namespace {
 
+namespace falcon = internal::falcon;
+
 constexpr int kFalconModulus = 12289;
-constexpr int kSecretKeyTag = 0x50;
-// Bits in a coefficient of f and g, by log₂ N, and in one of F.
-constexpr std::array<size_t, 11> kSmallBits = {0, 8, 8, 8, 8, 8, 7, 7, 6, 6, 5};
-constexpr size_t kBigBits = 8;
-constexpr size_t kPublicBits = 14;
 // What the draft of FN-DSA adds to a secret key.
 constexpr size_t kDraftExtraBytes = 64;
-
-// log₂ N, if the first byte is tag + log₂ N for one of Falcon's degrees.
-std::optional<size_t> LogDegree(std::string_view bytes, int tag) {
-  const int log_degree = bytes.empty() ? 0 : static_cast<uint8_t>(bytes[0]) - tag;
-  if (log_degree < 1 || log_degree > 10) return std::nullopt;
-  return log_degree;
-}
-
-// Both leave out the first byte.
-size_t SecretSize(size_t log_degree) { return ((2 * kSmallBits[log_degree] + kBigBits) << log_degree) / 8; }
-size_t PublicSize(size_t log_degree) { return ((kPublicBits << log_degree) + 7) / 8; }
-
-// A public key starts with log₂ N and has 14 bits a coefficient.
-bool IsFalconPublicKey(std::string_view bytes) {
-  const std::optional<size_t> log_degree = LogDegree(bytes, 0);
-  return log_degree && bytes.size() == 1 + PublicSize(*log_degree);
-}
 
 int Bit(std::string_view bytes, size_t i) { return (static_cast<uint8_t>(bytes[i / 8]) >> (7 - i % 8)) & 1; }
 
@@ -59,10 +39,10 @@ Polynomial TakeFields(std::string_view& bytes, size_t degree, size_t bits) {
 // Takes SecretSize bytes.
 NtruKey Decode(std::string_view bytes, size_t log_degree) {
   const size_t degree = size_t{1} << log_degree;
-  const size_t bits = kSmallBits[log_degree];
+  const size_t bits = falcon::kSmallBits[log_degree];
   Polynomial f = TakeFields(bytes, degree, bits);
   Polynomial g = TakeFields(bytes, degree, bits);
-  Polynomial big_f = TakeFields(bytes, degree, kBigBits);
+  Polynomial big_f = TakeFields(bytes, degree, falcon::kBigBits);
 
   // G is not stored. It is g·F/f mod q, and it is small, so its residues name it.
   const std::optional<Polynomial> inverse = internal::InverseMod(f, kFalconModulus);
@@ -74,23 +54,16 @@ NtruKey Decode(std::string_view bytes, size_t log_degree) {
   return {kFalconModulus, std::move(f), std::move(g), std::move(big_f), std::move(big_g)};
 }
 
-// Whether the bytes have the length of a secret key without its first byte, alone or with its public key.
-bool Fits(std::string_view bytes, size_t log_degree) {
-  if (bytes.size() < SecretSize(log_degree)) return false;
-  const std::string_view rest = bytes.substr(SecretSize(log_degree));
-  return rest.empty() || rest.size() == PublicSize(log_degree) ||
-         (IsFalconPublicKey(rest) && LogDegree(rest, 0) == log_degree);
-}
-
 // The bytes must fit.
 NtruKey DecodeWithPublicKey(std::string_view bytes, size_t log_degree) {
-  std::string_view rest = bytes.substr(SecretSize(log_degree));
-  if (rest.size() > PublicSize(log_degree)) rest.remove_prefix(1);
+  std::string_view rest = bytes.substr(falcon::SecretSize(log_degree));
+  if (rest.size() > falcon::PublicSize(log_degree)) rest.remove_prefix(1);
   NtruKey key = Decode(bytes, log_degree);
   if (rest.empty()) return key;
   const NtruPublicKey own = key.PublicKey();
-  for (size_t i = 0; i < kPublicBits * key.degree(); ++i) {
-    if (Bit(rest, i) != mpz_tstbit(own.h()[i / kPublicBits].get_mpz_t(), kPublicBits - 1 - i % kPublicBits)) {
+  for (size_t i = 0; i < falcon::kPublicBits * key.degree(); ++i) {
+    if (Bit(rest, i) != mpz_tstbit(own.h()[i / falcon::kPublicBits].get_mpz_t(),
+                                   falcon::kPublicBits - 1 - i % falcon::kPublicBits)) {
       throw ParseError("the Falcon secret key is followed by a public key that is not its own");
     }
   }
@@ -98,16 +71,17 @@ NtruKey DecodeWithPublicKey(std::string_view bytes, size_t log_degree) {
 }
 
 void RequireNoPublicKey(std::string_view bytes) {
-  if (IsFalconPublicKey(bytes)) throw ParseError("this is a Falcon public key, and the secret key is needed");
+  if (falcon::IsPublicKey(bytes))
+    throw ParseError("this is a Falcon public key, and the secret key is needed");
 }
 
 }  // namespace
 
 NtruKey NtruKeyFromFalcon(std::string_view bytes) {
   RequireNoPublicKey(bytes);
-  const std::optional<size_t> log_degree = LogDegree(bytes, kSecretKeyTag);
+  const std::optional<size_t> log_degree = falcon::LogDegree(bytes, falcon::kSecretKeyTag);
   if (!log_degree) throw ParseError("a Falcon secret key starts with a byte from 0x51 to 0x5a");
-  const size_t size = 1 + SecretSize(*log_degree);
+  const size_t size = 1 + falcon::SecretSize(*log_degree);
   if (bytes.size() != size) {
     throw ParseError(
         "the first byte announces a Falcon secret key for N = " + std::to_string(size_t{1} << *log_degree) +
@@ -117,25 +91,28 @@ NtruKey NtruKeyFromFalcon(std::string_view bytes) {
 }
 
 bool internal::HasFalconSize(std::string_view bytes) {
-  const std::optional<size_t> log_degree = LogDegree(bytes, kSecretKeyTag);
-  return (log_degree && bytes.size() == 1 + SecretSize(*log_degree)) || IsFalconPublicKey(bytes);
+  const std::optional<size_t> log_degree = falcon::LogDegree(bytes, falcon::kSecretKeyTag);
+  return (log_degree && bytes.size() == 1 + falcon::SecretSize(*log_degree)) || falcon::IsPublicKey(bytes);
 }
 
-bool internal::HasHeadlessFalconSize(std::string_view bytes) { return Fits(bytes, 9) || Fits(bytes, 10); }
+bool internal::HasHeadlessFalconSize(std::string_view bytes) {
+  return falcon::Fits(bytes, 9) || falcon::Fits(bytes, 10);
+}
 
 NtruKey internal::FromAnyFalcon(std::string_view bytes, std::string_view where) {
   RequireNoPublicKey(bytes);
-  const std::optional<size_t> announced = LogDegree(bytes, kSecretKeyTag);
-  if (announced && Fits(bytes.substr(1), *announced)) return DecodeWithPublicKey(bytes.substr(1), *announced);
+  const std::optional<size_t> announced = falcon::LogDegree(bytes, falcon::kSecretKeyTag);
+  if (announced && falcon::Fits(bytes.substr(1), *announced))
+    return DecodeWithPublicKey(bytes.substr(1), *announced);
   const std::string mismatch =
       "expected a Falcon secret key, of 1281 bytes at N = 512 or 2305 at N = 1024, with nothing beside it "
       "but its public key, found " +
       std::to_string(bytes.size()) + " bytes " + std::string(where);
-  if (announced && bytes.size() == 1 + SecretSize(*announced) + kDraftExtraBytes)
+  if (announced && bytes.size() == 1 + falcon::SecretSize(*announced) + kDraftExtraBytes)
     throw ParseError(mismatch + "; FN-DSA's newer key, which has that size, is not read");
   if (!HasHeadlessFalconSize(bytes)) throw ParseError(mismatch);
   try {
-    return DecodeWithPublicKey(bytes, Fits(bytes, 9) ? 9 : 10);
+    return DecodeWithPublicKey(bytes, falcon::Fits(bytes, 9) ? 9 : 10);
   } catch (const InvalidArgument&) {
     // Only their number spoke for a key, so they need not be a damaged one.
     throw ParseError(mismatch + "; nor are they such a key without its first byte");

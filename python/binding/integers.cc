@@ -102,23 +102,13 @@ void DrawEach(const IntegerSampler& sampler, Rng& rng, nb::handle given, Output&
   DrawPieces(rng, output, narrow, wide);
 }
 
-// The library's "element N: " counts within the piece that starts at `first`.
+// The library counts within the piece that starts at `first`.
 template <typename Draw>
-void Renumbering(size_t first, Draw draw) {
-  const auto renumbered = [first](std::string message) {
-    constexpr std::string_view kStart = "element ";
-    if (!message.starts_with(kStart)) return message;
-    size_t digits = 0;
-    const size_t index = std::stoull(message.substr(kStart.size()), &digits);
-    return message.replace(kStart.size(), digits, std::to_string(first + index));
-  };
-  try {
-    draw();
-  } catch (const OutOfRange& error) {
-    throw OutOfRange(renumbered(error.what()));
-  } catch (const InvalidArgument& error) {
-    throw InvalidArgument(renumbered(error.what()));
-  }
+void Renumbering(size_t first, Draw draw) try {
+  draw();
+} catch (InvalidArgument& error) {
+  if (error.element()) error.SetElement(first + *error.element());
+  throw;
 }
 
 void DrawAtWidths(const Dynamic& sampler, Rng& rng, nb::handle given_widths, bool is_s,

@@ -2,9 +2,9 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
+#include "offcenter/formats/output_file.h"
 #include "offcenter/python/binding/long_call.h"
 #include "offcenter/python/binding/values.h"
-#include "offcenter/store/output_file.h"
 #include "offcenter/store/saved_file.h"
 
 namespace offcenter::python {

@@ -37,14 +37,19 @@ uint64_t DivideByChunk(std::span<mp_limb_t> limbs) {
   return rest;
 }
 
-// The eight digits of a number below 10^8, one in each byte, with the first in the lowest. Each step halves
-// the fields, and its product divides all of them at once.
+// The four digits of each number, one in each byte, with the first in the lowest.
+constexpr std::array<uint32_t, 10000> kFourDigits = [] {
+  std::array<uint32_t, 10000> table{};
+  uint32_t* const entry = table.data();
+  for (uint32_t i = 0; i < 10000; ++i)
+    entry[i] = i / 1000 | i / 100 % 10 << 8 | i / 10 % 10 << 16 | i % 10 << 24;
+  return table;
+}();
+
+// The same for the eight of a number below 10^8.
 uint64_t DigitsOf(uint64_t value) {
-  const uint64_t fours = value / 10000 | value % 10000 << 32;
-  const uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
-  const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-  const uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
-  return tens | (twos - 10 * tens) << 8;
+  const auto small = static_cast<uint32_t>(value);
+  return kFourDigits[small / 10000] | uint64_t{kFourDigits[small % 10000]} << 32;
 }
 
 // All but the first `skipped`. The number of digits decides no branch, as it would be mispredicted.
@@ -58,7 +63,7 @@ char* WriteLastSixteen(uint64_t value, char* out) {
   return WriteDigits(DigitsOf(value % kEight), 0, WriteDigits(DigitsOf(value / kEight % kEight), 0, out));
 }
 
-char* WriteWord(uint64_t value, char* out) {
+[[gnu::always_inline]] inline char* WriteWord(uint64_t value, char* out) {
   const auto first = [&](uint64_t top) {
     const uint64_t digits = DigitsOf(top);
     return WriteDigits(digits, std::countr_zero(digits | uint64_t{1} << 56) / 8, out);
@@ -66,6 +71,12 @@ char* WriteWord(uint64_t value, char* out) {
   if (value < kEight) return first(value);
   if (value < kEight * kEight) return WriteDigits(DigitsOf(value % kEight), 0, first(value / kEight));
   return WriteLastSixteen(value, first(value / (kEight * kEight)));
+}
+
+[[gnu::always_inline]] inline char* WriteSignedWord(uint64_t value, char* out) {
+  const uint64_t sign = SignWord(value);
+  *out = '-';
+  return WriteWord((value ^ sign) - sign, out + (sign & 1));
 }
 
 char* WriteByGmp(std::span<const uint64_t> value, char* out) {
@@ -80,10 +91,9 @@ char* WriteByGmp(std::span<const uint64_t> value, char* out) {
 
 char* WriteDecimal(std::span<const uint64_t> value, char* out) {
   if (value.size() > kMaxWords) return WriteByGmp(value, out);
-  const uint64_t sign = SignWord(value.back());
+  if (value.size() == 1) return WriteSignedWord(value[0], out);
   *out = '-';
-  out += sign & 1;
-  if (value.size() == 1) return WriteWord((value[0] ^ sign) - sign, out);
+  out += value.back() >> 63;
 
   std::array<mp_limb_t, kMaxWords> limbs;
   std::array<mp_limb_t, kMaxWords + 1> chunks;
@@ -95,6 +105,21 @@ char* WriteDecimal(std::span<const uint64_t> value, char* out) {
     out = WriteLastSixteen(chunks[i], WriteDigits(DigitsOf(chunks[i] / (kEight * kEight)), 5, out));
   WipeLimbs(limbs.data(), 1);
   WipeLimbs(chunks.data(), count);
+  return out;
+}
+
+char* WriteDecimals(std::span<const uint64_t> values, size_t words, char separator, char* out) {
+  if (words == 1) {
+    for (const uint64_t value : values) {
+      out = WriteSignedWord(value, out);
+      *out++ = separator;
+    }
+    return out;
+  }
+  for (size_t i = 0; i < values.size(); i += words) {
+    out = WriteDecimal(values.subspan(i, words), out);
+    *out++ = separator;
+  }
   return out;
 }
 

@@ -12,5 +12,7 @@ constexpr size_t DecimalRoom(size_t words) { return 20 * words + 8; }
 
 // Of two's complement, with the least significant word first. Returns where the text ends.
 char* WriteDecimal(std::span<const uint64_t> value, char* out);
+// The same for each `words` of `values`, with the separator after each.
+char* WriteDecimals(std::span<const uint64_t> values, size_t words, char separator, char* out);
 
 }  // namespace offcenter::internal

@@ -1,7 +1,10 @@
 // Every failure that the library reports. what() is one line that names the cause and what would do.
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <stdexcept>
+#include <string>
 
 namespace offcenter {
 
@@ -14,6 +17,20 @@ class Error : public std::runtime_error {
 class InvalidArgument : public Error {
  public:
   using Error::Error;
+
+  // The place in a batch of what is refused, if the sampler tells it. what() then starts "element N: ".
+  std::optional<size_t> element() const { return element_; }
+  // For a batch, and again for a caller that has cut a longer one into pieces.
+  void SetElement(size_t index) {
+    const std::string start = "element " + std::to_string(index) + ": ";
+    Error::operator=(Error(start + (what() + cause_start_)));
+    element_ = index;
+    cause_start_ = start.size();
+  }
+
+ private:
+  std::optional<size_t> element_;
+  size_t cause_start_ = 0;
 };
 
 // An argument has a meaning, but lies past a stated limit.

@@ -134,6 +134,19 @@ void IntegerVector::AppendDecimal(std::string& text, size_t first, size_t count,
   internal::Wipe(local.data(), local.size());
 }
 
+size_t IntegerVector::WriteLines(size_t width, std::string& buffer, size_t start) const {
+  if (width == 0 || size_ % width != 0) throw InvalidArgument("the width of a line must divide the size");
+  const size_t end = start + internal::DecimalRoom(size_ * words_) + size_;
+  if (buffer.size() < end) buffer.resize(std::max(end, buffer.size() * 3 / 2));
+  char* out = &buffer[start];
+  if (width == 1) return internal::WriteDecimals(data(), words_, '\n', out) - buffer.data();
+  for (size_t first = 0; first < size_; first += width) {
+    out = internal::WriteDecimals(data().subspan(first * words_, width * words_), words_, ' ', out);
+    out[-1] = '\n';
+  }
+  return out - buffer.data();
+}
+
 bool operator==(const IntegerVector& a, const IntegerVector& b) {
   if (a.size_ != b.size_) return false;
   if (a.words_ == b.words_) return std::ranges::equal(a.data(), b.data());

@@ -62,6 +62,9 @@ class IntegerVector {
   void AppendDecimal(std::string& text) const { AppendDecimal(text, 0, size_, " "); }
   // Those from `first` on. Throws OutOfRange if there are fewer than `count`.
   void AppendDecimal(std::string& text, size_t first, size_t count, std::string_view separator) const;
+  // Writes `width` integers on each line, from buffer[start] on, and returns where they end. The buffer grows
+  // if it must and never shrinks, so one that is used again is not cleared. `width` must divide size().
+  size_t WriteLines(size_t width, std::string& buffer, size_t start) const;
 
   friend bool operator==(const IntegerVector& a, const IntegerVector& b);
 

@@ -1,17 +1,15 @@
-// Secret 256-bit keys, and the BLAKE2b hash that derives them.
+// Secret 256-bit keys.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
+#include "offcenter/sampler/core/hasher.h"
+
 namespace offcenter {
 
 inline constexpr int kStreamVersion = 1;
-
-using Digest = std::array<uint8_t, 32>;
 
 // Wipes itself.
 class Key {
@@ -39,32 +37,4 @@ class Key {
   Digest bytes_{};
 };
 
-namespace internal {
-
-void InitializeSodium();
-
-// Clears memory in a way that the compiler may not remove.
-void Wipe(void* data, size_t size);
-
-// BLAKE2b with 32 bytes of output, over a sequence of fields.
-class Hasher {
- public:
-  Hasher();
-  explicit Hasher(const Key& key);
-  Hasher(const Hasher&) = delete;
-  Hasher& operator=(const Hasher&) = delete;
-  ~Hasher() { Wipe(state_.data(), state_.size()); }
-
-  Hasher& Bytes(std::span<const uint8_t> bytes);
-  // Eight bytes, least significant first.
-  Hasher& Word(uint64_t word);
-  // The length as a Word, then the characters.
-  Hasher& Text(std::string_view text);
-  Digest Finish();
-
- private:
-  alignas(64) std::array<uint8_t, 384> state_;
-};
-
-}  // namespace internal
 }  // namespace offcenter

@@ -5,9 +5,13 @@
 #include <new>
 #include <vector>
 
-#include "offcenter/sampler/core/key.h"
-
 namespace offcenter {
+namespace internal {
+
+// Clears memory in a way that the compiler may not remove.
+void Wipe(void* data, size_t size);
+
+}  // namespace internal
 
 template <typename T>
 struct SecretAllocator {

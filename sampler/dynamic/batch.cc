@@ -252,9 +252,9 @@ void Batch::Sort(std::span<const uint32_t> open, const DigitsOfBatch& digits, in
 
 // If it refuses draw i, the piece ends there.
 bool Batch::Check(size_t i) {
-  const auto refuse = [&]<typename Refusal>(const Refusal& cause) {
-    refusal_ =
-        std::make_exception_ptr(Refusal("element " + std::to_string(first_ + i) + ": " + cause.what()));
+  const auto refuse = [&]<typename Refusal>(Refusal cause) {
+    cause.SetElement(first_ + i);
+    refusal_ = std::make_exception_ptr(cause);
     size_ = i;
   };
   try {
@@ -332,8 +332,9 @@ void Batch::DecideExactly(size_t i, const Digits& digits) {
     return ExactQuery(width, center).Decide(kernels_, digits, counters_);
   });
   if (!value.fits_slong_p() && WordsFor(value) > words_) {
-    throw InvalidArgument("element " + std::to_string(first_ + i) +
-                          ": the exact center is not within the radius of its double");
+    InvalidArgument refusal("the exact center is not within the radius of its double");
+    refusal.SetElement(first_ + i);
+    throw InvalidArgument(refusal);
   }
   if (HasExactCenters()) value -= Whole(i);
   StoreWords(value, {out_ + i * words_, words_});

@@ -64,6 +64,13 @@ class BenchTest(Case):
         (row,) = self.rows("--n", "4", "--sigma", "1e400", *SMALL_TABLES)
         self.assertRegex(row["sigma"], r"\A1(\.0*)?e\+?400\Z")
 
+    def test_takes_the_lattices_that_peikert_takes(self):
+        q_ary = ["--q-ary", self.write("a", "[[3, 5, 11]]"), "--q", "17", "--reduce", "--sigma", "60", *SMALL_TABLES]
+        command.run("precompute", "peikert", *q_ary, "-o", "saved")
+        for args in (q_ary, ["--from", "saved"]):
+            (row,) = self.rows(*args)
+            self.assertEqual((row["dimension"], row["sigma"]), ("3", "60"))
+
     def test_the_chart_has_a_point_for_each_size_inside_its_frame(self):
         g = self.write("<a>&'\".txt", "3 1")
         for sizes in (["8"], ["2", "8", "64"]):

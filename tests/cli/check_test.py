@@ -113,6 +113,24 @@ class CheckTest(Case):
             self.write("u", lines(wrong))
             self.assert_refused(["check", *given, "-"], cause, stdin=answers)
 
+    def test_takes_a_saved_sampler_and_a_q_ary_lattice(self) -> None:
+        q_ary = ["--q-ary-kernel", self.write("a", "[[3, 5, 11]]"), "--q", "17", "--reduce", "--sigma", "60"]
+        command.run("keygen", "--n", "4", "--q", "257", "-o", "ntru", *SEED)
+        command.run("keygen", "--gadget", "--n", "4", "--q", "257", "-o", "gadget", *SEED)
+        messages = ["--messages", self.write("m", "".join(f"user {i}\n" for i in range(300)))]
+        count = ["--count", "300", *SEED]
+        for kind, parameters, draws, rows in [
+            ("sample", ["--sigma", "3"], count, ["--center", "1/3"]),
+            ("peikert", q_ary, count, ["--center", self.write("c", "0.5 100 -3")]),
+            ("preimage", ["--key", "ntru"], [], messages),
+            ("preimage", ["--key", "gadget"], [], messages),
+        ]:
+            with self.subTest(parameters):
+                command.run("precompute", kind, *parameters, "-o", "saved", "--force")
+                samples = command.run(kind, "--from", "saved", *draws, *rows)
+                report = self.verdict(0, *parameters, *rows, "-", stdin=samples)
+                self.assertEqual(self.verdict(0, "--from", "saved", *rows, "-", stdin=samples), report)
+
     def test_outputs_that_tell_of_a_secret_are_for_their_owner_alone(self) -> None:
         self.addCleanup(os.umask, os.umask(0o022))
         command.run("keygen", "--n", "4", "--q", "257", "-o", "ntru", *SEED)

@@ -81,7 +81,8 @@ class MessagesTest(Case):
 class SampleTest(Case):
     def test_a_killed_run_is_resumed(self):
         centers = self.write("centers", "".join(f"{i}.25\n" for i in range(200000)))
-        for draws in (["--count", "200000"], ["--centers", centers]):
+        row = self.write("row", " ".join(f"{i}.25" for i in range(200000)))
+        for draws in (["--count", "200000"], ["--centers", row], ["--centers", centers]):
             args = ["sample", "--sigma", "3", *draws, *SEED, "--threads", "1"]
             expected = from_npy(self.binary(*args, "--format", "npy"))
             self.assertEqual(self.limited(1100000, *args, "-o", "out.npy", "--resume").returncode, 1)
@@ -90,6 +91,19 @@ class SampleTest(Case):
             self.assertTrue(from_npy(Path("out.npy").read_bytes()) == expected)
             os.remove("out.npy")
         self.assert_refused([*args, "--algorithm", "ziggurat-hardened", "-o", "x", "--resume"], "only in order")
+
+    def test_centers_and_queries_have_shards_and_threads(self):
+        queries = self.write("queries", "".join(f"{3 + i // 400} {i}/7 {i:03x}8\n" for i in range(1000)))
+        for args in [
+            ["sample", "--sigma", "3", *SEED, "--centers", self.write("row", str([i / 4 for i in range(10000)]))],
+            ["quantile", queries],
+            ["quantile", queries, "--algorithm", "lazy", "--modulus", "17"],
+        ]:
+            whole = command.run(*args, "--threads", "1")
+            self.assertTrue(
+                "".join(command.run(*args, "--threads", "3", "--shard", f"{i}/3") for i in range(3)) == whole
+            )
+        self.assertEqual({int(line) for line in whole.split()}, set(range(17)))
 
     def test_a_description_has_the_total_over_queries(self):
         text = command.run("sample", "--sigma", "3", "--describe", "--queries", "2^64")

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import random
+import re
 import subprocess
 import textwrap
 import time
@@ -93,12 +94,21 @@ class SecretKeyTest(Case):
             "base64": base64.b64encode(raw).decode(),
             "base64 of der": lines,
             "pem": f"-----BEGIN PRIVATE KEY-----\n{lines}\n-----END PRIVATE KEY-----\n",
+            "commas": raw.hex(","),
+            "prefixes": " ".join(f"0X{byte:02X}" for byte in raw),
+            "casts": ", ".join(f"(byte) 0x{byte:02x}" for byte in raw),
+            "nist in base64": f"sk = {base64.b64encode(raw).decode()}\n",
             "nist": f"count = 0\npk = 09AB\nsk = {raw.hex().upper()}\n",
         }
         whole = {"raw": raw, "der": pkcs8}
         for name, text in texts.items():
             whole |= {f"{name} in {code}": text.encode(code) for code in ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]}
         forms = {"bare": raw[1:], "first byte lost": b"\0" + raw[1:], "hybrid": b"\0\0\0\4abcd" + raw, **whole}
+        forms["base64 in groups"] = " ".join(textwrap.wrap(texts["base64"], 4)).encode()
+        forms["escaped names"] = re.sub(r'"(\w)"', lambda name: f'"\\u{ord(name[1]):04x}"', SECRET).encode()
+        tiny = json.loads(command.run("keygen", "--n", "8", "--q", "12289", *SEED))
+        small = b"\x53" + bytes(c % 256 for name in "fgF" for c in tiny[name])
+        forms |= {"tiny": small, "tiny in hex": small.hex().encode(), "tiny in base64": base64.b64encode(small)}
         forms["start zeroed"] = bytes(70000) + gadget.encode()[70000:]
         for name, data in whole.items():
             cut = len(data) * 9 // 10
@@ -116,6 +126,8 @@ class SecretKeyTest(Case):
             b"",
             b"Very old notes, which start with the same letter as one of Falcon's keys does in base64\n" * 3,
             b"59\n" * 1281,
+            b"51\n" * 7,
+            b"Results here\n",
             b"\x09" + random.Random(1).randbytes(896),
             b"-----BEGIN PUBLIC KEY-----\nMIIDjzAHBgUrzg8DCwOCA4IACQ==\n-----END PUBLIC KEY-----\n",
             npy(list(b'{"f":[1]}'), (9,)),

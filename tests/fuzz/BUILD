@@ -19,7 +19,11 @@ offcenter_library(
     tags = ["manual"],
     deps = [":checks"] + deps,
 ) for name, deps in {
-    "key": ["//catalogue"],
+    "key": [
+        "//catalogue",
+        "//formats",
+    ],
+    "messages": [],
     "npy": [],
     "saved_sampler": [
         "//store",

@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "offcenter/cli/input/streamed.h"
+#include "offcenter/cli/input/messages.h"
+#include "offcenter/cli/input/scalars.h"
+#include "offcenter/cli/input/vectors.h"
 #include "offcenter/cli/input/whole.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/tests/fuzz/require.h"
@@ -42,26 +44,34 @@ void CheckMatrix(const std::optional<Matrix>& matrix) {
   }
 }
 
-bool CheckCenters(InputFile& file) {
-  cli::CenterReader reader(file);
-  for (cli::Centers centers; reader.Next(3, centers);) {
-    for (size_t i = 0; i < centers.size() && std::isfinite(centers.radius()); ++i) {
-      const mpq_class error = abs(centers[i].mpq() - centers.doubles()[i]);
-      Require(error <= (centers.doubles_are_exact() ? 0 : centers.radius()));
+// `check` sees each piece. Returns how many rows there were.
+template <typename P, typename Check>
+std::optional<uint64_t> TryPieces(const std::string& content, const cli::RowKind& kind, size_t wanted,
+                                  Check check) {
+  return Try(content, [&](InputFile& file) {
+    cli::Cursor<P> cursor(file, kind);
+    for (P piece; cursor.Next(wanted, piece);) {
+      Require(piece.size() <= wanted);
+      for (size_t i = 0; i < piece.size(); ++i) check(piece, i);
     }
-  }
-  return true;
+    return cursor.position();
+  });
 }
 
-template <typename T>
-std::optional<std::vector<T>> TryRows(const std::string& content, const cli::VectorShape& shape) {
-  return Try(content, [&](InputFile& file) {
-    cli::VectorReader reader(file, shape);
-    std::vector<T> rows(1);
-    while (reader.Next(rows.back())) rows.emplace_back();
-    rows.pop_back();
-    return rows;
+template <typename P>
+auto TryRows(const std::string& content, const cli::RowKind& kind, size_t wanted = 3) {
+  std::vector<std::decay_t<decltype(P()[0])>> rows;
+  const auto keep = [&](const P& piece, size_t i) { rows.push_back(piece[i]); };
+  return TryPieces<P>(content, kind, wanted, keep) ? std::optional(rows) : std::nullopt;
+}
+
+void CheckCenters(const std::string& content) {
+  const cli::RowKind kind = {.noun = "center", .table = cli::Table::kSamples};
+  TryPieces<cli::Scalars>(content, kind, 3, [](const cli::Scalars& centers, size_t i) {
+    if (std::isfinite(centers.radius()))
+      Require(abs(centers[i].mpq() - centers.doubles()[i]) <= centers.radius());
   });
+  Require(TryRows<cli::Scalars>(content, kind, 1) == TryRows<cli::Scalars>(content, kind, 1000));
 }
 
 // Empty past the limits of a center.
@@ -75,14 +85,14 @@ std::optional<Digest> DigestOf(Make make) {
 }
 
 // Words and points take different short cuts to the same values.
-void CheckRows(const std::string& content, const cli::VectorShape& shape) {
-  const auto words = TryRows<IntegerVector>(content, shape);
-  const auto points = TryRows<cli::Point>(content, shape);
+void CheckRows(const std::string& content, const cli::RowKind& kind) {
+  const auto words = TryRows<cli::IntegerRows>(content, kind);
+  const auto points = TryRows<cli::Points>(content, kind);
   if (!words) return;
   if (!points || points->size() != words->size()) std::abort();
   for (size_t i = 0; i < words->size(); ++i) {
     const std::vector<Integer> row = (*words)[i].ToIntegers();
-    Require(row.size() == shape.rank * shape.degree);
+    Require(row.size() == kind.shape.rank * kind.shape.degree);
     Require(DigestOf([&] { return (*points)[i].ToCenter(); }) ==
             DigestOf([&] { return Center::Around(std::vector<Rational>(row.begin(), row.end())); }));
   }
@@ -91,7 +101,7 @@ void CheckRows(const std::string& content, const cli::VectorShape& shape) {
 }  // namespace
 
 void ReadInEveryWay(const std::string& content) {
-  Try(content, CheckCenters);
+  CheckCenters(content);
   // One byte more changes whether --n is given.
   const bool padded = content.size() % 2 == 1;
   const std::optional<size_t> n = padded ? std::optional(kDegree) : std::nullopt;
@@ -105,8 +115,26 @@ void ReadInEveryWay(const std::string& content) {
     const auto center = Try(content, [&](InputFile& file) { return ReadVector<Rational>(file, shape); });
     Require(!center || center->size() == rank * kDegree);
     if (coset) Require(center == std::vector<Rational>(coset->begin(), coset->end()));
-    CheckRows(content, shape);
+    CheckRows(content, {"vector", shape});
+    CheckRows(content, {"vector", shape, cli::Table::kSamples});
   }
+}
+
+void ReadMessages(const std::string& content) {
+  const auto messages = TryRows<cli::Messages>(content, {"message"});
+  if (!messages) return;
+  // They are the file's lines, and nothing is lost but the returns.
+  std::string lines;
+  for (const std::string& message : *messages) {
+    Require(ValidUtf8Length(message) == message.size() &&
+            message.find_first_of(std::string_view("\0\r\n", 3)) == std::string::npos);
+    lines += message + '\n';
+  }
+  std::string storage;
+  std::string text(DecodeText(content, storage));
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  std::erase(text, '\r');
+  Require(lines == text);
 }
 
 }  // namespace offcenter::test

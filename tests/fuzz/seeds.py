@@ -117,11 +117,27 @@ def gadget_keys() -> Iterator[bytes]:
     yield b'{"q": 4, "base": 2, "A": [[1, 1, 2]], "R": [[0, 0]]}'
 
 
+def messages() -> Iterator[bytes]:
+    for one in ["alice@example.org\nbob", "Zo\u00eb\r\n\r\n \U0001f511 \r\n"]:
+        yield from (one.encode(encoding) for encoding in ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+
+
 def saved_samplers() -> Iterator[bytes]:
-    return (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.sampler")))
+    yield from (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.sampler")))
+    small = ["--security", "40", "--tables", "2", "--lookup-bytes", "1"]
+    for kind, options in [([], small), ([], ["--sampler", "klein"]), (["--gadget", "--base", "10"], [])]:
+        keygen("--n", "4", "--q", "97", *kind)
+        command.run("precompute", "preimage", "--key", "key", *options, "-o", "saved", "--force")
+        yield Path("saved").read_bytes()
 
 
-SEEDS = dict(text=text, npy=arrays, key=lambda: [*ntru_keys(), *gadget_keys()], saved_sampler=saved_samplers)
+SEEDS = dict(
+    text=text,
+    npy=arrays,
+    messages=messages,
+    key=lambda: [*ntru_keys(), *gadget_keys()],
+    saved_sampler=saved_samplers,
+)
 
 if __name__ == "__main__":
     for i, seed in enumerate(SEEDS[sys.argv[1]]()):

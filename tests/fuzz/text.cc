@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <string>
 
-#include "offcenter/cli/input/modulus.h"
+#include "offcenter/cli/input/number.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/tests/fuzz/readers.h"
 #include "offcenter/tests/fuzz/require.h"

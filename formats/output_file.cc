@@ -1,4 +1,4 @@
-#include "offcenter/store/output_file.h"
+#include "offcenter/formats/output_file.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -17,10 +17,10 @@
 #include <system_error>
 #include <utility>
 
+#include "offcenter/formats/key_detection.h"
+#include "offcenter/formats/output_place.h"
+#include "offcenter/formats/text.h"
 #include "offcenter/sampler/core/key.h"
-#include "offcenter/store/key_detection.h"
-#include "offcenter/store/output_access.h"
-#include "offcenter/store/output_place.h"
 
 namespace offcenter {
 namespace {
@@ -44,12 +44,7 @@ std::optional<int> NamedDescriptor(std::string_view path) {
 // Where the file's own name starts.
 size_t NameStart(const std::string& path) { return path.rfind('/') + 1; }
 
-std::string RandomTag() {
-  const Key random = Key::FromSystem();
-  std::string tag;
-  for (size_t i = 0; i < 12; ++i) tag += "0123456789abcdefghijklmnopqrstuv"[random.bytes()[i] % 32];
-  return tag;
-}
+std::string RandomTag() { return ToHex(std::span(Key::FromSystem().bytes()).first(7)); }
 
 // The mode of a new file beside `target`. Asking for the umask would change it under other threads.
 mode_t DefaultMode(const std::string& target) {

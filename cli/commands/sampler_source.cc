@@ -1,4 +1,4 @@
-#include "offcenter/cli/commands/saved_sampler.h"
+#include "offcenter/cli/commands/sampler_source.h"
 
 #include "offcenter/cli/commands/option_flags.h"
 
@@ -16,7 +16,7 @@ Flag FromFlag() {
   return {"--from", "FILE", "Use the sampler that precompute saved, in place of its parameters"};
 }
 
-catalogue::Sampler ReadSavedSampler(const Arguments& arguments, catalogue::Domain domain) {
+catalogue::Sampler ReadSavedSampler(const Arguments& arguments, std::optional<catalogue::Domain> domain) {
   const std::string reason =
       "does not go with --from, whose file holds the parameters; give it to precompute";
   arguments.Forbid({"--key", "--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel", "--q", "--reduce",
@@ -27,7 +27,7 @@ catalogue::Sampler ReadSavedSampler(const Arguments& arguments, catalogue::Domai
   InputFile file(arguments.Text("--from"));
   const SavedFile saved = ReadSavedFile(file);
   catalogue::Sampler sampler = About(file.name(), [&] { return saved.Load(); });
-  if (sampler.entry().domain != domain) {
+  if (domain && sampler.entry().domain != *domain) {
     // In the order of Domain.
     constexpr const char* kKinds[] = {"a sampler over the integers; use sample",
                                       "a lattice sampler; use peikert", "a trapdoor sampler; use preimage"};
@@ -35,6 +35,27 @@ catalogue::Sampler ReadSavedSampler(const Arguments& arguments, catalogue::Domai
         0, std::string("the file holds ") + kKinds[static_cast<size_t>(sampler.entry().domain)] + " --from");
   }
   return sampler;
+}
+
+namespace {
+
+// Seeded output depends on this rule, so it is part of the stream and never changes.
+std::string_view DefaultAlgorithm(const Width& width, const std::optional<Rational>& center) {
+  if (center && width.CompareSigma(32) > 0) return center->IsInteger() ? "ziggurat" : "dynamic";
+  // Lazy stays ahead for longer on a file of centers, as it takes decimal ones in batches.
+  return width.CompareSigma(256) <= 0 ? "lazy" : "dynamic";
+}
+
+}  // namespace
+
+catalogue::IntegerSampler ReadIntegerSampler(const Arguments& arguments,
+                                             const std::optional<Rational>& center) {
+  constexpr auto kDomain = catalogue::Domain::kIntegers;
+  if (arguments.Has("--from")) return catalogue::IntegerSampler(ReadSavedSampler(arguments, kDomain));
+  const Width width = RequireWidth(arguments);
+  const catalogue::Entry& entry =
+      *ReadEntry(arguments, "--algorithm", EntriesOver(kDomain), DefaultAlgorithm(width, center));
+  return {entry, width, ReadOptions(arguments, "--algorithm", entry)};
 }
 
 }  // namespace offcenter::cli

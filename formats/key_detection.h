@@ -1,0 +1,11 @@
+// Tells whether a file that is about to be replaced holds a secret key. Internal.
+#pragma once
+
+namespace offcenter::internal {
+
+// For a regular file that is open for reading. It goes by the form alone: it knows what the key readers take,
+// and what is left of such a key after damage, so it may take another file for one. Throws std::system_error
+// if a read fails.
+bool HoldsSecretKey(int descriptor);
+
+}  // namespace offcenter::internal
