@@ -22,7 +22,10 @@ bool MessageReader::Next(std::string& out) {
     decoder_.Decode({block.data(), size}, ended_, text_);
     end = text_.find('\n', searched);
   }
-  if (next_ == text_.size()) return false;
+  if (next_ == text_.size()) {
+    if (line_ == 0 && !std::exchange(noted_, true)) file_.Note(0, "there are no messages");
+    return false;
+  }
   end = std::min(end, text_.size());
   out.assign(text_, next_, end - next_);
   next_ = std::min(end + 1, text_.size());
