@@ -1,4 +1,4 @@
-// Each of these has a file of its own, with its flags and what it does.
+// Each command has a file of its own, with its flags and what it does.
 #pragma once
 
 #include <string>

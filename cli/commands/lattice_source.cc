@@ -104,8 +104,8 @@ PendingBasis ReadPendingBasis(const Arguments& arguments, std::vector<std::strin
   const std::string flag = BasisFlag(arguments);
   const bool q_ary = flag.starts_with("--q-ary");
   const bool reduce = arguments.Has("--reduce");
-  Integer q;
-  if (q_ary) q = About("--q", [text = arguments.Text("--q")] { return ParseModulus(text); });
+  const std::string q_text = q_ary ? arguments.Text("--q") : "1";
+  const Integer q = About("--q", [&] { return ParseModulus(q_text); });
   const std::optional<size_t> n = ReadDegree(arguments);
   InputFile file(arguments.Text(flag));
   PolynomialMatrix rows =

@@ -35,7 +35,7 @@ bool Scalars::Reader::NextRow() {
   return true;
 }
 
-void Scalars::Append(Reader& reader, const Field& field) {
+[[gnu::always_inline]] inline void Scalars::Append(Reader& reader, const Field& field) {
   Number number = field.number;
   std::optional<Approximation> near = Approximate(number);
   if (!near) {
@@ -60,13 +60,12 @@ void Scalars::Fill(Reader& reader, size_t wanted) {
   greatest_size_ = 0;
   Document& document = reader.document_;
   document.Release();
-  while (size() < wanted && document.held_bytes() < kLongBytesInPiece) {
-    if (reader.used_ == reader.row_.size() && ((size() > 0 && !document.Ready()) || !reader.NextRow()))
-      return;
-    const size_t count = std::min(reader.row_.size() - reader.used_, wanted - size());
-    for (const Field& field : std::span(reader.row_.fields).subspan(reader.used_, count))
-      Append(reader, field);
-    reader.used_ += count;
+  for (size_t taken = 0; taken < wanted; ++taken) {
+    while (reader.used_ == reader.row_.size()) {
+      if (taken > 0 && (document.held_bytes() >= kLongBytesInPiece || !document.Ready())) return;
+      if (!reader.NextRow()) return;
+    }
+    Append(reader, reader.row_.fields[reader.used_++]);
   }
 }
 

@@ -52,11 +52,12 @@ uint64_t DigitsOf(uint64_t value) {
   return kFourDigits[small / 10000] | uint64_t{kFourDigits[small % 10000]} << 32;
 }
 
-// All but the first `skipped`. The number of digits decides no branch, as it would be mispredicted.
-char* WriteDigits(uint64_t digits, int skipped, char* out) {
-  const uint64_t text = digits >> (8 * skipped) | 0x3030303030303030;
+// All but those in the first `skipped` bits. The number of digits decides no branch, as it would be
+// mispredicted.
+char* WriteDigits(uint64_t digits, unsigned skipped, char* out) {
+  const uint64_t text = digits >> skipped | 0x3030303030303030;
   std::memcpy(out, &text, sizeof text);
-  return out + 8 - skipped;
+  return out + 8 - skipped / 8;
 }
 
 char* WriteLastSixteen(uint64_t value, char* out) {
@@ -66,7 +67,7 @@ char* WriteLastSixteen(uint64_t value, char* out) {
 [[gnu::always_inline]] inline char* WriteWord(uint64_t value, char* out) {
   const auto first = [&](uint64_t top) {
     const uint64_t digits = DigitsOf(top);
-    return WriteDigits(digits, std::countr_zero(digits | uint64_t{1} << 56) / 8, out);
+    return WriteDigits(digits, std::countr_zero(digits | uint64_t{1} << 56) & ~7U, out);
   };
   if (value < kEight) return first(value);
   if (value < kEight * kEight) return WriteDigits(DigitsOf(value % kEight), 0, first(value / kEight));
@@ -76,7 +77,7 @@ char* WriteLastSixteen(uint64_t value, char* out) {
 [[gnu::always_inline]] inline char* WriteSignedWord(uint64_t value, char* out) {
   const uint64_t sign = SignWord(value);
   *out = '-';
-  return WriteWord((value ^ sign) - sign, out + (sign & 1));
+  return WriteWord((value ^ sign) - sign, out - static_cast<int64_t>(sign));
 }
 
 char* WriteByGmp(std::span<const uint64_t> value, char* out) {
@@ -102,7 +103,7 @@ char* WriteDecimal(std::span<const uint64_t> value, char* out) {
     chunks[count++] = DivideByChunk({limbs.data(), size});
   out = WriteWord(limbs[0], out);
   for (size_t i = count; i-- > 0;)
-    out = WriteLastSixteen(chunks[i], WriteDigits(DigitsOf(chunks[i] / (kEight * kEight)), 5, out));
+    out = WriteLastSixteen(chunks[i], WriteDigits(DigitsOf(chunks[i] / (kEight * kEight)), 40, out));
   WipeLimbs(limbs.data(), 1);
   WipeLimbs(chunks.data(), count);
   return out;
