@@ -1,9 +1,9 @@
-load("//third_party:rules.bzl", "UNOPTIMISED", "offcenter_binary")
+load("//third_party:rules.bzl", "COLD", "offcenter_binary")
 
 offcenter_binary(
     name = "offcenter",
     srcs = ["main.cc"],
-    copts = UNOPTIMISED,
+    copts = COLD,
     visibility = ["//visibility:public"],
     deps = ["//cli/commands"],
 )
