@@ -1,7 +1,9 @@
-load("//third_party:rules.bzl", "offcenter_folder")
+load("//third_party:rules.bzl", "COLD", "offcenter_folder")
 
 offcenter_folder(
     name = "catalogue",
+    # The loops that matter are in the samplers.
+    copts = COLD,
     deps = [
         "//formats",
         "//peikert",
