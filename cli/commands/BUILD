@@ -8,6 +8,7 @@ offcenter_folder(
         "//catalogue",
         "//check",
         "//cli/bench",
+        "//cli/flags",
         "//cli/input",
         "//cli/output",
         "//cli/parser",
@@ -19,6 +20,5 @@ offcenter_folder(
         "//peikert/plain",
         "//sampler/core",
         "//store",
-        "//third_party:sodium",
     ],
 )

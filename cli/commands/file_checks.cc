@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/run_flags.h"
+#include "offcenter/cli/flags/run_flags.h"
 
 namespace offcenter::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/run_flags.h"
-#include "offcenter/cli/commands/sampler_source.h"
+#include "offcenter/cli/flags/run_flags.h"
+#include "offcenter/cli/flags/sampler_source.h"
 
 namespace offcenter::cli {
 namespace {

@@ -2,9 +2,9 @@
 #include <optional>
 
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/key_flag.h"
-#include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/run_flags.h"
+#include "offcenter/cli/flags/key_flag.h"
+#include "offcenter/cli/flags/option_flags.h"
+#include "offcenter/cli/flags/run_flags.h"
 #include "offcenter/cli/output/console.h"
 #include "offcenter/peikert/gadget/keygen.h"
 #include "offcenter/peikert/ntru/keygen.h"

@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/lattice_flags.h"
-#include "offcenter/cli/commands/lattice_source.h"
-#include "offcenter/cli/commands/moduli.h"
-#include "offcenter/cli/commands/runs.h"
-#include "offcenter/cli/commands/sampler_source.h"
+#include "offcenter/cli/flags/lattice_flags.h"
+#include "offcenter/cli/flags/lattice_source.h"
+#include "offcenter/cli/flags/moduli.h"
+#include "offcenter/cli/flags/runs.h"
+#include "offcenter/cli/flags/sampler_source.h"
 #include "offcenter/cli/input/vectors.h"
 #include "offcenter/cli/output/console.h"
 

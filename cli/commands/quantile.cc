@@ -5,10 +5,10 @@
 
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/moduli.h"
-#include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/run_flags.h"
-#include "offcenter/cli/commands/runs.h"
+#include "offcenter/cli/flags/moduli.h"
+#include "offcenter/cli/flags/option_flags.h"
+#include "offcenter/cli/flags/run_flags.h"
+#include "offcenter/cli/flags/runs.h"
 
 namespace offcenter::cli {
 namespace {

@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "offcenter/cli/commands/commands.h"
-#include "offcenter/cli/commands/lattice_flags.h"
-#include "offcenter/cli/commands/moduli.h"
-#include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/run_flags.h"
-#include "offcenter/cli/commands/runs.h"
-#include "offcenter/cli/commands/sampler_source.h"
+#include "offcenter/cli/flags/lattice_flags.h"
+#include "offcenter/cli/flags/moduli.h"
+#include "offcenter/cli/flags/option_flags.h"
+#include "offcenter/cli/flags/run_flags.h"
+#include "offcenter/cli/flags/runs.h"
+#include "offcenter/cli/flags/sampler_source.h"
 #include "offcenter/cli/input/scalars.h"
 
 namespace offcenter::cli {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "offcenter/catalogue/sampler.h"
-#include "offcenter/cli/commands/run_flags.h"
+#include "offcenter/cli/flags/run_flags.h"
 #include "offcenter/cli/parser/arguments.h"
 #include "offcenter/cli/parser/command.h"
 

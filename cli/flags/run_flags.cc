@@ -1,4 +1,4 @@
-#include "offcenter/cli/commands/run_flags.h"
+#include "offcenter/cli/flags/run_flags.h"
 
 #include <sched.h>
 

@@ -1,8 +1,8 @@
-#include "offcenter/cli/commands/lattice_flags.h"
+#include "offcenter/cli/flags/lattice_flags.h"
 
 #include <algorithm>
 
-#include "offcenter/cli/commands/option_flags.h"
+#include "offcenter/cli/flags/option_flags.h"
 
 namespace offcenter::cli {
 

@@ -1,4 +1,4 @@
-#include "offcenter/cli/commands/runs.h"
+#include "offcenter/cli/flags/runs.h"
 
 #include <sys/stat.h>
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/cli/commands/option_flags.h"
-#include "offcenter/cli/commands/run_flags.h"
+#include "offcenter/cli/flags/option_flags.h"
+#include "offcenter/cli/flags/run_flags.h"
 #include "offcenter/cli/input/whole.h"
 #include "offcenter/cli/parser/arguments.h"
 #include "offcenter/cli/parser/command.h"

@@ -1,6 +1,6 @@
-#include "offcenter/cli/commands/key_flag.h"
+#include "offcenter/cli/flags/key_flag.h"
 
-#include "offcenter/cli/commands/option_flags.h"
+#include "offcenter/cli/flags/option_flags.h"
 #include "offcenter/cli/input/whole.h"
 
 namespace offcenter::cli {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/cli/commands/lattice_flags.h"
+#include "offcenter/cli/flags/lattice_flags.h"
 #include "offcenter/cli/parser/arguments.h"
 #include "offcenter/cli/parser/command.h"
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "offcenter/cli/commands/run_name.h"
+#include "offcenter/cli/flags/run_name.h"
 #include "offcenter/cli/input/cursor.h"
 #include "offcenter/cli/output/results.h"
 #include "offcenter/cli/parser/arguments.h"

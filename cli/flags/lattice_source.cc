@@ -1,4 +1,4 @@
-#include "offcenter/cli/commands/lattice_source.h"
+#include "offcenter/cli/flags/lattice_source.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "offcenter/cli/commands/option_flags.h"
+#include "offcenter/cli/flags/option_flags.h"
 
 #include <algorithm>
 #include <bit>

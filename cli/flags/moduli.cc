@@ -1,4 +1,4 @@
-#include "offcenter/cli/commands/moduli.h"
+#include "offcenter/cli/flags/moduli.h"
 
 #include <algorithm>
 #include <span>

@@ -1,4 +1,4 @@
-#include "offcenter/cli/commands/run_name.h"
+#include "offcenter/cli/flags/run_name.h"
 
 #include <sodium.h>
 

@@ -1,6 +1,6 @@
-#include "offcenter/cli/commands/sampler_source.h"
+#include "offcenter/cli/flags/sampler_source.h"
 
-#include "offcenter/cli/commands/option_flags.h"
+#include "offcenter/cli/flags/option_flags.h"
 
 namespace offcenter::cli {
 
