@@ -76,7 +76,7 @@ offcenter_status offcenter_integer_check_add(offcenter_integer_check* check,
     IntegerCheck& tests = Need(check, "check").value;
     const IntegerVector& all = Need(samples, "samples").value;
     if (all.words() == 1) {
-      tests.Add(std::span(reinterpret_cast<const int64_t*>(all.data().data()), all.size()));
+      tests.Add(all.int64s());
     } else {
       for (size_t i = 0; i < all.size(); ++i) tests.Add(all[i]);
     }
@@ -130,8 +130,7 @@ offcenter_status offcenter_gadget_check_new(offcenter_gadget_check** check, cons
     const TrapdoorKey& either = Need(key, "key").value;
     const auto& open = either.As<GadgetPublicKey>();
     const GadgetWidths widths(ReadWidth(width), ReadWidth(bottom == nullptr ? width : *bottom));
-    return std::pair(
-        either.is_secret() ? GadgetCheck(either.As<GadgetKey>(), widths) : GadgetCheck(open, widths), open);
+    return std::pair(GadgetCheck(either, widths), open);
   });
 }
 

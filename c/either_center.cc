@@ -14,7 +14,7 @@ const Center& EitherCenter::Open() const {
   if (!made_.is_secret()) return made_;
   const Center* opened = opened_;
   if (opened != nullptr) return *opened;
-  const std::span values(reinterpret_cast<const int64_t*>(values_.data().data()), values_.size());
+  const std::span values = values_.int64s();
   auto fresh =
       std::make_unique<const Center>(made_.is_coset() ? Center::Coset(values) : Center::Around(values));
   return opened_.compare_exchange_strong(opened, fresh.get()) ? *fresh.release() : *opened;

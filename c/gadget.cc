@@ -39,9 +39,11 @@ const GadgetPublicKey& PublicOf(const offcenter_gadget_key* key) {
 catalogue::Options WithBottom(const offcenter_width* bottom, const offcenter_setting* settings,
                               size_t count) {
   catalogue::Options options = ReadSettings(settings, count);
-  if (bottom != nullptr)
-    options.Set(bottom->is_s != 0 ? "bottom_s" : "bottom_sigma", ReadWidth(*bottom).value());
-  return options;
+  if (bottom == nullptr) return options;
+  if (options.Find("bottom_sigma") != nullptr || options.Find("bottom_s") != nullptr)
+    throw InvalidArgument("the bottom width is set more than once");
+  const Width width = ReadWidth(*bottom);
+  return options.Set("bottom_" + width.name(), width.value());
 }
 
 }  // namespace

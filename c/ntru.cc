@@ -15,8 +15,9 @@ namespace {
 const NtruKey& SecretOf(const offcenter_ntru_key* key) { return Need(key, "key").value.As<NtruKey>(); }
 
 catalogue::Options WithAlgorithm(const char* algorithm, const offcenter_setting* settings, size_t count) {
-  return ReadSettings(settings, count)
-      .SetText("sampler", ReadAlgorithm(algorithm, catalogue::Domain::kLattice).name);
+  catalogue::Options options = ReadSettings(settings, count);
+  if (options.Find("sampler") != nullptr) throw InvalidArgument("sampler is set more than once");
+  return options.SetText("sampler", ReadAlgorithm(algorithm, catalogue::Domain::kLattice).name);
 }
 
 }  // namespace

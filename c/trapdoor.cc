@@ -73,7 +73,7 @@ offcenter_status offcenter_trapdoor_key_save(const offcenter_trapdoor_key* key, 
                                              int overwrite) {
   return Guard([&] {
     const TrapdoorKey& any = Need(key, "key").value;
-    WriteWholeFile(&Need(path, "path"), ToJson(any), any.is_secret(), overwrite != 0);
+    WriteWholeFile(&Need(path, "path"), internal::WipedString(ToJson(any)), any.is_secret(), overwrite != 0);
   });
 }
 

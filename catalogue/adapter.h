@@ -50,10 +50,6 @@ class IntegerAdapter : public Adapter {
   Integer int64_room;  // the int64 forms take centers that are smaller than this
 };
 
-inline std::span<int64_t> Int64Room(IntegerVector& out, size_t count) {
-  return {reinterpret_cast<int64_t*>(out.Reset(count, 1).data()), count};
-}
-
 // Throws unless `center` is an integer that fits.
 int64_t WholeCenter(double center);
 
@@ -117,7 +113,7 @@ class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
     } else {
       // Shifting the center by an integer shifts the draw by as much.
       const Integer whole = center.Floor();
-      DrawAround(Rational(center.mpq() - whole), rng, Int64Room(out, count));
+      DrawAround(Rational(center.mpq() - whole), rng, out.ResetInt64(count));
       out.Add(whole);
     }
   }
@@ -151,7 +147,7 @@ class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
       // With a greater radius, some draw of a long batch would be left open.
       if (radius <= 0x1p-29 && std::ranges::all_of(centers, [](double c) { return std::abs(c) < 0x1p52; })) {
         const uint64_t position = rng.position();
-        if (sampler_.SampleUncertain(centers, radius, rng, Int64Room(out, centers.size()))) return;
+        if (sampler_.SampleUncertain(centers, radius, rng, out.ResetInt64(centers.size()))) return;
         rng.Seek(position);
       }
     }

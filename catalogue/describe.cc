@@ -17,9 +17,9 @@ std::string Hundredths(double bound) {
   return Rational(static_cast<long>(std::ceil(std::max(bound, -1e9) * 100)), 100).ToDecimal();
 }
 
-// A width of any size. The constant is 1/√(2π).
+// A width of any size.
 std::string SigmaOf(const Width& width) {
-  return Rational(width.value().mpq() * (width.is_s() ? 0.3989422804014327 : 1)).ToDecimal(9);
+  return Rational(width.value().mpq() * width.sigma_per_unit()).ToDecimal(9);
 }
 
 std::string TextOf(const Option& option, const Options::Value& value) {
@@ -43,7 +43,7 @@ std::string ShapeOf(const LatticeSampler& sampler) {
 
 std::string WidthLines(const std::string& prefix, const Width& width) {
   return Line(prefix + "sigma", SigmaOf(width)) +
-         Line("exact_" + prefix + (width.is_s() ? "s" : "sigma"), width.value().ToString());
+         Line("exact_" + prefix + width.name(), width.value().ToString());
 }
 
 std::string ShapeOf(const GadgetPreimageSampler& sampler) {
@@ -78,8 +78,8 @@ std::string KeyLines(const TrapdoorSampler& sampler, const TrapdoorKey& key, con
 
 std::string TotalLines(const Guarantee& guarantee, double queries, int security, bool has_ratio) {
   const Guarantee::Total total = guarantee.Over(queries, security);
-  const std::string text = Line("queries_log2", Hundredths(std::log2(queries))) +
-                           Line("total_distance_log2", Hundredths(total.distance_log2));
+  std::string text = Line("queries_log2", Hundredths(std::log2(queries))) +
+                     Line("total_distance_log2", Hundredths(total.distance_log2));
   if (!has_ratio) return text;
   const double loss = total.renyi_loss_log2;
   return text + Line("renyi_order", to_string(total.renyi_order)) +

@@ -27,9 +27,9 @@ StableInput<T> Apart(std::span<const T> centers, std::span<int64_t> out) {
                         std::to_string(out.size()) + " draws");
 }
 
-const Entry& Checked(const Entry& entry, const Options& options) {
+Sampler BuildChecked(const Entry& entry, const Width& width, const Options& options) {
   RequireUsed(entry, options);
-  return entry;
+  return internal::Build({entry, width, options});
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ const Sampler& Sampler::Expect(Domain domain) const {
 }
 
 IntegerSampler::IntegerSampler(const Entry& entry, const Width& width, const Options& options)
-    : IntegerSampler(internal::Build({Checked(entry, options), width, options})) {}
+    : IntegerSampler(BuildChecked(entry, width, options)) {}
 
 IntegerSampler::IntegerSampler(const Sampler& sampler)
     : Sampler(sampler.Expect(Domain::kIntegers)),
@@ -77,7 +77,7 @@ void IntegerSampler::DrawAround(const Rational& center, Rng& rng, std::span<int6
 
 void IntegerSampler::DrawAround(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const {
   if (!DrawsInt64(center)) return draws_->DrawWide(center, rng, count, out);
-  draws_->DrawAround(center, rng, internal::Int64Room(out, count));
+  draws_->DrawAround(center, rng, out.ResetInt64(count));
 }
 
 void IntegerSampler::DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const {
@@ -94,7 +94,7 @@ void IntegerSampler::DrawNear(std::span<const double> centers, double radius, co
   // Converting the room to a double rounds it toward zero.
   const double room = draws_->int64_room > 0 ? draws_->int64_room.get_d() : 0;
   if (radius == 0 && std::ranges::all_of(centers, [&](double center) { return std::abs(center) < room; }))
-    return draws_->DrawEach(centers, rng, internal::Int64Room(out, centers.size()));
+    return draws_->DrawEach(centers, rng, out.ResetInt64(centers.size()));
   draws_->DrawNear(centers, radius, exact, rng, out);
 }
 

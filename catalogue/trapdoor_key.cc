@@ -52,7 +52,7 @@ const T& TrapdoorKey::As() const {
   return std::visit(
       []<typename Held>(const Held& key) -> const T& {
         if constexpr (std::is_same_v<Held, T>) {
-          return key;
+          return key;  // NOLINT(bugprone-return-const-ref-from-parameter): it is a member
         } else if constexpr (kIsNtru<Held> != kIsNtru<T>) {
           throw InvalidArgument("expected " + Name(kIsNtru<T>) + ", found " + Name(kIsNtru<Held>));
         } else if constexpr (kIsSecret<T>) {

@@ -19,8 +19,7 @@ Options OptionsOf(const PreimageParameters& parameters, const Entry& entry) {
   if (parameters.smoothing) options.Set("smoothing", *parameters.smoothing);
   if (parameters.r) options.Set("r", *parameters.r);
   if (parameters.constant_time) options.Set("constant_time", 1);
-  if (const auto& bottom = parameters.bottom_width)
-    options.Set(bottom->is_s() ? "bottom_s" : "bottom_sigma", bottom->value());
+  if (const auto& bottom = parameters.bottom_width) options.Set("bottom_" + bottom->name(), bottom->value());
   return options;
 }
 

@@ -8,9 +8,10 @@
 
 #include "offcenter/check/gadget_moments.h"
 #include "offcenter/check/gadget_trace.h"
-#include "offcenter/sampler/core/modulus.h"
-
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
+#include "offcenter/peikert/trapdoor/trapdoor.h"
+#include "offcenter/peikert/trapdoor/verify.h"
+#include "offcenter/sampler/core/modulus.h"
 
 namespace offcenter {
 namespace {
@@ -52,10 +53,7 @@ class GadgetCheck::Impl {
     const std::vector<int64_t> image = key_.Image(x, variant);
     if (!moments_) moments_.emplace(key_.degree(), key_.top_columns(), x.size() / key_.degree());
     ++count_;
-    const internal::Modulus modulus(key_.q());
-    if (stranger_ == 0 &&
-        !std::ranges::equal(image, target, {}, {}, [&](int64_t c) { return modulus.Reduce(c); }))
-      stranger_ = count_;
+    if (stranger_ == 0 && !internal::AreCongruent(image, target, key_.q())) stranger_ = count_;
     Scale(x);
     if (IsRepeat(image, variant)) return;
     moments_->Add(scaled_);
@@ -102,8 +100,8 @@ class GadgetCheck::Impl {
     const size_t top = key_.top_columns() * key_.degree();
     const Integer far = Integer(1) << 200;
     for (size_t m = 0; m < x.size(); ++m) {
-      const double value = x.words() == 1 ? static_cast<double>(static_cast<int64_t>(x.data()[m]))
-                                          : std::clamp<Integer>(x[m], -far, far).get_d();
+      const double value =
+          x.words() == 1 ? static_cast<double>(x.int64s()[m]) : std::clamp<Integer>(x[m], -far, far).get_d();
       scaled_[m] = std::clamp(value / (m < top ? top_sigma_ : sigma_), -0x1p40, 0x1p40);
     }
   }
@@ -111,8 +109,7 @@ class GadgetCheck::Impl {
   bool IsRepeat(std::span<const int64_t> target, const GadgetVariant& variant) {
     internal::Hasher question;
     internal::Modulus(key_.q()).Hash(target, question);
-    if (variant.tag && !variant.tag->is_one()) question.Bytes(variant.tag->digest());
-    if (variant.extension) question.Bytes(variant.extension->digest());
+    HashVariant(variant, question);
     const uint64_t asked = Fingerprint(question);
     const uint64_t answer = std::hash<std::string_view>()(
         {reinterpret_cast<const char*>(scaled_.data()), scaled_.size() * sizeof(double)});
@@ -162,6 +159,9 @@ GadgetCheck::GadgetCheck(const GadgetKey& key, const GadgetWidths& widths)
     : impl_(std::make_unique<Impl>(key.public_key(), &key, widths)) {}
 GadgetCheck::GadgetCheck(const GadgetPublicKey& key, const GadgetWidths& widths)
     : impl_(std::make_unique<Impl>(key, nullptr, widths)) {}
+GadgetCheck::GadgetCheck(const TrapdoorKey& key, const GadgetWidths& widths)
+    : impl_(std::make_unique<Impl>(key.As<GadgetPublicKey>(),
+                                   key.is_secret() ? &key.As<GadgetKey>() : nullptr, widths)) {}
 GadgetCheck::GadgetCheck(GadgetCheck&&) noexcept = default;
 GadgetCheck& GadgetCheck::operator=(GadgetCheck&&) noexcept = default;
 GadgetCheck::~GadgetCheck() = default;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "offcenter/catalogue/trapdoor_key.h"
 #include "offcenter/check/report.h"
 #include "offcenter/peikert/gadget/preimage.h"
 
@@ -17,6 +18,8 @@ class GadgetCheck {
   GadgetCheck(const GadgetKey& key, const GadgetWidths& widths);
   // Without the tests that need R.
   GadgetCheck(const GadgetPublicKey& key, const GadgetWidths& widths);
+  // Whichever of the two it holds.
+  GadgetCheck(const TrapdoorKey& key, const GadgetWidths& widths);
   GadgetCheck(GadgetCheck&&) noexcept;
   GadgetCheck& operator=(GadgetCheck&&) noexcept;
   ~GadgetCheck();

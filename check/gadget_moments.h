@@ -8,6 +8,7 @@
 
 #include "offcenter/check/bounds.h"
 #include "offcenter/check/findings.h"
+#include "offcenter/check/vector_moments.h"
 
 namespace offcenter::internal {
 
@@ -18,7 +19,7 @@ class Moments {
 
   // Takes each coefficient over its σ.
   void Add(std::span<const double> x);
-  uint64_t count() const { return count_; }
+  uint64_t count() const { return vectors_.count(); }
 
   // Both need a vector, and the tests need smoothness.Epsilon() < 1.
   std::vector<Finding> Test(const Smoothness& smoothness) const;
@@ -27,13 +28,8 @@ class Moments {
  private:
   size_t degree_;
   size_t top_;
-  uint64_t count_ = 0;
-  // Sums over the vectors.
-  std::vector<double> sums_;
-  std::vector<double> squares_;  // of each polynomial
-  double products_ = 0;          // with the vector before
-  std::vector<double> previous_;
-  double longest_ = 0;  // squared
+  std::vector<double> squares_;  // of each polynomial, summed over the vectors
+  VectorMoments vectors_;
 };
 
 }  // namespace offcenter::internal

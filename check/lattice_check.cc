@@ -126,7 +126,7 @@ class LatticeCheck::Impl {
       offsets_[m] = !center.is_coset() && m < center.zero_from() ? scale_.Measure(offset(m))
                                                                  : scale_.Measure(vector[m]);
       greatest = std::max(greatest, std::abs(offsets_[m]));
-      near = near && mpz_sizeinbase(vector[m].get_mpz_t(), 2) <= kMaxBits;
+      near = near && internal::BitLength(vector[m]) <= kMaxBits;
     }
     if (geometry_.is_square() || !near) return near;
     if (greatest < 0x1p12) {

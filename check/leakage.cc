@@ -10,10 +10,6 @@ namespace {
 
 double Sum(std::span<const double> values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
-double Dot(std::span<const double> a, std::span<const double> b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
 // The form ‖x·B*‖², with the scale of Geometry::rows. A slot's Frobenius norm bounds its eigenvalues.
 QuadraticForm RowForm(const Geometry& geometry, double parts) {
   const size_t rank = geometry.basis.rank();
@@ -54,38 +50,31 @@ Leakage::Leakage(const Geometry& geometry)
       smoothness_{static_cast<double>(geometry.basis.coordinate_count()),
                   std::exp(std::min(geometry.log_steps, 100.0))},
       parts_(geometry.basis.degree() == 1 ? 1 : 2),
-      sums_(geometry.basis.dimension()),
-      coordinate_squares_(sums_.size()),
-      direction_squares_(geometry.lengths.size()),
-      previous_(sums_.size()) {
+      vectors_(geometry.basis.dimension()),
+      coordinate_squares_(geometry.basis.dimension()),
+      direction_squares_(geometry.lengths.size()) {
   if (geometry.basis.degree() > 1) nearest_plane_.emplace(geometry);
 }
 
 void Leakage::Add(std::span<const double> x) {
-  for (size_t m = 0; m < x.size(); ++m) {
-    sums_[m] += x[m];
-    coordinate_squares_[m] += x[m] * x[m];
-  }
-  longest_ = std::max(longest_, Dot(x, x));
-  products_ += Dot(x, previous_);
-  previous_.assign(x.begin(), x.end());
+  vectors_.Add(x);
+  for (size_t m = 0; m < x.size(); ++m) coordinate_squares_[m] += x[m] * x[m];
   const std::vector<Complex> slots = geometry_.fourier.Forward(x);
   const std::vector<Complex> along = geometry_.directions.Apply(slots);
   for (size_t i = 0; i < along.size(); ++i) direction_squares_[i] += std::norm(along[i]);
   if (nearest_plane_) nearest_plane_->Add(along);
   for (const Complex& product : geometry_.rows.Apply(slots)) row_squares_ += std::norm(product);
-  ++count_;
 }
 
 double Leakage::TestSubspace(double sum, double dimension) const {
-  return TestForm(sum, count_, {dimension, dimension, 0, 1}, smoothness_);
+  return TestForm(sum, count(), {dimension, dimension, 0, 1}, smoothness_);
 }
 
 // Each direction by itself, and those of each row together.
 Finding Leakage::TestDirections() const {
   const size_t slots = geometry_.slot_count;
   const size_t rank = geometry_.basis.rank();
-  const auto n = static_cast<double>(count_);
+  const auto n = static_cast<double>(count());
   const auto degree = static_cast<double>(geometry_.basis.degree());
   Finding worst{"directions", 0, ""};
   for (size_t row = 0; row < rank; ++row) {
@@ -119,7 +108,7 @@ Finding Leakage::TestCoordinates() const {
     for (size_t m = column * basis.degree(); share > 1e-6 && m < (column + 1) * basis.degree(); ++m) {
       KeepWorst(worst, TestSubspace(coordinate_squares_[m] / share, 1), [&] {
         return Printed("the variance of coordinate %zu is %.4g sigma^2", m + 1,
-                       coordinate_squares_[m] / static_cast<double>(count_)) +
+                       coordinate_squares_[m] / static_cast<double>(count())) +
                (geometry_.is_square() ? "" : Printed(", expected %.4g", share));
       });
     }
@@ -147,9 +136,9 @@ Finding Leakage::TestShape() const {
                                  std::max(0.0, form.greatest - mean)};
     if (centered.sum_of_squares < 1e-6 * form.sum_of_squares) return;  // a sphere, but for rounding
     const double excess = sum - mean * Sum(coordinate_squares_);
-    KeepWorst(worst, Bonferroni(TestForm(excess, count_, centered, smoothness_), 2), [&] {
+    KeepWorst(worst, Bonferroni(TestForm(excess, count(), centered, smoothness_), 2), [&] {
       return Printed("the covariance leans %+.1f standard errors toward the %s",
-                     excess / std::sqrt(2 * static_cast<double>(count_) * centered.sum_of_squares), name);
+                     excess / std::sqrt(2 * static_cast<double>(count()) * centered.sum_of_squares), name);
     });
   };
   test("basis", row_squares_, RowForm(geometry_, parts_));
@@ -159,26 +148,17 @@ Finding Leakage::TestShape() const {
 }
 
 std::vector<Finding> Leakage::Test() const {
-  const auto n = static_cast<double>(count_);
+  const auto n = static_cast<double>(count());
   const double dimension = smoothness_.dimension;
   const double squares = Sum(coordinate_squares_);
-  const double drift = Dot(sums_, sums_) / n;
-  // The products of neighbours are one form of all the vectors, with eigenvalues between -1 and 1.
-  const QuadraticForm products{0, dimension / 2, -1, 1};
-  std::vector<Finding> findings = {
-      {"mean", TestLengthOfSum(drift, count_, smoothness_),
-       Printed("it lies %.3g sigma from the center, expected about %.3g", std::sqrt(drift / n),
-               std::sqrt(dimension / n))},
-      {"variance", TestSubspace(squares, dimension),
-       Printed("%.6g sigma^2 over all directions", squares / n / dimension)},
-      {"extreme", Bonferroni(TestLengthOfSum(longest_, 1, smoothness_), n),
-       Printed("the farthest vector lies %.4g sigma from its center, a typical one %.4g", std::sqrt(longest_),
-               std::sqrt(dimension))},
-      TestCoordinates(),
-      TestDirections(),
-      TestShape(),
-      {"neighbours", TestForm(products_, count_, products, smoothness_),
-       Printed("successive vectors have correlation %+.2g", products_ / n / dimension)}};
+  std::vector<Finding> findings = {vectors_.TestMean(smoothness_),
+                                   {"variance", TestSubspace(squares, dimension),
+                                    Printed("%.6g sigma^2 over all directions", squares / n / dimension)},
+                                   vectors_.TestExtreme(smoothness_),
+                                   TestCoordinates(),
+                                   TestDirections(),
+                                   TestShape(),
+                                   vectors_.TestNeighbours(smoothness_)};
   if (nearest_plane_) findings.push_back(nearest_plane_->Test(smoothness_));
   return findings;
 }
@@ -195,7 +175,7 @@ std::vector<CheckReport::Bar> Leakage::Bars() const {
     const size_t end = order.size() * (group + 1) / groups;
     double sum = 0;
     for (size_t i = first; i < end; ++i) sum += direction_squares_[order[i]];
-    const double terms = parts_ * static_cast<double>(count_) * static_cast<double>(end - first);
+    const double terms = parts_ * static_cast<double>(count()) * static_cast<double>(end - first);
     bars.push_back({FromLog(std::log(lengths[order[(first + end) / 2]]) + geometry_.log_greatest),
                     sum / terms, 1, std::sqrt(2 / terms)});
   }

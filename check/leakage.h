@@ -10,6 +10,7 @@
 #include "offcenter/check/findings.h"
 #include "offcenter/check/geometry.h"
 #include "offcenter/check/nearest_plane.h"
+#include "offcenter/check/vector_moments.h"
 
 namespace offcenter::internal {
 
@@ -20,7 +21,7 @@ class Leakage {
 
   // Takes the part of (v - c)/σ that lies in the span of the rows.
   void Add(std::span<const double> x);
-  uint64_t count() const { return count_; }
+  uint64_t count() const { return vectors_.count(); }
   const Smoothness& smoothness() const { return smoothness_; }
 
   // Both need a vector, and the tests need smoothness().Epsilon() < 1.
@@ -39,15 +40,11 @@ class Leakage {
   Smoothness smoothness_;
   double parts_;  // the real dimension of one direction: 2, or 1 at N = 1
   std::optional<NearestPlane> nearest_plane_;
-  uint64_t count_ = 0;
+  VectorMoments vectors_;
   // Sums over the vectors.
-  std::vector<double> sums_;
   std::vector<double> coordinate_squares_;
   std::vector<double> direction_squares_;
   double row_squares_ = 0;  // of x·B*
-  double products_ = 0;     // with the vector before
-  std::vector<double> previous_;
-  double longest_ = 0;  // squared
 };
 
 }  // namespace offcenter::internal

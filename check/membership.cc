@@ -13,8 +13,6 @@ namespace {
 
 constexpr size_t kMaxDoubleBits = 1000;
 
-size_t Bits(const Integer& value) { return mpz_sizeinbase(value.get_mpz_t(), 2); }
-
 // A plain basis needs no polynomials, which would cost more than the products.
 std::vector<Integer> Combine(const Basis& basis, std::span<const Integer> z) {
   if (basis.degree() > 1) return basis.Combine(z);
@@ -53,7 +51,7 @@ Guess GuessCoordinates(const Geometry& geometry, std::span<const Integer> point)
     if (!moved) return {.stalled = true};
     for (size_t m = 0; m < point.size(); ++m) {
       difference = point[m] - reached[m];
-      if (Bits(difference) > kMaxDoubleBits) return {};
+      if (BitLength(difference) > kMaxDoubleBits) return {};
       remainder[m] = difference.get_d();
     }
   }
@@ -159,7 +157,7 @@ const Membership::Solver* Membership::SolverAt(long precision) {
 
 std::optional<std::vector<Integer>> Membership::Coordinates(std::span<const Integer> point) {
   size_t bits = 0;
-  for (const Integer& value : point) bits = std::max(bits, Bits(value));
+  for (const Integer& value : point) bits = std::max(bits, BitLength(value));
   Guess guess = bits <= kMaxDoubleBits ? GuessCoordinates(geometry_, point) : Guess();
   if (guess.z) return std::move(guess.z);
 

@@ -60,7 +60,7 @@ bool StartsAsPkcs8(std::string_view bytes) {
          (has("\2\1\0\x30"sv) || has("\2\1\1\x30") || has("\x2a\x86\x48\x86\xf7\x0d\x01\x05\x0d"));
 }
 
-std::optional<std::string> WithoutPkcs8(std::string_view bytes) {
+std::optional<SecretText> WithoutPkcs8(std::string_view bytes) {
   const Elements info = InSequence(bytes);
   if (info.Are({kSequence, kBits}) || info.Are({kSequence, kSequence, kBits})) {
     throw ParseError("this is a public key or a certificate, and the secret key is needed");
@@ -78,11 +78,11 @@ std::optional<std::string> WithoutPkcs8(std::string_view bytes) {
   }
   // OpenSSL's oqs-provider wraps the key once more, and Bouncy Castle lists a version, f, g and F.
   const std::string_view key = info.contents[2];
-  if (const Elements inner = Split(key); inner.Are({kOctets})) return std::string(inner.contents[0]);
+  if (const Elements inner = Split(key); inner.Are({kOctets})) return SecretText(inner.contents[0]);
   if (const Elements parts = InSequence(key); parts.StartWith({kInteger, kOctets, kOctets, kOctets})) {
-    return std::string(parts.contents[1]).append(parts.contents[2]).append(parts.contents[3]);
+    return SecretText(parts.contents[1]).append(parts.contents[2]).append(parts.contents[3]);
   }
-  return std::string(key);
+  return SecretText(key);
 }
 
 }  // namespace offcenter::internal

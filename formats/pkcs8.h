@@ -2,8 +2,9 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
+
+#include "offcenter/formats/armor.h"
 
 namespace offcenter::internal {
 
@@ -15,6 +16,6 @@ bool StartsAsPkcs8(std::string_view bytes);
 // What the field privateKey holds, or nothing if the bytes are no key in DER. Falcon's object identifiers are
 // provisional and many, so that is left for the key's own equation to check. Throws ParseError for a key
 // that is public, encrypted or malformed.
-std::optional<std::string> WithoutPkcs8(std::string_view bytes);
+std::optional<SecretText> WithoutPkcs8(std::string_view bytes);
 
 }  // namespace offcenter::internal

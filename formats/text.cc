@@ -102,6 +102,7 @@ std::string_view DecodeText(std::string_view bytes, std::string& storage) {
   const Encoding& encoding = EncodingOf(bytes);
   if (encoding.name == nullptr) return bytes.substr(encoding.mark.size());
   storage.clear();
+  storage.reserve(2 * bytes.size() + 3);  // so that no part of a key is left behind as it grows
   TextDecoder().Decode(bytes, true, storage);
   return storage;
 }

@@ -47,9 +47,7 @@ Width CheckWidth(const Width& width) {
 Digest HashParameters(const MethodKind& kind, const LatticeParameters& parameters,
                       const Covariance* covariance = nullptr) {
   internal::Hasher hasher;
-  const auto add_width = [&](const Width& width) {
-    hasher.Text(width.is_s() ? "s" : "sigma").Text(width.value().ToString());
-  };
+  const auto add_width = [&](const Width& width) { hasher.Width(width); };
   const LatticeOptions& options = parameters.options;
   hasher.Text(kind.name()).Bytes(parameters.basis.digest());
   if (covariance == nullptr) {

@@ -1,6 +1,7 @@
 """Reads the BUILD files and .bazelrc without Bazel, so that a pip build compiles what Bazel does, and as Bazel does.
 
-It prints CMake, which writes each folder's unit. A BUILD file is valid Python, and runs here with rules that only note their arguments.
+It prints CMake, which writes each folder's unit. A BUILD file is valid Python, and runs here with rules that only
+note their arguments.
 """
 
 import builtins

@@ -61,9 +61,7 @@ class PolyMatrix : public internal::Matrix {
     const std::span<const int64_t> own = std::as_const(*this).coefficients();
     return {const_cast<int64_t*>(own.data()), own.size()};
   }
-  std::span<const int64_t> coefficients() const {
-    return {reinterpret_cast<const int64_t*>(values_.data().data()), values_.size()};
-  }
+  std::span<const int64_t> coefficients() const { return values_.int64s(); }
   std::span<int64_t> at(size_t row, size_t column) {
     return coefficients().subspan((row * columns_ + column) * degree_, degree_);
   }

@@ -32,7 +32,7 @@ std::string Line(const std::string& name, const std::string& value) {
 std::string Line(const std::string& name, const Rational& value) { return Line(name, value.ToString()); }
 
 std::string Line(const std::string& prefix, const Width& width) {
-  return Line(prefix + (width.is_s() ? "s" : "sigma"), width.value());
+  return Line(prefix + width.name(), width.value());
 }
 
 bool IsDigits(std::string_view text) {
@@ -197,8 +197,7 @@ WipedBytes BasisBytes(const Basis& basis) {
     }
   };
   size_t length = 1;
-  for_each_coefficient(
-      [&](const Integer& c) { length = std::max(length, mpz_sizeinbase(c.get_mpz_t(), 2) / 8 + 1); });
+  for_each_coefficient([&](const Integer& c) { length = std::max(length, BitLength(c) / 8 + 1); });
   WipedBytes out{std::vector<uint8_t>(length * basis.rank() * basis.dimension())};
   uint8_t* next = out.bytes.data();
   Integer residue;
@@ -233,10 +232,8 @@ WipedBytes CovarianceText(const Covariance& covariance) {
 }
 
 WipedBytes KeyText(const TrapdoorKey& key) {
-  std::string text = ToJson(key);
-  WipedBytes out{std::vector<uint8_t>(text.begin(), text.end())};
-  Wipe(text.data(), text.size());
-  return out;
+  const WipedString text(ToJson(key));
+  return std::vector<uint8_t>(text.begin(), text.end());
 }
 
 catalogue::Sampler BuildSampler(const Definition& definition, const Tables& saved) {

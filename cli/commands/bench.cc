@@ -71,8 +71,7 @@ Instance InstanceAt(size_t degree, const std::optional<Basis>& own, const std::o
 }
 
 std::string SigmaOf(const Width& width) {
-  const Rational divisor = width.is_s() ? std::sqrt(2 * std::numbers::pi) : 1.0;
-  return Rational(width.value().mpq() / divisor.mpq()).ToDecimal(7);
+  return Rational(width.value().mpq() * width.sigma_per_unit()).ToDecimal(7);
 }
 
 Timing TimeDraws(const LatticeSampler& sampler, const Key& key, bool single, int repetitions) {

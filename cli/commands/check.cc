@@ -39,12 +39,10 @@ Claim SavedClaim(const catalogue::Sampler& sampler) {
 
 Claim KeyClaim(const Arguments& arguments) {
   const TrapdoorKey key = ReadKeyFlag(arguments);
-  std::optional<Width> width = ReadWidth(arguments);
+  const catalogue::Options options = ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
+  std::optional<Width> width = ReadTrapdoorWidth(arguments, key, options);
   if (!width) width = key.parameters().width;
-  if (!width) {
-    const catalogue::Options options = ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
-    width = Width::Sigma(About("without --sigma", [&] { return PublishedSigma(key, options); }));
-  }
+  if (!width) width = Width::Sigma(About("without --sigma", [&] { return PublishedSigma(key, options); }));
   const Width own_bottom = key.parameters().bottom_width.value_or(*width);
   return {key, std::nullopt, *width, ReadWidth(arguments, "--bottom-").value_or(own_bottom)};
 }
@@ -168,8 +166,7 @@ CheckReport CheckPreimages(const Arguments& arguments, const Claim& claim, Input
   std::vector<std::string> notes;
   const GadgetVariant variant = ReadVariant(arguments, key, notes);
   SayAll(notes);
-  GadgetCheck check = key.is_secret() ? GadgetCheck(key.As<GadgetKey>(), widths)
-                                      : GadgetCheck(key.As<GadgetPublicKey>(), widths);
+  GadgetCheck check(key, widths);
   std::vector<int64_t> target;
   Companion companion;
   OpenTargets(arguments, key, variant, target, companion);

@@ -7,7 +7,7 @@ namespace {
 
 std::string DescribeFile(const SavedFile& file) {
   const std::string verdict = file.Verify() == Agreement::kIdentical ? "identical" : "up to last bits";
-  return file.Load().Describe() + file.Describe() + "verified: " + verdict + "\n";
+  return file.Describe() + "verified: " + verdict + "\n";
 }
 
 void RunInfo(const Arguments& arguments) {
@@ -15,7 +15,11 @@ void RunInfo(const Arguments& arguments) {
     throw InvalidArgument("a FILE that precompute saved is required; - is standard input");
   InputFile file(arguments.Text("FILE"));
   const SavedFile saved = ReadSavedFile(file);
-  WriteWhole(OutputPath(arguments), About(file.name(), [&] { return DescribeFile(saved); }));
+  const catalogue::Sampler sampler = About(file.name(), [&] { return saved.Load(); });
+  // The least σ tells something of a basis or a key.
+  WriteWhole(OutputPath(arguments),
+             sampler.Describe() + About(file.name(), [&] { return DescribeFile(saved); }),
+             {.secret = sampler.entry().domain != catalogue::Domain::kIntegers});
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ void RunKeygen(const Arguments& arguments) {
                           std::to_string(hardness.bits()) + " bits; choose --n and --q");
   }
   if (public_file) public_file->WriteIfRead(ToJson(key.Public()));
-  secret_file.Write(ToJson(key));
+  secret_file.Write(internal::WipedString(ToJson(key)));
   Destination::Finish(files);
   Say(Assessment(sampler, hardness));
   if (seed.guessable) Say(kGuessableSeedWarning);

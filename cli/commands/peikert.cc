@@ -121,7 +121,7 @@ void RunPeikert(const Arguments& arguments) {
   options.sides = LatticeOutputs(arguments, basis);
   const auto report = [&](const std::string& text) {
     SayAll(lattice.notes);
-    WriteWhole(options.path, text, {}, options.sides);
+    WriteWhole(options.path, text, {.secret = true}, options.sides);  // as the least σ is
   };
   if (arguments.Has("--least-sigma")) {
     const Rational least =

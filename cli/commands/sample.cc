@@ -78,7 +78,7 @@ class IntegerDrawing {
 };
 
 size_t DrawsInPiece(const Width& width, const Rational& center, const Moduli& moduli) {
-  const auto center_bits = static_cast<long>(mpz_sizeinbase(center.Floor().get_mpz_t(), 2));
+  const auto center_bits = static_cast<long>(internal::BitLength(center.Floor()));
   const size_t words = 1 + std::max<long>(width.CeilLog2Sigma(), center_bits) / 64;
   return std::max<size_t>(kPieceSize / (words * moduli.factor()), 1);
 }

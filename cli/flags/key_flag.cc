@@ -45,12 +45,17 @@ FlagGroup TrapdoorWidthFlags() {
   return group;
 }
 
-catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key,
-                              const catalogue::Options& options) {
+std::optional<Width> ReadTrapdoorWidth(const Arguments& arguments, const TrapdoorKey& key,
+                                       const catalogue::Options& options) {
   arguments.RequireAtMostOne({"--sigma", "--s"});
   const std::string word = arguments.Has("--sigma") ? arguments.Text("--sigma") : "";
-  if (word == "least") return SamplerUnder(key, Width::Sigma(LeastSigma(key, options)), options);
-  return SamplerUnder(key, word == "published" ? std::nullopt : ReadWidth(arguments), options);
+  if (word == "least") return Width::Sigma(LeastSigma(key, options));
+  return word == "published" ? std::nullopt : ReadWidth(arguments);
+}
+
+catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key,
+                              const catalogue::Options& options) {
+  return SamplerUnder(key, ReadTrapdoorWidth(arguments, key, options), options);
 }
 
 catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_view kind,

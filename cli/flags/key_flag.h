@@ -21,6 +21,9 @@ TrapdoorKey ReadSecretKeyFlag(const Arguments& arguments);
 
 // With the words "published" and "least" for --sigma.
 FlagGroup TrapdoorWidthFlags();
+// Nothing for the key's own.
+std::optional<Width> ReadTrapdoorWidth(const Arguments& arguments, const TrapdoorKey& key,
+                                       const catalogue::Options& options);
 catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key,
                               const catalogue::Options& options);
 

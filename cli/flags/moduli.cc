@@ -10,10 +10,6 @@ namespace {
 
 constexpr size_t kMaxModuli = 1024;
 
-std::span<int64_t> AsInt64(std::span<uint64_t> words) {
-  return {reinterpret_cast<int64_t*>(words.data()), words.size()};
-}
-
 }  // namespace
 
 Flag ModulusFlag() {
@@ -65,10 +61,10 @@ void Moduli::Write(IntegerVector& values, size_t width, Encoder& out) {
     values.Assign(residues);
     return out.AddRows(values, width * count);
   }
-  const std::span<int64_t> residues = AsInt64(by_modulus_.Reset(size * count, 1));
+  const std::span<int64_t> residues = by_modulus_.ResetInt64(size * count);
   values.Residues(words_, residues);
   if (count == 1 || size == width) return out.AddRows(by_modulus_, width * count);
-  auto next = AsInt64(values.Reset(size * count, 1)).begin();
+  auto next = values.ResetInt64(size * count).begin();
   for (size_t first = 0; first < size; first += width) {
     for (size_t j = 0; j < count; ++j) next = std::copy_n(&residues[j * size + first], width, next);
   }

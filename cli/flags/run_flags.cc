@@ -7,11 +7,10 @@
 
 #include "offcenter/cli/input/input_file.h"
 #include "offcenter/cli/input/text_stream.h"
+#include "offcenter/sampler/core/parallel.h"
 
 namespace offcenter::cli {
 namespace {
-
-constexpr int kMaxThreads = 1024;
 
 // The cores that this process may use, which under a batch scheduler are not all of the machine's.
 int UsableCores() {

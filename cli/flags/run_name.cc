@@ -11,9 +11,7 @@
 namespace offcenter::cli {
 namespace {
 
-std::string Exactly(const Width& width) {
-  return (width.is_s() ? "s " : "sigma ") + width.value().ToString();
-}
+std::string Exactly(const Width& width) { return width.name() + ' ' + width.value().ToString(); }
 std::string Exactly(const Rational& number) { return number.ToString(); }
 std::string Exactly(const std::string& choice) { return choice; }
 

@@ -14,16 +14,6 @@
 
 namespace offcenter::cli {
 
-std::string Quoted(std::string_view text) {
-  constexpr size_t kShown = 40;
-  std::string shown(text.substr(0, kShown));
-  for (char& c : shown) {
-    if (c == '\t') c = ' ';
-    if (c < ' ' || c > '~') c = '?';
-  }
-  return "'" + shown + (text.size() > kShown ? "...'" : "'");
-}
-
 std::string Counted(uint64_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }

@@ -8,11 +8,11 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "offcenter/sampler/core/error.h"
 
 namespace offcenter::cli {
 
-// The start of `text` in quotes, safe to print on one line.
-std::string Quoted(std::string_view text);
+using internal::Quoted;
 // Such as "1 row" and "2 rows".
 std::string Counted(uint64_t count, const std::string& noun);
 

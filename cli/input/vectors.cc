@@ -134,7 +134,7 @@ void VectorReader::Convert(std::vector<T>& out) {
 }
 
 bool VectorReader::Next(IntegerVector& out) {
-  const std::span<int64_t> words(reinterpret_cast<int64_t*>(out.Reset(size(), 1).data()), size());
+  const std::span<int64_t> words = out.ResetInt64(size());
   if (TakeFromArray(words)) return true;
   if (!Start()) return false;
   if (IsPlainRow() && document_.ToWords(row_, words)) return true;

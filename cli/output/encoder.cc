@@ -11,7 +11,7 @@ void Encoder::AddRows(const IntegerVector& values, size_t width) {
   records_ += values.size() / width;
   const bool fits = values.FitsInt64();
   if (fits && values.words() > 1) {
-    values.CopyTo({reinterpret_cast<int64_t*>(narrow_.Reset(values.size(), 1).data()), values.size()});
+    values.CopyTo(narrow_.ResetInt64(values.size()));
   }
   const IntegerVector& shortest = fits && values.words() > 1 ? narrow_ : values;
   if (format_ == Format::kText) {

@@ -36,7 +36,7 @@ GadgetKey GenerateGadgetKey(const GadgetParameters& parameters, Rng& rng) {
   const auto& [degree, q, rank, base, width] = parameters;
   internal::Hasher hasher;
   hasher.Word(degree).Word(q).Word(rank).Word(base);
-  hasher.Text(width.is_s() ? "s" : "sigma").Text(width.value().ToString());
+  hasher.Width(width);
   const Key& source_key = rng.key();
   Rng stream(source_key.Derive("gadget keygen", hasher.Finish(), rng.TakeVectors(1)));
 

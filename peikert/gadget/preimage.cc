@@ -20,14 +20,8 @@ using internal::SecretArray;
 
 Digest HashParameters(const GadgetKey& key, const GadgetWidths& widths, const GadgetOptions& options) {
   internal::Hasher hasher;
-  hasher.Text("gadget").Bytes(key.ComputeDigest());
-  for (const Width* width : {&widths.top, &widths.bottom})
-    hasher.Text(width->is_s() ? "s" : "sigma").Text(width->value().ToString());
+  hasher.Text("gadget").Bytes(key.ComputeDigest()).Width(widths.top).Width(widths.bottom);
   return hasher.Word(options.security).Text(internal::GadgetSmoothing(options).ToString()).Finish();
-}
-
-std::span<int64_t> Words(IntegerVector& out, size_t size) {
-  return {reinterpret_cast<int64_t*>(out.Reset(size, 1).data()), size};
 }
 
 GadgetOptions OptionsOf(const PreimageParameters& parameters) {
@@ -157,7 +151,7 @@ class GadgetTrapdoor final : public internal::Trapdoor {
 
   bool DrawFast(const PreimageRequest& request, const internal::PerturbationState* perturbation,
                 FastPreimage::Workspace& workspace, IntegerVector& out) const {
-    const std::span<int64_t> x = Words(out, preimage_size(request.variant));
+    const std::span<int64_t> x = out.ResetInt64(preimage_size(request.variant));
     if (perturbation == nullptr) {
       return fast_->Perturb(request.perturbation_key, x.first(key().preimage_size()), workspace.shares,
                             workspace) &&

@@ -40,7 +40,7 @@ void RequireEntry(const Polynomial& entry, size_t degree) {
                           to_string(degree) + " and " + to_string(entry.size()));
   }
   for (const Integer& coefficient : entry) {
-    if (mpz_sizeinbase(coefficient.get_mpz_t(), 2) > Basis::kMaxCoefficientBits) {
+    if (internal::BitLength(coefficient) > Basis::kMaxCoefficientBits) {
       throw OutOfRange("a coefficient of a basis may have at most " + to_string(Basis::kMaxCoefficientBits) +
                        " bits");
     }

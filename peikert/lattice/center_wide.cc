@@ -92,7 +92,7 @@ Center::Center(std::span<const Rational> fractions)
   const internal::NearestRounding nearest;
   bool are_doubles = true;
   for (const Rational& value : fractions) {
-    if (mpz_sizeinbase(value.numerator().get_mpz_t(), 2) > kMaxBits)
+    if (internal::BitLength(value.numerator()) > kMaxBits)
       RequireSize(value.numerator() / value.denominator());
     high_.push_back(value.ToDouble());
     Rational rest = std::isfinite(high_.back()) ? Rational(value.mpq() - high_.back()) : value;

@@ -16,8 +16,6 @@ using internal::SlotMatrix;
 using std::to_string;
 using EntryRows = std::vector<std::vector<Covariance::Entry>>;
 
-size_t Bits(const Integer& value) { return mpz_sizeinbase(value.get_mpz_t(), 2); }
-
 void RequireSquare(const EntryRows& rows) {
   if (rows.empty()) throw InvalidArgument("a covariance needs at least one row");
   for (size_t i = 0; i < rows.size(); ++i) {
@@ -36,7 +34,9 @@ void RequireSquare(const EntryRows& rows) {
                               to_string(degree) + " and " + to_string(entry.size()));
       }
       for (const Rational& value : entry) {
-        if (std::max(Bits(value.numerator()), Bits(value.denominator())) <= Covariance::kMaxBits) continue;
+        if (std::max(internal::BitLength(value.numerator()), internal::BitLength(value.denominator())) <=
+            Covariance::kMaxBits)
+          continue;
         throw OutOfRange("a numerator or denominator in a covariance may have at most " +
                          to_string(Covariance::kMaxBits) + " bits");
       }
@@ -76,7 +76,7 @@ bool IsKnownSingular(const Covariance& s) {
     for (size_t j = 0; j < s.size(); ++j) {
       for (const Rational& value : s.at(i, j)) {
         common = lcm(common, value.denominator());
-        if (Bits(common) > Basis::kMaxCoefficientBits) return false;
+        if (internal::BitLength(common) > Basis::kMaxCoefficientBits) return false;
       }
     }
     for (size_t j = 0; j < s.size(); ++j) {

@@ -97,10 +97,9 @@ Rational LeastSigmaAbove(const std::function<std::optional<Ball>(long)>& limit) 
 
 void RequireLeastSigma(const Width& width, const Rational& least) {
   if (width.CompareSigma(least) >= 0) return;
-  const double sigma_per_unit = width.is_s() ? 1 / std::sqrt(2 * std::numbers::pi) : 1;
   throw NarrowWidth(
       width.Describe() + " is too small for this basis: the least sigma is " + least.ToDecimal(),
-      Rational(least.mpq() / width.value().mpq()).ToDouble() / sigma_per_unit);
+      Rational(least.mpq() / width.value().mpq()).ToDouble() / width.sigma_per_unit());
 }
 
 std::string SmoothingRemedy(const Rational& epsilon, const std::function<bool(const Rational&)>& passes) {

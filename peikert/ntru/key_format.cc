@@ -25,7 +25,7 @@ bool IsBinary(std::string_view bytes) {
 }
 
 NtruKey FromBinary(std::string_view bytes, std::string_view where) {
-  const std::optional<std::string> inner = internal::WithoutPkcs8(bytes);
+  const std::optional<internal::SecretText> inner = internal::WithoutPkcs8(bytes);
   return inner ? internal::FromAnyFalcon(*inner, "inside PKCS#8") : internal::FromAnyFalcon(bytes, where);
 }
 
@@ -35,7 +35,7 @@ NtruKey ParseNtruKey(std::string_view bytes) {
   // That reader names the limit too.
   if (bytes.size() > kMaxNtruKeyBytes || internal::StartsAsJson(bytes)) return NtruKeyFromJson(bytes);
   if (IsBinary(bytes)) return FromBinary(bytes, "that are not text in UTF-8 or with a byte-order mark");
-  std::string storage;
+  internal::WipedString storage;
   return FromBinary(internal::WithoutArmor(DecodeText(bytes, storage)), "in hex or base64");
 }
 

@@ -34,7 +34,7 @@ void RequireRing(size_t degree, int64_t q) {
 void RequirePolynomial(const std::string& name, const Polynomial& polynomial, size_t degree) {
   internal::RequireCoefficients(name, polynomial.size(), degree);
   for (const Integer& coefficient : polynomial) {
-    if (mpz_sizeinbase(coefficient.get_mpz_t(), 2) > kMaxNtruCoefficientBits) {
+    if (internal::BitLength(coefficient) > kMaxNtruCoefficientBits) {
       throw OutOfRange(name + " has a coefficient of more than " + std::to_string(kMaxNtruCoefficientBits) +
                        " bits");
     }

@@ -116,7 +116,7 @@ Basis Reduce(FmpzMatrix generators) {
 size_t CheckQary(const IntegerMatrix& a, const Integer& q) {
   const size_t columns = ColumnsOf(a);
   if (q < 1) throw InvalidArgument("the modulus q must be positive");
-  if (mpz_sizeinbase(q.get_mpz_t(), 2) > Basis::kMaxCoefficientBits) {
+  if (internal::BitLength(q) > Basis::kMaxCoefficientBits) {
     throw OutOfRange("the modulus q may have at most " + to_string(Basis::kMaxCoefficientBits) + " bits");
   }
   if (a.size() > Basis::kMaxRank) {
@@ -175,7 +175,7 @@ Basis ReduceGenerators(const IntegerMatrix& rows) {
   FmpzMatrix matrix(rows.size(), columns);
   for (size_t i = 0; i < rows.size(); ++i) {
     for (size_t j = 0; j < columns; ++j) {
-      if (mpz_sizeinbase(rows[i][j].get_mpz_t(), 2) > kMaxGeneratorBits) {
+      if (internal::BitLength(rows[i][j]) > kMaxGeneratorBits) {
         throw OutOfRange("reduction takes entries of at most " + to_string(kMaxGeneratorBits) +
                          " bits, but row " + to_string(i + 1) + " has a longer one");
       }

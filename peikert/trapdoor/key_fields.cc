@@ -186,7 +186,7 @@ class KeyFields::Events final : public nlohmann::json_sax<nlohmann::json> {
 };
 
 bool StartsAsJson(std::string_view bytes) {
-  std::string storage;
+  internal::WipedString storage;
   std::string_view text = WithoutBlanks(DecodeText(bytes.substr(0, size_t{1} << 20), storage));
   if (!text.starts_with('{')) return false;
   text = WithoutBlanks(text.substr(1));
@@ -195,7 +195,7 @@ bool StartsAsJson(std::string_view bytes) {
 
 KeyFields::KeyFields(std::string_view bytes) : bytes_(bytes.size()) {
   if (bytes.size() > kMaxBytes) throw OutOfRange("a key has at most 2 GiB");
-  std::string storage;
+  internal::WipedString storage;
   const std::string_view text = DecodeText(bytes, storage);
   // The parser would take a zero byte for the end.
   if (const size_t zero = text.find('\0'); zero != std::string_view::npos) {

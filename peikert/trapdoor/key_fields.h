@@ -12,6 +12,7 @@
 #include "offcenter/peikert/trapdoor/parameters.h"
 #include "offcenter/peikert/trapdoor/variant.h"
 #include "offcenter/ring/polynomial.h"
+#include "offcenter/sampler/core/wiped_numbers.h"
 
 namespace offcenter::internal {
 
@@ -41,8 +42,8 @@ class KeyFields {
 
   struct Field {
     std::vector<size_t> shape;
-    SecretArray<int64_t> words;  // of a number or a matrix
-    Polynomial integers;         // of a polynomial
+    SecretArray<int64_t> words;      // of a number or a matrix
+    WipedNumbers<Integer> integers;  // of a polynomial
     std::string text;
     std::exception_ptr fault;
   };

@@ -39,7 +39,7 @@ std::string PreimageParameters::ToString() const {
   if (algorithm != PreimageParameters().algorithm) add("algorithm", NameOf(algorithm));
   for (const auto& [prefix, member] : kWidths) {
     if (const std::optional<Width>& one = this->*member)
-      add(std::string(prefix) + (one->is_s() ? "s" : "sigma"), one->value().ToString());
+      add(std::string(prefix) + one->name(), one->value().ToString());
   }
   if (security != kDefaultSecurity) add("security", std::to_string(security));
   if (smoothing) add("smoothing", smoothing->ToString());

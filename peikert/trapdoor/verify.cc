@@ -34,8 +34,7 @@ Integer SquaredNorm(const IntegerVector& values) {
 
 }  // namespace
 
-Congruent::Congruent(const IntegerVector& values, int64_t q)
-    : words_(reinterpret_cast<const int64_t*>(values.data().data()), values.size()) {
+Congruent::Congruent(const IntegerVector& values, int64_t q) : words_(values.int64s()) {
   if (values.words() == 1) return;
   residues_.resize(values.size());
   values.Residues(q, residues_);

@@ -60,10 +60,7 @@ nb::dict CheckPreimages(const TrapdoorKey& key, nb::handle top, nb::handle botto
                         nb::handle preimages, const std::vector<GadgetVariant>& variants, double alpha) {
   RequireFalseAlarmRate(alpha);
   const GadgetWidths widths(ReadWidth(top), ReadWidth(bottom));
-  GadgetCheck check = Await([key, widths] {
-    return key.is_secret() ? GadgetCheck(key.As<GadgetKey>(), widths)
-                           : GadgetCheck(key.As<GadgetPublicKey>(), widths);
-  });
+  GadgetCheck check = Await([key, widths] { return GadgetCheck(key, widths); });
   const size_t count = nb::len(preimages);
   const View targets(given_targets);
   if (variants.size() != 1) RequireLength(variants.size(), count);

@@ -31,7 +31,7 @@ class Output {
   template <typename Fill>
   void AppendInt64(size_t count, Fill fill) {
     if (is_wide_ || !moduli_.empty()) {
-      fill(std::span(reinterpret_cast<int64_t*>(narrow_.Reset(count, 1).data()), count));
+      fill(narrow_.ResetInt64(count));
       return Append(narrow_);
     }
     RequireRoom(count);

@@ -60,7 +60,7 @@ void DrawDigits(const catalogue::Sampler& listed, Rng& rng, nb::handle given, Ou
   const GadgetCosetSampler& sampler = *listed.Expect(catalogue::Domain::kDigits).As<GadgetCosetSampler>();
   const View values(given);
   RequireLength(output.size(), values.size() * sampler.digits());
-  if (sampler.width().CompareSigma(0x1p56) > 0) output.MayNotFit();
+  if (!sampler.FitsInt64()) output.MayNotFit();
   IntegerVector digits;
   InPieces(values.size(), 1, 1024, [&](size_t first, size_t count) {
     sampler.Sample(values.As<const int64_t>().subspan(first, count), rng, digits);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace offcenter {
 
@@ -57,4 +58,10 @@ class SystemError : public Error {
   using Error::Error;
 };
 
+namespace internal {
+
+// The start of a user's text, in quotes and in printable ASCII, for a message.
+std::string Quoted(std::string_view text);
+
+}  // namespace internal
 }  // namespace offcenter

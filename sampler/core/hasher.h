@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "offcenter/sampler/core/secret_array.h"
+#include "offcenter/sampler/core/width.h"
 
 namespace offcenter {
 
@@ -32,6 +33,8 @@ class Hasher {
   Hasher& Word(uint64_t word);
   // The length as a Word, then the characters.
   Hasher& Text(std::string_view text);
+  // Its name and its value, as two Texts.
+  Hasher& Width(const offcenter::Width& width) { return Text(width.name()).Text(width.value().ToString()); }
   Digest Finish();
 
  private:

@@ -44,6 +44,10 @@ class IntegerVector {
   // one, and may be more than the values need.
   size_t words() const { return words_; }
   std::span<const uint64_t> data() const { return {buffer_.data(), size_ * words_}; }
+  // The integers themselves, if words() is 1.
+  std::span<const int64_t> int64s() const {
+    return {reinterpret_cast<const int64_t*>(buffer_.data()), size_};
+  }
   // Changes to the fewest words that hold the values.
   void Narrow();
 
@@ -70,6 +74,9 @@ class IntegerVector {
 
   // Makes room for `size` integers of `words` words, and returns the words for the caller to fill.
   std::span<uint64_t> Reset(size_t size, size_t words);
+  std::span<int64_t> ResetInt64(size_t size) {
+    return {reinterpret_cast<int64_t*>(Reset(size, 1).data()), size};
+  }
 
  private:
   std::span<const uint64_t> At(size_t index) const { return {&buffer_[index * words_], words_}; }

@@ -1,12 +1,14 @@
-// Runs independent jobs on several threads. Internal.
+// Runs independent jobs on several threads.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 
-namespace offcenter::internal {
+namespace offcenter {
 
 inline constexpr int kMaxThreads = 1024;
+
+namespace internal {
 
 // Throws OutOfRange unless 1 ≤ threads ≤ kMaxThreads.
 void RequireThreads(int threads);
@@ -15,4 +17,5 @@ void RequireThreads(int threads);
 // throws, no new ones start, and the first exception reaches the caller.
 void ParallelFor(size_t count, int threads, const std::function<void(size_t)>& job);
 
-}  // namespace offcenter::internal
+}  // namespace internal
+}  // namespace offcenter

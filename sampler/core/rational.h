@@ -22,6 +22,9 @@ concept WordInteger = std::integral<T> && sizeof(T) <= sizeof(int64_t);
 template <typename T>
 concept SignedWord = WordInteger<T> && std::signed_integral<T>;
 
+// Of the magnitude; 1 for 0.
+inline size_t BitLength(const Integer& value) { return mpz_sizeinbase(value.get_mpz_t(), 2); }
+
 }  // namespace internal
 
 // A finite rational in lowest terms. Unlike mpq_class, it throws where GMP would abort.

@@ -12,13 +12,6 @@ namespace {
 // Bits of the largest power that the other limits allow: 10^kMaxExponent.
 constexpr long kMaxPowerBits = 4L * Rational::kMaxExponent;
 
-std::string Quoted(std::string_view text) {
-  std::string shown(text.substr(0, 40));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
-  return "'" + shown + (text.size() > 40 ? "...'" : "'");
-}
-
 bool Consume(std::string_view& text, std::string_view any_of) {
   if (text.empty() || any_of.find(text.front()) == std::string_view::npos) return false;
   text.remove_prefix(1);
@@ -86,8 +79,7 @@ std::optional<mpq_class> ExactRoot(const mpq_class& base, const Integer& degree)
 
 Rational Power(const mpq_class& base, const mpq_class& exponent) {
   if (base == 0) throw ParseError("the base of a power must be positive");
-  const size_t bits =
-      std::max(mpz_sizeinbase(base.get_num_mpz_t(), 2), mpz_sizeinbase(base.get_den_mpz_t(), 2));
+  const size_t bits = std::max(internal::BitLength(base.get_num()), internal::BitLength(base.get_den()));
   if (abs(exponent) > Rational::kMaxExponent || abs(exponent) * bits > kMaxPowerBits) {
     throw OutOfRange("a power may have an exponent of at most " + std::to_string(Rational::kMaxExponent) +
                      " in size, and at most " + std::to_string(kMaxPowerBits) + " bits");
@@ -113,11 +105,11 @@ Rational Rational::Parse(std::string_view text) {
     if (split == std::string_view::npos) return sign * *left;
     if (const auto right = ParseSigned(rest.substr(split + 1))) {
       if (rest[split] == '^') return sign * Power(*left, *right).mpq();
-      if (*right == 0) throw ParseError(Quoted(text) + " divides by zero");
+      if (*right == 0) throw ParseError(internal::Quoted(text) + " divides by zero");
       return sign * *left / *right;
     }
   }
-  throw ParseError(Quoted(text) +
+  throw ParseError(internal::Quoted(text) +
                    " is not a finite number; write it like 3.19, 1e-3, -1/3, 0x1.8p+1 or 2^38.2");
 }
 

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <new>
+#include <string>
+#include <utility>
 #include <vector>
 
 namespace offcenter {
@@ -10,6 +12,14 @@ namespace internal {
 
 // Clears memory in a way that the compiler may not remove.
 void Wipe(void* data, size_t size);
+
+// For text that a call gives or takes as a std::string. What it held before it grew is not wiped.
+struct WipedString : std::string {
+  explicit WipedString(std::string text = {}) : std::string(std::move(text)) {}
+  WipedString(const WipedString&) = delete;
+  WipedString& operator=(const WipedString&) = delete;
+  ~WipedString() { Wipe(data(), capacity()); }
+};
 
 }  // namespace internal
 

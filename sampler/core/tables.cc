@@ -2,12 +2,12 @@
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/key.h"
+#include "offcenter/sampler/core/words.h"
 
 namespace offcenter::internal {
 namespace {
 
 constexpr size_t kLongWords = WordsOf(NumberType::kLong);
-constexpr size_t kLongBits = 64 * kLongWords;
 
 }  // namespace
 
@@ -18,16 +18,13 @@ Table::Table(const TableId& id, size_t capacity) : name(id.name), version(id.ver
 Table::~Table() { Wipe(words.data(), words.size() * sizeof(uint64_t)); }
 
 void Table::AddLong(const Integer& value) {
-  Integer residue;
-  mpz_fdiv_r_2exp(residue.get_mpz_t(), value.get_mpz_t(), kLongBits);
   words.resize(words.size() + kLongWords);
-  mpz_export(&words[words.size() - kLongWords], nullptr, -1, sizeof(uint64_t), 0, 0, residue.get_mpz_t());
+  StoreWords(value, std::span(words).last(kLongWords));
 }
 
 Integer Table::LongAt(size_t i) const {
   Integer value;
-  mpz_import(value.get_mpz_t(), kLongWords, -1, sizeof(uint64_t), 0, 0, &words[i * kLongWords]);
-  if (mpz_tstbit(value.get_mpz_t(), kLongBits - 1) != 0) value -= Integer(1) << kLongBits;
+  LoadWords(std::span(words).subspan(i * kLongWords, kLongWords), value);
   return value;
 }
 

@@ -19,8 +19,8 @@ double Width::ApproximateSigma() const {
 
 long Width::CeilLog2Sigma() const {
   // The value is above 2^(difference - 1), and σ above a quarter of that.
-  long exponent = static_cast<long>(mpz_sizeinbase(value_.numerator().get_mpz_t(), 2)) -
-                  static_cast<long>(mpz_sizeinbase(value_.denominator().get_mpz_t(), 2)) - (is_s_ ? 2 : 0);
+  long exponent = static_cast<long>(internal::BitLength(value_.numerator())) -
+                  static_cast<long>(internal::BitLength(value_.denominator())) - (is_s_ ? 2 : 0);
   const auto power = [](long e) {
     return e < 0 ? Rational(mpq_class(1) >> -e) : Rational(mpq_class(1) << e);
   };

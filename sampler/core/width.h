@@ -15,11 +15,14 @@ class Width {
   static Width S(const Rational& s) { return {s, true}; }
 
   bool is_s() const { return is_s_; }
-  // σ or s, as given.
+  // σ or s, as given, and "sigma" or "s".
   const Rational& value() const { return value_; }
+  std::string name() const { return is_s_ ? "s" : "sigma"; }
 
   // σ within one part in 2^52; infinity from 2^1024 on.
   double ApproximateSigma() const;
+  // σ over value(), as near as a double comes: 1 or 1/√(2π).
+  double sigma_per_unit() const { return is_s_ ? 0.3989422804014327 : 1; }
   // The least e with σ ≤ 2^e, at any size.
   long CeilLog2Sigma() const;
   // The exact sign of σ - bound.

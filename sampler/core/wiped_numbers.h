@@ -16,10 +16,15 @@ void Wipe(std::vector<T>& numbers) {
 template <typename T>
 class WipedNumbers : public std::vector<T> {
  public:
-  explicit WipedNumbers(std::vector<T> numbers = {}) : std::vector<T>(std::move(numbers)) {}
+  WipedNumbers() = default;
+  explicit WipedNumbers(std::vector<T> numbers) : std::vector<T>(std::move(numbers)) {}
   explicit WipedNumbers(size_t size) : std::vector<T>(size) {}
   WipedNumbers(const WipedNumbers&) = delete;
   WipedNumbers& operator=(const WipedNumbers&) = delete;
+  WipedNumbers& operator=(WipedNumbers&& other) noexcept {
+    this->swap(other);
+    return *this;
+  }
   ~WipedNumbers() { Wipe<T>(*this); }
 };
 

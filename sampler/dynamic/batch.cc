@@ -175,7 +175,7 @@ SeriesBatch Batch::Load(const Uniforms& digits) {
   }
   // The kernels do not see the whole of an exact center, so NaN keeps them from a draw that might not fit.
   if (needs_int64_ && HasExactCenters() && !(widths_.for_all_ && centers_.for_all_)) {
-    const auto is_large = [&](size_t i) { return mpz_sizeinbase(Whole(i).get_mpz_t(), 2) > 61; };
+    const auto is_large = [&](size_t i) { return BitLength(Whole(i)) > 61; };
     if (centers_.for_all_ && is_large(0)) std::fill_n(fractions_.begin(), size_, NAN);
     for (size_t i = 0; !centers_.for_all_ && i < size_; ++i) {
       if (is_large(i)) fractions_[i] = NAN;

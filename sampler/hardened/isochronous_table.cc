@@ -44,7 +44,7 @@ std::vector<Ball> ScanPoints(const Width& width, int security) {
 void FillThresholds(const std::vector<double>& points, IsochronousTable& table) {
   for (const double point : points) {
     const Integer units = Rational(mpq_class(point) << table.precision).Floor() + 1;
-    const auto bits = static_cast<int>(mpz_sizeinbase(units.get_mpz_t(), 2));
+    const auto bits = static_cast<int>(BitLength(units));
     const int limb = std::max(0, bits - kKeyBits - 1) / kLimbBits;
     table.thresholds.push_back(Integer(units >> (long{kLimbBits} * limb)).get_ui());
     ++table.thresholds_at[limb];

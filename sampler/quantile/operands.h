@@ -19,8 +19,8 @@ long Mantissa(const Rational& value, std::span<uint64_t> words);
 
 // An e with |value| < 2^e, which is at most 1 more than the least.
 inline long BitsAbove(const Rational& value) {
-  return static_cast<long>(mpz_sizeinbase(value.numerator().get_mpz_t(), 2)) -
-         static_cast<long>(mpz_sizeinbase(value.denominator().get_mpz_t(), 2)) + 1;
+  return static_cast<long>(BitLength(value.numerator())) - static_cast<long>(BitLength(value.denominator())) +
+         1;
 }
 
 enum class Convention { kSigma, kS };

@@ -12,7 +12,7 @@ bool IsBelowCdf(const Width& width, const Probability& p, const Rational& t) {
   // F increases strictly and F(-1/2) = 1/2, a tie that no enclosure could settle.
   if (2 * value.mpq() == 1) return 2 * t.mpq() > -1;
   // Neighbouring steps of the cdf are about 1/σ apart, so fewer bits than σ has would seldom decide.
-  const long sigma_bits = static_cast<long>(mpz_sizeinbase(width.value().Floor().get_mpz_t(), 2));
+  const long sigma_bits = static_cast<long>(BitLength(width.value().Floor()));
   const long start = std::min(64 + sigma_bits, kMaxDrawPrecision);
   return Refine(
       start, "comparing p with the cdf",

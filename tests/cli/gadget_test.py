@@ -91,6 +91,8 @@ class GadgetTest(Case):
             done = command.attempt(*check, "key", *wrong)
             self.assertEqual(done.returncode, 1)
             self.assertIn(test, done.stderr)
+        self.write("y", command.run(*self.preimage, "--sigma", "least"))
+        self.assertIn("digits", command.run("check", "--targets", "targets", "y", "--key", "key", "--sigma", "least"))
         self.write("targets", lines(self.targets[1:]))
         self.assert_refused([*check, "key", *flags], "fewer targets")
 

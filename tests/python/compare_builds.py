@@ -45,7 +45,8 @@ def main():
     if different or not bazel:
         sys.exit("\n".join(f"{file}: Bazel has {bazel.get(file)}, and CMake {cmake.get(file)}" for file in different))
 
-    # A vector kernel includes itself by its path, a unit includes others by theirs, and the command is a target of its own.
+    # A vector kernel includes itself by its path, and a unit includes others by theirs. The command is a target of
+    # its own.
     texts = {file: Path(commands[file]["file"]).read_text(encoding="utf-8") for file in cmake}
     kernel = min((len(text), file) for file, text in texts.items() if "HWY_TARGET_INCLUDE" in text)[1]
     for file in [kernel, "formats/formats_unit.cc", "cli/main.cc"]:

@@ -33,6 +33,9 @@ class GadgetCosetSampler {
   void Sample(std::span<const int64_t> values, Rng& rng, IntegerVector& out) const;
   IntegerVector Sample(int64_t value, Rng& rng) const;
 
+  // Whether every digit does.
+  bool FitsInt64() const { return width().CompareSigma(0x1p56) <= 0; }
+
   int64_t q() const;
   int64_t base() const;
   // k = ⌈log_b q⌉.

@@ -9,8 +9,6 @@
 namespace offcenter::internal::klein {
 namespace {
 
-size_t BitsOf(const Integer& value) { return mpz_sizeinbase(value.get_mpz_t(), 2); }
-
 // Calls visit(i, j, entry) for each.
 template <typename Visit>
 void ForEachEntry(const Basis& basis, const Visit& visit) {
@@ -26,11 +24,11 @@ void ForEachEntry(const Basis& basis, const Visit& visit) {
 
 size_t GreatestBits(const Basis& basis) {
   size_t bits = 0;
-  ForEachEntry(basis, [&](size_t, size_t, const Integer& entry) { bits = std::max(bits, BitsOf(entry)); });
+  ForEachEntry(basis, [&](size_t, size_t, const Integer& entry) { bits = std::max(bits, BitLength(entry)); });
   return bits;
 }
 
-SecretArray<double> Norms(Corner<const double> matrix, size_t rows, size_t columns) {
+SecretArray<double> Norms(PairBlock<const double> matrix, size_t rows, size_t columns) {
   SecretArray<double> norms(rows);
   for (size_t i = 0; i < rows; ++i) {
     for (size_t j = 0; j < columns; ++j) norms[i] += *matrix.From(i, j).high * *matrix.From(i, j).high;
@@ -46,7 +44,7 @@ std::optional<PairMatrix> RoundBasis(const Basis& basis) {
   PairMatrix rounded(basis.rank(), basis.columns());
   ForEachEntry(basis, [&](size_t i, size_t j, const Integer& entry) {
     rounded.Set(i, j,
-                BitsOf(entry) <= 53 ? DoublePair{entry.get_d(), 0} : quantile::NearestPair(Ball(entry)));
+                BitLength(entry) <= 53 ? DoublePair{entry.get_d(), 0} : quantile::NearestPair(Ball(entry)));
   });
   return rounded;
 }

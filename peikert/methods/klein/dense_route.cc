@@ -43,7 +43,7 @@ struct Sizes {
   double product = 0;   // P
 };
 
-void Clear(Corner<double> matrix, size_t rows, size_t columns) {
+void Clear(PairBlock<double> matrix, size_t rows, size_t columns) {
   for (size_t row = 0; row < rows; ++row) {
     for (const size_t part : {size_t{0}, matrix.gap}) {
       std::fill_n(matrix.From(row, 0).high + part, PairMatrix::Padded(columns), 0);

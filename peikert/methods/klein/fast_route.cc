@@ -21,7 +21,7 @@ __int128 Nearest(double high, double low) {
 
 }  // namespace
 
-void IntegerWriter::Write(size_t first, size_t count, Corner<const double> row) const {
+void IntegerWriter::Write(size_t first, size_t count, PairBlock<const double> row) const {
   const size_t shifted =
       coset_ == nullptr ? 0 : std::clamp(coset_->zero_from(), first, first + count) - first;
   const double* center = shifted == 0 ? nullptr : &coset_->high()[first];

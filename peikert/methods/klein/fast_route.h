@@ -66,7 +66,7 @@ class IntegerWriter {
         coset_(center != nullptr && center->is_coset() ? center : nullptr) {}
 
   // Integer first + i comes from column i of the row, which is less than 1/4 from it.
-  void Write(size_t first, size_t count, Corner<const double> row) const;
+  void Write(size_t first, size_t count, PairBlock<const double> row) const;
 
  private:
   bool paired_;

@@ -64,7 +64,7 @@ std::optional<GramSchmidt> GramSchmidt::Compute(const Basis& basis) {
 
 // Makes these columns orthogonal, half against half, and stores each -1/‖w_i‖². No bound rests on how well.
 void GramSchmidt::Orthogonalise(size_t first, size_t end, PairMatrix& inverses) {
-  const Corner<double> left = vectors_.From(0, first);
+  const PairBlock<double> left = vectors_.From(0, first);
   if (end - first == 1) {
     PairMatrix square(1, 1);
     multiply_add_(square.From(0, 0), left.Transposed(), left, {1, columns_, 1});

@@ -15,7 +15,8 @@ namespace {
 
 // kRows rows of kVectors vectors of the sum stay in registers.
 template <class D, bool kPaired, size_t kRows, size_t kVectors>
-HWY_INLINE void Tile(Corner<double> sum, Corner<const double> a, Corner<const double> b, size_t depth) {
+HWY_INLINE void Tile(PairBlock<double> sum, PairBlock<const double> a, PairBlock<const double> b,
+                     size_t depth) {
   using R = Real<D, kPaired>;
   constexpr size_t kWidth = hn::MaxLanes(D());
   const auto place = [&](size_t i) { return sum.From(i / kVectors, i % kVectors * kWidth).high; };
@@ -35,7 +36,7 @@ HWY_INLINE void Tile(Corner<double> sum, Corner<const double> a, Corner<const do
 
 // Does as many strips of kVectors vectors as fit, from `column` on, and returns where they end.
 template <class D, bool kPaired, size_t kVectors>
-HWY_INLINE size_t Strips(Corner<double> sum, Corner<const double> a, Corner<const double> b,
+HWY_INLINE size_t Strips(PairBlock<double> sum, PairBlock<const double> a, PairBlock<const double> b,
                          ProductShape shape, size_t column) {
   constexpr size_t kRows = kPaired && kLanes < 8 ? 2 : 4;
   constexpr size_t kWidth = kVectors * hn::MaxLanes(D());
@@ -54,7 +55,7 @@ HWY_INLINE size_t Strips(Corner<double> sum, Corner<const double> a, Corner<cons
 
 // A block of `a` stays in the first cache, and the processor follows that many rows of `b` ahead.
 template <bool kPaired>
-void Blocks(Corner<double> sum, Corner<const double> a, Corner<const double> b, ProductShape shape) {
+void Blocks(PairBlock<double> sum, PairBlock<const double> a, PairBlock<const double> b, ProductShape shape) {
   constexpr size_t kBlockRows = 32;
   constexpr size_t kBlockDepth = kPaired ? 16 : 32;
   sum.column_step = b.column_step = 1;

@@ -25,10 +25,10 @@ inline constexpr double kPadding = 1.01;
 
 // The part of a matrix from one entry on. Each low part lies `gap` doubles after its high part.
 template <typename T>
-struct Corner {
-  operator Corner<const T>() const { return {high, gap, row_step, column_step}; }
-  Corner Transposed() const { return {high, gap, column_step, row_step}; }
-  Corner From(size_t row, size_t column) const {
+struct PairBlock {
+  operator PairBlock<const T>() const { return {high, gap, row_step, column_step}; }
+  PairBlock Transposed() const { return {high, gap, column_step, row_step}; }
+  PairBlock From(size_t row, size_t column) const {
     return {high + row * row_step + column * column_step, gap, row_step, column_step};
   }
 
@@ -64,10 +64,10 @@ class PairMatrix {
     data_[(rows_ + row) * step_ + column] = value.low;
   }
 
-  Corner<double> From(size_t row, size_t column) {
+  PairBlock<double> From(size_t row, size_t column) {
     return {data_.data() + row * step_ + column, rows_ * step_, step_, 1};
   }
-  Corner<const double> From(size_t row, size_t column) const {
+  PairBlock<const double> From(size_t row, size_t column) const {
     return {data_.data() + row * step_ + column, rows_ * step_, step_, 1};
   }
 
@@ -86,7 +86,7 @@ struct ProductShape {
 
 // Adds a·b to `sum`, term by term in order, so in pairs the result is the same on every instruction set. Only
 // `a` may be transposed. Plain arithmetic neither reads nor writes a low part.
-using MultiplyAdd = void (*)(Corner<double> sum, Corner<const double> a, Corner<const double> b,
+using MultiplyAdd = void (*)(PairBlock<double> sum, PairBlock<const double> a, PairBlock<const double> b,
                              ProductShape shape);
 
 // That of ActiveSimd().

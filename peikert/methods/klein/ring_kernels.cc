@@ -52,12 +52,12 @@ struct LaneUse {
   static constexpr size_t kSlotsAtOnce = kEach ? 1 : hn::MaxLanes(D());
 
   template <class D>
-  static HWY_INLINE Real<D, kPaired> RealConstant(Corner<const double> table, size_t j) {
+  static HWY_INLINE Real<D, kPaired> RealConstant(PairBlock<const double> table, size_t j) {
     if (kEach) return Real<D, kPaired>::Broadcast(table.high + j, table.gap);
     return Real<D, kPaired>::Load(table.high + j, table.gap);
   }
   template <class D>
-  static HWY_INLINE Number<D> Constant(Corner<const double> table, size_t j) {
+  static HWY_INLINE Number<D> Constant(PairBlock<const double> table, size_t j) {
     return {RealConstant<D>(table, j), RealConstant<D>(table, table.row_step + j)};
   }
 
@@ -167,7 +167,7 @@ class Walk {
   HWY_NOINLINE void StoredNode(Slots y, size_t count, size_t first, size_t stride) {
     const size_t half = count / 2;
     const Slots odd = (kPass == Pass::kDraw ? Slots{tree_.scratch, tree_.slots} : y).From(half);
-    const Corner<const double> slopes = TakeSlopes(half);
+    const PairBlock<const double> slopes = TakeSlopes(half);
     BeforeOdd(D(), y, odd, half);
     Visit(odd, half, first + stride, 2 * stride);
     BeforeEven(D(), y, odd, half, slopes);
@@ -206,7 +206,7 @@ class Walk {
       constexpr size_t kHalf = kCount / 2;
       Complex<R> held[kHalf] = {};
       const typename L::Held odd{kPass == Pass::kDraw ? held : y.data + kHalf};
-      const Corner<const double> slopes = TakeSlopes(kHalf);
+      const PairBlock<const double> slopes = TakeSlopes(kHalf);
       BeforeOdd(Single(), y, odd, kHalf);
       Unrolled<kHalf>(odd, first + stride, 2 * stride);
       BeforeEven(Single(), y, odd, kHalf, slopes);
@@ -215,8 +215,8 @@ class Walk {
     }
   }
 
-  HWY_INLINE Corner<const double> TakeSlopes(size_t count) {
-    const Corner<const double> taken = slopes_;
+  HWY_INLINE PairBlock<const double> TakeSlopes(size_t count) {
+    const PairBlock<const double> taken = slopes_;
     if (kPass == Pass::kDraw) slopes_.high += count;
     return taken;
   }
@@ -225,7 +225,7 @@ class Walk {
   template <class D, class S>
   HWY_INLINE void BeforeOdd(D d, S y, S odd, size_t half) const {
     if (kPass == Pass::kForward) return;
-    const Corner<const double> roots = tree_.roots;
+    const PairBlock<const double> roots = tree_.roots;
     for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
       const auto a = y.Get(d, j);
       const auto b = y.Get(d, half + j);
@@ -236,9 +236,9 @@ class Walk {
 
   // Leaves the even half's center in the lower half of y, and ζ·odd in the upper.
   template <class D, class S>
-  HWY_INLINE void BeforeEven(D d, S y, S odd, size_t half, Corner<const double> slopes) const {
+  HWY_INLINE void BeforeEven(D d, S y, S odd, size_t half, PairBlock<const double> slopes) const {
     if (kPass != Pass::kDraw) return;
-    const Corner<const double> roots = tree_.roots;
+    const PairBlock<const double> roots = tree_.roots;
     for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
       const auto turned = odd.Get(d, j) * L::template Constant<D>(roots, half + j);
       const auto b = y.Get(d, half + j);
@@ -252,7 +252,7 @@ class Walk {
   template <class D, class S>
   HWY_INLINE void Merge(D d, S y, size_t half) const {
     if (kPass == Pass::kInverse) return;
-    const Corner<const double> roots = tree_.roots;
+    const PairBlock<const double> roots = tree_.roots;
     for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
       const auto even = y.Get(d, j);
       auto turned = y.Get(d, half + j);
@@ -306,7 +306,7 @@ class Walk {
   double* out_;
   const RowDraw* row_;
   double* classes_ = nullptr;
-  Corner<const double> slopes_{};
+  PairBlock<const double> slopes_{};
   const double* middles_ = nullptr;
   const double* radii_ = nullptr;
   size_t steps_ = 0;

@@ -20,7 +20,7 @@ inline constexpr size_t kMaxLanes = 8;
 struct Tree {
   size_t slots;
   // At S/2 + j, the ζ of slot j among S.
-  Corner<const double> roots;
+  PairBlock<const double> roots;
   double* scratch;
 };
 
@@ -28,7 +28,7 @@ struct Tree {
 struct RowDraw {
   Offsets* offsets;
   size_t first_step;
-  Corner<const double> slopes;
+  PairBlock<const double> slopes;
   const bool* given_up;  // for each lane: whether its draws no longer matter
   // The results: the coefficients in the order of the draws, unless this is null, and each lane's least
   // margin and 1-norm.
@@ -40,7 +40,7 @@ struct RowDraw {
 // A polynomial times a constant one.
 struct SlotTerm {
   const double* slots;
-  Corner<const double> constant;
+  PairBlock<const double> constant;
 };
 
 struct RingKernels {

@@ -128,7 +128,7 @@ class Worker {
   double* Sum() { return CenterSlots(0); }  // which is free once z is drawn
   double* ZSlots(size_t i) { return Array(2 + basis_.columns() + i); }
   double* Drawn(size_t i) { return Array(2 + basis_.columns() + basis_.rank() + i); }
-  Corner<const double> Lane(const double* numbers, size_t lane) const {
+  PairBlock<const double> Lane(const double* numbers, size_t lane) const {
     return {numbers + lane, kernels_.lanes, 0, stride_};
   }
 
