@@ -181,7 +181,7 @@ class NtruTest(Case):
     def test_what_shows_the_least_sigma_is_secret(self) -> None:
         self.addCleanup(os.umask, os.umask(0o022))
         lattice = ["--g", self.write("g", "3 1 0 2")]
-        command.run("precompute", "--sampler", "peikert", *lattice, "--sigma", "1e3", "-o", "saved")
+        command.run("precompute", "peikert", *lattice, "--sigma", "1e3", "-o", "saved")
         for args in (["peikert", *lattice, "--least-sigma"], ["info", "saved"]):
             command.run(*args, "-o", self.write("out", "old"))
             self.assertEqual(os.stat("out").st_mode & 0o777, 0o600, args)
