@@ -24,7 +24,7 @@ void RequireShape(size_t rank, size_t columns, size_t degree) {
 
 template <typename T>
 std::span<const T> Coordinates(const T* c, size_t dimension) {
-  if (dimension > Basis::kMaxCoefficients) throw OutOfRange("a center has at most 2^22 coordinates");
+  if (dimension > Basis::kMaxDimension) throw OutOfRange("a center has at most 2^22 coordinates");
   return Need(c, dimension, "c");
 }
 

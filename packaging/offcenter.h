@@ -28,6 +28,7 @@
 #include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/core/parallel.h"
+#include "offcenter/sampler/core/progress.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/sampler/dynamic/dynamic.h"

@@ -30,13 +30,6 @@ struct LatticeDraws {
   std::span<IntegerVector> coordinates = {};
 };
 
-// k rows of m polynomials, each with N coefficients.
-struct BasisShape {
-  size_t rank;
-  size_t columns;
-  size_t degree;
-};
-
 // Immutable, cheap to copy, and safe to share between threads.
 class LatticeSampler {
  public:

@@ -58,6 +58,20 @@ Polynomial Matrix::Entry(size_t row, size_t column) const {
   return entry;
 }
 
+Matrix Matrix::Transposed() const {
+  constexpr size_t kBand = 32;  // rows at a time, so that both sides use whole cache lines
+  const size_t entry = degree_ * values_.words();
+  Matrix transposed(columns_, rows_, degree_);
+  uint64_t* const out = transposed.values_.Reset(values_.size(), values_.words()).data();
+  for (size_t first = 0; first < rows_; first += kBand) {
+    for (size_t j = 0; j < columns_; ++j) {
+      for (size_t i = first; i < std::min(rows_, first + kBand); ++i)
+        std::copy_n(words(i, j).data, entry, out + (j * rows_ + i) * entry);
+    }
+  }
+  return transposed;
+}
+
 std::vector<Integer> Matrix::Times(std::span<const Integer> vector) const {
   std::vector<Integer> product(degree_ == 1 ? rows_ : 0);
   if (degree_ == 1) {

@@ -21,6 +21,9 @@ class Matrix {
  public:
   // The lists are of one length, and so are their polynomials.
   static Matrix OfColumns(const std::vector<std::vector<Polynomial>>& columns);
+  // There are rows·columns·degree values, in the order above.
+  Matrix(size_t rows, size_t columns, size_t degree, IntegerVector values)
+      : rows_(rows), columns_(columns), degree_(degree), values_(std::move(values)) {}
 
   size_t rows() const { return rows_; }
   size_t columns() const { return columns_; }
@@ -29,6 +32,7 @@ class Matrix {
   const IntegerVector& values() const { return values_; }
   Words words(size_t row, size_t column) const;
   Polynomial Entry(size_t row, size_t column) const;
+  Matrix Transposed() const;
 
   // Its leading columns times as many polynomials, by FLINT: slow, and the reference for Product.
   std::vector<Integer> Times(std::span<const Integer> vector) const;

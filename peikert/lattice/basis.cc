@@ -1,14 +1,16 @@
 #include "offcenter/peikert/lattice/basis.h"
 
-#include <bit>
+#include <algorithm>
+#include <cstring>
 #include <string>
 
+#include "offcenter/peikert/lattice/regularity.h"
 #include "offcenter/ring/fourier/words.h"
-#include "offcenter/sampler/core/ball.h"
+#include "offcenter/sampler/core/decimal.h"
 #include "offcenter/sampler/core/fork.h"
-#include "offcenter/sampler/core/modulus.h"
 #include "offcenter/sampler/core/secret_array.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
+#include "offcenter/sampler/core/words.h"
 
 namespace offcenter {
 namespace {
@@ -16,69 +18,129 @@ namespace {
 using Rows = std::vector<std::vector<Polynomial>>;
 using std::to_string;
 
-void RequireShape(const Rows& rows) {
-  const size_t rank = rows.size();
-  if (rank == 0) throw InvalidArgument("a basis needs at least one row");
-  const size_t columns = rows[0].size();
-  for (size_t i = 0; i < rank; ++i) {
+void RequireBasisShape(const BasisShape& shape, size_t words) {
+  if (shape.rank == 0) throw InvalidArgument("a basis needs at least one row");
+  if (shape.columns == 0) throw InvalidArgument("the rows of a basis need at least one entry");
+  Basis::RequireSize(shape.rank, shape.columns, shape.degree, words);
+  if (shape.rank > shape.columns) {
+    throw DependentRows("the basis has more rows than columns, " + to_string(shape.rank) + " against " +
+                        to_string(shape.columns) + "; its rows must be linearly independent");
+  }
+}
+
+void RequireCoefficientBits(const Integer& value, const char* what) {
+  if (internal::BitLength(value) <= Basis::kMaxCoefficientBits) return;
+  throw OutOfRange(std::string(what) + " may have at most " + to_string(Basis::kMaxCoefficientBits) +
+                   " bits");
+}
+
+void RequireRows(const Rows& rows) {
+  const size_t columns = rows.empty() ? 0 : rows[0].size();
+  for (size_t i = 0; i < rows.size(); ++i) {
     if (rows[i].size() != columns) {
       throw InvalidArgument("the rows of a basis need one length, but row 1 has " + to_string(columns) +
                             " entries and row " + to_string(i + 1) + " has " + to_string(rows[i].size()));
     }
   }
-  if (columns == 0) throw InvalidArgument("the rows of a basis need at least one entry");
-  Basis::RequireSize(rank, columns, rows[0][0].size());
-  if (rank > columns) {
-    throw DependentRows("the basis has more rows than columns, " + to_string(rank) + " against " +
-                        to_string(columns) + "; its rows must be linearly independent");
+  const BasisShape shape = {rows.size(), columns, columns == 0 ? 0 : rows[0][0].size()};
+  RequireBasisShape(shape, 1);
+  size_t words = 1;
+  for (const auto& row : rows) {
+    for (const Polynomial& entry : row) {
+      if (entry.size() != shape.degree) {
+        throw InvalidArgument("each entry of a basis needs the same number of coefficients, got " +
+                              to_string(shape.degree) + " and " + to_string(entry.size()));
+      }
+      for (const Integer& coefficient : entry) {
+        RequireCoefficientBits(coefficient, "a coefficient of a basis");
+        words = std::max(words, internal::WordsFor(coefficient));
+      }
+    }
   }
+  RequireBasisShape(shape, words);
 }
 
-void RequireEntry(const Polynomial& entry, size_t degree) {
-  if (entry.size() != degree) {
-    throw InvalidArgument("each entry of a basis needs the same number of coefficients, got " +
-                          to_string(degree) + " and " + to_string(entry.size()));
+// Narrows the values too.
+void RequireValues(const BasisShape& shape, IntegerVector& values, const char* what) {
+  RequireBasisShape(shape, 1);
+  if (const size_t count = shape.rank * shape.columns * shape.degree; values.size() != count)
+    throw InvalidArgument("expected " + to_string(count) + " coefficients, got " + to_string(values.size()));
+  values.Narrow();
+  for (size_t i = 0; 64 * values.words() > Basis::kMaxCoefficientBits && i < values.size(); ++i)
+    RequireCoefficientBits(values[i], what);
+  RequireBasisShape(shape, values.words());
+}
+
+// Multiplies each by a ratio that leaves it whole.
+void Rescale(IntegerVector& values, const Integer& above, const Integer& below) {
+  if (above == below) return;
+  IntegerVector scaled;
+  const size_t words = values.words() + (above > below ? internal::WordsFor(above / below + 1) : 0);
+  const std::span<uint64_t> out = scaled.Reset(values.size(), words);
+  Integer value;
+  for (size_t i = 0; i < values.size(); ++i) {
+    internal::LoadWords(values.data().subspan(i * values.words(), values.words()), value);
+    value *= above;
+    mpz_divexact(value.get_mpz_t(), value.get_mpz_t(), below.get_mpz_t());
+    internal::StoreWords(value, out.subspan(i * words, words));
   }
-  for (const Integer& coefficient : entry) {
-    if (internal::BitLength(coefficient) > Basis::kMaxCoefficientBits) {
-      throw OutOfRange("a coefficient of a basis may have at most " + to_string(Basis::kMaxCoefficientBits) +
-                       " bits");
+  internal::Wipe(value);
+  values = std::move(scaled);
+}
+
+void ToLowestTerms(IntegerVector& numerators, Integer& denominator) {
+  if (denominator <= 0) throw InvalidArgument("the denominator must be positive");
+  Integer common = denominator;
+  for (size_t i = 0; common != 1 && i < numerators.size(); ++i) common = gcd(common, numerators[i]);
+  Rescale(numerators, 1, common);
+  denominator /= common;
+  RequireCoefficientBits(denominator, "the common denominator");
+}
+
+// Its square is a multiple of the denominator. The least such number would take a factorisation.
+Integer GramScale(const Integer& denominator) {
+  Integer scale = mpz_perfect_square_p(denominator.get_mpz_t()) != 0 ? sqrt(denominator) : denominator;
+  for (const int prime : {2, 5}) {
+    while (scale % prime == 0 && (scale / prime) * (scale / prime) % denominator == 0) scale /= prime;
+  }
+  return scale;
+}
+
+void RequireSymmetric(const internal::Matrix& gram) {
+  if (gram == gram.Transposed()) return;
+  const size_t width = gram.values().words();
+  for (size_t i = 0; i < gram.rows(); ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      if (std::equal(gram.words(i, j).data, gram.words(i, j).data + width, gram.words(j, i).data)) continue;
+      throw InvalidArgument("the Gram matrix is not symmetric: entries (" + to_string(i + 1) + ", " +
+                            to_string(j + 1) + ") and (" + to_string(j + 1) + ", " + to_string(i + 1) +
+                            ") differ; if only by rounding, average it with its transpose");
     }
   }
 }
 
-// Whether the rows are independent at a root of x^N+1 modulo a prime ≡ 1 (mod 2N) that `choice` picks.
-bool IsRegularModuloAPrime(const Basis& basis, uint64_t choice) {
-  const uint64_t order = 2 * basis.degree();
-  uint64_t prime = ((choice >> 3) | (uint64_t{1} << 61)) / order * order + 1;
-  while (n_is_prime(prime) == 0) prime += order;
-  const auto power = [&](uint64_t base, uint64_t exponent) {
-    return n_powmod2(base, static_cast<long>(exponent), prime);
-  };
-  uint64_t root = 1;
-  for (uint64_t base = 2; power(root, order / 2) != prime - 1; ++base)
-    root = power(base, (prime - 1) / order);
-  const auto modulus = internal::Modulus::OfWord(prime);
-  const internal::Modulus::Factor x = modulus.Prepare(static_cast<int64_t>(root));
-
-  const auto rank = static_cast<long>(basis.rank());
-  const auto columns = static_cast<long>(basis.columns());
-  nmod_mat_t values;
-  nmod_mat_init(values, rank, columns, prime);
-  for (long i = 0; i < rank; ++i) {
-    for (long j = 0; j < columns; ++j) {
-      const auto [words, width] = basis.transposed()->words(j, i);
-      int64_t value = 0;
-      for (size_t m = basis.degree(); m-- > 0;)
-        value = modulus.Add(modulus.Times(value, x), modulus.Reduce(std::span(words + m * width, width)));
-      nmod_mat_entry(values, i, j) = value;
-    }
+// As Hasher::Text of each, gathered, since a call costs more than a short number.
+void HashDecimals(const IntegerVector& values, internal::Hasher& hasher) {
+  constexpr size_t kPiece = 4096;
+  const size_t words = values.words();
+  internal::SecretArray<char> text(kPiece + sizeof(uint64_t) + internal::DecimalRoom(words));
+  size_t used = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    char* const digits = &text[used + sizeof(uint64_t)];
+    const uint64_t length = internal::WriteDecimal(values.data().subspan(i * words, words), digits) - digits;
+    std::memcpy(&text[used], &length, sizeof(length));
+    used += sizeof(length) + length;
+    if (used >= kPiece || i + 1 == values.size())
+      hasher.Bytes({reinterpret_cast<const uint8_t*>(text.data()), std::exchange(used, 0)});
   }
-  std::vector<long> permutation(rank);
-  const bool regular = nmod_mat_lu(permutation.data(), values, 0) == rank;  // in place, unlike nmod_mat_rank
-  internal::Wipe(values->entries, rank * columns * sizeof(*values->entries));
-  nmod_mat_clear(values);
-  return regular;
+}
+
+IntegerVector IdentityValues(size_t size, size_t degree) {
+  IntegerVector values;
+  const std::span<int64_t> all = values.ResetInt64(size * size * degree);
+  std::ranges::fill(all, 0);
+  for (size_t i = 0; i < size; ++i) all[(i * size + i) * degree] = 1;
+  return values;
 }
 
 }  // namespace
@@ -87,40 +149,68 @@ struct Basis::Entries : internal::Lazy<internal::WipedNumbers<Polynomial>> {};
 
 Basis::Basis(Rows rows) : entries_(std::make_shared<Entries>()) {
   const internal::WipedNumbers<std::vector<Polynomial>> given(std::move(rows));
-  RequireShape(given);
-  internal::SecretArray<char> text(kMaxCoefficientBits / 3);
-  internal::Hasher hasher;
-  hasher.Word(given[0][0].size()).Word(given.size());
-  for (const auto& row : given) {
-    for (const Polynomial& entry : row) {
-      RequireEntry(entry, given[0][0].size());
-      for (const Integer& coefficient : entry)
-        hasher.Text(mpz_get_str(text.data(), 10, coefficient.get_mpz_t()));
-    }
-  }
-  digest_ = hasher.Finish();
+  RequireRows(given);
   transposed_ = std::make_shared<const internal::Matrix>(internal::Matrix::OfColumns(given));
+  Adopt(transposed_->Transposed());
+}
 
-  // One nonzero residue of a minor proves the rows independent. Independent rows have a minor whose norm is
-  // nonzero and below 2^(2^33), so of the 2^37 or more primes to pick from, they fail at fewer than one in
-  // 2^9. The digest picks ten.
-  internal::CleanUpFlintAtThreadExit();
-  for (uint64_t attempt = 0; attempt < 10; ++attempt) {
-    const Digest choice = internal::Hasher().Bytes(digest_).Word(attempt).Finish();
-    if (IsRegularModuloAPrime(*this, std::bit_cast<std::array<uint64_t, 4>>(choice)[0])) return;
-  }
+Basis::Basis(const BasisShape& shape, IntegerVector coefficients, Integer denominator)
+    : entries_(std::make_shared<Entries>()), scale_(std::move(denominator)) {
+  ToLowestTerms(coefficients, scale_);
+  RequireValues(shape, coefficients,
+                scale_ == 1 ? "a coefficient of a basis" : "a numerator over the basis's common denominator");
+  const internal::Matrix rows(shape.rank, shape.columns, shape.degree, std::move(coefficients));
+  transposed_ = std::make_shared<const internal::Matrix>(rows.Transposed());
+  Adopt(rows);
+}
+
+void Basis::Adopt(const internal::Matrix& rows) {
+  internal::Hasher hasher;
+  HashDecimals(rows.values(), hasher.Word(degree()).Word(rank()));
+  digest_ = hasher.Finish();
+  if (internal::HasIndependentRows(rows, digest_)) return;
   if (columns() == 1) throw InvalidArgument("g is zero; the ideal needs a nonzero generator");
   throw DependentRows("the basis is singular; its rows must be linearly independent");
 }
 
-void Basis::RequireSize(size_t rank, size_t columns, size_t degree) {
-  RequireDegree(degree);
-  if (rank > kMaxRank || columns > kMaxCoefficients || rank * columns * degree > kMaxCoefficients ||
-      rank * rank * columns * degree > kMaxWork) {
-    throw OutOfRange("a basis of k = " + to_string(rank) + " rows and m = " + to_string(columns) +
-                     " columns at N = " + to_string(degree) +
-                     " is too large: the limits are k <= 2048, k m N <= 2^22 and k^2 m N <= 2^33");
+Basis Basis::FromGram(size_t rank, IntegerVector entries, Integer denominator) {
+  ToLowestTerms(entries, denominator);
+  Integer scale = GramScale(denominator);
+  Rescale(entries, scale * scale, denominator);
+  RequireValues(
+      {rank, rank, 1}, entries,
+      scale == 1 ? "an entry of a Gram matrix" : "an entry of a Gram matrix, cleared of fractions,");
+  return {internal::Matrix(rank, rank, 1, std::move(entries)), std::move(scale)};
+}
+
+Basis::Basis(internal::Matrix gram, Integer scale)
+    : gram_(std::make_shared<const internal::Matrix>(std::move(gram))),
+      entries_(std::make_shared<Entries>()),
+      scale_(std::move(scale)) {
+  const size_t rank = gram_->rows();
+  RequireSymmetric(*gram_);
+  internal::Hasher hasher;
+  HashDecimals(gram_->values(), hasher.Word(0).Word(rank));  // rows have N there, which is never 0
+  digest_ = hasher.Finish();
+  if (!internal::IsPositiveDefinite(*gram_, digest_)) {
+    throw InvalidArgument(
+        "the Gram matrix is not positive definite, so it belongs to no linearly independent vectors");
   }
+  transposed_ = std::make_shared<const internal::Matrix>(rank, rank, 1, IdentityValues(rank, 1));
+}
+
+void Basis::RequireSize(size_t rank, size_t columns, size_t degree, size_t words) {
+  RequireDegree(degree);
+  const auto refuse = [&](const std::string& reason) {
+    throw OutOfRange("a basis of k = " + to_string(rank) + " rows and m = " + to_string(columns) +
+                     " columns at N = " + to_string(degree) + " is too large: " + reason);
+  };
+  if (rank > kMaxRank || columns > kMaxDimension / degree || rank * columns * degree > kMaxCoefficients ||
+      rank * rank * columns * degree > kMaxWork) {
+    refuse("the limits are k <= 4096, m N <= 2^22, k m N <= 2^25 and k^2 m N <= 2^37");
+  }
+  if (rank * columns * degree > kMaxWords / words)
+    refuse("with " + to_string(8 * words) + " bytes for each coefficient, it would pass 4 GiB");
 }
 
 Basis Basis::Ideal(Polynomial g) {
@@ -128,6 +218,8 @@ Basis Basis::Ideal(Polynomial g) {
   rows[0].push_back(std::move(g));
   return Basis(std::move(rows));
 }
+
+IntegerVector Basis::Coefficients() const { return transposed_->Transposed().values(); }
 
 std::vector<Integer> Basis::Combine(std::span<const Integer> z) const {
   if (z.size() != coordinate_count()) {
@@ -146,9 +238,8 @@ const Polynomial& Basis::at(size_t row, size_t column) const {
 }
 
 Basis internal::IdentityBasis(size_t size, size_t degree) {
-  Rows rows(size, std::vector(size, Polynomial(degree)));
-  for (size_t i = 0; i < size; ++i) rows[i][i][0] = 1;
-  return Basis(std::move(rows));
+  Basis::RequireSize(size, size, degree);
+  return {{size, size, degree}, IdentityValues(size, degree)};
 }
 
 }  // namespace offcenter

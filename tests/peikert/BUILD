@@ -12,6 +12,11 @@ offcenter_library(
 )
 
 offcenter_test(
+    name = "basis_test",
+    deps = [":fixtures"],
+)
+
+offcenter_test(
     name = "lattice_sampler_test",
     srcs = [
         "center_test.cc",

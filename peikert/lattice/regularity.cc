@@ -1,0 +1,104 @@
+#include "offcenter/peikert/lattice/regularity.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "offcenter/peikert/lattice/slot_matrix.h"
+#include "offcenter/ring/flint_polynomial.h"
+#include "offcenter/ring/fourier/words.h"
+#include "offcenter/sampler/core/modulus.h"
+
+namespace offcenter::internal {
+namespace {
+
+// Whether the first nonzero entries of the rows lie in different columns, or the last ones do. R has no zero
+// divisors, so such rows are independent.
+bool IsTriangular(const Matrix& rows) {
+  const auto from_side = [&](bool right) {
+    std::vector<bool> taken(rows.columns());
+    for (size_t i = 0; i < rows.rows(); ++i) {
+      size_t j = 0;
+      while (j < rows.columns() && IsZero(rows.words(i, right ? rows.columns() - 1 - j : j), rows.degree()))
+        ++j;
+      if (j == rows.columns() || taken[j]) return false;
+      taken[j] = true;
+    }
+    return true;
+  };
+  return from_side(false) || from_side(true);
+}
+
+enum class Minors { kAny, kLeading };
+
+// Whether a full minor, or each leading one, is nonzero at a root of x^N+1 modulo a prime ≡ 1 (mod 2N) that
+// `choice` picks.
+bool IsRegularModuloAPrime(const Matrix& rows, Minors minors, uint64_t choice) {
+  const uint64_t order = 2 * rows.degree();
+  uint64_t prime = ((choice >> 3) | (uint64_t{1} << 61)) / order * order + 1;
+  while (n_is_prime(prime) == 0) prime += order;
+  const auto power = [&](uint64_t base, uint64_t exponent) {
+    return n_powmod2(base, static_cast<long>(exponent), prime);
+  };
+  uint64_t root = 1;
+  for (uint64_t base = 2; power(root, order / 2) != prime - 1; ++base)
+    root = power(base, (prime - 1) / order);
+  const auto modulus = Modulus::OfWord(prime);
+  const Modulus::Factor x = modulus.Prepare(static_cast<int64_t>(root));
+
+  const auto rank = static_cast<long>(rows.rows());
+  const auto columns = static_cast<long>(rows.columns());
+  nmod_mat_t values;
+  nmod_mat_init(values, rank, columns, prime);
+  for (long i = 0; i < rank; ++i) {
+    for (long j = 0; j < columns; ++j) {
+      const auto [words, width] = rows.words(i, j);
+      int64_t value = 0;
+      for (size_t m = rows.degree(); m-- > 0;)
+        value = modulus.Add(modulus.Times(value, x), modulus.Reduce(std::span(words + m * width, width)));
+      nmod_mat_entry(values, i, j) = value;
+    }
+  }
+  std::vector<long> permutation(rank);
+  const bool regular = nmod_mat_lu(permutation.data(), values, 0) == rank;  // in place, unlike nmod_mat_rank
+  Wipe(values->entries, rank * columns * sizeof(*values->entries));
+  nmod_mat_clear(values);
+  return regular && (minors == Minors::kAny || std::ranges::is_sorted(permutation));
+}
+
+// One nonzero residue proves a minor nonzero. The norm of a minor is below 2^(2^34), so of the 2^37 or more
+// primes to pick from, fewer than one in 2^8 divide it. The digest picks ten.
+bool IsRegular(const Matrix& rows, Minors minors, const Digest& digest) {
+  CleanUpFlintAtThreadExit();
+  for (uint64_t attempt = 0; attempt < 10; ++attempt) {
+    const Digest choice = Hasher().Bytes(digest).Word(attempt).Finish();
+    if (IsRegularModuloAPrime(rows, minors, std::bit_cast<std::array<uint64_t, 4>>(choice)[0])) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool HasIndependentRows(const Matrix& rows, const Digest& digest) {
+  return IsTriangular(rows) || IsRegular(rows, Minors::kAny, digest);
+}
+
+bool IsPositiveDefinite(const Matrix& symmetric, const Digest& digest) {
+  constexpr long kFirstBits = 128;
+  return Refine(kFirstBits, "checking the Gram matrix", [&](long bits) -> std::optional<bool> {
+    SlotMatrix balls(symmetric.rows());
+    Fmpz entry;
+    for (size_t i = 0; i < symmetric.rows(); ++i) {
+      for (size_t j = 0; j <= i; ++j) {
+        SetFmpz(symmetric.words(i, j).data, symmetric.values().words(), entry);
+        acb_set_fmpz(balls(i, j), entry);
+      }
+    }
+    const SlotMatrix::Definite definite = balls.Cholesky(bits);
+    if (definite != SlotMatrix::Definite::kUnknown) return definite == SlotMatrix::Definite::kYes;
+    // No precision would settle a pivot that is zero.
+    if (bits == kFirstBits && !IsRegular(symmetric, Minors::kLeading, digest)) return false;
+    return std::nullopt;
+  });
+}
+
+}  // namespace offcenter::internal

@@ -1,0 +1,14 @@
+// Whether an integer matrix has independent rows, or is positive definite. Internal.
+#pragma once
+
+#include "offcenter/ring/poly_matrix.h"
+#include "offcenter/sampler/core/hasher.h"
+
+namespace offcenter::internal {
+
+// A yes is proven. A no is wrong for one digest in 2^80.
+bool HasIndependentRows(const Matrix& rows, const Digest& digest);
+// The same for a symmetric matrix of numbers.
+bool IsPositiveDefinite(const Matrix& symmetric, const Digest& digest);
+
+}  // namespace offcenter::internal
