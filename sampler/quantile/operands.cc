@@ -49,20 +49,30 @@ DoublePair SigmaOf(const Width& width) {
   return SigmaOf(value, width.is_s() ? Convention::kS : Convention::kSigma);
 }
 
-// In units of 2^-54, rounded down.
+// In units of 2^-54, rounded down. A `whole` that stays 0 allocates nothing.
 double SplitCenter(const Rational& center, Integer& whole) {
   if (center.IsInteger()) {
-    whole = center.numerator();
+    if (whole != center.numerator()) whole = center.numerator();
     return 0;
   }
   constexpr uint64_t kHalf = uint64_t{1} << 53;
+  const auto rest = [](uint64_t low) {
+    return static_cast<double>(static_cast<int64_t>(low % (2 * kHalf) - kHalf)) * 0x1p-54;
+  };
+  if (center.numerator().fits_slong_p() && center.denominator().fits_slong_p()) {
+    const int64_t denominator = center.denominator().get_si();
+    const __int128_t scaled = __int128_t{center.numerator().get_si()} << 54;
+    const __int128_t units = (scaled < 0 ? scaled - (denominator - 1) : scaled) / denominator + kHalf;
+    if (const auto nearest = static_cast<long>(units >> 54); whole != nearest) whole = nearest;
+    return rest(static_cast<uint64_t>(units));
+  }
   const mpz_ptr units = whole.get_mpz_t();
   mpz_mul_2exp(units, center.numerator().get_mpz_t(), 54);
   mpz_fdiv_q(units, units, center.denominator().get_mpz_t());
   mpz_add_ui(units, units, kHalf);
   const uint64_t low = mpz_sgn(units) < 0 ? -mpz_getlimbn(units, 0) : mpz_getlimbn(units, 0);
   mpz_fdiv_q_2exp(units, units, 54);
-  return static_cast<double>(static_cast<int64_t>(low % (2 * kHalf) - kHalf)) * 0x1p-54;
+  return rest(low);
 }
 
 DoublePair NearestPair(const Ball& value) {

@@ -33,14 +33,12 @@ struct TwoWords {
   uint64_t high;
 };
 
-// a·b + c + d. GCC compiles the sums far better in single words.
+// a·b + c + d. FLINT's macros keep it in registers, where GCC takes a 128-bit sum through the stack.
 [[gnu::always_inline]] inline TwoWords MultiplyAdd(uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
-  const __uint128_t product = __uint128_t{a} * b;
-  TwoWords sum{static_cast<uint64_t>(product), static_cast<uint64_t>(product >> 64)};
-  sum.low += c;
-  sum.high += sum.low < c ? 1 : 0;
-  sum.low += d;
-  sum.high += sum.low < d ? 1 : 0;
+  TwoWords sum{};
+  umul_ppmm(sum.high, sum.low, a, b);
+  if (__builtin_constant_p(c) == 0 || c != 0) add_ssaaaa(sum.high, sum.low, sum.high, sum.low, 0, c);
+  if (__builtin_constant_p(d) == 0 || d != 0) add_ssaaaa(sum.high, sum.low, sum.high, sum.low, 0, d);
   return sum;
 }
 
