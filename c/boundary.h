@@ -16,15 +16,23 @@ namespace offcenter::internal::c {
 // The status of the exception being handled. Its message is kept for offcenter_message.
 offcenter_status CurrentStatus() noexcept;
 
+// For a body that sees to a MemoryGuard by itself.
 template <typename Body>
-offcenter_status Guard(Body body) noexcept {
+offcenter_status Catch(Body body) noexcept {
   try {
-    const MemoryGuard memory;
     body();
     return OFFCENTER_OK;
   } catch (...) {
     return CurrentStatus();
   }
+}
+
+template <typename Body>
+offcenter_status Guard(Body body) noexcept {
+  return Catch([&] {
+    const MemoryGuard memory;
+    body();
+  });
 }
 
 [[noreturn]] void RefuseNull(const char* name);

@@ -1,7 +1,10 @@
 // The C interface to the Gaussian over Z: its law and its samplers.
+#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "offcenter/c/boundary.h"
+#include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/dynamic/dynamic.h"
 
 using namespace offcenter;
@@ -22,6 +25,47 @@ offcenter_status Evaluate(double (GaussianLaw::*function)(const Integer&) const,
 offcenter_status Evaluate(Rational (GaussianLaw::*function)(const Integer&, int) const,
                           const offcenter_law* law, const offcenter_number& v, int bits, mpq_ptr out) {
   return NewNumber(out, [&] { return (Need(law, "law").value.*function)(ReadInteger(v), bits); });
+}
+
+// Up to this many, single draws are quicker than a batch.
+constexpr size_t kMostSingleDraws = 8;
+
+template <bool kIsS>
+int64_t DrawOne(const Dynamic& sampler, double width, double center, Rng& rng) {
+  return kIsS ? sampler.SampleSGuarded(width, center, rng) : sampler.SampleSigmaGuarded(width, center, rng);
+}
+
+template <bool kIsS>
+[[gnu::noinline]] void DrawSeveral(const Dynamic& sampler, std::span<const double> widths,
+                                   std::span<const double> centers, Rng& rng, std::span<int64_t> out) {
+  if (out.size() > kMostSingleDraws) {
+    const MemoryGuard memory;
+    return kIsS ? sampler.SampleS(widths, centers, rng, out) : sampler.SampleSigma(widths, centers, rng, out);
+  }
+  // `out` may overlap the arguments.
+  std::array<int64_t, kMostSingleDraws> draws;
+  size_t done = 0;
+  try {
+    for (; done < out.size(); ++done) draws[done] = DrawOne<kIsS>(sampler, widths[done], centers[done], rng);
+  } catch (InvalidArgument& error) {
+    error.SetElement(done);
+    throw;
+  }
+  std::copy_n(draws.begin(), done, out.begin());
+}
+
+template <bool kIsS>
+offcenter_status DrawAtWidths(const offcenter_dynamic* handle, const double* widths, const double* centers,
+                              offcenter_rng* rng, int64_t* out, size_t count) {
+  return Catch([&] {
+    const Dynamic& sampler = Need(handle, "sampler").value;
+    const std::span<const double> each_width = Need(widths, count, kIsS ? "widths" : "sigmas");
+    const std::span<const double> each_center = Need(centers, count, "centers");
+    Rng& source = Need(rng, "rng").value;
+    const std::span<int64_t> draws = Need(out, count, "out");
+    if (count != 1) return DrawSeveral<kIsS>(sampler, each_width, each_center, source, draws);
+    draws[0] = DrawOne<kIsS>(sampler, each_width[0], each_center[0], source);
+  });
 }
 
 }  // namespace
@@ -80,11 +124,15 @@ offcenter_status offcenter_sampler_distance_log2(const offcenter_sampler* sample
 
 offcenter_status offcenter_sample(const offcenter_sampler* sampler, double center, offcenter_rng* rng,
                                   int64_t* out) {
-  return offcenter_sample_each(sampler, &center, rng, out, 1);
+  return Catch([&] {
+    int64_t& draw = Need(out, "out");
+    draw = Need(sampler, "sampler").value.DrawGuarded(center, Need(rng, "rng").value);
+  });
 }
 
 offcenter_status offcenter_sample_each(const offcenter_sampler* sampler, const double* centers,
                                        offcenter_rng* rng, int64_t* out, size_t count) {
+  if (count == 1 && centers != nullptr) return offcenter_sample(sampler, *centers, rng, out);
   return Guard([&] {
     Need(sampler, "sampler")
         .value.DrawEach(Need(centers, count, "centers"), Need(rng, "rng").value, Need(out, count, "out"));
@@ -135,21 +183,13 @@ void offcenter_dynamic_free(offcenter_dynamic* sampler) { delete sampler; }
 offcenter_status offcenter_dynamic_sample_sigma(const offcenter_dynamic* sampler, const double* sigmas,
                                                 const double* centers, offcenter_rng* rng, int64_t* out,
                                                 size_t count) {
-  return Guard([&] {
-    Need(sampler, "sampler")
-        .value.SampleSigma(Need(sigmas, count, "sigmas"), Need(centers, count, "centers"),
-                           Need(rng, "rng").value, Need(out, count, "out"));
-  });
+  return DrawAtWidths<false>(sampler, sigmas, centers, rng, out, count);
 }
 
 offcenter_status offcenter_dynamic_sample_s(const offcenter_dynamic* sampler, const double* widths,
                                             const double* centers, offcenter_rng* rng, int64_t* out,
                                             size_t count) {
-  return Guard([&] {
-    Need(sampler, "sampler")
-        .value.SampleS(Need(widths, count, "widths"), Need(centers, count, "centers"), Need(rng, "rng").value,
-                       Need(out, count, "out"));
-  });
+  return DrawAtWidths<true>(sampler, widths, centers, rng, out, count);
 }
 
 offcenter_status offcenter_dynamic_sample_mpz(const offcenter_dynamic* sampler, offcenter_width width,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <memory>
 #include <span>
@@ -10,6 +11,7 @@
 
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/tables.h"
 
 namespace offcenter::internal {
@@ -37,6 +39,7 @@ using ExactCenter = catalogue::IntegerSampler::ExactCenter;
 class IntegerAdapter : public Adapter {
  public:
   virtual Integer Draw(const Rational& center, Rng& rng) const = 0;
+  virtual int64_t DrawGuarded(double center, Rng& rng) const = 0;
   virtual void DrawAround(const Rational& center, Rng& rng, std::span<int64_t> out) const = 0;
   virtual void DrawWide(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const = 0;
   virtual void DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const = 0;
@@ -50,8 +53,16 @@ class IntegerAdapter : public Adapter {
   Integer int64_room;  // the int64 forms take centers that are smaller than this
 };
 
+[[noreturn]] void RefuseAsWhole(double center);
+
 // Throws unless `center` is an integer that fits.
-int64_t WholeCenter(double center);
+inline int64_t WholeCenter(double center) {
+  const int64_t whole = std::abs(center) < 0x1p63 ? static_cast<int64_t>(center) : 0;
+  // By the bits, since a thread may read subnormal numbers as 0.
+  if (std::bit_cast<uint64_t>(static_cast<double>(whole)) << 1 != std::bit_cast<uint64_t>(center) << 1)
+    RefuseAsWhole(center);
+  return whole;
+}
 
 template <typename T, typename Base>
 class Adapted : public Base {
@@ -102,6 +113,19 @@ class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
   }
 
   Integer Draw(const Rational& center, Rng& rng) const override { return sampler_.Sample(center, rng); }
+
+  int64_t DrawGuarded(double center, Rng& rng) const override {
+    if constexpr (!kCentered && requires { sampler_.SampleGuarded(center, rng); }) {
+      return sampler_.SampleGuarded(center, rng);
+    } else if constexpr (requires { sampler_.SampleGuarded(int64_t{}, rng); }) {
+      return sampler_.SampleGuarded(WholeCenter(center), rng);
+    } else if constexpr (std::is_same_v<T, HardenedZiggurat>) {
+      return sampler_.Sample(WholeCenter(center), rng);  // it never allocates
+    } else {
+      const MemoryGuard memory;
+      return sampler_.Sample(center, rng);
+    }
+  }
 
   void DrawAround(const Rational& center, Rng& rng, std::span<int64_t> out) const override {
     sampler_.Sample(center, rng, out);

@@ -8,7 +8,9 @@
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/integer_vector.h"
+#include "offcenter/sampler/core/rounding_mode.h"
 #include "offcenter/sampler/dynamic/dynamic.h"
+#include "offcenter/sampler/quantile/operands.h"
 
 namespace offcenter::internal {
 
@@ -16,8 +18,17 @@ class FixedDynamic {
  public:
   FixedDynamic(const Width& width, const DynamicOptions& options) : dynamic_(options), width_(width) {
     Dynamic::RequireWidth(width);
+    const NearestRounding nearest;
+    sigma_ = quantile::SigmaOf(width).high;
+    if (const double value = width.value().ToDouble(); std::isfinite(value) && width.value() == value)
+      as_double_ = value;
   }
 
+  int64_t SampleGuarded(double center, Rng& rng) const {
+    if (as_double_ == 0) return dynamic_.SampleGuarded(width_, sigma_, center, rng);
+    return width_.is_s() ? dynamic_.SampleSGuarded(as_double_, center, rng)
+                         : dynamic_.SampleSigmaGuarded(as_double_, center, rng);
+  }
   Integer Sample(const Rational& center, Rng& rng) const { return dynamic_.Sample(width_, center, rng); }
   void Sample(const Rational& center, Rng& rng, std::span<int64_t> out) const {
     dynamic_.Sample(width_, center, rng, out);
@@ -56,6 +67,8 @@ class FixedDynamic {
  private:
   Dynamic dynamic_;
   Width width_;
+  double sigma_ = 0;
+  double as_double_ = 0;  // the width, if a double holds it
 };
 
 }  // namespace offcenter::internal

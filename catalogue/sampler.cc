@@ -8,12 +8,9 @@
 
 namespace offcenter {
 
-int64_t internal::WholeCenter(double center) {
-  const bool fits = std::abs(center) < 0x1p63;
-  const int64_t whole = fits ? static_cast<int64_t>(center) : 0;
-  if (static_cast<double>(whole) == center) return whole;
+void internal::RefuseAsWhole(double center) {
   const std::string text = Rational(center).ToDecimal(17);
-  if (!fits) throw OutOfRange("a draw around " + text + " may not fit int64");
+  if (std::abs(center) >= 0x1p63) throw OutOfRange("a draw around " + text + " may not fit int64");
   throw InvalidArgument("a Ziggurat takes only integer centers, got " + text);
 }
 
@@ -67,7 +64,12 @@ IntegerSampler::IntegerSampler(const Entry& entry, const Width& width, const Opt
 
 IntegerSampler::IntegerSampler(const Sampler& sampler)
     : Sampler(sampler.Expect(Domain::kIntegers)),
-      draws_(static_cast<const internal::IntegerAdapter*>(&adapter())) {}
+      draws_(static_cast<const internal::IntegerAdapter*>(&adapter())),
+      cdt_(As<Cdt>()) {}
+
+int64_t IntegerSampler::DrawByAdapter(double center, Rng& rng) const {
+  return draws_->DrawGuarded(center, rng);
+}
 
 Integer IntegerSampler::Draw(const Rational& center, Rng& rng) const { return draws_->Draw(center, rng); }
 

@@ -97,6 +97,10 @@ class IntegerSampler : public Sampler {
   explicit IntegerSampler(const Sampler& sampler);
 
   Integer Draw(const Rational& center, Rng& rng) const;
+  // The quickest single draw. It is as under a MemoryGuard, which only the draws that may allocate pay for.
+  int64_t DrawGuarded(double center, Rng& rng) const {
+    return cdt_ != nullptr ? cdt_->SampleGuarded(center, rng) : DrawByAdapter(center, rng);
+  }
   void DrawAround(const Rational& center, Rng& rng, std::span<int64_t> out) const;
   // At any width and center.
   void DrawAround(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const;
@@ -119,7 +123,10 @@ class IntegerSampler : public Sampler {
   std::optional<uint64_t> stride() const;
 
  private:
+  int64_t DrawByAdapter(double center, Rng& rng) const;
+
   const internal::IntegerAdapter* draws_;
+  const Cdt* cdt_;  // a virtual call would take as long as its draw
 };
 
 }  // namespace offcenter::catalogue

@@ -17,12 +17,14 @@ void* FindInCore(const char* name);
 // Why it was null.
 const char* CoreFailure();
 
+template <auto kFunction>
+[[gnu::visibility("hidden")]] constinit std::atomic<void*> in_core = nullptr;
+
 template <auto kFunction, typename... Arguments>
-auto Forward(const char* name, Arguments... arguments) {
+[[gnu::noinline, gnu::cold]] auto FindAndCall(const char* name, Arguments... arguments) {
   using Result = decltype(kFunction(arguments...));
-  static constinit std::atomic<void*> found = nullptr;
-  if (found == nullptr) found = FindInCore(name);
-  if (void* function = found) return reinterpret_cast<decltype(kFunction)>(function)(arguments...);
+  if (void* function = in_core<kFunction> = FindInCore(name))
+    return reinterpret_cast<decltype(kFunction)>(function)(arguments...);
   if constexpr (std::is_same_v<Result, offcenter_status>) {
     return OFFCENTER_SYSTEM_ERROR;
   } else if constexpr (std::is_same_v<Result, const char*>) {
@@ -30,6 +32,14 @@ auto Forward(const char* name, Arguments... arguments) {
   } else {
     return Result();
   }
+}
+
+// After the first call this is one jump.
+template <auto kFunction, typename... Arguments>
+auto Forward(const char* name, Arguments... arguments) {
+  if (void* function = in_core<kFunction>)
+    return reinterpret_cast<decltype(kFunction)>(function)(arguments...);
+  return FindAndCall<kFunction>(name, arguments...);
 }
 
 }  // namespace offcenter::internal

@@ -6,6 +6,7 @@
 #include "offcenter/sampler/cdt/engine.h"
 #include "offcenter/sampler/cdt/parameters.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/overlap.h"
 
 namespace offcenter {
@@ -47,6 +48,11 @@ internal::cdt::Buckets Cdt::EngineBuckets() const { return engine_->search().loo
 
 int64_t Cdt::FinishLast(double center, uint16_t leading, const Rng& rng, CdtCounters* counters) const {
   return engine_->FinishLast(center, 0, leading, rng, counters).value;
+}
+
+int64_t Cdt::FinishGuarded(double center, uint16_t leading, const Rng& rng) const {
+  const MemoryGuard memory;
+  return FinishLast(center, leading, rng, nullptr);
 }
 
 Integer Cdt::Sample(const Rational& center, Rng& rng, CdtCounters* counters) const {

@@ -82,12 +82,12 @@ class Cdt {
   Cdt& operator=(const Cdt&) = default;
 
   int64_t Sample(double center, Rng& rng, CdtCounters* counters = nullptr) const {
-    const uint16_t leading = internal::cdt::ReadLeading(rng.Take(internal::cdt::kLeadingBytes, 1).bytes);
-    int64_t value = 0;
-    if (counters == nullptr && buckets_.Decide(leading, center, internal::cdt::Buckets::Margin(0), value))
-        [[likely]]
-      return value;
-    return FinishLast(center, leading, rng, counters);
+    return SampleOr(center, rng, counters == nullptr,
+                    [&](uint16_t leading) { return FinishLast(center, leading, rng, counters); });
+  }
+  // The same as under a MemoryGuard, which only the few draws that may allocate pay for.
+  int64_t SampleGuarded(double center, Rng& rng) const {
+    return SampleOr(center, rng, true, [&](uint16_t leading) { return FinishGuarded(center, leading, rng); });
   }
   Integer Sample(const Rational& center, Rng& rng, CdtCounters* counters = nullptr) const;
   // These two keep a center from being rounded to a double unnoticed.
@@ -137,8 +137,17 @@ class Cdt {
   void SaveTables(internal::Tables& tables) const;
 
  private:
+  template <typename Finish>
+  int64_t SampleOr(double center, Rng& rng, bool may_look_up, Finish finish) const {
+    const uint16_t leading = internal::cdt::ReadLeading(rng.Take(internal::cdt::kLeadingBytes, 1).bytes);
+    int64_t value = 0;
+    if (may_look_up && buckets_.Decide(leading, center, internal::cdt::Buckets::Margin(0), value)) [[likely]]
+      return value;
+    return finish(leading);
+  }
   // Any draw whose leading bytes the source gave last.
   int64_t FinishLast(double center, uint16_t leading, const Rng& rng, CdtCounters* counters) const;
+  int64_t FinishGuarded(double center, uint16_t leading, const Rng& rng) const;
   internal::cdt::Buckets EngineBuckets() const;
 
   std::shared_ptr<const internal::cdt::Engine> engine_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "offcenter/sampler/cdt/parameters.h"
 #include "offcenter/sampler/cdt/taylor_table.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/rounding_mode.h"
 
 namespace offcenter::internal::cdt {
 namespace {
@@ -55,6 +57,8 @@ int64_t Engine::Find(const Fraction& center, Digits p, CdtCounters* counters) co
 Engine::Draw Engine::Settle(double center, double radius, Digits&& p, CdtCounters* counters) const {
   if (!std::isfinite(center)) throw InvalidArgument("a center must be finite, got " + std::to_string(center));
   if (center < -0x1p63 || center >= 0x1p63) RefuseWideDraw(center);
+  std::optional<NearestRounding> keeps_subnormals;
+  if (std::abs(center) < 0x1p-1022) keeps_subnormals.emplace();
   const auto base = static_cast<int64_t>(center);
   const double part = center - static_cast<double>(base);  // exact
   Step step = Step::kLookup;

@@ -2,17 +2,25 @@
 
 #include <mpfr.h>
 
+#include <bit>
 #include <cmath>
 #include <vector>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/rounding_mode.h"
 
 namespace offcenter {
 
 Rational::Rational(double value) {
   if (std::isnan(value)) throw InvalidArgument("expected a finite number, got NaN");
   if (std::isinf(value)) throw InvalidArgument("expected a finite number, got infinity");
-  value_ = value;
+  // A thread that flushes subnormal numbers would have GMP read one as 0.
+  const auto bits = std::bit_cast<uint64_t>(value);
+  if (bits << 1 >> 53 != 0) {
+    value_ = value;
+  } else if (const auto units = static_cast<long>(bits << 1 >> 1); units != 0) {
+    value_ = mpq_class(bits >> 63 != 0 ? -units : units) >> 1074;
+  }
 }
 
 Rational::Rational(mpq_class value) : value_(std::move(value)) {
@@ -32,6 +40,7 @@ Integer Rational::Floor() const {
 double Rational::ToDouble() const {
   MPFR_DECL_INIT(rounded, 53);
   mpfr_set_q(rounded, value_.get_mpq_t(), MPFR_RNDN);
+  const internal::NearestRounding nearest;
   return mpfr_get_d(rounded, MPFR_RNDN);
 }
 

@@ -1,9 +1,11 @@
 #include "offcenter/sampler/dynamic/dynamic.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/words.h"
 #include "offcenter/sampler/dynamic/batch.h"
 
@@ -31,29 +33,39 @@ class Tally {
   DynamicCounters& counters_;
 };
 
-[[gnu::noinline]] int64_t SettleOne(const Kernels& kernels, Convention convention, double width,
-                                    double center, Rng& rng, const Rng::Leading& taken,
-                                    DynamicCounters* counters) {
+// Returns settle(p) for the draw that the source gave last, which a refusal gives back.
+template <bool kGuarded, typename Settle>
+[[gnu::noinline]] int64_t SettleLast(Rng& rng, const uint8_t* leading, Settle settle) {
+  const uint64_t position = rng.position() - Uniform::kLeadingBytes;
   try {
-    return internal::dynamic::SettleDoubles(kernels, convention, width, center, Uniform(rng, taken, 0),
-                                            Tally(counters));
+    std::optional<MemoryGuard> memory;
+    if (kGuarded) memory.emplace();
+    return settle(Uniform(rng.side_key(), position, Uniform::ReadLeading(leading)));
   } catch (const InvalidArgument&) {
-    rng.Seek(taken.position);
+    rng.Seek(position);
     throw;
   }
 }
 
-template <Convention kConvention>
-int64_t SampleOne(const Kernels& kernels, double width, double center, Rng& rng, DynamicCounters* counters) {
-  const Rng::Leading taken = rng.Take(Uniform::kLeadingBytes, 1);
-  const double sigma = width * SigmaScale(kConvention).high;
+template <bool kGuarded, typename Settle>
+int64_t BySeriesOr(const Kernels& kernels, double sigma, double center, Rng& rng, DynamicCounters* counters,
+                   const Settle& settle) {
+  const uint8_t* leading = rng.Take(Uniform::kLeadingBytes, 1).bytes;
   const int64_t value =
-      sigma < 1 ? Kernels::kOpen : kernels.decide_one(*kernels.table, sigma, center, taken.bytes);
-  if (value == Kernels::kOpen) [[unlikely]] {
-    return SettleOne(kernels, kConvention, width, center, rng, taken, counters);
-  }
+      sigma < 1 ? Kernels::kOpen : kernels.decide_one(*kernels.table, sigma, center, leading);
+  if (value == Kernels::kOpen) [[unlikely]]
+    return SettleLast<kGuarded>(rng, leading, settle);
   if (counters != nullptr) ++counters->series;
   return value;
+}
+
+template <Convention kConvention, bool kGuarded = false>
+int64_t SampleOne(const Kernels& kernels, double width, double center, Rng& rng, DynamicCounters* counters) {
+  return BySeriesOr<kGuarded>(kernels, width * SigmaScale(kConvention).high, center, rng, counters,
+                              [&kernels, width, center, counters](const Uniform& p) {
+                                return internal::dynamic::SettleDoubles(kernels, kConvention, width, center,
+                                                                        p, Tally(counters));
+                              });
 }
 
 void FillWords(Batch& batch, Rng& rng, size_t count, uint64_t* out, size_t words) {
@@ -96,6 +108,22 @@ int64_t Dynamic::SampleSigma(double sigma, double center, Rng& rng, DynamicCount
 
 int64_t Dynamic::SampleS(double s, double center, Rng& rng, DynamicCounters* counters) const {
   return SampleOne<Convention::kS>(*kernels_, s, center, rng, counters);
+}
+
+int64_t Dynamic::SampleSigmaGuarded(double sigma, double center, Rng& rng) const {
+  return SampleOne<Convention::kSigma, true>(*kernels_, sigma, center, rng, nullptr);
+}
+
+int64_t Dynamic::SampleSGuarded(double s, double center, Rng& rng) const {
+  return SampleOne<Convention::kS, true>(*kernels_, s, center, rng, nullptr);
+}
+
+int64_t Dynamic::SampleGuarded(const Width& width, double sigma, double center, Rng& rng) const {
+  return BySeriesOr<true>(*kernels_, sigma, center, rng, nullptr, [this, &width, center](const Uniform& p) {
+    const Rational exact = internal::dynamic::CenterFrom(center);
+    internal::dynamic::RequireDrawsFitInt64(width, exact);
+    return ExactQuery(width, exact).Decide(*kernels_, p, Tally(nullptr)).get_si();
+  });
 }
 
 void Dynamic::SampleSigma(std::span<const double> sigmas, std::span<const double> centers, Rng& rng,

@@ -22,6 +22,10 @@
 
 namespace offcenter {
 
+namespace internal {
+class FixedDynamic;
+}
+
 namespace internal::quantile {
 struct Kernels;
 }
@@ -53,6 +57,9 @@ class Dynamic {
   int64_t SampleSigma(double sigma, T center, Rng& rng, DynamicCounters* counters = nullptr) const = delete;
   template <internal::dynamic::WiderThanDouble T>
   int64_t SampleS(double s, T center, Rng& rng, DynamicCounters* counters = nullptr) const = delete;
+  // The same as under a MemoryGuard, which only the few draws that may allocate pay for.
+  int64_t SampleSigmaGuarded(double sigma, double center, Rng& rng) const;
+  int64_t SampleSGuarded(double s, double center, Rng& rng) const;
   // One draw for each element. The three spans have one length, and may overlap.
   void SampleSigma(std::span<const double> sigmas, std::span<const double> centers, Rng& rng,
                    std::span<int64_t> out, DynamicCounters* counters = nullptr) const;
@@ -97,6 +104,11 @@ class Dynamic {
   size_t table_bytes() const;
 
  private:
+  friend class internal::FixedDynamic;
+
+  // At a valid width, whose σ is `sigma` to one part in 2^51.
+  int64_t SampleGuarded(const Width& width, double sigma, double center, Rng& rng) const;
+
   const internal::quantile::Kernels* kernels_;
   int security_;
 };

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/rounding_mode.h"
 #include "offcenter/sampler/quantile/cdf.h"
 
 namespace offcenter {
@@ -61,6 +62,7 @@ Ball LowerTail(const Width& width, const Rational& t, long bits) {
 }
 
 double LowerTailAsDouble(const Width& width, const Rational& t) {
+  const internal::NearestRounding keeps_subnormals;
   return Depth(width, t) > kUnderflowDeviations ? 0 : LowerTail(width, t, kDoubleBits).Nearest();
 }
 
@@ -115,6 +117,7 @@ const Width& GaussianLaw::width() const { return impl_->width; }
 const Rational& GaussianLaw::center() const { return impl_->center; }
 
 double GaussianLaw::Pmf(const Integer& v) const {
+  const internal::NearestRounding keeps_subnormals;
   const Rational x(v - center().mpq());
   return DeviationsOf(width(), x) > kUnderflowDeviations ? 0 : impl_->Pmf(x, kDoubleBits).Nearest();
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/overlap.h"
 #include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/core/words.h"
@@ -40,6 +41,10 @@ int Validate(const Width& width, const ZigguratOptions& options, bool as_compone
                    " gives draws that do not fit 64 bits; use SampleInteger or an IntegerVector");
 }
 
+[[noreturn, gnu::noinline]] void RefuseSum(int64_t center) {
+  throw OutOfRange("a draw around " + std::to_string(center) + " does not fit 64 bits; ask for an Integer");
+}
+
 const Integer& RequireInteger(const Rational& center) {
   if (!center.IsInteger()) {
     throw InvalidArgument("ziggurat takes integer centers, got " + center.ToDecimal(17) +
@@ -67,14 +72,26 @@ class Ziggurat::Impl {
   }
 
   // The draw whose leading bytes are `trial`, at `position` in the main stream.
-  template <typename Number>
+  template <bool kGuarded = false, typename Number>
   void Draw(const uint8_t* trial, const Rng& rng, uint64_t position, Number& x) const {
     const auto cell = partition.Locate(trial);
     if (cell && partition.InCore(*cell)) [[likely]] {
       partition.layout().Value(trial, cell->column, x);
+    } else if constexpr (kGuarded) {
+      const MemoryGuard memory;
+      DrawWithSideStream(trial, rng, position, x);
     } else {
       DrawWithSideStream(trial, rng, position, x);
     }
+  }
+
+  template <bool kGuarded>
+  int64_t DrawNext(Rng& rng) const {
+    RequireInt64();
+    const Rng::Leading leading = rng.Take(partition.layout().bytes, 1);
+    int64_t x = 0;
+    Draw<kGuarded>(leading.bytes, rng, leading.position, x);
+    return x;
   }
 
   // As many draws as `out` has room for.
@@ -153,12 +170,10 @@ Ziggurat Ziggurat::WithMemoryBudget(const Width& width, size_t bytes, const Zigg
   return Ziggurat(width, fitted);
 }
 
-int64_t Ziggurat::Sample(Rng& rng) const {
-  impl_->RequireInt64();
-  const Rng::Leading leading = rng.Take(leading_bytes(), 1);
-  int64_t x = 0;
-  impl_->Draw(leading.bytes, rng, leading.position, x);
-  return x;
+int64_t Ziggurat::Sample(Rng& rng) const { return impl_->DrawNext<false>(rng); }
+
+int64_t Ziggurat::SampleGuarded(int64_t center, Rng& rng) const {
+  return Add(center, impl_->DrawNext<true>(rng));
 }
 
 void Ziggurat::Sample(Rng& rng, std::span<int64_t> out) const {
@@ -191,9 +206,7 @@ void Ziggurat::SampleInteger(Rng& rng, std::span<Integer> out) const {
 
 int64_t Ziggurat::Add(int64_t center, int64_t draw) {
   int64_t sum = 0;
-  if (__builtin_add_overflow(center, draw, &sum)) {
-    throw OutOfRange("a draw around " + std::to_string(center) + " does not fit 64 bits; ask for an Integer");
-  }
+  if (__builtin_add_overflow(center, draw, &sum)) RefuseSum(center);
   return sum;
 }
 

@@ -62,6 +62,8 @@ class Ziggurat {
   int64_t Sample(T center, Rng& rng) const {
     return Add(center, Sample(rng));
   }
+  // The same as under a MemoryGuard, which only the few draws that may allocate pay for.
+  int64_t SampleGuarded(int64_t center, Rng& rng) const;
   Integer Sample(const Rational& center, Rng& rng) const;
   void Sample(const Rational& center, Rng& rng, std::span<int64_t> out) const;
   void Sample(const Rational& center, Rng& rng, size_t count, IntegerVector& out) const;

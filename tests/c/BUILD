@@ -24,6 +24,20 @@ load("//third_party:rules.bzl", "offcenter_test")
     "writer",
 ]]
 
+cc_test(
+    name = "fast_math_test",
+    size = "small",
+    srcs = ["fast_math.c"],
+    copts = [
+        "-std=c99",
+        "-Wall",
+        "-Wextra",
+    ],
+    linkopts = ["-Ofast"],
+    linkstatic = True,
+    deps = ["//c"],
+)
+
 sh_test(
     name = "no_entropy_test",
     size = "small",
