@@ -112,7 +112,7 @@ void Center::RequireDimension(size_t dimension) const {
 
 Rational Center::operator[](size_t index) const {
   if (index >= zero_from_) return {};
-  if (exact_) return (*exact_)[index];
+  if (fractions_) return (*fractions_)[index];
   return low_.empty() && !is_secret_ ? Rational(high_[index]) : Rational(fixed_[index]);
 }
 

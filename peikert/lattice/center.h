@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "offcenter/peikert/lattice/center_fractions.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/rational.h"
@@ -29,7 +31,8 @@ class Center {
   static Center Around(std::span<const Rational> c);
   static Center Around(std::span<const double> c);
   static Center Around(std::span<const int64_t> c);
-  // A template, so that a braced list still picks one of the others.
+  // Templates, so that a braced list still picks one of the others.
+  static Center Around(std::same_as<CenterFractions> auto c) { return FromFractions(std::move(c)); }
   static Center Around(const std::same_as<IntegerVector> auto& c) { return FromWords(c, false); }
 
   // Points of c + L around the origin: c plus a point of L around -c.
@@ -79,14 +82,16 @@ class Center {
   FixedPoint ToFixedPoint(long least_fraction_bits, IntegerVector& scratch) const;
 
  private:
-  // What `fixed_` has for fractions; a sampler needs more only for a badly conditioned basis.
+  // What is kept of fractions; a sampler needs more only for a badly conditioned basis.
   static constexpr long kFractionBits = 192;
+
+  struct KeptFixedPoint;
 
   static Center Secret(std::span<const int64_t> head, size_t dimension, bool is_coset);
   static Center FromWords(const IntegerVector& values, bool is_coset);
+  static Center FromFractions(CenterFractions values);
   static Center FromIntegers(std::span<const Integer> values, bool is_coset);
   Center(internal::SecretArray<double> values, bool is_coset);
-  explicit Center(std::span<const Rational> fractions);
   Center(std::span<const int64_t> values, bool is_coset, size_t room = 0);
 
   // Without trailing zeros.
@@ -106,9 +111,10 @@ class Center {
   size_t zero_from_ = 0;
   internal::SecretArray<double> high_;
   internal::SecretArray<double> low_;
-  // Both are empty if high_ is there and exact. For integers, `fixed_` is exact and `exact_` is null.
+  // Both are empty if high_ is there and exact. Otherwise the first holds integers, or the second is there.
   IntegerVector fixed_;
-  std::shared_ptr<const std::vector<Rational>> exact_;
+  std::shared_ptr<const CenterFractions> fractions_;
+  std::shared_ptr<const KeptFixedPoint> kept_;  // of the fractions, made on first use
   Digest digest_{};
 };
 

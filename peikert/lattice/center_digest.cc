@@ -1,7 +1,6 @@
 // What stands for a center in the keys of its vectors. It leaves out trailing zeros.
 #include <algorithm>
 #include <cstring>
-#include <string>
 #include <utility>
 
 #include "offcenter/peikert/lattice/center.h"
@@ -27,32 +26,60 @@ Digest HashDoubles(std::span<const double> values) {
   return HashArray<int16_t>("i16", shorts);
 }
 
-// What Hasher::Text would make of each in turn, in larger pieces.
+// What Hasher::Text would make of each number's text in turn, in larger pieces.
+class TextHasher {
+ public:
+  TextHasher() { hasher_.Text("exact"); }
+
+  // write(text) touches at most `room` characters, and returns where the text ends.
+  template <typename Write>
+  void Add(size_t room, Write write) {
+    if (size_ + sizeof(uint64_t) + room > piece_.size()) {
+      Flush();
+      piece_.resize(std::max(piece_.size(), sizeof(uint64_t) + room));
+    }
+    char* text = &piece_[size_ + sizeof(uint64_t)];
+    const uint64_t length = write(text) - text;
+    std::memcpy(&piece_[size_], &length, sizeof length);
+    size_ += sizeof length + length;
+  }
+  Digest Finish() {
+    Flush();
+    return hasher_.Finish();
+  }
+
+ private:
+  void Flush() { hasher_.Bytes({reinterpret_cast<const uint8_t*>(piece_.data()), std::exchange(size_, 0)}); }
+
+  internal::Hasher hasher_;
+  SecretArray<char> piece_ = SecretArray<char>(4096);
+  size_t size_ = 0;
+};
+
 Digest HashIntegers(const IntegerVector& values, size_t count) {
-  constexpr size_t kPiece = 4096;
   const size_t width = values.words();
-  SecretArray<char> piece(kPiece + sizeof(uint64_t) + internal::DecimalRoom(width));
-  internal::Hasher hasher;
-  hasher.Text("exact");
-  size_t size = 0;
+  TextHasher hasher;
   for (size_t i = 0; i < count; ++i) {
-    char* text = &piece[size + sizeof(uint64_t)];
-    const uint64_t length = internal::WriteDecimal(values.data().subspan(i * width, width), text) - text;
-    std::memcpy(&piece[size], &length, sizeof length);
-    size += sizeof length + length;
-    if (size >= kPiece || i + 1 == count)
-      hasher.Bytes({reinterpret_cast<const uint8_t*>(piece.data()), std::exchange(size, 0)});
+    hasher.Add(internal::DecimalRoom(width), [&](char* text) {
+      return internal::WriteDecimal(values.data().subspan(i * width, width), text);
+    });
   }
   return hasher.Finish();
 }
 
-Digest HashFractions(std::span<const Rational> fractions) {
-  internal::Hasher hasher;
-  hasher.Text("exact");
-  for (const Rational& fraction : fractions) {
-    std::string text = fraction.ToString();
-    hasher.Text(text);
-    internal::Wipe(text.data(), text.size());
+Digest HashFractions(const CenterFractions& fractions, size_t count) {
+  TextHasher hasher;
+  for (size_t i = 0; i < count; ++i) {
+    const CenterFractions::Parts one = fractions.parts(i);
+    hasher.Add(
+        internal::DecimalRoom(one.numerator.size()) + internal::DecimalRoom(one.denominator.size()) + 2,
+        [&](char* text) {
+          *text = '-';
+          text = internal::WriteDecimal(one.numerator, text + (one.is_negative ? 1 : 0));
+          if (one.IsInteger()) return text;
+          *text = '/';
+          return internal::WriteDecimal(one.denominator, text + 1);
+        });
   }
   return hasher.Finish();
 }
@@ -64,10 +91,13 @@ constinit const internal::Lazy<Digest> origin_digest;
 Center::Center() : any_dimension_(true), digest_(origin_digest.Get([] { return HashDoubles({}); })) {}
 
 void Center::FindDigest() {
-  zero_from_ = exact_ ? LengthInUse(*exact_) : LengthInUse(high_);
-  if (exact_) {
-    digest_ = HashFractions(std::span(*exact_).first(zero_from_));
+  if (fractions_) {
+    const CenterFractions& exact = *fractions_;
+    zero_from_ = exact.size();
+    while (zero_from_ > 0 && exact.parts(zero_from_ - 1).IsZero()) --zero_from_;
+    digest_ = HashFractions(exact, zero_from_);
   } else {
+    zero_from_ = LengthInUse(high_);
     digest_ = low_.empty() ? HashDoubles(high().first(zero_from_)) : HashIntegers(fixed_, zero_from_);
   }
 }

@@ -1,12 +1,16 @@
 // The centers that doubles may not hold, as doubles, and all centers in fixed point.
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
+#include <optional>
 #include <string>
 
 #include "offcenter/peikert/lattice/center.h"
 #include "offcenter/ring/fourier/words.h"
+#include "offcenter/sampler/core/double_pair.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
 #include "offcenter/sampler/core/words.h"
@@ -14,6 +18,7 @@
 namespace offcenter {
 namespace {
 
+using internal::DoublePair;
 using internal::WipedNumbers;
 
 [[noreturn]] void RefuseSize() {
@@ -76,37 +81,140 @@ void ScaleDoubles(std::span<const double> values, long fraction_bits, IntegerVec
   }
 }
 
-void ScaleFractions(std::span<const Rational> values, long fraction_bits, IntegerVector& out) {
-  WipedNumbers<Integer> scaled(values.size());
-  for (size_t i = 0; i < values.size(); ++i) {
-    scaled[i] = values[i].numerator() << fraction_bits;
-    mpz_fdiv_q(scaled[i].get_mpz_t(), scaled[i].get_mpz_t(), values[i].denominator().get_mpz_t());
+// GMP's view of a magnitude.
+mpz_srcptr AsMpz(std::span<const uint64_t> words, mpz_ptr view) {
+  return mpz_roinit_n(view, reinterpret_cast<const mp_limb_t*>(words.data()), std::ssize(words));
+}
+
+// It allocates only while its numbers grow.
+class Scaler {
+ public:
+  // Sets scaled() to the fraction times 2^bits, rounded down. Returns whether that is exact.
+  bool Scale(const CenterFractions::Parts& fraction, long bits) {
+    mpz_t view;
+    const mpz_srcptr numerator = AsMpz(fraction.numerator, view);
+    const bool is_cut = bits < 0 && mpz_divisible_2exp_p(numerator, -bits) == 0;
+    // Rounding down twice is rounding down once.
+    if (bits >= 0) {
+      mpz_mul_2exp(Work(1), numerator, bits);
+    } else {
+      (fraction.is_negative ? mpz_cdiv_q_2exp : mpz_fdiv_q_2exp)(Work(1), numerator, -bits);
+    }
+    if (fraction.is_negative) mpz_neg(Work(1), Work(1));
+    mpz_fdiv_qr(Work(0), Work(2), Work(1), AsMpz(fraction.denominator, view));
+    return !is_cut && mpz_sgn(Work(2)) == 0;
   }
-  out.Assign(scaled);
+  const Integer& scaled() const { return work_[0]; }
+
+ private:
+  mpz_ptr Work(size_t index) { return work_[index].get_mpz_t(); }
+
+  WipedNumbers<Integer> work_{3};
+};
+
+// An e with 2^(e-1) < |fraction| < 2^(e+1), unless it is 0.
+long RoughExponent(const CenterFractions::Parts& fraction) {
+  const auto bits = [](std::span<const uint64_t> words) {
+    return 64 * std::ssize(words) - std::countl_zero(words.back());
+  };
+  return bits(fraction.numerator) - bits(fraction.denominator);
+}
+
+void ScaleFractions(const CenterFractions& values, long fraction_bits, IntegerVector& out) {
+  long exponent = 0;
+  for (size_t i = 0; i < values.size(); ++i) exponent = std::max(exponent, RoughExponent(values.parts(i)));
+  const size_t width = (exponent + 1 + fraction_bits) / 64 + 1;
+  const std::span<uint64_t> words = out.Reset(values.size(), width);
+  Scaler scaler;
+  for (size_t i = 0; i < values.size(); ++i) {
+    scaler.Scale(values.parts(i), fraction_bits);
+    internal::StoreWords(scaler.scaled(), words.subspan(i * width, width));
+  }
+  out.Narrow();
+}
+
+// The nearest double and the double nearest to the rest, where that rest is 0 only if it truly is. These two
+// need rounding to nearest, and give nothing for a fraction that they leave to the next.
+
+// A quotient of doubles is rounded correctly, and its remainder is a double.
+std::optional<DoublePair> SplitInDoubles(const CenterFractions::Parts& fraction) {
+  if (fraction.numerator.size() + fraction.denominator.size() > 2 ||
+      (fraction.numerator[0] | fraction.denominator[0]) >> 53 != 0)
+    return std::nullopt;
+  const auto size = static_cast<int64_t>(fraction.numerator[0]);
+  const auto numerator = static_cast<double>(fraction.is_negative ? -size : size);
+  const auto denominator = static_cast<double>(static_cast<int64_t>(fraction.denominator[0]));
+  const double high = numerator / denominator;
+  return DoublePair{high, std::fma(-high, denominator, numerator) / denominator};
+}
+
+// From the first 123 to 125 bits. An odd last bit stands for all that follow, and rounds as they would while
+// two more lie between it and a double's last.
+std::optional<DoublePair> SplitInWords(const CenterFractions::Parts& fraction, Scaler& scaler) {
+  const long exponent = RoughExponent(fraction);
+  if (std::abs(exponent) > 800) return std::nullopt;
+  const long bits = 124 - exponent;
+  const bool is_exact = scaler.Scale(fraction, bits);
+  std::array<uint64_t, 2> words;
+  internal::StoreWords(scaler.scaled(), words);
+  auto rest = static_cast<__int128_t>(__uint128_t{words[1]} << 64 | words[0] | (is_exact ? 0 : 1));
+  internal::WipeLimbs(reinterpret_cast<mp_limb_t*>(words.data()), words.size());
+  const double high = TakeNearest(rest);
+  const double low = TakeNearest(rest);
+  if (!is_exact && std::abs(low) < 0x1p55) return std::nullopt;
+  const auto unit = std::bit_cast<double>((1023 - bits) << 52);
+  return DoublePair{high * unit, low * unit};
 }
 
 }  // namespace
 
-Center::Center(std::span<const Rational> fractions)
-    : exact_(std::make_shared<WipedNumbers<Rational>>(std::vector(fractions.begin(), fractions.end()))) {
+struct Center::KeptFixedPoint : internal::Lazy<IntegerVector> {};
+
+Center Center::FromFractions(CenterFractions values) {
+  const size_t count = values.size();
+  size_t whole = 0;
+  while (whole < count && values.parts(whole).IsInteger()) ++whole;
+  if (whole == count) {
+    WipedNumbers<Integer> integers(count);
+    for (size_t i = 0; i < count; ++i) {
+      internal::LoadWords(values.parts(i).numerator, integers[i]);
+      if (values.parts(i).is_negative) integers[i] = -integers[i];
+    }
+    return FromIntegers(integers, false);
+  }
+
   const internal::NearestRounding nearest;
+  Center center;
+  center.any_dimension_ = false;
+  center.high_.resize(count);
+  center.low_.resize(count);
+  Scaler scaler;
   bool are_doubles = true;
-  for (const Rational& value : fractions) {
-    if (internal::BitLength(value.numerator()) > kMaxBits)
-      RequireSize(value.numerator() / value.denominator());
-    high_.push_back(value.ToDouble());
-    Rational rest = std::isfinite(high_.back()) ? Rational(value.mpq() - high_.back()) : value;
-    low_.push_back(rest.ToDouble());
-    are_doubles = are_doubles && rest == Rational();
-    internal::Wipe(rest);
+  for (size_t i = 0; i < count; ++i) {
+    std::optional<DoublePair> pair = SplitInDoubles(values.parts(i));
+    if (!pair) pair = SplitInWords(values.parts(i), scaler);
+    if (!pair) {
+      WipedNumbers<Rational> exact(2);
+      Rational& value = exact[0] = values[i];
+      if (internal::BitLength(value.numerator()) > kMaxBits)
+        RequireSize(value.numerator() / value.denominator());
+      const double high = value.ToDouble();
+      const Rational& rest = exact[1] = std::isfinite(high) ? Rational(value.mpq() - high) : value;
+      pair = {high, rest.ToDouble()};
+      are_doubles = are_doubles && rest == Rational();
+    }
+    center.high_[i] = pair->high;
+    center.low_[i] = pair->low;
+    are_doubles = are_doubles && pair->low == 0;
   }
   if (are_doubles) {
-    low_ = {};
-    exact_ = {};
+    center.low_ = {};
   } else {
-    ScaleFractions(*exact_, kFractionBits, fixed_);
+    center.fractions_ = std::make_shared<const CenterFractions>(std::move(values));
+    center.kept_ = std::make_shared<const KeptFixedPoint>();
   }
-  FindDigest();
+  center.FindDigest();
+  return center;
 }
 
 Center Center::FromWords(const IntegerVector& values, bool is_coset) {
@@ -159,11 +267,9 @@ Center Center::FromIntegers(std::span<const Integer> values, bool is_coset) {
 }
 
 Center Center::Around(std::span<const Rational> c) {
-  if (!std::ranges::all_of(c, &Rational::IsInteger)) return Center(c);
-  WipedNumbers<Integer> integers;
-  integers.reserve(c.size());
-  for (const Rational& value : c) integers.push_back(value.numerator());
-  return FromIntegers(integers, false);
+  CenterFractions values(c.size());
+  for (const Rational& value : c) values.Append(value);
+  return FromFractions(std::move(values));
 }
 
 Center::FixedPoint Center::ToFixedPoint(long least_fraction_bits, IntegerVector& scratch) const {
@@ -175,9 +281,16 @@ Center::FixedPoint Center::ToFixedPoint(long least_fraction_bits, IntegerVector&
     ScaleDoubles(high_, fraction_bits, scratch);
     return {&scratch, fraction_bits, are_integers};
   }
-  if (!exact_) return {&fixed_, 0, true};
-  if (least_fraction_bits <= kFractionBits) return {&fixed_, kFractionBits, false};
-  ScaleFractions(*exact_, least_fraction_bits, scratch);
+  if (!fractions_) return {&fixed_, 0, true};
+  if (least_fraction_bits <= kFractionBits) {
+    const IntegerVector& fixed = kept_->Get([&] {
+      IntegerVector made;
+      ScaleFractions(*fractions_, kFractionBits, made);
+      return made;
+    });
+    return {&fixed, kFractionBits, false};
+  }
+  ScaleFractions(*fractions_, least_fraction_bits, scratch);
   return {&scratch, least_fraction_bits, false};
 }
 

@@ -83,6 +83,76 @@ TEST(Center, TakesWideIntegersExactly) {
             Center::Around(std::vector<double>{0x1p63}).digest());
 }
 
+// Against MPFR and GMP's own text.
+void ExpectFractions(const std::vector<Rational>& values) {
+  const Center center = Center::Around(values);
+  internal::Hasher hasher;
+  hasher.Text("exact");
+  bool are_doubles = true;
+  IntegerVector scratch;
+  const Center::FixedPoint fixed = center.ToFixedPoint(192, scratch);
+  for (size_t i = 0; i < values.size(); ++i) {
+    SCOPED_TRACE(values[i].ToString());
+    if (i < center.zero_from()) hasher.Text(values[i].ToString());
+    ASSERT_EQ(center[i], values[i]);
+    ASSERT_EQ((*fixed.values)[i], Rational(values[i].mpq() << fixed.fraction_bits).Floor());
+    const double high = values[i].ToDouble();
+    ASSERT_EQ(center.high()[i], high);
+    const Rational rest = std::isfinite(high) ? Rational(values[i].mpq() - high) : values[i];
+    ASSERT_EQ(center.low().empty() ? 0 : center.low()[i], rest.ToDouble());
+    are_doubles = are_doubles && rest == Rational();
+  }
+  ASSERT_EQ(center.low().empty(), are_doubles);
+  ASSERT_EQ(center.digest(), are_doubles ? Center::Around(center.high()).digest() : hasher.Finish());
+}
+
+TEST(Center, TakesFractionsExactly) {
+  gmp_randclass random(gmp_randinit_default);
+  const std::vector<int> sizes = {2, 30, 52, 53, 54, 63, 64, 65, 128, 200, 900, 1200};
+  std::vector<Rational> all;
+  for (const int above : sizes) {
+    for (const int below : sizes) {
+      for (int i = 0; i < 8; ++i) {
+        all.emplace_back((i % 2 * 2 - 1) * Integer(random.get_z_bits(above)), random.get_z_bits(below) + 1);
+        ExpectFractions({all.back(), 0.5});
+      }
+    }
+  }
+  all.insert(all.end(), {Rational(1, PowerOfTwo(20000) + 1), INT64_MIN, 0, 0});
+  ExpectFractions(all);
+}
+
+TEST(Center, RoundsFractionsAtTheTiesOfBothDoubles) {
+  for (const int bits : {53, 107, 110, 122, 123, 124, 125, 126, 200}) {
+    for (const Integer& edge : EdgesAt(bits)) {
+      for (const Rational& beside : {Rational(), Rational(1, 3), Rational(-1, PowerOfTwo(90))}) {
+        for (const int shift : {0, 1, 70, 400, 1100})
+          ExpectFractions({Rational((edge + beside.mpq()) / PowerOfTwo(shift)), 0.5});
+      }
+    }
+  }
+  // The second double is at a tie, with ever fewer bits of the quotient left below it.
+  for (int gap = 54; gap < 80; ++gap) {
+    for (const int tie : {1, 3}) {
+      for (const int side : {-1, 1}) {
+        const mpq_class rest = (PowerOfTwo(53) + tie + mpq_class(side, 3000001)) / PowerOfTwo(53 + gap);
+        ExpectFractions({Rational(1 + rest), Rational(-1 - rest)});
+      }
+    }
+  }
+}
+
+TEST(Center, TakesReducedFractions) {
+  CenterFractions fractions;
+  fractions.AppendReduced(INT64_MIN, 3);
+  fractions.AppendReduced(-5, INT64_MAX);
+  ExpectRefusal<InvalidArgument>([&] { fractions.AppendReduced(1, 0); }, "denominator");
+  EXPECT_EQ(Center::Around(fractions).digest(),
+            Center::Around(std::vector{Rational(INT64_MIN, 3), Rational(-5, INT64_MAX)}).digest());
+  fractions.Append(Rational(PowerOfTwo(4098), 3));
+  ExpectRefusal<OutOfRange>([&] { Center::Around(fractions); }, "2^4096");
+}
+
 TEST(Center, GivesTheFloorAtAnyFixedPoint) {
   const std::vector<double> doubles = {0,       -1,   0.1, -0.1, 0x1p-1074, -0x1p-1074, 0x1.fffffffffffffp62,
                                        -0x1p63, 1e300};
