@@ -167,12 +167,14 @@ class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
                 IntegerVector& out) const override {
     if constexpr (requires { sampler_.SampleNear(centers, radius, exact, rng, out); })
       return sampler_.SampleNear(centers, radius, exact, rng, out);
-    if constexpr (requires { sampler_.SampleUncertain(centers, radius, rng, {}); }) {
-      // With a greater radius, some draw of a long batch would be left open.
-      if (radius <= 0x1p-29 && std::ranges::all_of(centers, [](double c) { return std::abs(c) < 0x1p52; })) {
+    // With a greater radius, some draw of a long batch would be left open.
+    if (radius <= 0x1p-29 && std::ranges::all_of(centers, [](double c) { return std::abs(c) < 0x1p52; })) {
+      if constexpr (requires { sampler_.SampleUncertain(centers, radius, rng, {}); }) {
         const uint64_t position = rng.position();
         if (sampler_.SampleUncertain(centers, radius, rng, out.ResetInt64(centers.size()))) return;
         rng.Seek(position);
+      } else if constexpr (std::is_same_v<T, Isochronous>) {
+        return DrawAtBothEnds(centers, radius, exact, rng, out.ResetInt64(centers.size()));
       }
     }
     std::vector<Integer> draws(centers.size());
@@ -184,6 +186,31 @@ class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
                                 std::span<const Probability> p) const override {
     if constexpr (requires { sampler_.Quantile(centers, p); }) return sampler_.Quantile(centers, p);
     throw InvalidArgument(std::string(this->entry->name) + " has no quantile");
+  }
+
+ private:
+  // An inversion grows with the center, so a draw that is the same at both ends is that of all between.
+  void DrawAtBothEnds(std::span<const double> centers, double radius, const ExactCenter& exact, Rng& rng,
+                      std::span<int64_t> out) const {
+    SecretArray<double> ends(centers.size());
+    SecretArray<int64_t> upper(centers.size());
+    const auto draw = [&](double side, std::span<int64_t> draws) {
+      // The extra reach covers the rounding here, in any mode.
+      for (size_t i = 0; i < ends.size(); ++i)
+        ends[i] = centers[i] + side * (radius + (std::abs(centers[i]) + 1) * 0x1p-51);
+      sampler_.Sample(std::span<const double>(ends), rng, draws);
+    };
+    draw(1, upper);
+    const uint64_t end = rng.position();
+    const auto seek = [&](size_t i) { rng.Seek(end - (out.size() - i) * sampler_.leading_bytes()); };
+    seek(0);
+    draw(-1, out);
+    for (size_t i = 0; i < out.size(); ++i) {
+      if (out[i] == upper[i]) continue;
+      seek(i);
+      out[i] = Draw(exact(i), rng).get_si();
+      seek(out.size());
+    }
   }
 };
 
