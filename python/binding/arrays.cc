@@ -25,7 +25,9 @@ View::View(nb::handle array, bool writable)
     : buffer_(OpenBuffer(array, writable), CloseBuffer),
       size_(buffer_->len / buffer_->itemsize),
       kind_(std::string_view(buffer_->format).back()) {
-  if (kind_ == 'q') kind_ = 'l';  // NumPy has two names for int64
+  // NumPy has two names for each integer of 64 bits.
+  if (kind_ == 'q') kind_ = 'l';
+  if (kind_ == 'Q') kind_ = 'L';
 }
 
 void View::RefuseType() { throw InvalidArgument("the array has the wrong dtype"); }
@@ -80,8 +82,15 @@ PolyMatrix ReadMatrix(nb::handle array) {
   return {length(0), length(1), length(2), View(array).As<const int64_t>()};
 }
 
-nb::bytearray WriteWords(std::span<const int64_t> words) {
-  return nb::bytearray(words.data(), words.size_bytes());
+nb::object Empty(nb::handle shape, const char* type) {
+  return nb::module_::import_("numpy").attr("empty")(shape, type);
+}
+
+// NumPy takes large pages for a large array, which spares most of the time of a copy.
+nb::object WriteWords(std::span<const int64_t> words) {
+  nb::object array = Empty(nb::int_(words.size()), "int64");
+  std::ranges::copy(words, View(array, true).As<int64_t>().begin());
+  return array;
 }
 
 }  // namespace offcenter::python

@@ -19,12 +19,13 @@ class View {
   size_t size() const { return size_; }
   bool holds_doubles() const { return kind_ == 'd'; }
   bool holds_objects() const { return kind_ == 'O'; }
-  // Throws InvalidArgument unless the array is of T: double, int64_t, uint8_t or PyObject*.
+  // Throws InvalidArgument unless the array is of T: double, int64_t, uint64_t, uint8_t or PyObject*.
   template <typename T>
   std::span<T> As() const {
     constexpr char kKind = std::is_pointer_v<T>          ? 'O'
                            : std::is_floating_point_v<T> ? 'd'
                            : sizeof(T) == 1              ? 'B'
+                           : std::is_unsigned_v<T>       ? 'L'
                                                          : 'l';
     if (kind_ != kKind) RefuseType();
     return {static_cast<T*>(buffer_->buf), size()};
@@ -49,6 +50,8 @@ std::vector<Integer> ReadIntegers(nb::handle array);
 IntegerVector ReadVector(nb::handle array);
 // From an array of three axes.
 PolyMatrix ReadMatrix(nb::handle array);
-nb::bytearray WriteWords(std::span<const int64_t> words);
+nb::object Empty(nb::handle shape, const char* type);
+// A new array of one axis.
+nb::object WriteWords(std::span<const int64_t> words);
 
 }  // namespace offcenter::python

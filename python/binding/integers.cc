@@ -173,6 +173,17 @@ void BindIntegers(nb::module_& module) {
            })
       .def("one",
            [](const Dynamic& sampler, Rng& rng, nb::handle width, nb::handle center) {
+             // The short way, as above.
+             if (const nb::object given = width[0];
+                 PyFloat_Check(given.ptr()) && PyFloat_Check(center.ptr())) {
+               const double value = PyFloat_AS_DOUBLE(given.ptr());
+               const double around = PyFloat_AS_DOUBLE(center.ptr());
+               if (value >= 1 && value < 0x1p53 && std::abs(around) < 0x1p53) {
+                 return nb::object(nb::int_(nb::cast<bool>(width[1])
+                                                ? sampler.SampleS(value, around, rng)
+                                                : sampler.SampleSigma(value, around, rng)));
+               }
+             }
              return Write(sampler.Sample(ReadWidth(width), ReadRational(center), rng));
            })
       .def("each", DrawAtWidths);

@@ -153,7 +153,9 @@ void BindGadgetKeys(KeyClass& keys) {
            [](const TrapdoorKey& key) { return key.As<GadgetPublicKey>().singular_bound(); })
       .def("matrix",
            [](const TrapdoorKey& key, const GadgetVariant& variant) {
-             return WriteWords(key.As<GadgetPublicKey>().Matrix(variant).coefficients());
+             const auto& gadget = key.As<GadgetPublicKey>();
+             if (!variant.tag && !variant.extension) return WriteWords(gadget.a().coefficients());
+             return WriteWords(gadget.Matrix(variant).coefficients());
            })
       .def("r", [](const TrapdoorKey& key) { return WriteWords(key.As<GadgetKey>().r().coefficients()); });
 }

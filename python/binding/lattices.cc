@@ -73,10 +73,18 @@ Center ReadCenter(const View& view, size_t first, size_t count, bool coset) {
   if (!view.holds_objects()) return point(view.As<const int64_t>().subspan(first, count));
   if (IntegerVector words; view.Words(first, count, words)) return point(words);
   if (coset) return Center::Coset(view.Integers(first, count));
-  std::vector<Rational> values;
-  values.reserve(count);
-  for (size_t i = 0; i < count; ++i) values.push_back(view.At(first + i));
-  return Center::Around(values);
+  CenterFractions fractions(count);
+  Ratio ratio;
+  for (size_t i = first; i < first + count; ++i) {
+    if (!ratio.Read(nb::borrow(view.As<PyObject*>()[i]))) {
+      fractions.Append(view.At(i));
+    } else if (ratio.is_small) {
+      fractions.AppendReduced(ratio.small_numerator, ratio.small_denominator);
+    } else {
+      fractions.AppendReduced(ratio.numerator, ratio.denominator);
+    }
+  }
+  return Center::Around(std::move(fractions));
 }
 
 void DrawVectors(Output* output, size_t dimension, int threads,

@@ -78,7 +78,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   module.attr("STREAM_VERSION") = offcenter::kStreamVersion;
   module.attr("__version__") = OFFCENTER_VERSION;
   nb::class_<Output>(module, "Output")
-      .def(nb::init<nb::object, bool, nb::handle>(), nb::arg(), nb::arg(), nb::arg().none())
+      .def(nb::init<nb::object, bool, nb::handle, size_t, bool>(), nb::arg(), nb::arg(), nb::arg().none(),
+           nb::arg(), nb::arg())
       .def("finish", &Output::Finish);
   BindSource(module);
   BindSamplers(module);

@@ -11,8 +11,26 @@ namespace {
 // Taking the GIL back from a busy thread costs 5 ms, so it is taken for this many words at a time.
 constexpr size_t kWordsForGil = size_t{1} << 17;
 
-nb::object Empty(nb::handle shape, const char* type) {
-  return nb::module_::import_("numpy").attr("empty")(shape, type);
+// The fewest that hold the values, but at least `least`.
+size_t WordsInUse(const IntegerVector& values, size_t least) {
+  for (size_t i = 0; least < values.words() && i < values.size(); ++i) {
+    const std::span<const uint64_t> one = WordsAt(values, i);
+    size_t words = one.size();
+    while (words > least && one[words - 1] == WordOf(one.first(words - 1), words)) --words;
+    least = words;
+  }
+  return least;
+}
+
+// From `count` integers of `from` words each to as many of `to`.
+void Resize(const uint64_t* values, size_t from, size_t count, uint64_t* out, size_t to) {
+  if (from == to) {
+    std::copy_n(values, count * to, out);
+    return;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    for (size_t j = 0; j < to; ++j) out[i * to + j] = WordOf({values + i * from, from}, j);
+  }
 }
 
 std::vector<Integer> ReadModuli(nb::handle given) {
@@ -28,19 +46,22 @@ std::vector<Integer> ReadModuli(nb::handle given) {
 
 }  // namespace
 
-Output::Output(nb::object array, bool is_callers, nb::handle moduli)
+Output::Output(nb::object array, bool is_callers, nb::handle moduli, size_t words, bool may_grow)
     : array_(std::move(array)),
       view_(array_, true),
       is_callers_(is_callers),
       moduli_(ReadModuli(moduli)),
-      size_(view_.size() / std::max<size_t>(1, moduli_.size())) {
+      words_(words),
+      may_grow_(may_grow),
+      size_(view_.size() / std::max<size_t>(1, moduli_.size()) / std::max<size_t>(1, words)) {
+  if (words_ > 0) return;
   is_wide_ = std::ranges::any_of(moduli_, [](const Integer& modulus) { return modulus > uint64_t{1} << 63; });
   if (is_wide_ && is_callers_)
     throw OutOfRange("residues may not fit int64 for a modulus above 2^63; leave out= off");
 }
 
 void Output::MayNotFit() {
-  if (is_callers_ && moduli_.empty()) {
+  if (is_callers_ && moduli_.empty() && words_ == 0) {
     throw OutOfRange("coefficients may not fit int64 at this width and center; leave out= off");
   }
   Widen();
@@ -59,7 +80,7 @@ void Output::Append(const IntegerVector& values) {
   RequireRoom(values.size());
   if (moduli_.empty()) Store(done_, values);
   for (size_t j = 0; j < moduli_.size(); ++j) {
-    if (is_wide_) {
+    if (is_wide_ || words_ > 0) {
       residues_ = values;
       residues_.Reduce(moduli_[j]);
       Store(j * size_ + done_, residues_);
@@ -71,12 +92,37 @@ void Output::Append(const IntegerVector& values) {
 }
 
 void Output::Store(size_t place, const IntegerVector& values) {
+  if (words_ > 0) return StoreWords(place, values);
   if (!is_wide_ && values.FitsInt64()) return values.CopyTo(Int64At(place, values.size()));
   if (is_callers_) throw OutOfRange("a draw does not fit int64; leave out= off to get Python integers");
   is_wide_ = true;
   waiting_.emplace_back(place, values);
   waiting_words_ += values.data().size();
   if (waiting_words_ >= kWordsForGil) WithGil([this] { MakeObjects(); });
+}
+
+void Output::StoreWords(size_t place, const IntegerVector& values) {
+  if (const size_t needed = WordsInUse(values, words_); needed > words_) {
+    if (!may_grow_) {
+      throw OutOfRange("a result takes " + std::to_string(needed) + " words, but there is room for " +
+                       std::to_string(words_));
+    }
+    WithGil([&] { Grow(needed); });
+  }
+  Resize(values.data().data(), values.words(), values.size(), view_.As<uint64_t>().data() + place * words_,
+         words_);
+  stored_ = std::max(stored_, place + values.size());
+}
+
+void Output::Grow(size_t words) {
+  nb::list shape(nb::object(array_.attr("shape")));
+  shape[shape.size() - 1] = words;
+  nb::object wider = Empty(shape, "uint64");
+  View view(wider, true);
+  Resize(view_.As<uint64_t>().data(), words_, stored_, view.As<uint64_t>().data(), words);
+  view_ = std::move(view);
+  array_ = std::move(wider);
+  words_ = words;
 }
 
 void Output::MakeObjects() {
@@ -88,7 +134,7 @@ void Output::MakeObjects() {
   for (const auto& [place, values] : waiting_) {
     const size_t words = values.words();
     for (size_t i = 0; i < values.size(); ++i) {
-      const std::span<const uint64_t> one = values.data().subspan(i * words, words);
+      const std::span<const uint64_t> one = WordsAt(values, i);
       nb::object value = words == 1 ? Own(PyLong_FromLongLong(static_cast<int64_t>(one[0]))) : FromWords(one);
       Py_XDECREF(std::exchange(objects[place + i], value.release().ptr()));
     }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "offcenter/python/binding/arrays.h"
@@ -13,7 +12,8 @@ namespace offcenter::python {
 // It needs the GIL if the array holds objects.
 class SplitCenters {
  public:
-  // A fraction is below 1 in size, and its double has had three roundings at most, in any rounding mode.
+  // A fraction is below 1 in size. Its double has had three roundings at most, in any rounding mode, or is
+  // cut to 53 bits from 64.
   static constexpr double kRadius = 0x1p-50;
 
   explicit SplitCenters(const View& centers) : centers_(centers) {}
@@ -28,15 +28,20 @@ class SplitCenters {
 
  private:
   void ReadOne(size_t index);
+  void SplitLarge(size_t index, const Integer& numerator, const Integer& denominator);
 
   const View& centers_;
   size_t first_ = 0;
   bool are_integers_ = true;
   std::vector<double> fractions_;
   std::vector<int64_t> small_;
-  // The integers that do not fit, by index. Their entry of small_ is 0.
-  std::vector<std::pair<size_t, Integer>> large_;
-  std::vector<Integer> sums_;
+  // The integers that were read as large, and their indices. Their entry of small_ is 0. Those past the last
+  // index are kept for their memory.
+  std::vector<Integer> large_;
+  std::vector<size_t> large_indices_;
+  Ratio ratio_;
+  IntegerVector wholes_;
+  IntegerVector sums_;
 };
 
 }  // namespace offcenter::python

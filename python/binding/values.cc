@@ -3,6 +3,8 @@
 #include <nanobind/stl/string.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/integer_vector.h"
@@ -38,6 +40,65 @@ nb::handle FractionType() {
   static nb::handle type;
   if (!type.is_valid()) type = nb::object(nb::module_::import_("fractions").attr("Fraction")).release();
   return type;
+}
+
+// Null if a later Python keeps it otherwise. The public names are properties, which take several times as
+// long as these slots.
+nb::object PartOfFraction(nb::handle value, size_t index) {
+  static const std::array<nb::handle, 2> slots = {
+      nb::getattr(FractionType(), "_numerator", Py_None).release(),
+      nb::getattr(FractionType(), "_denominator", Py_None).release()};
+  const descrgetfunc get = Py_TYPE(slots[index].ptr())->tp_descr_get;
+  if (get == nullptr) return {};
+  nb::object part = Own(get(slots[index].ptr(), value.ptr(), nullptr));
+  return PyLong_Check(part.ptr()) ? part : nb::object();
+}
+
+// python-flint's object, whose own calls take ten times as long as a draw. Each part is FLINT's fmpz: a small
+// integer, or the bits 01 and then a quarter of an mpz's address.
+struct FmpqObject {
+  static bool IsSmall(int64_t part) { return part >> 62 != 1; }
+  static void Read(int64_t part, Integer& out) {
+    IsSmall(part) ? mpz_set_si(out.get_mpz_t(), part)
+                  : mpz_set(out.get_mpz_t(), std::bit_cast<mpz_srcptr>(static_cast<uint64_t>(part) << 2));
+  }
+
+  PyObject head;
+  int64_t numerator;
+  int64_t denominator;
+};
+
+bool IsLaidOutAsFmpq(nb::handle type) {
+  if (reinterpret_cast<PyTypeObject*>(type.ptr())->tp_basicsize != sizeof(FmpqObject)) return false;
+  const nb::object probe = type(-3, uint64_t{1} << 63);
+  const auto& parts = *reinterpret_cast<const FmpqObject*>(probe.ptr());
+  if (!probe.type().is(type) || parts.numerator != -3 || FmpqObject::IsSmall(parts.denominator)) return false;
+  Integer denominator;
+  FmpqObject::Read(parts.denominator, denominator);
+  return denominator == uint64_t{1} << 63;
+}
+
+// Null for any other type, and for a release that fails the probe.
+const FmpqObject* AsFmpq(nb::handle value) {
+  static nb::handle probed;
+  static bool is_known = false;
+  if (!value.type().is(probed)) {
+    const std::string_view name = Py_TYPE(value.ptr())->tp_name;
+    if (probed.is_valid() || !name.starts_with("flint.") || !name.ends_with(".fmpq")) return nullptr;
+    is_known = IsLaidOutAsFmpq(value.type());
+    probed = value.type().inc_ref();
+  }
+  return is_known ? reinterpret_cast<const FmpqObject*>(value.ptr()) : nullptr;
+}
+
+// From an int, into the memory that `out` has.
+void ReadLong(nb::handle value, Integer& out) {
+  const auto size = static_cast<mp_size_t>(CountWords(value));
+  mp_limb_t* limbs = mpz_limbs_write(out.get_mpz_t(), size);
+  ToWords(value, std::span(reinterpret_cast<uint64_t*>(limbs), size));
+  const bool is_negative = limbs[size - 1] >> 63 != 0;
+  if (is_negative) mpn_neg(limbs, limbs, size);
+  mpz_limbs_finish(out.get_mpz_t(), is_negative ? -size : size);
 }
 
 }  // namespace
@@ -81,28 +142,52 @@ nb::object FromWords(std::span<const uint64_t> words) {
 
 #endif
 
-bool ReadSmallRatio(nb::handle value, int64_t& numerator, int64_t& denominator) {
-  denominator = 1;
-  if (!value.type().is(FractionType())) return ReadSmall(value, numerator);
-  // The public names are properties, which take several times as long as these slots.
-  static PyObject* const top = PyUnicode_InternFromString("_numerator");
-  static PyObject* const bottom = PyUnicode_InternFromString("_denominator");
-  return ReadSmall(nb::getattr(value, top, Py_None), numerator) &&
-         ReadSmall(nb::getattr(value, bottom, Py_None), denominator);
+bool Ratio::Read(nb::handle value) {
+  if (PyLong_Check(value.ptr())) {
+    small_denominator = 1;
+    is_small = ReadSmall(value, small_numerator);
+    if (is_small) return true;
+    ReadLong(value, numerator);
+    denominator = 1;
+    return true;
+  }
+  if (!value.type().is(FractionType())) {
+    const FmpqObject* fmpq = AsFmpq(value);
+    if (fmpq == nullptr) return false;
+    small_numerator = fmpq->numerator;
+    small_denominator = fmpq->denominator;
+    is_small = FmpqObject::IsSmall(small_numerator) && FmpqObject::IsSmall(small_denominator);
+    if (is_small) return true;
+    FmpqObject::Read(fmpq->numerator, numerator);
+    FmpqObject::Read(fmpq->denominator, denominator);
+    return true;
+  }
+  const nb::object top = PartOfFraction(value, 0);
+  const nb::object bottom = PartOfFraction(value, 1);
+  if (!top.is_valid() || !bottom.is_valid()) return false;
+  is_small = ReadSmall(top, small_numerator) && ReadSmall(bottom, small_denominator);
+  if (is_small) return small_denominator > 0;
+  ReadLong(top, numerator);
+  ReadLong(bottom, denominator);
+  return denominator > 0;
 }
 
 Integer ReadInteger(nb::handle value) {
   if (!PyLong_Check(value.ptr())) return ReadInteger(Converted("whole", value));
   if (int64_t small = 0; ReadSmall(value, small)) return small;
-  IntegerVector one;
-  ToWords(value, one.Reset(1, CountWords(value)));
-  return one[0];
+  Integer large;
+  ReadLong(value, large);
+  return large;
 }
 
 Rational ReadRational(nb::handle value) {
   if (PyFloat_Check(value.ptr())) return PyFloat_AsDouble(value.ptr());
   if (PyLong_Check(value.ptr())) return ReadInteger(value);
   if (PyUnicode_Check(value.ptr())) return Rational::Parse(ReadText(value));
+  if (Ratio ratio; ratio.Read(value)) {
+    return ratio.is_small ? Rational(ratio.small_numerator, ratio.small_denominator)
+                          : Rational(ratio.numerator, ratio.denominator);
+  }
   if (!value.type().is(FractionType())) return ReadRational(Converted("exact", value));
   return {ReadInteger(value.attr("numerator")), ReadInteger(value.attr("denominator"))};
 }

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "offcenter/catalogue/options.h"
+#include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/width.h"
@@ -27,9 +28,26 @@ void RequireLength(size_t given, size_t wanted);
 size_t CountWords(nb::handle value);
 void ToWords(nb::handle value, std::span<uint64_t> words);
 nb::object FromWords(std::span<const uint64_t> words);
+// Past the last word, the sign fills it.
+inline uint64_t WordOf(std::span<const uint64_t> words, size_t index) {
+  return index < words.size() ? words[index] : 0 - (words.back() >> 63);
+}
+inline std::span<const uint64_t> WordsAt(const IntegerVector& values, size_t index) {
+  return values.data().subspan(index * values.words(), values.words());
+}
 
-// The numerator and the denominator of an int or a Fraction, if both fit.
-bool ReadSmallRatio(nb::handle value, int64_t& numerator, int64_t& denominator);
+// An int, a Fraction or python-flint's fmpq, in lowest terms. Reading one after another reuses the memory.
+struct Ratio {
+  // Returns false for any other type.
+  bool Read(nb::handle value);
+
+  // The first two hold it if both fit, and otherwise the other two.
+  bool is_small = true;
+  int64_t small_numerator = 0;
+  int64_t small_denominator = 1;
+  Integer numerator;
+  Integer denominator;
+};
 
 Integer ReadInteger(nb::handle value);
 Rational ReadRational(nb::handle value);

@@ -61,6 +61,7 @@ class Dynamic(Bounded):
         rng: Rng | None = None,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
     ) -> Array: ...
     def sample(
         self,
@@ -72,16 +73,17 @@ class Dynamic(Bounded):
         rng: Rng | None = None,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
     ) -> Any:
         """As `IntegerSampler.sample`. The width may be an array too, which is broadcast with the centers."""
         given, is_s = self._width(sigma, s)
         if not is_array(given):
-            if size is None and out is None and modulus is None and not is_array(center):
+            if size is None and out is None and modulus is None and words is False and not is_array(center):
                 return locked(rng, self._native_dynamic.one, (given, is_s), center)
-            return draw(self._native_dynamic.at((given, is_s)), center, size, rng, out, modulus)
+            return draw(self._native_dynamic.at((given, is_s)), center, size, rng, out, modulus, words)
         widths, centers = _doubles_if_exact(as_array(given)), _doubles_if_exact(as_array(center))
-        shape = counts(size, out, modulus, np.broadcast_shapes(widths.shape, centers.shape))
-        result = output(shape, out, modulus)
+        shape = counts(size, out, modulus, np.broadcast_shapes(widths.shape, centers.shape), words=words)
+        result = output(shape, out, modulus, words)
         locked(rng, self._native_dynamic.each, packed(widths, shape, out), is_s, packed(centers, shape, out), result)
         return result.finish()
 

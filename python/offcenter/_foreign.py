@@ -104,6 +104,15 @@ def is_foreign(value: object) -> bool:
     return _lookup(_READERS, value) is not None
 
 
+def is_integer_type(kind: type) -> bool:
+    """Whether `unfold` makes an int of it."""
+    return next((_READERS[name] for name in _names(kind) if name in _READERS), None) is int
+
+
+def is_fmpq(kind: type) -> bool:
+    return _names(kind)[0] == "flint.fmpq"
+
+
 def unfold(value: Any) -> Any:
     """A polynomial, vector or matrix as a list, and an integer or a residue as an int. The rest stays as it is."""
     read = _lookup(_READERS, value)

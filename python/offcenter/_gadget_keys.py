@@ -8,7 +8,7 @@ from typing import Any
 from . import _core
 from ._errors import InvalidArgument
 from ._keys import Key, SecretKey
-from ._ring import ModularRing, matrix, shaped, words
+from ._ring import ModularRing, matrix, words
 from ._rng import Rng, locked
 from ._values import Array, Number, Numbers, Option, optional_width
 from ._wrapper import require, wrap
@@ -63,7 +63,7 @@ class _Gadget(Key):
 
     def matrix(self, *, tag: Tag = None, extension: Numbers | None = None) -> Array:
         """[Ā | H·G - Ā·R | B], with coefficients in [0, q)."""
-        return shaped(self._native.matrix(*self._variants([tag], extension)), self.rank, -1, self.n)
+        return self._native.matrix(*self._variants([tag], extension)).reshape(self.rank, -1, self.n)
 
     def _variants(self, tags: list[Tag], extension: Numbers | None) -> list[_core.GadgetVariant]:
         if extension is None and len(tags) == 1 and tags[0] is None:
@@ -117,7 +117,7 @@ class GadgetKey(_Gadget, SecretKey):
     @property
     def R(self) -> Array:
         """The trapdoor: A·[R; I] = G mod q."""
-        return shaped(self._native.r(), -1, self.rank * self.digits, self.n)
+        return self._native.r().reshape(-1, self.rank * self.digits, self.n)
 
     def public_key(self) -> GadgetPublicKey:
         """The key without R."""

@@ -35,6 +35,7 @@ class IntegerSampler(Sampler):
         rng: Rng | None = None,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
     ) -> Array: ...
     def sample(
         self,
@@ -44,6 +45,7 @@ class IntegerSampler(Sampler):
         rng: Rng | None = None,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
     ) -> Any:
         """One draw around `center`, an array of `size` draws, or one draw for each of an array of centers.
 
@@ -53,8 +55,12 @@ class IntegerSampler(Sampler):
 
         With `modulus`, the result holds the draws' residues in [0, modulus), as int64 for moduli up to 2**63. A
         sequence of moduli adds a first axis, with one entry for each.
+
+        With `words`, the result is of uint64, and a last axis holds each integer in two's complement, with the least
+        significant word first. True takes the fewest words that hold all, or as many as `out` has. A number takes so
+        many, and an integer that needs more raises OutOfRange.
         """
-        return draw(self._native, center, size, rng, out, modulus)
+        return draw(self._native, center, size, rng, out, modulus, words)
 
     @property
     def bytes_per_draw(self) -> int:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from . import _core
-from ._ring import ModularRing, shaped, words
+from ._ring import ModularRing, words
 from ._values import Array, Number, Numbers, Option, exact, message_bytes, optional_width, wholes
 from ._wrapper import Path, file_name, wrap
 
@@ -82,11 +82,11 @@ class Key:
 
     def target(self, message: str | bytes, *, tag: "Tag" = None, extension: Numbers | None = None) -> Array:
         """The hash of this key and the message, which the sampler's `extract` answers. Text counts as UTF-8."""
-        return shaped(self._native.target(message_bytes(message), *self._variants([tag], extension)), -1)
+        return self._native.target(message_bytes(message), *self._variants([tag], extension))
 
     def image(self, preimage: Numbers, *, tag: "Tag" = None, extension: Numbers | None = None) -> Array:
         """The public matrix times the vector, with coefficients in [0, q)."""
-        return shaped(self._native.image(wholes(preimage, self.n), *self._variants([tag], extension)), -1)
+        return self._native.image(wholes(preimage, self.n), *self._variants([tag], extension))
 
     def verify(
         self,

@@ -111,6 +111,7 @@ class LatticeSampler(OfVectors, Sampler):
         threads: int = 1,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
         coordinates: bool = False,
     ) -> Array: ...
     def sample(  # type: ignore[misc]  # the first form abbreviates these parameters
@@ -125,22 +126,23 @@ class LatticeSampler(OfVectors, Sampler):
         threads: int = 1,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
         coordinates: bool | Literal["both"] = False,
     ) -> Any:
         """A vector of mN integers, or `size` of them: lattice points around `center`, or points of `coset` + L.
 
         `centers` or `cosets` gives one vector for each of its rows. The result is of int64, unless a coefficient
-        might not fit; then it holds Python integers. `out` is an int64 array to fill, and `modulus` is as for
-        `IntegerSampler.sample`. Neither `threads` nor how the vectors are split into calls changes them.
+        might not fit; then it holds Python integers. `out` is an int64 array to fill, and `modulus` and `words` are
+        as for `IntegerSampler.sample`. Neither `threads` nor how the vectors are split into calls changes them.
 
         With `coordinates=True` the result holds each vector's kN integers z in its place, where the vector is z·B or
         coset + z·B. They are int64 if all fit. `coordinates="both"` gives the pair of the result and the z.
         """
         points = read_points(*self._native_sizes[1:], center, coset, centers, cosets)
-        shape = counts(size, out, modulus, points.batch or (), tail=1)
+        shape = counts(size, out, modulus, points.batch or (), tail=1, words=words)
         if coordinates not in (False, True, "both"):
             raise InvalidArgument(f'coordinates must be False, True or "both", got {coordinates!r}')
-        results = locked(rng, self._draw, points, shape, threads, out, modulus, coordinates)
+        results = locked(rng, self._draw, points, shape, threads, out, modulus, words, coordinates)
         return tuple(results) if coordinates == "both" else results[0]
 
     def sample_derandomized(
@@ -154,6 +156,7 @@ class LatticeSampler(OfVectors, Sampler):
         threads: int = 1,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
         coordinates: bool = False,
     ) -> Array:
         """The one vector for each center under `seed`, which is as secret as the basis. See `sample`.
@@ -161,7 +164,9 @@ class LatticeSampler(OfVectors, Sampler):
         A coset is refused: `sample_coset_derandomized` takes it.
         """
         points = read_points(*self._native_sizes[1:], center, coset, centers, cosets)
-        return self._draw(key_of(seed), points, points.batch or (), threads, out, modulus, _switch(coordinates))[0]
+        return self._draw(key_of(seed), points, points.batch or (), threads, out, modulus, words, _switch(coordinates))[
+            0
+        ]
 
     def sample_coset_derandomized(
         self,
@@ -172,12 +177,13 @@ class LatticeSampler(OfVectors, Sampler):
         threads: int = 1,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
         coordinates: bool = False,
     ) -> Array:
         """The one vector of each coset under `seed`, whichever representative is given. It costs two draws."""
         points = read_points(*self._native_sizes[1:], None, coset, None, cosets)
         shape = points.batch or ()
-        return self._draw(key_of(seed), points, shape, threads, out, modulus, _switch(coordinates), True)[0]
+        return self._draw(key_of(seed), points, shape, threads, out, modulus, words, _switch(coordinates), True)[0]
 
     def perturb(self, *, rng: Rng | None = None) -> Perturbation:
         """The half of a draw that needs no center. It saves little time, and no seed replays it."""
@@ -191,12 +197,13 @@ class LatticeSampler(OfVectors, Sampler):
         coset: Numbers | None = None,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
         coordinates: bool = False,
     ) -> Array:
         """The other half of that draw. See `sample`."""
         source = require(Perturbation, perturbation, "perturbation")._native
         points = read_points(*self._native_sizes[1:], center, coset)
-        return self._draw(source, points, (), 1, out, modulus, _switch(coordinates))[0]
+        return self._draw(source, points, (), 1, out, modulus, words, _switch(coordinates))[0]
 
     @cached_property
     def _native_sizes(self) -> tuple[int, int, int]:
@@ -211,13 +218,18 @@ class LatticeSampler(OfVectors, Sampler):
         threads: int,
         out: Array | None,
         modulus: Modulus | None,
+        words: int,
         coordinates: bool | str,
         whole_cosets: bool = False,
     ) -> list[Array]:
         rank, columns, degree = self._native_sizes
         both = coordinates == "both"
-        vectors = output((*shape, columns * degree), out, modulus) if both or not coordinates else None
-        z = output((*shape, rank * degree), *(() if both else (out, modulus))) if coordinates else None
+        vectors = output((*shape, columns * degree), out, modulus, words) if both or not coordinates else None
+        z = (
+            output((*shape, rank * degree), None if both else out, None if both else modulus, words)
+            if coordinates
+            else None
+        )
         self._native_lattice.draw(
             source, points.spread(shape, out), points.are_cosets, whole_cosets, threads, vectors, z
         )

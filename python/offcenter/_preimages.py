@@ -6,14 +6,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
-from . import _core
+from . import _core, _ring
 from ._draws import Shape, output
 from ._errors import InvalidArgument
 from ._gadget_keys import Tag
 from ._keys import Key, SecretKey, adopt, trapdoor_options
 from ._lattices import Perturbation
 from ._ntru import NtruKey
-from ._ring import words
 from ._rng import Rng, Seed, key_of, locked
 from ._sampler import OfVectors, Sampler
 from ._values import Array, Modulus, Number, Numbers, Option, items, message_bytes, optional_width
@@ -22,7 +21,7 @@ from ._wrapper import require
 
 def read_targets(key: Key, targets: Numbers, out: Array | None = None) -> Array:
     """Rows of the key's length, as int64."""
-    array, size = words(targets, key.q, key.n, out), key._native.target_size()
+    array, size = _ring.words(targets, key.q, key.n, out), key._native.target_size()
     if size > key.n and array.shape[-2:] == (size // key.n, key.n):
         array = array.reshape(*array.shape[:-2], size)
     if array.shape[-1:] != (size,):
@@ -111,6 +110,7 @@ class TrapdoorSampler(OfVectors, Sampler):
         threads: int = 1,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
         **variant: Any,
     ) -> Array:
         """The one preimage of a message's `key.target`, or a row for each of several: a signature, or a user's key.
@@ -120,7 +120,7 @@ class TrapdoorSampler(OfVectors, Sampler):
         single = isinstance(messages, (str, bytes, bytearray, memoryview))
         given: list[Any] = [messages] if single else items(messages, "messages")
         listed = list(map(message_bytes, given))
-        variants, result = self._prepare(() if single else (len(listed),), out, modulus, variant)
+        variants, result = self._prepare(() if single else (len(listed),), out, modulus, words, variant)
         self._native_trapdoor.extract(listed, variants, threads, result)
         return result.finish()
 
@@ -132,13 +132,14 @@ class TrapdoorSampler(OfVectors, Sampler):
         threads: int = 1,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
         **variant: Any,
     ) -> Array:
         """A new preimage of a salted target, or of each row of an array of them.
 
         An array is faster than a call for each row, and neither that nor `threads` changes the preimages.
         """
-        return locked(rng, self._draw, targets, threads, out, modulus, variant)
+        return locked(rng, self._draw, targets, threads, out, modulus, words, variant)
 
     def sample_derandomized(
         self,
@@ -148,13 +149,14 @@ class TrapdoorSampler(OfVectors, Sampler):
         threads: int = 1,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
         **variant: Any,
     ) -> Array:
         """Each target's one answer under a secret seed, by default the key's own. `offcenter preimage` gives these.
 
         Targets that agree mod q are one target. Other parameters give another answer.
         """
-        return self._draw(None if seed is None else key_of(seed), targets, threads, out, modulus, variant)
+        return self._draw(None if seed is None else key_of(seed), targets, threads, out, modulus, words, variant)
 
     def perturb(self, *, rng: Rng | None = None) -> Perturbation:
         """The half of a preimage that needs no target and no tag. No seed replays it."""
@@ -167,17 +169,19 @@ class TrapdoorSampler(OfVectors, Sampler):
         *,
         out: Array | None = None,
         modulus: Modulus | None = None,
+        words: int = False,
         **variant: Any,
     ) -> Array:
         """The second half, for one target."""
-        return self._draw(require(Perturbation, perturbation, "perturbation")._native, target, 1, out, modulus, variant)
+        source = require(Perturbation, perturbation, "perturbation")._native
+        return self._draw(source, target, 1, out, modulus, words, variant)
 
     def _prepare(
-        self, shape: Shape, out: Array | None, modulus: Modulus | None, variant: dict[str, Any]
+        self, shape: Shape, out: Array | None, modulus: Modulus | None, words: int, variant: dict[str, Any]
     ) -> tuple[list[_core.GadgetVariant], _core.Output]:
         variants = read_variants(self.key, math.prod(shape), **variant)
         sizes = [self.key._native.preimage_size(one) for one in variants]
-        return variants, output((*shape, sizes[0]), out, modulus)
+        return variants, output((*shape, sizes[0]), out, modulus, words)
 
     def _draw(
         self,
@@ -186,12 +190,13 @@ class TrapdoorSampler(OfVectors, Sampler):
         threads: int,
         out: Array | None,
         modulus: Modulus | None,
+        words: int,
         variant: dict[str, Any],
     ) -> Array:
         array = read_targets(self.key, targets, out)
         if isinstance(source, _core.Perturbation) and array.ndim > 1:
             raise InvalidArgument(f"a perturbation serves one target, got the shape {array.shape}")
-        variants, result = self._prepare(array.shape[:-1], out, modulus, variant)
+        variants, result = self._prepare(array.shape[:-1], out, modulus, words, variant)
         self._native_trapdoor.draw(source, array, variants, threads, result)
         return result.finish()
 

@@ -31,10 +31,6 @@ def matrix(values: Numbers, q: int | None, name: str) -> Array:
     return array if array.ndim == 3 else array[..., None]
 
 
-def shaped(data: bytearray, *shape: int) -> Array:
-    return np.frombuffer(data, np.int64).reshape(shape)
-
-
 class ModularRing:
     """Arithmetic for any q from 2 to 2**62, prime or not. It takes any integers, and gives residues in [0, q)."""
 
@@ -58,28 +54,28 @@ class ModularRing:
         """
         left, right = words(a, self.q, self.n), words(b, self.q, self.n)
         if left.ndim == 1 and right.ndim > 0 and right.shape[-1] % self.n == 0:
-            return shaped(self._native.scale(left, right), *right.shape)
+            return self._native.scale(left, right).reshape(*right.shape)
         if left.ndim == 3 and right.ndim == 3:
-            return shaped(self._native.multiply(left, right), len(left), *right.shape[1:])
+            return self._native.multiply(left, right).reshape(len(left), *right.shape[1:])
         if left.ndim == 3 and right.shape in ((left.shape[1], self.n), (left.shape[1] * self.n,)):
-            return shaped(self._native.multiply(left, right.reshape(-1, 1, self.n)), -1, *right.shape[1:])
+            return self._native.multiply(left, right.reshape(-1, 1, self.n)).reshape(-1, *right.shape[1:])
         raise InvalidArgument(f"cannot multiply the shapes {left.shape} and {right.shape} at N = {self.n}")
 
     def inverse(self, a: Numbers) -> Array:
         """That of a polynomial or of a square matrix. Raises InvalidArgument if there is none."""
         array = words(a, self.q, self.n)
         square = array.reshape(1, 1, -1) if array.ndim == 1 else matrix(array, None, "a matrix")
-        return shaped(self._native.inverse(square), *array.shape)
+        return self._native.inverse(square).reshape(*array.shape)
 
     def uniform(self, size: Size | None = None, *, rng: Rng | None = None) -> Array:
         """Uniform polynomials, in an array of the shape (*size, N)."""
         shape = counts(size, None, None)
-        return shaped(locked(rng, self._native.uniform, math.prod(shape)), *shape, self.n)
+        return locked(rng, self._native.uniform, math.prod(shape)).reshape(*shape, self.n)
 
     def hash(self, purpose: str, message: str | bytes, size: Size | None = None) -> Array:
         """The same as a public function of the ring, the purpose and the message: a random oracle."""
         shape = counts(size, None, None)
-        return shaped(self._native.hash(purpose, message_bytes(message), math.prod(shape)), *shape, self.n)
+        return self._native.hash(purpose, message_bytes(message), math.prod(shape)).reshape(*shape, self.n)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ModularRing) and (self.n, self.q) == (other.n, other.q)

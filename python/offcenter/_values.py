@@ -1,5 +1,6 @@
 """Reads the caller's numbers and arrays without rounding any of them, and refuses unknown types by name."""
 
+import functools
 import math
 import operator
 from collections import UserString
@@ -13,7 +14,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import InvalidArgument
-from ._foreign import Polynomial, from_binary, from_pandas, from_symbolic, is_foreign, significant_bits, unfold
+from ._foreign import (
+    Polynomial,
+    from_binary,
+    from_pandas,
+    from_symbolic,
+    is_fmpq,
+    is_foreign,
+    is_integer_type,
+    significant_bits,
+    unfold,
+)
 
 Number: TypeAlias = int | float | Fraction | Decimal | str | np.integer[Any] | np.floating[Any]
 Array: TypeAlias = NDArray[Any]
@@ -26,7 +37,13 @@ Option: TypeAlias = Number | None  # or a name or a switch; None leaves it at it
 Width: TypeAlias = tuple[Exact, bool]  # the number, and whether it is s
 
 _PLAIN = {int, float, str, Fraction, np.int64, np.float64}
+_NESTED = {list, tuple, Polynomial, np.ndarray}
 _MOST_AXES = 32
+
+
+def _are_plain(types: set[type]) -> bool:
+    """Whether the extension reads them all as they are."""
+    return types <= _PLAIN or all(map(is_fmpq, types - _PLAIN))
 
 
 def _unmasked(value: Any) -> Any:
@@ -139,6 +156,14 @@ def _number(value: Any) -> Any:
     return number if isinstance(number, int) else value
 
 
+def _plain(values: Sequence[Any]) -> Sequence[Any] | None:
+    """The numbers as the extension reads them, if their types alone tell how."""
+    types = set(map(type, values))
+    if _are_plain(types):
+        return values
+    return list(map(int, values)) if all(map(is_integer_type, types - {int})) else None
+
+
 def _is_coarse(array: Array) -> Array:
     """Where an array of floats no longer holds every integer."""
     coarse: Array = abs(array) >= 2.0 ** (np.finfo(array.dtype).nmant + 1)
@@ -157,20 +182,20 @@ def unfolded(values: Any, degree: int | None = None, depth: int = _MOST_AXES) ->
     if type(values) not in (list, tuple, np.ndarray):
         values = from_pandas(unfold(values))
     if isinstance(values, Polynomial):
-        return Polynomial([*map(_number, values), *[0] * ((degree or 1) - len(values))])
+        return Polynomial([*(_plain(values) or map(_number, values)), *[0] * ((degree or 1) - len(values))])
     if _has_array(values):
         array = values if type(values) is np.ndarray else np.asarray(_unmasked(np.asanyarray(values)))
         if array.dtype.kind not in "biufOU":
             raise TypeError(f"expected an array of real numbers, got dtype {array.dtype}")
-        if array.dtype == object and not set(map(type, array.flat)) <= _PLAIN:
+        if array.dtype == object and not _are_plain(set(map(type, array.flat))):
             return unfolded(array.tolist(), degree, depth - 1)
         if depth < _MOST_AXES and array.dtype.kind == "f" and array.dtype != np.float64 and _is_coarse(array).any():
             return _objects(array)
         return array if array.ndim > 0 or depth == _MOST_AXES else array[()]
     if not _is_sequence(values):
         return _number(values)
-    if set(map(type, values)) <= _PLAIN:
-        return values if type(values) in (list, tuple) else list(values)
+    if (plain := _plain(values)) is not None:
+        return plain if type(plain) in (list, tuple) else list(plain)
     values = [unfolded(value, degree, depth - 1) for value in values]
     if any(isinstance(value, Polynomial) for value in values):
         return [value if is_array(value) else unfolded(Polynomial([value]), degree) for value in values]
@@ -187,16 +212,28 @@ def items(values: Any, name: str) -> list[Any]:
     return list(np.asanyarray(values) if _has_array(values) else values)
 
 
+def _flattened(values: Any, kinds: tuple[type, ...]) -> tuple[Sequence[Any], tuple[int, ...]]:
+    """The elements and the shape of a sequence of these kinds, or of rows of one length. Else the shape is empty."""
+    if type(values) not in kinds:
+        return (), ()
+    if values and all(type(row) in kinds and len(row) == len(values[0]) for row in values):
+        return functools.reduce(operator.iadd, values, []), (len(values), len(values[0]))
+    return values, (len(values),)
+
+
 def _read(values: Any, degree: int | None) -> Array:
     # NumPy's own choice of type would round [2**60 + 1, 0.5].
-    if type(values) in (list, tuple) and (types := set(map(type, values))) <= _PLAIN:
-        objects = np.fromiter(values, object, len(values))  # spares NumPy's slow look at each element
+    flat, shape = _flattened(values, (list, tuple))
+    if shape and _are_plain(types := set(map(type, flat))):
+        objects = np.fromiter(flat, object, len(flat)).reshape(shape)  # spares NumPy's slow look at each element
     elif isinstance(values := unfolded(values, degree), np.ndarray):
         return values
     else:
-        objects = np.array(values, dtype=object)
+        flat, shape = _flattened(values, (list, tuple, Polynomial))
+        is_flat = shape and set(map(type, flat)).isdisjoint(_NESTED)
+        objects = np.fromiter(flat, object, len(flat)).reshape(shape) if is_flat else np.array(values, dtype=object)
         types = set(map(type, objects.flat))
-        if types & {list, tuple, Polynomial, np.ndarray}:
+        if types & _NESTED:
             raise InvalidArgument("expected rows of one length, got several lengths")
     if types <= {float, np.float64}:
         return objects.astype(np.float64)

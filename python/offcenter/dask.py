@@ -51,6 +51,8 @@ def sample(
     """
     if {"rng", "out"} & set(arguments) or arguments.get("coordinates") == "both":
         raise TypeError('a lazy array takes no rng, no out and no coordinates="both"')
+    if arguments.get("words") is True:
+        raise TypeError("a lazy array's shape is fixed beforehand, so give words= a number")
     key = os.urandom(32) if seed is None else key_of(seed)
     each, inner = _take_arrays(sampler, arguments)
     batch = np.broadcast_shapes(*(array.shape[: array.ndim - inner] for array in each.values()))
@@ -67,8 +69,8 @@ def sample(
     one = sampler.sample(rng=probe, **(first or {"size": 1}), **arguments)
     head = one.shape[: is_array(arguments.get("modulus"))]
     tail, dtype = one.shape[len(head) + 1 :], np.dtype(one.dtype if dtype is None else dtype)
-    if dtype not in (np.int64, object):
-        raise TypeError(f"dtype must be int64 or object, got {dtype}")
+    if dtype not in ((np.uint64,) if one.dtype == np.uint64 else (np.int64, object)):
+        raise TypeError(f"dtype must be int64 or object, or uint64 for words, got {dtype}")
     in_row = math.prod(shape[1:])
     rows = max(1, _INTEGERS_IN_CHUNK // max(1, in_row * one.size)) if chunks is None else index(chunks)
     if rows < 1:
