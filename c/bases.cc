@@ -10,6 +10,7 @@
 
 #include "offcenter/c/polynomials.h"
 #include "offcenter/peikert/convert.h"
+#include "offcenter/peikert/lattice/fractions.h"
 
 using namespace offcenter;
 using namespace offcenter::internal::c;
@@ -35,20 +36,12 @@ IntegerVector Coordinates(const fmpz_poly_struct* c, size_t rank, size_t degree)
   return values;
 }
 
-// `at` gives the coefficients by their index.
-template <typename At>
-Basis MakeBasis(size_t rank, size_t columns, size_t degree, At at) {
-  std::vector<std::vector<Polynomial>> rows(rank, std::vector<Polynomial>(columns));
-  for (size_t i = 0; i < rank * columns * degree; ++i)
-    rows[i / degree / columns][i / degree % columns].push_back(at(i));
-  return Basis(std::move(rows));
-}
-
-template <typename T, typename Read>
-Basis ReadSquareBasis(size_t rank, size_t degree, const T* coefficients, Read read) {
+Fractions ReadFractions(size_t rank, size_t degree, const offcenter_number* numbers, const char* name) {
   RequireShape(rank, rank, degree);
-  const std::span<const T> all = Need(coefficients, rank * rank * degree, "coefficients");
-  return MakeBasis(rank, rank, degree, [&](size_t i) { return read(all[i]); });
+  Fractions all;
+  for (const offcenter_number& number : Need(numbers, rank * rank * degree, name))
+    all.Append(ReadNumber(number));
+  return all;
 }
 
 IntegerMatrix ReadIntegerMatrix(size_t rows, size_t columns, const offcenter_integers* entries) {
@@ -66,13 +59,27 @@ IntegerMatrix ReadIntegerMatrix(size_t rows, size_t columns, const offcenter_int
 offcenter_status offcenter_basis_new(offcenter_basis** basis, size_t rank, size_t degree,
                                      const int64_t* coefficients) {
   return New(basis, [&] {
-    return ReadSquareBasis(rank, degree, coefficients, [](int64_t c) { return Integer(c); });
+    RequireShape(rank, rank, degree);
+    IntegerVector all;
+    all.Assign(Need(coefficients, rank * rank * degree, "coefficients"));
+    return Basis({rank, rank, degree}, std::move(all));
   });
 }
 
 offcenter_status offcenter_basis_from_numbers(offcenter_basis** basis, size_t rank, size_t degree,
                                               const offcenter_number* coefficients) {
-  return New(basis, [&] { return ReadSquareBasis(rank, degree, coefficients, ReadInteger); });
+  return New(basis, [&] {
+    const Fractions all = ReadFractions(rank, degree, coefficients, "coefficients");
+    return Basis({rank, rank, degree}, all.Numerators(), all.denominator());
+  });
+}
+
+offcenter_status offcenter_basis_from_gram(offcenter_basis** basis, size_t rank,
+                                           const offcenter_number* gram) {
+  return New(basis, [&] {
+    const Fractions all = ReadFractions(rank, 1, gram, "gram");
+    return Basis::FromGram(rank, all.Numerators(), all.denominator());
+  });
 }
 
 offcenter_status offcenter_basis_from_polys(offcenter_basis** basis, size_t rank, size_t degree,
@@ -85,11 +92,17 @@ offcenter_status offcenter_basis_from_polys(offcenter_basis** basis, size_t rank
 
 offcenter_status offcenter_basis_from_integers(offcenter_basis** basis, size_t rank, size_t columns,
                                                size_t degree, const offcenter_integers* coefficients) {
+  return offcenter_basis_from_fractions(basis, rank, columns, degree, coefficients, offcenter_double(1));
+}
+
+offcenter_status offcenter_basis_from_fractions(offcenter_basis** basis, size_t rank, size_t columns,
+                                                size_t degree, const offcenter_integers* numerators,
+                                                offcenter_number denominator) {
   return New(basis, [&] {
     RequireShape(rank, columns, degree);
-    const IntegerVector& all = Need(coefficients, "coefficients").value;
+    const IntegerVector& all = Need(numerators, "coefficients").value;
     RequireLength(all.size(), rank * columns * degree, "the number of coefficients");
-    return MakeBasis(rank, columns, degree, [&](size_t i) { return all[i]; });
+    return Basis({rank, columns, degree}, all, ReadInteger(denominator));
   });
 }
 
@@ -131,15 +144,11 @@ offcenter_status offcenter_basis_shape(const offcenter_basis* basis, size_t* ran
 }
 
 offcenter_status offcenter_basis_coefficients(const offcenter_basis* basis, offcenter_integers* out) {
-  return Guard([&] {
-    const Basis& value = Need(basis, "basis").value;
-    std::vector<Integer> all;
-    for (size_t entry = 0; entry < value.rank() * value.columns(); ++entry) {
-      const Polynomial& polynomial = value.at(entry / value.columns(), entry % value.columns());
-      all.insert(all.end(), polynomial.begin(), polynomial.end());
-    }
-    Need(out, "out").value.Assign(all);
-  });
+  return Guard([&] { Need(out, "out").value = Need(basis, "basis").value.Coefficients(); });
+}
+
+offcenter_status offcenter_basis_denominator(const offcenter_basis* basis, mpz_ptr out) {
+  return Guard([&] { ToMpz(Need(basis, "basis").value.denominator(), &Need(out, "out")); });
 }
 
 offcenter_status offcenter_center_around(offcenter_center** center, const double* c, size_t dimension) {

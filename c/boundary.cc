@@ -45,6 +45,8 @@ offcenter_status CurrentStatus() noexcept {
     return Keep(OFFCENTER_PRECISION_EXHAUSTED, error.what());
   } catch (const SystemError& error) {
     return Keep(OFFCENTER_SYSTEM_ERROR, error.what());
+  } catch (const Interrupted&) {
+    return Keep(OFFCENTER_INTERRUPTED, "the progress callback interrupted the call");
   } catch (const std::bad_alloc&) {
     return Keep(OFFCENTER_NO_MEMORY, "out of memory");
   } catch (const std::exception& error) {
@@ -100,6 +102,16 @@ Integer ReadInteger(const offcenter_number& number) {
 Width ReadWidth(const offcenter_width& width) {
   const Rational value = ReadNumber(width.number);
   return width.is_s != 0 ? Width::S(value) : Width::Sigma(value);
+}
+
+Covariance ReadCovariance(size_t size, size_t degree, const offcenter_number* covariance) {
+  RequireDegree(degree);
+  Covariance::RequireSize(size, degree);
+  const std::span<const offcenter_number> all = Need(covariance, size * size * degree, "covariance");
+  std::vector<std::vector<Covariance::Entry>> rows(size, std::vector<Covariance::Entry>(size));
+  for (size_t i = 0; i < all.size(); ++i)
+    rows[i / degree / size][i / degree % size].push_back(ReadNumber(all[i]));
+  return Covariance(std::move(rows));
 }
 
 Key ReadSeed(const uint8_t* key) { return Key(Need(key, 32, "key").first<32>()); }

@@ -13,6 +13,9 @@
 
 namespace offcenter::internal::c {
 
+// Thrown when the callback of offcenter_observe asks for it.
+struct Interrupted {};
+
 // The status of the exception being handled. Its message is kept for offcenter_message.
 offcenter_status CurrentStatus() noexcept;
 
@@ -84,6 +87,7 @@ void RequireCount(size_t count, size_t length);
 Rational ReadNumber(const offcenter_number& number);
 Integer ReadInteger(const offcenter_number& number);
 Width ReadWidth(const offcenter_width& width);
+Covariance ReadCovariance(size_t size, size_t degree, const offcenter_number* covariance);
 Key ReadSeed(const uint8_t* key);
 std::string_view ReadBytes(const void* bytes, size_t size, const char* name);
 // Null is the key's own matrix.

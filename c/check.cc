@@ -99,6 +99,33 @@ offcenter_status offcenter_lattice_check_new(offcenter_lattice_check** check, co
   });
 }
 
+offcenter_status offcenter_lattice_check_new_covariance(offcenter_lattice_check** check,
+                                                        const offcenter_basis* basis, size_t size,
+                                                        size_t degree, const offcenter_number* covariance) {
+  return New(check, [&] {
+    const Covariance read = ReadCovariance(size, degree, covariance);
+    const Basis rows = basis == nullptr ? read.IntegerBasis() : basis->value;
+    return std::pair(LatticeCheck(rows, read), rows.dimension());
+  });
+}
+
+offcenter_status offcenter_lattice_check_add_fractions(offcenter_lattice_check* check,
+                                                       offcenter_center* const* centers, size_t count,
+                                                       const offcenter_integers* numerators,
+                                                       offcenter_number denominator) {
+  return Guard([&] {
+    LatticeCheck& tests = Need(check, "check").value.first;
+    const Integer below = ReadInteger(denominator);
+    if (below <= 0) throw InvalidArgument("the denominator must be positive");
+    std::vector<Rational> fractions(check->value.second);
+    Split(Need(numerators, "numerators").value, count, fractions.size(),
+          [&](size_t i, const IntegerVector& vector) {
+            for (size_t m = 0; m < fractions.size(); ++m) fractions[m] = {vector[m], below};
+            tests.AddRational(fractions, CenterOr0(centers == nullptr ? nullptr : centers[i]));
+          });
+  });
+}
+
 offcenter_status offcenter_lattice_check_add(offcenter_lattice_check* check, offcenter_center* const* centers,
                                              size_t count, const offcenter_integers* vectors,
                                              int derandomized) {

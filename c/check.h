@@ -46,11 +46,20 @@ typedef struct offcenter_lattice_check offcenter_lattice_check;
 
 OFFCENTER_CHECKED offcenter_lattice_check_new(offcenter_lattice_check** check, const offcenter_basis* basis,
                                               offcenter_width width);
+/* The covariance is as in offcenter_lattice_new_covariance, and a NULL basis means Z^n. */
+OFFCENTER_CHECKED offcenter_lattice_check_new_covariance(offcenter_lattice_check** check,
+                                                         const offcenter_basis* basis, size_t size,
+                                                         size_t degree, const offcenter_number* covariance);
 /* `count` vectors and their centers, as in offcenter_lattice_sample_each. Set `derandomized` for a sampler
  * that always gives one center the same answer: a center's later vectors then count for membership alone. */
 OFFCENTER_CHECKED offcenter_lattice_check_add(offcenter_lattice_check* check,
                                               offcenter_center* const* centers, size_t count,
                                               const offcenter_integers* vectors, int derandomized);
+/* For a rational basis, as in offcenter_lattice_sample_fractions. */
+OFFCENTER_CHECKED offcenter_lattice_check_add_fractions(offcenter_lattice_check* check,
+                                                        offcenter_center* const* centers, size_t count,
+                                                        const offcenter_integers* numerators,
+                                                        offcenter_number denominator);
 OFFCENTER_CHECKED offcenter_lattice_check_report(offcenter_report** report,
                                                  const offcenter_lattice_check* check,
                                                  double false_alarm_rate);

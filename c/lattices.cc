@@ -96,13 +96,7 @@ offcenter_status offcenter_lattice_new_covariance(offcenter_lattice** sampler, c
                                                   const offcenter_number* covariance,
                                                   const offcenter_setting* settings, size_t setting_count) {
   return New(sampler, [&] {
-    RequireDegree(degree);
-    Covariance::RequireSize(size, degree);
-    const std::span<const offcenter_number> all = Need(covariance, size * size * degree, "covariance");
-    std::vector<std::vector<Covariance::Entry>> rows(size, std::vector<Covariance::Entry>(size));
-    for (size_t i = 0; i < all.size(); ++i)
-      rows[i / degree / size][i / degree % size].push_back(ReadNumber(all[i]));
-    const Covariance read(std::move(rows));
+    const Covariance read = ReadCovariance(size, degree, covariance);
     return LatticeSampler(basis == nullptr ? read.IntegerBasis() : basis->value, read,
                           LatticeOptionsOf(Named("peikert"), ReadSettings(settings, setting_count)));
   });
@@ -172,6 +166,22 @@ offcenter_status offcenter_lattice_sample_each(const offcenter_lattice* sampler,
                                                offcenter_integers* coordinates, int threads) {
   return DrawEach(sampler, centers, count, vectors, coordinates,
                   [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
+                    lattice.SampleEach(read, Need(rng, "rng").value, out, threads);
+                  });
+}
+
+offcenter_status offcenter_lattice_sample_fractions(const offcenter_lattice* sampler,
+                                                    offcenter_center* const* centers, size_t count,
+                                                    offcenter_rng* rng, offcenter_integers* numerators,
+                                                    mpz_ptr denominator, offcenter_integers* coordinates,
+                                                    int threads) {
+  const offcenter_status status = Guard([&] {
+    ToMpz(Need(sampler, "sampler").value.basis().denominator(), &Need(denominator, "denominator"));
+  });
+  if (status != OFFCENTER_OK) return status;
+  return DrawEach(sampler, centers, count, numerators, coordinates,
+                  [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
+                    out.numerators = true;
                     lattice.SampleEach(read, Need(rng, "rng").value, out, threads);
                   });
 }

@@ -32,7 +32,8 @@ typedef enum {
   OFFCENTER_PRECISION_EXHAUSTED = 4,
   OFFCENTER_SYSTEM_ERROR = 5, /* the operating system or the caller's generator failed */
   OFFCENTER_NO_MEMORY = 6,
-  OFFCENTER_INTERNAL_ERROR = 7
+  OFFCENTER_INTERNAL_ERROR = 7,
+  OFFCENTER_INTERRUPTED = 8 /* by the callback of offcenter_observe */
 } offcenter_status;
 
 /* One line on this thread's latest failure, valid until its next one. A caller that may change threads
@@ -43,6 +44,12 @@ const char* offcenter_message(void);
 /* A call that takes a `char**` sets it to a new string, or to NULL on a failure. This wipes and releases one.
  */
 void offcenter_string_free(char* text);
+
+/* From now on, this thread's set-ups and reductions call `callback`, maybe often, or none if it is NULL.
+ * `done` of the stage's `total` steps are behind, and a total of 0 is not known. A result other than 0 ends
+ * the call with OFFCENTER_INTERRUPTED, though FLINT then finishes a reduction on a thread of its own. */
+typedef int (*offcenter_progress)(void* context, const char* stage, size_t done, size_t total);
+OFFCENTER_CHECKED offcenter_observe(offcenter_progress callback, void* context);
 
 /* ---- Exact numbers. Make them with the calls below; they borrow what they point to. ---- */
 
@@ -223,6 +230,16 @@ OFFCENTER_CHECKED offcenter_basis_from_numbers(offcenter_basis** basis, size_t r
                                                const offcenter_number* coefficients);
 OFFCENTER_CHECKED offcenter_basis_from_integers(offcenter_basis** basis, size_t rank, size_t columns,
                                                 size_t degree, const offcenter_integers* coefficients);
+/* A rational basis: each of the numerators over one positive integer. offcenter_basis_from_numbers takes
+ * fractions too. Only offcenter_lattice_sample_fractions draws its vectors; the other calls give coordinates.
+ */
+OFFCENTER_CHECKED offcenter_basis_from_fractions(offcenter_basis** basis, size_t rank, size_t columns,
+                                                 size_t degree, const offcenter_integers* numerators,
+                                                 offcenter_number denominator);
+/* The lattice with this symmetric, positive definite matrix G of inner products, rank × rank. Its vectors and
+ * centers are coordinates, and z has the weight exp(-(z-c)·G·(z-c)ᵀ/2σ²). */
+OFFCENTER_CHECKED offcenter_basis_from_gram(offcenter_basis** basis, size_t rank,
+                                            const offcenter_number* gram);
 /* The next three take an integer matrix, row by row, and give N = 1. This one LLL-reduces what its rows
  * generate; they may be dependent. Another build of FLINT may reduce differently, so keep the result. */
 OFFCENTER_CHECKED offcenter_basis_reduced(offcenter_basis** basis, size_t rows, size_t columns,
@@ -237,10 +254,12 @@ OFFCENTER_CHECKED offcenter_basis_q_ary_kernel(offcenter_basis** basis, size_t r
 OFFCENTER_CHECKED offcenter_basis_table1(offcenter_basis** basis, size_t degree, offcenter_rng* rng,
                                          mpq_ptr sigma, mpq_ptr paper_r);
 void offcenter_basis_free(offcenter_basis* basis);
-/* k, m and N, and the coefficients. */
+/* k, m and N, and the coefficients times their least common denominator. Those of a Gram matrix are the
+ * identity. */
 OFFCENTER_CHECKED offcenter_basis_shape(const offcenter_basis* basis, size_t* rank, size_t* columns,
                                         size_t* degree);
 OFFCENTER_CHECKED offcenter_basis_coefficients(const offcenter_basis* basis, offcenter_integers* out);
+OFFCENTER_CHECKED offcenter_basis_denominator(const offcenter_basis* basis, mpz_ptr out);
 
 /* Points of the lattice around c, or points of the coset c + L around the origin. NULL is the origin. With
  * the setting constant_time, a center made from int64_t takes a time that does not depend on its values, from
@@ -305,6 +324,12 @@ OFFCENTER_CHECKED offcenter_lattice_sample_each(const offcenter_lattice* sampler
                                                 offcenter_center* const* centers, size_t count,
                                                 offcenter_rng* rng, offcenter_integers* vectors,
                                                 offcenter_integers* coordinates, int threads);
+/* The same for any basis: each vector is its numerators over `denominator`, which is the basis's. */
+OFFCENTER_CHECKED offcenter_lattice_sample_fractions(const offcenter_lattice* sampler,
+                                                     offcenter_center* const* centers, size_t count,
+                                                     offcenter_rng* rng, offcenter_integers* numerators,
+                                                     mpz_ptr denominator, offcenter_integers* coordinates,
+                                                     int threads);
 OFFCENTER_CHECKED offcenter_lattice_derandomized_each(const offcenter_lattice* sampler,
                                                       offcenter_center* const* centers, size_t count,
                                                       const uint8_t key[32], offcenter_integers* vectors,

@@ -34,6 +34,8 @@ std::string ShapeOf(const LatticeSampler& sampler) {
   const Basis& basis = sampler.basis();
   std::string text = Line("n", to_string(basis.degree())) + Line("rank", to_string(basis.rank()));
   if (basis.columns() != basis.rank()) text += Line("columns", to_string(basis.columns()));
+  if (basis.gram() != nullptr) text += Line("gram", "yes");
+  if (basis.denominator() != 1) text += Line("denominator", basis.denominator().get_str());
   const std::optional<Covariance>& covariance = sampler.covariance();
   if (!covariance) return text + Line("least_sigma", sampler.least_sigma().ToDecimal());
   return text + Line("covariance_n", to_string(covariance->degree())) +

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "offcenter/check/geometry.h"
+#include "offcenter/sampler/core/progress.h"
 
 namespace offcenter::internal {
 namespace {
@@ -36,17 +37,32 @@ void Subtract(double factor, const Vector& b, Vector& a) {
 std::vector<double> MeasureDense(Geometry& geometry) {
   const Basis& basis = geometry.basis;
   if (basis.degree() > 1 || basis.rank() < kLeastRank) return {};
+  const std::vector<Vector> whitening =
+      geometry.ellipsoid ? geometry.ellipsoid->InDoubles() : std::vector<Vector>();
+  if (geometry.ellipsoid && whitening.empty()) return {};
   std::vector<Vector> directions;
   std::vector<Vector> duals;  // the rows of L⁻¹
   std::vector<double> logs;
-  Vector norms;
+  Vector norms;  // of the rows, or of all the terms that whitening has summed for them
+  double longest = 0;
   for (size_t i = 0; i < basis.rank(); ++i) {
-    Vector row;
+    ReportProgress("orthogonalising the basis", i, basis.rank());
+    Vector row(basis.columns());
+    double terms = 0;
     for (size_t j = 0; j < basis.columns(); ++j) {
-      if (mpz_sizeinbase(basis.at(i, j)[0].get_mpz_t(), 2) > kMaxDenseBits) return {};
-      geometry.rows.at(j, i, 0) = row.emplace_back(basis.at(i, j)[0].get_d());
+      const Integer entry = basis.transposed()->Entry(j, i)[0];
+      if (BitLength(entry) > kMaxDenseBits) return {};
+      if (whitening.empty()) {
+        row[j] = entry.get_d();
+      } else if (entry != 0) {
+        Subtract(-entry.get_d(), whitening[j], row);
+        terms += std::abs(entry.get_d()) * std::sqrt(InnerProduct(whitening[j], whitening[j]));
+      }
     }
-    norms.push_back(std::sqrt(InnerProduct(row, row)));
+    for (size_t j = 0; j < basis.columns(); ++j) geometry.rows.at(j, i, 0) = row[j];
+    const double norm = std::sqrt(InnerProduct(row, row));
+    longest = std::max(longest, norm);
+    norms.push_back(std::max(norm, terms));
     // A second pass makes the rows orthogonal to the last digit.
     Vector lower(i);
     for (int pass = 0; pass < 2; ++pass) {
@@ -72,16 +88,22 @@ std::vector<double> MeasureDense(Geometry& geometry) {
     duals.push_back(std::move(dual));
   }
 
-  const double longest = *std::ranges::max_element(norms);
+  std::vector<Vector> inverse(basis.columns(), Vector(basis.rank()));
   for (size_t j = 0; j < basis.columns(); ++j) {
-    Vector inverse(basis.rank());
     for (size_t i = 0; i < basis.rank(); ++i) {
       const double entry = directions[i][j];
       geometry.directions.at(j, i, 0) = entry;
       geometry.rows.at(j, i, 0) /= longest;
-      for (size_t m = 0; m <= i; ++m) inverse[m] += entry * duals[i][m];
+      for (size_t m = 0; m <= i; ++m) inverse[j][m] += entry * duals[i][m];
     }
-    for (size_t i = 0; i < basis.rank(); ++i) geometry.inverse.at(j, i, 0) = inverse[i];
+  }
+  for (size_t j = 0; j < basis.columns(); ++j) {
+    Vector row = whitening.empty() ? inverse[j] : Vector(basis.rank());
+    for (size_t m = 0; m < whitening.size(); ++m) {
+      geometry.whitening.at(j, m, 0) = whitening[j][m];
+      if (whitening[j][m] != 0) Subtract(-whitening[j][m], inverse[m], row);
+    }
+    for (size_t i = 0; i < basis.rank(); ++i) geometry.inverse.at(j, i, 0) = row[i];
   }
   return logs;
 }

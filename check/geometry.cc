@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "offcenter/peikert/lattice/slot_matrix.h"
+#include "offcenter/sampler/core/progress.h"
 
 namespace offcenter::internal {
 namespace {
@@ -24,11 +25,22 @@ void Store(const SlotMatrix& matrix, size_t slot, SlotMatrices& out) {
 std::optional<std::vector<double>> Measure(long precision, Geometry& geometry) {
   const size_t rank = geometry.basis.rank();
   const size_t columns = geometry.basis.columns();
-  const RingMatrix slots(geometry.basis, BallTransform(geometry.basis.degree(), precision));
+  RingMatrix slots(geometry.basis, BallTransform(geometry.basis.degree(), precision));
+  std::optional<std::vector<SlotMatrix>> whitening;
+  if (geometry.ellipsoid && !(whitening = geometry.ellipsoid->InBalls(precision))) return std::nullopt;
+  if (whitening) {
+    RingMatrix whitened(rank, columns, geometry.slot_count);
+    for (size_t slot = 0; slot < geometry.slot_count; ++slot) {
+      whitened.Set(slot, slots.Get(slot).Times((*whitening)[slot], precision));
+      Store((*whitening)[slot], slot, geometry.whitening);
+    }
+    slots = std::move(whitened);
+  }
   std::vector<double> logs(rank * geometry.slot_count);
   Ball longest_row;
   Ball value;
   for (size_t slot = 0; slot < geometry.slot_count; ++slot) {
+    ReportProgress("orthogonalising the basis", slot, geometry.slot_count);
     const SlotMatrix basis = slots.Get(slot);
     SlotMatrix lower = basis.Gram(precision);
     for (size_t i = 0; i < rank; ++i) arb_max(longest_row, longest_row, lower.Diagonal(i), precision);
@@ -48,7 +60,8 @@ std::optional<std::vector<double>> Measure(long precision, Geometry& geometry) {
     // Q*·L⁻¹ is the adjoint of the solution of L*·X = Q.
     SlotMatrix solution(rank, columns);
     acb_mat_solve_triu(solution, lower.Adjoint(), unitary, 0, precision);
-    Store(solution.Adjoint(), slot, geometry.inverse);
+    Store(whitening ? (*whitening)[slot].Times(solution.Adjoint(), precision) : solution.Adjoint(), slot,
+          geometry.inverse);
   }
   arb_rsqrt(value, longest_row, precision);
   for (size_t slot = 0; slot < geometry.slot_count; ++slot) {
@@ -85,10 +98,12 @@ std::vector<Complex> SlotMatrices::ApplyAdjoint(std::span<const Complex> vector)
   return product;
 }
 
-Geometry::Geometry(const Basis& lattice, const Scale& scale)
+Geometry::Geometry(const Basis& lattice, const Scale& scale, std::optional<Ellipsoid> shape)
     : basis(lattice),
+      ellipsoid(std::move(shape)),
       slot_count(SlotCount(basis.degree())),
       fourier(basis.degree()),
+      whitening(ellipsoid ? basis.columns() : 0, basis.columns(), slot_count),
       directions(basis.columns(), basis.rank(), slot_count),
       rows(directions),
       inverse(directions) {
@@ -110,6 +125,10 @@ Geometry::Geometry(const Basis& lattice, const Scale& scale)
   }
   constexpr double kRounding = 1e-6;
   log_steps = -log_greatest - std::log(longest) / 2 - kRounding;
+}
+
+std::vector<double> Geometry::Whiten(std::vector<double> x) const {
+  return ellipsoid ? fourier.Inverse(whitening.Apply(fourier.Forward(x))) : std::move(x);
 }
 
 std::vector<double> Geometry::Project(std::span<const double> x) const {

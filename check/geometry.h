@@ -1,9 +1,11 @@
 // A basis as a check needs it: its secret directions, in doubles. Internal.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "offcenter/check/ellipsoid.h"
 #include "offcenter/check/fourier.h"
 #include "offcenter/check/scale.h"
 #include "offcenter/peikert/lattice/basis.h"
@@ -35,17 +37,22 @@ class SlotMatrices {
 
 // In each slot B = L·Q, where L is lower triangular and Q has orthonormal rows. Those are the secret
 // directions: the Gram-Schmidt directions over the ring. They come from ball arithmetic, so a skewed basis
-// spoils nothing; only a large plain basis that is well conditioned takes doubles.
+// spoils nothing; only a large plain basis that is well conditioned takes doubles. With an ellipsoid, B·W
+// stands for B throughout, but `inverse` still takes a point of B's.
 struct Geometry {
-  Geometry(const Basis& lattice, const Scale& scale);
+  Geometry(const Basis& lattice, const Scale& scale, std::optional<Ellipsoid> shape = std::nullopt);
 
   bool is_square() const { return basis.rank() == basis.columns(); }
+  // x·W, or x.
+  std::vector<double> Whiten(std::vector<double> x) const;
   // The part of x that lies in the span of the rows.
   std::vector<double> Project(std::span<const double> x) const;
 
   Basis basis;
+  std::optional<Ellipsoid> ellipsoid;
   size_t slot_count;
   Fourier fourier;
+  SlotMatrices whitening;   // W, if there is an ellipsoid
   SlotMatrices directions;  // Q*
   SlotMatrices rows;        // B*, scaled so that the longest row of any slot has length 1
   SlotMatrices inverse;     // Q*·L⁻¹, which takes a point to its coordinates; an entry may overflow

@@ -12,6 +12,7 @@
 #include "offcenter/check/low_bits.h"
 #include "offcenter/check/membership.h"
 #include "offcenter/check/repeats.h"
+#include "offcenter/peikert/lattice/stretch.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {
@@ -44,10 +45,12 @@ class SeenCenters {
 
 class LatticeCheck::Impl {
  public:
-  Impl(const Basis& basis, const Width& width)
-      : width_(width),
-        scale_(width),
-        geometry_(basis, scale_),
+  // It works on the stretched lattice.
+  Impl(const Basis& basis, std::string law, const internal::Scale& scale,
+       std::optional<internal::Ellipsoid> ellipsoid)
+      : law_(std::move(law)),
+        scale_(scale),
+        geometry_(basis, scale_, std::move(ellipsoid)),
         membership_(geometry_),
         leakage_(geometry_),
         is_smooth_(leakage_.smoothness().Epsilon() < 0.5),
@@ -64,25 +67,23 @@ class LatticeCheck::Impl {
         offsets_(basis.dimension()) {}
 
   void Add(std::span<const Integer> vector, const Center& center, bool derandomized) {
-    center.RequireDimension(point_.size());
-    if (vector.size() != point_.size()) {
-      throw InvalidArgument("a vector has " + to_string(vector.size()) +
-                            " coordinates, but the lattice has dimension " + to_string(point_.size()));
+    if (geometry_.basis.denominator() != 1)
+      return Add(std::vector<Rational>(vector.begin(), vector.end()), center, derandomized);
+    RequireSizes(vector.size(), center);
+    AddStretched(vector, center, derandomized);
+  }
+
+  void Add(std::span<const Rational> vector, const Center& center, bool derandomized) {
+    RequireSizes(vector.size(), center);
+    std::vector<Integer> numerators;
+    bool is_whole = true;
+    for (const Rational& value : vector) {
+      const Rational stretched = value.mpq() * geometry_.basis.denominator();
+      is_whole = is_whole && stretched.IsInteger();
+      numerators.push_back(stretched.Floor());
     }
-    const bool near = Locate(vector, center);
-    const bool is_draw = !derandomized || seen_.Insert(center);
-    ++count_;
-    if (is_draw) AddDraw(vector, center);
-    if (!near) ++too_far_;
-    // One stranger settles the verdict, and proving each is slow.
-    if (!near || !stranger_.empty()) return;
-    const std::optional<std::vector<Integer>> z = membership_.Coordinates(point_);
-    if (!z) {
-      stranger_ =
-          "vector " + to_string(count_) + " is not in " + (center.is_coset() ? "its coset" : "the lattice");
-    } else if (is_draw && !low_bits_.empty()) {
-      for (const Integer& coordinate : *z) low_bits_.Add(coordinate);
-    }
+    AddStretched(numerators, internal::Stretched(center, geometry_.basis), derandomized);
+    if (!is_whole && stranger_.empty()) NameStranger(center);
   }
 
   uint64_t count() const { return count_; }
@@ -92,7 +93,7 @@ class LatticeCheck::Impl {
     CheckReport report;
     report.false_alarm_rate = false_alarm_rate;
     report.subject = to_string(count_) + (count_ == 1 ? " vector" : " vectors") + " of dimension " +
-                     to_string(point_.size()) + " against the lattice Gaussian with " + width_.Describe();
+                     to_string(point_.size()) + " against the lattice Gaussian with " + law_;
     report.bar_title = "Variance over sigma^2 along the secret directions, by their Gram-Schmidt length";
     report.bar_axis = "length/sigma";
     report.bars = leakage_.Bars();
@@ -107,11 +108,43 @@ class LatticeCheck::Impl {
       report.notes.push_back(to_string(count_ - leakage_.count()) +
                              " vectors answer a target that came before, and count for membership only.");
     }
+    if (geometry_.ellipsoid && geometry_.ellipsoid->is_covariance())
+      report.notes.emplace_back(
+          "All is measured after whitening, which makes the covariance a sphere of width sigma.");
     internal::Conclude(Doubt(), report);
     return report;
   }
 
  private:
+  void RequireSizes(size_t size, const Center& center) const {
+    center.RequireDimension(point_.size());
+    if (size != point_.size()) {
+      throw InvalidArgument("a vector has " + to_string(size) +
+                            " coordinates, but the lattice has dimension " + to_string(point_.size()));
+    }
+  }
+
+  void NameStranger(const Center& center) {
+    stranger_ =
+        "vector " + to_string(count_) + " is not in " + (center.is_coset() ? "its coset" : "the lattice");
+  }
+
+  void AddStretched(std::span<const Integer> vector, const Center& center, bool derandomized) {
+    const bool near = Locate(vector, center);
+    const bool is_draw = !derandomized || seen_.Insert(center);
+    ++count_;
+    if (is_draw) AddDraw(vector, center);
+    if (!near) ++too_far_;
+    // One stranger settles the verdict, and proving each is slow.
+    if (!near || !stranger_.empty()) return;
+    const std::optional<std::vector<Integer>> z = membership_.Coordinates(point_);
+    if (!z) {
+      NameStranger(center);
+    } else if (is_draw && !low_bits_.empty()) {
+      for (const Integer& coordinate : *z) low_bits_.Add(coordinate);
+    }
+  }
+
   // Finds the lattice point that the vector stands for, and the part of (v - c)/σ in the lattice's span.
   // False if the vector is absurdly far out.
   bool Locate(std::span<const Integer> vector, const Center& center) {
@@ -128,6 +161,8 @@ class LatticeCheck::Impl {
       greatest = std::max(greatest, std::abs(offsets_[m]));
       near = near && internal::BitLength(vector[m]) <= kMaxBits;
     }
+    offsets_ = geometry_.Whiten(std::move(offsets_));
+    for (const double value : offsets_) greatest = std::max(greatest, std::abs(value));
     if (geometry_.is_square() || !near) return near;
     if (greatest < 0x1p12) {
       offsets_ = geometry_.Project(offsets_);
@@ -137,7 +172,7 @@ class LatticeCheck::Impl {
     exact.reserve(vector.size());
     for (size_t m = 0; m < vector.size(); ++m)
       exact.push_back(m < center.zero_from() ? offset(m) : Rational(vector[m]));
-    offsets_ = membership_.Project(exact, scale_);
+    offsets_ = geometry_.Whiten(membership_.Project(exact, scale_));
     return true;
   }
 
@@ -179,7 +214,7 @@ class LatticeCheck::Impl {
            ", need at least " + to_string(kLeastSamples);
   }
 
-  Width width_;
+  std::string law_;
   internal::Scale scale_;
   internal::Geometry geometry_;
   internal::Membership membership_;
@@ -200,8 +235,22 @@ class LatticeCheck::Impl {
 };
 
 LatticeCheck::LatticeCheck(const Basis& basis, const Width& width) {
-  RequireSigmaIn(width, "a check", "0.1", "2^4096");
-  impl_ = std::make_unique<Impl>(basis, width);
+  const Width stretched = internal::Stretched(width, basis);
+  RequireSigmaIn(stretched, basis.scale() == 1 ? "a check" : "a check, times the lattice's denominator,",
+                 "0.1", "2^4096");
+  impl_ = std::make_unique<Impl>(
+      basis, width.Describe(), internal::Scale(stretched),
+      basis.gram() != nullptr ? std::optional<internal::Ellipsoid>(basis) : std::nullopt);
+}
+
+LatticeCheck::LatticeCheck(const Basis& basis, const Covariance& covariance) {
+  const Covariance stretched = internal::Stretched(covariance, basis);
+  RequireSigmaIn(stretched.widest(), "a check", "0.1", "2^4096");
+  const Basis fitted = internal::Ellipsoid::FitTo(covariance, basis);
+  const internal::Scale scale(stretched.widest());
+  impl_ = std::make_unique<Impl>(fitted,
+                                 "a covariance whose widest coordinate has " + covariance.widest().Describe(),
+                                 scale, internal::Ellipsoid(stretched, fitted, scale));
 }
 
 LatticeCheck::LatticeCheck(LatticeCheck&&) noexcept = default;
@@ -209,6 +258,10 @@ LatticeCheck& LatticeCheck::operator=(LatticeCheck&&) noexcept = default;
 LatticeCheck::~LatticeCheck() = default;
 
 void LatticeCheck::Add(std::span<const Integer> vector, const Center& center) {
+  impl_->Add(vector, center, false);
+}
+
+void LatticeCheck::AddRational(std::span<const Rational> vector, const Center& center) {
   impl_->Add(vector, center, false);
 }
 

@@ -54,6 +54,8 @@ Leakage::Leakage(const Geometry& geometry)
       coordinate_squares_(geometry.basis.dimension()),
       direction_squares_(geometry.lengths.size()) {
   if (geometry.basis.degree() > 1) nearest_plane_.emplace(geometry);
+  if (geometry.ellipsoid && geometry.basis.rank() > 1)
+    correlations_.emplace(geometry.basis.rank(), geometry.basis.degree());
 }
 
 void Leakage::Add(std::span<const double> x) {
@@ -63,6 +65,7 @@ void Leakage::Add(std::span<const double> x) {
   const std::vector<Complex> along = geometry_.directions.Apply(slots);
   for (size_t i = 0; i < along.size(); ++i) direction_squares_[i] += std::norm(along[i]);
   if (nearest_plane_) nearest_plane_->Add(along);
+  if (correlations_) correlations_->Add(along);
   for (const Complex& product : geometry_.rows.Apply(slots)) row_squares_ += std::norm(product);
 }
 
@@ -160,6 +163,7 @@ std::vector<Finding> Leakage::Test() const {
                                    TestShape(),
                                    vectors_.TestNeighbours(smoothness_)};
   if (nearest_plane_) findings.push_back(nearest_plane_->Test(smoothness_));
+  if (correlations_) findings.push_back(correlations_->Test(smoothness_));
   return findings;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "offcenter/check/bounds.h"
+#include "offcenter/check/correlations.h"
 #include "offcenter/check/findings.h"
 #include "offcenter/check/geometry.h"
 #include "offcenter/check/nearest_plane.h"
@@ -40,6 +41,7 @@ class Leakage {
   Smoothness smoothness_;
   double parts_;  // the real dimension of one direction: 2, or 1 at N = 1
   std::optional<NearestPlane> nearest_plane_;
+  std::optional<Correlations> correlations_;
   VectorMoments vectors_;
   // Sums over the vectors.
   std::vector<double> coordinate_squares_;

@@ -100,10 +100,17 @@ class Membership::Solver {
         inverse_(basis.columns(), basis.rank(), basis_.slot_count()) {}
 
   // False if the precision is too low.
-  bool Invert() {
+  bool Invert(const std::optional<Ellipsoid>& ellipsoid) {
+    // A projection on the span is orthogonal after whitening.
+    std::optional<std::vector<SlotMatrix>> whitening;
+    if (ellipsoid && basis_.rows() < basis_.columns() && !(whitening = ellipsoid->InBalls(precision_)))
+      return false;
     for (size_t slot = 0; slot < basis_.slot_count(); ++slot) {
-      const std::optional<SlotMatrix> inverse = basis_.Get(slot).RightInverse(precision_);
+      SlotMatrix rows = basis_.Get(slot);
+      if (whitening) rows = rows.Times((*whitening)[slot], precision_);
+      std::optional<SlotMatrix> inverse = rows.RightInverse(precision_);
       if (!inverse) return false;
+      if (whitening) inverse = (*whitening)[slot].Times(*inverse, precision_);
       inverse_.Set(slot, *inverse);
     }
     return true;
@@ -149,7 +156,7 @@ const Membership::Solver* Membership::SolverAt(long precision) {
   if (!solver_ || solver_->precision() < precision) {
     // With some to spare, so that a vector that is a little longer needs no other.
     auto solver = std::make_unique<Solver>(geometry_.basis, precision + 64);
-    if (!solver->Invert()) return nullptr;
+    if (!solver->Invert(geometry_.ellipsoid)) return nullptr;
     solver_ = std::move(solver);
   }
   return solver_.get();

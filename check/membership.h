@@ -18,7 +18,8 @@ class Membership {
 
   // The integers z with z·B = point, if there are any. Both answers are exact.
   std::optional<std::vector<Integer>> Coordinates(std::span<const Integer> point);
-  // Geometry::Project of offset/σ, for an offset whose part outside the span would swamp the rest in doubles.
+  // What whitens to Geometry::Project of the whitened offset/σ, for an offset whose part outside the span
+  // would swamp the rest in doubles.
   std::vector<double> Project(std::span<const Rational> offset, const Scale& scale);
 
  private:

@@ -17,6 +17,7 @@
 #include "offcenter/peikert/gadget/key_format.h"
 #include "offcenter/peikert/gadget/keygen.h"
 #include "offcenter/peikert/gadget/preimage.h"
+#include "offcenter/peikert/lattice/fractions.h"
 #include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/ntru/keygen.h"

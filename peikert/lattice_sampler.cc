@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "offcenter/peikert/lattice/stretch.h"
 #include "offcenter/peikert/method_kinds.h"
 #include "offcenter/peikert/methods/constant_time/constant_time.h"
 #include "offcenter/peikert/methods/rounding/any_covariance.h"
@@ -41,6 +42,42 @@ LatticeOptions CheckOptions(const MethodKind& kind, size_t coordinates, LatticeO
 Width CheckWidth(const Width& width) {
   if (width.CompareSigma(Integer(Integer(1) << 4096)) <= 0) return width;
   throw OutOfRange(width.Describe() + " is out of range: a lattice sampler takes sigma up to 2^4096");
+}
+
+// As the method sees it.
+Width CheckWidth(const Width& width, const Basis& basis) {
+  Width stretched = internal::Stretched(CheckWidth(width), basis);
+  if (stretched.CompareSigma(Integer(Integer(1) << 4096)) <= 0) return stretched;
+  throw OutOfRange(width.Describe() +
+                   " is out of range: times the lattice's denominator, sigma may be at most 2^4096");
+}
+
+LatticeOptions CheckOptions(const MethodKind& kind, const Basis& basis, const LatticeOptions& options) {
+  if (options.constant_time && (basis.gram() != nullptr || basis.scale() != 1)) {
+    throw InvalidArgument(std::string("a constant-time sampler takes an integer basis, and no ") +
+                          (basis.gram() != nullptr ? "Gram matrix" : "rational one"));
+  }
+  return CheckOptions(kind, basis.coordinate_count(), options);
+}
+
+// That of the stretched lattice, shrunk back and rounded up again.
+Rational LeastSigmaOf(const MethodKind& kind, const Basis& basis, const LatticeOptions& options) {
+  Rational least = kind.LeastSigma(basis, options);
+  if (basis.scale() == 1) return least;
+  const mpq_class shrunk = least.mpq() / basis.scale();
+  return internal::SixDigitNumber(internal::SixDigitIndexOfRoot(shrunk * shrunk));
+}
+
+// A refusal names the caller's width, and not the stretched one.
+std::unique_ptr<LatticeMethod> BuildStretched(const MethodKind& kind, const LatticeParameters& parameters,
+                                              const Width& given, const internal::Tables& saved) {
+  try {
+    return kind.Build(parameters, saved);
+  } catch (const internal::NarrowWidth&) {
+    if (parameters.basis.scale() != 1)
+      internal::RequireLeastSigma(given, LeastSigmaOf(kind, parameters.basis, parameters.options));
+    throw;
+  }
 }
 
 // `covariance` is null, or takes the width's place.
@@ -94,31 +131,32 @@ IntegerVector* At(std::span<IntegerVector> out, size_t index) { return out.empty
 
 class LatticeSampler::Impl {
  public:
-  Impl(LatticeAlgorithm given_algorithm, const Basis& basis, const Width& width,
+  Impl(LatticeAlgorithm given_algorithm, const Basis& basis, const Width& given,
        const LatticeOptions& options, const internal::Tables& saved)
       : algorithm(given_algorithm),
         kind(internal::KindOf(algorithm)),
-        parameters{basis, CheckWidth(width), CheckOptions(kind, basis.coordinate_count(), options)},
+        width(given),
+        parameters{basis, CheckWidth(given, basis), CheckOptions(kind, basis, options)},
         digest(HashParameters(kind, parameters)),
         method(BuildOrAdvise(kind, basis, options, [&] {
           return options.constant_time ? internal::BuildConstantTime(algorithm, parameters)
-                                       : kind.Build(parameters, saved);
+                                       : BuildStretched(kind, parameters, given, saved);
         })) {
     if (const Cdt* rounding = method->rounding()) parameters.options.tables = rounding->options();
   }
 
-  Impl(const Basis& basis, const Covariance& given, const LatticeOptions& options,
-       const internal::Tables& saved)
+  Impl(const Basis& basis, const Covariance& given, const Covariance& stretched,
+       const LatticeOptions& options, const internal::Tables& saved)
       : algorithm(LatticeAlgorithm::kPeikert),
         kind(internal::KindOf(algorithm)),
-        parameters{basis, CheckWidth(given.widest()),
-                   CheckOptions(kind, basis.coordinate_count(), CheckForCovariance(options))},
-        digest(HashParameters(kind, parameters, &given)),
+        width(given.widest()),
+        parameters{basis, CheckWidth(width, basis), CheckOptions(kind, basis, CheckForCovariance(options))},
+        digest(HashParameters(kind, parameters, &stretched)),
         method(BuildOrAdvise(
             kind, basis, options,
-            [&] { return internal::BuildWithCovariance(basis, given, parameters.options, saved); })),
+            [&] { return internal::BuildWithCovariance(basis, stretched, parameters.options, saved); })),
         covariance(given),
-        stretch(basis.rank() == basis.columns() ? 1 : internal::ProjectionStretch(given)) {
+        projection_gain(basis.rank() == basis.columns() ? 1 : internal::ProjectionStretch(given)) {
     parameters.options.tables = method->rounding()->options();
   }
 
@@ -135,7 +173,12 @@ class LatticeSampler::Impl {
       method->RequireCenter(center);
     }
     internal::RequireThreads(threads);
-    const auto [vectors, coordinates] = out;
+    const auto [vectors, coordinates, numerators] = out;
+    if (is_rational && !vectors.empty() && !numerators) {
+      throw InvalidArgument(
+          "the basis is rational, so its vectors are no integers: call SampleRational "
+          "(offcenter_lattice_sample_fractions in C), or ask for numerators or coordinates");
+    }
     if (!vectors.empty() && !coordinates.empty()) {
       if (vectors.size() != coordinates.size()) {
         throw InvalidArgument("there is room for " + to_string(vectors.size()) + " vectors, but for " +
@@ -156,6 +199,11 @@ class LatticeSampler::Impl {
   void DrawAll(std::span<const Center> centers, LatticeDraws out, int threads, const KeyOf& key_of,
                const internal::PerturbationState* perturbation = nullptr) const {
     const size_t count = std::max(out.vectors.size(), out.coordinates.size());
+    std::vector<Center> stretched;
+    if (is_rational) {
+      for (const Center& center : centers) stretched.push_back(internal::Stretched(center, parameters.basis));
+      centers = stretched;
+    }
     internal::DrawInBatches(count, method->batch_size(), threads, [&](size_t first, size_t size) {
       std::array<std::optional<Key>, LatticeMethod::kMaxBatch> keys;
       std::array<DrawRequest, LatticeMethod::kMaxBatch> requests;
@@ -181,11 +229,13 @@ class LatticeSampler::Impl {
 
   LatticeAlgorithm algorithm;
   const MethodKind& kind;
+  Width width;  // as given; that of the parameters is stretched
   LatticeParameters parameters;
+  bool is_rational = parameters.basis.denominator() != 1;
   Digest digest;
   std::unique_ptr<const LatticeMethod> method;
   std::optional<Covariance> covariance;
-  double stretch = 1;  // bounds a coordinate of a center's projection, over the center's length
+  double projection_gain = 1;  // bounds a coordinate of a center's projection, over the center's length
 };
 
 LatticeSampler::LatticeSampler(LatticeAlgorithm algorithm, const Basis& basis, const Width& width,
@@ -205,7 +255,8 @@ LatticeSampler::LatticeSampler(const Basis& basis, const Covariance& covariance,
 LatticeSampler::LatticeSampler(const internal::Tables& saved, const Basis& basis,
                                const Covariance& covariance, const LatticeOptions& options) {
   const internal::NearestRounding nearest;
-  impl_ = std::make_shared<const Impl>(basis, covariance, options, saved);
+  impl_ =
+      std::make_shared<const Impl>(basis, covariance, internal::Stretched(covariance, basis), options, saved);
 }
 
 void LatticeSampler::SaveTables(internal::Tables& tables) const {
@@ -230,14 +281,15 @@ Rational LatticeSampler::LeastSigma(LatticeAlgorithm algorithm, const Basis& bas
                                     const LatticeOptions& options) {
   const internal::NearestRounding nearest;
   const MethodKind& kind = internal::KindOf(algorithm);
-  return kind.LeastSigma(basis, CheckOptions(kind, basis.coordinate_count(), options));
+  return LeastSigmaOf(kind, basis, CheckOptions(kind, basis, options));
 }
 
 Rational LatticeSampler::LeastScale(const Basis& basis, const Covariance& covariance,
                                     const LatticeOptions& options) {
   const internal::NearestRounding nearest;
   const MethodKind& kind = internal::KindOf(LatticeAlgorithm::kPeikert);
-  return internal::LeastScale(basis, covariance, *CheckOptions(kind, basis.coordinate_count(), options).r);
+  return internal::LeastScale(basis, internal::Stretched(covariance, basis),
+                              *CheckOptions(kind, basis, options).r);
 }
 
 void LatticeSampler::Sample(const Center& center, Rng& rng, IntegerVector& out) const {
@@ -248,6 +300,15 @@ IntegerVector LatticeSampler::Sample(const Center& center, Rng& rng) const {
   IntegerVector out;
   Sample(center, rng, out);
   return out;
+}
+
+std::vector<Rational> LatticeSampler::SampleRational(const Center& center, Rng& rng) const {
+  IntegerVector numerators;
+  SampleEach({&center, 1}, rng, {.vectors = {&numerators, 1}, .numerators = true});
+  std::vector<Rational> vector;
+  vector.reserve(numerators.size());
+  for (size_t i = 0; i < numerators.size(); ++i) vector.emplace_back(numerators[i], basis().denominator());
+  return vector;
 }
 
 void LatticeSampler::Sample(const Center& center, Rng& rng, std::span<IntegerVector> out, int threads) const {
@@ -334,12 +395,14 @@ bool LatticeSampler::FitsInt64(const Center& center) const {
     if (!is_square || !center.is_coset()) offset = std::ldexp(length, options().center_bits);
   } else if (!is_square) {
     for (const double coordinate : center.high()) offset += coordinate * coordinate;
-    if (offset > 0) offset = std::sqrt(offset) * impl_->stretch;
+    if (offset > 0) offset = std::sqrt(offset) * impl_->projection_gain;
   } else if (!center.is_coset()) {
     for (const double coordinate : center.high()) offset = std::max(offset, std::abs(coordinate));
   }
   const int bits = security() + 2 + static_cast<int>(std::bit_width(basis().dimension()));
-  return (offset + width().ApproximateSigma() * std::sqrt(2 * std::numbers::ln2 * bits)) * 1.001 < 0x1p63;
+  if (impl_->is_rational && offset > 0) offset *= Rational(basis().denominator()).ToDouble();
+  const double sigma = impl_->parameters.width.ApproximateSigma() * basis().spread();
+  return (offset + sigma * std::sqrt(2 * std::numbers::ln2 * bits)) * 1.001 < 0x1p63;
 }
 
 const Cdt& LatticeSampler::rounding() const {
@@ -350,7 +413,7 @@ const Cdt& LatticeSampler::rounding() const {
 
 LatticeAlgorithm LatticeSampler::algorithm() const { return impl_->algorithm; }
 const Basis& LatticeSampler::basis() const { return impl_->parameters.basis; }
-const Width& LatticeSampler::width() const { return impl_->parameters.width; }
+const Width& LatticeSampler::width() const { return impl_->width; }
 const std::optional<Covariance>& LatticeSampler::covariance() const { return impl_->covariance; }
 const LatticeOptions& LatticeSampler::options() const { return impl_->parameters.options; }
 int LatticeSampler::security() const { return options().security; }

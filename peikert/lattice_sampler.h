@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "offcenter/peikert/lattice/basis.h"
 #include "offcenter/peikert/lattice/center.h"
@@ -28,6 +29,9 @@ class Tables;
 struct LatticeDraws {
   std::span<IntegerVector> vectors = {};
   std::span<IntegerVector> coordinates = {};
+  // A rational basis fills `vectors` only if this is set, and then with the numerators over its
+  // denominator().
+  bool numerators = false;
 };
 
 // Immutable, cheap to copy, and safe to share between threads.
@@ -58,6 +62,8 @@ class LatticeSampler {
   void Sample(const Center& center, Rng& rng, IntegerVector& out) const;
   IntegerVector Sample(const Center& center, Rng& rng) const;
   IntegerVector Sample(Rng& rng) const { return Sample(Center(), rng); }
+  // The calls that give integers refuse a rational basis. This takes any.
+  std::vector<Rational> SampleRational(const Center& center, Rng& rng) const;
   // The same vectors as one call each would give, on any number of threads.
   void Sample(const Center& center, Rng& rng, std::span<IntegerVector> out, int threads = 1) const;
 
@@ -79,7 +85,7 @@ class LatticeSampler {
   void Sample(const Center& center, Perturbation perturbation, IntegerVector& out) const;
   void Complete(const Center& center, Perturbation perturbation, LatticeDraws out) const;
 
-  // Whether each coefficient of a vector fits in 64 bits, but for a chance below 2^-λ.
+  // Whether each coefficient of a vector, or its numerator, fits in 64 bits, but for a chance below 2^-λ.
   bool FitsInt64(const Center& center) const;
 
   LatticeAlgorithm algorithm() const;

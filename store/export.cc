@@ -33,11 +33,7 @@ std::string Entry(const internal::Table& table, size_t i) {
 void AppendBasis(const Basis& basis, std::string& text) {
   const size_t entries = basis.rank() * basis.columns();
   text += "\nbasis: " + to_string(entries) + " polynomials\n";
-  for (size_t entry = 0; entry < entries; ++entry) {
-    for (const Integer& c : basis.at(entry / basis.columns(), entry % basis.columns()))
-      text += c.get_str() + " ";
-    text.back() = '\n';
-  }
+  text.resize(basis.GivenNumerators().WriteLines(basis.degree(), text, text.size()));
 }
 
 void RequireIdentifier(std::string_view name) {

@@ -7,6 +7,8 @@
 
 #include "offcenter/catalogue/recipe.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/wipe.h"
+#include "offcenter/sampler/core/words.h"
 
 namespace offcenter::internal {
 namespace {
@@ -121,6 +123,12 @@ Basis ReadBasis(Reader& reader, std::span<const uint8_t> bytes) {
   const size_t degree = reader.Whole("n");
   const size_t rank = reader.Whole("rank");
   const size_t columns = reader.IsNext("columns") ? reader.Whole("columns") : rank;
+  const bool is_gram = reader.IsNext("gram_denominator");
+  const std::string denominator_name = is_gram ? "gram_denominator" : "denominator";
+  const Rational denominator = reader.IsNext(denominator_name) ? reader.Fraction(denominator_name) : 1;
+  if (!denominator.IsInteger()) throw ParseError("the denominator is no integer");
+  if (is_gram && (degree != 1 || columns != rank))
+    throw ParseError("the Gram matrix is no square of numbers");
   if (degree == 0 || rank == 0 || columns == 0) throw ParseError("the basis has no coefficients");
   Basis::RequireSize(rank, columns, degree);
   const size_t count = rank * columns * degree;
@@ -129,18 +137,16 @@ Basis ReadBasis(Reader& reader, std::span<const uint8_t> bytes) {
     throw ParseError("the basis has " + to_string(bytes.size()) + " bytes, which does not suit " +
                      to_string(count) + " coefficients");
   }
-  const Integer modulus = Integer(1) << (8 * length);
-  std::vector<std::vector<Polynomial>> rows(rank);
-  for (auto& row : rows) {
-    while (row.size() < columns) {
-      for (Integer& coefficient : row.emplace_back(degree)) {
-        mpz_import(coefficient.get_mpz_t(), length, -1, 1, 0, 0, bytes.data());
-        if (bytes[length - 1] >= 0x80) coefficient -= modulus;
-        bytes = bytes.subspan(length);
-      }
-    }
+  const size_t words = (length + 7) / 8;
+  Basis::RequireSize(rank, columns, degree, words);
+  IntegerVector values;
+  auto* next = reinterpret_cast<uint8_t*>(values.Reset(count, words).data());
+  for (; !bytes.empty(); bytes = bytes.subspan(length)) {
+    next = std::copy_n(bytes.data(), length, next);
+    next = std::fill_n(next, 8 * words - length, bytes[length - 1] >= 0x80 ? 0xff : 0);
   }
-  return Basis(std::move(rows));
+  if (is_gram) return Basis::FromGram(rank, std::move(values), denominator.numerator());
+  return {{rank, columns, degree}, std::move(values), denominator.numerator()};
 }
 
 Covariance ReadCovariance(Reader& reader, std::string_view text) {
@@ -180,6 +186,8 @@ std::string ParametersOf(const catalogue::Sampler& sampler) {
     const Basis& basis = lattice->basis();
     text += Line("n", basis.degree()) + Line("rank", basis.rank());
     if (basis.columns() != basis.rank()) text += Line("columns", basis.columns());
+    if (basis.gram() != nullptr) text += Line("gram_denominator", basis.given_denominator());
+    if (basis.denominator() != 1) text += Line("denominator", basis.denominator());
   }
   for (const std::string_view name : sampler.entry().options) {
     const std::string saved_name = SavedName(catalogue::OptionNamed(name));
@@ -190,22 +198,22 @@ std::string ParametersOf(const catalogue::Sampler& sampler) {
 }
 
 WipedBytes BasisBytes(const Basis& basis) {
-  const auto for_each_coefficient = [&](const auto& action) {
-    for (size_t entry = 0; entry < basis.rank() * basis.columns(); ++entry) {
-      for (const Integer& coefficient : basis.at(entry / basis.columns(), entry % basis.columns()))
-        action(coefficient);
-    }
-  };
+  const IntegerVector values = basis.GivenNumerators();
+  const size_t words = values.words();
   size_t length = 1;
-  for_each_coefficient([&](const Integer& c) { length = std::max(length, BitLength(c) / 8 + 1); });
-  WipedBytes out{std::vector<uint8_t>(length * basis.rank() * basis.dimension())};
-  uint8_t* next = out.bytes.data();
-  Integer residue;
-  for_each_coefficient([&](const Integer& c) {
-    mpz_fdiv_r_2exp(residue.get_mpz_t(), c.get_mpz_t(), 8 * length);
-    mpz_export(next, nullptr, -1, 1, 0, 0, residue.get_mpz_t());
-    next += length;
-  });
+  Integer value;
+  for (size_t i = 0; i < values.size(); ++i) {
+    LoadWords(values.data().subspan(i * words, words), value);
+    length = std::max(length, BitLength(value) / 8 + 1);
+  }
+  Wipe(value);
+  WipedBytes out{std::vector<uint8_t>(length * values.size())};
+  for (size_t i = 0; i < out.bytes.size(); ++i) {
+    const std::span<const uint64_t> one = values.data().subspan(i / length * words, words);
+    const size_t word = i % length / 8;
+    out.bytes[i] =
+        static_cast<uint8_t>((word < words ? one[word] : SignWord(one.back())) >> i % length % 8 * 8);
+  }
   return out;
 }
 

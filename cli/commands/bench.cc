@@ -45,12 +45,13 @@ std::optional<Basis> ReadOwnBasis(const Arguments& arguments, const std::vector<
 
 Basis Padded(const Basis& basis, size_t degree) {
   if (degree == basis.degree()) return basis;
+  if (basis.gram() != nullptr) throw InvalidArgument("a Gram matrix has N = 1");
   Basis::RequireSize(basis.rank(), basis.columns(), degree);
-  PolynomialMatrix rows(basis.rank());
-  for (size_t i = 0; i < basis.rank(); ++i) {
-    for (size_t j = 0; j < basis.columns(); ++j) rows[i].emplace_back(basis.at(i, j)).resize(degree);
-  }
-  return Basis(std::move(rows));
+  const IntegerVector given = basis.Coefficients();
+  Fractions padded;
+  for (size_t i = 0; i < basis.rank() * basis.columns() * degree; ++i)
+    padded.Append(i % degree < basis.degree() ? given[i / degree * basis.degree() + i % degree] : 0);
+  return {{basis.rank(), basis.columns(), degree}, padded.Numerators(), basis.denominator()};
 }
 
 struct Instance {
@@ -79,10 +80,7 @@ Timing TimeDraws(const LatticeSampler& sampler, const Key& key, bool single, int
   std::vector<IntegerVector> vectors(single ? 1 : VectorsInPiece(dimension, sampler.width()));
   const Center origin;
   Rng rng(key);
-  const auto draw = [&] {
-    if (single) return sampler.Sample(origin, rng, vectors[0]);
-    sampler.SampleEach({&origin, 1}, rng, {.vectors = vectors});
-  };
+  const auto draw = [&] { sampler.SampleEach({&origin, 1}, rng, {.vectors = vectors, .numerators = true}); };
   return TimeAgainstUnit(draw, static_cast<double>(dimension * vectors.size()), repetitions);
 }
 

@@ -23,13 +23,14 @@ struct Claim {
   std::optional<TrapdoorKey> key;
   std::optional<Basis> saved_basis;
   Width width;
-  Width bottom_width;  // of a gadget key
+  Width bottom_width;                                         // of a gadget key
+  std::optional<Covariance> saved_covariance = std::nullopt;  // this or --covariance takes the width's place
 };
 
 Claim SavedClaim(const catalogue::Sampler& sampler) {
   Claim claim = {std::nullopt, std::nullopt, sampler.width(), sampler.width()};
   if (const auto* lattice = sampler.As<LatticeSampler>()) {
-    if (lattice->covariance()) throw InvalidArgument("--from: check takes a width, and no covariance");
+    claim.saved_covariance = lattice->covariance();
     claim.saved_basis = lattice->basis();
   }
   if (sampler.As<TrapdoorSampler>() != nullptr) claim.key = KeyOf(sampler);
@@ -56,13 +57,18 @@ Claim ReadClaim(const Arguments& arguments) {
           std::string(subject) +
           " needs the --messages or --targets that the vectors answer, or a --coset or --center");
   };
+  arguments.RequireAtMostOne({"--sigma", "--s", "--covariance"});
   if (arguments.Has("--key")) {
+    arguments.Forbid({"--covariance"}, "does not go with --key, whose preimages have a width");
     require_rows("--key");
     return KeyClaim(arguments);
   }
-  const Claim claim = arguments.Has("--from") ? SavedClaim(ReadSavedSampler(arguments, std::nullopt))
-                                              : Claim{std::nullopt, std::nullopt, RequireWidth(arguments),
-                                                      RequireWidth(arguments)};
+  const auto unsaved = [&]() -> Claim {
+    const Width width = arguments.Has("--covariance") ? Width::Sigma(1) : RequireWidth(arguments);
+    return {std::nullopt, std::nullopt, width, width};
+  };
+  const Claim claim =
+      arguments.Has("--from") ? SavedClaim(ReadSavedSampler(arguments, std::nullopt)) : unsaved();
   if (claim.key) {
     require_rows("a trapdoor sampler");
     RequireFlagsFit(arguments, *claim.key);
@@ -123,13 +129,14 @@ void OpenTargets(const Arguments& arguments, const TrapdoorKey& key, const Gadge
   }
 }
 
-void ForEachVector(InputFile& file, const RowKind& kind, Companion& companion,
-                   const std::function<void(const IntegerVector&)>& add) {
+// P holds the rows, and add(piece) gets each in turn, as the piece's only one.
+template <typename P, typename Add>
+void ForEachVector(InputFile& file, const RowKind& kind, Companion& companion, const Add& add) {
   ProgressBar progress(true);
-  Cursor<IntegerRows> vectors(file, kind);
-  for (IntegerRows row; vectors.Next(1, row);) {
+  Cursor<P> vectors(file, kind);
+  for (P row; vectors.Next(1, row);) {
     companion.Next();
-    add(row[0]);
+    add(row);
     progress.Update(vectors.position(), file.FractionRead());
   }
   companion.Finish();
@@ -171,17 +178,21 @@ CheckReport CheckPreimages(const Arguments& arguments, const Claim& claim, Input
   Companion companion;
   OpenTargets(arguments, key, variant, target, companion);
   const VectorShape shape = {key.preimage_size(variant) / key.degree(), key.degree(), arguments.Has("--n")};
-  ForEachVector(file, {"preimage", shape}, companion,
-                [&](const IntegerVector& x) { check.Add(target, x, variant); });
+  ForEachVector<IntegerRows>(file, {"preimage", shape}, companion,
+                             [&](const IntegerRows& row) { check.Add(target, row[0], variant); });
   return check.Report(rate);
 }
 
 CheckReport CheckVectors(const Arguments& arguments, const Claim& claim, InputFile& file, double rate) {
   if (claim.key && claim.key->kind() == "gadget") return CheckPreimages(arguments, claim, file, rate);
   std::vector<std::string> notes;
-  const PendingBasis pending = claim.key           ? Ready(claim.key->As<NtruKey>().ToBasis())
-                               : claim.saved_basis ? Ready(*claim.saved_basis)
-                                                   : ReadPendingBasis(arguments, notes);
+  std::optional<PendingBasis> given;
+  if (claim.key) given = Ready(claim.key->As<NtruKey>().ToBasis());
+  if (claim.saved_basis) given = Ready(*claim.saved_basis);
+  if (HasBasis(arguments)) given = ReadPendingBasis(arguments, notes);
+  const std::optional<Covariance> covariance =
+      arguments.Has("--covariance") ? ReadCovariance(arguments, given, notes) : claim.saved_covariance;
+  const PendingBasis pending = given ? *given : Ready(covariance.value().IntegerBasis());
   const VectorShape shape = {pending.shape.columns, pending.shape.degree, arguments.Has("--n")};
   Center center = ReadCenter(arguments, shape, notes);
   const GadgetVariant none;
@@ -194,10 +205,21 @@ CheckReport CheckVectors(const Arguments& arguments, const Claim& claim, InputFi
   companion.Open<IntegerRows>(arguments, {"coset", shape}, take);
   const Basis basis = pending.build();
   SayAll(notes);
-  LatticeCheck check(basis, claim.width);
+  LatticeCheck check = WithProgress(
+      [&] { return covariance ? LatticeCheck(basis, *covariance) : LatticeCheck(basis, claim.width); });
+  const RowKind kind = {"vector", shape, Table::kSamples};
+  if (basis.denominator() != 1) {
+    std::vector<Rational> fractions(basis.dimension());
+    ForEachVector<Points>(file, kind, companion, [&](const Points& row) {
+      const Center point = CenterAt(row, 0);
+      for (size_t i = 0; i < fractions.size(); ++i) fractions[i] = point[i];
+      check.AddRational(fractions, center);
+    });
+    return check.Report(rate);
+  }
   std::vector<Integer> vector(basis.dimension());
-  ForEachVector(file, {"vector", shape, Table::kSamples}, companion, [&](const IntegerVector& row) {
-    row.CopyToIntegers(vector);
+  ForEachVector<IntegerRows>(file, kind, companion, [&](const IntegerRows& row) {
+    row[0].CopyToIntegers(vector);
     target.empty() ? check.Add(vector, center)
                    : check.AddDerandomized(vector, Center::Coset(target, vector.size()));
   });
@@ -213,7 +235,7 @@ void RunCheck(const Arguments& arguments) {
   if (!arguments.Has("FILE")) throw InvalidArgument("a FILE of samples is required; - is standard input");
   InputFile file(arguments.Text("FILE"));
   const Claim claim = ReadClaim(arguments);
-  const bool lattice = has_basis || claim.key || claim.saved_basis;
+  const bool lattice = has_basis || claim.key || claim.saved_basis || arguments.Has("--covariance");
   // Both outputs tell something of the basis, unless only a public key is given.
   const OutputOptions options = {.secret = lattice && (!claim.key || claim.key->is_secret())};
   // They are opened first, as samples from a pipe cannot be read again.
@@ -245,7 +267,8 @@ Command CheckCommand() {
          FromFlag()}},
        WidthFlags(),
        BasisFlags("Lattice (tests vectors for membership, and for leakage of this basis)",
-                  {{"--key", "FILE", "An NTRU key or a gadget key, at its own width by default"},
+                  {{"--covariance", "FILE", "In place of a width. Without a basis, the lattice is Z^n"},
+                   {"--key", "FILE", "An NTRU key or a gadget key, at its own width by default"},
                    {"--messages", "FILE", "With --key: the message of each preimage, in the same order"},
                    {"--targets", "FILE", "Or its target"},
                    {"--coset", "FILE", "The vectors are from this integer vector plus the lattice, around 0"},

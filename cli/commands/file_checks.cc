@@ -45,9 +45,9 @@ void RequireReadable(const std::string& path) {
 
 void RequireUsableFiles(const std::string& command, const Arguments& arguments) {
   std::vector<std::string> inputs;
-  for (const char* flag : {"--seed-file", "--centers", "--g", "--basis", "--q-ary", "--q-ary-kernel",
-                           "--coset", "--cosets", "--covariance", "--tag", "--tag-matrix", "--extension",
-                           "--key", "--targets", "--messages", "--from", "FILE"}) {
+  for (const char* flag : {"--seed-file", "--centers", "--g", "--basis", "--gram", "--q-ary",
+                           "--q-ary-kernel", "--coset", "--cosets", "--covariance", "--tag", "--tag-matrix",
+                           "--extension", "--key", "--targets", "--messages", "--from", "FILE"}) {
     if (arguments.Has(flag)) inputs.push_back(arguments.Text(flag));
   }
   // Only a lattice's center is a file. What a saved sampler holds is not known yet.
@@ -55,7 +55,8 @@ void RequireUsableFiles(const std::string& command, const Arguments& arguments) 
     const std::string& center = arguments.Text("--center");
     const auto given = [&](const char* flag) { return arguments.Has(flag); };
     if (command == "peikert" ||
-        std::ranges::any_of(std::array{"--g", "--basis", "--q-ary", "--q-ary-kernel", "--key"}, given) ||
+        std::ranges::any_of(std::array{"--g", "--basis", "--gram", "--q-ary", "--q-ary-kernel", "--key"},
+                            given) ||
         (given("--from") && (center == "-" || access(center.c_str(), F_OK) == 0))) {
       inputs.push_back(center);
     }

@@ -24,7 +24,13 @@ class VectorDrawing {
         key_(key),
         moduli_(std::move(moduli)),
         coordinates_(arguments.Has("--coordinates")),
-        needs_int64_(format == Format::kNpy && moduli_.empty()) {}
+        needs_int64_(format == Format::kNpy && moduli_.empty()),
+        denominator_(coordinates_ ? 1 : sampler.basis().denominator()) {
+    if (denominator_ != 1 && (format == Format::kNpy || !moduli_.empty())) {
+      throw InvalidArgument(std::string(moduli_.empty() ? "--format npy" : "--modulus") +
+                            " takes integers, and the basis is rational; add --coordinates");
+    }
+  }
 
   size_t width() const { return length() * moduli_.factor(); }
 
@@ -49,8 +55,10 @@ class VectorDrawing {
     Rng rng(key_);
     rng.SeekVector(first);
     sampler_.SampleEach(centers, rng,
-                        coordinates_ ? LatticeDraws{.coordinates = draws} : LatticeDraws{.vectors = draws});
-    for (IntegerVector& draw : draws) moduli_.Write(draw, length(), out);
+                        coordinates_ ? LatticeDraws{.coordinates = draws}
+                                     : LatticeDraws{.vectors = draws, .numerators = true});
+    for (IntegerVector& draw : draws)
+      denominator_ == 1 ? moduli_.Write(draw, length(), out) : out.AddFractions(draw, denominator_);
   }
 
   // A row of --cosets or of --centers for each vector.
@@ -76,6 +84,7 @@ class VectorDrawing {
   Moduli moduli_;
   bool coordinates_;
   bool needs_int64_;
+  Integer denominator_;  // of what is written
   std::vector<IntegerVector> draws_;
 };
 
@@ -124,12 +133,15 @@ void RunPeikert(const Arguments& arguments) {
     WriteWhole(options.path, text, {.secret = true}, options.sides);  // as the least σ is
   };
   if (arguments.Has("--least-sigma")) {
-    const Rational least =
-        saved ? saved->least_sigma() : LatticeSampler::LeastSigma(method.algorithm, basis, method.options);
+    const Rational least = WithProgress([&] {
+      return saved ? saved->least_sigma()
+                   : LatticeSampler::LeastSigma(method.algorithm, basis, method.options);
+    });
     return report(least.ToDecimal() + "\n");
   }
   const LatticeSampler sampler = saved ? *saved : BuildSampler(lattice, basis, method);
-  if (arguments.Has("--describe")) return report(catalogue::Sampler(sampler).Describe(queries));
+  if (arguments.Has("--describe"))
+    return report(WithProgress([&] { return catalogue::Sampler(sampler).Describe(queries); }));
   VectorDrawing drawing(arguments, sampler, seed.key, moduli, options.format);
   drawing.RequireRoom(center);
 
@@ -140,6 +152,7 @@ void RunPeikert(const Arguments& arguments) {
   name.Add(catalogue::Sampler(sampler))
       .Add("moduli", moduli.ToString())
       .Add("output", arguments.Has("--coordinates") ? "z" : "v");
+  if (basis.denominator() != 1) name.Add("denominator", basis.denominator().get_str());
   run.piece_size = VectorsInPiece(std::max(basis.dimension(), options.width), sampler.width());
   run.notes = lattice.notes;
   if (rows == "--cosets") return AnswerRows<IntegerRows>(arguments, run, name.Add("rows", rows), drawing);

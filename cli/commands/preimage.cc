@@ -96,8 +96,10 @@ void RunPreimage(const Arguments& arguments) {
     SayAll(run.notes);
     WriteWhole(run.results.path, text, {.secret = true});  // the least width is a function of the secret
   };
-  if (arguments.Has("--least-sigma")) return report(LeastSigma(key, options).ToDecimal() + '\n');
-  const catalogue::Sampler listed = saved ? *saved : BuildUnder(arguments, key, options);
+  if (arguments.Has("--least-sigma"))
+    return report(WithProgress([&] { return LeastSigma(key, options); }).ToDecimal() + '\n');
+  const catalogue::Sampler listed =
+      saved ? *saved : WithProgress([&] { return BuildUnder(arguments, key, options); });
   if (!draws) return report(listed.Describe(queries, variant));
   const TrapdoorSampler& sampler = *listed.As<TrapdoorSampler>();
   if (has_messages) About("--messages", [&] { sampler.RequireKeyParameters(); });

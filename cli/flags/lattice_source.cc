@@ -1,76 +1,69 @@
 #include "offcenter/cli/flags/lattice_source.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "offcenter/cli/input/number.h"
 #include "offcenter/cli/input/whole.h"
+#include "offcenter/cli/output/console.h"
 #include "offcenter/peikert/plain/plain.h"
 #include "offcenter/peikert/table1.h"
 
 namespace offcenter::cli {
 namespace {
 
-Basis BasisOf(PolynomialMatrix rows) {
-  const bool plain = rows[0][0].size() == 1;
+Basis BasisOf(const FlatMatrix& matrix) {
   try {
-    return Basis(std::move(rows));
+    return {matrix.shape, matrix.numbers.Numerators(), matrix.numbers.denominator()};
   } catch (const DependentRows& error) {
-    if (!plain) throw;
+    if (matrix.shape.degree != 1) throw;
     throw InvalidArgument(std::string(error.what()) + "; --reduce takes any generating set");
   }
 }
 
+Basis GramOf(const FlatMatrix& matrix) {
+  if (matrix.shape.degree != 1 || matrix.shape.rank != matrix.shape.columns)
+    throw InvalidArgument("a Gram matrix is a square of numbers");
+  return Basis::FromGram(matrix.shape.rank, matrix.numbers.Numerators(), matrix.numbers.denominator());
+}
+
 // Refuses polynomials, which `user` does not take.
-IntegerMatrix IntegersOf(const PolynomialMatrix& rows, const std::string& user) {
-  if (rows[0][0].size() != 1)
+IntegerMatrix IntegersOf(const FlatMatrix& matrix, const std::string& user) {
+  if (matrix.shape.degree != 1)
     throw InvalidArgument(user + " takes a matrix of integers, and not of polynomials");
-  IntegerMatrix matrix(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) {
-    for (const Polynomial& entry : rows[i]) matrix[i].push_back(entry[0]);
-  }
-  return matrix;
+  return matrix.numbers.NumeratorRows(matrix.shape.columns);
 }
 
 // The flag that names a basis's file, if any.
 std::string BasisFlag(const Arguments& arguments) {
-  arguments.RequireAtMostOne({"--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel", "--key"});
+  arguments.RequireAtMostOne({"--g", "--basis", "--gram", "--table1", "--q-ary", "--q-ary-kernel", "--key"});
   std::string flag;
-  for (const char* one : {"--g", "--basis", "--q-ary", "--q-ary-kernel"}) {
+  for (const char* one : {"--g", "--basis", "--gram", "--q-ary", "--q-ary-kernel"}) {
     if (arguments.Has(one)) flag = one;
   }
   if (!flag.starts_with("--q-ary"))
     arguments.Forbid({"--q"}, "needs --q-ary or --q-ary-kernel; for residues, give --modulus");
+  if (flag == "--gram")
+    arguments.Forbid({"--reduce", "--covariance", "--save-basis"}, "needs vectors, and --gram has none");
   if (flag.empty() || flag == "--g")
     arguments.Forbid({"--reduce"}, "needs --basis, --q-ary or --q-ary-kernel");
   return flag;
 }
 
-Covariance ReadCovariance(const Arguments& arguments, const std::optional<PendingBasis>& basis,
-                          std::vector<std::string>& notes) {
-  InputFile file(arguments.Text("--covariance"));
-  std::vector<std::vector<Covariance::Entry>> rows = ReadRationalMatrix(file, ReadDegree(arguments));
-  file.AppendNotes(notes);
-  // With a row for each coordinate it is a matrix of numbers, which --n has padded.
-  if (basis && rows.size() == basis->shape.columns * basis->shape.degree) {
-    for (auto& row : rows) {
-      for (Covariance::Entry& entry : row) {
-        if (std::all_of(entry.begin() + 1, entry.end(), [](const Rational& c) { return c == 0; }))
-          entry.resize(1);
-      }
-    }
-  }
-  return About(file.name(), [&] { return Covariance(std::move(rows)); });
-}
-
 // Nested brackets, with one row a line.
 std::string TextOf(const Basis& basis) {
   const bool plain = basis.degree() == 1;
+  const IntegerVector values = basis.Coefficients();
+  const Integer denominator = basis.denominator();
   std::string text;
   for (size_t row = 0; row < basis.rank(); ++row) {
     text += row == 0 ? "[[" : "],\n [";
     for (size_t column = 0; column < basis.columns(); ++column) {
       text.append(column == 0 ? "" : ", ").append(plain ? "" : "[");
-      IntegerVector(basis.at(row, column)).AppendDecimal(text, 0, basis.degree(), ", ");
+      const size_t first = (row * basis.columns() + column) * basis.degree();
+      if (denominator == 1) values.AppendDecimal(text, first, basis.degree(), ", ");
+      for (size_t m = 0; denominator != 1 && m < basis.degree(); ++m)
+        text.append(m == 0 ? "" : ", ").append(Rational(values[first + m], denominator).ToString());
       text += plain ? "" : "]";
     }
   }
@@ -95,7 +88,7 @@ void RequireFit(const Arguments& arguments, const Lattice& lattice, const Lattic
 }  // namespace
 
 PendingBasis Ready(const Basis& basis) {
-  return {{basis.rank(), basis.columns(), basis.degree()}, [basis] { return basis; }};
+  return {basis.shape(), [basis] { return basis; }};
 }
 
 bool HasBasis(const Arguments& arguments) { return !BasisFlag(arguments).empty(); }
@@ -108,22 +101,50 @@ PendingBasis ReadPendingBasis(const Arguments& arguments, std::vector<std::strin
   const Integer q = About("--q", [&] { return ParseModulus(q_text); });
   const std::optional<size_t> n = ReadDegree(arguments);
   InputFile file(arguments.Text(flag));
-  PolynomialMatrix rows =
-      flag == "--g" ? PolynomialMatrix(1, std::vector<Polynomial>(1)) : ReadMatrix(file, n);
-  if (flag == "--g") rows[0][0] = ReadPolynomial(file, n);
+  if (flag == "--g") {
+    Polynomial g = ReadPolynomial(file, n);
+    file.AppendNotes(notes);
+    return Ready(About(file.name(), [&] { return Basis::Ideal(std::move(g)); }));
+  }
+  const FlatMatrix matrix = ReadFlatMatrix(file, n, q_ary ? Entries::kIntegers : Entries::kRationals);
+  const Integer& denominator = matrix.numbers.denominator();
+  if (flag == "--basis" && denominator != 1)
+    file.Note(
+        0, "read fractions over the denominator " + Rational(denominator).ToDecimal(20) + ", each exactly");
   file.AppendNotes(notes);
   return About(file.name(), [&]() -> PendingBasis {
-    if (!q_ary && !reduce) return Ready(BasisOf(std::move(rows)));
-    const IntegerMatrix a = IntegersOf(rows, q_ary ? "a q-ary lattice" : "--reduce");
+    const SetUpProgress progress;
+    if (!q_ary && !reduce) return Ready(flag == "--gram" ? GramOf(matrix) : BasisOf(matrix));
+    const auto a =
+        std::make_shared<const IntegerMatrix>(IntegersOf(matrix, q_ary ? "a q-ary lattice" : "--reduce"));
     const auto build = [=, name = file.name()] {
+      const SetUpProgress building;
       return About(name, [&] {
-        if (!q_ary) return ReduceGenerators(a);
-        const Basis basis = flag == "--q-ary" ? QaryBasis(a, q) : QaryKernelBasis(a, q);
+        if (!q_ary) return ReduceGenerators(*a, denominator);
+        const Basis basis = flag == "--q-ary" ? QaryBasis(*a, q) : QaryKernelBasis(*a, q);
         return reduce ? ReduceBasis(basis) : basis;
       });
     };
-    return {{q_ary ? a[0].size() : std::max<size_t>(LeastRank(a), 1), a[0].size(), 1}, build, true};
+    const size_t columns = matrix.shape.columns;
+    return {{q_ary ? columns : std::max<size_t>(LeastRank(*a), 1), columns, 1}, build, true};
   });
+}
+
+Covariance ReadCovariance(const Arguments& arguments, const std::optional<PendingBasis>& basis,
+                          std::vector<std::string>& notes) {
+  InputFile file(arguments.Text("--covariance"));
+  std::vector<std::vector<Covariance::Entry>> rows = ReadRationalMatrix(file, ReadDegree(arguments));
+  file.AppendNotes(notes);
+  // With a row for each coordinate it is a matrix of numbers, which --n has padded.
+  if (basis && rows.size() == basis->shape.columns * basis->shape.degree) {
+    for (auto& row : rows) {
+      for (Covariance::Entry& entry : row) {
+        if (std::all_of(entry.begin() + 1, entry.end(), [](const Rational& c) { return c == 0; }))
+          entry.resize(1);
+      }
+    }
+  }
+  return About(file.name(), [&] { return WithProgress([&] { return Covariance(std::move(rows)); }); });
 }
 
 FlagGroup BasisFlags(const std::string& title, const std::vector<Flag>& others) {
@@ -131,11 +152,12 @@ FlagGroup BasisFlags(const std::string& title, const std::vector<Flag>& others) 
       title,
       {{"--g", "FILE", "The ideal (g); constant term first"},
        {"--basis", "FILE",
-        "A matrix of integers or polynomials, whose rows are a basis; they may be fewer than the columns"},
+        "A matrix of rationals or polynomials, whose rows are a basis; they may be fewer than the columns"},
+       {"--gram", "FILE", "The inner products of a basis. Vectors and centers are then coordinates"},
        {"--q-ary", "FILE", "The x with x = s A mod Q for some s, where FILE has the integer matrix A"},
        {"--q-ary-kernel", "FILE", "The x with A x = 0 mod Q"},
        {"--q", "Q", "The modulus of those two"},
-       {"--reduce", "", "LLL-reduce an integer lattice first; --basis then takes any generating set"}}};
+       {"--reduce", "", "LLL-reduce a lattice of numbers first; --basis then takes any generating set"}}};
   group.flags.insert(group.flags.end(), others.begin(), others.end());
   return group;
 }
@@ -192,6 +214,7 @@ std::vector<SideOutput> LatticeOutputs(const Arguments& arguments, const Basis& 
 }
 
 LatticeSampler BuildSampler(const Lattice& lattice, const Basis& basis, const LatticeMethod& method) {
+  const SetUpProgress progress;
   if (lattice.covariance) return {basis, *lattice.covariance, method.options};
   if (lattice.width) return {method.algorithm, basis, *lattice.width, method.options};
   throw InvalidArgument("a width is required: --sigma X or --s X; the least sigma for this lattice is " +

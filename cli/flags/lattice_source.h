@@ -25,6 +25,9 @@ FlagGroup BasisFlags(const std::string& title, const std::vector<Flag>& others);
 // Both refuse those that do not go together.
 bool HasBasis(const Arguments& arguments);
 PendingBasis ReadPendingBasis(const Arguments& arguments, std::vector<std::string>& notes);
+// From --covariance, for this basis or for Z^n.
+Covariance ReadCovariance(const Arguments& arguments, const std::optional<PendingBasis>& basis,
+                          std::vector<std::string>& notes);
 
 struct Lattice {
   PendingBasis basis;

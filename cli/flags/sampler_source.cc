@@ -1,6 +1,7 @@
 #include "offcenter/cli/flags/sampler_source.h"
 
 #include "offcenter/cli/flags/option_flags.h"
+#include "offcenter/cli/output/console.h"
 
 namespace offcenter::cli {
 
@@ -19,14 +20,14 @@ Flag FromFlag() {
 catalogue::Sampler ReadSavedSampler(const Arguments& arguments, std::optional<catalogue::Domain> domain) {
   const std::string reason =
       "does not go with --from, whose file holds the parameters; give it to precompute";
-  arguments.Forbid({"--key", "--g", "--basis", "--table1", "--q-ary", "--q-ary-kernel", "--q", "--reduce",
-                    "--save-g", "--covariance", "--sigma", "--s", "--algorithm", "--sampler"},
+  arguments.Forbid({"--key", "--g", "--basis", "--gram", "--table1", "--q-ary", "--q-ary-kernel", "--q",
+                    "--reduce", "--save-g", "--covariance", "--sigma", "--s", "--algorithm", "--sampler"},
                    reason);
   for (const catalogue::Option& option : catalogue::AllOptions())
     arguments.Forbid({FlagOf(option).name}, reason);
   InputFile file(arguments.Text("--from"));
   const SavedFile saved = ReadSavedFile(file);
-  catalogue::Sampler sampler = About(file.name(), [&] { return saved.Load(); });
+  catalogue::Sampler sampler = About(file.name(), [&] { return WithProgress([&] { return saved.Load(); }); });
   if (domain && sampler.entry().domain != *domain) {
     // In the order of Domain.
     constexpr const char* kKinds[] = {"a sampler over the integers; use sample",

@@ -1,6 +1,7 @@
 // An input file as rows of exact values. Here a spelling that has two readings is refused.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "offcenter/cli/input/input_file.h"
+#include "offcenter/cli/input/limits.h"
 #include "offcenter/cli/input/npy_rows.h"
 #include "offcenter/cli/input/row.h"
 #include "offcenter/sampler/core/rational.h"
@@ -55,6 +57,8 @@ class Document {
 
   void Convert(const Row& row, const Field& field, Integer& out);
   void Convert(const Row& row, const Field& field, Rational& out);
+  // From now on, a Rational that is an integer is refused where an Integer would be.
+  void GuardIntegers() { guards_integers_ = true; }
   // All the fields, or false unless each is a plain integer that fits.
   bool ToWords(const Row& row, std::span<int64_t> out);
 
@@ -70,6 +74,9 @@ class Document {
   // Starts the counting anew: what was read before is no longer held.
   void Release() { held_numbers_ = held_bytes_ = kept_fields_ = kept_text_ = 0; }
 
+  // A table's numbers have a limit of their own, and only long ones count against that on bytes.
+  void ReleaseTableRow(size_t numbers) { held_bytes_ -= std::min(held_bytes_, numbers * kFreeBytesInTable); }
+
   size_t held_bytes() const { return held_bytes_; }
 
   // N, if a polynomial so far has named its ring.
@@ -82,6 +89,8 @@ class Document {
   Rational Parse(std::string_view text, Place place);
   void Convert(std::string_view text, const Number& number, Place place, Integer& out);
   void Convert(std::string_view text, const Number& number, Place place, Rational& out);
+  Rational Value(std::string_view text, const Number& number, Place place);
+  void RequireUnrounded(std::string_view text, const Number& number, Place place, const Integer& value);
   template <typename T>
   void Expand(std::string_view text, Place place, std::vector<T>& out);
 
@@ -96,6 +105,7 @@ class Document {
   std::optional<bool> has_lengths_;    // whether the rows so far are in FLINT's form
   char separator_ = 0;                 // of the row in hand
   std::string variable_;
+  bool guards_integers_ = false;
   bool any_plain_integer_ = false;
   Place thousand_;  // of an integer written like 12.000
   size_t held_numbers_ = 0;

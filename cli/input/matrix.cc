@@ -1,6 +1,9 @@
 // ReadMatrix: the layouts of a matrix, and the files that only look like one.
 #include <algorithm>
+#include <deque>
+#include <functional>
 #include <string>
+#include <utility>
 
 #include "offcenter/cli/input/labels.h"
 #include "offcenter/cli/input/limits.h"
@@ -88,6 +91,18 @@ bool RowsAreEntries(const std::vector<Row>& rows) {
          std::adjacent_find(rows.begin(), rows.end(), same_group) != rows.end();
 }
 
+void RequireRank(const InputFile& file, const Row& row, size_t rows, size_t columns) {
+  if (rows <= kMaxInputRank && columns <= kMaxInputRank) return;
+  file.Refuse(row.line, "the rank may be at most " + std::to_string(kMaxInputRank) +
+                            ", and so may the number of columns");
+}
+
+void RequireRowLength(const InputFile& file, uint64_t line, size_t length, size_t columns) {
+  if (length == columns) return;
+  file.Unexpected({line}, "a row of length " + std::to_string(columns) + " like the first",
+                  "length " + std::to_string(length));
+}
+
 template <typename T>
 std::vector<std::vector<Entry<T>>> ToEntries(Document& document, const std::vector<Row>& rows) {
   std::vector<std::vector<Entry<T>>> matrix;
@@ -95,10 +110,7 @@ std::vector<std::vector<Entry<T>>> ToEntries(Document& document, const std::vect
   for (size_t i = 0; i < rows.size(); ++i) {
     const Row& row = rows[i];
     if (!nested || i == 0 || row.group != rows[i - 1].group) matrix.emplace_back();
-    if (matrix.size() > kMaxInputRank || (nested ? matrix.back().size() + 1 : row.size()) > kMaxInputRank) {
-      document.file().Refuse(row.line, "the rank may be at most " + std::to_string(kMaxInputRank) +
-                                           ", and so may the number of columns");
-    }
+    RequireRank(document.file(), row, matrix.size(), nested ? matrix.back().size() + 1 : row.size());
     if (nested) {
       Entry<T>& entry = matrix.back().emplace_back(Entry<T>{{}, row.line, false});
       entry.may_be_short = document.ToPolynomial(row, entry.coefficients);
@@ -152,10 +164,72 @@ void RequirePlainRectangle(const InputFile& file, const std::vector<Row>& rows, 
   }
 }
 
+void RequirePlainShape(InputFile& file, const std::vector<Row>& rows, std::optional<size_t> n,
+                       const BasisShape& shape) {
+  const std::string doubt = Doubt(rows);
+  if (shape.rank != shape.columns) {
+    RequirePlainRectangle(file, rows, n, doubt);
+    file.Note(0,
+              "read a matrix of " + Counted(shape.rank, "row") + " and " + Counted(shape.columns, "column"));
+  } else if (!doubt.empty() && (shape.columns > 2 || rows[0].fields.back().separator != ' ')) {
+    file.Note(rows[0].line, doubt + ", but was read as entries");
+  }
+}
+
+// It gets each coefficient in order, and may move from it.
 template <typename T>
-std::vector<std::vector<std::vector<T>>> Read(InputFile& file, std::optional<size_t> n) {
-  Document document(file, Content::kPolynomials, Table::kMatrix);
-  std::vector<Row> rows = document.ReadAll();
+using Sink = std::function<void(T&)>;
+
+// Past this many fields, a table of numbers is not held as text. One polynomial would take it past its limit.
+constexpr size_t kLargeTable = kMaxNumbers / 2;
+
+bool StartsATable(const std::vector<Row>& rows) {
+  return rows.size() > 1 && !RowsAreEntries(rows) && std::ranges::none_of(rows, [&](const Row& row) {
+           return row.size() != rows[0].size() || HasPolynomial(row) || MayBeFlintPolynomial(row);
+         });
+}
+
+// Converts these rows and all that follow. Of each but the first, it keeps only the field that Doubt reads.
+template <typename T>
+BasisShape ReadTable(Document& document, std::vector<Row> rows, std::optional<size_t> n,
+                     const Sink<T>& take) {
+  const size_t columns = rows[0].size();
+  T value;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const Row& row = rows[i];
+    RequireRank(document.file(), row, i + 1, row.size());
+    RequireRowLength(document.file(), row.line, row.size(), columns);
+    document.RequirePlainList(row);
+    for (const Field& field : row.fields) {
+      document.Convert(row, field, value);
+      take(value);
+    }
+    document.ReleaseTableRow(columns);
+    if (i > 0) {
+      Row first = Slice(row, 0, 1);
+      first.depth = row.depth;
+      first.group = row.group;
+      std::swap(rows[i], first);
+    }
+    if (Row next; i + 1 == rows.size() && document.Next(next)) rows.push_back(std::move(next));
+  }
+  if (RowsAreEntries(rows)) document.file().Refuse(0, "there are several matrices; give one");
+  const BasisShape shape = {rows.size(), columns, 1};
+  RequirePlainShape(document.file(), rows, n, shape);
+  return shape;
+}
+
+template <typename T>
+BasisShape Read(Document& document, std::optional<size_t> n, const Sink<T>& take) {
+  InputFile& file = document.file();
+  std::vector<Row> rows;
+  size_t fields = 0;
+  for (Row row; document.Next(row);) {
+    const bool turns_large = fields <= kLargeTable && (fields += row.size()) > kLargeTable;
+    document.Keep(row, rows);
+    if (turns_large && n.value_or(1) == 1 && StartsATable(rows))
+      return ReadTable(document, std::move(rows), n, take);
+  }
   if (rows[0].depth > 3) file.Refuse(rows[0].line, "a matrix has at most three levels of brackets");
   DropSpacers(rows);
   if (rows.size() == 1 && rows[0].depth < 2 && rows[0].size() > 1) {
@@ -171,18 +245,8 @@ std::vector<std::vector<std::vector<T>>> Read(InputFile& file, std::optional<siz
   }
   std::vector<std::vector<Entry<T>>> entries = ToEntries<T>(document, rows);
   const size_t columns = entries[0].size();
-  for (const std::vector<Entry<T>>& row : entries) {
-    if (row.size() != columns)
-      file.Unexpected({row[0].line}, "a row of length " + std::to_string(columns) + " like the first",
-                      "length " + std::to_string(row.size()));
-  }
-  const std::string doubt = Doubt(rows);
-  if (entries.size() != columns) {
-    RequirePlainRectangle(file, rows, n, doubt);
-    file.Note(0, "read a matrix of " + Counted(entries.size(), "row") + " and " + Counted(columns, "column"));
-  } else if (!doubt.empty() && (columns > 2 || rows[0].fields.back().separator != ' ')) {
-    file.Note(rows[0].line, doubt + ", but was read as entries");
-  }
+  for (const std::vector<Entry<T>>& row : entries) RequireRowLength(file, row[0].line, row.size(), columns);
+  RequirePlainShape(file, rows, n, {entries.size(), columns, 1});
 
   size_t longest = 0;
   bool all_trimmed = true;
@@ -198,11 +262,25 @@ std::vector<std::vector<std::vector<T>>> Read(InputFile& file, std::optional<siz
   rows = {};
   document.Release();
   document.Reserve(0, entries.size() * columns * degree);
-  std::vector<std::vector<std::vector<T>>> matrix(entries.size());
-  for (size_t i = 0; i < entries.size(); ++i) {
-    for (Entry<T>& entry : entries[i]) {
+  for (std::vector<Entry<T>>& row : entries) {
+    for (Entry<T>& entry : row) {
       FitToDegree(document, entry.line, degree, n || entry.may_be_short, entry.coefficients);
-      matrix[i].push_back(std::move(entry.coefficients));
+      for (T& coefficient : std::exchange(entry.coefficients, {})) take(coefficient);
+    }
+  }
+  return {entries.size(), columns, degree};
+}
+
+template <typename T>
+std::vector<std::vector<std::vector<T>>> ReadNested(InputFile& file, std::optional<size_t> n) {
+  Document document(file, Content::kPolynomials, Table::kMatrix);
+  std::deque<T> all;
+  const BasisShape shape = Read<T>(document, n, [&](T& value) { all.push_back(std::move(value)); });
+  std::vector matrix(shape.rank, std::vector<std::vector<T>>(shape.columns));
+  for (auto& row : matrix) {
+    for (std::vector<T>& entry : row) {
+      entry.reserve(shape.degree);
+      for (; entry.size() < shape.degree; all.pop_front()) entry.push_back(std::move(all.front()));
     }
   }
   return matrix;
@@ -210,10 +288,26 @@ std::vector<std::vector<std::vector<T>>> Read(InputFile& file, std::optional<siz
 
 }  // namespace
 
-PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n) { return Read<Integer>(file, n); }
+PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n) { return ReadNested<Integer>(file, n); }
 
 std::vector<std::vector<std::vector<Rational>>> ReadRationalMatrix(InputFile& file, std::optional<size_t> n) {
-  return Read<Rational>(file, n);
+  return ReadNested<Rational>(file, n);
+}
+
+FlatMatrix ReadFlatMatrix(InputFile& file, std::optional<size_t> n, Entries entries) {
+  Document document(file, Content::kPolynomials, Table::kMatrix);
+  document.GuardIntegers();
+  FlatMatrix matrix{};
+  const auto take = [&](const auto& value) {
+    try {
+      matrix.numbers.Append(value);
+    } catch (const OutOfRange& error) {
+      file.Refuse(0, error.what());
+    }
+  };
+  matrix.shape =
+      entries == Entries::kIntegers ? Read<Integer>(document, n, take) : Read<Rational>(document, n, take);
+  return matrix;
 }
 
 }  // namespace offcenter::cli

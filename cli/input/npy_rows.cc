@@ -125,8 +125,8 @@ void NpyRows::ParseShape(std::string_view text) {
 }
 
 void NpyRows::LoadColumnMajor() {
-  if (count_ > kMaxNumbers) {
-    file_.Refuse(0, "an array in Fortran order may have at most " + std::to_string(kMaxNumbers) +
+  if (count_ > kMaxTableNumbers) {
+    file_.Refuse(0, "an array in Fortran order may have at most " + std::to_string(kMaxTableNumbers) +
                         " numbers; save numpy.ascontiguousarray of it");
   }
   const std::string stored = ReadExactly(count_ * item_size_);

@@ -27,6 +27,10 @@ bool MayBeRounded(std::string_view text, const Integer& value) {
   return !exponent.negative && exponent.digits > marker - point - 1;
 }
 
+std::string Shown(std::string_view text, const Number& number, const Rational& value) {
+  return number.form == Number::Form::kBinary ? value.ToDecimal(17) : Quoted(text);
+}
+
 void Negate(Integer& value) { value = -value; }
 void Negate(Rational& value) { value = -value.mpq(); }
 
@@ -42,33 +46,45 @@ Rational Document::Parse(std::string_view text, Place place) {
   }
 }
 
-void Document::Convert(std::string_view text, const Number& number, Place place, Rational& out) {
-  out = number.form == Number::Form::kOther ? Parse(text, place) : ExactValue(number);
-  held_bytes_ += 8 * (mpz_size(out.numerator().get_mpz_t()) + mpz_size(out.denominator().get_mpz_t()));
+Rational Document::Value(std::string_view text, const Number& number, Place place) {
+  Rational value = number.form == Number::Form::kOther ? Parse(text, place) : ExactValue(number);
+  held_bytes_ += 8 * (mpz_size(value.numerator().get_mpz_t()) + mpz_size(value.denominator().get_mpz_t()));
   if (held_bytes_ > kMaxValueBytes) {
     file_.Refuse(place, "the numbers may take at most " + std::to_string(kMaxValueBytes) + " bytes in all");
   }
+  return value;
+}
+
+void Document::Convert(std::string_view text, const Number& number, Place place, Rational& out) {
+  out = Value(text, number, place);
+  if (guards_integers_ && out.IsInteger()) RequireUnrounded(text, number, place, out.numerator());
 }
 
 void Document::Convert(std::string_view text, const Number& number, Place place, Integer& out) {
   if (number.form == Number::Form::kInteger) {
     out = static_cast<unsigned long>(number.digits);
     if (number.negative) out = -out;
+  } else {
+    const Rational value = Value(text, number, place);
+    if (!value.IsInteger()) file_.Refuse(place, Shown(text, number, value) + " is not an integer");
+    out = value.numerator();
+  }
+  RequireUnrounded(text, number, place, out);
+}
+
+void Document::RequireUnrounded(std::string_view text, const Number& number, Place place,
+                                const Integer& value) {
+  if (number.form == Number::Form::kInteger) {
     any_plain_integer_ = true;
   } else {
-    Rational value;
-    Convert(text, number, place, value);
     const bool binary = number.form == Number::Form::kBinary;
-    const auto shown = [&] { return binary ? value.ToDecimal(17) : Quoted(text); };
-    if (!value.IsInteger()) file_.Refuse(place, shown() + " is not an integer");
-    out = value.numerator();
     const bool power =
         text.find('^') != std::string_view::npos && text.find_first_of("./") != std::string_view::npos;
-    if (power || (binary ? abs(out) >= Integer(1) << number.exponent : MayBeRounded(text, out))) {
-      file_.Refuse(place,
-                   shown() + " may have been rounded; save integers as integers, with all their digits");
+    if (power || (binary ? abs(value) >= Integer(1) << number.exponent : MayBeRounded(text, value))) {
+      file_.Refuse(place, Shown(text, number, value) +
+                              " may have been rounded; save integers as integers, with all their digits");
     }
-    if (text.ends_with(".000") && out != 0 && abs(out) < 1000) thousand_ = place;
+    if (text.ends_with(".000") && value != 0 && abs(value) < 1000) thousand_ = place;
   }
   if (thousand_.line != 0 && any_plain_integer_) {
     file_.Refuse(thousand_,

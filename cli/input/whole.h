@@ -8,6 +8,8 @@
 
 #include "offcenter/cli/input/document.h"
 #include "offcenter/cli/input/input_file.h"
+#include "offcenter/peikert/lattice/basis.h"
+#include "offcenter/peikert/lattice/fractions.h"
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter::cli {
@@ -21,6 +23,14 @@ std::vector<Integer> ReadPolynomial(InputFile& file, std::optional<size_t> n);
 using PolynomialMatrix = std::vector<std::vector<std::vector<Integer>>>;
 PolynomialMatrix ReadMatrix(InputFile& file, std::optional<size_t> n);
 std::vector<std::vector<std::vector<Rational>>> ReadRationalMatrix(InputFile& file, std::optional<size_t> n);
+
+// The same in far less memory. An integer that may have been rounded is refused among fractions too.
+struct FlatMatrix {
+  BasisShape shape;
+  Fractions numbers;
+};
+enum class Entries { kIntegers, kRationals };
+FlatMatrix ReadFlatMatrix(InputFile& file, std::optional<size_t> n, Entries entries);
 
 struct VectorShape {
   size_t rank;  // how many polynomials

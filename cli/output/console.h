@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "offcenter/sampler/core/progress.h"
+
 namespace offcenter::cli {
 
 // One line, whatever `message` holds.
@@ -26,15 +28,38 @@ class ProgressBar {
 
   // `fraction` is the share of the work that is done, if the whole is known.
   void Update(uint64_t done, std::optional<double> fraction);
+  // For work in stages of unequal steps, whose end cannot be foretold.
+  void UpdateStage(std::string_view stage, size_t done, size_t total);
   void Clear();
 
  private:
   using Clock = std::chrono::steady_clock;
+
+  // The seconds so far, if it is time to draw.
+  std::optional<double> Due();
+  void Show(const std::string& line);
 
   const bool enabled_;
   const Clock::time_point start_ = Clock::now();
   Clock::time_point next_drawing_;
   bool shown_ = false;
 };
+
+// While it lives, such a bar follows the library's set-ups and reductions on this thread.
+class SetUpProgress {
+ public:
+  SetUpProgress();
+
+ private:
+  ProgressBar bar_{true};
+  ProgressObserver observer_;
+};
+
+// Returns work(), which must write nothing.
+template <typename Work>
+auto WithProgress(const Work& work) {
+  const SetUpProgress progress;
+  return work();
+}
 
 }  // namespace offcenter::cli

@@ -19,8 +19,16 @@ void Encoder::AddRows(const IntegerVector& values, size_t width) {
     return;
   }
   if (!fits) throw OutOfRange("a value does not fit int64; use --format text");
-  const std::string_view bytes(reinterpret_cast<const char*>(shortest.data().data()),
-                               shortest.data().size_bytes());
+  Append({reinterpret_cast<const char*>(shortest.data().data()), shortest.data().size_bytes()});
+}
+
+void Encoder::AddFractions(const IntegerVector& numerators, const Integer& denominator) {
+  ++records_;
+  for (size_t i = 0; i < numerators.size(); ++i)
+    Append(Rational(numerators[i], denominator).ToString() + (i + 1 < numerators.size() ? ' ' : '\n'));
+}
+
+void Encoder::Append(std::string_view bytes) {
   if (buffer_.size() - size_ < bytes.size())
     buffer_.resize(std::max(size_ + bytes.size(), buffer_.size() * 3 / 2));
   size_ += bytes.copy(&buffer_[size_], bytes.size());

@@ -18,12 +18,16 @@ class Encoder {
 
   // One record for each `width` integers.
   void AddRows(const IntegerVector& values, size_t width);
+  // One record of fractions in lowest terms, as text.
+  void AddFractions(const IntegerVector& numerators, const Integer& denominator);
 
   std::string_view bytes() const { return {buffer_.data(), size_}; }
   uint64_t records() const { return records_; }
   void Clear() { size_ = records_ = 0; }
 
  private:
+  void Append(std::string_view bytes);
+
   Format format_;
   std::string buffer_;  // only grows, so that it is not cleared again and again
   size_t size_ = 0;

@@ -192,10 +192,12 @@ Basis::Basis(internal::Matrix gram, Integer scale)
   internal::Hasher hasher;
   HashDecimals(gram_->values(), hasher.Word(0).Word(rank));  // rows have N there, which is never 0
   digest_ = hasher.Finish();
-  if (!internal::IsPositiveDefinite(*gram_, digest_)) {
+  const std::optional<double> longest_dual = internal::LongestDual(*gram_, digest_);
+  if (!longest_dual) {
     throw InvalidArgument(
         "the Gram matrix is not positive definite, so it belongs to no linearly independent vectors");
   }
+  spread_ = *longest_dual;
   transposed_ = std::make_shared<const internal::Matrix>(rank, rank, 1, IdentityValues(rank, 1));
 }
 

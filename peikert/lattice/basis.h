@@ -72,6 +72,10 @@ class Basis {
   // The lattice vector z·B.
   std::vector<Integer> Combine(std::span<const Integer> z) const;
 
+  // What it was made from, over one denominator: the coefficients, or the entries of the Gram matrix.
+  IntegerVector GivenNumerators() const { return gram_ ? gram_->values() : Coefficients(); }
+  Integer given_denominator() const { return gram_ ? scale_ * scale_ : scale_; }
+
   // For samplers, which see an integer lattice: this one, stretched by scale(). That is denominator(), or a
   // number whose square clears the denominators of a Gram matrix.
   const Integer& scale() const { return scale_; }
@@ -81,6 +85,9 @@ class Basis {
   const std::shared_ptr<const internal::Matrix>& transposed() const { return transposed_; }
   // scale()²·G. Null unless the basis came from FromGram.
   const internal::Matrix* gram() const { return gram_.get(); }
+  // Bounds the standard deviation of an entry of a vector, over the stretched σ. It is 1 but for a Gram
+  // matrix.
+  double spread() const { return spread_; }
 
   friend bool operator==(const Basis& a, const Basis& b) {
     return a.digest_ == b.digest_ && a.scale_ == b.scale_;
@@ -97,6 +104,7 @@ class Basis {
   std::shared_ptr<const internal::Matrix> gram_;
   std::shared_ptr<const Entries> entries_;  // for at(), from its first call on
   Integer scale_ = 1;
+  double spread_ = 1;
   Digest digest_;
 };
 

@@ -82,23 +82,34 @@ bool HasIndependentRows(const Matrix& rows, const Digest& digest) {
   return IsTriangular(rows) || IsRegular(rows, Minors::kAny, digest);
 }
 
-bool IsPositiveDefinite(const Matrix& symmetric, const Digest& digest) {
+std::optional<double> LongestDual(const Matrix& symmetric, const Digest& digest) {
   constexpr long kFirstBits = 128;
-  return Refine(kFirstBits, "checking the Gram matrix", [&](long bits) -> std::optional<bool> {
-    SlotMatrix balls(symmetric.rows());
-    Fmpz entry;
-    for (size_t i = 0; i < symmetric.rows(); ++i) {
-      for (size_t j = 0; j <= i; ++j) {
-        SetFmpz(symmetric.words(i, j).data, symmetric.values().words(), entry);
-        acb_set_fmpz(balls(i, j), entry);
-      }
-    }
-    const SlotMatrix::Definite definite = balls.Cholesky(bits);
-    if (definite != SlotMatrix::Definite::kUnknown) return definite == SlotMatrix::Definite::kYes;
-    // No precision would settle a pivot that is zero.
-    if (bits == kFirstBits && !IsRegular(symmetric, Minors::kLeading, digest)) return false;
-    return std::nullopt;
-  });
+  double longest = 0;
+  const bool is_definite =
+      Refine(kFirstBits, "checking the Gram matrix", [&](long bits) -> std::optional<bool> {
+        SlotMatrix balls(symmetric.rows());
+        Fmpz entry;
+        for (size_t i = 0; i < symmetric.rows(); ++i) {
+          for (size_t j = 0; j <= i; ++j) {
+            SetFmpz(symmetric.words(i, j).data, symmetric.values().words(), entry);
+            acb_set_fmpz(balls(i, j), entry);
+          }
+        }
+        const SlotMatrix::Definite definite = balls.Cholesky(bits);
+        if (definite == SlotMatrix::Definite::kNo) return false;
+        if (definite == SlotMatrix::Definite::kYes) {
+          const std::optional<SlotMatrix> inverse = balls.RightInverse(bits);
+          if (!inverse) return std::nullopt;
+          Ball norm;
+          acb_mat_bound_frobenius_norm(arb_radref(norm), *inverse);
+          longest = norm.UpperDouble();
+          return true;
+        }
+        // No precision would settle a pivot that is zero.
+        if (bits == kFirstBits && !IsRegular(symmetric, Minors::kLeading, digest)) return false;
+        return std::nullopt;
+      });
+  return is_definite ? std::optional(longest) : std::nullopt;
 }
 
 }  // namespace offcenter::internal

@@ -1,11 +1,18 @@
 #include "offcenter/peikert/plain/plain.h"
 
 #include <algorithm>
+#include <chrono>
+#include <future>
 #include <string>
+#include <thread>
 #include <utility>
 
+#include "offcenter/peikert/lattice/fractions.h"
+#include "offcenter/sampler/core/memory.h"
+#include "offcenter/sampler/core/progress.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 
+#include "offcenter/peikert/plain/hermite.h"
 #include "offcenter/ring/flint_matrix.h"
 
 #include <flint/fmpz_lll.h>
@@ -19,7 +26,8 @@ using internal::Fmpz;
 using internal::FmpzMatrix;
 using std::to_string;
 
-size_t ColumnsOf(const IntegerMatrix& rows) {
+template <typename Number>
+size_t ColumnsOf(const std::vector<std::vector<Number>>& rows) {
   if (rows.empty() || rows[0].empty())
     throw InvalidArgument("a matrix needs at least one row and one column");
   for (size_t i = 1; i < rows.size(); ++i) {
@@ -32,14 +40,34 @@ size_t ColumnsOf(const IntegerMatrix& rows) {
   return rows[0].size();
 }
 
-template <typename Entry>
-Basis BasisOf(size_t rank, size_t columns, const Entry& entry) {
-  std::vector<std::vector<Polynomial>> rows(rank);
-  for (size_t i = 0; i < rank; ++i) {
-    rows[i].reserve(columns);
-    for (size_t j = 0; j < columns; ++j) rows[i].emplace_back(1, entry(i, j));
+template <typename Number>
+Fractions FractionsOf(const std::vector<std::vector<Number>>& rows) {
+  Fractions all;
+  for (const auto& row : rows) {
+    for (const Number& value : row) all.Append(value);
   }
-  return Basis(std::move(rows));
+  return all;
+}
+
+template <typename Number>
+Basis BasisOfRows(const std::vector<std::vector<Number>>& rows) {
+  const BasisShape shape = {rows.size(), ColumnsOf(rows), 1};
+  Basis::RequireSize(shape.rank, shape.columns, 1);
+  const Fractions all = FractionsOf(rows);
+  return {shape, all.Numerators(), all.denominator()};
+}
+
+// entry(i, j) points to one of FLINT's integers.
+template <typename Entry>
+Basis BasisOf(size_t rank, size_t columns, const Entry& entry, const Integer& denominator = 1) {
+  Fractions all;
+  for (size_t i = 0; i < rank; ++i) {
+    for (size_t j = 0; j < columns; ++j) {
+      const fmpz* value = entry(i, j);
+      fmpz_fits_si(value) != 0 ? all.Append(fmpz_get_si(value)) : all.Append(internal::ToInteger(value));
+    }
+  }
+  return {{rank, columns, 1}, all.Numerators(), denominator};
 }
 
 FmpzMatrix WithoutZeroRows(const FmpzMatrix& matrix) {
@@ -91,7 +119,7 @@ FmpzMatrix MakeIndependent(FmpzMatrix rows, const fmpz_lll_t parameters) {
   return WithoutZeroRows(hermite);
 }
 
-Basis Reduce(FmpzMatrix generators) {
+Basis Reduce(FmpzMatrix generators, const Integer& denominator) {
   const internal::NearestRounding nearest;
   generators = WithoutZeroRows(generators);
   if (generators.rows() == 0) throw InvalidArgument("every row is zero; a lattice needs a nonzero generator");
@@ -109,8 +137,25 @@ Basis Reduce(FmpzMatrix generators) {
   }
   Basis::RequireSize(rows.rows(), rows.columns(), 1);
   fmpz_lll(rows, nullptr, parameters);
-  return BasisOf(rows.rows(), rows.columns(),
-                 [&](size_t i, size_t j) { return internal::ToInteger(rows(i, j)); });
+  return BasisOf(
+      rows.rows(), rows.columns(), [&](size_t i, size_t j) { return rows(i, j); }, denominator);
+}
+
+// FLINT's reduction reports nothing and cannot be stopped, and one in pieces would give another basis. So
+// under an observer it gets a thread, which an interrupted caller leaves to finish unseen.
+Basis Observed(std::function<Basis()> reduce) {
+  if (!internal::IsObserved()) return reduce();
+  std::packaged_task<Basis()> task([own = std::move(reduce), guarded = MemoryGuard::IsActive()] {
+    std::optional<MemoryGuard> guard;
+    if (guarded) guard.emplace();
+    return own();
+  });
+  std::future<Basis> result = task.get_future();
+  internal::ReportProgress("reducing the basis", 0, 0);
+  std::thread(std::move(task)).detach();
+  while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
+    internal::ReportProgress("reducing the basis", 0, 0);
+  return result.get();
 }
 
 size_t CheckQary(const IntegerMatrix& a, const Integer& q) {
@@ -127,27 +172,27 @@ size_t CheckQary(const IntegerMatrix& a, const Integer& q) {
   return columns;
 }
 
-// Takes the lattice that q·I and the given rows generate, and returns its part in the last `size`
-// coordinates, with those in reverse order. FLINT's Hermite form is upper triangular, so that part is its
-// last block, which the reversal makes lower triangular.
-template <typename Entry>
-Basis ReversedHermiteBlock(size_t rows, size_t columns, const Entry& entry, const Integer& q, size_t size) {
+// The Hermite form of the rows of A, with their entries in order or in reverse.
+FmpzMatrix FormOf(const IntegerMatrix& a, const Integer& q, bool reversed) {
+  const size_t m = CheckQary(a, q);
   const Fmpz modulus(q);
-  FmpzMatrix matrix(rows + columns, columns);
-  for (size_t j = 0; j < columns; ++j) {
-    for (size_t i = 0; i < rows; ++i) fmpz_mod(matrix(i, j), Fmpz(entry(i, j)), modulus);
-    fmpz_set(matrix(rows + j, j), modulus);
+  FmpzMatrix residues(a.size(), m);
+  for (size_t i = 0; i < a.size(); ++i) {
+    for (size_t j = 0; j < m; ++j) fmpz_mod(residues(i, reversed ? m - 1 - j : j), Fmpz(a[i][j]), modulus);
   }
-  fmpz_mat_hnf_modular_eldiv(matrix, modulus);
-  return BasisOf(size, size, [&](size_t i, size_t j) {
-    return internal::ToInteger(matrix(columns - 1 - i, columns - 1 - j));
-  });
+  return internal::HermiteForm(residues, q);
 }
 
 }  // namespace
 
-Basis PlainBasis(const IntegerMatrix& rows) {
-  return BasisOf(rows.size(), ColumnsOf(rows), [&](size_t i, size_t j) { return rows[i][j]; });
+Basis PlainBasis(const IntegerMatrix& rows) { return BasisOfRows(rows); }
+
+Basis RationalBasis(const RationalMatrix& rows) { return BasisOfRows(rows); }
+
+Basis GramBasis(const RationalMatrix& gram) {
+  if (ColumnsOf(gram) != gram.size()) throw InvalidArgument("a Gram matrix must be square");
+  const Fractions all = FractionsOf(gram);
+  return Basis::FromGram(gram.size(), all.Numerators(), all.denominator());
 }
 
 size_t LeastRank(const IntegerMatrix& rows) {
@@ -165,48 +210,52 @@ size_t LeastRank(const IntegerMatrix& rows) {
   return rank;
 }
 
-Basis ReduceGenerators(const IntegerMatrix& rows) {
+Basis ReduceGenerators(const IntegerMatrix& rows, const Integer& denominator) {
   const size_t columns = ColumnsOf(rows);
   if (rows.size() > kMaxGenerators || rows.size() * columns > Basis::kMaxCoefficients) {
     throw OutOfRange("reduction takes at most " + to_string(kMaxGenerators) + " rows and " +
                      to_string(Basis::kMaxCoefficients) + " entries, got " + to_string(rows.size()) +
                      " rows of " + to_string(columns));
   }
-  FmpzMatrix matrix(rows.size(), columns);
+  if (denominator <= 0) throw InvalidArgument("the denominator must be positive");
   for (size_t i = 0; i < rows.size(); ++i) {
-    for (size_t j = 0; j < columns; ++j) {
-      if (internal::BitLength(rows[i][j]) > kMaxGeneratorBits) {
+    for (const Integer& entry : rows[i]) {
+      if (internal::BitLength(entry) > kMaxGeneratorBits) {
         throw OutOfRange("reduction takes entries of at most " + to_string(kMaxGeneratorBits) +
                          " bits, but row " + to_string(i + 1) + " has a longer one");
       }
-      fmpz_set_mpz(matrix(i, j), rows[i][j].get_mpz_t());
     }
   }
-  return Reduce(std::move(matrix));
+  return Observed([rows, columns, denominator] {
+    FmpzMatrix matrix(rows.size(), columns);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      for (size_t j = 0; j < columns; ++j) fmpz_set_mpz(matrix(i, j), rows[i][j].get_mpz_t());
+    }
+    return Reduce(std::move(matrix), denominator);
+  });
 }
 
 Basis ReduceBasis(const Basis& basis) {
+  if (basis.gram() != nullptr)
+    throw InvalidArgument("reduction takes vectors, and no Gram matrix, whose coordinates it would change");
   if (basis.degree() != 1) {
     throw InvalidArgument("reduction takes a matrix of integers, but this basis holds polynomials with N = " +
                           to_string(basis.degree()));
   }
-  return Reduce(FmpzMatrix(*basis.transposed()).Transposed());
+  return Observed(
+      [basis] { return Reduce(FmpzMatrix(*basis.transposed()).Transposed(), basis.denominator()); });
 }
 
+// The reversal makes the form lower triangular.
 Basis QaryBasis(const IntegerMatrix& a, const Integer& q) {
-  const size_t m = CheckQary(a, q);
-  const auto entry = [&](size_t i, size_t j) { return a[i][m - 1 - j]; };
-  return ReversedHermiteBlock(a.size(), m, entry, q, m);
+  const FmpzMatrix form = FormOf(a, q, true);
+  const size_t m = form.rows();
+  return BasisOf(m, m, [&](size_t i, size_t j) { return form(m - 1 - i, m - 1 - j); });
 }
 
-// The rows (A·x, x) for the unit vectors x. Their combinations that vanish in the first part are the kernel.
 Basis QaryKernelBasis(const IntegerMatrix& a, const Integer& q) {
-  const size_t m = CheckQary(a, q);
-  const size_t n = a.size();
-  const auto entry = [&](size_t i, size_t j) {
-    return j < n ? a[j][m - 1 - i] : Integer(j - n == i ? 1 : 0);
-  };
-  return ReversedHermiteBlock(m, n + m, entry, q, m);
+  const FmpzMatrix form = internal::KernelForm(FormOf(a, q, false), q);
+  return BasisOf(form.rows(), form.rows(), [&](size_t i, size_t j) { return form(j, i); });
 }
 
 }  // namespace offcenter

@@ -1,5 +1,5 @@
-// Plain integer lattices (N = 1) from the forms in which people have them: a basis, a generating set, or a
-// matrix mod q.
+// Plain lattices (N = 1) from the forms in which people have them: a basis, a Gram matrix, a generating set,
+// or a matrix mod q.
 #pragma once
 
 #include <cstddef>
@@ -11,9 +11,13 @@ namespace offcenter {
 
 // Rows of one length.
 using IntegerMatrix = std::vector<std::vector<Integer>>;
+using RationalMatrix = std::vector<std::vector<Rational>>;
 
 // The basis with these rows, which may be fewer than the columns. Throws DependentRows if they are no basis.
 Basis PlainBasis(const IntegerMatrix& rows);
+Basis RationalBasis(const RationalMatrix& rows);
+// Basis::FromGram of these rows.
+Basis GramBasis(const RationalMatrix& gram);
 
 // The rank mod a large prime, which is quick to find: never above the true one, and nearly always equal to
 // it.
@@ -30,8 +34,11 @@ inline constexpr size_t kMaxGeneratorBits = 65536;
 // A lattice has many reduced bases, and FLINT's floating-point steps choose among them. One build of FLINT on
 // one kind of processor always gives the same, and another may not. Seeded output depends on the basis, so
 // where it must be the same everywhere, as for derandomized draws, reduce once and keep the result.
-Basis ReduceGenerators(const IntegerMatrix& rows);
-// The same for the rows of a basis. Throws InvalidArgument unless N = 1.
+//
+// A ProgressObserver hears only that it goes on. If the observer throws, the call ends at once, but FLINT
+// finishes on a thread of its own.
+Basis ReduceGenerators(const IntegerMatrix& rows, const Integer& denominator = 1);
+// The same for the rows of a basis. Throws InvalidArgument for a Gram matrix, and unless N = 1.
 Basis ReduceBasis(const Basis& basis);
 
 // The two q-ary lattices of an n×m matrix A, for any q ≥ 1, prime or not. Each basis is the lattice's Hermite

@@ -1,44 +1,33 @@
 // Bases of lattices, and the ways to make one.
+#include "offcenter/peikert/lattice/fractions.h"
 #include "offcenter/peikert/plain/plain.h"
 #include "offcenter/peikert/table1.h"
 #include "offcenter/python/binding/long_call.h"
 #include "offcenter/python/binding/output.h"
-#include "offcenter/sampler/core/error.h"
 
 namespace offcenter::python {
 namespace {
 
-// An entry is an int, or a list of coefficients.
-Polynomial ReadEntry(nb::handle entry) {
-  if (PyLong_Check(entry.ptr())) return {ReadInteger(entry)};
-  Polynomial coefficients;
-  for (const nb::handle value : entry) coefficients.push_back(ReadInteger(value));
-  return coefficients;
-}
-
-Integer ReadConstant(nb::handle entry) {
-  Polynomial polynomial = ReadEntry(entry);
-  if (polynomial.size() != 1) throw InvalidArgument("this matrix must hold integers, and not polynomials");
-  return std::move(polynomial[0]);
-}
-
-template <typename T>
-std::vector<std::vector<T>> ReadRows(nb::handle given, T (*read)(nb::handle)) {
-  std::vector<std::vector<T>> rows;
-  for (const nb::handle row : given) {
-    rows.emplace_back();
-    for (const nb::handle entry : row) rows.back().push_back(read(entry));
+// From an array of three axes.
+std::pair<BasisShape, Fractions> ReadFractions(nb::handle array) {
+  const auto length = [lengths = nb::object(array.attr("shape"))](int axis) {
+    return nb::cast<size_t>(lengths[axis]);
+  };
+  const View view(array);
+  Fractions all;
+  for (size_t i = 0; i < view.size(); ++i) {
+    if (i % 65536 == 0 && PyErr_CheckSignals() != 0) throw nb::python_error();
+    view.holds_doubles() || view.holds_objects() ? all.Append(view.At(i)) : all.Append(view.As<int64_t>()[i]);
   }
-  return rows;
+  return {{length(0), length(1), length(2)}, std::move(all)};
 }
 
-nb::object WriteCoefficients(const Basis& basis) {
-  std::vector<Integer> all;
-  for (size_t i = 0; i < basis.rank(); ++i) {
-    for (size_t j = 0; j < basis.columns(); ++j)
-      all.insert(all.end(), basis.at(i, j).begin(), basis.at(i, j).end());
-  }
-  return Write(all);
+// Returns make(the shape, the numbers), which may take long.
+template <typename Make>
+Basis FromArray(nb::handle array, Make make) {
+  return Await([read = std::make_shared<const std::pair<BasisShape, Fractions>>(ReadFractions(array)), make] {
+    return make(read->first, read->second);
+  });
 }
 
 }  // namespace
@@ -47,27 +36,52 @@ void BindBases(nb::module_& module) {
   nb::class_<Basis>(module, "Basis")
       .def_static(
           "build",
-          [](nb::handle given) { return Await([rows = ReadRows(given, ReadEntry)] { return Basis(rows); }); },
+          [](nb::handle given) {
+            return FromArray(given, [](const BasisShape& shape, const Fractions& all) {
+              return Basis(shape, all.Numerators(), all.denominator());
+            });
+          },
+          Guarded())
+      .def_static(
+          "from_gram",
+          [](nb::handle given) {
+            return FromArray(given, [](const BasisShape& shape, const Fractions& all) {
+              return Basis::FromGram(shape.rank, all.Numerators(), all.denominator());
+            });
+          },
           Guarded())
       .def_static(
           "from_generators",
           [](nb::handle given) {
-            return Await([rows = ReadRows(given, ReadConstant)] { return ReduceGenerators(rows); });
+            return FromArray(given, [](const BasisShape& shape, const Fractions& all) {
+              return ReduceGenerators(all.NumeratorRows(shape.columns), all.denominator());
+            });
           },
           Guarded())
       .def_static(
           "qary",
           [](nb::handle given, nb::handle modulus, bool kernel) {
-            return Await([a = ReadRows(given, ReadConstant), q = ReadInteger(modulus), kernel] {
-              return kernel ? QaryKernelBasis(a, q) : QaryBasis(a, q);
-            });
+            return FromArray(
+                given, [q = ReadInteger(modulus), kernel](const BasisShape& shape, const Fractions& all) {
+                  return (kernel ? QaryKernelBasis : QaryBasis)(all.NumeratorRows(shape.columns), q);
+                });
           },
           Guarded())
       .def("reduce", [](const Basis& basis) { return Await([basis] { return ReduceBasis(basis); }); })
       .def("degree", &Basis::degree)
       .def("rank", &Basis::rank)
       .def("columns", &Basis::columns)
-      .def("coefficients", WriteCoefficients, Guarded())
+      .def(
+          "coefficients", [](const Basis& basis) { return Write(basis.Coefficients()); }, Guarded())
+      .def("denominator", [](const Basis& basis) { return Write(basis.denominator()); })
+      .def("is_gram", [](const Basis& basis) { return basis.gram() != nullptr; })
+      .def(
+          "given",
+          [](const Basis& basis) {
+            return nb::make_tuple(Write(basis.GivenNumerators()), Write(basis.given_denominator()));
+          },
+          Guarded())
+      .def("equals", [](const Basis& basis, const Basis& other) { return basis == other; })
       .def(
           "combine", [](const Basis& basis, nb::handle z) { return Write(basis.Combine(ReadIntegers(z))); },
           Guarded());

@@ -27,7 +27,8 @@ nb::dict CheckIntegers(nb::handle given, nb::handle width, nb::handle center, do
 }
 
 // `given_centers` is None for the origin, or an array of one center for all vectors or of one for each.
-nb::dict CheckVectors(const Basis& basis, nb::handle width, nb::handle given, nb::handle given_centers,
+// `spread` is a width or a covariance.
+nb::dict CheckVectors(const Basis& basis, nb::handle spread, nb::handle given, nb::handle given_centers,
                       bool coset, bool derandomized, double alpha) {
   RequireFalseAlarmRate(alpha);
   const View vectors(given);
@@ -36,19 +37,30 @@ nb::dict CheckVectors(const Basis& basis, nb::handle width, nb::handle given, nb
   const bool one_for_all = !points || points->size() == dimension;
   if (!one_for_all) RequireLength(points->size(), vectors.size());
   const Center common = points && one_for_all ? ReadCenter(*points, 0, dimension, coset) : Center();
-  const auto check =
-      Await([basis, chosen = ReadWidth(width)] { return std::make_shared<LatticeCheck>(basis, chosen); });
+  const auto start = [&](const auto& law) {
+    return Await([basis, law] { return std::make_shared<LatticeCheck>(basis, law); });
+  };
+  const auto check = nb::isinstance<Covariance>(spread) ? start(nb::cast<const Covariance&>(spread))
+                                                        : start(ReadWidth(spread));
+  const bool is_rational = basis.denominator() != 1;
   InPieces(vectors.size() / dimension, 1, 1 + (1 << 16) / dimension, [&](size_t first, size_t count) {
+    std::vector<Rational> fractions;
     std::vector<Integer> values;
     std::vector<Center> centers;
     WithGil([&] {
-      values = vectors.Integers(first * dimension, count * dimension);
+      if (!is_rational) values = vectors.Integers(first * dimension, count * dimension);
+      while (is_rational && fractions.size() < count * dimension)
+        fractions.push_back(vectors.At(first * dimension + fractions.size()));
       for (size_t i = first; !one_for_all && i < first + count; ++i)
         centers.push_back(ReadCenter(*points, i * dimension, dimension, coset));
     });
     for (size_t i = 0; i < count; ++i) {
-      const auto vector = std::span(values).subspan(i * dimension, dimension);
       const Center& center = one_for_all ? common : centers[i];
+      if (is_rational) {
+        check->AddRational(std::span(fractions).subspan(i * dimension, dimension), center);
+        continue;
+      }
+      const auto vector = std::span(values).subspan(i * dimension, dimension);
       derandomized ? check->AddDerandomized(vector, center) : check->Add(vector, center);
     }
   });

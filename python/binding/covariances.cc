@@ -12,7 +12,8 @@ Covariance ReadCovariance(nb::handle given, size_t size, size_t degree) {
   RequireLength(view.size(), size * size * degree);
   std::vector rows(size, std::vector<Covariance::Entry>(size));
   for (size_t i = 0; i < view.size(); ++i) rows[i / degree / size][i / degree % size].push_back(view.At(i));
-  return Await([all = std::move(rows)] { return Covariance(all); });
+  return Await(
+      [all = std::make_shared<decltype(rows)>(std::move(rows))] { return Covariance(std::move(*all)); });
 }
 
 nb::object WriteCovariance(const catalogue::Sampler& sampler) {

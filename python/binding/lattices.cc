@@ -40,6 +40,7 @@ void Draw(const LatticeSampler& sampler, nb::handle given_source, nb::handle giv
 
   Source source(given_source);
   const auto draw = [&](size_t first, LatticeDraws draws) {
+    draws.numerators = true;  // the package divides them
     if (!one_for_all) {
       const auto read_piece = [&] { read(first, std::max(draws.vectors.size(), draws.coordinates.size())); };
       points->holds_objects() ? WithGil(read_piece) : read_piece();

@@ -7,9 +7,13 @@
 #include <chrono>
 #include <exception>
 #include <future>
+#include <mutex>
+#include <stdexcept>
+#include <string>
 #include <thread>
 
 #include "offcenter/sampler/core/memory.h"
+#include "offcenter/sampler/core/progress.h"
 
 namespace offcenter::python {
 namespace {
@@ -47,6 +51,43 @@ std::exception_ptr FailureOf(const std::function<void()>& work) {
   return nullptr;
 }
 
+// Carries a thread's latest report to the caller that waits for it.
+class Relay {
+ public:
+  void Put(std::string_view stage, size_t done, size_t total) {
+    const std::scoped_lock lock(mutex_);
+    if (abandoned_) throw std::runtime_error("interrupted");
+    latest_ = {std::string(stage), done, total};
+  }
+  void Abandon() {
+    const std::scoped_lock lock(mutex_);
+    abandoned_ = true;
+  }
+  // Needs the GIL.
+  void Deliver() {
+    if (const std::optional<Report> report = Latest()) {
+      nanobind::module_::import_("offcenter._progress")
+          .attr("report")(report->stage.c_str(), report->done, report->total);
+    }
+  }
+
+ private:
+  struct Report {
+    std::string stage;
+    size_t done;
+    size_t total;
+  };
+
+  std::optional<Report> Latest() {
+    const std::scoped_lock lock(mutex_);
+    return latest_;
+  }
+
+  std::mutex mutex_;
+  std::optional<Report> latest_;
+  bool abandoned_ = false;
+};
+
 }  // namespace
 
 void WithoutGil(const std::function<void()>& work) {
@@ -82,14 +123,18 @@ void InPieces(size_t total, size_t least, size_t greatest, const std::function<v
 }
 
 void AwaitThread(std::function<void()> work) {
-  std::packaged_task<void()> task([own = std::move(work)] {
+  const auto relay = std::make_shared<Relay>();
+  std::packaged_task<void()> task([own = std::move(work), relay] {
     const MemoryGuard guard;
+    const ProgressObserver observer(std::bind_front(&Relay::Put, relay));
     own();
   });
   std::future<void> result = task.get_future();
   std::thread(std::move(task)).detach();
+  const std::unique_ptr<Relay, void (*)(Relay*)> leaving(relay.get(), [](Relay* left) { left->Abandon(); });
   for (bool ready = false; !ready; HandleSignals()) {
     WithoutGil([&] { ready = result.wait_for(kSignalInterval) == std::future_status::ready; });
+    if (!ready) relay->Deliver();
   }
   result.get();
 }

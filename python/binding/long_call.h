@@ -26,8 +26,9 @@ auto Unlocked(const Make& make) {
 // for the last, and runs Python's signal handlers now and then between them.
 void InPieces(size_t total, size_t least, size_t greatest, const std::function<void(size_t, size_t)>& work);
 
-// For work that has no pieces. It runs on a thread of its own, which an interrupted caller leaves to finish
-// unseen. So `work` must own all that it uses, and no Python object.
+// For work that has no pieces. It runs on a thread of its own, whose progress goes to offcenter.progress. An
+// interrupted caller leaves it to end at its next report. So `work` must own all that it uses, and no Python
+// object.
 void AwaitThread(std::function<void()> work);
 
 template <typename Make>

@@ -149,9 +149,9 @@ nb::object Output::Finish() {
   return array_;
 }
 
-nb::object Write(std::span<const Integer> values) {
+nb::object Write(const IntegerVector& values) {
   Output output(Empty(nb::int_(values.size()), "int64"), false, nb::none());
-  output.Append(IntegerVector(values));
+  output.Append(values);
   return output.Finish();
 }
 

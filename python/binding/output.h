@@ -70,6 +70,7 @@ class Output {
 };
 
 // An array of int64 if all values fit, and otherwise of Python integers.
-nb::object Write(std::span<const Integer> values);
+nb::object Write(const IntegerVector& values);
+inline nb::object Write(std::span<const Integer> values) { return Write(IntegerVector(values)); }
 
 }  // namespace offcenter::python

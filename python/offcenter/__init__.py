@@ -30,6 +30,7 @@ from ._lattices import HybridSampler, KleinSampler, LatticeSampler, PeikertSampl
 from ._law import cdf, pmf, tail
 from ._ntru import NtruKey, NtruPublicKey
 from ._preimages import Hardness, PreimageSampler, TrapdoorSampler
+from ._progress import progress
 from ._ring import ModularRing
 from ._rng import Rng
 from ._sampler import Sampler, load, loads
@@ -80,6 +81,7 @@ __all__ = [
     "load_key",
     "loads",
     "pmf",
+    "progress",
     "table1",
     "tail",
 ]

@@ -7,14 +7,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from . import _core
-from ._basis import Basis, native_basis
+from ._basis import Basis, native_basis, native_covariance
 from ._errors import InvalidArgument
 from ._gadget import check_preimages
 from ._gadget_keys import GadgetKey, GadgetPublicKey
 from ._ntru import NtruKey
-from ._points import read_points
+from ._points import Points, read_points
 from ._preimages import read_targets
-from ._values import Number, Numbers, as_integers, exact, packed, width
+from ._values import Number, Numbers, Width, as_integers, exact, packed, width
 from ._wrapper import require
 
 
@@ -87,6 +87,7 @@ def check(
     *,
     sigma: Number | None = None,
     s: Number | None = None,
+    covariance: Numbers | None = None,
     basis: Basis | Numbers | None = None,
     key: NtruKey | GadgetKey | GadgetPublicKey | None = None,
     coset: Numbers | None = None,
@@ -100,9 +101,16 @@ def check(
 
     With a `basis` or a `key`, each row is a lattice vector, drawn as `LatticeSampler.sample` would for these centers
     or cosets, or a preimage of its row of `targets`. Leakage is judged against that basis, so give the secret one.
+    A `covariance` takes the place of the width, as for PeikertSampler, and then the lattice is Z^n by default.
     A gadget key takes `tag`, `tags`, `extension`, `bottom_sigma` and `bottom_s` too, as its sampler does.
     Correct samples fail with a chance of at most `alpha`. A pass is no proof: n samples show errors of about 1/√n.
     """
+    if covariance is not None:
+        if any(value is not None for value in (sigma, s, key, targets)) or gadget:
+            raise TypeError("a covariance takes no width, no key and no targets")
+        matrix, rows = native_covariance(covariance, basis)
+        points = read_points(rows.columns(), rows.degree(), center, coset, centers, cosets)
+        return _check_vectors(rows, matrix, samples, points, False, alpha)
     law = width(sigma, s)
     if isinstance(key, (GadgetKey, GadgetPublicKey)):
         if targets is None or any(value is not None for value in (basis, center, coset, centers, cosets)):
@@ -127,12 +135,24 @@ def check(
         residues = read_targets(key, targets) % key.q
         cosets = np.concatenate([residues, np.zeros_like(residues)], axis=-1)
     points = read_points(lattice.columns(), lattice.degree(), center, coset, centers, cosets)
-    vectors = read_points(lattice.columns(), lattice.degree(), None, None, None, samples)
+    return _check_vectors(lattice, law, samples, points, targets is not None, alpha)
+
+
+def _check_vectors(
+    lattice: _core.Basis,
+    law: Width | _core.Covariance,
+    samples: Numbers,
+    points: Points,
+    derandomized: bool,
+    alpha: float,
+) -> Report:
+    as_centers_or_cosets = (None, samples) if lattice.denominator() == 1 else (samples, None)
+    vectors = read_points(lattice.columns(), lattice.degree(), None, None, *as_centers_or_cosets)
     shape = vectors.batch or ()
     if points.batch not in (None, (), shape):
         raise InvalidArgument(f"the vectors make the shape {shape}, but their centers or targets {points.batch}")
     given = vectors.spread(shape), points.spread(shape), points.are_cosets
-    return _report(_core.check_vectors(lattice, law, *given, targets is not None, alpha))
+    return _report(_core.check_vectors(lattice, law, *given, derandomized, alpha))
 
 
 def _report(found: dict[str, Any]) -> Report:

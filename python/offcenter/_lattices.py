@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Any, Literal, overload
 
 from . import _core
-from ._basis import Basis, native_basis
+from ._basis import Basis, native_basis, native_covariance
 from ._draws import Shape, counts, output
 from ._errors import InvalidArgument
 from ._points import Points, read_points
 from ._rng import Rng, Seed, key_of, locked
 from ._sampler import OfVectors, Sampler, as_sigma
-from ._values import Array, Modulus, Number, Numbers, Option, Size, as_array, packed, width
+from ._values import Array, Modulus, Number, Numbers, Option, Size, over, width
 from ._wrapper import require, wrap
 
 
@@ -19,14 +19,6 @@ def _switch(coordinates: bool) -> bool:
     if coordinates not in (False, True):
         raise InvalidArgument(f"coordinates must be False or True here, got {coordinates!r}")
     return coordinates
-
-
-def _native_covariance(covariance: Numbers, basis: Basis | Numbers | None) -> tuple[_core.Covariance, _core.Basis]:
-    array = as_array(covariance)
-    if array.ndim not in (2, 3) or array.shape[0] != array.shape[1] or array.size == 0:
-        raise InvalidArgument(f"a covariance has the shape (m, m) or (m, m, N), got {array.shape}")
-    matrix = _core.Covariance.build(packed(array, array.shape), len(array), array[0, 0, ...].size)
-    return matrix, matrix.integer_basis() if basis is None else native_basis(basis)
 
 
 class Perturbation:
@@ -66,7 +58,7 @@ class LatticeSampler(OfVectors, Sampler):
         if covariance is None:
             self._native = _core.LatticeSampler.build(native_basis(basis), width(sigma, s), self._method(), options)
         elif sigma is None and s is None and self._method() == "peikert":
-            matrix, rows = _native_covariance(covariance, basis)
+            matrix, rows = native_covariance(covariance, basis)
             self._native = matrix.sampler(rows, options)
         else:
             raise TypeError("only PeikertSampler takes a covariance, and then no width")
@@ -137,6 +129,8 @@ class LatticeSampler(OfVectors, Sampler):
 
         With `coordinates=True` the result holds each vector's kN integers z in its place, where the vector is z·B or
         coset + z·B. They are int64 if all fit. `coordinates="both"` gives the pair of the result and the z.
+
+        The vectors of a rational basis hold Fractions.
         """
         points = read_points(*self._native_sizes[1:], center, coset, centers, cosets)
         shape = counts(size, out, modulus, points.batch or (), tail=1, words=words)
@@ -210,6 +204,10 @@ class LatticeSampler(OfVectors, Sampler):
         basis = self.basis
         return basis.rank, basis.columns, basis.degree
 
+    @cached_property
+    def _denominator(self) -> int:
+        return self.basis.denominator
+
     def _draw(
         self,
         source: _core.Rng | bytes | _core.Perturbation,
@@ -224,6 +222,11 @@ class LatticeSampler(OfVectors, Sampler):
     ) -> list[Array]:
         rank, columns, degree = self._native_sizes
         both = coordinates == "both"
+        denominator = self._denominator if both or not coordinates else 1
+        if denominator != 1 and (out is not None or modulus is not None or words is not False):
+            raise InvalidArgument(
+                "out, modulus and words take integers, and the basis is rational; add coordinates=True"
+            )
         vectors = output((*shape, columns * degree), out, modulus, words) if both or not coordinates else None
         z = (
             output((*shape, rank * degree), None if both else out, None if both else modulus, words)
@@ -233,7 +236,8 @@ class LatticeSampler(OfVectors, Sampler):
         self._native_lattice.draw(
             source, points.spread(shape, out), points.are_cosets, whole_cosets, threads, vectors, z
         )
-        return [result.finish() for result in (vectors, z) if result is not None]
+        results = [result.finish() for result in (vectors, z) if result is not None]
+        return results if denominator == 1 else [over(results[0], denominator), *results[1:]]
 
 
 class PeikertSampler(LatticeSampler):
@@ -249,7 +253,7 @@ class PeikertSampler(LatticeSampler):
     @staticmethod
     def least_scale(basis: Basis | Numbers | None = None, *, covariance: Numbers, **options: Option) -> Fraction:
         """The least factor of six significant digits that makes the covariance safe. It may be below 1."""
-        matrix, rows = _native_covariance(covariance, basis)
+        matrix, rows = native_covariance(covariance, basis)
         return matrix.least_scale(rows, options)
 
     @property

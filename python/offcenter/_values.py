@@ -109,6 +109,24 @@ def whole(value: Any) -> int:
     return int(number)
 
 
+def unrounded(value: Any) -> Exact:
+    """A rational number. One that is an integer must be as plainly one as for `whole`."""
+    bare, is_rounded = _bare(value)
+    if is_rounded:
+        raise InvalidArgument("expected an integer or a fraction, got an expression that is not plainly one")
+    number = exact(bare)
+    is_whole = number.is_integer() if isinstance(number, float) else not isinstance(number, str) and number % 1 == 0
+    return whole(bare) if is_whole else number
+
+
+def over(numerators: Array, denominator: int) -> Array:
+    """The same array if the denominator is 1, and otherwise one of Fractions."""
+    if denominator == 1:
+        return numerators
+    fractions = (Fraction(numerator, denominator) for numerator in numerators.ravel().tolist())
+    return np.fromiter(fractions, object, numerators.size).reshape(numerators.shape)
+
+
 def one_width(sigma: Any, s: Any) -> tuple[Any, bool]:
     if (sigma is None) == (s is None):
         raise TypeError("give exactly one width: sigma= (the weight of x is exp(-(x-c)²/2σ²)), or s= (σ·√(2π))")
@@ -164,7 +182,7 @@ def _plain(values: Sequence[Any]) -> Sequence[Any] | None:
     return list(map(int, values)) if all(map(is_integer_type, types - {int})) else None
 
 
-def _is_coarse(array: Array) -> Array:
+def is_coarse(array: Array) -> Array:
     """Where an array of floats no longer holds every integer."""
     coarse: Array = abs(array) >= 2.0 ** (np.finfo(array.dtype).nmant + 1)
     return coarse
@@ -189,7 +207,7 @@ def unfolded(values: Any, degree: int | None = None, depth: int = _MOST_AXES) ->
             raise TypeError(f"expected an array of real numbers, got dtype {array.dtype}")
         if array.dtype == object and not _are_plain(set(map(type, array.flat))):
             return unfolded(array.tolist(), degree, depth - 1)
-        if depth < _MOST_AXES and array.dtype.kind == "f" and array.dtype != np.float64 and _is_coarse(array).any():
+        if depth < _MOST_AXES and array.dtype.kind == "f" and array.dtype != np.float64 and is_coarse(array).any():
             return _objects(array)
         return array if array.ndim > 0 or depth == _MOST_AXES else array[()]
     if not _is_sequence(values):
@@ -262,7 +280,7 @@ def as_integers(values: Any, degree: int | None = None) -> Array:
     array = _read(values, degree)
     if array.dtype.kind != "f" or array.dtype.itemsize > 8:
         return as_array(array) if array.dtype != object else array
-    return array.astype(np.int64) if (~_is_coarse(array) & (array == np.trunc(array))).all() else _objects(array)
+    return array.astype(np.int64) if (~is_coarse(array) & (array == np.trunc(array))).all() else _objects(array)
 
 
 def wholes(values: Any, degree: int | None = None) -> Array:

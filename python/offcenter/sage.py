@@ -236,7 +236,7 @@ class DiscreteGaussianDistributionLatticeSampler(_Sampler):
     `smoothing` is the ε of `LatticeSampler`, which allows a narrower one at a known distance. Z^n takes any σ.
     """
 
-    _scale = 1  # the common denominator of B's entries
+    _scale = 1  # the sampler's lattice is so many times B's: Z^n, or any in an older pickle
 
     def __init__(
         self,
@@ -261,11 +261,7 @@ class DiscreteGaussianDistributionLatticeSampler(_Sampler):
                 sigma = sigma * sigma.transpose()
         self.is_spherical = not is_array(sigma)
         self._sigma = QQ(_fraction(sigma)) if self.is_spherical else sigma
-        rows = self.B
-        if rows.base_ring() is not ZZ:
-            rows = _rational_matrix(rows, "B")
-            self._scale = int(rows.denominator())
-        self._sampler = self._build(matrix(ZZ, rows * self._scale), smoothing)
+        self._sampler = self._build(self.B if self.B.base_ring() is ZZ else _rational_matrix(self.B, "B"), smoothing)
         self.set_c(c)
 
     @property
@@ -274,16 +270,16 @@ class DiscreteGaussianDistributionLatticeSampler(_Sampler):
         return self.B * self.B.transpose()
 
     def _build(self, rows: Any, smoothing: Any) -> Dynamic | LatticeSampler:
-        """The sampler for the lattice and the width times `_scale`."""
         sigma = covariance = None
         if self.is_spherical:
-            sigma = self._sigma * self._scale
+            sigma = self._sigma
         elif self._sigma.nrows() == self.n and self._sigma.is_scalar():
-            sigma = _root(self._sigma[0, 0]) * self._scale
+            sigma = _root(self._sigma[0, 0])
         else:
-            covariance = self._sigma * self._scale**2
-        if sigma is not None and rows.is_square() and rows.is_one():
-            return Dynamic(sigma=exact(sigma))
+            covariance = self._sigma
+        if sigma is not None and rows.is_square() and (rows * rows.denominator()).is_one():
+            self._scale = int(rows.denominator())
+            return Dynamic(sigma=exact(sigma * self._scale))
         basis = Basis(rows)
 
         def shortfall(epsilon: Any, of: Basis = basis) -> Fraction:
@@ -298,10 +294,9 @@ class DiscreteGaussianDistributionLatticeSampler(_Sampler):
         except OutOfRange:
             if (factor := QQ(shortfall(smoothing))) <= 1:
                 raise
-            # The sampler's own message speaks of the scaled lattice.
             what, least = "multiple of the covariance", factor
             if covariance is None:
-                what, least = "σ", factor * sigma / self._scale
+                what, least = "σ", factor * sigma
             shown = Context(6, ROUND_CEILING).divide(int(least.numerator()), int(least.denominator()))
             bits = next((bits for bits in (64, 32, 16, 8, 4) if shortfall(f"2^-{bits}") <= 1), None)
             remedies = [f"pass smoothing=2**-{bits}, for a distance near that"] if bits else []

@@ -15,6 +15,8 @@ ProgressObserver::ProgressObserver(ProgressCallback callback)
 
 ProgressObserver::~ProgressObserver() { current_callback = outer_; }
 
+bool internal::IsObserved() { return current_callback != nullptr; }
+
 void internal::ReportProgress(std::string_view stage, size_t done, size_t total) {
   const ProgressCallback* const callback = current_callback;
   if (callback == nullptr) return;

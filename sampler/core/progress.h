@@ -15,6 +15,7 @@ namespace internal {
 
 // Calls this thread's observer, if it has one. It may throw, so the caller must hold nothing that leaks.
 void ReportProgress(std::string_view stage, size_t done, size_t total);
+bool IsObserved();
 
 }  // namespace internal
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "offcenter/c/check.h"
 #include "offcenter/c/offcenter.h"
 #include "offcenter/c/polynomials.h"
 
@@ -456,6 +457,75 @@ static void check_plain_lattices(void) {
   }
 }
 
+static offcenter_verdict verdict_of(offcenter_lattice_check* check) {
+  offcenter_report* report;
+  offcenter_verdict verdict;
+  OK(offcenter_lattice_check_report(&report, check, 1e-6));
+  OK(offcenter_report_verdict(report, &verdict));
+  offcenter_report_free(report);
+  offcenter_lattice_check_free(check);
+  return verdict;
+}
+
+static void check_rational_lattices(void) {
+  const offcenter_number rows[] = {offcenter_text("3/2"), offcenter_double(0.5), offcenter_double(0.5),
+                                   offcenter_text("4/3")};
+  const offcenter_number covariance[] = {offcenter_double(900), offcenter_double(-500),
+                                         offcenter_double(-500), offcenter_double(800)};
+  offcenter_basis *basis, *gram;
+  offcenter_lattice* sampler;
+  offcenter_lattice_check* checks[2];
+  offcenter_integers* numerators;
+  offcenter_rng* rng = seeded();
+  int64_t vector[2];
+  mpz_t denominator;
+  mpz_init(denominator);
+  OK(offcenter_integers_new(&numerators));
+  OK(offcenter_basis_from_numbers(&basis, 2, 1, rows));
+  OK(offcenter_lattice_new_covariance(&sampler, basis, 2, 1, covariance, NULL, 0));
+  REFUSED(offcenter_lattice_sample(sampler, NULL, rng, vector, 2), OFFCENTER_INVALID_ARGUMENT,
+          "offcenter_lattice_sample_fractions");
+  OK(offcenter_lattice_sample_fractions(sampler, NULL, 1000, rng, numerators, denominator, NULL, 1));
+  CHECK(mpz_cmp_ui(denominator, 6) == 0);
+  OK(offcenter_lattice_check_new_covariance(&checks[0], basis, 2, 1, covariance));
+  OK(offcenter_lattice_check_new(&checks[1], basis, offcenter_sigma(offcenter_double(20))));
+  for (int i = 0; i < 2; ++i) {
+    OK(offcenter_lattice_check_add_fractions(checks[i], NULL, 1000, numerators, offcenter_mpz(denominator)));
+    CHECK(verdict_of(checks[i]) == (i == 0 ? OFFCENTER_PASS : OFFCENTER_FAIL));
+  }
+  offcenter_lattice_free(sampler);
+
+  OK(offcenter_basis_from_gram(&gram, 2, rows));
+  OK(offcenter_basis_denominator(gram, denominator));
+  CHECK(mpz_cmp_ui(denominator, 1) == 0);
+  REFUSED(offcenter_lattice_new_covariance(&sampler, gram, 2, 1, covariance, NULL, 0),
+          OFFCENTER_INVALID_ARGUMENT, "Gram matrix");
+  offcenter_basis_free(gram);
+  offcenter_basis_free(basis);
+  offcenter_integers_free(numerators);
+  offcenter_rng_free(rng);
+  mpz_clear(denominator);
+}
+
+static int answer(void* context, const char* stage, size_t done, size_t total) {
+  CHECK(strstr(stage, "reducing") != NULL && done <= total);
+  CHECK(offcenter_observe(NULL, NULL) == OFFCENTER_INVALID_ARGUMENT);
+  return *(int*)context;
+}
+
+static void check_progress(void) {
+  const int64_t generators[] = {7, 0, 0, 7, 2, 3};
+  offcenter_integers* array = array_of(generators, 6);
+  offcenter_basis* basis;
+  for (int stop = 0; stop < 2; ++stop) {
+    OK(offcenter_observe(answer, &stop));
+    CHECK(offcenter_basis_reduced(&basis, 3, 2, array) == (stop ? OFFCENTER_INTERRUPTED : OFFCENTER_OK));
+    OK(offcenter_observe(NULL, NULL));
+    offcenter_basis_free(basis);
+  }
+  offcenter_integers_free(array);
+}
+
 static void check_settings(void) {
   const offcenter_width width = offcenter_sigma(offcenter_double(9));
   const offcenter_setting settings[] = {{"strict", offcenter_double(0)},
@@ -634,6 +704,8 @@ int main(int argc, char** argv) {
     check_batches("peikert");
     check_batches("klein");
     check_plain_lattices();
+    check_rational_lattices();
+    check_progress();
     check_settings();
     for (int form = 0; form < 4; ++form) check_hidden_centers(form / 2, form % 2);
   }

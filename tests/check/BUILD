@@ -11,6 +11,16 @@ offcenter_library(
 )
 
 offcenter_test(
+    name = "ellipsoid_test",
+    deps = [
+        ":findings",
+        "//check",
+        "//peikert",
+        "//peikert/plain",
+    ],
+)
+
+offcenter_test(
     name = "integer_check_test",
     deps = [
         ":findings",

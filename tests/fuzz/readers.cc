@@ -109,6 +109,9 @@ void ReadInEveryWay(const std::string& content) {
     Require(std::has_single_bit(g->size()) && g->size() == n.value_or(g->size()));
   CheckMatrix(Try(content, [&](InputFile& file) { return ReadMatrix(file, n); }));
   CheckMatrix(Try(content, [&](InputFile& file) { return ReadRationalMatrix(file, n); }));
+  const auto read_flat = [&](InputFile& file) { return ReadFlatMatrix(file, n, cli::Entries::kRationals); };
+  if (const auto flat = Try(content, read_flat))
+    Require(flat->numbers.size() == flat->shape.rank * flat->shape.columns * flat->shape.degree);
   for (const size_t rank : {1, 2}) {
     const cli::VectorShape shape = {rank, kDegree, padded};
     const auto coset = Try(content, [&](InputFile& file) { return ReadVector<Integer>(file, shape); });

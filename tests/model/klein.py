@@ -26,11 +26,22 @@ def reversed_powers(n: int) -> list[int]:
 
 class Klein:
     @mp.workprec(dynamic.PRECISION)
-    def __init__(self, basis: Basis, sigma: Fraction, security: int = 128, smoothing: Fraction | None = None) -> None:
+    def __init__(
+        self,
+        basis: Basis,
+        sigma: Fraction,
+        security: int = 128,
+        smoothing: Fraction | None = None,
+        basis_digest: bytes | None = None,
+    ) -> None:
         k, n = len(basis), len(basis[0][0])
         entries = b"".join(text(str(a)) for row in basis for entry in row for a in entry)
         fields = (
-            text("klein") + blake2b(word(n) + word(k) + entries) + text("sigma") + text(str(sigma)) + word(security)
+            text("klein")
+            + (basis_digest or blake2b(word(n) + word(k) + entries))
+            + text("sigma")
+            + text(str(sigma))
+            + word(security)
         )
         self.digest = blake2b(fields + (text("smoothing") + text(str(smoothing)) if smoothing else b""))
         self.sigma = sigma

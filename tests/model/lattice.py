@@ -44,6 +44,7 @@ class Lattice:
         r: Fraction | None = None,
         is_s: bool = False,
         smoothing: Fraction | None = None,
+        basis_digest: bytes | None = None,
     ) -> None:
         self.basis, self.k, self.n = basis, len(basis), len(basis[0][0])
         k, n = self.k, self.n
@@ -54,7 +55,7 @@ class Lattice:
         entries = b"".join(text(str(a)) for row in basis for entry in row for a in entry)
         widths = text("s" if is_s else "sigma") + text(str(width)) + text("sigma") + text(str(self.r))
         levels = word(security) + (text("smoothing") + text(str(smoothing)) if smoothing else b"")
-        self.basis_digest = blake2b(word(n) + word(k) + entries)
+        self.basis_digest = basis_digest or blake2b(word(n) + word(k) + entries)
         self.parameters = text(algorithm) + self.basis_digest + widths + levels
         self.digest = blake2b(self.parameters)
         self.eta = eta

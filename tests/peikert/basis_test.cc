@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "offcenter/peikert/lattice/fractions.h"
+#include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/tests/peikert/refusal.h"
 
 namespace offcenter {
@@ -38,6 +40,70 @@ TEST(RationalBasis, IsKeptInLowestTerms) {
   EXPECT_EQ(basis.denominator(), 6);
   EXPECT_EQ(basis.Coefficients(), Flat({2, 0, -1, 3}));
   EXPECT_THROW(Basis({1, 1, 1}, Flat({1}), 0), InvalidArgument);
+}
+
+TEST(Fractions, BringsAllOverTheLeastDenominator) {
+  const Integer big = Integer(1) << 100;
+  Fractions all;
+  all.Append(INT64_MIN);
+  all.Append(Rational(-1, 2));
+  all.Append(7);
+  all.Append(Rational(big, 3));
+  all.Append(Rational(5, 2));
+  const std::vector<Integer> expected = {Integer(INT64_MIN) * 6, -3, 42, 2 * big, 15};
+  EXPECT_EQ(all.denominator(), 6);
+  EXPECT_EQ(all.Numerators(), Flat(expected));
+  EXPECT_EQ(all.NumeratorRows(5)[0], expected);
+  EXPECT_THROW(all.Append(Rational(1, Integer(1) << 4095)), OutOfRange);
+}
+
+TEST(RationalBasis, DrawsTheStretchedLatticesVectors) {
+  const Basis whole({2, 3, 1}, Flat({4, 1, 0, -2, 5, 3}));
+  const Basis sixths({2, 3, 1}, whole.Coefficients(), 6);
+  const auto expect_same = [](const LatticeSampler& small, const LatticeSampler& large) {
+    const std::vector<std::pair<Center, Center>> centers = {
+        {Center(), Center()},
+        {Center::Around(std::vector<Rational>{{1, 7}, 0.5, 0}),
+         Center::Around(std::vector<Rational>{{6, 7}, 3, 0})},
+        {Center::Coset(std::vector<int64_t>{1, -2, 0}), Center::Coset(std::vector<int64_t>{6, -12, 0})}};
+    Rng first = Rng::FromSeed(1);
+    Rng second = Rng::FromSeed(1);
+    for (const auto& [given, stretched] : centers) {
+      const std::vector<Rational> vector = small.SampleRational(given, first);
+      const IntegerVector expected = large.Sample(stretched, second);
+      for (size_t i = 0; i < 3; ++i) EXPECT_EQ(vector[i], Rational(expected[i], 6));
+    }
+    ExpectRefusal<InvalidArgument>([&] { small.Sample(first); }, "SampleRational");
+  };
+  expect_same(KleinSampler(sixths, Width::S(50)), KleinSampler(whole, Width::S(300)));
+  expect_same(HybridSampler(sixths, Width::Sigma(20)), HybridSampler(whole, Width::Sigma(120)));
+  expect_same(PeikertSampler(sixths, Covariance::Plain({{100, 10, 0}, {10, 200, 0}, {0, 0, 100}})),
+              PeikertSampler(whole, Covariance::Plain({{3600, 360, 0}, {360, 7200, 0}, {0, 0, 3600}})));
+
+  const Rational least = LatticeSampler::LeastSigma(LatticeAlgorithm::kKlein, sixths);
+  EXPECT_EQ(KleinSampler(sixths, Width::Sigma(least)).width(), Width::Sigma(least));
+  ExpectRefusal<OutOfRange>([&] { KleinSampler(sixths, Width::Sigma(least.mpq() * 0.99998)); },
+                            "the least sigma is " + least.ToDecimal());
+  ExpectRefusal<InvalidArgument>([&] { PeikertSampler(sixths, Width::Sigma(20), {.constant_time = true}); },
+                                 "no rational one");
+  const Center far = Center::Around(std::vector<double>{0x1p61, 0, 0});
+  EXPECT_TRUE(KleinSampler(whole, Width::Sigma(120)).FitsInt64(far));
+  EXPECT_FALSE(KleinSampler(sixths, Width::Sigma(20)).FitsInt64(far));
+}
+
+TEST(GramBasis, BoundsItsCoordinatesAndRefusesWhatNeedsVectors) {
+  // The rows (1, 0) and (2^40, 1).
+  const Integer far = Integer(1) << 40;
+  const Basis skewed = Basis::FromGram(2, Flat({1, far, far, far * far + 1}));
+  EXPECT_TRUE(KleinSampler(skewed, Width::Sigma(0x1p15)).FitsInt64({}));
+  EXPECT_FALSE(KleinSampler(skewed, Width::Sigma(0x1p21)).FitsInt64({}));
+  ExpectRefusal<InvalidArgument>(
+      [&] {
+        PeikertSampler(skewed, Covariance::Plain({{9, 0}, {0, 9}}));
+      },
+      "does not go with a Gram matrix");
+  ExpectRefusal<InvalidArgument>([&] { HybridSampler(skewed, Width::Sigma(9), {.constant_time = true}); },
+                                 "no Gram matrix");
 }
 
 TEST(GramBasis, HasIdentityRowsAndADigestOfItsOwn) {

@@ -199,7 +199,7 @@ def test_one_published_width_serves_all_generated_keys() -> None:
 SAMPLER = oc.PeikertSampler(ROWS, sigma=100)
 REFUSALS = {
     "singular": ("from_generators", lambda: oc.Basis([[1, 2], [2, 4]])),
-    "fractional basis": ("integer", lambda: oc.Basis([[1.5]])),
+    "fractional q-ary matrix": ("integer", lambda: oc.Basis.qary([[1.5]], 7)),
     "ragged": ("row", lambda: oc.Basis([[1, 2], [3]])),
     "short center": ("4 coordinates", lambda: SAMPLER.sample([1, 2])),
     "fractional coset": ("integer", lambda: SAMPLER.sample(coset=[0.5, 0, 0, 0])),

@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "offcenter/sampler/core/progress.h"
+
 #include "offcenter/ring/flint_matrix.h"
 
 namespace offcenter {
@@ -150,6 +152,78 @@ TEST(Qary, GivesBothLatticesForEveryKindOfModulus) {
   EXPECT_EQ(RowsOf(QaryBasis({{2, 3}}, 7)), (IntegerMatrix{{7, 0}, {3, 1}}));
   EXPECT_THROW(QaryBasis({{2, 3}}, 0), InvalidArgument);
   EXPECT_THROW(QaryKernelBasis({std::vector<Integer>(Basis::kMaxRank + 1)}, 7), OutOfRange);
+}
+
+// FLINT's upper triangular form of the rows and q·I, in its last `size` coordinates and reversed.
+IntegerMatrix ReversedForm(const IntegerMatrix& rows, const Integer& q, size_t size) {
+  const size_t columns = rows[0].size();
+  const internal::Fmpz modulus(q);
+  internal::FmpzMatrix matrix(rows.size() + columns, columns);
+  for (size_t j = 0; j < columns; ++j) {
+    for (size_t i = 0; i < rows.size(); ++i) fmpz_mod(matrix(i, j), internal::Fmpz(rows[i][j]), modulus);
+    fmpz_set(matrix(rows.size() + j, j), modulus);
+  }
+  fmpz_mat_hnf_modular_eldiv(matrix, modulus);
+  IntegerMatrix form(size);
+  for (size_t e = 0; e < size * size; ++e)
+    form[e / size].push_back(internal::ToInteger(matrix(columns - 1 - e / size, columns - 1 - e % size)));
+  return form;
+}
+
+TEST(Qary, GivesFlintsFormsAlsoWherePivotsAreNoUnits) {
+  const Integer moduli[] = {2, 210, 257, 1024, 3600, Integer(3) << 62, Integer(45) << 100};
+  const int factors[] = {0, 1, 2, 3, 4, 5, 6, 10, 12, 15, 64};
+  std::mt19937_64 random(2);
+  for (int trial = 0; trial < 420; ++trial) {
+    const Integer& q = moduli[trial % 7];
+    const size_t m = trial < 7 ? 140 : 1 + random() % 12;
+    const size_t n = trial < 7 ? 20 * (trial + 1) : 1 + random() % 12;
+    IntegerMatrix a = RandomMatrix(n, m, 110, trial);
+    std::vector<int> by_column(m);
+    for (int& factor : by_column) factor = trial % 3 == 0 ? factors[random() % 11] : 1;
+    IntegerMatrix reversed(n);
+    IntegerMatrix with_units(m, std::vector<Integer>(n + m));
+    for (size_t i = 0; i < n; ++i) {
+      const int factor = trial % 4 == 3 ? 1 : factors[random() % 11];
+      for (size_t j = m; j-- > 0;) {
+        reversed[i].push_back(a[i][j] *= factor * by_column[j]);
+        with_units[m - 1 - j][i] = a[i][j];
+        with_units[j][n + j] = 1;
+      }
+    }
+    ASSERT_EQ(RowsOf(QaryBasis(a, q)), ReversedForm(reversed, q, m)) << trial;
+    ASSERT_EQ(RowsOf(QaryKernelBasis(a, q)), ReversedForm(with_units, q, m)) << trial;
+  }
+}
+
+TEST(Reduce, KeepsADenominator) {
+  const Basis reduced = ReduceBasis(RationalBasis({{500, 0.5}, {499.5, 0.5}}));
+  EXPECT_EQ(reduced, ReduceGenerators({{1000, 1}, {999, 1}}, 2));
+  EXPECT_EQ(reduced.denominator(), 2);
+  EXPECT_THROW(ReduceBasis(GramBasis({{2, 1}, {1, 2}})), InvalidArgument);
+}
+
+TEST(Progress, ChangesNoResultAndCanInterrupt) {
+  struct Stop {};
+  const IntegerMatrix a = RandomMatrix(10, 200, 20, 7);
+  const IntegerMatrix generators = RandomMatrix(30, 12, 100, 8);
+  const std::vector<std::function<Basis()>> calls = {[&] { return QaryKernelBasis(a, 257); },
+                                                     [&] { return ReduceGenerators(generators); }};
+  for (const auto& call : calls) {
+    const Basis unobserved = call();
+    size_t reports = 0;
+    const ProgressObserver counting([&](std::string_view, size_t done, size_t total) {
+      EXPECT_LE(done, total);
+      ++reports;
+    });
+    {
+      const ProgressObserver stopping([](std::string_view, size_t, size_t) { throw Stop(); });
+      EXPECT_THROW(call(), Stop);
+    }
+    EXPECT_EQ(reports, 0);
+    EXPECT_EQ(call(), unobserved);
+    EXPECT_GT(reports, 0);
+  }
 }
 
 }  // namespace
