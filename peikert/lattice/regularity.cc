@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "offcenter/peikert/lattice/observed.h"
 #include "offcenter/peikert/lattice/slot_matrix.h"
 #include "offcenter/ring/flint_polynomial.h"
 #include "offcenter/ring/fourier/words.h"
@@ -30,11 +31,11 @@ bool IsTriangular(const Matrix& rows) {
 
 enum class Minors { kAny, kLeading };
 
-// Whether a full minor, or each leading one, is nonzero at a root of x^N+1 modulo a prime ≡ 1 (mod 2N) that
-// `choice` picks.
-bool IsRegularModuloAPrime(const Matrix& rows, Minors minors, uint64_t choice) {
+// Whether a full minor, or each leading one, is nonzero at a root of x^N+1 modulo the next prime ≡ 1 (mod 2N)
+// from about `start`.
+bool IsRegularModuloAPrime(const Matrix& rows, Minors minors, uint64_t start) {
   const uint64_t order = 2 * rows.degree();
-  uint64_t prime = ((choice >> 3) | (uint64_t{1} << 61)) / order * order + 1;
+  uint64_t prime = start / order * order + 1;
   while (n_is_prime(prime) == 0) prime += order;
   const auto power = [&](uint64_t base, uint64_t exponent) {
     return n_powmod2(base, static_cast<long>(exponent), prime);
@@ -65,15 +66,26 @@ bool IsRegularModuloAPrime(const Matrix& rows, Minors minors, uint64_t choice) {
   return regular && (minors == Minors::kAny || std::ranges::is_sorted(permutation));
 }
 
-// One nonzero residue proves a minor nonzero. The norm of a minor is below 2^(2^34), so of the 2^37 or more
-// primes to pick from, fewer than one in 2^8 divide it. The digest picks ten.
-bool IsRegular(const Matrix& rows, Minors minors, const Digest& digest) {
+// One nonzero residue proves a minor nonzero. The first prime is small, which halves the work, and the digest
+// picks the others. The norm of a minor is below 2^(2^34), so of the 2^37 or more to pick from, fewer than
+// one in 2^8 divide it. At N = 1 it is below 2^(2^25), and fewer than one in 2^35 do.
+bool IsRegularModuloPrimes(const Matrix& rows, Minors minors, const Digest& digest) {
   CleanUpFlintAtThreadExit();
-  for (uint64_t attempt = 0; attempt < 10; ++attempt) {
+  if (IsRegularModuloAPrime(rows, minors, uint64_t{3} << 24)) return true;
+  for (uint64_t attempt = 0; attempt < (rows.degree() == 1 ? 3 : 10); ++attempt) {
     const Digest choice = Hasher().Bytes(digest).Word(attempt).Finish();
-    if (IsRegularModuloAPrime(rows, minors, std::bit_cast<std::array<uint64_t, 4>>(choice)[0])) return true;
+    const uint64_t start = (std::bit_cast<std::array<uint64_t, 4>>(choice)[0] >> 3) | (uint64_t{1} << 61);
+    if (IsRegularModuloAPrime(rows, minors, start)) return true;
   }
   return false;
+}
+
+bool IsRegular(const Matrix& rows, Minors minors, const Digest& digest) {
+  constexpr size_t kLongWork = size_t{1} << 27;
+  if (rows.rows() * rows.rows() * rows.columns() < kLongWork)
+    return IsRegularModuloPrimes(rows, minors, digest);
+  return Observed("checking that the rows are independent",
+                  [rows, minors, digest] { return IsRegularModuloPrimes(rows, minors, digest); });
 }
 
 }  // namespace

@@ -1,10 +1,29 @@
 #include "offcenter/peikert/lattice/stretch.h"
 
-#include <algorithm>
+#include <cmath>
+#include <optional>
 
+#include "offcenter/sampler/core/rounding_mode.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
 
 namespace offcenter::internal {
+namespace {
+
+// The center's coordinates times the factor, if all of these are doubles.
+std::optional<SecretArray<double>> ExactProducts(const Center& center, const Integer& factor) {
+  if (!center.low().empty() || BitLength(factor) > 53) return std::nullopt;
+  const NearestRounding nearest;
+  const double times = factor.get_d();
+  SecretArray<double> products(center.high().begin(), center.high().end());
+  for (double& value : products) {
+    const double product = value * times;
+    if (std::fma(value, times, -product) != 0) return std::nullopt;
+    value = product;
+  }
+  return products;
+}
+
+}  // namespace
 
 Width Stretched(const Width& width, const Basis& basis) {
   const Rational value = width.value().mpq() * basis.scale();
@@ -33,6 +52,7 @@ Center Stretched(const Center& center, const Basis& basis) {
     for (size_t i = 0; i < center.zero_from(); ++i) coset[i] = -center[i].numerator() * factor;
     return Center::Coset(coset);
   }
+  if (const auto products = ExactProducts(center, factor)) return Center::Around(std::span(*products));
   WipedNumbers<Rational> point(basis.dimension());
   for (size_t i = 0; i < center.zero_from(); ++i) point[i] = center[i].mpq() * factor;
   return Center::Around(point);

@@ -1,15 +1,11 @@
 #include "offcenter/peikert/plain/plain.h"
 
 #include <algorithm>
-#include <chrono>
-#include <future>
 #include <string>
-#include <thread>
 #include <utility>
 
 #include "offcenter/peikert/lattice/fractions.h"
-#include "offcenter/sampler/core/memory.h"
-#include "offcenter/sampler/core/progress.h"
+#include "offcenter/peikert/lattice/observed.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 
 #include "offcenter/peikert/plain/hermite.h"
@@ -141,21 +137,10 @@ Basis Reduce(FmpzMatrix generators, const Integer& denominator) {
       rows.rows(), rows.columns(), [&](size_t i, size_t j) { return rows(i, j); }, denominator);
 }
 
-// FLINT's reduction reports nothing and cannot be stopped, and one in pieces would give another basis. So
-// under an observer it gets a thread, which an interrupted caller leaves to finish unseen.
-Basis Observed(std::function<Basis()> reduce) {
-  if (!internal::IsObserved()) return reduce();
-  std::packaged_task<Basis()> task([own = std::move(reduce), guarded = MemoryGuard::IsActive()] {
-    std::optional<MemoryGuard> guard;
-    if (guarded) guard.emplace();
-    return own();
-  });
-  std::future<Basis> result = task.get_future();
-  internal::ReportProgress("reducing the basis", 0, 0);
-  std::thread(std::move(task)).detach();
-  while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
-    internal::ReportProgress("reducing the basis", 0, 0);
-  return result.get();
+// One in pieces would give another basis.
+template <typename Make>
+Basis ObservedReduction(Make make) {
+  return internal::Observed("reducing the basis", std::move(make));
 }
 
 size_t CheckQary(const IntegerMatrix& a, const Integer& q) {
@@ -226,7 +211,7 @@ Basis ReduceGenerators(const IntegerMatrix& rows, const Integer& denominator) {
       }
     }
   }
-  return Observed([rows, columns, denominator] {
+  return ObservedReduction([rows, columns, denominator] {
     FmpzMatrix matrix(rows.size(), columns);
     for (size_t i = 0; i < rows.size(); ++i) {
       for (size_t j = 0; j < columns; ++j) fmpz_set_mpz(matrix(i, j), rows[i][j].get_mpz_t());
@@ -242,7 +227,7 @@ Basis ReduceBasis(const Basis& basis) {
     throw InvalidArgument("reduction takes a matrix of integers, but this basis holds polynomials with N = " +
                           to_string(basis.degree()));
   }
-  return Observed(
+  return ObservedReduction(
       [basis] { return Reduce(FmpzMatrix(*basis.transposed()).Transposed(), basis.denominator()); });
 }
 

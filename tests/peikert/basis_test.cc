@@ -35,6 +35,12 @@ TEST(FlatBasis, TakesNoTriangleWithAGapForRegular) {
   EXPECT_NO_THROW(Basis({3, 3, 1}, Flat({1, 2, 3, 4, 0, 0, 5, 6, 0})));
 }
 
+TEST(FlatBasis, IsRegularAlsoWhereTheFirstPrimeDividesItsDeterminant) {
+  Integer multiple = 1;
+  for (int odd = (3 << 24) + 1; odd < (3 << 24) + 100; odd += 2) multiple *= odd;
+  EXPECT_NO_THROW(Basis({2, 2, 1}, Flat({multiple + 1, 1, 1, 1})));
+}
+
 TEST(RationalBasis, IsKeptInLowestTerms) {
   const Basis basis({2, 2, 1}, Flat({4, 0, -2, 6}), 12);
   EXPECT_EQ(basis.denominator(), 6);
@@ -63,6 +69,9 @@ TEST(RationalBasis, DrawsTheStretchedLatticesVectors) {
   const auto expect_same = [](const LatticeSampler& small, const LatticeSampler& large) {
     const std::vector<std::pair<Center, Center>> centers = {
         {Center(), Center()},
+        {Center::Around(std::vector<double>{0.25, -3, 0}), Center::Around(std::vector<double>{1.5, -18, 0})},
+        {Center::Around(std::vector<double>{0.1, 0, 0}),
+         Center::Around(std::vector<Rational>{mpq_class(0.1) * 6, 0, 0})},
         {Center::Around(std::vector<Rational>{{1, 7}, 0.5, 0}),
          Center::Around(std::vector<Rational>{{6, 7}, 3, 0})},
         {Center::Coset(std::vector<int64_t>{1, -2, 0}), Center::Coset(std::vector<int64_t>{6, -12, 0})}};
