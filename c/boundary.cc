@@ -30,6 +30,15 @@ const T* Pointer(const offcenter_number& number) {
   return &Need(static_cast<const T*>(number.pointer), "a number's pointer");
 }
 
+// From integers of `from` words each to those of `to`, which is no less.
+void Extend(std::span<const uint64_t> values, size_t from, uint64_t* out, size_t to) {
+  const size_t step = from == to ? values.size() : from;
+  for (size_t i = 0; i < values.size(); i += step) {
+    out = std::copy_n(&values[i], step, out);
+    out = std::fill_n(out, to - from, 0 - (values[i + step - 1] >> 63));
+  }
+}
+
 }  // namespace
 
 offcenter_status CurrentStatus() noexcept {
@@ -158,22 +167,27 @@ catalogue::Options ReadSettings(const offcenter_setting* settings, size_t count)
   return read;
 }
 
+Joiner::Joiner(offcenter_integers* out, size_t size)
+    : out_(out == nullptr ? nullptr : &out->value), size_(size) {
+  if (out_ != nullptr && size == 0) out_->Reset(0, 1);
+}
+
+void Joiner::Append(const IntegerVector& part) {
+  if (out_ == nullptr) return;
+  if (const size_t before = out_->words(); done_ == 0 || part.words() > before) {
+    const SecretArray<uint64_t> earlier(words_.data(), words_.data() + done_ * before);
+    words_ = out_->Reset(size_, part.words());
+    Extend(earlier, before, words_.data(), part.words());
+  }
+  Extend(part.data(), part.words(), words_.data() + done_ * out_->words(), out_->words());
+  done_ += part.size();
+}
+
 void Join(const std::vector<IntegerVector>& parts, offcenter_integers* out) {
-  if (out == nullptr) return;
   size_t size = 0;
-  size_t words = 1;
-  for (const IntegerVector& part : parts) {
-    size += part.size();
-    words = std::max(words, part.words());
-  }
-  auto next = out->value.Reset(size, words).begin();
-  for (const IntegerVector& part : parts) {
-    const size_t step = part.words() == words ? part.data().size() : part.words();
-    for (size_t i = 0; i < part.data().size(); i += step) {
-      next = std::copy_n(&part.data()[i], step, next);
-      next = std::fill_n(next, words - part.words(), 0 - (part.data()[i + step - 1] >> 63));
-    }
-  }
+  for (const IntegerVector& part : parts) size += part.size();
+  Joiner joiner(out, size);
+  for (const IntegerVector& part : parts) joiner.Append(part);
 }
 
 catalogue::Sampler ReadSaved(const char* path, int verify, catalogue::Domain domain) {

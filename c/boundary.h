@@ -113,7 +113,21 @@ offcenter_status NewNumber(mpq_ptr out, Make make) {
   });
 }
 
-// The vectors one after another, in as many words as the widest has. `out` may be null.
+// Writes vectors one after another, in as many words as the widest has.
+class Joiner {
+ public:
+  // For `size` integers in all. `out` may be null, and is first touched by Append.
+  Joiner(offcenter_integers* out, size_t size);
+
+  void Append(const IntegerVector& part);
+
+ private:
+  IntegerVector* out_;
+  size_t size_;
+  std::span<uint64_t> words_;
+  size_t done_ = 0;
+};
+
 void Join(const std::vector<IntegerVector>& parts, offcenter_integers* out);
 
 }  // namespace offcenter::internal::c

@@ -1,5 +1,6 @@
 // The C interface to the samplers over lattices.
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "offcenter/c/boundary.h"
@@ -43,10 +44,11 @@ offcenter_status Draw(const offcenter_lattice* handle, const offcenter_center* c
   });
 }
 
-// draw(sampler, centers, draws) fills the batch.
+// draw(sampler, centers, draws) fills each piece of the batch.
 template <typename DrawBatch>
 offcenter_status DrawEach(const offcenter_lattice* handle, offcenter_center* const* centers, size_t count,
-                          offcenter_integers* vectors, offcenter_integers* coordinates, DrawBatch draw) {
+                          offcenter_integers* vectors, offcenter_integers* coordinates, int threads,
+                          DrawBatch draw) {
   return Guard([&] {
     const LatticeSampler& sampler = Need(handle, "sampler").value;
     if (vectors == coordinates)
@@ -55,15 +57,32 @@ offcenter_status DrawEach(const offcenter_lattice* handle, offcenter_center* con
     const bool all_alike = centers == nullptr || std::all_of(centers, centers + count, [&](const auto* one) {
                              return one == *centers;
                            });
+    // One thread stays within its cache, on enough vectors for the methods that draw many side by side.
+    const Basis& basis = sampler.basis();
+    const size_t piece =
+        threads != 1 ? count : std::clamp<size_t>((size_t{1} << 14) / basis.degree(), 8, 256);
+    Joiner all_vectors(vectors, count * basis.dimension());
+    Joiner all_z(coordinates, count * basis.coordinate_count());
     std::vector<Center> read;
-    for (size_t i = 0; i < (all_alike ? std::min<size_t>(count, 1) : count); ++i)
-      read.push_back(CenterFor(sampler, centers == nullptr ? nullptr : centers[i]));
-    std::vector<IntegerVector> drawn(vectors == nullptr ? 0 : count);
-    std::vector<IntegerVector> z(coordinates == nullptr ? 0 : count);
-    if (count > 0) draw(sampler, read, LatticeDraws{drawn, z});
-    Join(drawn, vectors);
-    Join(z, coordinates);
+    std::vector<IntegerVector> drawn;
+    std::vector<IntegerVector> z;
+    for (size_t first = 0; first < count; first += piece) {
+      const size_t size = std::min(piece, count - first);
+      read.resize(all_alike ? 1 : size);
+      for (size_t i = 0; i < read.size() && (first == 0 || !all_alike); ++i)
+        read[i] = CenterFor(sampler, centers == nullptr ? nullptr : centers[first + i]);
+      drawn.resize(vectors == nullptr ? 0 : size);
+      z.resize(coordinates == nullptr ? 0 : size);
+      draw(sampler, read, LatticeDraws{drawn, z});
+      for (const IntegerVector& one : drawn) all_vectors.Append(one);
+      for (const IntegerVector& one : z) all_z.Append(one);
+    }
   });
+}
+
+// Reads the key once, before a result can take its memory.
+const Key& Kept(std::optional<Key>& kept, const uint8_t* key) {
+  return kept ? *kept : kept.emplace(ReadSeed(key));
 }
 
 const catalogue::Entry& Named(const char* algorithm) {
@@ -164,7 +183,7 @@ offcenter_status offcenter_lattice_sample_each(const offcenter_lattice* sampler,
                                                offcenter_center* const* centers, size_t count,
                                                offcenter_rng* rng, offcenter_integers* vectors,
                                                offcenter_integers* coordinates, int threads) {
-  return DrawEach(sampler, centers, count, vectors, coordinates,
+  return DrawEach(sampler, centers, count, vectors, coordinates, threads,
                   [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
                     lattice.SampleEach(read, Need(rng, "rng").value, out, threads);
                   });
@@ -179,7 +198,7 @@ offcenter_status offcenter_lattice_sample_fractions(const offcenter_lattice* sam
     ToMpz(Need(sampler, "sampler").value.basis().denominator(), &Need(denominator, "denominator"));
   });
   if (status != OFFCENTER_OK) return status;
-  return DrawEach(sampler, centers, count, numerators, coordinates,
+  return DrawEach(sampler, centers, count, numerators, coordinates, threads,
                   [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
                     out.numerators = true;
                     lattice.SampleEach(read, Need(rng, "rng").value, out, threads);
@@ -190,9 +209,10 @@ offcenter_status offcenter_lattice_derandomized_each(const offcenter_lattice* sa
                                                      offcenter_center* const* centers, size_t count,
                                                      const uint8_t key[32], offcenter_integers* vectors,
                                                      offcenter_integers* coordinates, int threads) {
-  return DrawEach(sampler, centers, count, vectors, coordinates,
+  std::optional<Key> seed;
+  return DrawEach(sampler, centers, count, vectors, coordinates, threads,
                   [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
-                    lattice.SampleEachDerandomized(read, ReadSeed(key), out, threads);
+                    lattice.SampleEachDerandomized(read, Kept(seed, key), out, threads);
                   });
 }
 
@@ -200,9 +220,10 @@ offcenter_status offcenter_lattice_coset_derandomized(const offcenter_lattice* s
                                                       offcenter_center* const* cosets, size_t count,
                                                       const uint8_t key[32], offcenter_integers* vectors,
                                                       offcenter_integers* coordinates, int threads) {
-  return DrawEach(sampler, cosets, count, vectors, coordinates,
+  std::optional<Key> seed;
+  return DrawEach(sampler, cosets, count, vectors, coordinates, threads,
                   [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
-                    lattice.SampleEachCosetDerandomized(read, ReadSeed(key), out, threads);
+                    lattice.SampleEachCosetDerandomized(read, Kept(seed, key), out, threads);
                   });
 }
 
@@ -214,7 +235,7 @@ offcenter_status offcenter_lattice_perturb(offcenter_perturbation** perturbation
 offcenter_status offcenter_lattice_complete(const offcenter_lattice* sampler, const offcenter_center* center,
                                             offcenter_perturbation* perturbation, offcenter_integers* vector,
                                             offcenter_integers* coordinates) {
-  return DrawEach(sampler, nullptr, 1, vector, coordinates,
+  return DrawEach(sampler, nullptr, 1, vector, coordinates, 1,
                   [&](const LatticeSampler& lattice, std::span<const Center>, LatticeDraws out) {
                     lattice.Complete(CenterFor(lattice, center),
                                      std::move(Need(perturbation, "perturbation").value), out);

@@ -158,9 +158,8 @@ class LatticeSampler(OfVectors, Sampler):
         A coset is refused: `sample_coset_derandomized` takes it.
         """
         points = read_points(*self._native_sizes[1:], center, coset, centers, cosets)
-        return self._draw(key_of(seed), points, points.batch or (), threads, out, modulus, words, _switch(coordinates))[
-            0
-        ]
+        shape = points.batch or ()
+        return self._draw(key_of(seed), points, shape, threads, out, modulus, words, _switch(coordinates))[0]
 
     def sample_coset_derandomized(
         self,

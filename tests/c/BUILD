@@ -62,6 +62,11 @@ python_tests(
 )
 
 offcenter_test(
+    name = "batch_test",
+    deps = ["//c"],
+)
+
+offcenter_test(
     name = "convert_test",
     deps = ["//peikert"],
 )

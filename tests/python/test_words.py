@@ -8,6 +8,7 @@ from typing import Any
 import flint
 import numpy as np
 import offcenter as oc
+import offcenter.dask
 import pytest
 from support import LATTICE_SAMPLERS, ROWS, SECRET
 
@@ -67,6 +68,14 @@ def test_preimages() -> None:
     assert_words_agree(partial(sampler.sample, np.arange(32).reshape(2, 16)), 1)
     assert integers(sampler.extract("a", words=2)) == sampler.extract("a").tolist()
     assert sampler.complete(sampler.perturb(), np.arange(16), words=3).shape == (32, 3)
+
+
+def test_a_lazy_array() -> None:
+    sampler = oc.Ziggurat(sigma=2**100)
+    lazy = offcenter.dask.sample(sampler, 10, seed=1, chunks=3, words=2)
+    assert (lazy.compute() == sampler.sample(size=10, rng=oc.Rng(1), words=2)).all()
+    with pytest.raises(TypeError, match="a number"):
+        offcenter.dask.sample(sampler, 10, words=True)
 
 
 def test_refusals() -> None:
