@@ -2,6 +2,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "offcenter/catalogue/sampler.h"
@@ -46,8 +47,14 @@ template <typename Wide>
 void DrawWidePieces(Output& output, Wide wide) {
   IntegerVector draws;
   InPieces(output.size(), 1 << 6, 1 << 16, [&](size_t first, size_t count) {
-    WithGil([&] { wide(first, count, draws); });
-    output.Append(draws);
+    // Taking the GIL is worth a long piece, and the cache wants short ones.
+    constexpr size_t kInCache = 1024;
+    WithGil([&] {
+      for (size_t done = 0; done < count; done += kInCache) {
+        wide(first + done, std::min(kInCache, count - done), draws);
+        output.Append(draws);
+      }
+    });
   });
 }
 

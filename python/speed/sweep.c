@@ -28,7 +28,7 @@ void load(const char* path, int is_trapdoor) {
 /* Around a row of `doubles` each, in the coset of a row of `integers` each, or else around 0. */
 void vectors(const double* doubles, const int64_t* integers, size_t count, size_t dimension) {
   offcenter_rng* rng = NULL;
-  offcenter_center** centers = calloc(count, sizeof *centers);
+  offcenter_center** centers = (offcenter_center**)calloc(count, sizeof *centers);
   check(offcenter_rng_from_seed(&rng, 1));
   for (size_t i = 0; i < count; ++i) {
     if (doubles != NULL) check(offcenter_center_around(&centers[i], doubles + i * dimension, dimension));
@@ -36,7 +36,7 @@ void vectors(const double* doubles, const int64_t* integers, size_t count, size_
   }
   check(offcenter_lattice_sample_each(lattice, centers, count, rng, out, NULL, 1));
   for (size_t i = 0; i < count; ++i) offcenter_center_free(centers[i]);
-  free(centers);
+  free((void*)centers);
   offcenter_rng_free(rng);
 }
 
