@@ -17,6 +17,7 @@ constexpr char kUsage[] = R"(
   --filter TEXT       Only the algorithms with TEXT in their names.
   --filter COL=A,B    Only the rows whose column COL is A or B. Filters add up.
   --repetitions K     Take the median of K runs of 10 ms for each row (default 7).
+  --seed S            Which random problems the sweep draws (default 1).
 )";
 
 struct Arguments {
@@ -24,15 +25,16 @@ struct Arguments {
   std::optional<std::string> csv;
   std::vector<std::string> filters;
   int repetitions = 7;
+  uint64_t seed = 1;
 };
 
-int ParseRepetitions(const std::string& text) {
-  int count = 0;
+uint64_t ParseWhole(const std::string& flag, const std::string& text, uint64_t least, uint64_t greatest) {
+  uint64_t value = 0;
   const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > 1000) {
-    throw InvalidArgument("--repetitions must be a whole number from 1 to 1000");
-  }
-  return count;
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (stop == end && error == std::errc() && value >= least && value <= greatest) return value;
+  throw InvalidArgument(flag + " must be a whole number from " + std::to_string(least) + " to " +
+                        std::to_string(greatest));
 }
 
 Arguments Parse(int argc, char** argv) {
@@ -52,9 +54,11 @@ Arguments Parse(int argc, char** argv) {
     } else if (flag == "--filter") {
       arguments.filters.push_back(value());
     } else if (flag == "--repetitions") {
-      arguments.repetitions = ParseRepetitions(value());
+      arguments.repetitions = static_cast<int>(ParseWhole(flag, value(), 1, 1000));
+    } else if (flag == "--seed") {
+      arguments.seed = ParseWhole(flag, value(), 0, UINT64_MAX);
     } else {
-      throw InvalidArgument(word + " is none of --csv, --filter, --repetitions and --help");
+      throw InvalidArgument(word + " is none of --csv, --filter, --repetitions, --seed and --help");
     }
   }
   return arguments;
@@ -70,7 +74,7 @@ void Run(const Arguments& arguments, const std::string& title, const std::functi
   const std::string simd(SimdName(ActiveSimd()));
   if (arguments.csv) Write(*arguments.csv, "", std::ios::app);
 
-  Suite suite(arguments.filters, arguments.repetitions);
+  Suite suite(arguments.filters, arguments.repetitions, arguments.seed);
   add_rows(suite);
   std::vector<Row> rows = suite.rows();
   if (rows.empty()) throw InvalidArgument("--filter leaves no row");

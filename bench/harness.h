@@ -12,6 +12,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <string>
@@ -25,7 +26,10 @@ namespace offcenter::bench {
 class Suite {
  public:
   // Each filter is COLUMN=VALUE[,VALUE...] or a part of an algorithm's name. A row must pass all of them.
-  Suite(std::vector<std::string> filters, int repetitions);
+  Suite(std::vector<std::string> filters, int repetitions, uint64_t seed = 1);
+
+  // For a suite of random problems.
+  uint64_t seed() const { return seed_; }
 
   // The row to fill in, which lives as long as the suite, or null if the filters leave it out.
   Row* Add(Row row);
@@ -37,6 +41,8 @@ class Suite {
 
   // The rows that follow go in a table of their own, with only their own columns. The CSV file has them all.
   void Section(std::string heading);
+  // Puts the current table in the rising order of a column of numbers. Its rows may not be used afterwards.
+  void SortBy(const std::string& column);
   // A line under the current table.
   void Note(const std::string& line);
 
@@ -53,6 +59,7 @@ class Suite {
 
   std::vector<std::string> filters_;
   int repetitions_;
+  uint64_t seed_;
   std::deque<Table> tables_;
   std::vector<double> units_ns_;  // of each row, sorted
 };
@@ -66,7 +73,7 @@ auto TimeSetup(Row& row, const Build& build) {
   return built;
 }
 
-// Reads --csv, --filter and --repetitions, runs the suite and reports. Returns the exit status.
+// Reads --csv, --filter, --repetitions and --seed, runs the suite and reports. Returns the exit status.
 int Main(int argc, char** argv, const std::string& title, const std::function<void(Suite&)>& add_rows);
 
 }  // namespace offcenter::bench

@@ -31,8 +31,8 @@ std::string ProcessorName() {
 
 }  // namespace
 
-Suite::Suite(std::vector<std::string> filters, int repetitions)
-    : filters_(std::move(filters)), repetitions_(repetitions) {
+Suite::Suite(std::vector<std::string> filters, int repetitions, uint64_t seed)
+    : filters_(std::move(filters)), repetitions_(repetitions), seed_(seed) {
   Section("");
 }
 
@@ -52,6 +52,12 @@ void Suite::Time(Row& row, size_t items, const std::function<void()>& work) {
 }
 
 void Suite::Section(std::string heading) { tables_.push_back({std::move(heading)}); }
+
+void Suite::SortBy(const std::string& column) {
+  std::ranges::stable_sort(tables_.back().rows, {}, [&](const Row& row) {
+    return std::stod(std::ranges::find(row.extra, column, &Column::name)->value);
+  });
+}
 
 void Suite::Note(const std::string& line) { tables_.back().notes += line + '\n'; }
 

@@ -44,7 +44,7 @@ std::optional<std::vector<double>> Measure(long precision, Geometry& geometry) {
     const SlotMatrix basis = slots.Get(slot);
     SlotMatrix lower = basis.Gram(precision);
     for (size_t i = 0; i < rank; ++i) arb_max(longest_row, longest_row, lower.Diagonal(i), precision);
-    if (lower.Cholesky(precision) != SlotMatrix::Definite::kYes) return std::nullopt;
+    if (lower.Cholesky(precision) != Definite::kYes) return std::nullopt;
     for (size_t i = 0; i < rank; ++i) {
       if (arb_rel_accuracy_bits(lower.Diagonal(i)) < kGoodBits) return std::nullopt;
       arb_log(value, lower.Diagonal(i), 2 * kGoodBits);

@@ -4,6 +4,7 @@ offcenter_folder(
     name = "ring",
     apart = ["short_integers.cc"],
     deps = [
+        "//ring/dense",
         "//ring/doubles",
         "//ring/fourier",
         "//ring/limbs",

@@ -19,6 +19,7 @@ class ModularProduct {
   struct Workspace {
     Product::Workspace exact;
     SecretArray<int64_t> centered;
+    std::vector<IntegerVector> products;
   };
 
   // Throws OutOfRange if a row has over 2^24 coefficients.
@@ -35,6 +36,7 @@ class ModularProduct {
     Modulus::Factor factor;
   };
 
+  std::span<const int64_t> Centered(std::span<const int64_t> values, Workspace& workspace) const;
   void ApplyOne(std::span<const int64_t> vector, std::span<int64_t> out, Workspace& workspace) const;
 
   Modulus modulus_;

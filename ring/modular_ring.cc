@@ -7,6 +7,7 @@
 #include "offcenter/ring/inverse.h"
 #include "offcenter/ring/modular_product.h"
 #include "offcenter/ring/polynomial.h"
+#include "offcenter/ring/unfolded.h"
 
 namespace offcenter {
 
@@ -29,7 +30,6 @@ ModularRing::ModularRing(size_t degree, int64_t q) : degree_(degree), q_(Modulus
 }
 
 std::shared_ptr<const internal::Transforms> ModularRing::transforms() const {
-  if (degree_ == 1) return nullptr;
   return transforms_->Get([&] { return std::make_shared<const internal::Transforms>(degree_); });
 }
 
@@ -69,10 +69,22 @@ PolyMatrix ModularRing::Multiply(const PolyMatrix& a, const PolyMatrix& b) const
   PolyMatrix result(a.rows(), b.columns(), degree_);
   const ModularProduct product(a, *this);
   ModularProduct::Workspace workspace;
-  PolyMatrix column(a.rows(), 1, degree_);
-  for (size_t j = 0; j < b.columns(); ++j) {
-    product.Apply(b.Columns(j, 1).coefficients(), column.coefficients(), workspace);
-    for (size_t i = 0; i < a.rows(); ++i) std::ranges::copy(column.at(i, 0), result.at(i, j).begin());
+  const size_t batch = internal::IsDense(a.rows(), a.columns(), degree_) ? internal::Product::kBatch : 1;
+  SecretArray<int64_t> columns;
+  SecretArray<int64_t> products;
+  for (size_t first = 0; first < b.columns(); first += batch) {
+    const size_t count = std::min(batch, b.columns() - first);
+    columns.resize(count * b.rows() * degree_);
+    products.resize(count * a.rows() * degree_);
+    for (size_t i = 0; i < b.rows(); ++i) {
+      for (size_t j = 0; j < count; ++j)
+        std::ranges::copy(b.at(i, first + j), &columns[(j * b.rows() + i) * degree_]);
+    }
+    product.Apply(columns, products, workspace);
+    for (size_t i = 0; i < a.rows(); ++i) {
+      for (size_t j = 0; j < count; ++j)
+        std::copy_n(&products[(j * a.rows() + i) * degree_], degree_, result.at(i, first + j).data());
+    }
   }
   return result;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "offcenter/sampler/core/modulus.h"
+#include "offcenter/ring/unfolded.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
 
 namespace offcenter::internal {
@@ -31,6 +31,7 @@ Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Tra
                  std::optional<FastMatrix> paired)
     : matrix_(std::move(matrix)),
       transforms_(std::move(transforms)),
+      dense_([own = matrix_](size_t precision) { return Unfolded(*own, precision); }),
       has_paired_(paired.has_value()),
       column_is_used_(matrix_->columns()) {
   if (!transforms_) return;
@@ -61,7 +62,7 @@ Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Tra
 }
 
 size_t Product::table_bytes() const {
-  return transforms_ ? transforms_->table_bytes() + factor_bytes_ : matrix_->values().data().size_bytes();
+  return transforms_ ? transforms_->table_bytes() + factor_bytes_ : dense_.bytes();
 }
 
 FastMatrix Product::MakeFactors(Precision precision) const {
@@ -141,11 +142,59 @@ Product::Result Product::Multiply(std::span<IntegerRow> vector, long double adde
   }
   IntegerVector all;
   Concatenate(vector, all);
-  all.Assign(WipedNumbers<Integer>(matrix_->Times(WipedNumbers<Integer>(all.ToIntegers()))));
-  const size_t width = addend == 0 ? all.words() : std::max(all.words(), WidthFor(addend)) + 1;
-  const MutableWords words = {out.Reset(size, width).data(), width};
-  CopyWords({all.data().data(), all.words()}, size, words);
-  return {words, true};
+  return {MultiplyByFlint(all, addend == 0 ? 0 : WidthFor(addend), out), true};
+}
+
+MutableWords Product::MultiplyByFlint(const IntegerVector& vector, size_t addend_width,
+                                      IntegerVector& out) const {
+  const IntegerVector all(WipedNumbers<Integer>(matrix_->Times(WipedNumbers<Integer>(vector.ToIntegers()))));
+  const size_t width = addend_width == 0 ? all.words() : std::max(all.words(), addend_width) + 1;
+  const MutableWords words = {out.Reset(all.size(), width).data(), width};
+  CopyWords({all.data().data(), all.words()}, all.size(), words);
+  return words;
+}
+
+bool Product::MultiplyDensely(std::span<const Job> jobs, long addend_bits, Workspace& workspace) const {
+  const dense::Range depth = {0, matrix_->columns() * matrix_->degree()};
+  const dense::Range columns = {0, matrix_->rows() * matrix_->degree()};
+  long bits = 0;
+  for (const Job& job : jobs) bits = std::max(bits, MagnitudeBits(job.vector, depth.end));
+  const dense::FixedFactor::Cut* cut = dense_.For(bits, kRoundsExactly);
+  if (cut == nullptr) return false;
+  dense::Rows& rows = workspace.dense_rows;
+  dense::Sum& sum = workspace.dense_sum;
+  rows.Start({jobs.size(), depth.end}, bits, 0, cut->precision());
+  for (size_t i = 0; i < jobs.size(); ++i) rows.Set(i, depth, jobs[i].vector, 0);
+  sum.Start(rows, cut->factor());
+  sum.Add(rows, cut->factor(), depth, columns);
+  const size_t width = (std::max({cut->BitsOfProduct(bits), addend_bits, 0L}) + 1) / 64 + 1;
+  for (size_t i = 0; i < jobs.size(); ++i)
+    sum.Round(i, {jobs[i].out->Reset(columns.end, width).data(), width});
+  return true;
+}
+
+size_t Product::MultiplyEach(std::span<const Job> jobs, long addend_bits, Workspace& workspace) const {
+  if (is_dense() && MultiplyDensely(jobs, addend_bits, workspace)) return 0;
+  const size_t degree = matrix_->degree();
+  size_t by_flint = 0;
+  for (const auto& [vector, out] : jobs) {
+    if (is_dense()) {
+      IntegerVector all;
+      std::copy_n(vector.data, matrix_->columns() * degree * vector.width,
+                  all.Reset(matrix_->columns() * degree, vector.width).data());
+      MultiplyByFlint(all, addend_bits / 64 + 1, *out);
+      ++by_flint;
+      continue;
+    }
+    std::vector<IntegerRow>& entries = workspace.entries;
+    entries.resize(std::max(entries.size(), matrix_->columns()));
+    for (size_t j = 0; j < matrix_->columns(); ++j)
+      entries[j].Assign({vector.data + j * degree * vector.width, vector.width}, *transforms_);
+    const long double addend = std::ldexp(1.0L, static_cast<int>(addend_bits));
+    by_flint +=
+        Multiply(std::span(entries).first(matrix_->columns()), addend, workspace, *out).is_by_flint ? 1 : 0;
+  }
+  return by_flint;
 }
 
 // With half the budget, since a loaded vector cannot always be loaded again.
@@ -155,7 +204,7 @@ Precision Product::PrecisionFor(long double norm) const {
 
 Precision Product::Prepare(long double norm) const {
   const Precision precision = PrecisionFor(norm);
-  if (transforms_) FactorsAt(precision);
+  FactorsAt(precision);
   return precision;
 }
 
@@ -170,7 +219,6 @@ long double Product::LargestNorm(std::span<const int64_t> vector) const {
 
 void Product::Start(Workspace& workspace) const {
   const auto grow = [](auto& items, size_t size) { items.resize(std::max(items.size(), size)); };
-  if (!transforms_) return grow(workspace.numbers, matrix_->columns());
   grow(workspace.columns, matrix_->columns());
   grow(workspace.rows, matrix_->rows());
   workspace.row_has_terms.assign(matrix_->rows(), false);
@@ -178,7 +226,6 @@ void Product::Start(Workspace& workspace) const {
 
 void Product::Load(size_t column, const int64_t* coefficients, Precision precision, Workspace& workspace,
                    std::optional<double> squares) const {
-  if (!transforms_) workspace.numbers[column] = *coefficients;
   if (!column_is_used_[column]) return;
   const Words words = AsWords(coefficients);
   Transform(column,
@@ -190,7 +237,7 @@ void Product::Load(size_t column, const int64_t* coefficients, Precision precisi
 
 void Product::Load(size_t column, const double* coefficients, Precision precision, Workspace& workspace,
                    double squares) const {
-  if (!transforms_ || precision.has_digits()) {
+  if (precision.has_digits()) {
     workspace.converted.assign(coefficients, coefficients + matrix_->degree());
     Load(column, workspace.converted.data(), precision, workspace, squares);
   } else if (column_is_used_[column]) {
@@ -217,27 +264,7 @@ void Product::Transform(size_t column, const Coefficients& coefficients, Precisi
   }
 }
 
-// Sixteen products fit in 128 bits, and their sums go on in three words.
-Words Product::RowOfNumbers(size_t row, Workspace& workspace) const {
-  const auto* entries = reinterpret_cast<const int64_t*>(matrix_->words(row, 0).data);
-  const int64_t* numbers = workspace.numbers.data();
-  Int128 high = 0;
-  Uint128 low = 0;
-  for (size_t first = 0; first < matrix_->columns(); first += 16) {
-    const size_t end = std::min(first + 16, matrix_->columns());
-    Int128 sum = 0;
-    for (size_t j = first; j < end; ++j) sum += Int128{entries[j]} * numbers[j];
-    high += sum >> 64;
-    low += static_cast<uint64_t>(sum);
-  }
-  high += static_cast<uint64_t>(low >> 64);
-  workspace.words.assign(
-      {static_cast<uint64_t>(low), static_cast<uint64_t>(high), static_cast<uint64_t>(high >> 64)});
-  return {workspace.words.data(), 3};
-}
-
 std::optional<Words> Product::Row(size_t row, Precision precision, Workspace& workspace) const {
-  if (!transforms_) return RowOfNumbers(row, workspace);
   FastVector* streamed = workspace.row_has_terms[row] ? &workspace.rows[row] : nullptr;
   const auto slots_of = [&](size_t j) -> const FastVector& { return workspace.columns[j]; };
   std::optional<Words> words;

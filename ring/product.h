@@ -1,5 +1,5 @@
-// The exact product M·v with a fixed matrix over R: through the fast transform, at the least precision whose
-// error is below 1/2, and by FLINT past the highest. Internal.
+// The exact product M·v with a fixed matrix over R: through the fast transform or the dense layer, at the
+// least precision whose error is below 1/2, and by FLINT past the highest. Internal.
 #pragma once
 
 #include <atomic>
@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "offcenter/ring/dense/fixed_factor.h"
 #include "offcenter/ring/fast_matrix.h"
 #include "offcenter/ring/integer_row.h"
 #include "offcenter/ring/poly_matrix.h"
@@ -25,21 +26,33 @@ class Product {
     std::vector<FastVector> columns;
     std::vector<FastVector> rows;
     std::vector<bool> row_has_terms;
-    SecretArray<int64_t> numbers;  // in their place, with no transforms
     SecretArray<int64_t> converted;
     SecretArray<uint64_t> words;
+    // And this for MultiplyEach.
+    std::vector<IntegerRow> entries;
+    dense::Rows dense_rows;
+    dense::Sum dense_sum;
   };
 
   // The factors of each precision are made when a product first needs them, with no Arb. Those of paired
-  // doubles may be given instead. At N = 1 a matrix of up to 2^61 in size needs no transforms for a loaded
-  // vector.
+  // doubles may be given instead. With no transforms it is dense, and offers only the next three calls.
   Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Transforms> transforms,
           std::optional<FastMatrix> paired = std::nullopt);
 
-  // Those of Mᵀ.
-  const FastMatrix& FactorsAt(Precision precision) const;
+  // A dense product is several times as fast for kBatch vectors at once. The words of each `out` leave room
+  // for adding integers up to 2^addend_bits in size. Returns how many products FLINT had to make.
+  static constexpr size_t kBatch = 32;
+  struct Job {
+    Words vector;
+    IntegerVector* out;
+  };
+  size_t MultiplyEach(std::span<const Job> jobs, long addend_bits, Workspace& workspace) const;
   // Of all that is built so far, the transforms too.
   size_t table_bytes() const;
+  bool is_dense() const { return !transforms_; }
+
+  // Those of Mᵀ.
+  const FastMatrix& FactorsAt(Precision precision) const;
 
   // For a vector of any size, which may have its slots already. The words of `out` leave room for adding
   // integers up to `addend` in size.
@@ -98,10 +111,12 @@ class Product {
   // Returns the radius of that sum's coefficients. If it decides them, they are written to room(width).
   template <typename Room>
   long double Round(FastVector* sum, Precision precision, const Room& room) const;
-  Words RowOfNumbers(size_t row, Workspace& workspace) const;
+  bool MultiplyDensely(std::span<const Job> jobs, long addend_bits, Workspace& workspace) const;
+  MutableWords MultiplyByFlint(const IntegerVector& vector, size_t addend_width, IntegerVector& out) const;
 
   std::shared_ptr<const Matrix> matrix_;
   std::shared_ptr<const Transforms> transforms_;
+  dense::FixedFactor dense_;
   bool has_paired_;
   std::vector<bool> column_is_used_;
   long double row_norm_ = 0;  // the greatest sum of the norms in a row

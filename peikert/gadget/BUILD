@@ -8,6 +8,7 @@ offcenter_folder(
         "//peikert/methods/rounding",
         "//peikert/trapdoor",
         "//ring",
+        "//ring/dense",
         "//sampler/core",
         "//sampler/ziggurat",
     ],

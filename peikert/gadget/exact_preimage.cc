@@ -23,26 +23,27 @@ void ExactPreimage(const PreimagePlan& plan, const PreimageRequest& request, boo
   const size_t count = key.target_size();
   const auto place = [&](size_t c, size_t digit) { return (c / degree * k + digit) * degree + c % degree; };
 
-  Secrets x(key.preimage_size(request.variant));
+  Secrets x(key.preimage_size(*request.variant));
   const std::span<Integer> top = std::span(x).first(key.top_columns() * degree);
   const std::span<Integer> bottom = std::span(x).subspan(top.size(), k * count);
-  Rng rng(request.perturbation_key);
+  Rng rng(*request.perturbation_key);
   plan.bottom_perturbation.SampleInteger(rng, bottom);
   const Secrets pull(plan.key.r().Times(bottom));
-  plan.DrawTop(Center::Around(IntegerVector(pull)), request.perturbation_key, out);
+  const Center center = Center::Around(IntegerVector(pull));
+  plan.DrawTop({&center, 1}, {&request, 1}, {&out, 1});
   out.CopyToIntegers(top);
 
   Secrets v(std::vector<Integer>(request.target.begin(), request.target.end()));
   Secrets difference(out.ToIntegers());
   Add(difference, -1, pull);
   Add(v, -1, Secrets(key.a().Times(difference)));
-  if (const auto& extension = request.variant.extension) {
+  if (const auto& extension = request.variant->extension) {
     const std::span<Integer> further = std::span(x).subspan(key.columns() * degree);
     Rng stream = request.ExtensionStream();
     plan.extension.SampleInteger(stream, further);
     Add(v, -1, Secrets(extension->matrix().Times(further)));
   }
-  if (const auto& tag = request.variant.tag) {
+  if (const auto& tag = request.variant->tag) {
     const size_t piece = tag->inverse().rows() * degree;
     for (size_t first = 0; first < count; first += piece) {
       Secrets product(tag->inverse().Times(std::span(v).subspan(first, piece)));

@@ -1,4 +1,5 @@
 #include "offcenter/peikert/gadget/fast_preimage.h"
+#include "offcenter/peikert/gadget/trapdoor_gram.h"
 
 #include <algorithm>
 #include <cmath>
@@ -23,6 +24,15 @@ bool CopyIfSmall(Words values, size_t count, int64_t* out) {
   return any >> 62 == 0;
 }
 
+// No integer draw is more than 34 widths out, so p₂ and z stay below 2^51.
+bool FitsWords(const PreimagePlan& plan) {
+  const PolyMatrix& r = plan.key.r();
+  const double bottom = Root(plan.widths.bottom_variance);
+  const double pull = std::ldexp(bottom * std::sqrt(r.columns() * r.degree()),
+                                 static_cast<int>(MagnitudeBits(r.words(0, 0), r.values().size())));
+  return Root(plan.widths.top_variance) <= 0x1p55 && bottom <= 0x1p45 && pull <= 0x1p59;
+}
+
 }  // namespace
 
 FastPreimage::Workspace::Workspace(const GadgetPublicKey& key)
@@ -32,10 +42,8 @@ FastPreimage::Workspace::Workspace(const GadgetPublicKey& key)
       v(key.target_size()),
       term(key.target_size()) {}
 
-// No integer draw is more than 34 widths out, so p₂ and z stay below 2^51.
 bool FastPreimage::Serves(const PreimageWidths& widths) {
-  return Root(widths.top_variance) <= 0x1p55 && Root(widths.bottom_variance) <= 0x1p45 &&
-         Root(widths.gadget_variance) <= FastDigits::kGreatestSigma;
+  return Root(widths.gadget_variance) <= FastDigits::kGreatestSigma;
 }
 
 FastPreimage::FastPreimage(const PreimagePlan& plan)
@@ -44,19 +52,18 @@ FastPreimage::FastPreimage(const PreimagePlan& plan)
       ring_(key_.degree(), key_.q()),
       modulus_(key_.q()),
       digits_(plan.gadget, plan.steps, Root(plan.widths.gadget_variance)),
-      trapdoor_(plan.key.shared_r(), ring_.transforms()),
+      trapdoor_(plan.key.shared_r(), TransformsFor(plan.key.r(), ring_)),
       outer_(key_.a().Columns(0, key_.top_columns()), ring_),
-      bottom_precision_(trapdoor_.Prepare(UsualNorm(plan.widths.w.get_d(), key_.degree()))),
-      // z is nearly always the narrower, and one set of factors leaves more room in the cache.
-      digit_precision_(trapdoor_.Prepare(
-          UsualNorm(std::max(plan.widths.w.get_d(), Root(plan.widths.gadget_variance)), key_.degree()))) {
+      streams_(!trapdoor_.is_dense() && FitsWords(plan)) {
+  int64_t power = 1;
+  for (size_t i = 0; i < key_.digits(); ++i, power = modulus_.Multiply(power, key_.base()))
+    powers_.push_back(modulus_.Prepare(power));
+  if (!streams_) return;
+  bottom_precision_ = trapdoor_.Prepare(UsualNorm(plan.widths.w.get_d(), key_.degree()));
+  digit_precision_ = trapdoor_.Prepare(UsualNorm(Root(plan.widths.gadget_variance), key_.degree()));
   // A group's sum is at most twice its last term.
   Integer last = plan.bottom_perturbation.max_magnitude() * key_.base();
   for (; group_size_ < key_.digits() && last < Integer(1) << 52; last *= key_.base()) ++group_size_;
-  int64_t power = 1;
-  for (size_t i = 0; i < key_.digits(); ++i, power = modulus_.Multiply(power, key_.base())) {
-    if (i % group_size_ == 0) group_powers_.push_back(modulus_.Prepare(power));
-  }
 }
 
 void FastPreimage::DrawBottom(const Key& key, std::span<int64_t> bottom, Shares& shares,
@@ -86,7 +93,7 @@ void FastPreimage::DrawBottom(const Key& key, std::span<int64_t> bottom, Shares&
     trapdoor_.Load(column, rest.data(), bottom_precision_, workspace.trapdoor, squares);
     weight *= static_cast<double>(key_.base());
     if ((digit + 1) % group_size_ != 0 && digit + 1 != k) continue;
-    const Modulus::Factor power = group_powers_[digit / group_size_];
+    const Modulus::Factor power = powers_[digit - digit % group_size_];
     int64_t* inner = &shares.inner[column / k * degree];
     for (size_t m = 0; m < degree; ++m)
       inner[m] = modulus.Add(inner[m], modulus.Times(static_cast<int64_t>(sums[m]), power));
@@ -102,13 +109,14 @@ bool FastPreimage::FinishProduct(Precision precision, Workspace& workspace) cons
   return true;
 }
 
-bool FastPreimage::Perturb(const Key& key, std::span<int64_t> p, Shares& shares, Workspace& workspace) const {
+bool FastPreimage::Perturb(const PreimageRequest& request, std::span<int64_t> p, Shares& shares,
+                           Workspace& workspace) const {
   const std::span<int64_t> pull = workspace.top;
-  DrawBottom(key, p.subspan(pull.size()), shares, workspace);
+  DrawBottom(*request.perturbation_key, p.subspan(pull.size()), shares, workspace);
   if (!FinishProduct(bottom_precision_, workspace)) return false;
-  workspace.center.AssignUnkeyed(pull);
-  plan_.DrawTop(workspace.center, key, workspace.drawn);
-  const IntegerVector& drawn = workspace.drawn;
+  workspace.centers[0].AssignUnkeyed(pull);
+  plan_.DrawTop({workspace.centers.data(), 1}, {&request, 1}, workspace.drawn);
+  const IntegerVector& drawn = workspace.drawn[0];
   if (!CopyIfSmall({drawn.data().data(), drawn.words()}, drawn.size(), p.data())) return false;
   for (size_t m = 0; m < pull.size(); ++m) pull[m] = p[m] - pull[m];
   shares.outer.resize(key_.target_size());
@@ -116,51 +124,41 @@ bool FastPreimage::Perturb(const Key& key, std::span<int64_t> p, Shares& shares,
   return true;
 }
 
-std::span<const int64_t> FastPreimage::Syndrome(const PreimageRequest& request, const Shares& shares,
-                                                std::span<int64_t> further, Workspace& workspace) const {
+std::span<const int64_t> FastPreimage::Syndrome(const PreimageRequest& request,
+                                                std::span<const int64_t> outer,
+                                                std::span<const int64_t> inner,
+                                                std::span<const int64_t> further,
+                                                Workspace& workspace) const {
   std::span<int64_t> v = workspace.v;
   const auto subtract = [&v, modulus = modulus_](std::span<const int64_t> from,
                                                  std::span<const int64_t> terms) {
     for (size_t c = 0; c < terms.size(); ++c) v[c] = modulus.Subtract(from[c], terms[c]);
   };
-  subtract(request.target, shares.outer);
-  if (const auto& extension = request.variant.extension) {
-    Rng rng = request.ExtensionStream();
-    plan_.extension.Sample(rng, further);
+  subtract(request.target, outer);
+  if (const auto& extension = request.variant->extension) {
     extension->product().Apply(further, workspace.term, workspace.modular);
     subtract(v, workspace.term);
   }
-  const auto& tag = request.variant.tag;
+  const auto& tag = request.variant->tag;
   if (tag) tag->inverse_product().Apply(v, workspace.term, workspace.modular);
-  subtract(tag ? std::span(workspace.term) : v, shares.inner);
+  subtract(tag ? std::span(workspace.term) : v, inner);
   return v;
 }
 
 bool FastPreimage::Complete(const PreimageRequest& request, const Shares& shares, std::span<int64_t> x,
                             Workspace& workspace) const {
   const size_t degree = key_.degree();
-  const size_t rank = key_.rank();
-  const size_t k = key_.digits();
   int64_t* bottom = &x[workspace.top.size()];
-  const auto take_digit = [&](size_t digit, const double* z) {
-    for (size_t row = 0; row < rank; ++row) {
-      const size_t column = row * k + digit;
-      const double squares = digits_.kernels().add(z + row * degree, degree, bottom + column * degree);
-      trapdoor_.Load(column, z + row * degree, digit_precision_, workspace.trapdoor, squares);
-    }
-  };
-
-  FastDigits::State& state = workspace.digits;
-  digits_.Start(Syndrome(request, shares, x.subspan(key_.columns() * degree), workspace), state);
-  trapdoor_.Start(workspace.trapdoor);
-  Rng rng = request.DigitStream();
-  for (size_t step = 0; step < k; ++step) {
-    const FastDigits::Source source = {rng, rng.position(), sizeof(uint32_t)};
-    rng.Fill({reinterpret_cast<uint8_t*>(state.leading.data()), state.size * sizeof(uint32_t)});
-    const double* z = digits_.Step(step, source, state);
-    if (step > 0) take_digit(k - step, z);
+  const std::span<int64_t> further = x.subspan(key_.columns() * degree);
+  if (!further.empty()) {
+    Rng rng = request.ExtensionStream();
+    plan_.extension.Sample(rng, further);
   }
-  take_digit(0, digits_.Finish(state));
+  trapdoor_.Start(workspace.trapdoor);
+  DrawDigits(request, shares.outer, shares.inner, further, workspace, [&](size_t column, const double* z) {
+    const double squares = digits_.kernels().add(z, degree, bottom + column * degree);
+    trapdoor_.Load(column, z, digit_precision_, workspace.trapdoor, squares);
+  });
 
   if (!FinishProduct(digit_precision_, workspace)) return false;
   for (size_t m = 0; m < workspace.top.size(); ++m) x[m] += workspace.top[m];

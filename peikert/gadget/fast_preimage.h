@@ -1,5 +1,5 @@
-// A gadget preimage in machine words and vector code. Each half either gives what the exact route would, or
-// says that it cannot. It needs rounding to nearest. Internal.
+// Gadget preimages in machine words and vector code, which are those of the exact route. It needs rounding to
+// nearest. Internal.
 #pragma once
 
 #include <cstdint>
@@ -28,19 +28,32 @@ class FastPreimage {
     Product::Workspace trapdoor;
     ModularProduct::Workspace modular;
     FastDigits::State digits;
-    Center center;
-    IntegerVector drawn;
     SecretArray<double> sums;
     SecretArray<int64_t> top, v, term;
+    // One for each preimage of a batch.
+    std::vector<Center> centers{1};
+    std::vector<IntegerVector> drawn{1}, bottoms, pulls, z;
+    // Those of a batch, one after another.
+    SecretArray<int64_t> differences, outers;
+    IntegerVector further;
   };
 
-  // Whether the widths keep every number within a word.
+  // Whether the digits are within the reach of doubles.
   static bool Serves(const PreimageWidths& widths);
   // The plan must outlive this.
   explicit FastPreimage(const PreimagePlan& plan);
 
-  // Writes the mN integers of p.
-  bool Perturb(const Key& key, std::span<int64_t> p, Shares& shares, Workspace& workspace) const;
+  // For integers of any size, and up to batch_size() preimages.
+  void DrawEach(std::span<const PreimageRequest> requests, std::span<IntegerVector> out,
+                Workspace& workspace) const;
+  size_t batch_size() const;
+
+  // Whether the two halves below serve: every number then nearly always fits a word, and each polynomial goes
+  // through the transform while it is in the cache. They return false for a number that does not fit.
+  bool streams() const { return streams_; }
+  // Writes the mN integers of p. It reads the request's first key alone.
+  bool Perturb(const PreimageRequest& request, std::span<int64_t> p, Shares& shares,
+               Workspace& workspace) const;
   // `x` starts with p, and has room for the extension's part.
   bool Complete(const PreimageRequest& request, const Shares& shares, std::span<int64_t> x,
                 Workspace& workspace) const;
@@ -51,9 +64,36 @@ class FastPreimage {
   void DrawBottom(const Key& key, std::span<int64_t> bottom, Shares& shares, Workspace& workspace) const;
   // R times what was loaded, into the workspace's `top`.
   bool FinishProduct(Precision precision, Workspace& workspace) const;
+  // Draws the digits of the syndrome, and calls take(column, z) for each polynomial of z. `further` is
+  // congruent to the extension's part.
+  template <typename Take>
+  void DrawDigits(const PreimageRequest& request, std::span<const int64_t> outer,
+                  std::span<const int64_t> inner, std::span<const int64_t> further, Workspace& workspace,
+                  const Take& take) const {
+    FastDigits::State& state = workspace.digits;
+    digits_.Start(Syndrome(request, outer, inner, further, workspace), state);
+    const size_t k = key_.digits();
+    const auto take_digit = [&](size_t digit, const double* z) {
+      for (size_t row = 0; row < key_.rank(); ++row) take(row * k + digit, z + row * key_.degree());
+    };
+    Rng rng = request.DigitStream();
+    for (size_t step = 0; step < k; ++step) {
+      const FastDigits::Source source = {rng, rng.position(), sizeof(uint32_t)};
+      rng.Fill({reinterpret_cast<uint8_t*>(state.leading.data()), state.size * sizeof(uint32_t)});
+      const double* z = digits_.Step(step, source, state);
+      if (step > 0) take_digit(k - step, z);
+    }
+    take_digit(0, digits_.Finish(state));
+  }
   // The dN residues whose digits are wanted.
-  std::span<const int64_t> Syndrome(const PreimageRequest& request, const Shares& shares,
-                                    std::span<int64_t> further, Workspace& workspace) const;
+  std::span<const int64_t> Syndrome(const PreimageRequest& request, std::span<const int64_t> outer,
+                                    std::span<const int64_t> inner, std::span<const int64_t> further,
+                                    Workspace& workspace) const;
+
+  // The steps of DrawEach.
+  void PerturbEach(std::span<const PreimageRequest> requests, Workspace& workspace) const;
+  void MultiplyEach(std::span<const IntegerVector> vectors, Workspace& workspace) const;
+  void FindInner(const IntegerVector& bottom, std::span<int64_t> inner) const;
 
   const PreimagePlan& plan_;
   const GadgetPublicKey& key_;
@@ -62,11 +102,11 @@ class FastPreimage {
   FastDigits digits_;
   Product trapdoor_;
   ModularProduct outer_;
-  Precision bottom_precision_;
-  Precision digit_precision_;
-  // G·p₂ is summed in doubles, so many digits at a time. Each group has a power of b.
-  size_t group_size_ = 1;
-  std::vector<Modulus::Factor> group_powers_;
+  bool streams_;
+  Precision bottom_precision_ = kPlain;
+  Precision digit_precision_ = kPlain;
+  std::vector<Modulus::Factor> powers_;  // of b
+  size_t group_size_ = 1;                // a stream sums G·p₂ in doubles, so many digits at a time
 };
 
 }  // namespace offcenter::internal

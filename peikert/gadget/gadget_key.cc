@@ -10,6 +10,7 @@
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/peikert/trapdoor/verify.h"
 #include "offcenter/ring/modular_product.h"
+#include "offcenter/ring/unfolded.h"
 
 namespace offcenter {
 namespace {
@@ -100,17 +101,20 @@ void internal::RequireGadgetShape(size_t degree, size_t rank, size_t top_columns
                      to_string(degree));
   }
   RequireDegree(degree);
-  if (rank < 1 || rank > 512)
-    throw OutOfRange("the module rank must be from 1 to 512, got " + to_string(rank));
+  if (rank < 1 || rank > kMaxGadgetRank)
+    throw OutOfRange("the module rank must be from 1 to " + to_string(kMaxGadgetRank) + ", got " +
+                     to_string(rank));
   const size_t top = std::max(top_columns, rank);
-  if (top <= 512 && top * top * degree <= size_t{1} << 22 && top * top * top * degree <= size_t{1} << 27 &&
-      top * rank * digits * degree <= size_t{1} << 26) {
+  if (top <= kMaxDenseDimension && (top + rank * digits) * rank * degree <= PolyMatrix::kMaxCoefficients &&
+      top * rank * digits * degree <= PolyMatrix::kMaxCoefficients &&
+      (top * degree <= kMaxDenseDimension ||
+       (top * top * degree <= size_t{1} << 22 && top * top * top * degree <= size_t{1} << 27))) {
     return;
   }
-  throw OutOfRange(
-      "a gadget key with N = " + to_string(degree) + ", rank d = " + to_string(rank) +
-      ", k = " + to_string(digits) + " digits and t = " + to_string(top_columns) +
-      " rows in R is too large: the limits are t^2 N <= 2^22, t^3 N <= 2^27 and t d k N <= 2^26");
+  throw OutOfRange("a gadget key with N = " + to_string(degree) + ", rank d = " + to_string(rank) +
+                   ", k = " + to_string(digits) + " digits and t = " + to_string(top_columns) +
+                   " rows in R is too large: A and R have at most 2^27 coefficients each, and t N <= 4096 "
+                   "unless t^2 N <= 2^22 and t^3 N <= 2^27");
 }
 
 void internal::RequireGadgetParameters(const PreimageParameters& parameters) {

@@ -27,6 +27,7 @@ class TrapdoorGram;
 }
 
 inline constexpr size_t kMaxGadgetDegree = 65536;
+inline constexpr size_t kMaxGadgetRank = 2048;
 inline constexpr int kMaxTrapdoorBits = 40;  // in the size of a coefficient of R
 
 // k. Throws OutOfRange unless 2 ≤ base < q ≤ 2^62.

@@ -21,8 +21,6 @@ Integer RootAbove(size_t square) { return square == 0 ? Integer(0) : Integer(sqr
 int64_t GadgetSingularBound(const GadgetParameters& parameters) {
   const auto& [degree, q, rank, base, width] = parameters;
   const internal::Gadget gadget(q, base);
-  if (rank < 1 || rank > 256)
-    throw OutOfRange("the module rank must be from 1 to 256, got " + std::to_string(rank));
   internal::RequireGadgetShape(degree, rank, 2 * rank, gadget.digits);
   RequireSigmaIn(width, "a trapdoor", "0.3", "2^30");
   const size_t log = std::countr_zero(degree);

@@ -1,5 +1,6 @@
 #include "offcenter/peikert/gadget/plan.h"
 
+#include <array>
 #include <cmath>
 
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
@@ -37,13 +38,28 @@ std::unique_ptr<LatticeMethod> MakeTopSampler(const GadgetKey& key, const Preima
       return definite;
     };
   };
+  const auto solve_densely = [=](size_t precision) {
+    const dense::Matrix gram = Unfolded(key.gram(), precision);
+    const auto ball = [&](const mpq_class& value) { return Ball(Rational(value), gram.bits()); };
+    DenseSolution solution =
+        FactorPerturbation(dense::Matrix::Scalar(gram.rows(), ball(widths.top_variance), precision) -
+                               gram * ball(gamma * widths.bottom_variance),
+                           key.public_key().degree(), Width::Sigma(widths.r));
+    solution.variance = ball(widths.top_variance);
+    solution.factors.center = dense::Matrix::Scalar(gram.rows(), ball(-gamma), precision);
+    solution.factors.center_bits =
+        gram.exponent() / 2 + static_cast<long>(BitLength(Rational(widths.w).Floor())) + 4;
+    return solution;
+  };
   // The ε that gives tN dimensions the smoothing parameter of all mN.
   const mpq_class share = Rational(key.public_key().columns(), top).mpq();
   const Rational epsilon = 1 / (share * (1 + 1 / GadgetSmoothing(options).mpq()) - 1);
   const Width r = Width::Sigma(widths.r);
   // WidthRules has shown the covariance to exceed r²I, so there is no margin left to require.
   return MakePerturbAndRound(
-      {IdentityBasis(top, key.public_key().degree()), r, epsilon, solver_at, [] {}},
+      {IdentityBasis(top, key.public_key().degree()), r, epsilon, solver_at, solve_densely,
+       2 + dense::DigitsOfBits(static_cast<long>(BitLength(Rational(widths.top_variance).Floor())) / 2),
+       [] {}},
       {.security = options.security, .r = r, .extra_radius = options.slow_route ? 1.0 : 0}, Tables(), 4);
 }
 
@@ -67,10 +83,15 @@ PreimagePlan::PreimagePlan(const GadgetKey& given_key, const Width& top, const W
       top_perturbation(MakeTopSampler(key, widths, options)),
       guarantee(GuaranteeFor(options)) {}
 
-void PreimagePlan::DrawTop(const Center& center, const Key& perturbation_key, IntegerVector& out) const {
-  const Key own = perturbation_key.Derive("gadget top", {}, 0);
-  const DrawRequest request = {&center, &own, &own, nullptr, nullptr, &out};
-  top_perturbation->Draw({&request, 1});
+void PreimagePlan::DrawTop(std::span<const Center> centers, std::span<const PreimageRequest> preimages,
+                           std::span<IntegerVector> out) const {
+  std::array<std::optional<Key>, LatticeMethod::kMaxBatch> keys;
+  std::array<DrawRequest, LatticeMethod::kMaxBatch> requests;
+  for (size_t i = 0; i < centers.size(); ++i) {
+    const Key* own = &keys[i].emplace(preimages[i].perturbation_key->Derive("gadget top", {}, 0));
+    requests[i] = {&centers[i], own, own, nullptr, nullptr, &out[i]};
+  }
+  top_perturbation->Draw({requests.data(), centers.size()});
 }
 
 }  // namespace offcenter::internal

@@ -15,12 +15,30 @@
 
 namespace offcenter::internal {
 
+// One preimage. Its two keys are one, unless it is drawn in two halves.
+struct PreimageRequest {
+  // p₂ is read from the start of the first key's stream, so the others lie far on.
+  Rng ExtensionStream() const { return StreamAt(uint64_t{1} << 61); }
+  Rng DigitStream() const { return StreamAt(uint64_t{1} << 62); }
+  Rng StreamAt(uint64_t position) const {
+    Rng rng(*target_key);
+    rng.Seek(position);
+    return rng;
+  }
+
+  std::span<const int64_t> target;  // residues
+  const GadgetVariant* variant;
+  const Key* perturbation_key;  // may be derived without the target
+  const Key* target_key;        // never is
+};
+
 struct PreimagePlan {
   PreimagePlan(const GadgetKey& given_key, const Width& top, const Width& bottom,
                const GadgetOptions& options);
 
-  // Draws p₁ around -γ times the center, which is R·p₂.
-  void DrawTop(const Center& center, const Key& perturbation_key, IntegerVector& out) const;
+  // Draws each p₁ around -γ times its center, which is R·p₂.
+  void DrawTop(std::span<const Center> centers, std::span<const PreimageRequest> preimages,
+               std::span<IntegerVector> out) const;
 
   GadgetKey key;
   Gadget gadget;
@@ -30,23 +48,6 @@ struct PreimagePlan {
   Ziggurat extension;            // at σ₂
   std::unique_ptr<const LatticeMethod> top_perturbation;
   Guarantee guarantee;
-};
-
-// One preimage. Its two keys are one, unless it is drawn in two halves.
-struct PreimageRequest {
-  // p₂ is read from the start of the first key's stream, so the others lie far on.
-  Rng ExtensionStream() const { return StreamAt(uint64_t{1} << 61); }
-  Rng DigitStream() const { return StreamAt(uint64_t{1} << 62); }
-  Rng StreamAt(uint64_t position) const {
-    Rng rng(target_key);
-    rng.Seek(position);
-    return rng;
-  }
-
-  std::span<const int64_t> target;  // residues
-  const GadgetVariant& variant;
-  const Key& perturbation_key;  // may be derived without the target
-  const Key& target_key;        // never is
 };
 
 // Slow, and the reference for the fast route.

@@ -1,6 +1,7 @@
 #include "offcenter/peikert/gadget/preimage.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 
@@ -90,32 +91,43 @@ class GadgetTrapdoor final : public internal::Trapdoor {
   Digest SecretDigest() const override { return plan.key.ComputeDigest(); }
   const Digest& digest() const override { return digest_; }
 
-  void Draw(std::span<const int64_t> target, std::span<const GadgetVariant> variants,
+  void Draw(std::span<const int64_t> targets, std::span<const GadgetVariant> variants,
             const internal::DrawKeys& keys, std::span<IntegerVector> out) const override {
     const auto loan = BorrowWorkspace();
     Workspace& workspace = *loan;
     const internal::Modulus modulus(q());
-    std::ranges::transform(target, workspace.target.begin(),
+    workspace.targets.resize(targets.size());
+    std::ranges::transform(targets, workspace.targets.begin(),
                            [&](int64_t c) { return c >= 0 && c < modulus.q() ? c : modulus.Reduce(c); });
-    internal::Hasher hasher;
-    modulus.Hash(workspace.target, hasher.Bytes(digest_));
-    HashVariant(variants[0], hasher);
-    const Key own = keys.For(hasher.Finish(), 0);
     const internal::PerturbationState* perturbation = keys.perturbation();
-    const PreimageRequest request = {workspace.target, variants[0],
-                                     perturbation != nullptr ? perturbation->key : own, own};
-    if (fast_ && DrawFast(request, perturbation, workspace.fast, out[0])) return;
-    ++slow_preimages;
-    ExactPreimage(plan, request, options.slow_route, out[0]);
+    std::array<std::optional<Key>, internal::Product::kBatch> own;
+    std::array<PreimageRequest, internal::Product::kBatch> requests;
+    for (size_t i = 0; i < out.size(); ++i) {
+      const std::span<const int64_t> target =
+          std::span(workspace.targets).subspan(i * target_size(), target_size());
+      const GadgetVariant& variant = variants[variants.size() == 1 ? 0 : i];
+      internal::Hasher hasher;
+      modulus.Hash(target, hasher.Bytes(digest_));
+      HashVariant(variant, hasher);
+      const Key* key = &own[i].emplace(keys.For(hasher.Finish(), i));
+      requests[i] = {target, &variant, perturbation != nullptr ? &perturbation->key : key, key};
+    }
+    if (!fast_) {
+      ++slow_preimages;
+      ExactPreimage(plan, requests[0], options.slow_route, out[0]);
+    } else if (!fast_->streams() || !Stream(requests[0], perturbation, workspace.fast, out[0])) {
+      fast_->DrawEach(std::span(requests).first(out.size()), out, workspace.fast);
+    }
   }
-  size_t batch_size() const override { return 1; }
+  size_t batch_size() const override { return fast_ ? fast_->batch_size() : 1; }
 
   Perturbation Perturb(Rng& rng) const override {
     return internal::Perturb(rng, digest_, [&](const Key& own) -> std::unique_ptr<Ahead> {
-      if (!fast_) return nullptr;
+      if (!fast_ || !fast_->streams()) return nullptr;
       auto ahead = std::make_unique<Ahead>();
       ahead->p.resize(key().preimage_size());
-      if (!fast_->Perturb(own, ahead->p, ahead->shares, (*BorrowWorkspace()).fast)) return nullptr;
+      if (!fast_->Perturb({{}, nullptr, &own, nullptr}, ahead->p, ahead->shares, (*BorrowWorkspace()).fast))
+        return nullptr;
       return ahead;
     });
   }
@@ -137,24 +149,21 @@ class GadgetTrapdoor final : public internal::Trapdoor {
 
  private:
   struct Workspace {
-    std::vector<int64_t> target;
+    std::vector<int64_t> targets;
     FastPreimage::Workspace fast;
   };
 
   const GadgetPublicKey& key() const { return plan.key.public_key(); }
 
   internal::Pool<Workspace>::Loan BorrowWorkspace() const {
-    return workspaces_.Borrow([&] {
-      return Workspace{std::vector<int64_t>(target_size()), FastPreimage::Workspace(key())};
-    });
+    return workspaces_.Borrow([&] { return Workspace{{}, FastPreimage::Workspace(key())}; });
   }
 
-  bool DrawFast(const PreimageRequest& request, const internal::PerturbationState* perturbation,
-                FastPreimage::Workspace& workspace, IntegerVector& out) const {
-    const std::span<int64_t> x = out.ResetInt64(preimage_size(request.variant));
+  bool Stream(const PreimageRequest& request, const internal::PerturbationState* perturbation,
+              FastPreimage::Workspace& workspace, IntegerVector& out) const {
+    const std::span<int64_t> x = out.ResetInt64(preimage_size(*request.variant));
     if (perturbation == nullptr) {
-      return fast_->Perturb(request.perturbation_key, x.first(key().preimage_size()), workspace.shares,
-                            workspace) &&
+      return fast_->Perturb(request, x.first(key().preimage_size()), workspace.shares, workspace) &&
              fast_->Complete(request, workspace.shares, x, workspace);
     }
     const auto* ahead = static_cast<const Ahead*>(perturbation->ahead.get());

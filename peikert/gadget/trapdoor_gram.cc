@@ -1,16 +1,18 @@
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
 
 #include <algorithm>
+#include <array>
 #include <complex>
 
 #include "offcenter/sampler/core/rounding_mode.h"
 
 #include "offcenter/ring/product.h"
+#include "offcenter/ring/unfolded.h"
+#include "offcenter/sampler/core/progress.h"
 
 namespace offcenter::internal {
 namespace {
 
-using Definite = SlotMatrix::Definite;
 using Triangle = SecretArray<std::complex<double>>;
 
 size_t RowStart(size_t row) { return row * (row + 1) / 2; }
@@ -36,31 +38,71 @@ bool SeemsBelow(Triangle g, size_t size, double bound) {
 
 }  // namespace
 
+std::shared_ptr<const Transforms> TransformsFor(const PolyMatrix& r, const ModularRing& ring) {
+  return IsDense(r.rows(), r.columns(), r.degree()) ? nullptr : ring.transforms();
+}
+
 // Column j is R times the adjoint of its row j, in which x^-t is -x^(N-t).
 TrapdoorGram::TrapdoorGram(const PolyMatrix& r, const ModularRing& ring)
-    : size_(r.rows()), lower_(RowStart(size_)) {
+    : Matrix(r.rows(), r.rows(), r.degree()) {
   const NearestRounding nearest;
-  const size_t degree = r.degree();
-  const Product product({std::shared_ptr<void>(), &r}, ring.transforms());
+  const size_t length = r.columns() * degree_;
+  const long bits =
+      2 * MagnitudeBits(r.words(0, 0), r.values().size()) + static_cast<long>(std::bit_width(length));
+  const size_t width = bits / 64 + 1;
+  uint64_t* words = values_.Reset(rows_ * rows_ * degree_, width).data();
+  const auto store = [&](size_t i, size_t j, Words entry) {
+    CopyWords(entry, degree_, {words + (i * rows_ + j) * degree_ * width, width});
+  };
+  const Product product({std::shared_ptr<void>(), &r}, TransformsFor(r, ring));
   Product::Workspace workspace;
-  PolyMatrix adjoint(r.columns(), 1, degree);
-  for (size_t j = 0; j < size_; ++j) {
-    for (size_t column = 0; column < r.columns(); ++column) {
-      const std::span<const int64_t> entry = r.at(j, column);
-      for (size_t t = 0; t < degree; ++t) adjoint.at(column, 0)[t] = t == 0 ? entry[0] : -entry[degree - t];
+  const size_t batch = product.is_dense() ? Product::kBatch : 1;
+  PolyMatrix adjoints(std::min(batch, rows_), r.columns(), degree_);
+  std::array<IntegerVector, Product::kBatch> columns;
+  std::array<Product::Job, Product::kBatch> jobs;
+  for (size_t first = 0; first < rows_; first += batch) {
+    ReportProgress("multiplying the trapdoor by its adjoint", first, rows_);
+    const size_t count = std::min(batch, rows_ - first);
+    for (size_t j = 0; j < count; ++j) {
+      for (size_t column = 0; column < r.columns(); ++column) {
+        const std::span<const int64_t> entry = r.at(first + j, column);
+        for (size_t t = 0; t < degree_; ++t)
+          adjoints.at(j, column)[t] = t == 0 ? entry[0] : -entry[degree_ - t];
+      }
+      jobs[j] = {adjoints.words(j, 0), &columns[j]};
     }
-    product.Apply(adjoint.coefficients(), j, workspace, [&](size_t i, Words words) {
-      std::copy_n(words.data, degree * words.width,
-                  lower_[RowStart(i) + j].Reset(degree, words.width).data());
-    });
+    if (!product.is_dense()) {
+      product.Apply(adjoints.coefficients(), 0, workspace,
+                    [&](size_t i, Words entry) { store(i, first, entry); });
+      continue;
+    }
+    product.MultiplyEach(std::span(jobs).first(count), 0, workspace);
+    for (size_t i = 0; i < rows_; ++i) {
+      for (size_t j = 0; j < count; ++j)
+        store(i, first + j, {&columns[j].data()[i * degree_ * columns[j].words()], columns[j].words()});
+    }
   }
+}
+
+GramSlots::GramSlots(const TrapdoorGram& gram) : gram_(gram), precision_(kFirstPrecision) {
+  if (!IsUnfolded(precision_)) Transform(BallTransform(gram.degree(), precision_));
 }
 
 GramSlots::GramSlots(const TrapdoorGram& gram, const BallTransform& transform, long precision)
     : gram_(gram), precision_(precision) {
-  for (size_t i = 0; i < gram.size(); ++i) {
-    for (size_t j = 0; j <= i; ++j) lower_.push_back(transform.Forward(gram.at(i, j).ToIntegers()));
+  Transform(transform);
+}
+
+void GramSlots::Transform(const BallTransform& transform) {
+  for (size_t i = 0; i < gram_.size(); ++i) {
+    for (size_t j = 0; j <= i; ++j)
+      lower_.push_back(transform.Forward(WipedNumbers<Integer>(gram_.Entry(i, j))));
   }
+}
+
+bool GramSlots::IsUnfolded(long precision) const {
+  return IsDense(gram_.size(), gram_.size(), gram_.degree()) &&
+         gram_.size() * 8 >= static_cast<size_t>(precision);
 }
 
 SlotMatrix GramSlots::Difference(size_t slot, const Ball& diagonal, const Ball& scale) const {
@@ -90,15 +132,28 @@ Definite GramSlots::Compare(const mpq_class& bound) const {
 
 bool GramSlots::AreBelow(const mpq_class& bound) const {
   return Refine(precision_, "bounding the trapdoor's singular values", [&](long bits) -> std::optional<bool> {
-    const Definite definite =
-        bits == precision_ ? Compare(bound)
-                           : GramSlots(gram_, BallTransform(gram_.degree(), bits), bits).Compare(bound);
+    Definite definite = Definite::kUnknown;
+    if (IsUnfolded(bits)) {
+      const dense::Matrix gram = Unfolded(gram_, bits / 53 - 1);
+      const Ball diagonal(Rational(bound), bits);
+      definite =
+          dense::Cholesky(dense::Matrix::Scalar(gram.rows(), diagonal, gram.precision()) - gram).definite;
+    } else {
+      definite = bits == precision_
+                     ? Compare(bound)
+                     : GramSlots(gram_, BallTransform(gram_.degree(), bits), bits).Compare(bound);
+    }
     return definite == Definite::kUnknown ? std::nullopt : std::optional(definite == Definite::kYes);
   });
 }
 
 // Only a slot that beats all those before it needs a bisection.
 double GramSlots::EstimateLargest() const {
+  if (IsUnfolded(precision_)) {
+    const NearestRounding nearest;
+    const Ball largest = dense::BelowLargestEigenvalue(Unfolded(gram_, 1), 26);
+    return arb_is_finite(largest) != 0 ? largest.Nearest() : 0;
+  }
   const size_t size = gram_.size();
   Triangle g(lower_.size());
   double largest = 0;

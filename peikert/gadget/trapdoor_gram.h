@@ -11,28 +11,24 @@
 
 namespace offcenter::internal {
 
-class TrapdoorGram {
+// The transforms for a Product with R.
+std::shared_ptr<const Transforms> TransformsFor(const PolyMatrix& r, const ModularRing& ring);
+
+class TrapdoorGram : public Matrix {
  public:
   TrapdoorGram(const PolyMatrix& r, const ModularRing& ring);
 
-  size_t size() const { return size_; }
-  size_t degree() const { return lower_[0].size(); }
-  // For column ≤ row.
-  const IntegerVector& at(size_t row, size_t column) const { return lower_[row * (row + 1) / 2 + column]; }
-
- private:
-  size_t size_;
-  std::vector<IntegerVector> lower_;
+  size_t size() const { return rows(); }
 };
 
-// Its slots, in ball arithmetic. It borrows the matrix.
+// Its slots, in ball arithmetic, or unfolded where the dense layer is faster. It borrows the matrix.
 class GramSlots {
  public:
   static constexpr long kFirstPrecision = 128;
 
-  explicit GramSlots(const TrapdoorGram& gram)
-      : GramSlots(gram, BallTransform(gram.degree(), kFirstPrecision), kFirstPrecision) {}
+  // Only this one has a Difference.
   GramSlots(const TrapdoorGram& gram, const BallTransform& transform, long precision);
+  explicit GramSlots(const TrapdoorGram& gram);
 
   // The lower triangle of diagonal·I - scale·R·R* in one slot, which is all that SlotMatrix::Cholesky reads.
   SlotMatrix Difference(size_t slot, const Ball& diagonal, const Ball& scale) const;
@@ -44,7 +40,9 @@ class GramSlots {
   double EstimateLargest() const;
 
  private:
-  SlotMatrix::Definite Compare(const mpq_class& bound) const;
+  void Transform(const BallTransform& transform);
+  bool IsUnfolded(long precision) const;
+  Definite Compare(const mpq_class& bound) const;
 
   const TrapdoorGram& gram_;
   long precision_;

@@ -4,6 +4,7 @@ offcenter_folder(
     name = "lattice",
     deps = [
         "//ring",
+        "//ring/dense",
         "//ring/fourier",
         "//sampler/cdt",
         "//sampler/core",

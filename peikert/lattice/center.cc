@@ -103,6 +103,11 @@ void Center::AssignUnkeyed(std::span<const int64_t> values) {
   zero_from_ = LengthInUse(high_);
 }
 
+void Center::AssignUnkeyed(const IntegerVector& values) {
+  if (values.words() == 1) return AssignUnkeyed(values.int64s());
+  *this = Around(values);
+}
+
 void Center::RequireDimension(size_t dimension) const {
   const size_t size = is_secret_ ? fixed_.size() : high_.size();
   if (any_dimension_ || size == dimension) return;

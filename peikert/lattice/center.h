@@ -70,6 +70,7 @@ class Center {
   // For a sampler that keys its draws by itself: becomes the point of these integers, with no digest of its
   // own. Refilling it allocates nothing if they are at most 2^53 in size.
   void AssignUnkeyed(std::span<const int64_t> values);
+  void AssignUnkeyed(const IntegerVector& values);
 
   // Each coordinate times 2^fraction_bits, rounded down.
   struct FixedPoint {

@@ -7,6 +7,7 @@
 
 #include "offcenter/peikert/lattice/slot_matrix.h"
 #include "offcenter/peikert/lattice/smoothing.h"
+#include "offcenter/ring/unfolded.h"
 
 namespace offcenter {
 namespace {
@@ -95,10 +96,36 @@ bool IsKnownSingular(const Covariance& s) {
   return false;
 }
 
+// Below this dimension, or past these bits, Arb is the faster.
+bool PrefersDense(const Covariance& s, long bits) {
+  return internal::IsDense(s) && s.dimension() * 16 >= static_cast<size_t>(bits);
+}
+
+internal::Definite DefiniteAt(const Covariance& s, long bits) {
+  if (PrefersDense(s, bits)) return internal::dense::Cholesky(internal::Unfolded(s, bits / 53 - 1)).definite;
+  for (SlotMatrix& slot : CovarianceSlots(s, internal::BallTransform(s.degree(), bits), bits)) {
+    if (const internal::Definite definite = slot.Cholesky(bits); definite != internal::Definite::kYes)
+      return definite;
+  }
+  return internal::Definite::kYes;
+}
+
+std::optional<Rational> LeastDenseEigenvalue(const Covariance& s, long bits) {
+  const internal::dense::Matrix matrix = internal::Unfolded(s, bits / 48);
+  Ball least(1);
+  arb_mul_2exp_si(least, least, matrix.Norm().bits() + 1);
+  const auto largest = LargestEigenvalue(
+      internal::dense::Matrix::Scalar(matrix.rows(), least, matrix.precision()) - matrix, bits / 3);
+  if (!largest) return std::nullopt;
+  arb_sub(least, least, *largest, bits);
+  return arb_rel_accuracy_bits(least) > 11 ? std::optional(least.Lower()) : std::nullopt;
+}
+
 // To three digits, for a matrix that has a negative one. It is t less the largest of t·I - S, for a t above
 // all of them.
 Rational LeastEigenvalue(const Covariance& s) {
   return internal::Refine(96, "the covariance's least eigenvalue", [&](long bits) -> std::optional<Rational> {
+    if (PrefersDense(s, bits)) return LeastDenseEigenvalue(s, bits);
     std::vector<SlotMatrix> slots = CovarianceSlots(s, internal::BallTransform(s.degree(), bits), bits);
     Ball shift;
     Ball norm;
@@ -122,17 +149,14 @@ void RequirePositiveDefinite(const Covariance& s) {
   constexpr long kFirstPrecision = 128;
   const bool is_definite =
       internal::Refine(kFirstPrecision, "checking the covariance", [&](long bits) -> std::optional<bool> {
-        for (SlotMatrix& slot : CovarianceSlots(s, internal::BallTransform(s.degree(), bits), bits)) {
-          const SlotMatrix::Definite definite = slot.Cholesky(bits);
-          if (definite == SlotMatrix::Definite::kYes) continue;
-          if (bits == kFirstPrecision && IsKnownSingular(s)) {
-            throw InvalidArgument(
-                "the covariance is singular, so no factor would make it wide enough; it must be positive "
-                "definite");
-          }
-          return definite == SlotMatrix::Definite::kNo ? std::optional(false) : std::nullopt;
+        const internal::Definite definite = DefiniteAt(s, bits);
+        if (definite == internal::Definite::kYes) return true;
+        if (bits == kFirstPrecision && IsKnownSingular(s)) {
+          throw InvalidArgument(
+              "the covariance is singular, so no factor would make it wide enough; it must be positive "
+              "definite");
         }
-        return true;
+        return definite == internal::Definite::kNo ? std::optional(false) : std::nullopt;
       });
   if (is_definite) return;
   throw InvalidArgument(
@@ -142,6 +166,30 @@ void RequirePositiveDefinite(const Covariance& s) {
 }
 
 }  // namespace
+
+bool internal::IsDense(const Covariance& covariance) {
+  return IsDense(covariance.size(), covariance.size(), covariance.degree());
+}
+
+internal::dense::Matrix internal::Unfolded(const Covariance& covariance, size_t precision) {
+  const size_t size = covariance.size();
+  long bits = -static_cast<long>(Covariance::kMaxBits);
+  for (size_t e = 0; e < size * size; ++e) {
+    for (const Rational& value : covariance.at(e / size, e % size)) {
+      if (value.numerator() != 0)
+        bits = std::max(bits,
+                        static_cast<long>(BitLength(value.numerator()) + 1 - BitLength(value.denominator())));
+    }
+  }
+  dense::Matrix::Builder builder({covariance.dimension(), covariance.dimension()}, bits, precision);
+  Unfold(
+      size, size, covariance.degree(),
+      [&](size_t i, size_t j) -> const Covariance::Entry& { return covariance.at(i, j); },
+      [&](size_t row, size_t column, const Covariance::Entry& entry, size_t power, int sign) {
+        builder.Set(row, column, entry[power], sign);
+      });
+  return std::move(builder).Finish();
+}
 
 std::vector<SlotMatrix> internal::CovarianceSlots(const Covariance& covariance,
                                                   const BallTransform& transform, long precision) {
@@ -189,10 +237,11 @@ Covariance Covariance::Plain(const std::vector<std::vector<Rational>>& rows) {
 
 void Covariance::RequireSize(size_t size, size_t degree) {
   RequireDegree(degree);
-  if (size <= 512 && size * size * degree <= kMaxCoefficients && size * size * size * degree <= kMaxWork)
+  if (size <= kMaxDimension && (size * degree <= kMaxDimension || (size * size * degree <= kMaxCoefficients &&
+                                                                   size * size * size * degree <= kMaxWork)))
     return;
   throw OutOfRange("a covariance of m = " + to_string(size) + " rows at N = " + to_string(degree) +
-                   " is too large: the limits are m^2 N <= 2^22 and m^3 N <= 2^27");
+                   " is too large: the limits are m N <= 4096, or else m^2 N <= 2^22 and m^3 N <= 2^27");
 }
 
 Basis Covariance::IntegerBasis() const { return internal::IdentityBasis(size(), degree()); }

@@ -20,6 +20,8 @@ class Covariance {
   // N coefficients, the constant term first.
   using Entry = std::vector<Rational>;
 
+  // Any dimension mN up to the first is taken, and a greater one within the next two.
+  static constexpr size_t kMaxDimension = 4096;
   static constexpr size_t kMaxWork = size_t{1} << 27;          // m³N, which set-up time follows
   static constexpr size_t kMaxCoefficients = size_t{1} << 22;  // m²N, which memory follows
   static constexpr size_t kMaxBits = 8192;                     // of a numerator or a denominator
@@ -56,6 +58,13 @@ namespace internal {
 
 class BallTransform;
 class SlotMatrix;
+namespace dense {
+class Matrix;
+}
+
+// As in ring/unfolded.h.
+bool IsDense(const Covariance& covariance);
+dense::Matrix Unfolded(const Covariance& covariance, size_t precision);
 
 // One Hermitian matrix for each slot. The transform has the covariance's degree.
 std::vector<SlotMatrix> CovarianceSlots(const Covariance& covariance, const BallTransform& transform,

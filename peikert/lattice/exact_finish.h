@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "offcenter/peikert/lattice/center.h"
+#include "offcenter/peikert/lattice/method.h"
 #include "offcenter/sampler/core/ball.h"
 #include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
@@ -52,6 +52,13 @@ inline void WriteVector(std::vector<Integer> point, const Center& center, Intege
   WipedNumbers<Integer> vector(std::move(point));
   for (size_t m = 0; center.is_coset() && m < center.zero_from(); ++m) vector[m] -= center[m].numerator();
   out.Assign(vector);
+}
+
+// Returns whether it took a product.
+inline bool WriteExactly(const DrawRequest& request, const Basis& basis, std::span<const Integer> z) {
+  if (request.coordinates != nullptr) request.coordinates->Assign(z);
+  if (request.vector != nullptr) WriteVector(basis.Combine(z), *request.center, *request.vector);
+  return request.vector != nullptr;
 }
 
 }  // namespace offcenter::internal

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -74,6 +75,19 @@ class LatticeMethod {
   mutable std::atomic<uint64_t> ball_roundings = 0;  // draws that Arb had to settle
   mutable std::atomic<uint64_t> flint_products = 0;  // vectors that FLINT had to multiply out
 };
+
+// A set of the requests in a batch.
+using Requests = std::bitset<LatticeMethod::kMaxBatch>;
+
+// Keeps those that are not done, in `room`.
+inline std::span<const DrawRequest> StillOpen(std::span<const DrawRequest> requests, Requests done,
+                                              DrawRequest* room) {
+  size_t count = 0;
+  for (size_t i = 0; i < requests.size(); ++i) {
+    if (!done[i]) room[count++] = requests[i];
+  }
+  return {room, count};
+}
 
 // A method before it is built. None of these has a default.
 class MethodKind {

@@ -4,10 +4,11 @@
 #include <bit>
 
 #include "offcenter/peikert/lattice/observed.h"
-#include "offcenter/peikert/lattice/slot_matrix.h"
-#include "offcenter/ring/flint_polynomial.h"
+#include "offcenter/ring/dense/cholesky.h"
 #include "offcenter/ring/fourier/words.h"
+#include "offcenter/ring/unfolded.h"
 #include "offcenter/sampler/core/modulus.h"
+#include "offcenter/sampler/core/rounding_mode.h"
 
 namespace offcenter::internal {
 namespace {
@@ -96,27 +97,14 @@ bool HasIndependentRows(const Matrix& rows, const Digest& digest) {
 
 std::optional<double> LongestDual(const Matrix& symmetric, const Digest& digest) {
   constexpr long kFirstBits = 128;
+  const NearestRounding nearest;
   double longest = 0;
   const bool is_definite =
       Refine(kFirstBits, "checking the Gram matrix", [&](long bits) -> std::optional<bool> {
-        SlotMatrix balls(symmetric.rows());
-        Fmpz entry;
-        for (size_t i = 0; i < symmetric.rows(); ++i) {
-          for (size_t j = 0; j <= i; ++j) {
-            SetFmpz(symmetric.words(i, j).data, symmetric.values().words(), entry);
-            acb_set_fmpz(balls(i, j), entry);
-          }
-        }
-        const SlotMatrix::Definite definite = balls.Cholesky(bits);
-        if (definite == SlotMatrix::Definite::kNo) return false;
-        if (definite == SlotMatrix::Definite::kYes) {
-          const std::optional<SlotMatrix> inverse = balls.RightInverse(bits);
-          if (!inverse) return std::nullopt;
-          Ball norm;
-          acb_mat_bound_frobenius_norm(arb_radref(norm), *inverse);
-          longest = norm.UpperDouble();
-          return true;
-        }
+        const dense::Cholesky root(Unfolded(symmetric, bits / 53));
+        if (root.definite == Definite::kYes)
+          longest = (root.inverse.Norm() + root.inverse.radius()).ToDouble();
+        if (root.definite != Definite::kUnknown) return root.definite == Definite::kYes;
         // No precision would settle a pivot that is zero.
         if (bits == kFirstBits && !IsRegular(symmetric, Minors::kLeading, digest)) return false;
         return std::nullopt;

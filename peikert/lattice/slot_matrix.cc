@@ -37,7 +37,7 @@ Ball SlotMatrix::Trace(long precision) const {
   return trace;
 }
 
-SlotMatrix::Definite SlotMatrix::Cholesky(long precision) {
+Definite SlotMatrix::Cholesky(long precision) {
   SlotMatrix& m = *this;
   Slots conjugate_row(rank());
   Slots sum(1);
@@ -84,6 +84,19 @@ std::optional<Ball> LargestEigenvalue(SlotMatrix matrix, const Ball& to_beat, lo
     if (arb_rel_accuracy_bits(enclosure) > precision / 5) break;
   }
   return enclosure;
+}
+
+SlotMatrix SlotOf(const Matrix& numbers) {
+  SlotMatrix slot(numbers.rows(), numbers.columns());
+  Fmpz value;
+  for (size_t i = 0; i < numbers.rows(); ++i) {
+    for (size_t j = 0; j < numbers.columns(); ++j) {
+      const auto [words, width] = numbers.words(i, j);
+      SetFmpz(words, width, value);
+      acb_set_fmpz(slot(i, j), value);
+    }
+  }
+  return slot;
 }
 
 Slots SlotsOf(const Basis& basis, size_t row, size_t column, const BallTransform& transform) {

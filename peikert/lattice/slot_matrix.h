@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "offcenter/peikert/lattice/basis.h"
+#include "offcenter/ring/dense/cholesky.h"
 #include "offcenter/ring/fourier/ball_transform.h"
 
 namespace offcenter::internal {
@@ -46,7 +47,6 @@ class SlotMatrix {
   // The real part of the trace.
   Ball Trace(long precision) const;
 
-  enum class Definite { kYes, kNo, kUnknown };
   // Replaces a Hermitian M by the lower triangular C with a positive diagonal and C·C* = M, if M is positive
   // definite.
   Definite Cholesky(long precision);
@@ -58,6 +58,9 @@ class SlotMatrix {
 // Encloses the largest eigenvalue of a nonzero positive semidefinite matrix, to about a fifth of the
 // precision. It may stop early below `to_beat`.
 std::optional<Ball> LargestEigenvalue(SlotMatrix matrix, const Ball& to_beat, long precision);
+
+// That of a matrix of integers.
+SlotMatrix SlotOf(const Matrix& numbers);
 
 // Those of one entry. Empty if it is zero.
 Slots SlotsOf(const Basis& basis, size_t row, size_t column, const BallTransform& transform);

@@ -34,6 +34,7 @@ SlotLayout::SlotLayout(size_t degree)
       simd_(ActiveSimd()),
       lanes_(LanesOf(simd_)),
       slot_at_(std::max<size_t>(1, degree / 2)) {
+  if (simd_ == Simd::kAvx512 && n() < lanes_ * lanes_) lanes_ = LanesOf(simd_ = Simd::kAvx2);
   if (n() < lanes_ * lanes_) lanes_ = 1;
   const std::vector<uint32_t> angle = Angles(n());
   for (size_t block = 0; block < n() / lanes_; ++block) {
@@ -48,6 +49,24 @@ std::vector<uint32_t> SlotLayout::PlaceOfEachSlot() const {
   std::vector<uint32_t> places(n());
   for (uint32_t place = 0; place < n(); ++place) places[slot_at_[place]] = place;
   return places;
+}
+
+void SlotLayout::Permute(const double* from, std::span<const uint32_t> from_place, size_t limbs,
+                         double* to) const {
+  const size_t block = 2 * limbs * lanes_;
+  for (size_t first = 0; first < n(); first += lanes_, to += block) {
+    bool is_whole_block = true;
+    for (size_t lane = 0; lane < lanes_; ++lane)
+      is_whole_block = is_whole_block && from_place[first + lane] == (from_place[first] & -lanes_) + lane;
+    if (is_whole_block) {
+      std::copy_n(from + Offset(from_place[first], limbs), block, to);
+      continue;
+    }
+    for (size_t lane = 0; lane < lanes_; ++lane) {
+      const double* number = from + Offset(from_place[first + lane], limbs);
+      for (size_t part = 0; part < block; part += lanes_) to[part + lane] = number[part];
+    }
+  }
 }
 
 TwiddleTable SlotLayout::Arrange(std::span<const double> octant, size_t limbs) const {

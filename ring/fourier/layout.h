@@ -32,7 +32,7 @@ struct TwiddleTable {
 
 class SlotLayout {
  public:
-  // For the active instruction set, with as many lanes as n allows: L² ≤ n.
+  // For the active instruction set, or AVX2 in place of AVX-512, with as many lanes as n allows: L² ≤ n.
   explicit SlotLayout(size_t degree);
 
   size_t degree() const { return degree_; }
@@ -47,6 +47,9 @@ class SlotLayout {
     const size_t lane = place & (lanes_ - 1);
     return 2 * limbs * (place - lane) + lane;
   }
+
+  // Place i of `to` takes the number at the place from_place[i].
+  void Permute(const double* from, std::span<const uint32_t> from_place, size_t limbs, double* to) const;
 
   // The twiddles follow from exp(iπm/2n) for m below this.
   size_t octant_size() const { return n() / 2 + 1; }

@@ -32,13 +32,9 @@ Settled ByArb(const PairWidth& width, double center, const Uniform& p) {
   constexpr long kPrecision = 128;
   Ball sigma(Rational(mpq_class(width.sigma.high) + width.sigma.low), kPrecision);
   arb_add_error(sigma, Ball(Rational(2 * width.error * width.sigma.high), kPrecision));
-  for (const int margin_log2 : {-12, -20, -28, -36, -44}) {
-    Ball centers(Rational(center), kPrecision);
-    arb_add_error_2exp_si(centers, margin_log2);
-    const std::optional<Integer> value = DrawByCdf(sigma, centers, p, kPrecision);
-    if (value && abs(*value) < 0x1p62) return {value->get_si(), std::ldexp(1, margin_log2)};
-  }
-  return {0, 0};
+  Integer value;
+  const double margin = SettleByCdf(sigma, center, p, value);
+  return abs(value) < 0x1p62 ? Settled{value.get_si(), margin} : Settled{0, 0};
 }
 
 }  // namespace
@@ -90,6 +86,19 @@ Integer ExactQuery::Complete(std::optional<int64_t> offset, const Kernels& kerne
   }
   ++counters.exact;
   return DrawExactly(width_, center_, p);
+}
+
+double SettleByCdf(const Ball& sigma, double center, const Uniform& p, Integer& value) {
+  const long precision = 128 + std::max<long>(ARF_EXP(arb_midref(sigma)) - 57, 0);
+  for (const int margin_log2 : {-12, -20, -28, -36, -44}) {
+    Ball centers(Rational(center), precision);
+    arb_add_error_2exp_si(centers, margin_log2);
+    if (std::optional<Integer> found = DrawByCdf(sigma, centers, p, precision)) {
+      value = *std::move(found);
+      return std::ldexp(1, margin_log2);
+    }
+  }
+  return 0;
 }
 
 Settled Settle(const Kernels& kernels, const PairWidth& width, double center, const Uniform& p) {

@@ -1,5 +1,6 @@
 // One draw from D(Z, σ, c): the least v with p < cdf(v), by ever more precise steps. Internal.
 //
+//   a line     σ < 1, for Klein    narrow_offset.h
 //   floats     σ ≥ 1, in batches   kernels.h
 //   doubles    1 ≤ σ < 2^31        kernels.h
 //   a sum      σ < 4               sum_step.h
@@ -59,6 +60,8 @@ class ExactQuery {
 
 // For a center whose radius is known only later, with |center| ≤ 1/2. It starts after the series in doubles.
 Settled Settle(const Kernels& kernels, const PairWidth& width, double center, const Uniform& p);
+// The same by Arb alone, at any width. It returns the margin.
+double SettleByCdf(const Ball& sigma, double center, const Uniform& p, Integer& value);
 
 // The draw, if a step before DrawByCdf can tell it. `pair` is PairWidth::Of(sigma).
 std::optional<Integer> DecideInBalls(const Ball& sigma, const std::optional<PairWidth>& pair,

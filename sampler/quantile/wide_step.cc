@@ -209,8 +209,8 @@ WideStep::WideStep(const Ball& sigma) : WideStep(ARF_EXP(arb_midref(sigma)), fal
 // mode.
 template <typename Size>
 bool WideStep::DecideIn(Size n, const NormalTable& normal, const Uniform& digits,
-                        std::span<const uint8_t> rest, double center, double center_radius,
-                        uint64_t* draw) const {
+                        std::span<const uint8_t> rest, double center, double center_radius, uint64_t* draw,
+                        Rest* left) const {
   std::array<uint8_t, 8 * kCapacity<Size>> read;
   if (rest.size() < 8 * n - Uniform::kLeadingBytes) {
     digits.ReadRest(side_bytes_, std::span(read).first(8 * n - Uniform::kLeadingBytes));
@@ -239,7 +239,12 @@ bool WideStep::DecideIn(Size n, const NormalTable& normal, const Uniform& digits
   const auto nearest = static_cast<int64_t>(above);
   const long error_log2 = std::max(exponent_ + kErrorBits - bits, -64L);
   const double radius = std::bit_cast<double>((1023 + error_log2) << 52) + 0x1p-40 + center_radius;
-  if (!(std::fabs(above - static_cast<double>(nearest) - 0.5) + radius < 0.5)) return false;
+  const double past = above - static_cast<double>(nearest) - 0.5;
+  if (left != nullptr) {
+    *left = {flip == 0 ? past : -past, radius};
+  } else if (!(std::fabs(past) + radius < 0.5)) {
+    return false;
+  }
   // -(whole + nearest) is ~(whole + nearest - 1).
   __int128_t carry = nearest + static_cast<int64_t>(flip);
   for (size_t i = 0; i < n; ++i, carry >>= 64) {
@@ -251,8 +256,14 @@ bool WideStep::DecideIn(Size n, const NormalTable& normal, const Uniform& digits
 
 bool WideStep::Decide(const NormalTable& normal, const Uniform& digits, std::span<const uint8_t> rest,
                       double center, double center_radius, uint64_t* draw) const {
-  return WithSize(words(),
-                  [&](auto n) { return DecideIn(n, normal, digits, rest, center, center_radius, draw); });
+  return WithSize(words(), [&](auto n) {
+    return DecideIn(n, normal, digits, rest, center, center_radius, draw, nullptr);
+  });
+}
+
+bool WideStep::Enclose(const NormalTable& normal, const Uniform& digits, std::span<const uint8_t> rest,
+                       uint64_t* whole, Rest& left) const {
+  return WithSize(words(), [&](auto n) { return DecideIn(n, normal, digits, rest, 0, 0, whole, &left); });
 }
 
 }  // namespace offcenter::internal::quantile

@@ -38,13 +38,22 @@ class WideStep {
   bool Decide(const NormalTable& normal, const Uniform& digits, std::span<const uint8_t> rest, double center,
               double center_radius, uint64_t* draw) const;
 
+  // The offset y is within the radius of an integer plus the rest.
+  struct Rest {
+    double value;
+    double radius;
+  };
+  // Writes that integer likewise, unless p is beyond `normal`.
+  bool Enclose(const NormalTable& normal, const Uniform& digits, std::span<const uint8_t> rest,
+               uint64_t* whole, Rest& left) const;
+
  private:
   // For a width below 2^bits.
   WideStep(long bits, bool is_s);
 
   template <typename Size>
   bool DecideIn(Size n, const NormalTable& normal, const Uniform& digits, std::span<const uint8_t> rest,
-                double center, double center_radius, uint64_t* draw) const;
+                double center, double center_radius, uint64_t* draw, Rest* left) const;
 
   const WideTable* table_;
   bool is_s_;

@@ -1,6 +1,15 @@
 load("//third_party:rules.bzl", "offcenter_test")
 
 offcenter_test(
+    name = "dense_test",
+    deps = [
+        "//peikert/lattice",
+        "//ring/dense",
+        "//sampler/core",
+    ],
+)
+
+offcenter_test(
     name = "transform_test",
     srcs = [
         "bounds_test.cc",

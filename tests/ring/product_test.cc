@@ -35,7 +35,7 @@ TEST(Modulus, AgreesWithGmpFromOneToTheLargestWord) {
   }
 }
 
-TEST(Product, IsExactForAWholeAndForALoadedVector) {
+TEST(Product, IsExactForAWholeADenseAndALoadedVector) {
   gmp_randclass random(gmp_randinit_mt);
   for (const size_t degree : {1, 2, 32}) {
     for (const int bits : {2, 20, 40, 60, 200, 4000}) {
@@ -67,12 +67,19 @@ TEST(Product, IsExactForAWholeAndForALoadedVector) {
       IntegerVector out;
       Product(matrix, transforms).Multiply(entries, 0, workspace, out);
       EXPECT_EQ(out.ToIntegers(), expected);
+      IntegerVector of_zero;
+      const std::vector<uint64_t> zeros(v.size());
+      const Product::Job jobs[] = {{{zeros.data()}, &of_zero}, {{words.data().data(), words.words()}, &out}};
+      out.Reset(0, 1);
+      Product(matrix, nullptr).MultiplyEach(jobs, 0, workspace);
+      EXPECT_EQ(out.ToIntegers(), expected);
+      EXPECT_EQ(of_zero.ToIntegers(), Polynomial(3 * degree));
       if (bits > 60) continue;
 
       std::vector<int64_t> narrow(v.size());
       words.CopyTo(narrow);
       Polynomial loaded;
-      Product(matrix, degree == 1 ? nullptr : transforms).Apply(narrow, 0, workspace, [&](size_t, Words row) {
+      Product(matrix, transforms).Apply(narrow, 0, workspace, [&](size_t, Words row) {
         for (size_t m = 0; m < degree; ++m)
           LoadWords({row.data + m * row.width, row.width}, loaded.emplace_back());
       });

@@ -3,12 +3,13 @@ load("//third_party:rules.bzl", "offcenter_folder")
 offcenter_folder(
     name = "klein",
     apart = [
-        "pair_matrix.cc",
         "ring_kernels.cc",
+        "transpose.cc",
     ],
     deps = [
         "//peikert/lattice",
         "//ring",
+        "//ring/dense",
         "//ring/fourier",
         "//sampler/core",
         "//sampler/quantile",

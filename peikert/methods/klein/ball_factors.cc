@@ -3,11 +3,13 @@
 #include <utility>
 
 #include "offcenter/peikert/lattice/slot_matrix.h"
+#include "offcenter/sampler/core/progress.h"
 
 namespace offcenter::internal::klein {
 namespace {
 
 FmpzMatrix GramOf(const Basis& basis) {
+  if (basis.gram() != nullptr) return FmpzMatrix(*basis.gram());
   const FmpzMatrix columns(*basis.transposed());
   FmpzMatrix gram(basis.rank(), basis.rank());
   fmpz_mat_mul(gram, columns.Transposed(), columns);
@@ -32,6 +34,13 @@ BallFactors::BallFactors(const Basis& basis, long precision)
       roots_(UnitRoots(basis.degree(), basis.degree(), precision)),
       conjugate_basis_(SlotCount(basis.degree()) * rank_ * columns_),
       lower_(SlotCount(basis.degree()) * rank_ * rank_) {
+  // With a Gram matrix, a center is in coordinates, and G gives its inner products with the rows.
+  if (basis.gram() != nullptr) {
+    SlotMatrix gram = SlotOf(*basis.gram());
+    for (size_t entry = 0; entry < rank_ * rank_; ++entry)
+      acb_swap(conjugate_basis_[entry], gram(entry / rank_, entry % rank_));
+    return;
+  }
   for (size_t entry = 0; entry < rank_ * columns_; ++entry) {
     const Slots slots = SlotsOf(basis, entry / columns_, entry % columns_, transform_);
     for (size_t slot = 0; slot < slots.size(); ++slot) {
@@ -45,6 +54,7 @@ std::optional<BallFactors> BallFactors::Compute(const Basis& basis, long precisi
   const size_t slots = SlotCount(basis.degree());
   const std::optional<FmpzMatrix> gram = factors.is_real_ ? std::optional(GramOf(basis)) : std::nullopt;
   for (size_t slot = 0; slot < slots; ++slot) {
+    ReportProgress("orthogonalising the basis", slot, slots);
     if (!factors.FactorSlot(slot, gram ? &*gram : nullptr)) return std::nullopt;
   }
   for (size_t i = basis.rank(); i-- > 0;) {

@@ -118,9 +118,9 @@ class ExactRoute::Walk {
 
 ExactRoute::Stage ExactRoute::StageOf(BallFactors factors) const {
   std::vector<Ball> widths = BallWidths(parameters_.width, factors.squared_norms(), factors.precision());
-  std::vector<std::optional<PairWidth>> pairs;
+  std::vector<std::optional<quantile::PairWidth>> pairs;
   pairs.reserve(widths.size());
-  for (const Ball& width : widths) pairs.push_back(PairWidth::Of(width));
+  for (const Ball& width : widths) pairs.push_back(quantile::PairWidth::Of(width));
   return {std::move(factors), std::move(widths), std::move(pairs)};
 }
 

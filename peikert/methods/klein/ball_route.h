@@ -6,7 +6,7 @@
 
 #include "offcenter/peikert/lattice/exact_finish.h"
 #include "offcenter/peikert/methods/klein/ball_factors.h"
-#include "offcenter/peikert/methods/klein/widths.h"
+#include "offcenter/peikert/methods/klein/leaves.h"
 
 namespace offcenter::internal::klein {
 
@@ -25,7 +25,7 @@ class ExactRoute {
   struct Stage {
     BallFactors factors;
     std::vector<Ball> widths;
-    std::vector<std::optional<PairWidth>> pair_widths;
+    std::vector<std::optional<quantile::PairWidth>> pair_widths;
   };
   class Walk;
 

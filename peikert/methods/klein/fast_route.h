@@ -1,7 +1,6 @@
-// What Klein's two fast routes share: the one over a ring, and the one for a plain lattice. Internal.
+// Klein's route over a ring in doubles and in pairs of doubles, and its constants. Internal.
 #pragma once
 
-#include <bitset>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,27 +8,23 @@
 #include "offcenter/peikert/methods/klein/pair_matrix.h"
 
 #include "offcenter/peikert/lattice/method.h"
+#include "offcenter/peikert/methods/klein/leaves.h"
 
 namespace offcenter::internal::klein {
 
-// The numbers of ball_factors.h, rounded. ring_factors.h and dense_factors.h say how they lie, and how good
-// they are. What a route has no use for is empty.
+// The numbers of ball_factors.h, rounded. ring_factors.h says how they lie, and how good they are.
 struct FastFactors {
   size_t bytes() const {
-    return widths.size() * sizeof(PairWidth) + center.bytes() + feedback.bytes() + basis.bytes() +
-           slopes.bytes() + drift.size() * sizeof(double);
+    return leaves.bytes() + center.bytes() + feedback.bytes() + basis.bytes() + slopes.bytes();
   }
 
-  SecretArray<PairWidth> widths;  // in the order of the draws
-  PairMatrix center;              // C
-  PairMatrix feedback;            // -L, below the diagonal
+  Leaves leaves{{}};
+  PairMatrix center;    // C
+  PairMatrix feedback;  // -L, below the diagonal
   PairMatrix basis;
   PairMatrix slopes;
-  SecretArray<double> drift;
+  PairMatrix roots;  // as Tree::roots
 };
-
-// A set of the requests in a batch.
-using Requests = std::bitset<LatticeMethod::kMaxBatch>;
 
 class BatchRoute {
  public:
@@ -38,13 +33,13 @@ class BatchRoute {
   // Makes the draws that it can prove right, and returns those. It may write to the others' outputs.
   virtual Requests Draw(std::span<const DrawRequest> requests, Arithmetic arithmetic) const = 0;
   virtual size_t batch_size() const = 0;
-  virtual const FastFactors& factors() const = 0;
 };
 
-// For N ≥ 2.
-std::unique_ptr<BatchRoute> MakeRingRoute(const LatticeParameters& parameters, FastFactors factors);
-// For N = 1, where a batch of vectors is three matrix products. Null if RoundBasis does not take the basis.
-std::unique_ptr<BatchRoute> MakeDenseRoute(const LatticeParameters& parameters, FastFactors factors);
+// For N ≥ 2, and no leaf in words. It borrows the factors.
+std::unique_ptr<BatchRoute> MakeRingRoute(const LatticeParameters& parameters, const FastFactors& factors);
+
+// The K·u of ring_route.cc.
+double TreeError(const Basis& basis, Arithmetic arithmetic);
 
 // As the tables of a saved sampler, which docs/saved-samplers.md lists. Loading gives nothing unless every
 // table is there, and throws ParseError for one that cannot be right.

@@ -8,65 +8,61 @@
 #include "offcenter/sampler/core/fork.h"
 
 #include "offcenter/peikert/methods/klein/ball_route.h"
+#include "offcenter/peikert/methods/klein/dense_method.h"
+#include "offcenter/peikert/methods/klein/limb_route.h"
 #include "offcenter/peikert/methods/klein/set_up.h"
 
 namespace offcenter::internal {
 namespace klein {
 namespace {
 
-// A lattice point near a center that is too far out for the fast routes. The same digits give the same draw
-// around what is left, less that point.
-struct NearbyPoint {
-  Digest center;
-  IntegerVector z;
-  IntegerVector point;
-  Center rest;
-};
-
-std::vector<Integer> Sum(const IntegerVector& a, const IntegerVector& b) {
-  std::vector<Integer> sum = a.ToIntegers();
-  const WipedNumbers<Integer> terms(b.ToIntegers());
-  for (size_t i = 0; i < sum.size(); ++i) sum[i] += terms[i];
-  return sum;
-}
-
 class Method final : public LatticeMethod {
  public:
   Method(const LatticeParameters& parameters, const Tables& saved)
       : parameters_(parameters), ball_(parameters) {
-    SetUp set_up{LoadFactors(parameters, saved), std::nullopt};
-    if (!set_up.fast) set_up = ComputeSetUp(parameters);
-    if (set_up.fast && parameters.options.extra_radius < 1) {
-      fast_ = (parameters.basis.degree() == 1 ? MakeDenseRoute : MakeRingRoute)(parameters,
-                                                                                *std::move(set_up.fast));
+    const Basis& basis = parameters.basis;
+    const bool wants_fast = parameters.options.extra_radius < 1;
+    if (wants_fast && IsDense(basis)) dense_ = MakeDenseParts(parameters);
+    if (dense_.route) {
+      table_bytes_ = dense_.leaves->bytes() + dense_.route->table_bytes();
+      return;
     }
-    // A trial tells whether Arb's factors are worth their memory, and raises their precision before the first
-    // draw.
+    SetUp set_up{wants_fast && basis.degree() > 1 ? LoadFactors(parameters, saved) : std::nullopt,
+                 std::nullopt};
+    if (!set_up.fast) set_up = ComputeSetUp(parameters);
+    factors_ = std::move(set_up.fast);
+    if (factors_ && factors_->leaves.in_words.empty()) ring_ = MakeRingRoute(parameters, *factors_);
+    // A trial builds what a draw around the origin needs, and tells whether Arb's factors are worth their
+    // memory.
     const Center origin;
     const Key key = Key::FromNumber(0);
-    IntegerVector z;
-    if (!set_up.balls || DrawFast({&origin, &key, &key, nullptr, nullptr, &z})) return;
-    ball_.Adopt(*std::move(set_up.balls));
-    const WipedNumbers<Integer> trial(ball_.Draw(origin, key));
+    IntegerVector vector;
+    DrawRequest trial = {&origin, &key, &key, nullptr, &vector, nullptr};
+    const bool needs_limbs = !DrawInDoubles({&trial, 1}, &trial).empty();
+    std::atomic<uint64_t> unread = 0;
+    if (needs_limbs && !(factors_ && limbs().Draw(trial, unread)) && set_up.balls) {
+      ball_.Adopt(*std::move(set_up.balls));
+      const WipedNumbers<Integer> z(ball_.Draw(origin, key));
+    }
+    if (factors_) table_bytes_ = factors_->bytes() + (needs_limbs ? limbs().table_bytes() : 0);
   }
 
   void Draw(std::span<const DrawRequest> requests) const override {
-    std::array<DrawRequest, kMaxBatch> open;
-    for (const Arithmetic arithmetic : {Arithmetic::kPlain, Arithmetic::kPaired}) {
-      if (!fast_ || requests.empty()) break;
-      const Requests done = fast_->Draw(requests, arithmetic);
-      size_t count = 0;
-      for (size_t i = 0; i < requests.size(); ++i) {
-        if (!done[i]) open[count++] = requests[i];
-      }
-      requests = {open.data(), count};
-    }
+    std::array<DrawRequest, kMaxBatch> room;
+    requests = dense_.route ? dense_.route->Draw(requests, room.data(), flint_products)
+                            : DrawInDoubles(requests, room.data());
     for (const DrawRequest& request : requests) {
-      if (!DrawFromNearbyPoint(request)) DrawSlowly(request);
+      if (factors_ && limbs().Draw(request, flint_products)) continue;
+      ++ball_roundings;
+      const WipedNumbers<Integer> z(ball_.Draw(*request.center, *request.rounding_key));
+      if (WriteExactly(request, parameters_.basis, z)) ++flint_products;
     }
   }
 
-  size_t batch_size() const override { return fast_ ? fast_->batch_size() : 1; }
+  size_t batch_size() const override {
+    if (dense_.route) return dense_.route->batch_size();
+    return ring_ ? ring_->batch_size() : 1;
+  }
   // All the randomness comes from the key that depends on the center.
   std::unique_ptr<DrawnAhead> DrawAhead(const Key& /*perturbation_key*/) const override { return nullptr; }
 
@@ -74,63 +70,32 @@ class Method final : public LatticeMethod {
   Guarantee guarantee() const override {
     return GuaranteeOf(SmoothingOf(parameters_.options), 1, -std::numeric_limits<double>::infinity());
   }
-  size_t table_bytes() const override { return fast_ ? fast_->factors().bytes() : 0; }
+  size_t table_bytes() const override { return table_bytes_; }
   void SaveTables(Tables& tables) const override {
-    if (fast_) SaveFactors(fast_->factors(), tables);
+    if (factors_) SaveFactors(*factors_, tables);
   }
 
  private:
-  bool DrawFast(const DrawRequest& request) const {
-    return fast_ && (fast_->Draw({&request, 1}, Arithmetic::kPlain).any() ||
-                     fast_->Draw({&request, 1}, Arithmetic::kPaired).any());
+  // Returns the requests that are left, in `room`.
+  std::span<const DrawRequest> DrawInDoubles(std::span<const DrawRequest> requests, DrawRequest* room) const {
+    for (const Arithmetic arithmetic : {Arithmetic::kPlain, Arithmetic::kPaired}) {
+      if (ring_ && !requests.empty()) requests = StillOpen(requests, ring_->Draw(requests, arithmetic), room);
+    }
+    return requests;
   }
 
-  bool DrawFromNearbyPoint(const DrawRequest& request) const {
-    const std::shared_ptr<const NearbyPoint> nearby = nearby_.With([](const auto& latest) { return latest; });
-    if (!nearby || nearby->center != request.center->digest()) return false;
-    IntegerVector point;
-    IntegerVector z;
-    if (!DrawFast({&nearby->rest, request.perturbation_key, request.rounding_key, nullptr, &point, &z}))
-      return false;
-    if (request.coordinates != nullptr) request.coordinates->Assign(WipedNumbers<Integer>(Sum(z, nearby->z)));
-    if (request.vector != nullptr) WriteVector(Sum(point, nearby->point), *request.center, *request.vector);
-    return true;
-  }
-
-  void DrawSlowly(const DrawRequest& request) const {
-    // It may be the product alone that was too long.
-    IntegerVector coordinates;
-    DrawRequest without_vector = request;
-    without_vector.vector = nullptr;
-    without_vector.coordinates = &coordinates;
-    const bool is_fast = request.vector != nullptr && DrawFast(without_vector);
-    if (!is_fast) ++ball_roundings;
-    const WipedNumbers<Integer> z(is_fast ? coordinates.ToIntegers()
-                                          : ball_.Draw(*request.center, *request.rounding_key));
-    if (request.coordinates != nullptr) request.coordinates->Assign(z);
-
-    const bool may_keep = fast_ && !is_fast && request.center->zero_from() > 0;
-    if (request.vector == nullptr && !may_keep) return;
-    ++flint_products;
-    const WipedNumbers<Integer> point(parameters_.basis.Combine(z));
-    if (request.vector != nullptr) WriteVector(point, *request.center, *request.vector);
-    if (may_keep) KeepIfNear(*request.center, z, point);
-  }
-
-  void KeepIfNear(const Center& center, std::span<const Integer> z, std::span<const Integer> point) const {
-    WipedNumbers<Rational> rest(point.size());
-    for (size_t j = 0; j < rest.size(); ++j) rest[j] = center[j].mpq() - point[j];
-    const auto is_near = [](const Rational& value) { return abs(value.mpq()) < 0x1p100; };
-    if (!std::ranges::all_of(rest, is_near)) return;
-    auto nearby = std::make_shared<const NearbyPoint>(
-        NearbyPoint{center.digest(), IntegerVector(z), IntegerVector(point), Center::Around(rest)});
-    nearby_.With([&](auto& latest) { latest.swap(nearby); });
+  const LimbRoute& limbs() const {
+    return *limbs_.Get([&] { return std::make_unique<const LimbRoute>(parameters_, *factors_); });
   }
 
   LatticeParameters parameters_;
-  std::unique_ptr<const BatchRoute> fast_;
+  // A basis has either the first, or the next three.
+  DenseParts dense_;
+  std::optional<FastFactors> factors_;
+  std::unique_ptr<const BatchRoute> ring_;
+  Lazy<std::unique_ptr<const LimbRoute>> limbs_;
   ExactRoute ball_;
-  Guarded<std::shared_ptr<const NearbyPoint>> nearby_;
+  size_t table_bytes_ = 0;  // for draws around the origin
 };
 
 class Kind final : public MethodKind {

@@ -8,7 +8,8 @@
 #include <cstdint>
 #include <span>
 
-#include "offcenter/peikert/methods/klein/pair_matrix.h"
+#include "offcenter/peikert/methods/klein/transpose.h"
+#include "offcenter/peikert/methods/klein/wide_offsets.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/secret_array.h"
 #include "offcenter/sampler/quantile/ladder.h"
@@ -38,8 +39,11 @@ class Offsets {
   // What the few roundings of numbers near 1 take from a margin, with all that underflows.
   static constexpr double kMarginError = 0x1p-50;
 
-  // It borrows the widths, which are in the order of the draws.
-  Offsets(std::span<const PairWidth> widths, const OffsetKernels& kernels);
+  // The integer part of a wide leaf's offset is never in the middles. Round adds it, or the caller does.
+  enum class Wholes { kInRound, kApart };
+
+  // It borrows the leaves. Those in words need kApart.
+  Offsets(const Leaves& leaves, const OffsetKernels& kernels, Wholes wholes);
 
   // It borrows the keys. `lanes` is at least their number, and the further lanes may not be rounded.
   void Start(std::span<const Key* const> keys, size_t lanes);
@@ -50,14 +54,19 @@ class Offsets {
   const double* middles() const { return middles_.data(); }
   const double* radii() const { return radii_.data(); }
 
+  // In the order of the draws. It is empty if no leaf is wide.
+  const IntegerVector& wholes(size_t lane) const { return wide_[lane].wholes; }
+
   // For a step in the window. It adds an error of 2^-106·|center| to the center.
   Rounded Round(size_t step, size_t lane, DoublePair center) const;
 
  private:
   void SetLanes(size_t lanes);
+  void EncloseBySeries(size_t first, size_t count);
 
-  std::span<const PairWidth> widths_;
+  const Leaves& leaves_;
   OffsetKernels kernels_;
+  Wholes wholes_;
   bool is_coarse_;
   size_t padded_steps_;
   std::span<const Key* const> keys_;
@@ -70,6 +79,7 @@ class Offsets {
   SecretArray<uint32_t> leading_;
   SecretArray<double> middles_;
   SecretArray<double> radii_;
+  std::vector<WideOffsets> wide_;  // of each lane
 };
 
 }  // namespace offcenter::internal::klein

@@ -1,4 +1,4 @@
-// The two kinds of number in Klein's fast routes, and their matrices, with vector code. Internal.
+// The two kinds of number in Klein's route over a ring, and their matrices. Internal.
 #pragma once
 
 #include <cstddef>
@@ -27,7 +27,6 @@ inline constexpr double kPadding = 1.01;
 template <typename T>
 struct PairBlock {
   operator PairBlock<const T>() const { return {high, gap, row_step, column_step}; }
-  PairBlock Transposed() const { return {high, gap, column_step, row_step}; }
   PairBlock From(size_t row, size_t column) const {
     return {high + row * row_step + column * column_step, gap, row_step, column_step};
   }
@@ -41,59 +40,31 @@ struct PairBlock {
 // Zero at first.
 class PairMatrix {
  public:
-  // Each row of a padded matrix goes on, with zeros, to a multiple of this.
-  static constexpr size_t kPadTo = 8;
-  static constexpr size_t Padded(size_t columns) { return (columns + kPadTo - 1) / kPadTo * kPadTo; }
-
   PairMatrix() = default;
-  // An odd number of cache lines a row lets a column spread over the whole cache.
-  PairMatrix(size_t rows, size_t columns, bool padded = true)
-      : rows_(rows),
-        columns_(columns),
-        step_(padded ? Padded(columns) | kPadTo : columns),
-        data_(2 * rows * step_) {}
+  PairMatrix(size_t rows, size_t columns) : rows_(rows), columns_(columns), data_(2 * rows * columns) {}
 
   size_t rows() const { return rows_; }
   size_t columns() const { return columns_; }
   size_t bytes() const { return data_.size() * sizeof(double); }
 
-  double High(size_t row, size_t column) const { return data_[row * step_ + column]; }
+  double High(size_t row, size_t column) const { return data_[row * columns_ + column]; }
   DoublePair Get(size_t row, size_t column) const { return {High(row, column), High(rows_ + row, column)}; }
   void Set(size_t row, size_t column, DoublePair value) {
-    data_[row * step_ + column] = value.high;
-    data_[(rows_ + row) * step_ + column] = value.low;
+    data_[row * columns_ + column] = value.high;
+    data_[(rows_ + row) * columns_ + column] = value.low;
   }
 
   PairBlock<double> From(size_t row, size_t column) {
-    return {data_.data() + row * step_ + column, rows_ * step_, step_, 1};
+    return {data_.data() + row * columns_ + column, rows_ * columns_, columns_, 1};
   }
   PairBlock<const double> From(size_t row, size_t column) const {
-    return {data_.data() + row * step_ + column, rows_ * step_, step_, 1};
+    return {data_.data() + row * columns_ + column, rows_ * columns_, columns_, 1};
   }
 
  private:
   size_t rows_ = 0;
   size_t columns_ = 0;
-  size_t step_ = 0;
   SecretArray<double> data_;
 };
-
-struct ProductShape {
-  size_t rows;
-  size_t depth;
-  size_t columns;
-};
-
-// Adds a·b to `sum`, term by term in order, so in pairs the result is the same on every instruction set. Only
-// `a` may be transposed. Plain arithmetic neither reads nor writes a low part.
-using MultiplyAdd = void (*)(PairBlock<double> sum, PairBlock<const double> a, PairBlock<const double> b,
-                             ProductShape shape);
-
-// That of ActiveSimd().
-MultiplyAdd ChooseMultiplyAdd(Arithmetic arithmetic);
-
-// Takes `lanes` rows of `count` words, `stride` apart, to `count` rows of `lanes`.
-using Transpose = void (*)(const uint32_t* rows, size_t stride, size_t lanes, size_t count, uint32_t* out);
-Transpose ChooseTranspose();
 
 }  // namespace offcenter::internal::klein

@@ -36,6 +36,18 @@ class Rounding {
   std::vector<double> radii_;
 };
 
+PairMatrix RootsOfTree(size_t slots) {
+  return Refine(128, "computing roots of unity", [&](long precision) -> std::optional<PairMatrix> {
+    const Slots all = UnitRoots(2 * slots, 2 * slots, precision);
+    PairMatrix roots(2, slots);
+    Rounding rounding(roots);
+    for (size_t half = 1; half < slots; half *= 2) {
+      for (size_t j = 0; j < half; ++j) rounding.Set(0, half + j, all[(4 * j + 1) * (slots / (2 * half))]);
+    }
+    return rounding.IsAccurate() ? std::optional(std::move(roots)) : std::nullopt;
+  });
+}
+
 }  // namespace
 
 double SizeOf(const PairMatrix& matrix, size_t row) {
@@ -52,10 +64,11 @@ FastFactors BlankRingFactors(const Basis& basis) {
   const size_t slots = basis.degree() / 2;
   const size_t rank = basis.rank();
   FastFactors blank;
-  blank.center = PairMatrix(2 * basis.columns() * rank, slots, false);
-  blank.feedback = PairMatrix(rank * (rank - 1), slots, false);
-  blank.basis = PairMatrix(2 * rank * basis.columns(), slots, false);
-  blank.slopes = PairMatrix(rank, slots / 2 * std::countr_zero(slots), false);
+  blank.center = PairMatrix(2 * basis.columns() * rank, slots);
+  blank.feedback = PairMatrix(rank * (rank - 1), slots);
+  blank.basis = PairMatrix(2 * rank * basis.columns(), slots);
+  blank.slopes = PairMatrix(rank, slots / 2 * std::countr_zero(slots));
+  blank.roots = RootsOfTree(slots);
   return blank;
 }
 
@@ -88,18 +101,6 @@ std::optional<FastFactors> RoundRingFactors(const Basis& basis, const BallFactor
     fast.slopes.Set(i / fast.slopes.columns(), i % fast.slopes.columns(), quantile::NearestPair(slope));
   }
   return fast;
-}
-
-PairMatrix RootsOfTree(size_t slots) {
-  return Refine(128, "computing roots of unity", [&](long precision) -> std::optional<PairMatrix> {
-    const Slots all = UnitRoots(2 * slots, 2 * slots, precision);
-    PairMatrix roots(2, slots, false);
-    Rounding rounding(roots);
-    for (size_t half = 1; half < slots; half *= 2) {
-      for (size_t j = 0; j < half; ++j) rounding.Set(0, half + j, all[(4 * j + 1) * (slots / (2 * half))]);
-    }
-    return rounding.IsAccurate() ? std::optional(std::move(roots)) : std::nullopt;
-  });
 }
 
 }  // namespace offcenter::internal::klein

@@ -21,13 +21,10 @@ inline size_t BasisRow(const Basis& basis, size_t i, size_t j) { return 2 * (i *
 // At least the modulus of each slot, and at least 2^-64.
 double SizeOf(const PairMatrix& matrix, size_t row);
 
-// The matrices in their sizes, but all zero.
+// The matrices in their sizes, all zero but for the roots.
 FastFactors BlankRingFactors(const Basis& basis);
 
-// Without the widths. Nothing if the balls are too wide.
+// Without the leaves. Nothing if the balls are too wide.
 std::optional<FastFactors> RoundRingFactors(const Basis& basis, const BallFactors& factors);
-
-// As Tree::roots.
-PairMatrix RootsOfTree(size_t slots);
 
 }  // namespace offcenter::internal::klein

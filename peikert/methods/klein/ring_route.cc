@@ -47,24 +47,22 @@ SecretArray<double> SizesOf(const PairMatrix& matrix) {
 }
 
 struct Constants {
-  Constants(const LatticeParameters& parameters, FastFactors given)
+  Constants(const LatticeParameters& parameters, const FastFactors& given)
       : basis(parameters.basis),
         extra_radius(parameters.options.extra_radius),
-        factors(std::move(given)),
-        roots(RootsOfTree(basis.degree() / 2)),
+        factors(given),
         center_sizes(SizesOf(factors.center)),
         feedback_sizes(SizesOf(factors.feedback)),
         basis_sizes(SizesOf(factors.basis)),
         usual_norms(basis.rank()) {
-    for (size_t step = 0; step < factors.widths.size(); ++step) {
-      usual_norms[basis.rank() - 1 - step / basis.degree()] += factors.widths[step].sigma.high;
+    for (size_t step = 0; step < factors.leaves.pairs.size(); ++step) {
+      usual_norms[basis.rank() - 1 - step / basis.degree()] += factors.leaves.pairs[step].sigma.high;
     }
   }
 
   Basis basis;
   double extra_radius;
-  FastFactors factors;
-  PairMatrix roots;
+  const FastFactors& factors;
   // At the first row of each polynomial.
   SecretArray<double> center_sizes, feedback_sizes, basis_sizes;
   // Roughly ‖z_i‖₁ around the origin. It only tells which attempts to give up early.
@@ -82,10 +80,8 @@ class Worker {
         arithmetic_(arithmetic),
         degree_(basis_.degree()),
         stride_((arithmetic == Arithmetic::kPaired ? 2 : 1) * kernels.lanes),
-        error_(kPadding * Roundoff(arithmetic) *
-               static_cast<double>(14 * static_cast<size_t>(std::countr_zero(degree_ / 2)) +
-                                   basis_.columns() + basis_.rank() + 8)),
-        offsets_(constants.factors.widths, offset_kernels),
+        error_(TreeError(basis_, arithmetic)),
+        offsets_(constants.factors.leaves, offset_kernels, Offsets::Wholes::kInRound),
         memory_((basis_.columns() + 2 * basis_.rank() + 2) * degree_ * stride_),
         zeros_(degree_),
         center_norms_(basis_.columns()),
@@ -123,7 +119,7 @@ class Worker {
  private:
   double* Array(size_t index) { return &memory_[index * degree_ * stride_]; }
   double* Coefficients() { return Array(0); }
-  Tree tree() { return {degree_ / 2, constants_.roots.From(0, 0), Array(1)}; }
+  Tree tree() { return {degree_ / 2, constants_.factors.roots.From(0, 0), Array(1)}; }
   double* CenterSlots(size_t j) { return Array(2 + j); }
   double* Sum() { return CenterSlots(0); }  // which is free once z is drawn
   double* ZSlots(size_t i) { return Array(2 + basis_.columns() + i); }
@@ -272,8 +268,8 @@ class Worker {
 
 class RingRoute final : public BatchRoute {
  public:
-  RingRoute(const LatticeParameters& parameters, FastFactors factors)
-      : constants_(parameters, std::move(factors)) {
+  RingRoute(const LatticeParameters& parameters, const FastFactors& factors)
+      : constants_(parameters, factors) {
     const bool may_share = parameters.basis.dimension() <= kMaxSharedDimension;
     for (const Arithmetic arithmetic : {Arithmetic::kPlain, Arithmetic::kPaired}) {
       for (const bool shared : {false, true}) {
@@ -284,6 +280,8 @@ class RingRoute final : public BatchRoute {
 
   Requests Draw(std::span<const DrawRequest> requests, Arithmetic arithmetic) const override {
     Requests done;
+    // The kernels in doubles round by the middles alone.
+    if (arithmetic == Arithmetic::kPlain && constants_.factors.leaves.has_wide()) return done;
     for (size_t first = 0; first < requests.size();) {
       const size_t left = requests.size() - first;
       const Variant& variant = variants_[Index(arithmetic, left > batch_size() / 2)];
@@ -297,7 +295,6 @@ class RingRoute final : public BatchRoute {
   }
 
   size_t batch_size() const override { return variants_[Index(Arithmetic::kPlain, true)].kernels.lanes; }
-  const FastFactors& factors() const override { return constants_.factors; }
 
  private:
   // The kernels for one arithmetic, for one vector or for many, and the workers that run them.
@@ -317,8 +314,14 @@ class RingRoute final : public BatchRoute {
 
 }  // namespace
 
-std::unique_ptr<BatchRoute> MakeRingRoute(const LatticeParameters& parameters, FastFactors factors) {
-  return std::make_unique<RingRoute>(parameters, std::move(factors));
+double TreeError(const Basis& basis, Arithmetic arithmetic) {
+  const auto levels = static_cast<size_t>(std::countr_zero(basis.degree() / 2));
+  return kPadding * Roundoff(arithmetic) *
+         static_cast<double>(14 * levels + basis.columns() + basis.rank() + 8);
+}
+
+std::unique_ptr<BatchRoute> MakeRingRoute(const LatticeParameters& parameters, const FastFactors& factors) {
+  return std::make_unique<RingRoute>(parameters, factors);
 }
 
 }  // namespace offcenter::internal::klein

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <limits>
 
-#include "offcenter/peikert/methods/klein/dense_factors.h"
 #include "offcenter/peikert/methods/klein/fast_route.h"
 #include "offcenter/peikert/methods/klein/ring_factors.h"
 
@@ -13,7 +12,6 @@ constexpr double kGreatest = std::numeric_limits<double>::max();
 
 constexpr TableId kWidths{"klein.widths", 1, NumberType::kPair};
 constexpr TableId kWidthErrors{"klein.width_errors", 1, NumberType::kReal};
-constexpr TableId kDrift{"klein.drift", 1, NumberType::kReal};
 
 struct MatrixTable {
   TableId id;
@@ -53,16 +51,15 @@ DoublePair PairAt(const Table& table, size_t i, double least, double greatest) {
 }  // namespace
 
 void SaveFactors(const FastFactors& factors, Tables& tables) {
-  AddPairs(tables, kWidths, factors.widths.size(), [&](size_t i) { return factors.widths[i].sigma; });
-  Table& errors = tables.Add(kWidthErrors, factors.widths.size(), {.relative = 0x1p-6});
-  for (const PairWidth& width : factors.widths) errors.AddReal(width.error);
+  if (!factors.leaves.in_words.empty()) return;
+  AddPairs(tables, kWidths, factors.leaves.pairs.size(),
+           [&](size_t i) { return factors.leaves.pairs[i].sigma; });
+  Table& errors = tables.Add(kWidthErrors, factors.leaves.pairs.size(), {.relative = 0x1p-6});
+  for (const PairWidth& width : factors.leaves.pairs) errors.AddReal(width.error);
   for (const MatrixTable& kind : kMatrices) {
     const PairMatrix& matrix = factors.*kind.matrix;
     AddPairs(tables, kind.id, EntriesOf(matrix), [&](size_t i) { return EntryOf(matrix, i); });
   }
-  if (factors.drift.empty()) return;
-  Table& drift = tables.Add(kDrift, factors.drift.size());
-  for (const double value : factors.drift) drift.AddReal(value);
 }
 
 std::optional<FastFactors> LoadFactors(const LatticeParameters& parameters, const Tables& tables) {
@@ -71,12 +68,14 @@ std::optional<FastFactors> LoadFactors(const LatticeParameters& parameters, cons
   const Table* widths = tables.Find(kWidths, count);
   const Table* errors = tables.Find(kWidthErrors, count);
   if (widths == nullptr || errors == nullptr) return std::nullopt;
-  FastFactors factors = basis.degree() == 1 ? BlankDenseFactors(basis) : BlankRingFactors(basis);
+  FastFactors factors = BlankRingFactors(basis);
+  SecretArray<PairWidth> pairs;
   const double eta = SmoothingParameter(count, SmoothingOf(parameters.options), 64).LowerDouble();
   for (size_t i = 0; i < count; ++i) {
-    factors.widths.push_back(
+    pairs.push_back(
         {PairAt(*widths, i, eta, PairWidth::kLimit), errors->RealAt(i, 0, PairWidth::kGreatestError)});
   }
+  factors.leaves = Leaves(std::move(pairs));
   for (const MatrixTable& kind : kMatrices) {
     PairMatrix& matrix = factors.*kind.matrix;
     if (EntriesOf(matrix) == 0) continue;
@@ -86,10 +85,6 @@ std::optional<FastFactors> LoadFactors(const LatticeParameters& parameters, cons
       matrix.Set(i / matrix.columns(), i % matrix.columns(), PairAt(*table, i, -kGreatest, kGreatest));
     }
   }
-  if (factors.drift.empty()) return factors;
-  const Table* drift = tables.Find(kDrift, count);
-  if (drift == nullptr) return std::nullopt;
-  for (size_t i = 0; i < count; ++i) factors.drift[i] = drift->RealAt(i, 0, kGreatest);
   return factors;
 }
 

@@ -1,11 +1,10 @@
 #include "offcenter/peikert/methods/klein/set_up.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
-#include "offcenter/peikert/methods/klein/gram_schmidt.h"
 #include "offcenter/peikert/methods/klein/ring_factors.h"
-#include "offcenter/peikert/methods/klein/widths.h"
 
 namespace offcenter::internal::klein {
 namespace {
@@ -14,13 +13,34 @@ constexpr long kFirstPrecision = 192;
 // A little more than a pair of doubles holds.
 constexpr long kGoodBits = 112;
 
-std::optional<GramSchmidt> InPairs(const Basis& basis) {
-  return basis.degree() == 1 ? GramSchmidt::Compute(basis) : std::nullopt;
+// The coordinates in the order of the orthogonalisation, which is the reverse of the draws'.
+std::vector<size_t> RowOrder(const Basis& basis) {
+  std::vector<size_t> order = DrawOrder(basis);
+  std::ranges::reverse(order);
+  return order;
+}
+
+dense::Cholesky DenseOrthogonal(const Basis& basis, size_t precision) {
+  const std::vector<size_t> rows = RowOrder(basis);
+  return dense::Cholesky(basis.degree() <= 2 ? DenseGram(basis, precision)
+                                             : DenseGram(basis, precision).Gather(rows, rows));
+}
+
+// In the order of the draws.
+std::vector<Ball> SquaredNorms(const dense::Cholesky& gram) {
+  std::vector<Ball> squares(gram.diagonal.rbegin(), gram.diagonal.rend());
+  for (Ball& square : squares) arb_sqr(square, square, gram.inverse.bits());
+  return squares;
 }
 
 Rational LeastSigma(const Basis& basis, const LatticeOptions& options, std::vector<Ball> known_norms) {
   return LeastSigmaAbove([&](long precision) -> std::optional<Ball> {
     if (!known_norms.empty()) return WidthLimit(std::exchange(known_norms, {}), options, precision);
+    if (const std::optional<size_t> planes = DensePrecision(basis, precision)) {
+      const dense::Cholesky gram = DenseOrthogonal(basis, *planes);
+      if (gram.definite != Definite::kYes) return std::nullopt;
+      return WidthLimit(SquaredNorms(gram), options, precision);
+    }
     const std::optional<BallFactors> factors = BallFactors::Compute(basis, precision);
     if (!factors) return std::nullopt;
     return WidthLimit(factors->squared_norms(), options, precision);
@@ -37,18 +57,6 @@ bool AllowWidth(const LatticeParameters& parameters, const std::vector<Ball>& sq
   return arb_gt(sigma, limit) != 0;
 }
 
-std::optional<FastFactors> WithoutArb(const LatticeParameters& parameters) {
-  const std::optional<GramSchmidt> orthogonal = InPairs(parameters.basis);
-  if (!orthogonal) return std::nullopt;
-  const std::vector<Ball> norms = orthogonal->SquaredNorms();
-  if (!AllowWidth(parameters, norms, kFirstPrecision)) return std::nullopt;
-  auto widths = PairWidths(BallWidths(parameters.width, norms, kFirstPrecision));
-  if (!widths) return std::nullopt;
-  std::optional<FastFactors> fast = orthogonal->Factors(parameters.width.ApproximateSigma());
-  if (fast) fast->widths = *std::move(widths);
-  return fast;
-}
-
 std::optional<SetUp> WithArb(const LatticeParameters& parameters, bool wants_fast, long precision) {
   const Basis& basis = parameters.basis;
   SetUp set_up{std::nullopt, BallFactors::Compute(basis, precision)};
@@ -58,29 +66,50 @@ std::optional<SetUp> WithArb(const LatticeParameters& parameters, bool wants_fas
                           [](const Ball& width) { return arb_rel_accuracy_bits(width) < kGoodBits; })) {
     return std::nullopt;
   }
-  auto pairs = PairWidths(widths);
-  if (!wants_fast || !pairs) return set_up;
-  set_up.fast = (basis.degree() == 1 ? RoundDenseFactors : RoundRingFactors)(basis, *set_up.balls);
+  if (!wants_fast) return set_up;
+  if (Leaves::Deficit(widths) > 0) return std::nullopt;
+  std::optional<Leaves> leaves = Leaves::Of(widths);
+  if (!leaves) return set_up;
+  set_up.fast = RoundRingFactors(basis, *set_up.balls);
   if (!set_up.fast) return std::nullopt;
-  set_up.fast->widths = *std::move(pairs);
+  set_up.fast->leaves = *std::move(leaves);
   return set_up;
 }
 
 }  // namespace
 
 Rational LeastSigma(const Basis& basis, const LatticeOptions& options) {
-  const std::optional<GramSchmidt> orthogonal = InPairs(basis);
-  return LeastSigma(basis, options, orthogonal ? orthogonal->SquaredNorms() : std::vector<Ball>());
+  return LeastSigma(basis, options, {});
 }
 
 SetUp ComputeSetUp(const LatticeParameters& parameters) {
-  const bool wants_fast =
-      parameters.options.extra_radius < 1 && (parameters.basis.degree() > 1 || RoundBasis(parameters.basis));
-  if (std::optional<FastFactors> fast = wants_fast ? WithoutArb(parameters) : std::nullopt) {
-    return {std::move(fast), std::nullopt};
-  }
+  const bool wants_fast = parameters.options.extra_radius < 1 && parameters.basis.degree() > 1;
   return Refine(kFirstPrecision, "orthogonalising the basis",
                 [&](long precision) { return WithArb(parameters, wants_fast, precision); });
+}
+
+std::optional<DenseSetUp> ComputeDenseSetUp(const LatticeParameters& parameters, size_t precision) {
+  const Basis& basis = parameters.basis;
+  const dense::Cholesky gram = DenseOrthogonal(basis, precision);
+  if (gram.definite != Definite::kYes) return std::nullopt;
+  const std::vector<Ball> norms = SquaredNorms(gram);
+  if (!AllowWidth(parameters, norms, gram.inverse.bits())) return std::nullopt;
+  dense::Matrix projection = DenseProjection(basis, precision);
+  if (basis.degree() > 2) projection = projection.WithColumns(RowOrder(basis));
+  DenseSetUp set_up = {NearestPlaneFactors(basis, parameters.width, gram, projection),
+                       BallWidths(parameters.width, norms, gram.inverse.bits())};
+  set_up.deficit = Leaves::Deficit(set_up.widths);
+  std::vector<size_t> reversed(norms.size());
+  std::iota(reversed.rbegin(), reversed.rend(), 0);
+  PutInOrder(reversed, 1, set_up);
+  return set_up;
+}
+
+std::vector<size_t> DrawOrder(const Basis& basis) {
+  std::vector<size_t> order(basis.coordinate_count());
+  for (size_t step = 0; step < order.size(); ++step)
+    order[step] = CoordinateAt(step, basis.degree(), basis.rank());
+  return order;
 }
 
 }  // namespace offcenter::internal::klein

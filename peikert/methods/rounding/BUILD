@@ -5,6 +5,7 @@ offcenter_folder(
     deps = [
         "//peikert/lattice",
         "//ring",
+        "//ring/dense",
         "//ring/doubles",
         "//ring/limbs",
         "//sampler/cdt",

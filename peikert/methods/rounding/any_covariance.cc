@@ -10,23 +10,20 @@ namespace {
 
 using std::to_string;
 
-Integer Negated(const Integer& value) { return -value; }
-Rational Negated(const Rational& value) { return -value.mpq(); }
-
 // The matrix of numbers whose row i·N + t holds the coefficients of x^t times row i.
 template <typename Number, typename Matrix>
-std::vector<std::vector<std::vector<Number>>> Unfolded(const Matrix& matrix, size_t rows, size_t columns) {
+std::vector<std::vector<std::vector<Number>>> AsNumbers(const Matrix& matrix, size_t rows, size_t columns) {
   const size_t degree = matrix.degree();
-  std::vector<std::vector<std::vector<Number>>> plain(rows * degree);
-  for (size_t row = 0; row < plain.size(); ++row) {
-    for (size_t column = 0; column < columns * degree; ++column) {
-      const size_t shift = row % degree;
-      const size_t power = column % degree;
-      Number value = matrix.at(row / degree, column / degree)[(degree + power - shift) % degree];
-      if (power < shift) value = Negated(value);
-      plain[row].push_back({std::move(value)});
-    }
-  }
+  std::vector plain(rows * degree, std::vector<std::vector<Number>>(columns * degree));
+  Unfold(
+      rows, columns, degree, [&](size_t i, size_t j) -> const auto& { return matrix.at(i, j); },
+      [&](size_t row, size_t column, const std::vector<Number>& entry, size_t power, int sign) {
+        if constexpr (std::is_same_v<Number, Rational>) {
+          plain[row][column].emplace_back(sign * entry[power].mpq());
+        } else {
+          plain[row][column].emplace_back(sign * entry[power]);
+        }
+      });
   return plain;
 }
 
@@ -41,8 +38,8 @@ Fitted Fit(const Basis& basis, const Covariance& covariance) {
   if (covariance.dimension() == basis.dimension()) {
     if (covariance.degree() == basis.degree()) return {basis, covariance};
     Covariance::RequireSize(basis.dimension(), 1);
-    return {Basis(Unfolded<Integer>(basis, basis.rank(), basis.columns())),
-            covariance.degree() == 1 ? covariance : Covariance(Unfolded<Rational>(covariance, size, size))};
+    return {Basis(AsNumbers<Integer>(basis, basis.rank(), basis.columns())),
+            covariance.degree() == 1 ? covariance : Covariance(AsNumbers<Rational>(covariance, size, size))};
   }
   if (covariance.degree() > 1 || size != basis.columns()) {
     throw InvalidArgument("the covariance has dimension " + to_string(covariance.dimension()) +
@@ -81,8 +78,48 @@ Definite Solve(const SlotMatrix& basis, const SlotMatrix& covariance, const Ball
   return FactorPerturbation(*std::move(of_coordinates), r_squared, precision, out);
 }
 
+// S⁻¹·Bᵀ and B·S⁻¹·Bᵀ, unfolded.
+struct DenseForm {
+  dense::Matrix weighted;
+  dense::Matrix gram;
+};
+
+std::optional<DenseForm> DenseFormOf(const Fitted& fitted, size_t precision) {
+  const dense::Cholesky root(Unfolded(fitted.covariance, precision));
+  if (root.definite != Definite::kYes) return std::nullopt;
+  const dense::Matrix whitened = root.inverse * DenseProjection(fitted.basis, precision);
+  return DenseForm{root.inverse.Transposed() * whitened, whitened.Transposed().Gram()};
+}
+
+DenseSolution SolveCovarianceDensely(const Fitted& fitted, const Width& r, size_t precision) {
+  const Basis& basis = fitted.basis;
+  const bool is_square = basis.rank() == basis.columns();
+  // The inverse of a square basis does not depend on S.
+  const std::optional<DenseForm> form =
+      is_square ? DenseForm{DenseProjection(basis, precision), DenseGram(basis, precision)}
+                : DenseFormOf(fitted, precision);
+  if (!form) return {};
+  const dense::Cholesky root(form->gram);
+  if (root.definite != Definite::kYes) return {};
+  dense::Matrix covariance = root.inverse.Transposed().Gram();
+  dense::Matrix center = form->weighted * covariance;
+  if (is_square)
+    covariance = center.Transposed().SymmetricTimes(Unfolded(fitted.covariance, precision) * center);
+  DenseSolution solution = FactorPerturbation(std::move(covariance), basis.degree(), r);
+  solution.factors.center = std::move(center);
+  solution.factors.center_bits = fitted.covariance.widest().CeilLog2Sigma();
+  return solution;
+}
+
 Rational LeastScaleOf(const Fitted& fitted, const Width& r) {
   return LeastSigmaAbove([&](long precision) -> std::optional<Ball> {
+    if (const auto planes =
+            IsDense(fitted.covariance) ? DensePrecision(fitted.basis, precision) : std::nullopt) {
+      const std::optional<DenseForm> form = DenseFormOf(fitted, *planes + 1);
+      std::optional<Ball> largest = form ? dense::LargestEigenvalue(form->gram, precision / 5) : std::nullopt;
+      if (largest) arb_mul(*largest, *largest, VarianceOf(r, precision), precision);
+      return largest;
+    }
     const BallTransform transform(fitted.basis.degree(), precision);
     const RingMatrix bases(fitted.basis, transform);
     const std::vector<SlotMatrix> covariances = CovarianceSlots(fitted.covariance, transform, precision);
@@ -120,8 +157,11 @@ std::unique_ptr<LatticeMethod> BuildWithCovariance(const Basis& basis, const Cov
                           ": multiply each entry by at least that",
                       std::sqrt(scale.ToDouble()));
   };
-  return MakePerturbAndRound({fitted.basis, r, SmoothingOf(options), solver_at, require_margin}, options,
-                             saved, 8);
+  return MakePerturbAndRound(
+      {fitted.basis, r, SmoothingOf(options), solver_at,
+       [fitted, r](size_t precision) { return SolveCovarianceDensely(fitted, r, precision); },
+       FirstDensePrecision(fitted.basis, covariance.widest()) + 1, require_margin},
+      options, saved, 8);
 }
 
 Rational LeastScale(const Basis& basis, const Covariance& covariance, const Width& r) {
@@ -133,8 +173,16 @@ Rational LeastScale(const Basis& basis, const Covariance& covariance, const Widt
 double ProjectionStretch(const Covariance& covariance) {
   return Refine(128, "inverting the covariance", [&](long precision) -> std::optional<double> {
     Ball trace;
+    const bool is_large = covariance.size() > 64 && IsDense(covariance);
+    if (is_large) {
+      const dense::Cholesky root(Unfolded(covariance, precision / 53));
+      if (root.definite != Definite::kYes) return std::nullopt;
+      (root.inverse.Norm() + root.inverse.radius()).Widen(trace);
+      trace = Ball(Rational(trace.Upper().mpq() * trace.Upper().mpq()), precision);
+    }
     for (const SlotMatrix& slot :
-         CovarianceSlots(covariance, BallTransform(covariance.degree(), precision), precision)) {
+         is_large ? std::vector<SlotMatrix>()
+                  : CovarianceSlots(covariance, BallTransform(covariance.degree(), precision), precision)) {
       const std::optional<SlotMatrix> inverse = slot.RightInverse(precision);
       if (!inverse) return std::nullopt;
       arb_max(trace, trace, inverse->Trace(precision), precision);

@@ -1,23 +1,13 @@
 #include "offcenter/peikert/methods/rounding/factors.h"
 
 #include "offcenter/peikert/lattice/smoothing.h"
+#include "offcenter/sampler/core/progress.h"
 
 namespace offcenter::internal {
 namespace {
 
 // With the guard bits off, a little more than two doubles hold.
 constexpr long kLeastPrecision = 192;
-
-// η is transcendental, so the logarithm is never an integer.
-std::optional<Integer> LogW(const FactorProblem& problem, Ball bound, long precision) {
-  arb_sqrt(bound, bound, precision);
-  arb_div(bound, bound, SigmaBall(problem.r, precision), precision);
-  arb_mul(bound, bound, SmoothingParameter(problem.basis.coordinate_count(), problem.epsilon, precision),
-          precision);
-  arb_log_base_ui(bound, bound, 2, precision);
-  arb_add_ui(bound, bound, 1, precision);
-  return bound.Floor();
-}
 
 std::optional<Factors> TryFactors(const FactorProblem& problem, long precision, long good_bits) {
   const Basis& basis = problem.basis;
@@ -31,6 +21,7 @@ std::optional<Factors> TryFactors(const FactorProblem& problem, long precision, 
   const SlotSolver solve = problem.solver_at(factors.transform, precision);
   Ball variance;
   for (size_t slot = 0; slot < slot_count; ++slot) {
+    ReportProgress("factoring the covariance", slot, slot_count);
     SlotFactors solved;
     const Definite definite = solve(slot, factors.basis.Get(slot), solved);
     if (definite == Definite::kNo) problem.require_margin();
@@ -40,20 +31,33 @@ std::optional<Factors> TryFactors(const FactorProblem& problem, long precision, 
     factors.perturbation.Set(slot, solved.perturbation);
     if (solved.feedback.rank() > 0) factors.feedback.Set(slot, solved.feedback);
   }
-  const std::optional<Integer> log_w = LogW(problem, variance, precision);
-  if (!log_w || !AreAccurate(factors, good_bits)) return std::nullopt;
-  if (*log_w > kMaxLogW) {
-    throw OutOfRange(
-        "the basis is too ill-conditioned for this width: sigma over its least singular value must be below "
-        "2^8191");
-  }
-  factors.log_w = *log_w < 0 ? 0 : static_cast<int>(log_w->get_si());
+  const std::optional<int> log_w =
+      AreAccurate(factors, good_bits) ? LogW(problem, variance, precision) : std::nullopt;
+  if (!log_w) return std::nullopt;
+  factors.log_w = *log_w;
   arb_sqrt_ui(factors.integer_scale, slot_count, precision);
   arb_mul_2exp_si(factors.integer_scale, factors.integer_scale, -factors.log_w);
   return factors;
 }
 
 }  // namespace
+
+// η is transcendental, so the logarithm is never an integer.
+std::optional<int> LogW(const FactorProblem& problem, Ball variance, long precision) {
+  Ball bound = std::move(variance);
+  arb_sqrt(bound, bound, precision);
+  arb_div(bound, bound, SigmaBall(problem.r, precision), precision);
+  arb_mul(bound, bound, SmoothingParameter(problem.basis.coordinate_count(), problem.epsilon, precision),
+          precision);
+  arb_log_base_ui(bound, bound, 2, precision);
+  arb_add_ui(bound, bound, 1, precision);
+  const std::optional<Integer> floor = bound.Floor();
+  if (!floor) return std::nullopt;
+  if (*floor <= kMaxLogW) return *floor < 0 ? 0 : static_cast<int>(floor->get_si());
+  throw OutOfRange(
+      "the basis is too ill-conditioned for this width: sigma over its least singular value must be below "
+      "2^8191");
+}
 
 bool AreAccurate(const Factors& factors, long bits) {
   return factors.center.IsAccurate(bits) && factors.perturbation.IsAccurate(bits) &&

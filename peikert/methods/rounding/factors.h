@@ -5,11 +5,10 @@
 
 #include <functional>
 
+#include "offcenter/peikert/lattice/dense_factors.h"
 #include "offcenter/peikert/lattice/slot_matrix.h"
 
 namespace offcenter::internal {
-
-using Definite = SlotMatrix::Definite;
 
 // One slot's share. A matrix that is left empty is zero.
 struct SlotFactors {
@@ -22,12 +21,23 @@ struct SlotFactors {
 // Says kNo if the width is too small, and kUnknown if the precision is.
 using SlotSolver = std::function<Definite(size_t slot, const SlotMatrix& basis, SlotFactors& out)>;
 
+// The same for all slots at once, by the dense layer, in the order of the coordinates. The rest is there if
+// it says kYes.
+struct DenseSolution {
+  Definite definite = Definite::kUnknown;
+  DenseFactors factors = {};
+  Ball variance = {};
+};
+
 // All that it takes to compute the factors at any precision.
 struct FactorProblem {
   Basis basis;
   Width r;
   Rational epsilon;
   std::function<SlotSolver(const BallTransform& transform, long precision)> solver_at;
+  // For a basis that IsDense.
+  std::function<DenseSolution(size_t precision)> solve_densely;
+  size_t dense_precision;  // to start from
   // Throws OutOfRange, and says what would do, unless the width clears its limit by a margin.
   std::function<void()> require_margin;
 };
@@ -49,6 +59,9 @@ struct Factors {
 };
 
 inline constexpr long kGuardBits = 80;
+
+// That of Factors, if the precision decides it. Throws OutOfRange past kMaxLogW.
+std::optional<int> LogW(const FactorProblem& problem, Ball variance, long precision);
 
 // The first factors of a sampler. Throws OutOfRange if the width is too small.
 Factors CheckedFactors(const FactorProblem& problem);

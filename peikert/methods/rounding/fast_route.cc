@@ -46,8 +46,7 @@ FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> tr
                     Forecast::Factors::kFromArb);
   };
   from_center_ = forecast(Forecast::Input::kCoefficients, sized->center);
-  // A transform there and back multiplies a norm by n, and a center's errors have the norm √N·2^-bits.
-  center_fraction_bits_ = 96 + std::ilogb(std::max(sized->center.gain().largest, 1.0L));
+  center_fraction_bits_ = CenterFractionBits(sized->center);
   const long double x_norm = std::ldexp(std::sqrt(static_cast<long double>(layout.degree())),
                                         static_cast<int>(samplers_.perturbation.width().CeilLog2Sigma()));
   const Precision expected = Choose(forecast(Forecast::Input::kSlots, sized->perturbation) * x_norm, kPlain);
@@ -113,17 +112,6 @@ void FastRoute::Save(Tables& tables) const {
     At(base_).Save(problem_.basis, transforms_->layout(), base_, tables);
 }
 
-FastRoute::Workspace FastRoute::MakeWorkspace() const {
-  const Basis& basis = problem_.basis;
-  Workspace workspace;
-  workspace.z.resize(basis.rank());
-  workspace.x.resize(basis.rank());
-  workspace.c.resize(basis.columns());
-  workspace.rest.resize(basis.degree());
-  workspace.steps.resize(basis.degree());
-  return workspace;
-}
-
 void FastRoute::Perturb(const Key& key, Workspace& workspace) const {
   Rng rng(key);
   samplers_.perturbation.Sample(rng, problem_.basis.coordinate_count(), workspace.integers);
@@ -184,43 +172,23 @@ bool FastRoute::RoundRow(Precision precision, Extent extent, double extra_radius
   return true;
 }
 
-FastRoute::Attempt FastRoute::TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key,
-                                    double extra_radius, Workspace& workspace) const {
+RowAttempt FastRoute::TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key,
+                            double extra_radius, Workspace& workspace) const {
   const FastTransform& transform = transforms_->At(precision);
   const RoundingMatrices& matrices = At(precision);
-  const size_t rank = problem_.basis.rank();
   if (shaped == nullptr) LoadPerturbation(transform, workspace);
-  if (precision.has_digits()) workspace.center.AddWords(center_fraction_bits_);
-  const std::span<const Coefficients> center = workspace.center.rows();
-  for (size_t j = 0; j < center.size(); ++j) transform.Forward(center[j], workspace.c[j]);
-
-  const auto x = [&](size_t j) -> const FastVector& { return workspace.x[j]; };
-  const auto c = [&](size_t j) -> const FastVector& { return workspace.c[j]; };
-  const auto z = [&](size_t j) -> const FastVector& { return workspace.z[j].SlotsIn(transform); };
+  const auto add_perturbation = [&](size_t i) {
+    if (shaped != nullptr) return workspace.terms.push_back({&shaped->rows[i], &transform.one()});
+    const auto x = [&](size_t j) -> const FastVector& { return workspace.x[j]; };
+    matrices.perturbation.AddTerms(i, i + 1, x, workspace.terms);
+  };
   Rng rng = RoundingStream(rounding_key);
-  long double greatest = 0;
-  for (size_t i = rank; i-- > 0;) {
-    workspace.terms.clear();
-    if (shaped == nullptr) {
-      matrices.perturbation.AddTerms(i, i + 1, x, workspace.terms);
-    } else {
-      workspace.terms.push_back({&shaped->rows[i], &transform.one()});
-    }
-    matrices.center.AddTerms(i, center.size(), c, workspace.terms);
-    matrices.feedback.AddTerms(i, rank, z, workspace.terms);
-    // Paired doubles keep the slots of y, from which those of z follow.
-    FastVector& slots = precision == kPaired ? workspace.z[i].RoomForSlots() : workspace.sum;
-    transform.Combine(workspace.terms, slots);
-    transform.InverseOf(slots, workspace.sum);
-
-    const Extent extent = transform.ExtentOf(workspace.sum);
-    greatest = std::max(greatest, extent.radius);
-    if (extent.radius + extra_radius >= kMaxRadius ||
-        !RoundRow(precision, extent, extra_radius, rng, workspace.z[i], workspace)) {
-      return {false, greatest};
-    }
-  }
-  return {true, greatest};
+  const auto round = [&](size_t i, Extent extent) {
+    return extent.radius + extra_radius < kMaxRadius &&
+           RoundRow(precision, extent, extra_radius, rng, workspace.z[i], workspace);
+  };
+  return WalkRows(*transforms_, precision, matrices.center, matrices.feedback, center_fraction_bits_,
+                  workspace, add_perturbation, round);
 }
 
 bool FastRoute::Round(const Key& perturbation_key, const Shaped* shaped, const Key& rounding_key,
@@ -232,7 +200,7 @@ bool FastRoute::Round(const Key& perturbation_key, const Shaped* shaped, const K
     if (shaped != nullptr && (shaped->precision != precision || shaped->simd != transforms_->layout().simd()))
       shaped = nullptr;
     if (shaped == nullptr && !std::exchange(is_perturbed, true)) Perturb(perturbation_key, workspace);
-    const Attempt attempt = TryAt(precision, shaped, rounding_key, extra_radius_, workspace);
+    const RowAttempt attempt = TryAt(precision, shaped, rounding_key, extra_radius_, workspace);
     if (attempt.is_decided) return true;
     if (attempt.radius <= std::max(kLeastRadius, extra_radius_)) break;
     precision = Escalate(precision, attempt.radius, BudgetAt(precision));

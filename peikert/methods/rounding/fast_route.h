@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "offcenter/peikert/lattice/row_walk.h"
 #include "offcenter/peikert/methods/rounding/ball_route.h"
-#include "offcenter/peikert/methods/rounding/center_rows.h"
 #include "offcenter/peikert/methods/rounding/rounding_matrices.h"
 #include "offcenter/ring/product.h"
 
@@ -17,15 +17,7 @@ namespace offcenter::internal {
 // Needs the rounding mode "to nearest". Threads may share it.
 class FastRoute {
  public:
-  // Refilling it allocates nothing, once it has held as much.
-  struct Workspace : Product::Workspace {
-    CenterRows center;          // the caller loads it
-    std::vector<IntegerRow> z;  // the result
-    IntegerVector integers;     // of x
-    std::vector<FastVector> x, c;
-    SecretArray<double> rest;
-    SecretArray<int64_t> steps;
-  };
+  using Workspace = RowWorkspace;
 
   // x·A, one for each row.
   struct Shaped {
@@ -41,7 +33,7 @@ class FastRoute {
   // The paired matrices, and those that a draw around the origin needs.
   void Save(Tables& tables) const;
 
-  Workspace MakeWorkspace() const;
+  Workspace MakeWorkspace() const { return Workspace(problem_.basis); }
   size_t table_bytes() const { return table_bytes_; }
   // The least that any draw takes. Past Transforms::highest(), no draw succeeds.
   Precision base() const { return base_; }
@@ -53,14 +45,10 @@ class FastRoute {
              Workspace& workspace) const;
 
   // The steps of Round.
-  struct Attempt {
-    bool is_decided;
-    long double radius;  // the greatest so far, without the extra one
-  };
   void Perturb(const Key& key, Workspace& workspace) const;
   // From `shaped`, or from the workspace's integers if that is null.
-  Attempt TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key, double extra_radius,
-                Workspace& workspace) const;
+  RowAttempt TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key, double extra_radius,
+                   Workspace& workspace) const;
 
  private:
   // The precision for a draw whose radius has this forecast, and the radius that it should then keep.

@@ -43,12 +43,51 @@ Definite SolveHybrid(const SlotMatrix& basis, const Ball& sigma_squared, const B
   return Definite::kYes;
 }
 
+std::optional<Ball> LongestDenseRow(const dense::Matrix& gram, size_t degree, long bits) {
+  const dense::Cholesky root(InSlots(gram, degree));
+  if (root.definite != Definite::kYes) return std::nullopt;
+  Ball largest;
+  for (const Ball& length : root.diagonal) arb_max(largest, largest, length, bits);
+  arb_sqr(largest, largest, bits);
+  return largest;
+}
+
+DenseSolution SolveHybridDensely(const LatticeParameters& parameters, size_t precision) {
+  const Basis& basis = parameters.basis;
+  const size_t degree = basis.degree();
+  const dense::Cholesky gram(InSlots(DenseGram(basis, precision), degree));
+  if (gram.definite != Definite::kYes) return {};
+  const long bits = gram.inverse.bits();
+  const Ball sigma_squared = VarianceOf(parameters.width, bits);
+  const Ball r_squared = VarianceOf(*parameters.options.r, bits);
+  DenseSolution solution = {Definite::kYes};
+  std::vector<Ball> roots = gram.diagonal;
+  for (Ball& root : roots) {
+    arb_sqr(root, root, bits);
+    arb_div(root, sigma_squared, root, bits);
+    arb_max(solution.variance, solution.variance, root, bits);
+    arb_sub(root, root, r_squared, bits);
+    if (arb_is_positive(root) == 0)
+      return {arb_is_nonpositive(root) != 0 ? Definite::kNo : Definite::kUnknown};
+    arb_sqrt(root, root, bits);
+  }
+  dense::Matrix projection = DenseProjection(basis, precision);
+  if (degree > 2) projection = projection * SlotRotation(roots.size(), degree, precision).Transposed();
+  DenseFactors& factors = solution.factors = NearestPlaneFactors(basis, parameters.width, gram, projection);
+  factors.center = FromSlots(std::move(factors.center), degree);
+  factors.perturbation = FromSlots(dense::Matrix::Diagonal(roots, precision), degree);
+  if (degree > 2)
+    factors.feedback = FromSlots(FromSlots(factors.feedback->Transposed(), degree).Transposed(), degree);
+  if (basis.rank() == 1) factors.feedback.reset();
+  return solution;
+}
+
 class Hybrid final : public MethodKind {
  public:
   std::string_view name() const override { return "hybrid"; }
   bool has_rounding() const override { return true; }
   Rational LeastSigma(const Basis& basis, const LatticeOptions& options) const override {
-    return LeastSigmaOverSlots(basis, *options.r, LongestOrthogonalRow);
+    return LeastSigmaOverSlots(basis, *options.r, LongestOrthogonalRow, LongestDenseRow);
   }
   std::unique_ptr<LatticeMethod> Build(const LatticeParameters& parameters,
                                        const Tables& saved) const override {
@@ -63,7 +102,7 @@ constinit const Hybrid kHybridKind;
 const MethodKind& HybridKind() { return kHybridKind; }
 
 FactorProblem HybridProblem(const LatticeParameters& parameters) {
-  return SphericalProblem(parameters, kHybridKind, SolveHybrid);
+  return SphericalProblem(parameters, kHybridKind, SolveHybrid, SolveHybridDensely);
 }
 
 }  // namespace offcenter::internal

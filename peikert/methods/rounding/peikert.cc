@@ -13,12 +13,33 @@ Definite SolvePeikert(const SlotMatrix& basis, const Ball& sigma_squared, const 
   return FactorPerturbation(std::move(covariance), r_squared, precision, out);
 }
 
+DenseSolution SolvePeikertDensely(const LatticeParameters& parameters, size_t precision) {
+  const Basis& basis = parameters.basis;
+  dense::Matrix inverse;
+  {
+    const dense::Cholesky gram(DenseGram(basis, precision));
+    if (gram.definite != Definite::kYes) return {};
+    inverse = gram.inverse.Transposed().Gram();
+  }
+  DenseSolution solution = FactorPerturbation(inverse * VarianceOf(parameters.width, inverse.bits()),
+                                              basis.degree(), *parameters.options.r);
+  if (solution.definite != Definite::kYes) return solution;
+  solution.factors.center = basis.gram() != nullptr ? dense::Matrix::Scalar(basis.rank(), Ball(1), precision)
+                                                    : DenseProjection(basis, precision) * inverse;
+  solution.factors.center_bits = parameters.width.CeilLog2Sigma();
+  return solution;
+}
+
+std::optional<Ball> LargestDenseEigenvalue(const dense::Matrix& gram, size_t /*degree*/, long bits) {
+  return dense::LargestEigenvalue(gram, bits / 5);
+}
+
 class Peikert final : public MethodKind {
  public:
   std::string_view name() const override { return "peikert"; }
   bool has_rounding() const override { return true; }
   Rational LeastSigma(const Basis& basis, const LatticeOptions& options) const override {
-    return LeastSigmaOverSlots(basis, *options.r, LargestEigenvalue);
+    return LeastSigmaOverSlots(basis, *options.r, LargestEigenvalue, LargestDenseEigenvalue);
   }
   std::unique_ptr<LatticeMethod> Build(const LatticeParameters& parameters,
                                        const Tables& saved) const override {
@@ -40,10 +61,31 @@ Definite FactorPerturbation(SlotMatrix covariance, const Ball& r_squared, long p
   return definite;
 }
 
+DenseSolution FactorPerturbation(dense::Matrix covariance, size_t degree, const Width& r) {
+  covariance = InSlots(std::move(covariance), degree);
+  const size_t size = covariance.rows();
+  const long bits = covariance.bits();
+  DenseSolution solution;
+  for (size_t part = 0; part < degree; part += 2) {
+    Ball trace;
+    for (size_t i = part; i < size; i += degree) arb_add(trace, trace, covariance.Entry(i, i), bits);
+    arb_max(solution.variance, solution.variance, trace, bits);
+  }
+  covariance = covariance - dense::Matrix::Scalar(size, VarianceOf(r, bits), covariance.precision());
+  dense::Cholesky root(covariance);
+  solution.definite = root.definite;
+  if (root.definite == Definite::kYes)
+    solution.factors.perturbation = FromSlots(std::move(root.upper), degree);
+  return solution;
+}
+
 const MethodKind& PeikertKind() { return kPeikertKind; }
 
 FactorProblem PeikertProblem(const LatticeParameters& parameters) {
-  return SphericalProblem(parameters, kPeikertKind, SolvePeikert);
+  FactorProblem problem = SphericalProblem(parameters, kPeikertKind, SolvePeikert, SolvePeikertDensely);
+  // It factors twice, and each time loses the bits of a condition number.
+  problem.dense_precision += parameters.basis.coordinate_count() > 64 ? 2 : 1;
+  return problem;
 }
 
 }  // namespace offcenter::internal

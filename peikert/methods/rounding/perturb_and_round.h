@@ -16,6 +16,8 @@ const MethodKind& PeikertKind();
 FactorProblem PeikertProblem(const LatticeParameters& parameters);
 // Sets A and the variance from the covariance that the coordinates should have.
 Definite FactorPerturbation(SlotMatrix covariance, const Ball& r_squared, long precision, SlotFactors& out);
+// The same from the unfolded covariance.
+DenseSolution FactorPerturbation(dense::Matrix covariance, size_t degree, const Width& r);
 
 // The hybrid sampler. With B·B* = L·D·L* and L unit lower triangular, C = B⁻¹·L, A = √(σ²/D - r²) and
 // K = I - L.
@@ -35,14 +37,19 @@ std::unique_ptr<LatticeMethod> MakePerturbAndRound(const FactorProblem& problem,
 // and gives up if the precision is too low.
 using SquaredNorm = std::optional<Ball> (*)(SlotMatrix gram, const Ball& to_beat, long precision);
 
-// The least σ: r times the root of the largest of these.
-Rational LeastSigmaOverSlots(const Basis& basis, const Width& r, SquaredNorm squared_norm);
+// The same in all slots at once, from the unfolded B·Bᵀ.
+using DenseSquaredNorm = std::optional<Ball> (*)(const dense::Matrix& gram, size_t degree, long bits);
 
-// A SlotSolver's work, for the covariance σ²I.
+// The least σ: r times the root of the largest of these.
+Rational LeastSigmaOverSlots(const Basis& basis, const Width& r, SquaredNorm squared_norm,
+                             DenseSquaredNorm densely);
+
+// A solver's work, for the covariance σ²I.
 using SphericalSolver = Definite (*)(const SlotMatrix& basis, const Ball& sigma_squared,
                                      const Ball& r_squared, long precision, SlotFactors& out);
+using DenseSphericalSolver = DenseSolution (*)(const LatticeParameters& parameters, size_t precision);
 FactorProblem SphericalProblem(const LatticeParameters& parameters, const MethodKind& kind,
-                               SphericalSolver solve);
+                               SphericalSolver solve, DenseSphericalSolver densely);
 
 // The square of a width's σ.
 Ball VarianceOf(const Width& width, long precision);

@@ -15,18 +15,6 @@ std::array<SavedMatrix, 3> SavedForms(const Basis& basis) {
 
 }  // namespace
 
-FastMatrix ToFast(const FastTransform& transform, const RingMatrix& matrix, const Ball& scale,
-                  int least_size) {
-  Ball size = matrix.Largest();
-  if (arb_contains_si(size, least_size) == 0) arb_set_si(size, least_size);
-  FastMatrix fast(matrix.rows(), matrix.columns());
-  for (size_t j = 0; j < matrix.columns(); ++j) {
-    for (size_t i = 0; i < matrix.rows(); ++i)
-      fast.at(i, j) = transform.MakeFactor(matrix.at(i, j), scale, size);
-  }
-  return fast;
-}
-
 // K may be zero but for Arb's radii. Measured against 1, its error is no more than that of z's own slots.
 RoundingMatrices::RoundingMatrices(const FastTransform& transform, const Factors& factors)
     : center(ToFast(transform, factors.center, Ball(1))),

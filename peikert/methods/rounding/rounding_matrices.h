@@ -3,14 +3,10 @@
 
 #include <optional>
 
+#include "offcenter/peikert/lattice/row_walk.h"
 #include "offcenter/peikert/methods/rounding/factors.h"
-#include "offcenter/ring/fast_matrix.h"
 
 namespace offcenter::internal {
-
-// matrix·scale. In limbs it is accurate relative to its largest entry, or to `least_size` if that is more.
-FastMatrix ToFast(const FastTransform& transform, const RingMatrix& matrix, const Ball& scale,
-                  int least_size = 0);
 
 // C, A and K of factors.h at one precision. A includes the scale of x's integers.
 struct RoundingMatrices {

@@ -38,6 +38,10 @@ std::array<IntegerVector, 2> TwoPreimages(const Sampler& sampler, const Numbers&
 TEST(GadgetPreimage, IsWhatTheSlowRouteGivesAndMeetsItsTarget) {
   const GadgetParameters all[] = {{1, 3},
                                   {1, 12289, 5, 4},
+                                  {1, 257, 20, 16},
+                                  {4, 257, 9, 16},
+                                  {32, TwoTo(60) - 93, 1, 8, Width::Sigma(0x1p28)},
+                                  {32, TwoTo(12) + 1, 2, 2},
                                   {2, TwoTo(62), 1, 3},
                                   {8, TwoTo(12), 1, 2},
                                   {8, TwoTo(12) + 1, 1, 2},
@@ -73,17 +77,44 @@ TEST(GadgetPreimage, IsWhatTheSlowRouteGivesAndMeetsItsTarget) {
 
 // Each side of the limits of the fast route, and of G·p₂ in one group of digits.
 TEST(GadgetPreimage, TakesAnyTwoWidths) {
-  const GadgetKey key = SeededKey({.degree = 4, .q = 12289, .base = 3});
-  const Numbers target = {1, -2, 3, INT64_MAX};
-  const std::pair<double, double> sigmas[] = {{5000, 9},     {500, 1e6},      {0x1p55, 0x1p45},
-                                              {0x1p56, 1e3}, {1e3, 0x1.1p45}, {0x1p128, 0x1p128}};
-  for (const auto& [top, bottom] : sigmas) {
-    const GadgetWidths widths(Width::Sigma(top),
-                              bottom < 1e7 ? Width::S(2.5 * bottom) : Width::Sigma(bottom));
-    const auto x = TwoPreimages(Sampler(key, widths), target, {});
-    EXPECT_TRUE(x == TwoPreimages(Sampler(key, widths, {.slow_route = true}), target, {})) << top;
-    EXPECT_TRUE(key.public_key().Verify(target, x[0], 20 * (top + bottom)));
+  const std::pair<double, double> sigmas[] = {{2e4, 9},      {4000, 1e6},      {0x1p55, 0x1p45},
+                                              {0x1p56, 1e3}, {4000, 0x1.1p45}, {0x1p128, 0x1p128}};
+  for (const size_t degree : {4, 32}) {
+    const GadgetKey key = SeededKey({.degree = degree, .q = 12289, .base = 3});
+    Numbers target = {1, -2, 3, INT64_MAX};
+    target.resize(degree);
+    Rng rng = Rng::FromSeed(2);
+    const GadgetVariant variant = {
+        std::nullopt,
+        GadgetExtension(key.public_key().ring(), UniformMatrix(key.public_key().ring(), 1, 2, rng))};
+    for (const auto& [top, bottom] : sigmas) {
+      const GadgetWidths widths(Width::Sigma(top),
+                                bottom < 1e7 ? Width::S(2.5 * bottom) : Width::Sigma(bottom));
+      const Sampler fast(key, widths);
+      const auto x = TwoPreimages(fast, target, variant);
+      EXPECT_TRUE(x == TwoPreimages(Sampler(key, widths, {.slow_route = true}), target, variant)) << top;
+      EXPECT_TRUE(key.public_key().Verify(target, x[0], 100 * (top + bottom)));
+      EXPECT_EQ(fast.slow_preimages(), 0);
+    }
   }
+}
+
+// Each preimage of a batch has its own target, key and length.
+TEST(GadgetPreimage, ADenseBatchIsWhatTheSlowRouteGives) {
+  const GadgetKey key = SeededKey({.degree = 1, .q = 12289, .rank = 6, .base = 4});
+  const ModularRing& ring = key.public_key().ring();
+  Rng rng = Rng::FromSeed(2);
+  std::vector<GadgetVariant> variants(37);
+  for (size_t i = 0; i < variants.size(); i += 3)
+    variants[i] = {SomeTag(ring, 6, rng), GadgetExtension(ring, UniformMatrix(ring, 6, i + 1, rng))};
+  const Numbers targets = ring.Uniform(rng, 6 * variants.size());
+  const auto draw = [&](const GadgetOptions& options) {
+    std::vector<IntegerVector> x(variants.size());
+    Rng source = Rng::FromSeed(1);
+    Sampler(key, Least(key), options).SampleEach(targets, source, x, variants);
+    return x;
+  };
+  EXPECT_TRUE(draw({}) == draw({.slow_route = true}));
 }
 
 TEST(GadgetPreimage, StaysOnTheFastRouteAtFullSize) {

@@ -42,6 +42,10 @@ offcenter_test(
 
 offcenter_test(
     name = "series_proof_test",
+    srcs = [
+        "narrow_offset_test.cc",
+        "series_proof_test.cc",
+    ],
     deps = [
         "//sampler/core",
         "//sampler/quantile",

@@ -20,7 +20,6 @@ struct Case {
   Basis basis;
   int center_bits = 10;
   int wider_bits = 0;  // σ is the least times two to this power
-  bool is_fast = true;
   Rational smoothing = 0x1p-36;
 
   LatticeOptions Options(double extra_radius = 0) const {
@@ -34,17 +33,24 @@ std::vector<Case> Cases() {
       {{3, 1, 4, 1, 5, 9, 2, 6, 5, 3}, {271, 828, 182, 845, 904, 523, 536, 28, 74, 7}}, 1 << 20);
   return {{"Falcon's shape", FalconShapedBasis(64)},
           {"a long ideal", RandomBasis(512, 1, 1, 3)},
-          {"widths below 1", FalconShapedBasis(8), 10, 0, true, 0x1p-4},
+          {"widths below 1", FalconShapedBasis(8), 10, 0, 0x1p-4},
           {"an ideal of degree 2", RandomBasis(2, 1, 1, 4)},
           {"a wide module", RandomBasis(4, 3, 5, 4)},
           {"a skewed module", RandomBasis(8, 2, 2, 3, 5)},
+          {"widths below 1 over a ring", FalconShapedBasis(32), 10, 0, 0x1p-4},
+          {"a very skewed module", RandomBasis(32, 2, 2, 3, 30)},
           {"a module with far centers", RandomBasis(32, 1, 1, 6), 60},
-          {"a wide σ over a ring", RandomBasis(16, 2, 2, 6), 10, 40},
-          {"a long product over a ring", RandomBasis(4, 2, 2, 300)},
-          {"a σ past the pairs", RandomBasis(4, 2, 2, 6), 10, 100, false},
-          {"a σ of many words", RandomBasis(2, 1, 1, 6), 10, 700, false},
-          {"centers past the pairs", RandomBasis(4, 2, 2, 6), 300, 0, false},
-          {"Z", PlainBasis({{1}}), 10, 0, true, 0x1p-4},
+          {"some leaves wide", RandomBasis(32, 2, 2, 2, 6)},
+          {"a wide σ over a small ring", RandomBasis(16, 2, 2, 6), 10, 40},
+          {"a wide σ over a ring", RandomBasis(32, 2, 2, 6), 10, 40},
+          {"a long product over a ring", RandomBasis(32, 1, 1, 300)},
+          {"a σ across the end of the pairs", RandomBasis(32, 1, 2, 2), 10, 56},
+          {"a σ past the pairs", RandomBasis(128, 1, 1, 6), 10, 100},
+          {"a small ring past the pairs", RandomBasis(4, 2, 2, 6), 10, 100},
+          {"a σ of many words", RandomBasis(2, 1, 1, 6), 10, 700},
+          {"centers past the pairs", RandomBasis(32, 1, 1, 6), 300},
+          {"a small ring's centers past the pairs", RandomBasis(4, 2, 2, 6), 300},
+          {"Z", PlainBasis({{1}}), 10, 0, 0x1p-4},
           {"one row", PlainBasis({{3, -2}})},
           {"dense", RandomBasis(1, 70, 70, 7)},
           {"dense and wide", RandomBasis(1, 9, 20, 30), 60},
@@ -53,7 +59,7 @@ std::vector<Case> Cases() {
           {"dense with long entries", RandomBasis(1, 5, 5, 150)},
           {"dense and skewed", RandomBasis(1, 6, 6, 3, 3)},
           {"one long step", PlainBasis({{5, 1}, {5 * Power(60) + 1, Power(60) - 7}})},
-          {"ill-conditioned", PlainBasis({{Power(200), 1}, {1, 0}}), 10, 0, false},
+          {"ill-conditioned", PlainBasis({{Power(200), 1}, {1, 0}})},
           {"q-ary", qary}};
 }
 
@@ -102,7 +108,7 @@ TEST(Klein, EveryRouteGivesTheSameDraws) {
       for (const size_t batch : {1, 3, 7, 37}) {
         EXPECT_TRUE(DrawInBatches(fast, centers, batch) == expected) << SimdName(simd) << ", " << batch;
       }
-      EXPECT_EQ(fast.slow_steps().ball_roundings == 0, c.is_fast);
+      EXPECT_EQ(fast.slow_steps().ball_roundings, 0);
     }
     // Some lanes of a batch fail, and the others stand.
     const LatticeSampler mixed(kKlein, c.basis, width,
@@ -115,11 +121,16 @@ TEST(Klein, EveryRouteGivesTheSameDraws) {
 // Under one key, bisection closes in on a center where the draw changes. There only the error bounds keep a
 // route from a wrong answer. Its last steps are past the reach of pairs.
 TEST(Klein, CentersAimedAtABoundaryGiveTheSameDraws) {
-  const Case cases[] = {
-      {"ring", RandomBasis(8, 2, 2, 3), 30},         {"ring in pairs", RandomBasis(8, 1, 2, 3), 72},
-      {"wide ring", RandomBasis(4, 1, 1, 3), 9, 45}, {"dense", RandomBasis(1, 5, 5, 3), 30},
-      {"in pairs", RandomBasis(1, 5, 6, 3), 76},     {"past the pairs", RandomBasis(1, 2, 2, 3), 9, 150},
-      {"skewed", RandomBasis(1, 3, 3, 3, 4), 20}};
+  const Case cases[] = {{"ring", RandomBasis(32, 1, 1, 3), 30},
+                        {"ring in pairs", RandomBasis(32, 1, 2, 3), 72},
+                        {"wide ring", RandomBasis(32, 1, 1, 3), 9, 45},
+                        {"ring in limbs", RandomBasis(32, 1, 1, 3), 9, 107},
+                        {"small ring", RandomBasis(4, 2, 2, 3), 30},
+                        {"dense", RandomBasis(1, 5, 5, 3), 30},
+                        {"narrow", RandomBasis(1, 1, 1, 3), 9, 0, 0x1p-4},
+                        {"far", RandomBasis(1, 5, 6, 3), 76},
+                        {"past the pairs", RandomBasis(1, 2, 2, 3), 9, 150},
+                        {"skewed", RandomBasis(1, 3, 3, 3, 4), 20}};
   for (const Case& c : cases) {
     SCOPED_TRACE(c.name);
     const auto slow = internal::KleinKind().Build({c.basis, c.width(), c.Options(1)}, {});
@@ -155,19 +166,6 @@ TEST(Klein, CentersAimedAtABoundaryGiveTheSameDraws) {
   }
 }
 
-TEST(Klein, OneFarCenterNeedsArbOnlyOnce) {
-  for (const Case& c :
-       {Case{"ring", RandomBasis(8, 2, 2, 5), 500}, Case{"dense", RandomBasis(1, 7, 7, 5), 500}}) {
-    for (const size_t which : {1, 2}) {
-      const std::vector<Center> centers(10, Centers(c, 3)[which]);
-      const LatticeSampler fast(kKlein, c.basis, c.width(), c.Options());
-      const LatticeSampler slow(kKlein, c.basis, c.width(), c.Options(1));
-      EXPECT_TRUE(DrawInBatches(fast, centers, 4) == DrawInBatches(slow, centers, 4)) << c.name;
-      EXPECT_EQ(fast.slow_steps().ball_roundings, 1);
-    }
-  }
-}
-
 TEST(Klein, SavedTablesGiveTheSameDraws) {
   for (const Case& c : Cases()) {
     const LatticeSampler fresh(kKlein, c.basis, c.width(), c.Options());
@@ -179,15 +177,16 @@ TEST(Klein, SavedTablesGiveTheSameDraws) {
     EXPECT_EQ(loaded.slow_steps().ball_roundings, fresh.slow_steps().ball_roundings) << c.name;
   }
   // The widths in these tables are too narrow for the default ε.
-  const Case narrow{"", RandomBasis(4, 1, 1, 3)};
+  const Case narrow{"", RandomBasis(32, 1, 1, 3)};
   internal::Tables tables;
   LatticeSampler(kKlein, narrow.basis, narrow.width(), narrow.Options()).SaveTables(tables);
   EXPECT_THROW(LatticeSampler(tables, kKlein, narrow.basis, narrow.width(), {}), ParseError);
 }
 
 TEST(Klein, RefillingAllocatesNothing) {
-  for (const Case& c : {Case{"ring", FalconShapedBasis(16)}, Case{"dense", RandomBasis(1, 9, 9, 5)},
-                        Case{"in pairs", RandomBasis(8, 1, 1, 5), 60}}) {
+  for (const Case& c : {Case{"ring", FalconShapedBasis(32)}, Case{"dense", RandomBasis(1, 9, 9, 5)},
+                        Case{"in pairs", RandomBasis(32, 1, 1, 5), 60},
+                        Case{"in limbs", RandomBasis(32, 1, 1, 5), 10, 100}}) {
     const LatticeSampler sampler(kKlein, c.basis, c.width(), c.Options());
     const std::vector<Center> centers = Centers(c, 9);
     std::vector<IntegerVector> out(centers.size());

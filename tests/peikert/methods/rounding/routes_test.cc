@@ -10,6 +10,7 @@
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/tests/peikert/fixtures.h"
 
+#include "offcenter/peikert/method_kinds.h"
 #include "offcenter/peikert/methods/rounding/ball_route.h"
 #include "offcenter/peikert/methods/rounding/fast_route.h"
 #include "offcenter/peikert/methods/rounding/perturb_and_round.h"
@@ -38,8 +39,9 @@ TEST(Routes, FastRouteMatchesBallArithmetic) {
     int bits;
     double factor;
   };
-  for (const Case& c : {Case{1, 1, 5, 1}, Case{1, 7, 5, 1}, Case{2, 2, 5, 1e6}, Case{32, 3, 4, 1},
-                        Case{256, 1, 30, 1e8}, Case{128, 2, 6, 1}}) {
+  for (const Case& c :
+       {Case{1, 1, 5, 1}, Case{1, 7, 5, 1}, Case{1, 40, 5, 1}, Case{2, 2, 5, 1e6}, Case{4, 5, 4, 1},
+        Case{16, 3, 4, 3}, Case{32, 3, 4, 1}, Case{256, 1, 30, 1e8}, Case{128, 2, 6, 1}}) {
     const Basis basis = RandomBasis(c.degree, c.rank, c.bits);
     for (const LatticeAlgorithm algorithm : kAlgorithms) {
       const Width width = TimesLeast(algorithm, basis, c.factor);
@@ -119,6 +121,40 @@ TEST(Routes, FastRouteIsRightOrSilentNextToAStep) {
   ExpectRightOrSilentNextToAStep({7}, 295, 10);
 }
 
+// The same on the dense route, which tries three budgets before it gives up.
+TEST(Routes, DenseRouteIsRightNextToAStep) {
+  for (const auto& [degree, rank, bits] : {std::array{1, 9, 0}, {1, 3, 28}, {4, 2, 70}}) {
+    const Basis basis = RandomBasis(degree, rank, 3);
+    for (const LatticeAlgorithm algorithm : kAlgorithms) {
+      const auto build = [&](double radius) {
+        const LatticeOptions options = {.r = Width::Sigma(3), .extra_radius = radius};
+        return internal::KindOf(algorithm).Build(
+            {basis, TimesLeast(algorithm, basis, PowerOfTwo(bits + 1)), options}, {});
+      };
+      const auto fast = build(0);
+      const auto slow = build(1);
+      const Key key = Key::FromNumber(1);
+      const auto draw = [&](const internal::LatticeMethod& method, const mpq_class& shift) {
+        const Center center = Center::Around(
+            std::vector<Rational>(basis.dimension(), mpq_class(shift + PowerOfTwo(bits + 20))));
+        IntegerVector z;
+        method.Draw({{{&center, &key, &key, nullptr, nullptr, &z}}});
+        return z;
+      };
+      const IntegerVector start = draw(*slow, 0);
+      mpq_class same = 0;
+      for (int bit = -6; bit < 70; ++bit) {
+        const mpq_class probe = same + std::ldexp(1.0, -bit);
+        const IntegerVector z = draw(*slow, probe);
+        ASSERT_TRUE(draw(*fast, probe) == z) << "2^-" << bit << " from the step";
+        if (z == start) same = probe;
+        ASSERT_TRUE(bit > 30 || fast->ball_roundings == 0);
+      }
+      EXPECT_GT(fast->ball_roundings, 10);
+    }
+  }
+}
+
 // Centers that doubles hold or do not, with and without fractions, in one word or many.
 std::vector<Center> WideCenters(size_t dimension, int bits) {
   gmp_randclass random(gmp_randinit_mt);
@@ -144,7 +180,8 @@ TEST(Routes, WideSizesStayOnTheFastRoute) {
   for (const Case& c :
        {Case{128, 1, 1, 10, 45, 51}, Case{128, 1, 1, 10, 52, 62}, Case{128, 1, 1, 10, 100, 120},
         Case{128, 2, 2, 70, 2, 63}, Case{128, 1, 1, 10, 0, 1100}, Case{128, 1, 1, 600, 250, 64},
-        Case{32, 2, 3, 6, 60, 128}, Case{1, 3, 5, 70, 60, 130}, Case{2, 1, 2, 3, 0, 200}}) {
+        Case{32, 2, 3, 6, 60, 128}, Case{1, 3, 5, 70, 60, 130}, Case{2, 1, 2, 3, 0, 200},
+        Case{8, 3, 3, 20, 100, 1100}}) {
     const Basis basis = RandomRows(c.degree, c.rank, c.columns, c.basis_bits);
     const std::vector<Center> centers = WideCenters(basis.dimension(), c.center_bits);
     for (const LatticeAlgorithm algorithm : kAlgorithms) {

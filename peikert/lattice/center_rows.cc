@@ -1,4 +1,4 @@
-#include "offcenter/peikert/methods/rounding/center_rows.h"
+#include "offcenter/peikert/lattice/center_rows.h"
 
 #include <cmath>
 
