@@ -93,7 +93,7 @@ std::optional<std::vector<SlotMatrix>> Ellipsoid::InBalls(long precision) const 
     }
   }
   for (SlotMatrix& lower : matrices) {
-    if (lower.Cholesky(precision) != SlotMatrix::Definite::kYes) return std::nullopt;
+    if (lower.Cholesky(precision) != Definite::kYes) return std::nullopt;
     const std::optional<SlotMatrix> inverse = lower.RightInverse(precision);
     const std::optional<double> condition = inverse ? ConditionOf(lower, *inverse) : std::nullopt;
     if (!condition) return std::nullopt;

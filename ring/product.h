@@ -51,6 +51,8 @@ class Product {
   size_t table_bytes() const;
   bool is_dense() const { return !transforms_; }
 
+  const Matrix& matrix() const { return *matrix_; }
+  const std::shared_ptr<const Transforms>& transforms() const { return transforms_; }
   // Those of Mᵀ.
   const FastMatrix& FactorsAt(Precision precision) const;
 
@@ -70,6 +72,7 @@ class Product {
   // builds its tables.
   Precision PrecisionFor(long double norm) const;
   Precision Prepare(long double norm) const;
+  long double LargestNorm(std::span<const int64_t> vector) const;
 
   void Start(Workspace& workspace) const;
   // Takes the N coefficients of one entry of the vector. A caller who knows them to be below 2^51 may give
@@ -83,11 +86,10 @@ class Product {
   // the precision is too low for this vector.
   std::optional<Words> Row(size_t row, Precision precision, Workspace& workspace) const;
 
-  // Calls take(row, words) for each entry of the product from `first_row` on, at whatever precision it needs.
+  // Calls take(row, words) for each entry of the product, at whatever precision it needs.
   template <typename Take>
-  void Apply(std::span<const int64_t> vector, size_t first_row, Workspace& workspace,
-             const Take& take) const {
-    size_t row = first_row;
+  void Apply(std::span<const int64_t> vector, Workspace& workspace, const Take& take) const {
+    size_t row = 0;
     for (Precision precision = PrecisionFor(LargestNorm(vector)); row < matrix_->rows(); ++precision.limbs) {
       Start(workspace);
       for (size_t j = 0; j < matrix_->columns(); ++j)
@@ -102,7 +104,6 @@ class Product {
 
  private:
   FastMatrix MakeFactors(Precision precision) const;
-  long double LargestNorm(std::span<const int64_t> vector) const;
   void Transform(size_t column, const Coefficients& coefficients, Precision precision,
                  Workspace& workspace) const;
   // One entry of the product as slots, from slots_of(column). Null if the row is zero.

@@ -11,6 +11,7 @@
 #include "offcenter/peikert/trapdoor/verify.h"
 #include "offcenter/ring/modular_product.h"
 #include "offcenter/ring/unfolded.h"
+#include "offcenter/sampler/core/pool.h"
 
 namespace offcenter {
 namespace {
@@ -132,6 +133,7 @@ struct GadgetPublicKey::Data {
   PreimageParameters parameters;
   internal::Lazy<ModularProduct> product = {};
   internal::Lazy<Digest> digest = {};
+  mutable internal::Pool<ModularProduct::Workspace> workspaces = {};
 };
 
 GadgetPublicKey::GadgetPublicKey(int64_t q, int64_t base, PolyMatrix a, std::optional<int64_t> singular_bound,
@@ -211,7 +213,8 @@ std::vector<int64_t> GadgetPublicKey::Image(std::span<const int64_t> x, const Ga
   const auto add = [&](std::span<const int64_t> residues) {
     for (size_t c = 0; c < image.size(); ++c) image[c] = modulus.Add(image[c], residues[c]);
   };
-  ModularProduct::Workspace workspace;
+  const auto loan = data_->workspaces.Borrow([] { return ModularProduct::Workspace(); });
+  ModularProduct::Workspace& workspace = *loan;
   data_->product.Get([&] { return ModularProduct(a(), ring()); })
       .Apply(x.first(columns() * n), image, workspace);
   if (variant.tag) {

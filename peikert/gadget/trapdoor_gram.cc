@@ -72,7 +72,7 @@ TrapdoorGram::TrapdoorGram(const PolyMatrix& r, const ModularRing& ring)
       jobs[j] = {adjoints.words(j, 0), &columns[j]};
     }
     if (!product.is_dense()) {
-      product.Apply(adjoints.coefficients(), 0, workspace,
+      product.Apply(adjoints.coefficients(), workspace,
                     [&](size_t i, Words entry) { store(i, first, entry); });
       continue;
     }

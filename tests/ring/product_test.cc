@@ -79,7 +79,7 @@ TEST(Product, IsExactForAWholeADenseAndALoadedVector) {
       std::vector<int64_t> narrow(v.size());
       words.CopyTo(narrow);
       Polynomial loaded;
-      Product(matrix, transforms).Apply(narrow, 0, workspace, [&](size_t, Words row) {
+      Product(matrix, transforms).Apply(narrow, workspace, [&](size_t, Words row) {
         for (size_t m = 0; m < degree; ++m)
           LoadWords({row.data + m * row.width, row.width}, loaded.emplace_back());
       });

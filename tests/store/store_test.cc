@@ -27,10 +27,28 @@ using internal::Section;
 using Bytes = std::vector<uint8_t>;
 
 const std::vector<AnySampler>& Small() {
-  static const std::vector<AnySampler> samplers = SmallSamplers();
+  static const std::vector<AnySampler> samplers = [] {
+    std::vector<AnySampler> all = SmallSamplers();
+    // Smaller rings save no factors.
+    const LatticeOptions options = {.security = 64, .tables = {.centers = 2, .lookup_bytes = 1}};
+    all.emplace_back(PeikertSampler(SmallBasis(32, 1), Width::Sigma(1e9), options));
+    all.emplace_back(HybridSampler(SmallBasis(32, 2), Width::S(9000), options));
+    return all;
+  }();
   return samplers;
 }
-enum { kTwin, kLazy, kTaylor, kZiggurat, kHardened, kIsochronous, kPeikert, kHybrid };
+enum {
+  kTwin,
+  kLazy,
+  kTaylor,
+  kZiggurat,
+  kHardened,
+  kIsochronous,
+  kPeikert,
+  kHybrid,
+  kRingPeikert,
+  kRingHybrid
+};
 
 // The file with one section's content changed, under a valid checksum.
 Bytes Edited(const Bytes& file, std::string_view name, const std::function<void(Bytes&)>& edit) {
@@ -203,11 +221,11 @@ TEST(Store, RefusesTablesThatWouldBeUnsafe) {
   EXPECT_REFUSED(Deserialize, With(kIsochronous, "isochronous.polynomials", 0, int64_t{400}),
                  "isochronous.polynomials");
   EXPECT_REFUSED(Deserialize, With(kIsochronous, "isochronous.polynomials", 8, int64_t{1}), "overflows");
-  EXPECT_REFUSED(Deserialize, With(kPeikert, "lattice.log_w", 0, int64_t{1} << 40), "lattice.log_w");
-  EXPECT_REFUSED(Deserialize, With(kPeikert, "lattice.basis", 0, -1.0), "lattice.basis");
-  EXPECT_REFUSED(Deserialize, With(kPeikert, "lattice.center", 2, kNan), "lattice.center");
-  EXPECT_REFUSED(Deserialize, With(kPeikert, "lattice.square_root", 3, 1e300), "lattice.square_root");
-  EXPECT_REFUSED(Deserialize, With(kPeikert, "ring.roots", 4, 1e300), "ring.roots");
+  EXPECT_REFUSED(Deserialize, With(kRingPeikert, "lattice.log_w", 0, int64_t{1} << 40), "lattice.log_w");
+  EXPECT_REFUSED(Deserialize, With(kRingPeikert, "lattice.basis", 0, -1.0), "lattice.basis");
+  EXPECT_REFUSED(Deserialize, With(kRingPeikert, "lattice.center", 2, kNan), "lattice.center");
+  EXPECT_REFUSED(Deserialize, With(kRingPeikert, "lattice.square_root", 3, 1e300), "lattice.square_root");
+  EXPECT_REFUSED(Deserialize, With(kRingPeikert, "ring.roots", 4, 1e300), "ring.roots");
 }
 
 // That each is loaded as it stands also shows that loading does not compute it.
@@ -217,8 +235,8 @@ TEST(Store, VerifyFindsFalseTablesThatLoadingBelieves) {
     EXPECT_REFUSED(Verify, file, std::string(table) + " differs");
   };
   const Bytes taylor = Serialize(Small()[kTaylor]);
-  const Bytes hybrid = Serialize(Small()[kHybrid]);
-  const Bytes peikert = Serialize(Small()[kPeikert]);
+  const Bytes hybrid = Serialize(Small()[kRingHybrid]);
+  const Bytes peikert = Serialize(Small()[kRingPeikert]);
   const auto two_more = [](int64_t x) { return x + 2; };
   for (const char* table : {"cdt.cdf", "cdt.quantiles"})
     expect(Changed<int64_t>(taylor, table, 40, two_more), table);
@@ -243,7 +261,7 @@ TEST(Store, VerifyAllowsForLastBits) {
   const auto next = [](int64_t bits) { return bits + 1; };
   EXPECT_EQ(Verify(Changed<int64_t>(Serialize(Small()[kLazy]), "cdt.cdf", 40, next)),
             Agreement::kUpToLastBits);
-  EXPECT_EQ(Verify(Changed<int64_t>(Serialize(Small()[kHybrid]), "lattice.center", 3, next)),
+  EXPECT_EQ(Verify(Changed<int64_t>(Serialize(Small()[kRingHybrid]), "lattice.center", 3, next)),
             Agreement::kUpToLastBits);
 }
 

@@ -225,9 +225,12 @@ TEST(Routes, CoordinatesMayPassTheRangeOfEveryBound) {
 }
 
 TEST(Routes, FlintMultipliesWhatTheTransformCannot) {
-  const Basis basis = Basis::Ideal({PowerOfTwo(4000), 1, -5, 3 * PowerOfTwo(3999)});
+  const ScopedSimd scope(Simd::kScalar);
+  Polynomial g = {PowerOfTwo(4000), 1, -5, 3 * PowerOfTwo(3997)};
+  g.resize(32);
+  const Basis basis = Basis::Ideal(g);
   const Width width = TimesLeast(LatticeAlgorithm::kPeikert, basis, 1000);
-  const std::vector<Center> centers = WideCenters(4, 4020);
+  const std::vector<Center> centers = WideCenters(32, 4020);
   const PeikertSampler sampler(basis, width);
   EXPECT_TRUE(DrawEach(sampler, centers) == DrawEach(PeikertSampler(basis, width, WithRadius(1)), centers));
   EXPECT_EQ(sampler.slow_steps().ball_roundings, 0);
