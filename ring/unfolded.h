@@ -11,10 +11,18 @@ namespace offcenter::internal {
 // The greatest kN that every method takes, whatever the N.
 inline constexpr size_t kMaxDenseDimension = 4096;
 
+// The k³N at which Arb takes half a minute to factor a matrix.
+inline constexpr size_t kMaxArbWork = size_t{1} << 27;
+
 // Whether the dense layer serves a matrix of this shape better than the transform, which needs a degree that
 // fills its lanes. Unfolding multiplies the work and the memory by N.
 constexpr bool IsDense(size_t rows, size_t columns, size_t degree) {
   return degree == 1 || (degree <= 16 && rows * columns * degree * degree <= size_t{1} << 25);
+}
+
+// Whether it also factors the matrix sooner than Arb does, which takes one slot at a time.
+constexpr bool FactorsDensely(size_t rows, size_t columns, size_t degree) {
+  return IsDense(rows, columns, degree) && (degree <= 4 || rows * rows * rows * degree > kMaxArbWork);
 }
 
 // Calls set(row, column, entry, power, sign) for each number of the matrix whose row i·N + s holds the

@@ -109,7 +109,7 @@ void internal::RequireGadgetShape(size_t degree, size_t rank, size_t top_columns
   if (top <= kMaxDenseDimension && (top + rank * digits) * rank * degree <= PolyMatrix::kMaxCoefficients &&
       top * rank * digits * degree <= PolyMatrix::kMaxCoefficients &&
       (top * degree <= kMaxDenseDimension ||
-       (top * top * degree <= size_t{1} << 22 && top * top * top * degree <= size_t{1} << 27))) {
+       (top * top * degree <= size_t{1} << 22 && top * top * top * degree <= kMaxArbWork))) {
     return;
   }
   throw OutOfRange("a gadget key with N = " + to_string(degree) + ", rank d = " + to_string(rank) +

@@ -47,19 +47,19 @@ std::unique_ptr<LatticeMethod> MakeTopSampler(const GadgetKey& key, const Preima
                            key.public_key().degree(), Width::Sigma(widths.r));
     solution.variance = ball(widths.top_variance);
     solution.factors.center = dense::Matrix::Scalar(gram.rows(), ball(-gamma), precision);
-    solution.factors.center_bits =
-        gram.exponent() / 2 + static_cast<long>(BitLength(Rational(widths.w).Floor())) + 4;
     return solution;
   };
   // The ε that gives tN dimensions the smoothing parameter of all mN.
   const mpq_class share = Rational(key.public_key().columns(), top).mpq();
   const Rational epsilon = 1 / (share * (1 + 1 / GadgetSmoothing(options).mpq()) - 1);
   const Width r = Width::Sigma(widths.r);
+  const auto top_bits = static_cast<long>(BitLength(Rational(widths.top_variance).Floor())) / 2;
+  const long pull_bits = MagnitudeBits(key.gram().words(0, 0), key.gram().values().size()) / 2 +
+                         static_cast<long>(BitLength(Rational(widths.w).Floor())) + 4;
   // WidthRules has shown the covariance to exceed r²I, so there is no margin left to require.
   return MakePerturbAndRound(
       {IdentityBasis(top, key.public_key().degree()), r, epsilon, solver_at, solve_densely,
-       2 + dense::DigitsOfBits(static_cast<long>(BitLength(Rational(widths.top_variance).Floor())) / 2),
-       [] {}},
+       2 + dense::DigitsOfBits(top_bits), pull_bits, [] {}},
       {.security = options.security, .r = r, .extra_radius = options.slow_route ? 1.0 : 0}, Tables(), 4);
 }
 

@@ -101,7 +101,7 @@ void GramSlots::Transform(const BallTransform& transform) {
 }
 
 bool GramSlots::IsUnfolded(long precision) const {
-  return IsDense(gram_.size(), gram_.size(), gram_.degree()) &&
+  return FactorsDensely(gram_.size(), gram_.size(), gram_.degree()) &&
          gram_.size() * 8 >= static_cast<size_t>(precision);
 }
 

@@ -98,7 +98,8 @@ bool IsKnownSingular(const Covariance& s) {
 
 // Below this dimension, or past these bits, Arb is the faster.
 bool PrefersDense(const Covariance& s, long bits) {
-  return internal::IsDense(s) && s.dimension() * 16 >= static_cast<size_t>(bits);
+  return internal::FactorsDensely(s.size(), s.size(), s.degree()) &&
+         s.dimension() * 16 >= static_cast<size_t>(bits);
 }
 
 internal::Definite DefiniteAt(const Covariance& s, long bits) {

@@ -13,7 +13,9 @@ dense::Matrix DenseProjection(const Basis& basis, size_t precision) {
 }
 
 std::optional<size_t> DensePrecision(const Basis& basis, long bits) {
-  if (!IsDense(basis) || basis.coordinate_count() * 64 < static_cast<size_t>(bits)) return std::nullopt;
+  if (!FactorsDensely(basis.rank(), basis.columns(), basis.degree()) ||
+      basis.coordinate_count() * 64 < static_cast<size_t>(bits))
+    return std::nullopt;
   return bits / 53 - 1;
 }
 

@@ -94,7 +94,7 @@ void DrawVectors(Output* output, size_t dimension, int threads,
   // One thread works within its cache, but on enough vectors for the methods that draw many side by side.
   // Several threads need pieces that are worth starting them for.
   const size_t least = std::clamp(threads, 1, kMaxThreads);
-  const size_t side_by_side = std::clamp<size_t>((size_t{1} << 16) / dimension, 1, 64);
+  const size_t side_by_side = std::clamp<size_t>((size_t{1} << 17) / dimension, 1, 64);
   const size_t coefficients = threads == 1 ? size_t{1} << 12 : size_t{1} << 19;
   const size_t greatest = least * std::max(side_by_side, coefficients / (dimension + 16));
   const size_t total =

@@ -15,10 +15,10 @@ def lines(rows: list[list[int]]) -> str:
 class EarlyRefusalTest(Case):
     def test_no_reduction_is_started(self) -> None:
         rng = random.Random(7)
-        for name, size in [("large", 520), ("small", 200)]:
-            # A knapsack lattice with one dependent row. Its reduction takes far longer than the limit below.
-            rows = [[rng.getrandbits(4000)] + [int(i == j) for j in range(1, size)] for i in range(size)]
-            self.write(name, lines([*rows, rows[0]]))
+        # A knapsack lattice with one dependent row. Its reduction takes far longer than the limit below.
+        rows = [[rng.getrandbits(4000)] + [int(i == j) for j in range(1, 200)] for i in range(200)]
+        self.write("small", lines([*rows, rows[0]]))
+        self.write("long", lines([[rng.getrandbits(60) for _ in range(4097)] for _ in range(2)]))
         self.write("a", lines([[rng.getrandbits(60) for _ in range(520)] for _ in range(260)]))
         self.write("short", "1 2 3\n")
         self.write("s", "[[900, 0], [0, 900]]")
@@ -28,10 +28,9 @@ class EarlyRefusalTest(Case):
             resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
         for line, cause in [
-            ("peikert --basis large --reduce --sigma 9", "k = 520 at N = 1 is too large for the peikert"),
-            ("peikert --basis large --reduce --least-sigma", "too large for the peikert"),
+            ("peikert --q-ary long --q 2^61-1 --reduce --least-sigma", "k = 4097 rows"),
             ("peikert --q-ary a --q 2^61-1 --reduce --sigma 9 --constant-time", "too large for constant time"),
-            ("precompute peikert --q-ary-kernel a --q 2^61-1 --reduce --sigma 9 -o out", "too large for the peikert"),
+            ("precompute peikert --q-ary-kernel long --q 2^61-1 --reduce --sigma 9 -o out", "is too large"),
             (small, "a width is required"),
             (f"{small} --sigma 2^4097", "up to 2^4096"),
             (f"{small} --sigma 2^59 --constant-time", "up to 2^58"),

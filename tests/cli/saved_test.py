@@ -188,14 +188,18 @@ class RefusalTest(SavedCase):
             (b"covariance_size: 2", b"covariance_size: 0", "has no coefficients"),
             (b"900\n0\n-1/3", b"900\n0\n--/3", "not a fraction"),
             (b"900\n0\n-1/3", b"900\n0\n-2/3", "no valid sampler"),
-            (b"900\n0\n", b"901\n0\n", "differs at entry"),
         ]:
             self.assert_refused(["info", self.write("bad", sealed(body.replace(old, new)))], cause)
 
     def test_info_finds_tables_that_belong_to_other_parameters(self) -> None:
-        file = self.save(PINNED["peikert"][0])
-        self.write("bad", sealed(file[:-32].replace(b"sigma: 10000", b"sigma: 10001")))
-        self.assert_refused(["info", "bad"], "bad: the table lattice.square_root differs at entry")
+        self.write("s", str([[[1000000] + [0] * 31]]))
+        for flags, old, new in [
+            ("--sigma 1e4", b"sigma: 10000", b"sigma: 10001"),
+            ("--covariance s", b"1000000\n", b"1000001\n"),
+        ]:
+            command.run("precompute", "peikert", "--g", "g", "--n", "32", *flags.split(), *SMALL_TABLES, "-o", "good")
+            self.write("bad", sealed(Path("good").read_bytes()[:-32].replace(old, new)))
+            self.assert_refused(["info", "bad"], "bad: the table lattice.square_root differs at entry")
 
     def test_bad_flags(self) -> None:
         shutil.copyfile(FIXTURES / "ziggurat.sampler", "z")
@@ -263,15 +267,15 @@ class ExportTest(SavedCase):
                 self.assertLessEqual(abs(int(entry) - 2**62 * sum(weights[40:]) / sum(weights)), 1)
 
     def test_the_text_of_an_ideal_has_its_square_root(self) -> None:
-        tables = exported("peikert", "--g", "g", "--sigma", "1e4", "--r", "3", *SMALL_TABLES)
+        tables = exported("peikert", "--g", "g", "--n", "32", "--sigma", "1e4", "--r", "3", *SMALL_TABLES)
         g = integers(tables["basis"][0])
-        self.assertEqual(str(g), G)
+        self.assertEqual((str(g[:8]), g[8:]), (G, [0] * 24))
         pairs = [sum(Fraction(float(part)) for part in line.split()) for line in tables["lattice.square_root"]]
-        self.assertEqual(len(pairs), 9)
+        self.assertEqual(len(pairs), 33)
         with mpmath.workprec(200):
-            scale = 1 / mpmath.sqrt(4) / 2 ** int(tables["lattice.log_w"][0])
-            for j in range(4):
-                slot = mpmath.polyval(g[::-1], mpmath.expjpi(mpmath.mpf(4 * j + 1) / 8))
+            scale = 1 / mpmath.sqrt(16) / 2 ** int(tables["lattice.log_w"][0])
+            for j in range(16):
+                slot = mpmath.polyval(g[::-1], mpmath.expjpi(mpmath.mpf(4 * j + 1) / 32))
                 root = mpmath.sqrt(10**8 / abs(slot) ** 2 - 9) * scale
                 real, imaginary = pairs[1 + 2 * j : 3 + 2 * j]
                 self.assertLess(abs(root * real.denominator / real.numerator - 1), 2**-100)

@@ -107,7 +107,6 @@ DenseSolution SolveCovarianceDensely(const Fitted& fitted, const Width& r, size_
     covariance = center.Transposed().SymmetricTimes(Unfolded(fitted.covariance, precision) * center);
   DenseSolution solution = FactorPerturbation(std::move(covariance), basis.degree(), r);
   solution.factors.center = std::move(center);
-  solution.factors.center_bits = fitted.covariance.widest().CeilLog2Sigma();
   return solution;
 }
 
@@ -160,7 +159,8 @@ std::unique_ptr<LatticeMethod> BuildWithCovariance(const Basis& basis, const Cov
   return MakePerturbAndRound(
       {fitted.basis, r, SmoothingOf(options), solver_at,
        [fitted, r](size_t precision) { return SolveCovarianceDensely(fitted, r, precision); },
-       FirstDensePrecision(fitted.basis, covariance.widest()) + 1, require_margin},
+       FirstDensePrecision(fitted.basis, covariance.widest()) + 1, covariance.widest().CeilLog2Sigma(),
+       require_margin},
       options, saved, 8);
 }
 

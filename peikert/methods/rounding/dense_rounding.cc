@@ -4,6 +4,7 @@
 
 #include "offcenter/peikert/lattice/dense_route.h"
 #include "offcenter/peikert/methods/rounding/rounding_method.h"
+#include "offcenter/peikert/methods/rounding/unfolded_factors.h"
 
 namespace offcenter::internal {
 namespace {
@@ -23,8 +24,17 @@ struct FactorsWithLogW : DenseFactors {
 
 // A width exactly at its limit would stay open at every precision.
 std::optional<FactorsWithLogW> SolveDensely(const FactorProblem& problem, size_t precision, bool may_refuse) {
-  DenseSolution solution = problem.solve_densely(precision);
+  const Basis& basis = problem.basis;
   const long bits = dense::BitsOfDigits(precision) + 80;
+  if (!FactorsDensely(basis.rank(), basis.columns(), basis.degree())) {
+    const Factors factors =
+        may_refuse ? CheckedFactors(problem, bits + kGuardBits) : ComputeFactors(problem, bits + kGuardBits);
+    DenseFactors unfolded = Unfolded(factors, problem.sigma_bits, precision);
+    PutInOrder(RoundingOrder(basis), basis.degree(), unfolded);
+    return FactorsWithLogW{std::move(unfolded), factors.log_w};
+  }
+  DenseSolution solution = problem.solve_densely(precision);
+  if (!solution.factors.feedback) solution.factors.center_bits = problem.sigma_bits;
   if (may_refuse &&
       (solution.definite == Definite::kNo || (solution.definite != Definite::kYes && bits >= 1536)))
     problem.require_margin();

@@ -6,9 +6,6 @@
 namespace offcenter::internal {
 namespace {
 
-// With the guard bits off, a little more than two doubles hold.
-constexpr long kLeastPrecision = 192;
-
 std::optional<Factors> TryFactors(const FactorProblem& problem, long precision, long good_bits) {
   const Basis& basis = problem.basis;
   const size_t slot_count = SlotCount(basis.degree());
@@ -64,10 +61,10 @@ bool AreAccurate(const Factors& factors, long bits) {
          factors.feedback.IsAccurate(bits);
 }
 
-Factors CheckedFactors(const FactorProblem& problem) {
+Factors CheckedFactors(const FactorProblem& problem, long precision) {
   bool has_margin = false;
-  return Refine(kLeastPrecision, "factoring the covariance", [&](long bits) {
-    std::optional<Factors> factors = TryFactors(problem, bits, kLeastPrecision - kGuardBits);
+  return Refine(precision, "factoring the covariance", [&](long bits) {
+    std::optional<Factors> factors = TryFactors(problem, bits, precision - kGuardBits);
     // A width exactly at its limit would stay open at every precision.
     if (!factors && bits >= 1536 && !std::exchange(has_margin, true)) problem.require_margin();
     return factors;

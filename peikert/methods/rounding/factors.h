@@ -37,7 +37,9 @@ struct FactorProblem {
   std::function<SlotSolver(const BallTransform& transform, long precision)> solver_at;
   // For a basis that IsDense.
   std::function<DenseSolution(size_t precision)> solve_densely;
-  size_t dense_precision;  // to start from
+  // Where the dense route starts, and about the bits of σ or of a usual center. They affect speed alone.
+  size_t dense_precision;
+  long sigma_bits;
   // Throws OutOfRange, and says what would do, unless the width clears its limit by a margin.
   std::function<void()> require_margin;
 };
@@ -59,12 +61,14 @@ struct Factors {
 };
 
 inline constexpr long kGuardBits = 80;
+// With the guard bits off, a little more than two doubles hold.
+inline constexpr long kLeastPrecision = 192;
 
 // That of Factors, if the precision decides it. Throws OutOfRange past kMaxLogW.
 std::optional<int> LogW(const FactorProblem& problem, Ball variance, long precision);
 
 // The first factors of a sampler. Throws OutOfRange if the width is too small.
-Factors CheckedFactors(const FactorProblem& problem);
+Factors CheckedFactors(const FactorProblem& problem, long precision = kLeastPrecision);
 
 // Whether each radius is at most 2^-bits of the largest entry of its matrix.
 bool AreAccurate(const Factors& factors, long bits);

@@ -26,7 +26,6 @@ DenseSolution SolvePeikertDensely(const LatticeParameters& parameters, size_t pr
   if (solution.definite != Definite::kYes) return solution;
   solution.factors.center = basis.gram() != nullptr ? dense::Matrix::Scalar(basis.rank(), Ball(1), precision)
                                                     : DenseProjection(basis, precision) * inverse;
-  solution.factors.center_bits = parameters.width.CeilLog2Sigma();
   return solution;
 }
 

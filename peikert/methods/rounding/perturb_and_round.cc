@@ -115,9 +115,8 @@ class PerturbAndRound final : public RoundingMethod {
   mutable Pool<Workspace> workspaces_;
 };
 
-// Arb factors each slot in cubic time, which is half a minute at this limit.
 void RequireFactorableByArb(const Basis& basis) {
-  if (basis.rank() * basis.rank() * basis.coordinate_count() <= size_t{1} << 27) return;
+  if (basis.rank() * basis.rank() * basis.coordinate_count() <= kMaxArbWork) return;
   throw OutOfRange("a basis of rank k = " + std::to_string(basis.rank()) +
                    " at N = " + std::to_string(basis.degree()) +
                    " needs ball arithmetic here, for its condition, its width or a cross-check, and that "
@@ -152,7 +151,7 @@ std::optional<Ball> LargestOverSlots(const Basis& basis, SquaredNorm squared_nor
 }  // namespace
 
 void RequireFactorableSize(size_t rank, size_t degree) {
-  if (rank * degree <= kMaxDenseDimension || rank * rank * rank * degree <= size_t{1} << 27) return;
+  if (rank * degree <= kMaxDenseDimension || rank * rank * rank * degree <= kMaxArbWork) return;
   throw OutOfRange(
       "a basis of rank k = " + std::to_string(rank) + " at N = " + std::to_string(degree) +
       " is too large for the peikert and hybrid samplers, which need k N <= 4096 or k^3 N <= 2^27");
@@ -207,6 +206,7 @@ FactorProblem SphericalProblem(const LatticeParameters& parameters, const Method
           solver_at,
           [parameters, densely](size_t precision) { return densely(parameters, precision); },
           FirstDensePrecision(basis, parameters.width),
+          parameters.width.CeilLog2Sigma(),
           require_margin};
 }
 

@@ -1,0 +1,11 @@
+// Arb's factors as those of the dense route. Internal.
+#pragma once
+
+#include "offcenter/peikert/methods/rounding/factors.h"
+
+namespace offcenter::internal {
+
+// In the order of the coordinates. For N ≥ 2.
+DenseFactors Unfolded(const Factors& factors, long sigma_bits, size_t precision);
+
+}  // namespace offcenter::internal
