@@ -28,9 +28,9 @@ class EarlyRefusalTest(Case):
             resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
         for line, cause in [
-            ("peikert --q-ary long --q 2^61-1 --reduce --least-sigma", "k = 4097 rows"),
+            ("peikert --q-ary long --q 2^61-1 --reduce --least-sigma", "at most 4096"),
             ("peikert --q-ary a --q 2^61-1 --reduce --sigma 9 --constant-time", "too large for constant time"),
-            ("precompute peikert --q-ary-kernel long --q 2^61-1 --reduce --sigma 9 -o out", "is too large"),
+            ("precompute peikert --q-ary-kernel long --q 2^61-1 --reduce --sigma 9 -o out", "at most 4096"),
             (small, "a width is required"),
             (f"{small} --sigma 2^4097", "up to 2^4096"),
             (f"{small} --sigma 2^59 --constant-time", "up to 2^58"),
