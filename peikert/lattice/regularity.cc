@@ -95,18 +95,18 @@ bool HasIndependentRows(const Matrix& rows, const Digest& digest) {
   return IsTriangular(rows) || IsRegular(rows, Minors::kAny, digest);
 }
 
+// With G = L·Lᵀ, the diagonal of G⁻¹ holds the squared lengths of the columns of L⁻¹.
 std::optional<double> LongestDual(const Matrix& symmetric, const Digest& digest) {
-  constexpr long kFirstBits = 128;
+  constexpr long kFirstBits = 64;  // plain doubles
   const NearestRounding nearest;
   double longest = 0;
   const bool is_definite =
       Refine(kFirstBits, "checking the Gram matrix", [&](long bits) -> std::optional<bool> {
-        const dense::Cholesky root(Unfolded(symmetric, bits / 53));
-        if (root.definite == Definite::kYes)
-          longest = (root.inverse.Norm() + root.inverse.radius()).ToDouble();
+        const dense::Cholesky root(Unfolded(symmetric, bits / 53 - 1));
+        if (root.definite == Definite::kYes) longest = root.inverse.LongestColumn().ToDouble();
         if (root.definite != Definite::kUnknown) return root.definite == Definite::kYes;
         // No precision would settle a pivot that is zero.
-        if (bits == kFirstBits && !IsRegular(symmetric, Minors::kLeading, digest)) return false;
+        if (bits == 2 * kFirstBits && !IsRegular(symmetric, Minors::kLeading, digest)) return false;
         return std::nullopt;
       });
   return is_definite ? std::optional(longest) : std::nullopt;

@@ -143,5 +143,26 @@ TEST(GramBasis, IsSymmetricAndPositiveDefinite) {
   EXPECT_NO_THROW(Basis::FromGram(2, Flat({big, big, big, big + 1})));
 }
 
+// That of the root lattice A_n, with 2 - less in its last corner. Its determinant is n + 1 - n·less.
+TEST(GramBasis, FindsTheEdgeOfDefinitenessAtALargerRank) {
+  constexpr size_t kRank = 40;
+  const auto build = [](const Rational& less) {
+    Fractions all;
+    for (size_t e = 0; e + 1 < kRank * kRank; ++e)
+      all.Append(e % (kRank + 1) == 0                                       ? 2
+                 : e / kRank + 1 == e % kRank || e / kRank == e % kRank + 1 ? -1
+                                                                            : 0);
+    all.Append(2 - less.mpq());
+    return Basis::FromGram(kRank, all.Numerators(), all.denominator());
+  };
+  const double spread = build(0).spread();
+  EXPECT_TRUE(spread * spread >= 20.0 * 21 / 41 && spread < 4) << spread;
+  const mpq_class edge(kRank + 1, kRank);
+  const mpq_class step = mpq_class(1) >> 100;
+  EXPECT_NO_THROW(build(edge - step));
+  EXPECT_THROW(build(edge), InvalidArgument);
+  EXPECT_THROW(build(edge + step), InvalidArgument);
+}
+
 }  // namespace
 }  // namespace offcenter
