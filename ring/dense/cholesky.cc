@@ -28,12 +28,12 @@ Matrix NearInverse(const Matrix& g, size_t first_row, std::optional<size_t>& fai
   const Range head = {0, half};
   const Range tail = {half, size};
   const Matrix x = NearInverse(g.Block(head, head), first_row, failed);
-  Matrix whole = x.Block(head, head, g.shape());
-  if (failed) return whole;
+  if (failed) return x.Block(head, head, g.shape());
   const Matrix lower = g.Block(tail, head) * x.Transposed();
   const Matrix y = NearInverse(g.Block(tail, tail) - lower.Gram(), first_row + half, failed);
-  return whole + y.Block(All(y), All(y), g.shape(), half, half) -
-         (y * (lower * x)).Block(All(y), head, g.shape(), half);
+  const Shape rows = {tail.size(), size};
+  const Matrix later = y.Block(All(y), All(y), rows, 0, half) - (y * (lower * x)).Block(All(y), head, rows);
+  return x.Block(head, head, g.shape()) + later.Block(All(y), All(g), g.shape(), half);
 }
 
 size_t GreatestOnDiagonal(const Matrix& g) {
@@ -59,9 +59,11 @@ Cholesky::Cholesky(const Matrix& g) {
     return;
   }
   upper = x * g;
-  const Matrix residual =
-      upper.SymmetricTimes(x.Transposed()) - Matrix::Scalar(g.rows(), Ball(1), g.precision());
-  const Bound delta = residual.Norm() + residual.radius();
+  const Bound delta = [&] {
+    Matrix residual = upper.SymmetricTimes(x.Transposed());
+    residual = residual - Matrix::Scalar(g.rows(), Ball(1), g.precision());
+    return residual.Norm() + residual.radius();
+  }();
   if (!(delta < Bound(0.25))) return;
   for (size_t i = 0; i < g.rows(); ++i) {
     const Ball pivot = x.Entry(i, i);

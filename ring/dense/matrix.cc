@@ -21,6 +21,10 @@ void Scale(Plane& plane, double factor) {
 // to += factor·from.
 void AddTo(Plane& to, double factor, const Plane& from) {
   if (from.empty()) return;
+  if (to.empty() && factor == 1) {
+    to = from;
+    return;
+  }
   to.resize(from.size());
   Kernels::Active().combine(1, to.data(), factor, from.data(), to.size());
 }
@@ -229,11 +233,16 @@ Matrix Matrix::Plus(double sign, const Matrix& other) const {
       return;
     }
     factor = std::ldexp(factor, static_cast<int>(BitsOfDigits(first) - drop));
-    Matrix cut = term;
-    cut.radius_ = Bound();
-    cut.Cut(planes.size() - 1 - first);
-    radius = radius + cut.radius_;
-    for (size_t i = 0; i < cut.planes_.size(); ++i) AddTo(planes[first + i], factor, cut.planes_[i]);
+    // Only the planes from the last whole digit on have to be cut or extended.
+    const size_t kept = std::min(term.precision(), planes.size() - 1 - first);
+    for (size_t i = 0; i < kept; ++i) AddTo(planes[first + i], factor, term.planes_[i]);
+    Matrix rest;
+    rest.shape_ = shape_;
+    rest.exponent_ = term.exponent_ - BitsOfDigits(kept);
+    rest.planes_.assign(term.planes_.begin() + static_cast<long>(kept), term.planes_.end());
+    rest.Cut(planes.size() - 1 - first - kept);
+    radius = radius + rest.radius_;
+    for (size_t i = 0; i < rest.planes_.size(); ++i) AddTo(planes[first + kept + i], factor, rest.planes_[i]);
   };
   add(*this, 1);
   add(other, sign);

@@ -16,16 +16,17 @@ Definite SolvePeikert(const SlotMatrix& basis, const Ball& sigma_squared, const 
 DenseSolution SolvePeikertDensely(const LatticeParameters& parameters, size_t precision) {
   const Basis& basis = parameters.basis;
   dense::Matrix inverse;
-  {
-    const dense::Cholesky gram(DenseGram(basis, precision));
-    if (gram.definite != Definite::kYes) return {};
-    inverse = gram.inverse.Transposed().Gram();
+  if (dense::Cholesky gram(DenseGram(basis, precision)); gram.definite == Definite::kYes) {
+    gram.upper = {};
+    inverse = gram.inverse.Transposed().SymmetricTimes(gram.inverse);
+  } else {
+    return {};
   }
-  DenseSolution solution = FactorPerturbation(inverse * VarianceOf(parameters.width, inverse.bits()),
-                                              basis.degree(), *parameters.options.r);
-  if (solution.definite != Definite::kYes) return solution;
-  solution.factors.center = basis.gram() != nullptr ? dense::Matrix::Scalar(basis.rank(), Ball(1), precision)
-                                                    : DenseProjection(basis, precision) * inverse;
+  dense::Matrix center = basis.gram() != nullptr ? dense::Matrix::Scalar(basis.rank(), Ball(1), precision)
+                                                 : DenseProjection(basis, precision) * inverse;
+  inverse = inverse * VarianceOf(parameters.width, inverse.bits());
+  DenseSolution solution = FactorPerturbation(std::move(inverse), basis.degree(), *parameters.options.r);
+  solution.factors.center = std::move(center);
   return solution;
 }
 
