@@ -55,8 +55,9 @@ void RequireUsableFiles(const std::string& command, const Arguments& arguments) 
     const std::string& center = arguments.Text("--center");
     const auto given = [&](const char* flag) { return arguments.Has(flag); };
     if (command == "peikert" ||
-        std::ranges::any_of(std::array{"--g", "--basis", "--gram", "--q-ary", "--q-ary-kernel", "--key"},
-                            given) ||
+        std::ranges::any_of(
+            std::array{"--g", "--basis", "--gram", "--covariance", "--q-ary", "--q-ary-kernel", "--key"},
+            given) ||
         (given("--from") && (center == "-" || access(center.c_str(), F_OK) == 0))) {
       inputs.push_back(center);
     }

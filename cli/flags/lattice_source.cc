@@ -205,6 +205,8 @@ Lattice ReadLattice(const Arguments& arguments, const LatticeMethod& method, con
 
 std::vector<SideOutput> LatticeOutputs(const Arguments& arguments, const Basis& basis) {
   std::vector<SideOutput> outputs;
+  if (basis.gram() != nullptr)
+    arguments.Forbid({"--save-basis"}, "needs vectors, and a Gram matrix has none");
   if (arguments.Has("--save-basis")) outputs.push_back({arguments.Text("--save-basis"), TextOf(basis), true});
   if (!arguments.Has("--save-g")) return outputs;
   std::string text;

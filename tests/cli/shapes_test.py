@@ -54,6 +54,7 @@ class ShapesTest(Case):
     def test_what_cannot_apply_is_refused_by_name(self) -> None:
         halves = ["peikert", "--basis", self.write("halves", HALVES), "--sigma", "20"]
         gram = ["peikert", "--gram", self.write("gram", GRAM)]
+        command.run("precompute", *gram, "--sigma", "20", "-o", "saved")
         piped = ["peikert", "--sigma", "20", "--gram", "-"]
         for args, cause, stdin in (
             ([*halves, "--modulus", "7"], "--modulus takes integers, and the basis is rational", ""),
@@ -63,6 +64,7 @@ class ShapesTest(Case):
             ([*gram, "--sigma", "20", "--reduce"], "--reduce needs vectors", ""),
             ([*gram, "--covariance", self.write("covariance", COVARIANCE)], "--covariance needs vectors", ""),
             ([*gram, "--sigma", "0.5"], "sigma = 0.5 is too small", ""),
+            (["peikert", "--from", "saved", "--save-basis", "rows"], "--save-basis needs vectors", ""),
             (piped, "not symmetric", "[[2, 1], [0, 2]]"),
             (piped, "not positive definite", "[[1, 2], [2, 1]]"),
             (piped, "a square of numbers", "[[1, 2]]"),

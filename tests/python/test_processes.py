@@ -227,7 +227,7 @@ def python(*args: object) -> str:
 def test_ctrl_c_leaves_a_long_set_up_behind() -> None:
     program = """
 import os, signal, numpy as np, offcenter as oc
-basis = oc.Basis(np.random.default_rng(1).integers(-99, 99, (200, 200)))
+basis = oc.Basis(np.random.default_rng(1).integers(-99, 99, (1200, 1200)))
 threads = set(os.listdir("/proc/self/task"))
 def interrupt(*_):
     if set(os.listdir("/proc/self/task")) - threads:

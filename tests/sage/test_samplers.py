@@ -176,7 +176,7 @@ def test_a_narrow_width_is_refused_with_the_way_to_ask_for_it():
         LATTICES[0](B, 12)
     bits = int(re.search(r"smoothing=2\*\*-(\d+)", str(caught.value))[1])
     assert LATTICES[0](B, 12, smoothing=Fraction(1, 2**bits))() in B.row_module()
-    with pytest.raises(ValueError, match="no smoothing= is enough"):
+    with pytest.raises(ValueError, match="No smoothing= allows this width"):
         LATTICES[0](B, 1)
 
 
