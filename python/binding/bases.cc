@@ -19,12 +19,12 @@ std::pair<BasisShape, Fractions> ReadFractions(nb::handle array) {
     if (i % 65536 == 0 && PyErr_CheckSignals() != 0) throw nb::python_error();
     view.holds_doubles() || view.holds_objects() ? all.Append(view.At(i)) : all.Append(view.As<int64_t>()[i]);
   }
-  return {{length(0), length(1), length(2)}, std::move(all)};
+  return {BasisShape{length(0), length(1), length(2)}, std::move(all)};
 }
 
 // Returns make(the shape, the numbers), which may take long.
 template <typename Make>
-Basis FromArray(nb::handle array, Make make) {
+Basis FromArray(nb::handle array, const Make& make) {
   return Await([read = std::make_shared<const std::pair<BasisShape, Fractions>>(ReadFractions(array)), make] {
     return make(read->first, read->second);
   });
