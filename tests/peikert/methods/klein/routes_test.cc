@@ -166,6 +166,18 @@ TEST(Klein, CentersAimedAtABoundaryGiveTheSameDraws) {
   }
 }
 
+// The dense route guesses the size of z from a center's coordinates, which here all pull one way.
+TEST(Klein, CoordinatesMayOutgrowTheirGuess) {
+  IntegerMatrix rows(2, std::vector<Integer>(4096, 1));
+  std::fill(rows[0].begin() + 2048, rows[0].end(), 0);
+  const Case c = {"", PlainBasis(rows)};
+  const std::vector<Center> centers = {Center::Around(std::vector<double>(4096, 0x1.ffp29))};
+  const LatticeSampler fast(kKlein, c.basis, c.width(), c.Options());
+  const LatticeSampler slow(kKlein, c.basis, c.width(), c.Options(1));
+  EXPECT_TRUE(DrawInBatches(fast, centers, 1) == DrawInBatches(slow, centers, 1));
+  EXPECT_EQ(fast.slow_steps().ball_roundings, 0);
+}
+
 TEST(Klein, SavedTablesGiveTheSameDraws) {
   for (const Case& c : Cases()) {
     const LatticeSampler fresh(kKlein, c.basis, c.width(), c.Options());
