@@ -2,32 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "offcenter/ring/unfolded.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 
 namespace offcenter::internal {
-namespace {
-
-constexpr int kPieceBits = 16;
-
-// Each row becomes `pieces` rows of balanced digits, from the most significant down.
-PolyMatrix InPieces(const Matrix& matrix, size_t pieces) {
-  PolyMatrix cut(matrix.rows() * pieces, matrix.columns(), matrix.degree());
-  const size_t length = matrix.columns() * matrix.degree();
-  for (size_t e = 0; e < matrix.values().size(); ++e) {
-    int64_t rest = matrix.values().int64s()[e];
-    for (size_t piece = pieces; piece-- > 0;) {
-      const int64_t digit = piece == 0 ? rest : static_cast<int16_t>(rest);
-      cut.coefficients()[(e / length * pieces + piece) * length + e % length] = digit;
-      rest = (rest - digit) >> kPieceBits;
-    }
-  }
-  return cut;
-}
-
-}  // namespace
 
 ModularProduct::ModularProduct(PolyMatrix matrix, const ModularRing& ring)
     : modulus_(ring.q()), rows_(matrix.rows()), columns_(matrix.columns()), degree_(matrix.degree()) {
@@ -48,9 +27,6 @@ ModularProduct::ModularProduct(PolyMatrix matrix, const ModularRing& ring)
     }
   }
   if (!has_rest) return;
-  const size_t pieces = (std::bit_width(static_cast<uint64_t>(ring.q() - 1)) + kPieceBits - 1) / kPieceBits;
-  if (columns_ >= 2 * pieces * rows_ && pieces * matrix.coefficients().size() <= size_t{1} << 24)
-    pieces_ = pieces;
   const NearestRounding nearest;
   rest_ = std::make_unique<const Product>(std::make_shared<const PolyMatrix>(std::move(matrix)),
                                           is_dense ? nullptr : ring.transforms());
@@ -95,33 +71,14 @@ std::span<const int64_t> ModularProduct::Centered(std::span<const int64_t> value
   return workspace.centered;
 }
 
-const Product* ModularProduct::PiecesFor(std::span<const int64_t> vector) const {
-  if (pieces_ == 1) return nullptr;
-  const long double norm = rest_->LargestNorm(vector);
-  if (rest_->PrecisionFor(norm) == kPlain) return nullptr;
-  const Product& cut = in_pieces_.Get([&] {
-    return Product(std::make_shared<const PolyMatrix>(InPieces(rest_->matrix(), pieces_)),
-                   rest_->transforms());
-  });
-  return cut.PrecisionFor(norm) == kPlain ? &cut : nullptr;
-}
-
 void ModularProduct::ApplyOne(std::span<const int64_t> vector, std::span<int64_t> out,
                               Workspace& workspace) const {
   const Modulus modulus = modulus_;  // a copy, which no store can change
   if (rest_) {
     vector = Centered(vector, workspace);
-    const Product* cut = PiecesFor(vector);
-    const size_t pieces = cut != nullptr ? pieces_ : 1;
-    const Modulus::Factor radix = modulus.Prepare(modulus.Reduce(int64_t{1} << kPieceBits));
-    (cut != nullptr ? *cut : *rest_)
-        .Apply(vector, workspace.exact, [&, degree = degree_](size_t row, Words words) {
-          const std::span<int64_t> residues = out.subspan(row / pieces * degree, degree);
-          if (row % pieces == 0) return modulus.Reduce(words.data, words.width, residues);
-          for (size_t m = 0; m < degree; ++m)
-            residues[m] = modulus.Add(modulus.Times(residues[m], radix),
-                                      modulus.Reduce(std::span(words.data + m * words.width, words.width)));
-        });
+    rest_->Apply(vector, workspace.exact, [&, degree = degree_](size_t row, Words words) {
+      modulus.Reduce(words.data, words.width, out.subspan(row * degree, degree));
+    });
   } else {
     std::ranges::fill(out, 0);
   }

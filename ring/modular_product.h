@@ -39,18 +39,12 @@ class ModularProduct {
   std::span<const int64_t> Centered(std::span<const int64_t> values, Workspace& workspace) const;
   void ApplyOne(std::span<const int64_t> vector, std::span<int64_t> out, Workspace& workspace) const;
 
-  // Null unless it takes this vector in plain doubles, and the whole matrix does not.
-  const Product* PiecesFor(std::span<const int64_t> vector) const;
-
   Modulus modulus_;
   size_t rows_;
   size_t columns_;
   size_t degree_;
   std::vector<Constant> constants_;
   std::unique_ptr<const Product> rest_;  // null if all are constants
-  // A long row is cut into pieces of a few bits, so that a short vector needs only its cheapest transform.
-  size_t pieces_ = 1;
-  Lazy<Product> in_pieces_;
 };
 
 }  // namespace offcenter::internal

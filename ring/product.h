@@ -51,8 +51,6 @@ class Product {
   size_t table_bytes() const;
   bool is_dense() const { return !transforms_; }
 
-  const Matrix& matrix() const { return *matrix_; }
-  const std::shared_ptr<const Transforms>& transforms() const { return transforms_; }
   // Those of Mᵀ.
   const FastMatrix& FactorsAt(Precision precision) const;
 
@@ -72,7 +70,6 @@ class Product {
   // builds its tables.
   Precision PrecisionFor(long double norm) const;
   Precision Prepare(long double norm) const;
-  long double LargestNorm(std::span<const int64_t> vector) const;
 
   void Start(Workspace& workspace) const;
   // Takes the N coefficients of one entry of the vector. A caller who knows them to be below 2^51 may give
@@ -104,6 +101,7 @@ class Product {
 
  private:
   FastMatrix MakeFactors(Precision precision) const;
+  long double LargestNorm(std::span<const int64_t> vector) const;
   void Transform(size_t column, const Coefficients& coefficients, Precision precision,
                  Workspace& workspace) const;
   // One entry of the product as slots, from slots_of(column). Null if the row is zero.

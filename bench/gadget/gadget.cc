@@ -32,6 +32,17 @@ class Case {
     Finish(*row);
   }
 
+  void Batches(const char* name) {
+    constexpr size_t kBatch = 32;
+    Row* row = Add(name);
+    if (row == nullptr) return;
+    row->mode = Mode::kBatch;
+    const std::vector<int64_t> targets = ring().Uniform(rng_, kBatch * parameters_.rank);
+    std::vector<IntegerVector> out(kBatch);
+    suite_.Time(*row, kBatch * size(), [&] { sampler_->SampleEach(targets, rng_, out); });
+    Finish(*row);
+  }
+
   // Each perturbation is drawn outside the clock, so this row is the whole one scaled by Complete's share.
   void Online() {
     Row* row = Add("gadget-online");
@@ -151,6 +162,9 @@ void AddRows(Suite& suite) {
         GadgetParameters{1, kModulus30, 64, 8}}) {
     Case(suite, parameters).Preimages("gadget");
   }
+  Case(suite, {1, int64_t{1} << 30, 256, 8}).Batches("gadget-plain");
+  Case(suite, {256, kModulus60, 1, 8, Width::Sigma(0x1p20)}).Batches("gadget-wide-r");
+  Case(suite, {256, kModulus60, 1, 8, Width::Sigma(0x1p28)}).Batches("gadget-wide-r");
   suite.Note("ns and units are per output coefficient, of which a preimage has n d (k + 2).");
   suite.Section("The parts, for each coefficient of a preimage");
   first.Online();

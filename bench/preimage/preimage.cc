@@ -29,6 +29,8 @@ void AddRow(Suite& suite, const PreimageOptions& options, Mode mode, const NtruK
                         .sigma = width.ApproximateSigma(),
                         .mode = mode});
   if (row == nullptr) return;
+  if (const auto& epsilon = options.lattice.smoothing)
+    row->Set("epsilon_log2", std::log2(epsilon->ToDouble()));
   const PreimageSampler sampler = TimeSetup(*row, [&] { return PreimageSampler(key, width, options); });
   row->bytes = sampler.lattice_sampler().table_bytes();
 
@@ -77,11 +79,13 @@ void AddRows(Suite& suite) {
     const Rational smoothing = Rational::Parse(degree == 512 ? "2^-35.5" : "2^-36");
     for (const Mode mode : {Mode::kSingle, Mode::kBatch}) {
       AddRow(suite, {LatticeAlgorithm::kKlein, {.smoothing = smoothing}}, mode, key, keygen.setup_ms);
+      AddRow(suite, {LatticeAlgorithm::kKlein, {.smoothing = 0x1p-12}}, mode, key, keygen.setup_ms);
     }
     AddVerifyRow(suite, key);
   }
   suite.Note(
-      "ns and units are per output coefficient, of which a preimage has 2n. klein has Falcon's epsilon.");
+      "ns and units are per output coefficient, of which a preimage has 2n. Falcon's epsilon is 2^-35.5 or "
+      "2^-36.");
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ Generate ReadGadget(const Arguments& arguments) {
   GadgetParameters parameters;
   parameters.degree = ReadDegreeUpTo(arguments, kMaxGadgetDegree, parameters.degree);
   parameters.q = arguments.Whole("--q", 3, int64_t{1} << 62).value_or(parameters.q);
-  parameters.rank = arguments.Whole("--rank", 1, 256).value_or(parameters.rank);
+  parameters.rank = arguments.Whole("--rank", 1, kMaxGadgetRank).value_or(parameters.rank);
   parameters.base = arguments.Whole("--base", 2, parameters.q - 1).value_or(parameters.base);
   if (arguments.Has("--trapdoor-sigma")) {
     const Rational sigma = arguments.Number("--trapdoor-sigma");

@@ -39,19 +39,6 @@ TEST(ModularRing, MultipliesAsTheSchoolbookDoes) {
   }
 }
 
-// A long row is then cut into pieces. The first coefficients are where their digits carry.
-TEST(ModularRing, MultipliesALongRowByAShortVector) {
-  Rng rng = Rng::FromSeed(1);
-  for (const int64_t q : {TwoTo(30) - 35, TwoTo(32), TwoTo(49) + 1, TwoTo(62)}) {
-    const ModularRing ring(64, q);
-    PolyMatrix a = UniformMatrix(ring, 2, 20, rng);
-    std::ranges::copy(Numbers{q / 2, q / 2 + 1, 32767, 32768, q - 32768, q - 32769}, a.at(1, 3).begin());
-    Numbers x = ring.Uniform(rng, 20);
-    for (int64_t& c : x) c = c % 400000 - 200000;
-    EXPECT_EQ(ring.Multiply(a, x), SlowProduct(a, {x.begin(), x.end()}, q)) << q;
-  }
-}
-
 TEST(ModularRing, InvertsExactlyTheUnits) {
   for (const int64_t q : {4, 5, 6}) {
     const ModularRing ring(2, q);
