@@ -10,8 +10,8 @@ dense::Matrix Unfolded(const Matrix& matrix, size_t precision) {
   const size_t degree = matrix.degree();
   const IntegerVector& values = matrix.values();
   const size_t width = values.words();
-  dense::Matrix::Builder builder({matrix.columns() * degree, matrix.rows() * degree},
-                                 MagnitudeBits({values.data().data(), width}, values.size()), precision);
+  dense::Matrix::Builder builder({matrix.columns() * degree, matrix.rows() * degree}, MagnitudeBits(values),
+                                 precision);
   Unfold(
       matrix.columns(), matrix.rows(), degree,
       [&](size_t i, size_t j) { return &values.data()[(j * matrix.columns() + i) * degree * width]; },

@@ -8,10 +8,6 @@
 namespace offcenter::internal {
 namespace {
 
-Words WordsOf(const IntegerVector& values) { return {values.data().data(), values.words()}; }
-
-long BitsOf(const IntegerVector& values) { return MagnitudeBits(WordsOf(values), values.size()); }
-
 // Returns the place after the sum.
 MutableWords WriteSum(const IntegerVector& a, const IntegerVector& b, MutableWords out) {
   CopyWords(WordsOf(a), a.size(), out);
@@ -65,7 +61,7 @@ void FastPreimage::PerturbEach(std::span<const PreimageRequest> requests, Worksp
   for (size_t i = 0; i < count; ++i) {
     const IntegerVector& drawn = workspace.drawn[i];
     const IntegerVector& pull = workspace.pulls[i];
-    const size_t width = (std::max(BitsOf(drawn), BitsOf(pull)) + 1) / 64 + 1;
+    const size_t width = (std::max(MagnitudeBits(drawn), MagnitudeBits(pull)) + 1) / 64 + 1;
     const MutableWords difference = {workspace.further.Reset(top, width).data(), width};
     CopyWords(WordsOf(drawn), top, difference);
     SubtractWords(WordsOf(pull), top, difference);
@@ -109,8 +105,8 @@ void FastPreimage::DrawEach(std::span<const PreimageRequest> requests, std::span
   for (size_t i = 0; i < count; ++i) {
     const IntegerVector& further = workspace.further = out[i];
     // The digits have fewer than 51 bits.
-    const long bits = std::max({BitsOf(workspace.drawn[i]), BitsOf(workspace.pulls[i]),
-                                BitsOf(workspace.bottoms[i]), BitsOf(further), 51L});
+    const long bits = std::max({MagnitudeBits(workspace.drawn[i]), MagnitudeBits(workspace.pulls[i]),
+                                MagnitudeBits(workspace.bottoms[i]), MagnitudeBits(further), 51L});
     const size_t width = (bits + 1) / 64 + 1;
     MutableWords next = {out[i].Reset(own_size + further.size(), width).data(), width};
     next = WriteSum(workspace.drawn[i], workspace.pulls[i], next);

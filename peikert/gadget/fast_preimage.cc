@@ -28,8 +28,8 @@ bool CopyIfSmall(Words values, size_t count, int64_t* out) {
 bool FitsWords(const PreimagePlan& plan) {
   const PolyMatrix& r = plan.key.r();
   const double bottom = Root(plan.widths.bottom_variance);
-  const double pull = std::ldexp(bottom * std::sqrt(r.columns() * r.degree()),
-                                 static_cast<int>(MagnitudeBits(r.words(0, 0), r.values().size())));
+  const double pull =
+      std::ldexp(bottom * std::sqrt(r.columns() * r.degree()), static_cast<int>(MagnitudeBits(r.values())));
   return Root(plan.widths.top_variance) <= 0x1p55 && bottom <= 0x1p45 && pull <= 0x1p59;
 }
 
@@ -117,7 +117,7 @@ bool FastPreimage::Perturb(const PreimageRequest& request, std::span<int64_t> p,
   workspace.centers[0].AssignUnkeyed(pull);
   plan_.DrawTop({workspace.centers.data(), 1}, {&request, 1}, workspace.drawn);
   const IntegerVector& drawn = workspace.drawn[0];
-  if (!CopyIfSmall({drawn.data().data(), drawn.words()}, drawn.size(), p.data())) return false;
+  if (!CopyIfSmall(WordsOf(drawn), drawn.size(), p.data())) return false;
   for (size_t m = 0; m < pull.size(); ++m) pull[m] = p[m] - pull[m];
   shares.outer.resize(key_.target_size());
   outer_.Apply(pull, shares.outer, workspace.modular);

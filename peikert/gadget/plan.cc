@@ -54,8 +54,8 @@ std::unique_ptr<LatticeMethod> MakeTopSampler(const GadgetKey& key, const Preima
   const Rational epsilon = 1 / (share * (1 + 1 / GadgetSmoothing(options).mpq()) - 1);
   const Width r = Width::Sigma(widths.r);
   const auto top_bits = static_cast<long>(BitLength(Rational(widths.top_variance).Floor())) / 2;
-  const long pull_bits = MagnitudeBits(key.gram().words(0, 0), key.gram().values().size()) / 2 +
-                         static_cast<long>(BitLength(Rational(widths.w).Floor())) + 4;
+  const long pull_bits =
+      MagnitudeBits(key.gram().values()) / 2 + static_cast<long>(BitLength(Rational(widths.w).Floor())) + 4;
   // WidthRules has shown the covariance to exceed r²I, so there is no margin left to require.
   return MakePerturbAndRound(
       {IdentityBasis(top, key.public_key().degree()), r, epsilon, solver_at, solve_densely,

@@ -47,8 +47,7 @@ TrapdoorGram::TrapdoorGram(const PolyMatrix& r, const ModularRing& ring)
     : Matrix(r.rows(), r.rows(), r.degree()) {
   const NearestRounding nearest;
   const size_t length = r.columns() * degree_;
-  const long bits =
-      2 * MagnitudeBits(r.words(0, 0), r.values().size()) + static_cast<long>(std::bit_width(length));
+  const long bits = 2 * MagnitudeBits(r.values()) + static_cast<long>(std::bit_width(length));
   const size_t width = bits / 64 + 1;
   uint64_t* words = values_.Reset(rows_ * rows_ * degree_, width).data();
   const auto store = [&](size_t i, size_t j, Words entry) {
@@ -131,10 +130,11 @@ Definite GramSlots::Compare(const mpq_class& bound) const {
 }
 
 bool GramSlots::AreBelow(const mpq_class& bound) const {
+  const NearestRounding nearest;
   return Refine(precision_, "bounding the trapdoor's singular values", [&](long bits) -> std::optional<bool> {
     Definite definite = Definite::kUnknown;
     if (IsUnfolded(bits)) {
-      const dense::Matrix gram = Unfolded(gram_, bits / 53 - 1);
+      const dense::Matrix gram = Unfolded(gram_, dense::PrecisionFor(bits));
       const Ball diagonal(Rational(bound), bits);
       definite =
           dense::Cholesky(dense::Matrix::Scalar(gram.rows(), diagonal, gram.precision()) - gram).definite;

@@ -103,7 +103,7 @@ bool PrefersDense(const Covariance& s, long bits) {
 }
 
 internal::Definite DefiniteAt(const Covariance& s, long bits) {
-  if (PrefersDense(s, bits)) return internal::dense::Cholesky(internal::Unfolded(s, bits / 53 - 1)).definite;
+  if (PrefersDense(s, bits)) return Definiteness(internal::Unfolded(s, internal::dense::PrecisionFor(bits)));
   for (SlotMatrix& slot : CovarianceSlots(s, internal::BallTransform(s.degree(), bits), bits)) {
     if (const internal::Definite definite = slot.Cholesky(bits); definite != internal::Definite::kYes)
       return definite;

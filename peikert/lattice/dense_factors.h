@@ -4,6 +4,7 @@
 // Internal.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "offcenter/peikert/lattice/basis.h"
 #include "offcenter/ring/dense/cholesky.h"
 #include "offcenter/ring/unfolded.h"
+#include "offcenter/sampler/core/tables.h"
 
 namespace offcenter::internal {
 
@@ -27,6 +29,27 @@ struct DenseFactors {
   long reach_bits = 0;
   long deficit = 0;
 };
+
+// What the first factors of a sampler can reach around a usual center. A vector is then left open once in
+// 2^21 or less.
+inline constexpr int kUsualBudgetLog2 = -36;
+
+// log₂ of a radius that keeps that budget, for C, A or K by its index.
+long UsualRadiusLog2(const DenseFactors& factors, size_t term, size_t rows);
+
+// Each of the three with that radius. Those that are absent are null.
+struct DenseTerm {
+  const dense::Matrix* matrix;
+  long radius_log2;
+};
+std::array<DenseTerm, 3> TermsOf(const DenseFactors& factors);
+
+// As the tables of a saved sampler, for factors within half of those radii. Saving says whether pairs of
+// doubles hold them. Loading gives nothing unless every table is there, and throws ParseError for one that
+// cannot be right.
+bool SaveDenseFactors(const DenseFactors& factors, Tables& tables);
+std::optional<DenseFactors> LoadDenseFactors(const Basis& basis, bool has_perturbation, bool has_feedback,
+                                             const Tables& tables);
 
 // B·Bᵀ of the unfolded basis, or its Gram matrix.
 dense::Matrix DenseGram(const Basis& basis, size_t precision);

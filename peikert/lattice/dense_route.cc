@@ -18,13 +18,8 @@ using dense::Range;
 using Bits = std::array<long, 3>;
 constexpr long kAbsent = -(1L << 20);
 
-// What the first factors can reach around a usual center. A vector is then left open once in 2^21 or less.
-constexpr double kUsualBudget = 0x1p-36;
+constexpr double kUsualBudget = 1.0 / (1L << -kUsualBudgetLog2);
 constexpr double kLeastBudget = 0x1p-44;
-
-long BitsOf(const IntegerVector& values) {
-  return MagnitudeBits({values.data().data(), values.words()}, values.size());
-}
 
 long BitsOf(const Center& center, IntegerVector& scratch) {
   // The exponents are ordered as the bits are, and a loop over those is vector code.
@@ -33,41 +28,32 @@ long BitsOf(const Center& center, IntegerVector& scratch) {
     greatest = std::max(greatest, static_cast<uint32_t>(std::bit_cast<uint64_t>(value) >> 52) & 0x7ff);
   if (greatest < 0x7ff) return std::max(static_cast<long>(greatest) - 1022, 0L);
   const Center::FixedPoint fixed = center.ToFixedPoint(0, scratch);
-  return BitsOf(*fixed.values) - fixed.fraction_bits + 1;
+  return MagnitudeBits(*fixed.values) - fixed.fraction_bits + 1;
 }
 
 }  // namespace
 
 struct DenseRoute::Stage {
-  struct Term {
-    explicit Term(dense::Matrix matrix)
-        : radius(matrix.radius()), rows(matrix.rows()), factor(std::move(matrix)) {}
-
-    dense::Bound radius;
-    size_t rows;
-    FixedFactor factor;
-  };
-
-  explicit Stage(DenseFactors factors)
-      : precision(factors.center.precision()), z_bits(factors.z_bits), reach_bits(factors.reach_bits) {
-    terms[0].emplace(std::move(factors.center));
-    if (factors.perturbation) terms[1].emplace(*std::move(factors.perturbation));
-    if (factors.feedback) terms[2].emplace(*std::move(factors.feedback));
+  explicit Stage(DenseFactors given) : factors(std::move(given)), precision(factors.center.precision()) {
+    for (size_t i = 0; i < terms.size(); ++i) {
+      if (const dense::Matrix* whole = matrices[i].matrix)
+        terms[i].emplace([whole](size_t cut) { return whole->At(cut); });
+    }
   }
 
   long Deficit(const Bits& bits, double budget) const {
     long deficit = 0;
     for (size_t i = 0; i < terms.size(); ++i) {
-      if (terms[i])
-        deficit = std::max(deficit, FixedFactor::Deficit(terms[i]->radius, terms[i]->rows, bits[i], budget));
+      if (const dense::Matrix* whole = matrices[i].matrix)
+        deficit = std::max(deficit, FixedFactor::Deficit(whole->radius(), whole->rows(), bits[i], budget));
     }
     return deficit;
   }
 
+  DenseFactors factors;
   size_t precision;
-  long z_bits;
-  long reach_bits;
-  std::array<std::optional<Term>, 3> terms;
+  std::array<DenseTerm, 3> matrices = TermsOf(factors);
+  std::array<std::optional<FixedFactor>, 3> terms;
 };
 
 struct DenseRoute::Workspace {
@@ -117,9 +103,10 @@ class DenseRoute::Attempt {
       const Center& center = *requests_[lane].center;
       if (lane < centers_ && center.zero_from() > 0)
         bits_[0] = std::max(bits_[0], BitsOf(center, work_.scratch));
-      bits_[1] = std::max(bits_[1], BitsOf(work_.rounding->Perturbation(lane)) - problem_.fraction_bits);
+      bits_[1] =
+          std::max(bits_[1], MagnitudeBits(work_.rounding->Perturbation(lane)) - problem_.fraction_bits);
     }
-    const Stage& first = *route_.first_;
+    const DenseFactors& first = route_.first_->factors;
     bits_[2] = std::max({first.z_bits, bits_[0] + first.reach_bits, 1L}) + spare_bits;
   }
 
@@ -135,7 +122,7 @@ class DenseRoute::Attempt {
     long whole_bits = std::max(40L, stage_->terms[1] ? 0 : bits_[1]);
     for (size_t i = 0; i < cuts_.size(); ++i) {
       if (!stage_->terms[i] || bits_[i] == kAbsent) continue;
-      cuts_[i] = stage_->terms[i]->factor.For(bits_[i], budget);
+      cuts_[i] = stage_->terms[i]->For(bits_[i], budget);
       if (cuts_[i] == nullptr) return false;
       radius_ += cuts_[i]->Radius(bits_[i]);
       whole_bits = std::max(whole_bits, cuts_[i]->BitsOfProduct(bits_[i]));
@@ -173,8 +160,7 @@ class DenseRoute::Attempt {
         rows_.Set(lane, center.high().first(center.zero_from()));
       } else {
         const Center::FixedPoint fixed = center.ToFixedPoint(fraction_bits, work_.scratch);
-        rows_.Set(lane, {0, center.zero_from()}, {fixed.values->data().data(), fixed.values->words()},
-                  fixed.fraction_bits);
+        rows_.Set(lane, {0, center.zero_from()}, WordsOf(*fixed.values), fixed.fraction_bits);
       }
     }
     AddProduct(cut, centers_, depth);
@@ -190,7 +176,7 @@ class DenseRoute::Attempt {
       rows_.Start({batch_.lanes, steps_.end}, bits_[1], problem_.fraction_bits, cut->precision());
     for (size_t lane = 0; lane < batch_.lanes; ++lane) {
       const IntegerVector& x = work_.rounding->Perturbation(lane);
-      const Words words = {x.data().data(), x.words()};
+      const Words words = WordsOf(x);
       if (cut != nullptr) {
         rows_.Set(lane, {0, x.size()}, words, problem_.fraction_bits);
       } else {
@@ -264,7 +250,7 @@ class DenseRoute::Attempt {
       return;
     }
     const IntegerVector& values = *coset.ToFixedPoint(0, work_.scratch).values;
-    SubtractWords({values.data().data(), values.words()}, coset.zero_from(), words);
+    SubtractWords(WordsOf(values), coset.zero_from(), words);
   }
 
   const DenseRoute& route_;
@@ -289,12 +275,11 @@ bool DenseRoute::IsAffordable(const Basis& basis, size_t precision) {
 }
 
 long DenseRoute::UsualDeficit(const DenseFactors& factors) {
-  const auto of = [](const dense::Matrix& matrix, long bits) {
-    return FixedFactor::Deficit(matrix.radius(), matrix.rows(), bits, kUsualBudget);
-  };
-  return std::max({of(factors.center, factors.center_bits),
-                   factors.perturbation ? of(*factors.perturbation, 5) : 0,
-                   factors.feedback ? of(*factors.feedback, std::max(factors.z_bits, 1L) + 4) : 0});
+  long deficit = 0;
+  for (const auto& [matrix, radius_log2] : TermsOf(factors)) {
+    if (matrix != nullptr) deficit = std::max(deficit, matrix->radius().bits() + 1 - radius_log2);
+  }
+  return deficit;
 }
 
 DenseRoute::DenseRoute(Problem problem, DenseFactors factors)
@@ -340,13 +325,17 @@ std::span<const DrawRequest> DenseRoute::Draw(std::span<const DrawRequest> reque
   return requests;
 }
 
+bool DenseRoute::Save(Tables& tables) const { return SaveDenseFactors(first_->factors, tables); }
+
 size_t DenseRoute::batch_size() const {
   return std::clamp<size_t>((size_t{1} << 18) / problem_.basis.dimension(), 1, LatticeMethod::kMaxBatch);
 }
 
 size_t DenseRoute::table_bytes() const {
   size_t bytes = product_.table_bytes();
-  for (const std::optional<Stage::Term>& term : first_->terms) bytes += term ? term->factor.bytes() : 0;
+  for (size_t i = 0; i < first_->terms.size(); ++i) {
+    if (first_->terms[i]) bytes += first_->matrices[i].matrix->bytes() + first_->terms[i]->bytes();
+  }
   return bytes;
 }
 

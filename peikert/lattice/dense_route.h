@@ -85,6 +85,8 @@ class DenseRoute {
   // Fewer for a very long vector, whose rows would take much memory.
   size_t batch_size() const;
   size_t table_bytes() const;
+  // As SaveDenseFactors.
+  bool Save(Tables& tables) const;
 
  private:
   struct Stage;

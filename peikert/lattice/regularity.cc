@@ -102,7 +102,7 @@ std::optional<double> LongestDual(const Matrix& symmetric, const Digest& digest)
   double longest = 0;
   const bool is_definite =
       Refine(kFirstBits, "checking the Gram matrix", [&](long bits) -> std::optional<bool> {
-        const dense::Cholesky root(Unfolded(symmetric, bits / 53 - 1));
+        const dense::Cholesky root(Unfolded(symmetric, dense::PrecisionFor(bits)));
         if (root.definite == Definite::kYes) longest = root.inverse.LongestColumn().ToDouble();
         if (root.definite != Definite::kUnknown) return root.definite == Definite::kYes;
         // No precision would settle a pivot that is zero.

@@ -80,6 +80,16 @@ Cholesky::Cholesky(const Matrix& g) {
   definite = Definite::kYes;
 }
 
+Definite Definiteness(const Matrix& g) {
+  const Definite definite = Cholesky(g).definite;
+  if (definite != Definite::kUnknown) return definite;
+  Ball shift(1);
+  arb_mul_2exp_si(shift, shift, g.exponent() - g.bits() / 4);
+  const bool is_indefinite =
+      Cholesky(g + Matrix::Scalar(g.rows(), shift, g.precision())).definite == Definite::kNo;
+  return is_indefinite ? Definite::kNo : Definite::kUnknown;
+}
+
 // Rayleigh's quotient of any vector is a lower bound. The rows of G^m tend to the best vectors, so square G
 // until it has about rank 1, or until only eigenvalues that are near enough to the largest are left.
 Ball BelowLargestEigenvalue(const Matrix& g, long bits) {

@@ -24,6 +24,9 @@ struct Cholesky {
   std::vector<Ball> diagonal;  // of L
 };
 
+// As Cholesky's, but it also tells an indefinite matrix that has a pivot of 0.
+Definite Definiteness(const Matrix& g);
+
 // Of a nonzero positive semidefinite matrix, to about these bits, or nothing if its precision is too low.
 std::optional<Ball> LargestEigenvalue(const Matrix& g, long bits);
 // A lower bound that is nearly always as close, in a fraction of the time.

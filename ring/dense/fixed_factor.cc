@@ -1,7 +1,7 @@
 #include "offcenter/ring/dense/fixed_factor.h"
 
+#include <bit>
 #include <cmath>
-#include <memory>
 #include <utility>
 
 namespace offcenter::internal::dense {
@@ -39,12 +39,6 @@ FixedFactor::Cut::Cut(Matrix given) : matrix_(std::move(given)), factor_(matrix_
   gain_ = gain_ + error_;
 }
 
-FixedFactor::FixedFactor(Matrix matrix) : bytes_(matrix.bytes()) {
-  make_ = [whole = std::make_shared<const Matrix>(std::move(matrix))](size_t precision) {
-    return whole->At(precision);
-  };
-}
-
 long FixedFactor::Deficit(const Bound& radius, size_t rows, long bits, double budget) {
   return Spread(radius, rows).bits() + bits - std::ilogb(budget) + 2;
 }
@@ -58,12 +52,14 @@ const FixedFactor::Cut& FixedFactor::At(size_t precision) const {
   });
 }
 
-// Each plane takes at most its own bits off the error.
+// Each plane takes at most its own bits off the error. High precisions come in steps, so that few are kept.
 const FixedFactor::Cut* FixedFactor::For(long bits, double budget) const {
   for (size_t precision = 0; precision <= kMaxPrecision;) {
     const Cut& cut = At(precision);
     if (cut.Radius(bits) <= budget) return &cut;
     precision += std::max<size_t>(1, DigitsOfBits(cut.BitsOfError(bits) - std::ilogb(budget) - 2));
+    const size_t step = std::max<size_t>(1, std::bit_floor(precision) / 8);
+    precision = (precision + step - 1) / step * step;
   }
   return nullptr;
 }

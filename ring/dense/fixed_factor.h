@@ -38,14 +38,13 @@ class FixedFactor {
 
   // make(t) is called on first need.
   explicit FixedFactor(std::function<Matrix(size_t precision)> make) : make_(std::move(make)) {}
-  explicit FixedFactor(Matrix matrix);
 
   // By how many bits a matrix of this radius and these rows is too coarse for the budget, if that is
   // positive.
   static long Deficit(const Bound& radius, size_t rows, long bits, double budget);
   // The matrix must have no deficit. Null past the greatest precision.
   const Cut* For(long bits, double budget) const;
-  // Of what it holds so far.
+  // Of the cuts so far.
   size_t bytes() const { return bytes_; }
 
  private:

@@ -89,7 +89,7 @@ class Matrix {
   Shape shape_;
   long exponent_ = 0;
   std::vector<Plane> planes_;
-  std::vector<double> norms_;
+  SecretArray<double> norms_;
   Bound radius_;
 };
 

@@ -26,6 +26,8 @@ inline constexpr size_t kMaxPrecision = 400;
 
 constexpr long BitsOfDigits(size_t count) { return kDigitBits * static_cast<long>(count); }
 constexpr size_t DigitsOfBits(long bits) { return std::max(bits + kDigitBits - 1, 0L) / kDigitBits; }
+// The precision that serves where Arb would work at these bits. It grows more slowly, as it costs more.
+constexpr size_t PrecisionFor(long bits) { return std::max(bits / 53 - 1, 0L); }
 
 struct Range {
   size_t size() const { return end > first ? end - first : 0; }

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "offcenter/sampler/core/integer_vector.h"
+
 namespace offcenter::internal {
 
 struct Words {
@@ -19,9 +21,14 @@ struct MutableWords {
   size_t width;
 };
 
+inline Words WordsOf(const IntegerVector& values) { return {values.data().data(), values.words()}; }
+
 bool IsZero(Words values, size_t count);
 // The least b for which all lie from -2^b to 2^b - 1.
 long MagnitudeBits(Words values, size_t count);
+inline long MagnitudeBits(const IntegerVector& values) {
+  return MagnitudeBits(WordsOf(values), values.size());
+}
 // Bounds their Euclidean norm.
 long double NormBound(Words values, size_t count);
 // How many words hold every integer up to a finite `bound` in size.

@@ -148,13 +148,15 @@ void MultiplyLimbs(const double* a, const double* b, size_t n, long shift, bool 
   typename Arithmetic::Number product;
   double carried[2 * L * Arithmetic::kRoom];
   for (size_t i = 0; i < arithmetic.parts() * n; i += arithmetic.parts() * L) {
-    arithmetic.Load(a + i, x);
-    arithmetic.template Times<false, false>(x, b + i, product);
-    arithmetic.Store(product, carried);
+    if (b != nullptr) {
+      arithmetic.Load(a + i, x);
+      arithmetic.template Times<false, false>(x, b + i, product);
+      arithmetic.Store(product, carried);
+    }
     for (size_t limb = 0; limb < arithmetic.limbs(); ++limb)
       x[limb] =
           adds ? Arithmetic::LimbAt(out + i, limb) : typename Arithmetic::Limb{hn::Zero(tag), hn::Zero(tag)};
-    arithmetic.AddShifted(carried, whole_limbs, scale, x);
+    arithmetic.AddShifted(b != nullptr ? carried : a + i, whole_limbs, scale, x);
     arithmetic.Store(x, out + i);
   }
 }

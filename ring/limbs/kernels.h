@@ -17,7 +17,7 @@ struct LimbKernels {
                double* blocks);
   void (*forward)(double* blocks, size_t n, Twiddles twiddles, Precision precision);
   void (*inverse)(double* blocks, size_t n, Twiddles twiddles, Precision precision);
-  // out = a·b/2^shift, or out plus that, for a shift that is not negative.
+  // out = a·b/2^shift, or out plus that, for a shift that is not negative. A null b is 1.
   void (*multiply)(const double* a, const double* b, size_t n, long shift, bool adds, Precision precision,
                    double* out);
   // Unfolds N coefficients whose ulp is 2^-fraction_bits, for fraction_bits ≥ 1.

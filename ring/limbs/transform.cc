@@ -73,8 +73,8 @@ class LimbTransform final : public FastTransform {
     bool adds = false;
     for (const auto& [vector, factor] : terms) {
       const long shift = bounds.exponent - BoundsOf(*vector).ExponentOfTerm(BoundsOf(*factor));
-      kernels_.multiply(vector->blocks.data(), factor->blocks.data(), n_, shift, std::exchange(adds, true),
-                        precision_, blocks);
+      kernels_.multiply(vector->blocks.data(), factor == &one_ ? nullptr : factor->blocks.data(), n_, shift,
+                        std::exchange(adds, true), precision_, blocks);
       bounds.AddTerm(BoundsOf(*vector), BoundsOf(*factor), n_);
     }
   }

@@ -101,6 +101,10 @@ TEST(DenseMatrix, CholeskysFactorIsEnclosedOrRefused) {
   }
   // Of rank 2, which no precision can tell from either side.
   EXPECT_EQ(Cholesky(Random({3, 2}, 0, 3, random).fast.Gram()).definite, Definite::kUnknown);
+  Matrix::Builder swap({2, 2}, 1, 1);
+  swap.Set(0, 1, Rational(1));
+  swap.Set(1, 0, Rational(1));
+  EXPECT_EQ(Definiteness(std::move(swap).Finish()), Definite::kNo);
 }
 
 // Its radius is for the worst rows, which have every entry at the limit.
@@ -111,7 +115,7 @@ TEST(FixedFactor, KeepsEachEntryWithinItsRadius) {
     for (const double budget : {0.4, 0x1p-20, 0x1p-44}) {
       SCOPED_TRACE(::testing::Message() << bits << " " << budget);
       Both matrix = Random({kDepth, 9}, 3, 16, random, true);
-      const FixedFactor fixed(std::move(matrix.fast));
+      const FixedFactor fixed([&](size_t precision) { return matrix.fast.At(precision); });
       const FixedFactor::Cut& cut = *fixed.For(bits, budget);
       EXPECT_LE(cut.Radius(bits), budget);
       const Integer values[] = {-(Integer(1) << bits), (Integer(1) << bits) - 1, random.get_z_bits(bits)};

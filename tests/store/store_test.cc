@@ -29,7 +29,7 @@ using Bytes = std::vector<uint8_t>;
 const std::vector<AnySampler>& Small() {
   static const std::vector<AnySampler> samplers = [] {
     std::vector<AnySampler> all = SmallSamplers();
-    // Smaller rings save no factors.
+    // Smaller rings have dense tables.
     const LatticeOptions options = {.security = 64, .tables = {.centers = 2, .lookup_bytes = 1}};
     all.emplace_back(PeikertSampler(SmallBasis(32, 1), Width::Sigma(1e9), options));
     all.emplace_back(HybridSampler(SmallBasis(32, 2), Width::S(9000), options));
@@ -226,6 +226,9 @@ TEST(Store, RefusesTablesThatWouldBeUnsafe) {
   EXPECT_REFUSED(Deserialize, With(kRingPeikert, "lattice.center", 2, kNan), "lattice.center");
   EXPECT_REFUSED(Deserialize, With(kRingPeikert, "lattice.square_root", 3, 1e300), "lattice.square_root");
   EXPECT_REFUSED(Deserialize, With(kRingPeikert, "ring.roots", 4, 1e300), "ring.roots");
+  EXPECT_REFUSED(Deserialize, With(kPeikert, "dense.sizes", 1, int64_t{1} << 40), "dense.sizes");
+  EXPECT_REFUSED(Deserialize, With(kPeikert, "dense.center", 2, kNan), "dense.center");
+  EXPECT_REFUSED(Deserialize, With(kHybrid, "dense.feedback", 0, 1e300), "dense.feedback");
 }
 
 // That each is loaded as it stands also shows that loading does not compute it.
@@ -245,6 +248,10 @@ TEST(Store, VerifyFindsFalseTablesThatLoadingBelieves) {
   const auto halve = [](double low) { return low / 2; };
   for (const char* table : {"lattice.center", "lattice.square_root", "lattice.feedback"}) {
     expect(Changed<double>(hybrid, table, 3, halve), table);
+  }
+  for (const char* table : {"dense.center", "dense.square_root", "dense.feedback"}) {
+    const Bytes cleared = Changed<double>(Serialize(Small()[kHybrid]), table, 5, [](double) { return 0.0; });
+    expect(Changed<double>(cleared, table, 4, [](double) { return 0.125; }), table);
   }
   expect(Changed<double>(peikert, "lattice.basis", 3, halve), "lattice.basis");
   expect(Changed<double>(peikert, "ring.roots", 5, halve), "ring.roots");

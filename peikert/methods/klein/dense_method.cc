@@ -53,13 +53,18 @@ class LeafRounding final : public DenseRounding {
 
 }  // namespace
 
-DenseParts MakeDenseParts(const LatticeParameters& parameters) {
+DenseParts MakeDenseParts(const LatticeParameters& parameters, const Tables& saved) {
   const Basis& basis = parameters.basis;
   const auto solve = [parameters](size_t precision) { return ComputeDenseSetUp(parameters, precision); };
-  std::optional<DenseSetUp> set_up =
-      DenseRoute::FirstFactors(basis, FirstDensePrecision(basis, parameters.width), solve);
-  std::optional<Leaves> leaves = set_up ? Leaves::Of(set_up->widths) : std::nullopt;
-  if (!leaves) return {};
+  std::optional<Leaves> leaves = LoadDenseLeaves(parameters, saved);
+  std::optional<DenseFactors> factors = leaves ? LoadDenseFactors(basis, false, true, saved) : std::nullopt;
+  if (!factors) {
+    std::optional<DenseSetUp> set_up =
+        DenseRoute::FirstFactors(basis, FirstDensePrecision(basis, parameters.width), solve);
+    leaves = set_up ? Leaves::Of(set_up->widths) : std::nullopt;
+    if (!leaves) return {};
+    factors = *std::move(set_up);
+  }
   const auto shared = std::make_shared<const Leaves>(*std::move(leaves));
   const auto make_rounding = [shared, kernels = OffsetKernels()] {
     return std::make_unique<LeafRounding>(*shared, kernels);
@@ -67,7 +72,7 @@ DenseParts MakeDenseParts(const LatticeParameters& parameters) {
   return {shared, std::make_unique<DenseRoute>(
                       DenseRoute::Problem{basis, DrawOrder(basis), 1, 0, parameters.options.extra_radius,
                                           solve, make_rounding},
-                      *std::move(set_up))};
+                      *std::move(factors))};
 }
 
 }  // namespace offcenter::internal::klein

@@ -14,6 +14,6 @@ struct DenseParts {
 };
 
 // For a basis that IsDense. Throws as ComputeSetUp does.
-DenseParts MakeDenseParts(const LatticeParameters& parameters);
+DenseParts MakeDenseParts(const LatticeParameters& parameters, const Tables& saved);
 
 }  // namespace offcenter::internal::klein

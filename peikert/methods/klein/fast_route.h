@@ -45,6 +45,9 @@ double TreeError(const Basis& basis, Arithmetic arithmetic);
 // table is there, and throws ParseError for one that cannot be right.
 void SaveFactors(const FastFactors& factors, Tables& tables);
 std::optional<FastFactors> LoadFactors(const LatticeParameters& parameters, const Tables& tables);
+// The same for the leaves of the dense route, none of which is in words.
+void SaveDenseLeaves(const Leaves& leaves, Tables& tables);
+std::optional<Leaves> LoadDenseLeaves(const LatticeParameters& parameters, const Tables& tables);
 
 // Fills an IntegerVector with the integers nearest to computed numbers.
 class IntegerWriter {

@@ -22,7 +22,7 @@ class Method final : public LatticeMethod {
       : parameters_(parameters), ball_(parameters) {
     const Basis& basis = parameters.basis;
     const bool wants_fast = parameters.options.extra_radius < 1;
-    if (wants_fast && IsDense(basis)) dense_ = MakeDenseParts(parameters);
+    if (wants_fast && IsDense(basis)) dense_ = MakeDenseParts(parameters, saved);
     if (dense_.route) {
       table_bytes_ = dense_.leaves->bytes() + dense_.route->table_bytes();
       return;
@@ -73,6 +73,8 @@ class Method final : public LatticeMethod {
   size_t table_bytes() const override { return table_bytes_; }
   void SaveTables(Tables& tables) const override {
     if (factors_) SaveFactors(*factors_, tables);
+    if (dense_.route && dense_.leaves->in_words.empty() && dense_.route->Save(tables))
+      SaveDenseLeaves(*dense_.leaves, tables);
   }
 
  private:

@@ -10,28 +10,34 @@
 namespace offcenter::internal::klein {
 namespace {
 
-// At one level of the tree, a slot becomes `own` times itself plus `other` times its partner.
-struct Level {
-  FastFactor own;
-  FastFactor other;
-};
+// Half of the numbers now stand twice, so a Euclidean norm grows by at most √2, and a 1-norm by at most 2.
+template <typename Bounds>
+void Duplicate(Bounds& bounds) {
+  constexpr double kGrowth = 1.4143;
+  bounds.error *= kGrowth;
+  if constexpr (std::is_same_v<Bounds, LimbBounds>) {
+    bounds.norm *= kGrowth;
+  } else {
+    bounds.high *= kGrowth;
+  }
+  if constexpr (std::is_same_v<Bounds, PairedBounds>) bounds.low *= kGrowth;
+  if constexpr (!std::is_same_v<Bounds, PlainBounds>) bounds.one_norm *= 2;
+}
 
 // With the names of ball_factors.h, let e and o be what the offsets add to a node's halves. The even half's
-// center moves by -λ·ζ·o, so the node's slots move by e + (1 - λ)·ζ·o and e - (1 + λ)·ζ·o. The node has
-// `count` slots from `first` on. Returns the slopes after its own.
+// center moves by -λ·ζ·o, so the node's slots move by e + (1 - λ)·ζ·o and e - (1 + λ)·ζ·o. These factors of o
+// go into the node's `count` slots, from `first` on. Returns the slopes after its own.
 const Ball* FillLevels(const BallFactors& factors, const Ball* slopes, size_t first, size_t count,
-                       std::span<std::array<Slots, 2>> levels) {
+                       std::span<Slots> levels) {
   const size_t half = count / 2;
   if (half == 0) return slopes;
-  auto& [own, other] = levels[std::countr_zero(half)];
-  Slots turned(1);
+  Slots& level = levels[std::countr_zero(half)];
   for (size_t j = 0; j < half; ++j) {
-    acb_mul_arb(turned[0], factors.Root(count, j), slopes[j], factors.precision());
-    acb_one(own[first + j]);
-    acb_sub(other[first + j], factors.Root(count, j), turned[0], factors.precision());
-    acb_add(turned[0], turned[0], factors.Root(count, j), factors.precision());
-    acb_neg(own[first + half + j], turned[0]);
-    acb_one(other[first + half + j]);
+    acb_ptr upper = level[first + half + j];
+    acb_mul_arb(upper, factors.Root(count, j), slopes[j], factors.precision());
+    acb_neg(upper, upper);
+    acb_add(level[first + j], upper, factors.Root(count, j), factors.precision());
+    acb_sub(upper, upper, factors.Root(count, j), factors.precision());
   }
   return FillLevels(factors, FillLevels(factors, slopes + half, first + half, half, levels), first, half,
                     levels);
@@ -42,7 +48,8 @@ const Ball* FillLevels(const BallFactors& factors, const Ball* slopes, size_t fi
 struct LimbRoute::Matrices {
   FastMatrix center;
   FastMatrix feedback;
-  std::vector<Level> levels = {};  // from the leaves up, for each polynomial in the order of the draws
+  FastFactor inverse_n;                 // as the inverse transform needs
+  std::vector<FastFactor> levels = {};  // from the leaves up, for each polynomial in the order of the draws
   long center_fraction_bits = CenterFractionBits(center);
 };
 
@@ -51,8 +58,8 @@ struct LimbRoute::Workspace : RowWorkspace {
       : RowWorkspace(basis), offsets(leaves, kernels, Offsets::Wholes::kApart), tree(8 * basis.degree()) {}
 
   Offsets offsets;
-  std::array<FastVector, 2> turns;
-  SecretArray<double> tree;  // four arrays of pairs
+  std::array<FastVector, 2> halves;  // e and o, each at both places of its pair
+  SecretArray<double> tree;          // four arrays of pairs
 };
 
 LimbRoute::LimbRoute(const LatticeParameters& parameters, const FastFactors& factors)
@@ -74,8 +81,11 @@ LimbRoute::LimbRoute(const LatticeParameters& parameters, const FastFactors& fac
   const SlotLayout& layout = transforms_->layout();
   const std::vector<uint32_t> places = layout.PlaceOfEachSlot();
   for (size_t half = 1; half < layout.n() && factors.leaves.has_wide(); half *= 2) {
-    std::vector<uint32_t>& partners = partners_.emplace_back();
-    for (const uint32_t slot : layout.slot_at()) partners.push_back(places[slot ^ half]);
+    auto& [even, odd] = partners_.emplace_back();
+    for (const uint32_t slot : layout.slot_at()) {
+      even.push_back(places[slot & ~half]);
+      odd.push_back(places[slot | half]);
+    }
   }
 }
 
@@ -103,18 +113,18 @@ const LimbRoute::Matrices& LimbRoute::At(Precision precision) const {
     if (!center.IsAccurate(bits) || !feedback.IsAccurate(bits) ||
         std::ranges::any_of(balls.slopes(), is_coarse))
       return std::nullopt;
-    Matrices matrices = {ToFast(transform, center, Ball(1)), ToFast(transform, feedback, Ball(1), 1)};
-    std::vector<std::array<Slots, 2>> levels(partners_.size());
-    for (auto& level : levels) level = {Slots(n), Slots(n)};
+    Slots ones(n);
+    for (size_t slot = 0; slot < n; ++slot) acb_one(ones[slot]);
+    Matrices matrices = {ToFast(transform, center, Ball(1)), ToFast(transform, feedback, Ball(1), 1),
+                         transform.MakeFactor(ones, Ball(1), Ball(1))};
+    std::vector<Slots> levels(partners_.size());
+    for (Slots& level : levels) level = Slots(n);
     const Ball* slopes = balls.slopes().data();
     for (size_t row = 0; row < rank && !levels.empty(); ++row) {
       slopes = FillLevels(balls, slopes, 0, n, levels);
-      for (const auto& [own, other] : levels) {
-        // Only the last divides by n, for the inverse transform.
-        const Ball scale(Integer(&own == levels.back().data() ? 1 : n));
-        matrices.levels.push_back(
-            {transform.MakeFactor(own, scale, Ball(2)), transform.MakeFactor(other, scale, Ball(2))});
-        table_bytes_ += 2 * matrices.levels.back().own.blocks.size() * sizeof(double);
+      for (const Slots& level : levels) {
+        matrices.levels.push_back(transform.MakeFactor(level, Ball(Integer(n)), Ball(1)));
+        table_bytes_ += matrices.levels.back().blocks.size() * sizeof(double);
       }
     }
     table_bytes_ += matrices.center.bytes() + matrices.feedback.bytes();
@@ -146,14 +156,16 @@ void LimbRoute::RaiseWholes(size_t row, Precision precision, Workspace& workspac
   FastVector& x = workspace.x[row];
   transform.LoadSlots({parts.data(), width}, x);
 
-  auto& [swapped, next] = workspace.turns;
+  auto& halves = workspace.halves;
   for (size_t level = 0; level < partners_.size(); ++level) {
-    layout.Permute(x.blocks.data(), partners_[level], precision.limbs,
-                   BlocksFor(swapped, 2 * precision.limbs * layout.n()));
-    swapped.bounds = x.bounds;
-    const Level& factors = At(precision).levels[rows_done * partners_.size() + level];
-    transform.Combine({{{&x, &factors.own}, {&swapped, &factors.other}}}, next);
-    std::swap(x, next);
+    for (size_t i = 0; i < halves.size(); ++i) {
+      layout.Permute(x.blocks.data(), partners_[level][i], precision.limbs,
+                     BlocksFor(halves[i], 2 * precision.limbs * layout.n()));
+      halves[i].bounds = x.bounds;
+      std::visit([](auto& bounds) { Duplicate(bounds); }, halves[i].bounds);
+    }
+    const FastFactor& factor = At(precision).levels[rows_done * partners_.size() + level];
+    transform.Combine({{{halves.data(), &transform.one()}, {&halves[1], &factor}}}, x);
   }
 }
 
@@ -192,7 +204,7 @@ RowAttempt LimbRoute::TryAt(Precision precision, Arithmetic arithmetic, Workspac
   const size_t degree = basis_.degree();
   const auto add_wholes = [&](size_t row) {
     RaiseWholes(row, precision, workspace);
-    workspace.terms.push_back({&workspace.x[row], &transform.one()});
+    workspace.terms.push_back({&workspace.x[row], &matrices.inverse_n});
   };
   const auto round = [&](size_t row, Extent extent) {
     if (!(extent.radius * static_cast<long double>(degree) < 0.25L)) return false;

@@ -47,8 +47,9 @@ class LimbRoute {
   OffsetKernels offset_kernels_;
   std::array<RingKernels, 2> kernels_;  // by arithmetic
   Arithmetic first_arithmetic_;
-  std::vector<size_t> powers_;                   // of each step of a polynomial
-  std::vector<std::vector<uint32_t>> partners_;  // for each level, the place of each place's partner
+  std::vector<size_t> powers_;  // of each step of a polynomial
+  // For each level and place, the places of its pair's even and odd slot.
+  std::vector<std::array<std::vector<uint32_t>, 2>> partners_;
   PerPrecision<Matrices> matrices_;
   // The limbs that the draws so far have needed, by a sixteenth of their centers' bits.
   mutable std::array<std::atomic<uint8_t>, Center::kMaxBits / 16 + 2> limbs_ = {};

@@ -11,6 +11,7 @@ namespace {
 constexpr double kGreatest = std::numeric_limits<double>::max();
 
 constexpr TableId kWidths{"klein.widths", 1, NumberType::kPair};
+constexpr TableId kDenseWidths{"dense.widths", 1, NumberType::kPair};
 constexpr TableId kWidthErrors{"klein.width_errors", 1, NumberType::kReal};
 
 struct MatrixTable {
@@ -48,7 +49,32 @@ DoublePair PairAt(const Table& table, size_t i, double least, double greatest) {
   return {high, table.RealAt(2 * i + 1, -0x1p-53 * std::abs(high), 0x1p-53 * std::abs(high))};
 }
 
+SecretArray<DoublePair> WidthsIn(const Table& table, const LatticeParameters& parameters) {
+  const double eta = SmoothingParameter(table.size(), SmoothingOf(parameters.options), 64).LowerDouble();
+  SecretArray<DoublePair> widths;
+  for (size_t i = 0; i < table.size(); ++i) widths.push_back(PairAt(table, i, eta, PairWidth::kLimit));
+  return widths;
+}
+
 }  // namespace
+
+void SaveDenseLeaves(const Leaves& leaves, Tables& tables) {
+  Table& table = tables.Add(kDenseWidths, leaves.pairs.size(), {.absolute = 0x1p-45});
+  for (const PairWidth& width : leaves.pairs) {
+    table.AddReal(width.sigma.high);
+    table.AddReal(width.sigma.low);
+  }
+}
+
+// The errors are those that Leaves::Deficit allows.
+std::optional<Leaves> LoadDenseLeaves(const LatticeParameters& parameters, const Tables& tables) {
+  const Table* widths = tables.Find(kDenseWidths, parameters.basis.coordinate_count());
+  if (widths == nullptr) return std::nullopt;
+  SecretArray<PairWidth> pairs;
+  for (const DoublePair sigma : WidthsIn(*widths, parameters))
+    pairs.push_back({sigma, std::min(0x1p-61, 0x1p-47 / sigma.high) + 0x1p-104});
+  return Leaves(std::move(pairs));
+}
 
 void SaveFactors(const FastFactors& factors, Tables& tables) {
   if (!factors.leaves.in_words.empty()) return;
@@ -70,11 +96,8 @@ std::optional<FastFactors> LoadFactors(const LatticeParameters& parameters, cons
   if (widths == nullptr || errors == nullptr) return std::nullopt;
   FastFactors factors = BlankRingFactors(basis);
   SecretArray<PairWidth> pairs;
-  const double eta = SmoothingParameter(count, SmoothingOf(parameters.options), 64).LowerDouble();
-  for (size_t i = 0; i < count; ++i) {
-    pairs.push_back(
-        {PairAt(*widths, i, eta, PairWidth::kLimit), errors->RealAt(i, 0, PairWidth::kGreatestError)});
-  }
+  for (const DoublePair sigma : WidthsIn(*widths, parameters))
+    pairs.push_back({sigma, errors->RealAt(pairs.size(), 0, PairWidth::kGreatestError)});
   factors.leaves = Leaves(std::move(pairs));
   for (const MatrixTable& kind : kMatrices) {
     PairMatrix& matrix = factors.*kind.matrix;

@@ -22,27 +22,36 @@ struct FactorsWithLogW : DenseFactors {
   int log_w;
 };
 
-// A width exactly at its limit would stay open at every precision.
+// A width exactly at its limit would stay open at every precision, and a large basis cannot afford many.
 std::optional<FactorsWithLogW> SolveDensely(const FactorProblem& problem, size_t precision, bool may_refuse) {
   const Basis& basis = problem.basis;
   const long bits = dense::BitsOfDigits(precision) + 80;
   if (!FactorsDensely(basis.rank(), basis.columns(), basis.degree())) {
     const Factors factors =
         may_refuse ? CheckedFactors(problem, bits + kGuardBits) : ComputeFactors(problem, bits + kGuardBits);
-    DenseFactors unfolded = Unfolded(factors, problem.sigma_bits, precision);
+    DenseFactors unfolded = Unfolded(problem, factors, precision);
     PutInOrder(RoundingOrder(basis), basis.degree(), unfolded);
     return FactorsWithLogW{std::move(unfolded), factors.log_w};
   }
   DenseSolution solution = problem.solve_densely(precision);
   if (!solution.factors.feedback) solution.factors.center_bits = problem.sigma_bits;
   if (may_refuse &&
-      (solution.definite == Definite::kNo || (solution.definite != Definite::kYes && bits >= 1536)))
+      (solution.definite == Definite::kNo ||
+       (solution.definite != Definite::kYes && bits >= (basis.coordinate_count() > 512 ? 256 : 1536))))
     problem.require_margin();
   const std::optional<int> log_w =
       solution.definite == Definite::kYes ? LogW(problem, solution.variance, bits) : std::nullopt;
   if (!log_w) return std::nullopt;
   PutInOrder(RoundingOrder(problem.basis), problem.basis.degree(), solution.factors);
   return FactorsWithLogW{std::move(solution.factors), *log_w};
+}
+
+std::optional<FactorsWithLogW> LoadDensely(const FactorProblem& problem, const Tables& saved) {
+  const Table* log_w = saved.Find(kSavedLogW, 1);
+  std::optional<DenseFactors> factors =
+      log_w != nullptr ? LoadDenseFactors(problem.basis, true, problem.has_feedback, saved) : std::nullopt;
+  if (!factors) return std::nullopt;
+  return FactorsWithLogW{*std::move(factors), static_cast<int>(log_w->IntegerAt(0, 0, kMaxLogW))};
 }
 
 class CdtRounding final : public DenseRounding {
@@ -110,6 +119,10 @@ class DenseMethod final : public RoundingMethod {
   // The whole draw is made once the center is known.
   std::unique_ptr<DrawnAhead> DrawAhead(const Key& /*perturbation_key*/) const override { return nullptr; }
   size_t table_bytes() const override { return table_bytes_; }
+  void SaveTables(Tables& tables) const override {
+    if (route_.Save(tables)) tables.Add(kSavedLogW, 1).AddInteger(log_w_);
+    RoundingMethod::SaveTables(tables);
+  }
 
  private:
   DenseRoute route_;
@@ -119,9 +132,11 @@ class DenseMethod final : public RoundingMethod {
 }  // namespace
 
 std::unique_ptr<LatticeMethod> MakeDenseRounding(const RoundingTask& task) {
-  std::optional<FactorsWithLogW> factors =
-      DenseRoute::FirstFactors(task.problem.basis, task.problem.dense_precision,
-                               [&](size_t precision) { return SolveDensely(task.problem, precision, true); });
+  std::optional<FactorsWithLogW> factors = LoadDensely(task.problem, task.saved);
+  if (!factors)
+    factors = DenseRoute::FirstFactors(
+        task.problem.basis, task.problem.dense_precision,
+        [&](size_t precision) { return SolveDensely(task.problem, precision, true); });
   return factors ? std::make_unique<DenseMethod>(task, *std::move(factors)) : nullptr;
 }
 

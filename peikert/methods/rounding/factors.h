@@ -42,6 +42,7 @@ struct FactorProblem {
   long sigma_bits;
   // Throws OutOfRange, and says what would do, unless the width clears its limit by a margin.
   std::function<void()> require_margin;
+  bool has_feedback = false;  // whether K may be other than zero
 };
 
 // The Ziggurat's own limit.

@@ -102,7 +102,9 @@ constinit const Hybrid kHybridKind;
 const MethodKind& HybridKind() { return kHybridKind; }
 
 FactorProblem HybridProblem(const LatticeParameters& parameters) {
-  return SphericalProblem(parameters, kHybridKind, SolveHybrid, SolveHybridDensely);
+  FactorProblem problem = SphericalProblem(parameters, kHybridKind, SolveHybrid, SolveHybridDensely);
+  problem.has_feedback = parameters.basis.rank() > 1;
+  return problem;
 }
 
 }  // namespace offcenter::internal

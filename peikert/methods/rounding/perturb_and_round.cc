@@ -11,8 +11,6 @@
 namespace offcenter::internal {
 namespace {
 
-constexpr TableId kSavedLogW = {"lattice.log_w", 1, NumberType::kInteger};
-
 SavedMatrix SavedBasis(const Basis& basis) {
   return {"lattice.basis", SavedMatrix::Pattern::kFull, basis.rank(), basis.columns()};
 }

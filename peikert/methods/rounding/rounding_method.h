@@ -9,6 +9,8 @@
 
 namespace offcenter::internal {
 
+inline constexpr TableId kSavedLogW = {"lattice.log_w", 1, NumberType::kInteger};
+
 // The arguments of MakePerturbAndRound.
 struct RoundingTask {
   const FactorProblem& problem;

@@ -50,14 +50,14 @@ long SpreadBits(const Factors& factors) {
 
 }  // namespace
 
-DenseFactors Unfolded(const Factors& factors, long sigma_bits, size_t precision) {
+DenseFactors Unfolded(const FactorProblem& problem, const Factors& factors, size_t precision) {
   DenseFactors unfolded = {FromCoefficients(factors.center, precision),
                            FromParts(factors.perturbation, precision)};
-  unfolded.center_bits = sigma_bits;
-  if (HasNoEntry(factors.feedback)) return unfolded;
+  unfolded.center_bits = problem.sigma_bits;
+  if (!problem.has_feedback) return unfolded;
   unfolded.feedback = FromCoefficients(factors.feedback, precision);
   unfolded.reach_bits = SpreadBits(factors) + 3;
-  unfolded.z_bits = sigma_bits + unfolded.reach_bits;
+  unfolded.z_bits = problem.sigma_bits + unfolded.reach_bits;
   return unfolded;
 }
 

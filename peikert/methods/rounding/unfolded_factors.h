@@ -6,6 +6,6 @@
 namespace offcenter::internal {
 
 // In the order of the coordinates. For N ≥ 2.
-DenseFactors Unfolded(const Factors& factors, long sigma_bits, size_t precision);
+DenseFactors Unfolded(const FactorProblem& problem, const Factors& factors, size_t precision);
 
 }  // namespace offcenter::internal

@@ -187,6 +187,7 @@ TEST(Klein, SavedTablesGiveTheSameDraws) {
     const std::vector<Center> centers = Centers(c, 3);
     EXPECT_TRUE(DrawInBatches(loaded, centers, 3) == DrawInBatches(fresh, centers, 3)) << c.name;
     EXPECT_EQ(loaded.slow_steps().ball_roundings, fresh.slow_steps().ball_roundings) << c.name;
+    EXPECT_TRUE(c.name != "dense" || tables.all().size() == 4);
   }
   // The widths in these tables are too narrow for the default ε.
   const Case narrow{"", RandomBasis(32, 1, 1, 3)};
