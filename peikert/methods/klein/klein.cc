@@ -39,6 +39,10 @@ class Method final : public LatticeMethod {
     IntegerVector vector;
     DrawRequest trial = {&origin, &key, &key, nullptr, &vector, nullptr};
     const bool needs_limbs = !DrawInDoubles({&trial, 1}, &trial).empty();
+    // Where pairs fail twice, they would mostly do each vector's work for nothing.
+    const Key other = Key::FromNumber(1);
+    DrawRequest again = {&origin, &other, &other, nullptr, &vector, nullptr};
+    if (needs_limbs && !DrawInDoubles({&again, 1}, &again).empty()) ring_.reset();
     std::atomic<uint64_t> unread = 0;
     if (needs_limbs && !(factors_ && limbs().Draw(trial, unread)) && set_up.balls) {
       ball_.Adopt(*std::move(set_up.balls));
