@@ -78,10 +78,10 @@ class DenseRoute::Attempt {
         sum_(workspace.product.dense_sum),
         steps_{0, problem_.order.size()} {}
 
-  // `spare_bits` are added to the guess at z.
-  Requests Run(double budget, long spare_bits, std::atomic<uint64_t>& flint_products) {
+  // The budget may rise to `loosest`, if that spares new factors. `spare_bits` are added to the guess at z.
+  Requests Run(double budget, double loosest, long spare_bits, std::atomic<uint64_t>& flint_products) {
     work_.rounding->Start(requests_);
-    if (!Plan(budget, spare_bits)) return {};
+    if (!Plan(budget, loosest, spare_bits)) return {};
     if (cuts_[0] != nullptr) AddCenters(*cuts_[0]);
     AddPerturbations();
     if (cuts_[2] == nullptr) {
@@ -111,10 +111,14 @@ class DenseRoute::Attempt {
   }
 
   // Chooses the precisions, and clears the batch.
-  bool Plan(double budget, long spare_bits) {
+  bool Plan(double budget, double loosest, long spare_bits) {
     Measure(spare_bits);
     stage_ = route_.first_;
     for (long deficit = 0; (deficit = stage_->Deficit(bits_, budget)) > 0;) {
+      if (const double reached = std::ldexp(budget, static_cast<int>(deficit)); reached <= loosest) {
+        budget = reached;
+        break;
+      }
       stage_ = route_.Improve(*stage_, deficit);
       if (!stage_) return false;
     }
@@ -315,10 +319,12 @@ std::span<const DrawRequest> DenseRoute::Draw(std::span<const DrawRequest> reque
                                               std::atomic<uint64_t>& flint_products) const {
   const auto workspace = workspaces_.Borrow([this] { return Workspace{problem_.make_rounding()}; });
   long spare_bits = 0;
-  for (const double budget :
-       {0x1p-8 / static_cast<double>(problem_.order.size()), kUsualBudget, kLeastBudget}) {
-    requests = StillOpen(requests,
-                         Attempt(*this, requests, *workspace).Run(budget, spare_bits, flint_products), room);
+  const double first = 0x1p-8 / static_cast<double>(problem_.order.size());
+  for (const double budget : {first, kUsualBudget, kLeastBudget}) {
+    const double loosest = budget == kUsualBudget ? first / 16 : budget;
+    const Requests done =
+        Attempt(*this, requests, *workspace).Run(budget, loosest, spare_bits, flint_products);
+    requests = StillOpen(requests, done, room);
     if (requests.empty() || problem_.extra_radius > budget) break;
     spare_bits = 3 * spare_bits + 4;
   }

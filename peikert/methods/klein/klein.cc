@@ -16,6 +16,25 @@ namespace offcenter::internal {
 namespace klein {
 namespace {
 
+// Passes over a route that has lately failed more draws than it made, but for a probe now and then. It
+// affects speed alone, so threads may race on it.
+class Record {
+ public:
+  bool IsWorthTrying() { return debt_ < kGreatestDebt || ++passes_ % kProbeEvery == 0; }
+  void Add(size_t made, size_t failed) {
+    const long debt =
+        std::clamp(debt_ + static_cast<long>(failed) - static_cast<long>(made), 0L, kGreatestDebt);
+    if (debt != debt_) debt_ = debt;
+  }
+
+ private:
+  static constexpr long kGreatestDebt = 8;
+  static constexpr unsigned kProbeEvery = 32;
+
+  std::atomic<long> debt_ = 0;
+  std::atomic<unsigned> passes_ = 0;
+};
+
 class Method final : public LatticeMethod {
  public:
   Method(const LatticeParameters& parameters, const Tables& saved)
@@ -39,10 +58,6 @@ class Method final : public LatticeMethod {
     IntegerVector vector;
     DrawRequest trial = {&origin, &key, &key, nullptr, &vector, nullptr};
     const bool needs_limbs = !DrawInDoubles({&trial, 1}, &trial).empty();
-    // Where pairs fail twice, they would mostly do each vector's work for nothing.
-    const Key other = Key::FromNumber(1);
-    DrawRequest again = {&origin, &other, &other, nullptr, &vector, nullptr};
-    if (needs_limbs && !DrawInDoubles({&again, 1}, &again).empty()) ring_.reset();
     std::atomic<uint64_t> unread = 0;
     if (needs_limbs && !(factors_ && limbs().Draw(trial, unread)) && set_up.balls) {
       ball_.Adopt(*std::move(set_up.balls));
@@ -85,7 +100,11 @@ class Method final : public LatticeMethod {
   // Returns the requests that are left, in `room`.
   std::span<const DrawRequest> DrawInDoubles(std::span<const DrawRequest> requests, DrawRequest* room) const {
     for (const Arithmetic arithmetic : {Arithmetic::kPlain, Arithmetic::kPaired}) {
-      if (ring_ && !requests.empty()) requests = StillOpen(requests, ring_->Draw(requests, arithmetic), room);
+      Record& record = records_[static_cast<size_t>(arithmetic)];
+      if (!ring_ || requests.empty() || !record.IsWorthTrying()) continue;
+      const Requests done = ring_->Draw(requests, arithmetic);
+      record.Add(done.count(), requests.size() - done.count());
+      requests = StillOpen(requests, done, room);
     }
     return requests;
   }
@@ -100,6 +119,7 @@ class Method final : public LatticeMethod {
   std::optional<FastFactors> factors_;
   std::unique_ptr<const BatchRoute> ring_;
   Lazy<std::unique_ptr<const LimbRoute>> limbs_;
+  mutable std::array<Record, 2> records_;  // of the ring route, by arithmetic
   ExactRoute ball_;
   size_t table_bytes_ = 0;  // for draws around the origin
 };
