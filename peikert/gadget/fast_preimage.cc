@@ -58,9 +58,19 @@ FastPreimage::FastPreimage(const PreimagePlan& plan)
   int64_t power = 1;
   for (size_t i = 0; i < key_.digits(); ++i, power = modulus_.Multiply(power, key_.base()))
     powers_.push_back(modulus_.Prepare(power));
-  if (!streams_) return;
+  if (!streams_) {
+    // A trial product, so that the first true one builds no tables.
+    Workspace workspace(key_);
+    workspace.pulls.resize(1);
+    Rng rng = Rng::FromSeed(0);
+    plan.bottom_perturbation.Sample(rng, plan.key.r().columns() * key_.degree(), workspace.further);
+    MultiplyEach({&workspace.further, 1}, workspace);
+    table_bytes_ = trapdoor_.table_bytes();
+    return;
+  }
   bottom_precision_ = trapdoor_.Prepare(UsualNorm(plan.widths.w.get_d(), key_.degree()));
   digit_precision_ = trapdoor_.Prepare(UsualNorm(Root(plan.widths.gadget_variance), key_.degree()));
+  table_bytes_ = trapdoor_.table_bytes();
   // A group's sum is at most twice its last term.
   Integer last = plan.bottom_perturbation.max_magnitude() * key_.base();
   for (; group_size_ < key_.digits() && last < Integer(1) << 52; last *= key_.base()) ++group_size_;

@@ -58,7 +58,7 @@ class FastPreimage {
   bool Complete(const PreimageRequest& request, const Shares& shares, std::span<int64_t> x,
                 Workspace& workspace) const;
 
-  size_t table_bytes() const { return trapdoor_.table_bytes(); }
+  size_t table_bytes() const { return table_bytes_; }
 
  private:
   void DrawBottom(const Key& key, std::span<int64_t> bottom, Shares& shares, Workspace& workspace) const;
@@ -103,6 +103,7 @@ class FastPreimage {
   Product trapdoor_;
   ModularProduct outer_;
   bool streams_;
+  size_t table_bytes_ = 0;  // of what set-up has built
   Precision bottom_precision_ = kPlain;
   Precision digit_precision_ = kPlain;
   std::vector<Modulus::Factor> powers_;  // of b

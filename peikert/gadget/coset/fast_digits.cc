@@ -11,6 +11,8 @@
 #include <array>
 #include <cmath>
 
+#include "offcenter/sampler/quantile/narrow_offset.h"
+
 namespace offcenter::internal {
 namespace {
 
@@ -49,7 +51,8 @@ FastDigits::FastDigits(const Gadget& gadget, std::span<const DigitStep> steps, d
     }
     const DoublePair width = quantile::NearestPair(SigmaBall(step.width, 128));
     Offsets offsets = width.high <= kGreatestCoarseSigma ? Offsets::kCoarse : Offsets::kFine;
-    if (width.high < quantile::series::kLeastSigma || width.high >= 0x1p31) offsets = Offsets::kNone;
+    if (width.high < quantile::series::kLeastSigma) offsets = Offsets::kNarrow;
+    if (width.high < quantile::PairWidth::kLeast || width.high >= 0x1p31) offsets = Offsets::kNone;
     plans_.push_back({step, width, Rational(step.scale).ToDouble(), unit, 0x1p-42 * sigma, offsets});
   }
 }
@@ -126,11 +129,14 @@ void FastDigits::RunBatch(size_t step, size_t first, const Source& source, State
     batch.radius += ladder_.enclose_at_width(ladder_.coarse, static_cast<float>(plan.sigma.high),
                                              &state.leading[first], batch.size, y.data());
     count = kernels_.round_coarse(batch, y.data(), open.data());
-  } else if (plan.offsets == Offsets::kFine) {
+  } else if (plan.offsets != Offsets::kNone) {
+    const bool is_narrow = plan.offsets == Offsets::kNarrow;
     alignas(64) std::array<double, kMaxSize> widths, y, radii;
-    std::fill_n(widths.begin(), batch.size, plan.sigma.high);
+    std::fill_n(widths.begin(), batch.size, is_narrow ? quantile::NarrowOffset::kStandIn : plan.sigma.high);
     const auto* leading = reinterpret_cast<const uint8_t*>(&state.leading[first]);
     ladder_.enclose(*ladder_.table, {widths.data(), 1, nullptr, leading, batch.size}, y.data(), radii.data());
+    const quantile::NarrowOffset narrow(plan.sigma.high);
+    for (size_t i = 0; is_narrow && i < batch.size; ++i) narrow.Rescale(y[i], radii[i]);
     count = kernels_.round_fine(batch, y.data(), radii.data(), open.data());
   } else {
     for (; count < size; ++count) open[count] = static_cast<uint16_t>(count);

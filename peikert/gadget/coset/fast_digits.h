@@ -50,7 +50,7 @@ class FastDigits {
   size_t table_bytes() const { return plans_.size() * sizeof(Plan); }
 
  private:
-  enum class Offsets { kCoarse, kFine, kNone };
+  enum class Offsets { kCoarse, kFine, kNarrow, kNone };
 
   struct Plan {
     DigitStep exact;

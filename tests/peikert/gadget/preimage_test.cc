@@ -99,6 +99,17 @@ TEST(GadgetPreimage, TakesAnyTwoWidths) {
   }
 }
 
+// A large ε makes the digits' widths less than 1.
+TEST(GadgetPreimage, NarrowDigitsAreWhatTheSlowRouteGives) {
+  const GadgetKey key = SeededKey({.degree = 64, .q = TwoTo(20) - 3, .base = 4});
+  const Numbers target = key.public_key().ring().Hash("test", "");
+  for (const double epsilon : {0x1p-4, 0x1p-12}) {
+    const Width width = Least(key, {.smoothing = epsilon});
+    EXPECT_TRUE(TwoPreimages(Sampler(key, width, {.smoothing = epsilon}), target, {}) ==
+                TwoPreimages(Sampler(key, width, {.smoothing = epsilon, .slow_route = true}), target, {}));
+  }
+}
+
 // Each preimage of a batch has its own target, key and length.
 TEST(GadgetPreimage, ADenseBatchIsWhatTheSlowRouteGives) {
   const GadgetKey key = SeededKey({.degree = 1, .q = 12289, .rank = 6, .base = 4});
