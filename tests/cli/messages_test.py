@@ -73,7 +73,9 @@ class MessagesTest(Case):
     def test_an_empty_file_of_messages_gets_a_note(self):
         command.run("keygen", "--n", "4", "--q", "257", "-o", "small")
         done = command.attempt("preimage", "--key", "small", "--messages", self.write("none", ""))
-        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "", "offcenter: none: there are no messages\n"))
+        self.assertEqual(
+            (done.returncode, done.stdout, done.stderr), (0, "", "offcenter: none: there are no messages\n")
+        )
 
     def test_keygen_says_how_hard_its_key_is(self):
         for kind in ([], ["--gadget"]):

@@ -177,7 +177,7 @@ TEST(Qary, GivesFlintsFormsAlsoWherePivotsAreNoUnits) {
   for (int trial = 0; trial < 420; ++trial) {
     const Integer& q = moduli[trial % 7];
     const size_t m = trial < 7 ? 140 : 1 + random() % 12;
-    const size_t n = trial < 7 ? 20 * (trial + 1) : 1 + random() % 12;
+    const size_t n = trial < 7 ? size_t{20} * (trial + 1) : 1 + random() % 12;
     IntegerMatrix a = RandomMatrix(n, m, 110, trial);
     std::vector<int> by_column(m);
     for (int& factor : by_column) factor = trial % 3 == 0 ? factors[random() % 11] : 1;
