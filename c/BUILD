@@ -37,6 +37,8 @@ offcenter_folder(
         "//check",
         "//hardware/export",
         "//peikert/plain",
+        "//sampler/rejection",
+        "//sampler/uniform",
         "//store",
     ],
 )

@@ -37,6 +37,8 @@
 #include "offcenter/sampler/hardened/isochronous.h"
 #include "offcenter/sampler/hardened/ziggurat_core.h"
 #include "offcenter/sampler/quantile/law.h"
+#include "offcenter/sampler/rejection/rejection_step.h"
+#include "offcenter/sampler/uniform/uniform.h"
 #include "offcenter/sampler/ziggurat/ziggurat.h"
 #include "offcenter/store/export.h"
 #include "offcenter/store/store.h"

@@ -19,6 +19,7 @@ offcenter_folder(
         "//peikert/ntru",
         "//peikert/plain",
         "//sampler/core",
+        "//sampler/uniform",
         "//store",
     ],
 )

@@ -10,6 +10,7 @@ namespace offcenter::cli {
 
 Command SampleCommand();
 Command QuantileCommand();
+Command UniformCommand();
 Command PeikertCommand();
 Command KeygenCommand();
 Command PreimageCommand();

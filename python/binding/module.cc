@@ -91,5 +91,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   BindKeys(module);
   BindTrapdoors(module);
   BindLaw(module);
+  BindResponses(module);
   BindChecks(module);
 }

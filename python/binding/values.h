@@ -74,6 +74,7 @@ void BindCovariances(nb::module_& module);
 void BindLattices(nb::module_& module);
 void BindChecks(nb::module_& module);
 void BindRing(nb::module_& module);
+void BindResponses(nb::module_& module);
 void BindKeys(nb::module_& module);
 void BindTrapdoors(nb::module_& module);
 

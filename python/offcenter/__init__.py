@@ -31,9 +31,11 @@ from ._law import cdf, pmf, tail
 from ._ntru import NtruKey, NtruPublicKey
 from ._preimages import Hardness, PreimageSampler, TrapdoorSampler
 from ._progress import progress
+from ._rejection import RejectionStep
 from ._ring import ModularRing
 from ._rng import Rng
 from ._sampler import Sampler, load, loads
+from ._uniform import fixed_weight, ternary, uniform
 
 __all__ = [
     "STREAM_VERSION",
@@ -65,6 +67,7 @@ __all__ = [
     "Perturbation",
     "PrecisionExhausted",
     "PreimageSampler",
+    "RejectionStep",
     "Report",
     "Rng",
     "Sampler",
@@ -77,6 +80,7 @@ __all__ = [
     "__version__",
     "cdf",
     "check",
+    "fixed_weight",
     "load",
     "load_key",
     "loads",
@@ -84,4 +88,6 @@ __all__ = [
     "progress",
     "table1",
     "tail",
+    "ternary",
+    "uniform",
 ]

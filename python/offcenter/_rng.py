@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _core
 from ._errors import InvalidArgument, OutOfRange, ParseError
-from ._values import index
+from ._values import index, message_bytes
 
 Seed: TypeAlias = SupportsIndex | str | bytes
 T = TypeVar("T")
@@ -62,6 +62,13 @@ class Rng:
         self.seek(position, vector_index)
         self._label, self._tag, self._tag_came_back = "", "", False
         _sources.add(self)
+
+    @classmethod
+    def from_hash(cls, purpose: str, message: str | bytes) -> "Rng":
+        """A public function of the two: a random oracle, for challenges and tags, and never for a secret."""
+        rng = cls(0)
+        rng._native = _core.rng_from_hash(purpose, message_bytes(message))
+        return rng
 
     @property
     def position(self) -> int:

@@ -215,7 +215,17 @@ class HelpTest(Case):
     def test_each_example_runs(self) -> None:
         self.assertRegex(command.run("--version"), r"\Aoffcenter \d+\.\d+\.\d+ \(stream version 1\)\n\Z")
         self.write("identities.txt", "alice\nbob\n")
-        names = ["sample", "quantile", "peikert", "keygen", "preimage", "precompute", "precompute sample", "info"]
+        names = [
+            "sample",
+            "quantile",
+            "uniform",
+            "peikert",
+            "keygen",
+            "preimage",
+            "precompute",
+            "precompute sample",
+            "info",
+        ]
         names.append("precompute preimage")
         for name in names:
             example = " ".join(command.run(*name.split(), "--help").split("Example:")[1].split())
