@@ -118,6 +118,7 @@ bool TrapdoorKey::Verify(std::span<const int64_t> target, const IntegerVector& p
 
 // A key may have any other fields, so it takes both of f and F to outweigh another kind's.
 TrapdoorKey ReadKey(std::string_view bytes) {
+  if (const std::optional<NtruKey> key = internal::RawFalconKey(bytes)) return *key;
   if (!internal::StartsAsJson(bytes)) return ParseNtruKey(bytes);
   internal::KeyFields fields(bytes);
   if (!fields.Has("f") || !fields.Has("F")) {

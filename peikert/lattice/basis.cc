@@ -135,6 +135,13 @@ void HashDecimals(const IntegerVector& values, internal::Hasher& hasher) {
   }
 }
 
+// Rows have N there, and a Gram matrix has 0.
+Digest DigestOfEntries(const internal::Matrix& matrix, size_t degree) {
+  internal::Hasher hasher;
+  HashDecimals(matrix.values(), hasher.Word(degree).Word(matrix.rows()));
+  return hasher.Finish();
+}
+
 IntegerVector IdentityValues(size_t size, size_t degree) {
   IntegerVector values;
   const std::span<int64_t> all = values.ResetInt64(size * size * degree);
@@ -145,7 +152,24 @@ IntegerVector IdentityValues(size_t size, size_t degree) {
 
 }  // namespace
 
-struct Basis::Entries : internal::Lazy<internal::WipedNumbers<Polynomial>> {};
+struct Basis::Entries : internal::Lazy<internal::WipedNumbers<Polynomial>> {
+  internal::Lazy<Digest> digest;
+};
+
+Basis::Basis() : entries_(std::make_shared<Entries>()) {}
+
+Basis Basis::OfNtruKey(internal::Matrix transposed, int64_t q) {
+  Basis basis;
+  basis.transposed_ = std::make_shared<const internal::Matrix>(std::move(transposed));
+  basis.ntru_modulus_ = q;
+  return basis;
+}
+
+const Digest& Basis::digest() const {
+  return entries_->digest.Get([&] {
+    return gram_ ? DigestOfEntries(*gram_, 0) : DigestOfEntries(transposed_->Transposed(), degree());
+  });
+}
 
 Basis::Basis(Rows rows) : entries_(std::make_shared<Entries>()) {
   const internal::WipedNumbers<std::vector<Polynomial>> given(std::move(rows));
@@ -165,10 +189,8 @@ Basis::Basis(const BasisShape& shape, IntegerVector coefficients, Integer denomi
 }
 
 void Basis::Adopt(const internal::Matrix& rows) {
-  internal::Hasher hasher;
-  HashDecimals(rows.values(), hasher.Word(degree()).Word(rank()));
-  digest_ = hasher.Finish();
-  if (internal::HasIndependentRows(rows, digest_)) return;
+  const Digest& digest = entries_->digest.Get([&] { return DigestOfEntries(rows, degree()); });
+  if (internal::HasIndependentRows(rows, digest)) return;
   if (columns() == 1) throw InvalidArgument("g is zero; the ideal needs a nonzero generator");
   throw DependentRows("the basis is singular; its rows must be linearly independent");
 }
@@ -189,10 +211,7 @@ Basis::Basis(internal::Matrix gram, Integer scale)
       scale_(std::move(scale)) {
   const size_t rank = gram_->rows();
   RequireSymmetric(*gram_);
-  internal::Hasher hasher;
-  HashDecimals(gram_->values(), hasher.Word(0).Word(rank));  // rows have N there, which is never 0
-  digest_ = hasher.Finish();
-  const std::optional<double> longest_dual = internal::LongestDual(*gram_, digest_);
+  const std::optional<double> longest_dual = internal::LongestDual(*gram_, digest());
   if (!longest_dual) {
     throw InvalidArgument(
         "the Gram matrix is not positive definite, so it belongs to no linearly independent vectors");

@@ -80,7 +80,11 @@ class Basis {
   // number whose square clears the denominators of a Gram matrix.
   const Integer& scale() const { return scale_; }
   // Names the stretched lattice.
-  const Digest& digest() const { return digest_; }
+  const Digest& digest() const;
+  // The determinant of a basis from OfNtruKey, and otherwise 0.
+  int64_t ntru_modulus() const { return ntru_modulus_; }
+  // From a 2×2 Bᵀ with the determinant q, in the fewest words. It is not checked, so no entry is read.
+  static Basis OfNtruKey(internal::Matrix transposed, int64_t q);
   // Bᵀ, which takes the column z to z·B.
   const std::shared_ptr<const internal::Matrix>& transposed() const { return transposed_; }
   // scale()²·G. Null unless the basis came from FromGram.
@@ -90,22 +94,23 @@ class Basis {
   double spread() const { return spread_; }
 
   friend bool operator==(const Basis& a, const Basis& b) {
-    return a.digest_ == b.digest_ && a.scale_ == b.scale_;
+    return a.digest() == b.digest() && a.scale_ == b.scale_;
   }
 
  private:
   struct Entries;
 
+  Basis();
   Basis(internal::Matrix gram, Integer scale);
   // Takes the digest, and checks that the rows are independent.
   void Adopt(const internal::Matrix& rows);
 
   std::shared_ptr<const internal::Matrix> transposed_;
   std::shared_ptr<const internal::Matrix> gram_;
-  std::shared_ptr<const Entries> entries_;  // for at(), from its first call on
+  std::shared_ptr<const Entries> entries_;  // for at() and digest(), from their first calls on
   Integer scale_ = 1;
   double spread_ = 1;
-  Digest digest_;
+  int64_t ntru_modulus_ = 0;
 };
 
 namespace internal {

@@ -2,6 +2,7 @@ load("//third_party:rules.bzl", "offcenter_folder")
 
 offcenter_folder(
     name = "ntru",
+    apart = ["falcon_ring.cc"],
     deps = [
         "//formats",
         "//peikert",
@@ -11,5 +12,6 @@ offcenter_folder(
         "//ring",
         "//ring/fourier",
         "//sampler/core",
+        "//sampler/secret",
     ],
 )

@@ -4,53 +4,47 @@
 #include <utility>
 
 #include "offcenter/formats/falcon.h"
+#include "offcenter/peikert/ntru/falcon_ring.h"
 #include "offcenter/peikert/ntru/key_format.h"
-#include "offcenter/ring/inverse.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/secret/words.h"
 
 namespace offcenter {
 namespace {
 
 namespace falcon = internal::falcon;
 
-constexpr int kFalconModulus = 12289;
 // What the draft of FN-DSA adds to a secret key.
 constexpr size_t kDraftExtraBytes = 64;
 
 int Bit(std::string_view bytes, size_t i) { return (static_cast<uint8_t>(bytes[i / 8]) >> (7 - i % 8)) & 1; }
 
-// Takes `degree` fields from the front: two's complement, most significant bit first. They fill whole bytes.
-Polynomial TakeFields(std::string_view& bytes, size_t degree, size_t bits) {
-  Polynomial polynomial;
-  for (size_t start = 0; start < degree * bits; start += bits) {
-    int value = 0;
-    for (size_t i = start; i < start + bits; ++i) {
-      const int bit = Bit(bytes, i);
-      value = i == start ? -bit : 2 * value + bit;
-    }
-    if (value == -(1 << (bits - 1)))
-      throw ParseError("the Falcon key has a coefficient that the format forbids");
-    polynomial.emplace_back(value);
-  }
-  bytes.remove_prefix(degree * bits / 8);
-  return polynomial;
-}
-
-// Takes SecretSize bytes.
+// Takes SecretSize bytes, in constant time.
 NtruKey Decode(std::string_view bytes, size_t log_degree) {
+  using internal::secret_word::Reveal;
   const size_t degree = size_t{1} << log_degree;
   const size_t bits = falcon::kSmallBits[log_degree];
-  Polynomial f = TakeFields(bytes, degree, bits);
-  Polynomial g = TakeFields(bytes, degree, bits);
-  Polynomial big_f = TakeFields(bytes, degree, falcon::kBigBits);
+  IntegerVector columns;
+  const std::span<int64_t> all = columns.ResetInt64(4 * degree);
+  const auto entry = [&](size_t index) { return all.subspan(index * degree, degree); };
+  const std::span<int64_t> g = entry(0), big_g = entry(1), f = entry(2), big_f = entry(3);
+  const size_t size = degree * bits / 8;
 
-  // G is not stored. It is g·F/f mod q, and it is small, so its residues name it.
-  std::optional<Polynomial> big_g = internal::QuotientMod(Multiply(g, big_f), f, kFalconModulus);
-  if (!big_g) throw ParseError("the Falcon key is damaged: f has no inverse mod 12289");
-  for (Integer& coefficient : *big_g) {
-    if (coefficient > kFalconModulus / 2) coefficient -= kFalconModulus;
+  // Safe, all three: a key that is read has none of these faults.
+  if (Reveal(falcon::ReadFields(bytes, bits, f) | falcon::ReadFields(bytes.substr(size), bits, g) |
+             falcon::ReadFields(bytes.substr(2 * size), falcon::kBigBits, big_f))) {
+    throw ParseError("the Falcon key has a coefficient that the format forbids");
   }
-  return {kFalconModulus, std::move(f), std::move(g), std::move(big_f), *std::move(big_g)};
+  // G is not stored. It is g·F/f mod q, and it is small, so its residues name it.
+  if (Reveal(falcon::Quotient(g, big_f, f, big_g)))
+    throw ParseError("the Falcon key is damaged: f has no inverse mod 12289");
+  if (Reveal(falcon::BreaksEquation(f, g, big_f, big_g))) {
+    // This constructor names the fault.
+    const auto copy = [](falcon::Small words) { return Polynomial(words.begin(), words.end()); };
+    return {falcon::kModulus, copy(f), copy(g), copy(big_f), copy(big_g)};
+  }
+  for (int64_t& coefficient : all.subspan(2 * degree)) coefficient = -coefficient;
+  return NtruKey::OfFalcon(Basis::OfNtruKey({2, 2, degree, std::move(columns)}, falcon::kModulus));
 }
 
 // The bytes must fit.
@@ -87,6 +81,15 @@ NtruKey NtruKeyFromFalcon(std::string_view bytes) {
         ", which has " + std::to_string(size) + " bytes, got " + std::to_string(bytes.size()));
   }
   return Decode(bytes.substr(1), *log_degree);
+}
+
+std::optional<NtruKey> internal::RawFalconKey(std::string_view bytes) {
+  if (!HasFalconSize(bytes)) return std::nullopt;
+  try {
+    return NtruKeyFromFalcon(bytes);
+  } catch (const InvalidArgument&) {
+    return std::nullopt;
+  }
 }
 
 bool internal::HasFalconSize(std::string_view bytes) {

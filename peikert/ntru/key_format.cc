@@ -32,6 +32,7 @@ NtruKey FromBinary(std::string_view bytes, std::string_view where) {
 }  // namespace
 
 NtruKey ParseNtruKey(std::string_view bytes) {
+  if (std::optional<NtruKey> key = internal::RawFalconKey(bytes)) return *key;
   // That reader names the limit too.
   if (bytes.size() > kMaxNtruKeyBytes || internal::StartsAsJson(bytes)) return NtruKeyFromJson(bytes);
   if (IsBinary(bytes)) return FromBinary(bytes, "that are not text in UTF-8 or with a byte-order mark");

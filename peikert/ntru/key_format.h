@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,7 +23,7 @@ NtruKey ParseNtruKey(std::string_view bytes);
 NtruKey NtruKeyFromJson(std::string_view text);
 
 // Falcon's encoded secret key, N from 2 to 1024: the byte 0x50 + log₂ N, then f, g and F in fixed-width
-// fields.
+// fields. It is read in constant time, here and by ParseNtruKey, but for a refusal.
 NtruKey NtruKeyFromFalcon(std::string_view bytes);
 
 // {"q": …, "h": […]}.
@@ -33,6 +34,10 @@ std::string ToJson(const NtruKey& key);
 std::string ToJson(const NtruPublicKey& key);
 
 namespace internal {
+
+// Nothing unless NtruKeyFromFalcon takes the bytes. It comes before all else, which looks at them in variable
+// time.
+std::optional<NtruKey> RawFalconKey(std::string_view bytes);
 
 class KeyFields;
 NtruKey TakeNtruKey(KeyFields fields);

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "offcenter/peikert/ntru/falcon_ring.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/peikert/trapdoor/verify.h"
 #include "offcenter/ring/inverse.h"
@@ -13,6 +14,7 @@
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/pool.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
+#include "offcenter/sampler/secret/words.h"
 
 namespace offcenter {
 namespace {
@@ -62,6 +64,41 @@ PolyMatrix MatrixOf(const Polynomial& h) {
   matrix.at(0, 0)[0] = 1;
   IntegerVector(h).CopyTo(matrix.at(0, 1));
   return matrix;
+}
+
+// It takes the polynomials over, and wipes them.
+Basis CheckedRows(int64_t q, Polynomial& f, Polynomial& g, Polynomial& big_f, Polynomial& big_g) {
+  internal::WipedNumbers<std::vector<Polynomial>> rows(2);
+  for (std::vector<Polynomial>& row : rows) row.resize(2);
+  rows[0][0] = std::move(g);
+  rows[0][1] = Negated(std::move(f));
+  rows[1][0] = std::move(big_g);
+  rows[1][1] = Negated(std::move(big_f));
+  const size_t degree = rows[0][1].size();
+  RequireRing(degree, q);
+  RequirePolynomial("f", rows[0][1], degree);
+  RequirePolynomial("g", rows[0][0], degree);
+  RequirePolynomial("F", rows[1][1], degree);
+  RequirePolynomial("G", rows[1][0], degree);
+  const SecretPolynomial left(Multiply(rows[0][0], rows[1][1]));
+  SecretPolynomial right(Multiply(rows[0][1], rows[1][0]));
+  right[0] += q;
+  if (left == right) return Basis::OfNtruKey(internal::Matrix::OfColumns(rows), q);
+  right[0] -= 2 * Integer(q);
+  throw InvalidArgument(left == right ? "the key has fG - gF = -q; negate F and G"
+                                      : "the key does not satisfy fG - gF = q in Z[x]/(x^N+1)");
+}
+
+// h = g/f, in constant time.
+Polynomial PublicOfFalcon(const Basis& rows) {
+  const size_t degree = rows.degree();
+  const std::span<const int64_t> columns = rows.transposed()->values().int64s();
+  std::vector<int64_t> h(degree);
+  internal::falcon::Quotient(columns.first(degree), {}, columns.subspan(2 * degree, degree), h);
+  // Safe: this is the public key.
+  for (int64_t& coefficient : h)
+    coefficient = -static_cast<int64_t>(internal::secret_word::Declassify(coefficient));
+  return {h.begin(), h.end()};
 }
 
 }  // namespace
@@ -137,66 +174,66 @@ bool NtruPublicKey::Verify(std::span<const int64_t> target, std::span<const int6
   return Verify(target, vector, max_norm);
 }
 
-struct NtruKey::Data {
-  int64_t q;
+struct NtruKey::Polynomials {
   SecretPolynomial f, g, big_f, big_g;
+};
+
+// The rows are words, as GMP's integers would show their signs and zeros. Those wait until they are asked
+// for.
+struct NtruKey::Data {
+  Basis rows;
+  bool is_falcon = false;
   PreimageParameters parameters = {};
+  internal::Lazy<Polynomials> polynomials = {};
   internal::Lazy<NtruPublicKey> public_key = {};
 };
 
 NtruKey::NtruKey(int64_t q, Polynomial f, Polynomial g, Polynomial big_f, Polynomial big_g)
-    : data_(new Data{q, SecretPolynomial(std::move(f)), SecretPolynomial(std::move(g)),
-                     SecretPolynomial(std::move(big_f)), SecretPolynomial(std::move(big_g))}) {
-  RequireRing(degree(), q);
-  RequirePolynomial("f", data_->f, degree());
-  RequirePolynomial("g", data_->g, degree());
-  RequirePolynomial("F", data_->big_f, degree());
-  RequirePolynomial("G", data_->big_g, degree());
-  const SecretPolynomial left(Multiply(data_->f, data_->big_g));
-  SecretPolynomial right(Multiply(data_->g, data_->big_f));
-  right[0] += q;
-  if (left == right) return;
-  right[0] -= 2 * Integer(q);
-  throw InvalidArgument(left == right ? "the key has fG - gF = -q; negate F and G"
-                                      : "the key does not satisfy fG - gF = q in Z[x]/(x^N+1)");
+    : data_(new Data{CheckedRows(q, f, g, big_f, big_g)}) {}
+
+NtruKey NtruKey::OfFalcon(const Basis& rows) {
+  return NtruKey(std::shared_ptr<const Data>(new Data{rows, true}));
 }
 
-int64_t NtruKey::q() const { return data_->q; }
-const Polynomial& NtruKey::f() const { return data_->f; }
-const Polynomial& NtruKey::g() const { return data_->g; }
-const Polynomial& NtruKey::big_f() const { return data_->big_f; }
-const Polynomial& NtruKey::big_g() const { return data_->big_g; }
+const NtruKey::Polynomials& NtruKey::polynomials() const {
+  return data_->polynomials.Get([&] {
+    const internal::Matrix& columns = *data_->rows.transposed();
+    return Polynomials{SecretPolynomial(Negated(columns.Entry(1, 0))), SecretPolynomial(columns.Entry(0, 0)),
+                       SecretPolynomial(Negated(columns.Entry(1, 1))), SecretPolynomial(columns.Entry(0, 1))};
+  });
+}
+
+size_t NtruKey::degree() const { return data_->rows.degree(); }
+int64_t NtruKey::q() const { return data_->rows.ntru_modulus(); }
+const Polynomial& NtruKey::f() const { return polynomials().f; }
+const Polynomial& NtruKey::g() const { return polynomials().g; }
+const Polynomial& NtruKey::big_f() const { return polynomials().big_f; }
+const Polynomial& NtruKey::big_g() const { return polynomials().big_g; }
 const PreimageParameters& NtruKey::parameters() const { return data_->parameters; }
+Basis NtruKey::ToBasis() const { return data_->rows; }
 
 NtruKey NtruKey::WithParameters(const PreimageParameters& parameters) const {
   NtruKey other = *this;
   if (parameters != data_->parameters)
-    other.data_.reset(new Data{q(), SecretPolynomial(f()), SecretPolynomial(g()), SecretPolynomial(big_f()),
-                               SecretPolynomial(big_g()), Checked(parameters)});
+    other.data_.reset(new Data{data_->rows, data_->is_falcon, Checked(parameters)});
   return other;
 }
 
 bool operator==(const NtruKey& a, const NtruKey& b) {
-  return a.q() == b.q() && a.f() == b.f() && a.g() == b.g() && a.big_f() == b.big_f() &&
-         a.big_g() == b.big_g() && a.parameters() == b.parameters();
-}
-
-// A braced list would leave copies behind.
-Basis NtruKey::ToBasis() const {
-  std::vector<std::vector<Polynomial>> rows(2, std::vector<Polynomial>(2));
-  rows[0][0] = g();
-  rows[0][1] = Negated(f());
-  rows[1][0] = big_g();
-  rows[1][1] = Negated(big_f());
-  return Basis(std::move(rows));
+  return *a.data_->rows.transposed() == *b.data_->rows.transposed() && a.parameters() == b.parameters();
 }
 
 const NtruPublicKey& NtruKey::public_key() const {
   return data_->public_key.Get([&] {
-    std::optional<Polynomial> h = internal::QuotientMod(g(), f(), q());
+    std::optional<Polynomial> h =
+        data_->is_falcon ? PublicOfFalcon(data_->rows) : internal::QuotientMod(g(), f(), q());
     if (!h) throw InvalidArgument("the key's f has no inverse mod q, so there is no public key h = g/f");
     return NtruPublicKey(q(), *std::move(h), parameters());
   });
+}
+
+void NtruKey::RequirePublicKey() const {
+  if (!data_->is_falcon) public_key();
 }
 
 }  // namespace offcenter

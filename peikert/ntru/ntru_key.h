@@ -1,4 +1,5 @@
-// NTRU keys over Z[x]/(x^N+1). Both classes are immutable. Nothing here runs in constant time.
+// NTRU keys over Z[x]/(x^N+1). Both classes are immutable. Only what docs/timing.md lists runs in constant
+// time.
 #pragma once
 
 #include <cstddef>
@@ -75,7 +76,7 @@ class NtruKey {
   NtruKey(const NtruKey&) = default;
   NtruKey& operator=(const NtruKey&) = default;
 
-  size_t degree() const { return f().size(); }
+  size_t degree() const;
   int64_t q() const;
   const Polynomial& f() const;
   const Polynomial& g() const;
@@ -92,11 +93,20 @@ class NtruKey {
   // h = g/f mod q. Throws InvalidArgument if f has no inverse mod q.
   const NtruPublicKey& public_key() const;
   NtruPublicKey PublicKey() const { return public_key(); }
+  // Throws likewise, and builds the public key only if that is the way to tell.
+  void RequirePublicKey() const;
 
   friend bool operator==(const NtruKey& a, const NtruKey& b);
 
+  // For the reader of Falcon's keys, which has checked these rows, and that f has an inverse.
+  static NtruKey OfFalcon(const Basis& rows);
+
  private:
   struct Data;
+  struct Polynomials;
+  explicit NtruKey(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
+  const Polynomials& polynomials() const;
+
   std::shared_ptr<const Data> data_;
 };
 

@@ -38,12 +38,16 @@ LatticeOptions WithCenterBits(LatticeOptions options, int64_t q) {
   return options;
 }
 
+NtruKey HavingPublicKey(const NtruKey& key) {
+  key.RequirePublicKey();
+  return key;
+}
+
 class NtruTrapdoor final : public internal::Trapdoor {
  public:
   NtruTrapdoor(const internal::Tables& saved, const NtruKey& given, const std::optional<Width>& width,
                const PreimageOptions& options)
-      : key(given),
-        public_key(key.public_key()),
+      : key(HavingPublicKey(given)),
         has_key_parameters(ParametersOf(width, options) == key.parameters()),
         filled(WithWidth(ParametersOf(width, options), key)),
         sampler(saved, options.algorithm, key.ToBasis(), *filled.width,
@@ -59,13 +63,13 @@ class NtruTrapdoor final : public internal::Trapdoor {
   size_t target_size() const override { return degree(); }
   int64_t q() const override { return key.q(); }
   size_t preimage_size(const GadgetVariant& variant) const override {
-    return public_key.preimage_size(variant);
+    return variant.tag || variant.extension ? key.public_key().preimage_size(variant) : 2 * degree();
   }
   double expected_norm(const GadgetVariant& variant) const override {
     return sampler.width().ApproximateSigma() * std::sqrt(preimage_size(variant));
   }
   std::vector<int64_t> Target(std::string_view message, const GadgetVariant& variant) const override {
-    return public_key.Target(message, variant);
+    return key.public_key().Target(message, variant);
   }
 
   const PreimageParameters& parameters() const override { return filled; }
@@ -95,7 +99,6 @@ class NtruTrapdoor final : public internal::Trapdoor {
   size_t table_bytes() const override { return sampler.table_bytes(); }
 
   const NtruKey key;
-  const NtruPublicKey public_key;
   const bool has_key_parameters;
   const PreimageParameters filled;
   const LatticeSampler sampler;
@@ -155,7 +158,7 @@ Rational PreimageSampler::PublishedSigma(const NtruKey& key, const PreimageOptio
 }
 
 const NtruKey& PreimageSampler::key() const { return Inside(trapdoor()).key; }
-const NtruPublicKey& PreimageSampler::public_key() const { return Inside(trapdoor()).public_key; }
+const NtruPublicKey& PreimageSampler::public_key() const { return key().public_key(); }
 const LatticeSampler& PreimageSampler::lattice_sampler() const { return Inside(trapdoor()).sampler; }
 
 }  // namespace offcenter
