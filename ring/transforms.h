@@ -1,4 +1,5 @@
-// The fast transforms of one degree, at every precision. Each is built when it is first needed. Internal.
+// The fast transforms of one degree, at every precision. Each is built when the process first needs it.
+// Internal.
 #pragma once
 
 #include <array>
@@ -59,10 +60,13 @@ class Transforms {
   void MoveSlots(FastVector& sum, double radius, const Coefficients& steps, FastVector& scratch) const;
 
  private:
+  struct Octant;
+  struct Owned;
+
   SlotLayout layout_;
   DoubleKernels kernels_;
-  std::vector<double> paired_octant_;
-  PerPrecision<FastTransform> transforms_;
+  std::shared_ptr<const Octant> octant_;
+  std::array<Lazy<std::shared_ptr<const Owned>>, Precision::kMaxLimbs> transforms_;
   mutable std::atomic<size_t> table_bytes_;
 };
 

@@ -2,20 +2,37 @@
 
 #include <bit>
 #include <cmath>
+#include <string>
+
+#include "offcenter/sampler/core/process_cache.h"
 
 namespace offcenter::internal {
 namespace {
+
+Ziggurat SharedZiggurat(int log_w, int security) {
+  return *OncePerProcess(std::to_string(log_w) + ' ' + std::to_string(security), [&] {
+    return Ziggurat(AsComponent(), Width::Sigma(Integer(Integer(1) << log_w)), {.security = security});
+  });
+}
+
+// Saved tables may be false, so they serve no other sampler.
+Cdt SharedCdt(Resolver resolver, const Width& r, const CdtOptions& options, const Tables& saved) {
+  const auto make = [&] { return Cdt(saved, resolver, r, options); };
+  if (!saved.all().empty()) return make();
+  const auto& [security, centers, lookup_bytes, degree] = options;
+  std::string key = r.name() + ' ' + r.value().ToString() + ' ' + (centers ? std::to_string(*centers) : "");
+  for (const int knob : {static_cast<int>(resolver), security, lookup_bytes, degree})
+    key += ' ' + std::to_string(knob);
+  return *OncePerProcess(std::move(key), make);
+}
 
 // The 2kN integer draws of a vector together stay within 2^-(λ+2).
 IntegerSamplers MakeIntegerSamplers(size_t count, const LatticeOptions& options, int log_w,
                                     const Tables& saved) {
   const int security = options.security + 3 + static_cast<int>(std::bit_width(count - 1));
-  ZigguratOptions ziggurat;
-  ziggurat.security = security;
   CdtOptions tables = options.tables;
   tables.security = security;
-  return {Ziggurat(AsComponent(), Width::Sigma(Integer(Integer(1) << log_w)), ziggurat),
-          Cdt(saved, options.rounding, *options.r, tables)};
+  return {SharedZiggurat(log_w, security), SharedCdt(options.rounding, *options.r, tables, saved)};
 }
 
 Guarantee GuaranteeFor(const IntegerSamplers& samplers, size_t count, const LatticeOptions& options,

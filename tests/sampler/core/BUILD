@@ -14,6 +14,7 @@ offcenter_test(
     srcs = [
         "child.h",
         "fork_test.cc",
+        "process_cache_test.cc",
         "rng_test.cc",
     ],
     deps = ["//sampler/core"],
