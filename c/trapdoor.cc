@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "offcenter/c/boundary.h"
+#include "offcenter/catalogue/schemes.h"
 #include "offcenter/formats/output_file.h"
 
 using namespace offcenter;
@@ -42,6 +43,14 @@ std::span<const int64_t> ReadTargets(const TrapdoorSampler& sampler, const int64
 }
 
 }  // namespace
+
+offcenter_status offcenter_trapdoor_key_generate(offcenter_trapdoor_key** key, const char* scheme,
+                                                 offcenter_rng* rng) {
+  return New(key, [&] {
+    const catalogue::Scheme& named = catalogue::SchemeNamed(&Need(scheme, "scheme"));
+    return GenerateKey(named, Need(rng, "rng").value);
+  });
+}
 
 offcenter_status offcenter_trapdoor_key_parse(offcenter_trapdoor_key** key, const void* bytes, size_t size) {
   return New(key, [&] { return ReadKey(ReadBytes(bytes, size, "bytes")); });

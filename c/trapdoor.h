@@ -16,6 +16,10 @@ typedef struct offcenter_trapdoor_key offcenter_trapdoor_key;
 /* A tag and an extension, which only a gadget key takes. NULL is the key's own matrix. */
 typedef struct offcenter_gadget_variant offcenter_gadget_variant;
 
+/* A secret key of a scheme such as "falcon-512", which records its parameters. For a key from elsewhere, the
+ * setting "scheme" names them. */
+OFFCENTER_CHECKED offcenter_trapdoor_key_generate(offcenter_trapdoor_key** key, const char* scheme,
+                                                  offcenter_rng* rng);
 /* Any key that the command's --key takes: the JSON of `offcenter keygen`, or Falcon's. */
 OFFCENTER_CHECKED offcenter_trapdoor_key_parse(offcenter_trapdoor_key** key, const void* bytes, size_t size);
 OFFCENTER_CHECKED offcenter_trapdoor_key_load(offcenter_trapdoor_key** key, const char* path);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "offcenter/catalogue/schemes.h"
 #include "offcenter/peikert/lattice/algorithm.h"
 #include "offcenter/sampler/cdt/options.h"
 #include "offcenter/sampler/core/error.h"
@@ -26,6 +27,12 @@ std::vector<std::string_view> AlgorithmNames() {
   return names;
 }
 
+std::vector<std::string_view> SchemeNames() {
+  std::vector<std::string_view> names;
+  for (const Scheme& scheme : Schemes()) names.push_back(scheme.name);
+  return names;
+}
+
 }  // namespace
 
 std::span<const Option> AllOptions() {
@@ -34,6 +41,10 @@ std::span<const Option> AllOptions() {
       {.name = "security", .type = kWhole, .group = "", .symbol = "BITS",
        .help = "Each draw is within 2^-BITS of its law; 40 to 256, 128 by default",
        .least = kMinSecurity, .greatest = kMaxSecurity},
+      {.name = "scheme", .type = kChoice, .group = kLattices, .symbol = "NAME",
+       .help = "A named N, q, sampler, width, smoothing and r: falcon-512, falcon-1024, antrag-512,\n"
+               "antrag-1024, mitaka-512, mitaka-1024, lattice-ibe, dlp-2048 or gadget-1024",
+       .choices = SchemeNames(), .saved = kNever},
       {.name = "sampler", .type = kChoice, .group = kLattices, .symbol = "A",
        .help = "Under an NTRU key: peikert, hybrid (the default) or klein. A later one allows a smaller width",
        .choices = AlgorithmNames()},

@@ -2,6 +2,7 @@
 #include "offcenter/catalogue/trapdoors.h"
 
 #include "offcenter/catalogue/recipe.h"
+#include "offcenter/catalogue/schemes.h"
 
 namespace offcenter {
 namespace {
@@ -54,12 +55,54 @@ GadgetOptions GadgetOptionsOf(const Options& options) {
 
 const Entry& EntryOf(const TrapdoorKey& key) { return EntryNamed(key.kind(), Domain::kTrapdoor); }
 
+// Null if none is named.
+const catalogue::Scheme* SchemeOf(const TrapdoorKey& key, const Options& given) {
+  const std::optional<std::string> name = given.Get<std::string>("scheme");
+  const catalogue::Scheme* scheme = name ? &catalogue::SchemeNamed(*name) : nullptr;
+  if (scheme != nullptr) scheme->RequireFit(key);
+  return scheme;
+}
+
+[[noreturn]] void RefuseBeside(const catalogue::Scheme& scheme, const std::string& what) {
+  throw InvalidArgument("the scheme " + std::string(scheme.name) + " fixes " + what + "; leave that out");
+}
+
+// The key's own, or a scheme's in their place. What a scheme fixes may be given too, but not otherwise.
+Options BaseOptions(const TrapdoorKey& key, const Options& given) {
+  const Options own = OptionsOf(key.parameters(), EntryOf(key));
+  const catalogue::Scheme* scheme = SchemeOf(key, given);
+  if (scheme == nullptr) return own;
+  Options options = OptionsOf(scheme->parameters(), EntryOf(key)).Unset("security");
+  const auto is_open = [](std::string_view name) {
+    return name == "scheme" || name == "security" || name == "constant_time" ||
+           !catalogue::OptionNamed(name).changes_output;
+  };
+  for (const auto& [name, value] : given.values()) {
+    const Options::Value* fixed = options.Find(name);
+    if (!is_open(name) && (fixed == nullptr || *fixed != value)) RefuseBeside(*scheme, name);
+  }
+  Options kept = own;
+  for (const auto& [name, value] : own.values()) {
+    if (!is_open(name)) kept.Unset(name);
+  }
+  return options.SetAll(kept);
+}
+
+std::optional<Width> WidthOverOwn(const TrapdoorKey& key, const std::optional<Width>& width,
+                                  const Options& given) {
+  const catalogue::Scheme* scheme = SchemeOf(key, given);
+  if (scheme == nullptr) return width ? width : key.parameters().width;
+  std::optional<Width> fixed = scheme->parameters().width;
+  if (width && width != fixed) RefuseBeside(*scheme, "the width at sigma = " + std::string(scheme->sigma));
+  return fixed;
+}
+
 Options OverOwn(const TrapdoorKey& key, const Options& given) {
-  Options options = OptionsOf(key.parameters(), EntryOf(key));
+  Options options = BaseOptions(key, given);
   RequireUsed(EntryOf(key), given, options);
   if (given.Find("bottom_sigma") != nullptr || given.Find("bottom_s") != nullptr)
     options.Unset("bottom_sigma").Unset("bottom_s");
-  options.SetAll(given);
+  options.SetAll(given).Unset("scheme");
   if (EntryOf(key).Takes("sampler")) RequireUsed(MethodOf(options), Options(options).Unset("sampler"));
   return options;
 }
@@ -104,9 +147,9 @@ std::vector<internal::Recipe> internal::TrapdoorRecipes() {
   // clang-format off
   return {{{.name = "ntru", .domain = Domain::kTrapdoor, .least_sigma = "0", .greatest_sigma = "2^4096",
             .options = {"sampler", "constant_time", "r", "rounding", "tables", "lookup_bytes",
-                        "taylor_degree", "smoothing"}}, BuildNtru},
+                        "taylor_degree", "smoothing", "scheme"}}, BuildNtru},
           {{.name = "gadget", .domain = Domain::kTrapdoor, .least_sigma = "0", .greatest_sigma = "2^128",
-            .options = {"bottom_sigma", "bottom_s", "smoothing"}}, BuildGadget},
+            .options = {"bottom_sigma", "bottom_s", "smoothing", "scheme"}}, BuildGadget},
           {{.name = "gadget-coset", .domain = Domain::kDigits, .least_sigma = "0", .greatest_sigma = "2^128",
             .options = {"smoothing"}, .savable = false}}};
   // clang-format on
@@ -126,7 +169,7 @@ TrapdoorKey KeyOf(const Sampler& sampler) {
 
 Sampler SamplerUnder(const TrapdoorKey& key, const std::optional<Width>& width, const Options& options) {
   return internal::Build({.entry = EntryOf(key),
-                          .width = width ? width : key.parameters().width,
+                          .width = WidthOverOwn(key, width, options),
                           .options = OverOwn(key, options),
                           .key = &key});
 }
@@ -140,6 +183,10 @@ Rational LeastSigma(const TrapdoorKey& key, const Options& options) {
 
 Rational PublishedSigma(const TrapdoorKey& key, const Options& options) {
   const Options all = OverOwn(key, options);
+  if (const Scheme* scheme = SchemeOf(key, options)) {
+    if (key.is_secret()) SamplerUnder(key, std::nullopt, options);  // refuses a key that needs more
+    return Rational::Parse(scheme->sigma);
+  }
   if (key.kind() == "ntru") return PreimageSampler::PublishedSigma(key.As<NtruKey>(), NtruOptionsOf(all));
   const auto published = [&](const auto& gadget) {
     return GadgetPreimageSampler::PublishedSigma(gadget, GadgetOptionsOf(all),
@@ -155,7 +202,7 @@ TrapdoorKey WithParameters(const TrapdoorKey& key, const std::optional<Width>& w
       throw InvalidArgument(name + " changes no answer, so a key does not record it");
   }
   const Options all = OverOwn(key, options);
-  const PreimageParameters parameters = ParametersOf(width ? width : key.parameters().width, all);
+  const PreimageParameters parameters = ParametersOf(WidthOverOwn(key, width, options), all);
   TrapdoorKey other = key.kind() == "ntru" ? TrapdoorKey(key.As<NtruKey>().WithParameters(parameters))
                                            : TrapdoorKey(key.As<GadgetKey>().WithParameters(parameters));
   if (parameters != key.parameters()) SamplerUnder(other, std::nullopt, options);

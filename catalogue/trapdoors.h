@@ -1,5 +1,6 @@
 // Samplers under a key of any kind, with the catalogue's options. The key's own parameters serve for the
-// width and for each option that is not given. All throw InvalidArgument for an option that does not apply.
+// width and for each option that is not given, unless the option "scheme" names one of schemes.h. All throw
+// InvalidArgument for an option that does not apply, or that the scheme fixes otherwise.
 #pragma once
 
 #include <optional>

@@ -23,15 +23,13 @@ SALT_BYTES = 40
 
 
 class Parameters(NamedTuple):
-    sigma: str
-    smoothing: str
     max_squared_norm: int
     signature_bytes: int
 
 
 PARAMETERS = {
-    512: Parameters("165.736617183", "2^-35.5", 34034726, 666),
-    1024: Parameters("168.388571447", "2^-36", 70265242, 1280),
+    512: Parameters(34034726, 666),
+    1024: Parameters(70265242, 1280),
 }
 
 
@@ -72,8 +70,7 @@ class Signer:
         if key.q != Q or key.n not in PARAMETERS:
             raise ValueError(f"a Falcon key has q = {Q} and n = 512 or 1024, got {key}")
         self.n, self.parameters = key.n, PARAMETERS[key.n]
-        sigma, smoothing = self.parameters.sigma, self.parameters.smoothing
-        self.trapdoor = oc.PreimageSampler(key, sigma=sigma, smoothing=smoothing, algorithm="klein")
+        self.trapdoor = oc.PreimageSampler(key, scheme=f"falcon-{key.n}")
 
     def sign(self, message: bytes, rng: oc.Rng | None = None) -> bytes:
         rng = rng or oc.Rng()

@@ -5,6 +5,7 @@
 #include "offcenter/standard.h"
 
 #include "offcenter/catalogue/sampler.h"
+#include "offcenter/catalogue/schemes.h"
 #include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/check/gadget_check.h"
 #include "offcenter/check/integer_check.h"

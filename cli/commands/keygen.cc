@@ -43,6 +43,17 @@ Generate ReadGadget(const Arguments& arguments) {
   return [=](Rng& rng) { return GenerateGadgetKey(parameters, rng); };
 }
 
+Generate ReadNamed(const Arguments& arguments, const catalogue::Scheme& scheme) {
+  // The first two groups give a key's shape.
+  for (const Command command = KeygenCommand(); const FlagGroup& group : std::span(command.groups).first(2)) {
+    for (const Flag& flag : group.flags) {
+      if (flag.name != "--gadget" || scheme.kind != "gadget")
+        arguments.Forbid({flag.name}, "does not go with --scheme " + std::string(scheme.name));
+    }
+  }
+  return [&scheme](Rng& rng) { return GenerateKey(scheme, rng); };
+}
+
 std::string Assessment(const TrapdoorSampler& sampler, const Hardness& hardness) {
   return "the key's width is " + sampler.width().Describe() + ", and a rough estimate of its hardness is " +
          std::to_string(hardness.bits()) + " bits" +
@@ -53,8 +64,11 @@ std::string Assessment(const TrapdoorSampler& sampler, const Hardness& hardness)
 }
 
 void RunKeygen(const Arguments& arguments) {
-  const bool is_gadget = arguments.Has("--gadget");
-  const Generate generate = is_gadget ? ReadGadget(arguments) : ReadNtru(arguments);
+  const catalogue::Scheme* scheme = ReadScheme(arguments);
+  const bool is_gadget = scheme != nullptr ? scheme->kind == "gadget" : arguments.Has("--gadget");
+  const Generate generate = scheme != nullptr ? ReadNamed(arguments, *scheme)
+                            : is_gadget       ? ReadGadget(arguments)
+                                              : ReadNtru(arguments);
   const std::optional<Width> width = ReadWidth(arguments);
   const catalogue::Options options = ReadTrapdoorOptions(arguments, is_gadget ? "gadget" : "ntru");
   const Seed seed = ReadSeed(arguments);
@@ -70,7 +84,7 @@ void RunKeygen(const Arguments& arguments) {
   const catalogue::Sampler listed = catalogue::SamplerUnder(key);
   const TrapdoorSampler& sampler = *listed.As<TrapdoorSampler>();
   const Hardness hardness = sampler.EstimateHardness();
-  if (hardness.bits() < kSoundBits && !arguments.Has("--n") && !arguments.Has("--q")) {
+  if (hardness.bits() < kSoundBits && scheme == nullptr && !arguments.Has("--n") && !arguments.Has("--q")) {
     throw InvalidArgument("at the default N and q, these flags give a key of roughly " +
                           std::to_string(hardness.bits()) + " bits; choose --n and --q");
   }

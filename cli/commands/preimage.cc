@@ -55,7 +55,8 @@ struct PreimageAnswers {
 
 // Before a key recorded its parameters, a run without a width took the least one unless the key had a bound.
 void RefuseFormerDefault(const Arguments& arguments, const TrapdoorKey& key) {
-  if (arguments.Has("--sigma") || arguments.Has("--s") || key.parameters() != PreimageParameters()) return;
+  if (arguments.Has("--sigma") || arguments.Has("--s") || arguments.Has("--scheme")) return;
+  if (key.parameters() != PreimageParameters()) return;
   if (key.kind() == "gadget" && key.As<GadgetPublicKey>().singular_bound()) return;
   throw InvalidArgument(
       "with a seed, name the width, since a target must never get a second answer: --sigma least if this "

@@ -58,6 +58,11 @@ catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key
   return SamplerUnder(key, ReadTrapdoorWidth(arguments, key, options), options);
 }
 
+const catalogue::Scheme* ReadScheme(const Arguments& arguments) {
+  const std::optional<size_t> choice = arguments.Choice("--scheme", catalogue::OptionNamed("scheme").choices);
+  return choice ? &catalogue::Schemes()[*choice] : nullptr;
+}
+
 catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_view kind,
                                        const PreimageParameters& own) {
   const catalogue::Entry& entry = EntryNamed(kind, catalogue::Domain::kTrapdoor);
@@ -68,10 +73,14 @@ catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_v
                                                   ? "does not apply to an NTRU key"
                                                   : "does not apply to a " + std::string(kind) + " key");
   }
-  if (!entry.Takes("sampler")) return ReadOptions(arguments, "--key", entry);
+  const catalogue::Scheme* scheme = ReadScheme(arguments);
+  catalogue::Options options;
+  if (scheme != nullptr) options.SetText("scheme", scheme->name);
+  if (!entry.Takes("sampler")) return options.SetAll(ReadOptions(arguments, "--key", entry));
   const catalogue::Entry& method =
-      *ReadEntry(arguments, "--sampler", EntriesOver(catalogue::Domain::kLattice), NameOf(own.algorithm));
-  return ReadOptions(arguments, "--sampler", method).SetText("sampler", method.name);
+      *ReadEntry(arguments, "--sampler", EntriesOver(catalogue::Domain::kLattice),
+                 NameOf(scheme != nullptr ? scheme->parameters().algorithm : own.algorithm));
+  return options.SetAll(ReadOptions(arguments, "--sampler", method)).SetText("sampler", method.name);
 }
 
 RowKind TargetKind(const Arguments& arguments, const TrapdoorKey& key) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "offcenter/catalogue/schemes.h"
 #include "offcenter/catalogue/trapdoor_key.h"
 #include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/cli/input/cursor.h"
@@ -30,6 +31,8 @@ catalogue::Sampler BuildUnder(const Arguments& arguments, const TrapdoorKey& key
 // For a key of this kind that has these parameters of its own.
 catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_view kind,
                                        const PreimageParameters& own = {});
+// Null without --scheme.
+const catalogue::Scheme* ReadScheme(const Arguments& arguments);
 
 // The rows of --targets or --messages.
 RowKind TargetKind(const Arguments& arguments, const TrapdoorKey& key);

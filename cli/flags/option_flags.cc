@@ -63,7 +63,8 @@ catalogue::Options ReadOptions(const Arguments& arguments, const std::string& fl
   catalogue::Options options;
   for (const Option& option : catalogue::AllOptions()) {
     const std::string name = FlagOf(option).name;
-    if (!arguments.Has(name) || name == flag) continue;
+    // ReadTrapdoorOptions reads a scheme, which picks the entry.
+    if (!arguments.Has(name) || name == flag || option.name == "scheme") continue;
     if (!entry.Takes(option.name)) {
       EntryList others = EntriesOver(entry.domain);
       std::erase_if(others, [&](const Entry* other) { return !other->Takes(option.name); });

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "offcenter/catalogue/schemes.h"
 #include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/peikert/gadget/keygen.h"
 #include "offcenter/peikert/ntru/keygen.h"
@@ -41,6 +42,15 @@ void BindEitherKind(KeyClass& keys) {
       .def_static("load",
                   [](const nb::bytes& path) {
                     return Await([name = std::string(path.c_str())] { return ReadKey(OpenFile(name)); });
+                  })
+      .def_static("generate_named",
+                  [](Rng& rng, nb::handle name, const std::string& kind) {
+                    const catalogue::Scheme scheme = catalogue::SchemeNamed(ReadText(name));
+                    if (scheme.kind != kind) {
+                      throw InvalidArgument("for the scheme " + std::string(scheme.name) + ", call " +
+                                            (scheme.kind == "ntru" ? "NtruKey" : "GadgetKey") + ".generate");
+                    }
+                    return Generate(rng, [scheme](Rng& own) { return GenerateKey(scheme, own); });
                   })
       .def("expect",
            [](const TrapdoorKey& key, const std::string& kind, bool secret) {

@@ -107,8 +107,12 @@ class GadgetKey(_Gadget, SecretKey):
     ) -> "GadgetKey":
         """A new key, for n a power of two up to 65536 and q up to 2**62. By default it is a sound one.
 
-        R's coefficients have σ = 3.2 by default. Further keywords are those of `with_parameters`.
+        R's coefficients have σ = 3.2 by default. Further keywords are those of `with_parameters`. A `scheme`, such as
+        "gadget-1024", also fixes the key's shape.
         """
+        if own.get("scheme") is not None:
+            shape = n, q, rank, base, trapdoor_sigma, trapdoor_s
+            return GadgetKey._of_scheme(rng, own, has_shape=shape != (None, None, 1, 2, None, None))
         if rank < 1:
             raise InvalidArgument(f"rank must be positive, got {rank}")
         native = locked(rng, _core.Key.generate_gadget, n, q, rank, base, optional_width(trapdoor_sigma, trapdoor_s))

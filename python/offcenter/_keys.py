@@ -5,7 +5,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from . import _core
+from ._errors import InvalidArgument
 from ._ring import ModularRing, words
+from ._rng import Rng, locked
 from ._values import Array, Number, Numbers, Option, exact, message_bytes, optional_width, wholes
 from ._wrapper import Path, file_name, wrap
 
@@ -128,6 +130,13 @@ class SecretKey(Key):
     def with_parameters(self: S, *, sigma: Number | None = None, s: Number | None = None, **options: Option) -> S:
         """The key with this width and these options of the sampler as its own. Its messages get unrelated targets."""
         return wrap(type(self), self._native.with_parameters(optional_width(sigma, s), trapdoor_options(options)))
+
+    @classmethod
+    def _of_scheme(cls: type[S], rng: Rng | None, own: dict[str, Option], *, has_shape: bool) -> S:
+        scheme = str(own["scheme"])
+        if has_shape:
+            raise InvalidArgument(f"the scheme {scheme} fixes the key's shape; leave that out")
+        return wrap(cls, locked(rng, _core.Key.generate_named, scheme, cls._kind[0])).with_parameters(**own)
 
     def _public(self) -> _core.Key:
         return self._native.expect(self._native.kind(), False)

@@ -44,8 +44,10 @@ class NtruKey(SecretKey):
     def generate(n: int | None = None, q: int | None = None, *, rng: Rng | None = None, **own: Option) -> "NtruKey":
         """A new key, for n a power of two up to 4096 and q from 2 to 2**40. By default it is a sound one.
 
-        Further keywords are those of `with_parameters`.
+        Further keywords are those of `with_parameters`. A `scheme`, such as "falcon-512", also fixes n and q.
         """
+        if own.get("scheme") is not None:
+            return NtruKey._of_scheme(rng, own, has_shape=(n, q) != (None, None))
         return wrap(NtruKey, locked(rng, _core.Key.generate_ntru, n, q)).with_parameters(**own)
 
     @property

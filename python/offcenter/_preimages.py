@@ -54,6 +54,7 @@ class TrapdoorSampler(OfVectors, Sampler):
     """The base of the samplers that draw short preimages mod q, with weight exp(-‖x‖²/2σ²).
 
     The key's own parameters serve for the width and for each option that is left out: by default the published σ.
+    `scheme=`, such as "falcon-512", names a published scheme's in their place.
     `extract` needs nothing else. The other calls are for a scheme with targets of its own. Each target must then be the
     output of a hash, and none may get two preimages under one matrix: either gives away a short secret vector.
 

@@ -2,8 +2,15 @@ load("//third_party:rules.bzl", "offcenter_test")
 
 offcenter_test(
     name = "catalogue_test",
+    srcs = [
+        "catalogue_test.cc",
+        "schemes_test.cc",
+    ],
+    data = ["//docs:prototypes.md"],
     deps = [
         "//catalogue",
         "//store",
+        "//tests/peikert:fixtures",
+        "//tests/peikert/ntru:prototype_keys",
     ],
 )

@@ -34,6 +34,23 @@ class MessagesTest(Case):
                 self.assert_refused([*ANSWER, *flags], "key's own parameters", stdin="a\n")
             self.assert_refused([*ANSWER, *SEED], "the key's own seed", stdin="a\n")
 
+    def test_a_scheme_is_its_flags(self):
+        command.run("keygen", "--scheme", "falcon-512", "-o", "key")
+        key = json.loads(Path("key").read_text())
+        self.assertIn("algorithm=klein sigma=165736617183/1000000000", key.pop("preimage_parameters"))
+        self.write("bare", json.dumps(key))
+        args = ["preimage", "--targets", self.write("u", "6000 " * 512), *SEED, "--key"]
+        spelled = command.run(*args, "bare", *"--sampler klein --sigma 165.736617183 --smoothing 2^-35.5".split())
+        self.assertEqual(
+            [command.run(*args, "key"), command.run(*args, "bare", "--scheme", "falcon-512")], [spelled] * 2
+        )
+        self.assertEqual(command.run(*ANSWER, "--scheme", "falcon-512", stdin="a"), command.run(*ANSWER, stdin="a"))
+        self.assert_refused([*args, "key", "--scheme", "falcon-512", "--sigma", "least"], "fixes the width")
+        self.assert_refused([*args, "key", "--scheme", "falcon-1024"], "needs an NTRU key with N = 1024")
+        self.assert_refused(["keygen", "--scheme", "falcon"], "falcon-512")
+        for flags in (["--n", "512"], ["--gadget"], ["--base", "4"]):
+            self.assert_refused(["keygen", "--scheme", "falcon-512", *flags], "does not go with --scheme")
+
     def test_a_seed_without_a_width_names_both_ways(self):
         command.run("keygen", *KINDS[0], "-o", "key")
         args = ["preimage", "--key", "key", "--targets", self.write("u", "6000 " * 16), *SEED]

@@ -83,3 +83,17 @@ def test_a_key_of_another_kind_is_named(key):
             cls.parse(key.public_key().to_json())
     with pytest.raises(oc.OutOfRange, match=r"q must be at most 2\^(40|62)"):
         type(key).generate(16, 2**70)
+
+
+@pytest.mark.parametrize(
+    ("name", "scheme", "other"), [("ntru", "antrag-512", "gadget"), ("gadget", "gadget-1024", "ntru")]
+)
+def test_a_scheme_gives_the_commands_key(name, scheme, other):
+    key_class, sampler_class, _ = KINDS[name]
+    key = key_class.generate(scheme=scheme, security=100, rng=oc.Rng(1))
+    assert key == key_class.parse(command(f"keygen --scheme {scheme} --security 100 --seed 1"))
+    assert (sampler_class(key, scheme=scheme).extract("a") == sampler_class(key).extract("a")).all()
+    with pytest.raises(oc.InvalidArgument, match="fixes the key's shape"):
+        key_class.generate(16, scheme=scheme)
+    with pytest.raises(oc.InvalidArgument, match=f"call {key_class.__name__}.generate"):
+        KINDS[other][0].generate(scheme=scheme)

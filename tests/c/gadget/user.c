@@ -105,6 +105,23 @@ static void PrintPreimages(const offcenter_gadget_key* key, offcenter_integers* 
   offcenter_gadget_free(sampler);
 }
 
+static void UseAScheme(void) {
+  const offcenter_setting own[] = {{"scheme", offcenter_text("gadget-1024")}, {NULL, offcenter_double(0)}};
+  offcenter_rng* rng;
+  offcenter_trapdoor_key* key;
+  offcenter_trapdoor* sampler;
+  offcenter_trapdoor_shape shape;
+  OK(offcenter_rng_from_seed(&rng, 1));
+  REQUIRE(offcenter_trapdoor_key_generate(&key, "gadget", rng) == OFFCENTER_INVALID_ARGUMENT);
+  OK(offcenter_trapdoor_key_generate(&key, "gadget-1024", rng));
+  OK(offcenter_trapdoor_key_shape(key, NULL, &shape));
+  REQUIRE(shape.degree == 1024 && shape.q == 8380417 && shape.is_gadget && shape.is_secret);
+  OK(offcenter_trapdoor_new(&sampler, key, NULL, own));
+  offcenter_trapdoor_free(sampler);
+  offcenter_trapdoor_key_free(key);
+  offcenter_rng_free(rng);
+}
+
 int main(int argc, char** argv) {
   offcenter_rng* rng;
   offcenter_integers* integers;
@@ -112,6 +129,7 @@ int main(int argc, char** argv) {
   offcenter_gadget_shape shape;
   mpq_t sigma;
   REQUIRE(argc == 2);
+  UseAScheme();
   mpq_init(sigma);
   OK(offcenter_rng_from_seed(&rng, 1));
   OK(offcenter_integers_new(&integers));

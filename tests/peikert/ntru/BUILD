@@ -1,4 +1,4 @@
-load("//third_party:rules.bzl", "offcenter_library", "offcenter_test")
+load("//third_party:rules.bzl", "COLD", "offcenter_library", "offcenter_test")
 
 offcenter_library(
     name = "slots",
@@ -6,6 +6,22 @@ offcenter_library(
     srcs = ["slots.cc"],
     hdrs = ["slots.h"],
     deps = ["//ring"],
+)
+
+offcenter_library(
+    name = "prototype_keys",
+    testonly = True,
+    srcs = ["prototype_keys.cc"],
+    hdrs = ["prototype_keys.h"],
+    copts = COLD,
+    visibility = ["//tests/catalogue:__pkg__"],
+    deps = [
+        ":slots",
+        "//peikert/ntru",
+        "//ring",
+        "//sampler/core",
+        "//sampler/dynamic",
+    ],
 )
 
 offcenter_test(
