@@ -135,7 +135,10 @@ TEST(Schemes, KeyGenerationRepeatsUntilTheWidthSuffices) {
   const NtruKey first = GenerateNtruKey(512, 12289, stream);
   ExpectRefusal<OutOfRange>([&] { SamplerUnder(first, std::nullopt, Named("antrag-512")); }, "too small");
   ExpectRefusal<OutOfRange>([&] { PublishedSigma(first, Named("antrag-512")); }, "too small");
-  EXPECT_EQ(key, WithParameters(GenerateNtruKey(512, 12289, stream), std::nullopt, Named("antrag-512")));
+  NtruKey later = first;
+  while (LeastSigma(later, Named("antrag-512")).ToDouble() > 168.28)
+    later = GenerateNtruKey(512, 12289, stream);
+  EXPECT_EQ(key, WithParameters(later, std::nullopt, Named("antrag-512")));
   ExpectAnswers(SavedFile(SamplerUnder(key)).Load(), scheme);
 }
 

@@ -1,6 +1,8 @@
 #include "offcenter/tests/peikert/ntru/prototype_keys.h"
 
 #include <algorithm>
+#include <array>
+#include <bitset>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -63,16 +65,18 @@ Polynomial RoundedToOdd(const Slots& half) {
   return rounded;
 }
 
+constexpr size_t kEach = 16;
+constexpr size_t kSums = kEach * kEach;
+
 struct Candidate {
   Polynomial polynomial;
   Squares squares;
 };
 
 std::vector<Candidate> SumsOfTwo(size_t degree, int64_t q, Rng& rng) {
-  constexpr size_t kEach = 16;
   std::vector<Polynomial> terms(2 * kEach);
   for (Polynomial& term : terms) term = Gaussian(degree, q, 1.17 * 1.17 / 4, rng);
-  std::vector<Candidate> sums(kEach * kEach);
+  std::vector<Candidate> sums(kSums);
   for (size_t i = 0; i < sums.size(); ++i) {
     Polynomial& sum = sums[i].polynomial = terms[i / kEach];
     for (size_t m = 0; m < degree; ++m) sum[m] += terms[kEach + i % kEach][m];
@@ -144,23 +148,32 @@ HalfKey DrawAsAntrag(size_t degree, int64_t q, double alpha, Rng& rng) {
 }
 
 HalfKey DrawAsMitaka(size_t degree, int64_t q, double alpha, Rng& rng) {
-  const double most = alpha * alpha;
-  const double least = 1 / most;
+  const auto fits = [&](double square) { return square <= alpha * alpha && square * alpha * alpha >= 1; };
   for (std::vector<size_t> order(degree / 2);;) {
     const std::vector<Candidate> firsts = SumsOfTwo(degree, q, rng);
     const std::vector<Candidate> seconds = SumsOfTwo(degree, q, rng);
+    // For each slot and each of these levels, the g that reach it.
+    constexpr double kLevels = 64;
+    std::vector<std::array<std::bitset<kSums>, 17>> reach(degree);
+    for (size_t i = 0; i < degree * kSums; ++i) {
+      auto& levels = reach[i / kSums];
+      const double square = seconds[i % kSums].squares[i / kSums];
+      for (size_t level = 0; level < levels.size(); ++level)
+        levels[level][i % kSums] = square * kLevels >= static_cast<double>(level);
+    }
     for (const Candidate& f : firsts) {
-      // Its smallest slots are the likeliest to fail.
+      // Its smallest slots rule out nearly every g.
       std::iota(order.begin(), order.end(), 0);
       std::ranges::sort(order, {}, [&](size_t j) { return f.squares[j]; });
-      if (f.squares[order.back()] > most) continue;
-      for (const Candidate& g : seconds) {
-        for (size_t power = 1; power < degree; power += 2) {
-          const auto passes = [&](size_t j) {
-            const double square = f.squares[j] + g.squares[((2 * j + 1) * power & (2 * degree - 1)) / 2];
-            return square >= least && square <= most;
-          };
-          if (std::ranges::all_of(order, passes)) return {q, f.polynomial, Conjugate(g.polynomial, power)};
+      for (size_t power = 1; power < degree; power += 2) {
+        const auto moved = [&](size_t j) { return ((2 * j + 1) * power & (2 * degree - 1)) / 2; };
+        std::bitset<kSums> left = ~std::bitset<kSums>();
+        for (auto j = order.begin(); left.any() && f.squares[*j] * alpha * alpha < 1; ++j)
+          left &= reach[moved(*j)][static_cast<size_t>((1 / (alpha * alpha) - f.squares[*j]) * kLevels)];
+        for (size_t i = left.any() ? 0 : kSums; i < kSums; ++i) {
+          const auto passes = [&](size_t j) { return fits(f.squares[j] + seconds[i].squares[moved(j)]); };
+          if (left[i] && std::ranges::all_of(order, passes))
+            return {q, f.polynomial, Conjugate(seconds[i].polynomial, power)};
         }
       }
     }

@@ -27,7 +27,7 @@ HalfKey DrawAsLatticeIbe(size_t degree, int64_t q, Rng& rng);
 HalfKey DrawAsFalcon(size_t degree, int64_t q, Rng& rng);
 // From the middle third of an annulus, until LongestSlot() is at most α.
 HalfKey DrawAsAntrag(size_t degree, int64_t q, double alpha, Rng& rng);
-// By a search among sums of two Gaussians, and the conjugates of g, until LongestSlot() is at most α.
+// By a search among sums of two Gaussians, and the conjugates of g, until LongestSlot() is at most α ≥ 2.
 HalfKey DrawAsMitaka(size_t degree, int64_t q, double alpha, Rng& rng);
 
 }  // namespace offcenter::testing
