@@ -69,7 +69,7 @@ const catalogue::Scheme* SchemeOf(const TrapdoorKey& key, const Options& given) 
 
 // The key's own, or a scheme's in their place. What a scheme fixes may be given too, but not otherwise.
 Options BaseOptions(const TrapdoorKey& key, const Options& given) {
-  const Options own = OptionsOf(key.parameters(), EntryOf(key));
+  Options own = OptionsOf(key.parameters(), EntryOf(key));
   const catalogue::Scheme* scheme = SchemeOf(key, given);
   if (scheme == nullptr) return own;
   Options options = OptionsOf(scheme->parameters(), EntryOf(key)).Unset("security");
