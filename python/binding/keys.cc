@@ -44,8 +44,8 @@ void BindEitherKind(KeyClass& keys) {
                     return Await([name = std::string(path.c_str())] { return ReadKey(OpenFile(name)); });
                   })
       .def_static("generate_named",
-                  [](Rng& rng, nb::handle name, const std::string& kind) {
-                    const catalogue::Scheme scheme = catalogue::SchemeNamed(ReadText(name));
+                  [](Rng& rng, const std::string& name, const std::string& kind) {
+                    const catalogue::Scheme scheme = catalogue::SchemeNamed(name);
                     if (scheme.kind != kind) {
                       throw InvalidArgument("for the scheme " + std::string(scheme.name) + ", call " +
                                             (scheme.kind == "ntru" ? "NtruKey" : "GadgetKey") + ".generate");
