@@ -32,8 +32,34 @@ void Write(std::span<const int64_t> values, int64_t* out) {
   std::ranges::copy(values, Need(out, values.size(), "out").begin());
 }
 
-const GadgetPublicKey& PublicOf(const offcenter_gadget_key* key) {
-  return Need(key, "key").value.As<GadgetPublicKey>();
+const GadgetMatrix& PublicOf(const offcenter_gadget_key* key) {
+  return Need(key, "key").value.As<GadgetMatrix>();
+}
+
+Moduli ReadModuli(const int64_t* moduli, size_t count) {
+  if (count > Moduli::kMaxCount)
+    throw OutOfRange("q must have from 1 to 128 moduli, got " + std::to_string(count));
+  const std::span<const int64_t> words = Need(moduli, count, "moduli");
+  return std::vector<int64_t>(words.begin(), words.end());
+}
+
+Gadget GadgetOf(const offcenter_gadget_form* given) {
+  const offcenter_gadget_form& form = Need(given, "form");
+  if (form.rank > kMaxGadgetRank)
+    throw OutOfRange("the module rank must be from 1 to " + std::to_string(kMaxGadgetRank));
+  return {ReadModuli(form.moduli, form.modulus_count), form.base, form.drop,
+          form.digits_first != 0 ? GadgetOrder::kDigits : GadgetOrder::kRows};
+}
+
+GadgetTerms TermsOf(const offcenter_gadget_form& form, int64_t singular_bound) {
+  return {singular_bound == 0 ? std::nullopt : std::optional(singular_bound),
+          form.tag_bound == nullptr ? kDefaultTagBound : ReadNumber(*form.tag_bound)};
+}
+
+std::optional<GadgetExtension> ExtensionAlone(const offcenter_gadget_variant* given) {
+  const GadgetVariant& variant = ReadVariant(given);
+  if (variant.tag) throw InvalidArgument("delegation takes no tag; put its columns into the extension");
+  return variant.extension;
 }
 
 catalogue::Options WithBottom(const offcenter_width* bottom, const offcenter_setting* settings,
@@ -106,6 +132,57 @@ offcenter_status offcenter_gadget_key_new(offcenter_gadget_key** key, size_t deg
   });
 }
 
+offcenter_status offcenter_gadget_key_generate_form(offcenter_gadget_key** key,
+                                                    const offcenter_gadget_form* form,
+                                                    const offcenter_width* trapdoor_width,
+                                                    const offcenter_width* width,
+                                                    const offcenter_setting* settings, offcenter_rng* rng) {
+  return New(key, [&] {
+    const Gadget gadget = GadgetOf(form);
+    GadgetParameters parameters = {form->degree, gadget.moduli(), form->rank, gadget.base()};
+    if (trapdoor_width != nullptr) parameters.trapdoor_width = ReadWidth(*trapdoor_width);
+    parameters.drop = gadget.drop();
+    parameters.tag_bound = TermsOf(*form, 0).tag_bound;
+    parameters.order = gadget.order();
+    parameters.preimages = GadgetParametersOf(
+        width == nullptr ? std::nullopt : std::optional(ReadWidth(*width)), ReadSettings(settings));
+    return GenerateGadgetKey(parameters, Need(rng, "rng").value);
+  });
+}
+
+offcenter_status offcenter_gadget_key_new_secret(offcenter_gadget_key** key,
+                                                 const offcenter_gadget_form* form, size_t top_columns,
+                                                 const int64_t* a_bar, const int64_t* r, size_t r_count,
+                                                 int64_t singular_bound) {
+  return New(key, [&] {
+    const Gadget gadget = GadgetOf(form);
+    PolyMatrix left = ReadMatrix(form->modulus_count * form->rank, top_columns, form->degree, a_bar, "a_bar");
+    PolyMatrix trapdoor(top_columns, form->rank * gadget.kept(), form->degree, Need(r, r_count, "r"));
+    return GadgetKey(gadget, std::move(left), std::move(trapdoor), TermsOf(*form, singular_bound));
+  });
+}
+
+offcenter_status offcenter_gadget_key_new_public(offcenter_gadget_key** key,
+                                                 const offcenter_gadget_form* form, size_t columns,
+                                                 const int64_t* a, int64_t singular_bound) {
+  return New(key, [&] {
+    const Gadget gadget = GadgetOf(form);
+    return GadgetPublicKey(gadget,
+                           ReadMatrix(form->modulus_count * form->rank, columns, form->degree, a, "a"),
+                           TermsOf(*form, singular_bound));
+  });
+}
+
+offcenter_status offcenter_gadget_key_delegate(offcenter_gadget_key** child,
+                                               const offcenter_gadget_key* parent,
+                                               const offcenter_gadget_variant* variant, const void* identity,
+                                               size_t identity_size) {
+  return New(child, [&] {
+    return catalogue::Delegate(Need(parent, "parent").value, ReadBytes(identity, identity_size, "identity"),
+                               ExtensionAlone(variant));
+  });
+}
+
 offcenter_status offcenter_gadget_key_public(offcenter_gadget_key** key, const offcenter_gadget_key* from) {
   return offcenter_trapdoor_key_public(key, from);
 }
@@ -126,15 +203,19 @@ void offcenter_gadget_key_free(offcenter_gadget_key* key) { delete key; }
 
 offcenter_status offcenter_gadget_key_shape(const offcenter_gadget_key* key, offcenter_gadget_shape* out) {
   return Guard([&] {
-    const GadgetPublicKey& open = PublicOf(key);
+    const GadgetMatrix& open = PublicOf(key);
     Need(out, "out") = {open.degree(),
                         open.rank(),
                         open.digits(),
                         open.columns(),
-                        open.q(),
+                        open.moduli().size() == 1 ? open.q() : 0,
                         open.base(),
                         key->value.is_secret() ? 1 : 0};
   });
+}
+
+offcenter_status offcenter_gadget_key_moduli(const offcenter_gadget_key* key, offcenter_integers* out) {
+  return Guard([&] { Need(out, "out").value.Assign(PublicOf(key).moduli().words()); });
 }
 
 offcenter_status offcenter_gadget_key_trapdoor(const offcenter_gadget_key* key, offcenter_integers* out) {
@@ -147,15 +228,16 @@ offcenter_status offcenter_gadget_variant_new(offcenter_gadget_variant** variant
                                               size_t tag_size, const int64_t* extension,
                                               size_t extension_columns) {
   return New(variant, [&] {
-    const GadgetPublicKey& open = PublicOf(key);
+    const GadgetMatrix& open = PublicOf(key);
     if (tag_size > 1) RequireLength(tag_size, open.rank(), "a matrix's tag_size");
+    const size_t count = open.moduli().size();
     GadgetVariant made;
-    if (tag_size == 1) made.tag.emplace(open.ring(), Need(tag, open.degree(), "tag"));
+    if (tag_size == 1) made.tag.emplace(open.ring(), Need(tag, count * open.degree(), "tag"));
     if (tag_size > 1)
-      made.tag.emplace(open.ring(), ReadMatrix(tag_size, tag_size, open.degree(), tag, "tag"));
+      made.tag.emplace(open.ring(), ReadMatrix(count * tag_size, tag_size, open.degree(), tag, "tag"));
     if (extension_columns > 0)
-      made.extension.emplace(
-          open.ring(), ReadMatrix(open.rank(), extension_columns, open.degree(), extension, "extension"));
+      made.extension.emplace(open.ring(), ReadMatrix(count * open.rank(), extension_columns, open.degree(),
+                                                     extension, "extension"));
     return made;
   });
 }
@@ -182,6 +264,17 @@ offcenter_status offcenter_gadget_key_verify(const offcenter_gadget_key* key,
                                              const offcenter_integers* x, offcenter_number max_norm,
                                              int* valid) {
   return offcenter_trapdoor_key_verify(key, variant, target, x, max_norm, valid);
+}
+
+offcenter_status offcenter_gadget_key_restore(const offcenter_gadget_key* key,
+                                              const offcenter_gadget_variant* variant, const int64_t* target,
+                                              const offcenter_integers* approximate,
+                                              offcenter_integers* out) {
+  return Guard([&] {
+    const GadgetMatrix& open = PublicOf(key);
+    Need(out, "out").value = open.Restore(Need(target, open.target_size(), "target"),
+                                          Need(approximate, "approximate").value, ReadVariant(variant));
+  });
 }
 
 offcenter_status offcenter_gadget_published_sigma(const offcenter_gadget_key* key,
@@ -233,6 +326,17 @@ offcenter_status offcenter_gadget_derandomized(const offcenter_gadget* sampler,
   return offcenter_trapdoor_derandomized(sampler, variant, targets, count, seed, out, threads);
 }
 
+offcenter_status offcenter_gadget_delegate(offcenter_gadget_key** child, const offcenter_gadget* sampler,
+                                           const offcenter_gadget_variant* variant, const void* identity,
+                                           size_t identity_size, int threads) {
+  return New(child, [&] {
+    const catalogue::Sampler& listed = Need(sampler, "sampler").value;
+    KeyOf(listed).As<GadgetKey>();  // refuses another kind
+    return listed.As<GadgetPreimageSampler>()->Delegate(ReadBytes(identity, identity_size, "identity"),
+                                                        ExtensionAlone(variant), threads);
+  });
+}
+
 offcenter_status offcenter_gadget_perturb(offcenter_gadget_perturbation** perturbation,
                                           const offcenter_gadget* sampler, offcenter_rng* rng) {
   return offcenter_trapdoor_perturb(perturbation, sampler, rng);
@@ -261,6 +365,15 @@ offcenter_status offcenter_gadget_coset_new(offcenter_gadget_coset** sampler, in
   return New(sampler, [&] {
     return GadgetCosetSampler(q, base, ReadWidth(width),
                               CosetOptionsOf(ReadSettings(settings, setting_count)));
+  });
+}
+
+offcenter_status offcenter_gadget_coset_new_moduli(offcenter_gadget_coset** sampler, const int64_t* moduli,
+                                                   size_t modulus_count, int64_t base, offcenter_width width,
+                                                   const offcenter_setting* settings) {
+  return New(sampler, [&] {
+    return GadgetCosetSampler(ReadModuli(moduli, modulus_count), base, ReadWidth(width),
+                              CosetOptionsOf(ReadSettings(settings)));
   });
 }
 

@@ -1,6 +1,6 @@
 /* Gadget trapdoors in the C interface (C99), under the rules at the head of offcenter.h. docs/gadget.md has
  * the mathematics. A matrix is its polynomials row by row, and a polynomial is N coefficients with the
- * constant term first. The settings are "security" and "smoothing". The handles are those of
+ * constant term first. The settings are "security", "smoothing" and "first_sigma". The handles are those of
  * trapdoor.h, which has the calls for messages. */
 #ifndef OFFCENTER_C_GADGET_H_
 #define OFFCENTER_C_GADGET_H_
@@ -41,9 +41,45 @@ OFFCENTER_CHECKED offcenter_gadget_key_generate(offcenter_gadget_key** key, size
 OFFCENTER_CHECKED offcenter_gadget_key_new(offcenter_gadget_key** key, size_t degree, int64_t q, size_t rank,
                                            int64_t base, const int64_t* a_hat, const int64_t* r,
                                            size_t r_count);
+
+/* The whole form of a key. With several moduli, each matrix mod q and each target is in residue form: all of
+ * it mod the first, then all mod the next. R and the preimages are plain integers. */
+typedef struct {
+  size_t degree;
+  size_t rank;
+  const int64_t* moduli;
+  size_t modulus_count;
+  int64_t base;
+  size_t drop;                       /* how many of the lowest digits have no columns */
+  const offcenter_number* tag_bound; /* with those; NULL for 8 */
+  int digits_first;                  /* whether G is g ⊗ I, and not I ⊗ g */
+} offcenter_gadget_form;
+
+/* The key records `width`, which may be NULL, and the settings, whose list ends with a NULL name. R is drawn
+ * again until that width is accepted. */
+OFFCENTER_CHECKED offcenter_gadget_key_generate_form(offcenter_gadget_key** key,
+                                                     const offcenter_gadget_form* form,
+                                                     const offcenter_width* trapdoor_width,
+                                                     const offcenter_width* width,
+                                                     const offcenter_setting* settings, offcenter_rng* rng);
+/* A secret key from any Ā of t columns and its R of t rows, or a public one from all m columns of A. A
+ * `singular_bound` of 0 is none. */
+OFFCENTER_CHECKED offcenter_gadget_key_new_secret(offcenter_gadget_key** key,
+                                                  const offcenter_gadget_form* form, size_t top_columns,
+                                                  const int64_t* a_bar, const int64_t* r, size_t r_count,
+                                                  int64_t singular_bound);
+OFFCENTER_CHECKED offcenter_gadget_key_new_public(offcenter_gadget_key** key,
+                                                  const offcenter_gadget_form* form, size_t columns,
+                                                  const int64_t* a, int64_t singular_bound);
+/* An identity's key, one level down: secret or public, as the parent's is. The variant may be NULL, and has
+ * no tag. */
+OFFCENTER_CHECKED offcenter_gadget_key_delegate(offcenter_gadget_key** child,
+                                                const offcenter_gadget_key* parent,
+                                                const offcenter_gadget_variant* variant, const void* identity,
+                                                size_t identity_size);
 /* The same key without R. */
 OFFCENTER_CHECKED offcenter_gadget_key_public(offcenter_gadget_key** key, const offcenter_gadget_key* from);
-/* The JSON of `offcenter keygen --gadget`, secret or public. Only its owner can read a secret key's file, and
+/* The file of `offcenter keygen --gadget`, secret or public. Only its owner can read a secret key's file, and
  * none is replaced. */
 OFFCENTER_CHECKED offcenter_gadget_key_parse(offcenter_gadget_key** key, const char* text, size_t size);
 OFFCENTER_CHECKED offcenter_gadget_key_load(offcenter_gadget_key** key, const char* path);
@@ -55,12 +91,13 @@ typedef struct {
   size_t rank;    /* d */
   size_t digits;  /* k */
   size_t columns; /* m */
-  int64_t q;
+  int64_t q;      /* 0 if there are several moduli */
   int64_t base;
   int is_secret;
 } offcenter_gadget_shape;
 
 OFFCENTER_CHECKED offcenter_gadget_key_shape(const offcenter_gadget_key* key, offcenter_gadget_shape* out);
+OFFCENTER_CHECKED offcenter_gadget_key_moduli(const offcenter_gadget_key* key, offcenter_integers* out);
 OFFCENTER_CHECKED offcenter_gadget_key_trapdoor(const offcenter_gadget_key* key, offcenter_integers* out);
 
 /* A tag H and an extension B, for the matrix [Ā | H·G - Ā·R | B]. `tag_size` is 0 for no tag, 1 for a
@@ -85,6 +122,12 @@ OFFCENTER_CHECKED offcenter_gadget_key_verify(const offcenter_gadget_key* key,
                                               const offcenter_gadget_variant* variant, const int64_t* target,
                                               const offcenter_integers* x, offcenter_number max_norm,
                                               int* valid);
+
+/* Under dropped digits: the whole preimage, from one without its first d polynomials. */
+OFFCENTER_CHECKED offcenter_gadget_key_restore(const offcenter_gadget_key* key,
+                                               const offcenter_gadget_variant* variant, const int64_t* target,
+                                               const offcenter_integers* approximate,
+                                               offcenter_integers* out);
 
 /* ---- Preimages. `bottom` is NULL, or a second width for all but the top 2d polynomials. ---- */
 
@@ -115,6 +158,11 @@ OFFCENTER_CHECKED offcenter_gadget_derandomized(const offcenter_gadget* sampler,
                                                 const int64_t* targets, size_t count, const uint8_t seed[32],
                                                 offcenter_integers* out, int threads);
 
+/* As offcenter_gadget_key_delegate, with no new set-up. */
+OFFCENTER_CHECKED offcenter_gadget_delegate(offcenter_gadget_key** child, const offcenter_gadget* sampler,
+                                            const offcenter_gadget_variant* variant, const void* identity,
+                                            size_t identity_size, int threads);
+
 /* A preimage in two halves. The second uses the perturbation up, which must still be freed. */
 typedef offcenter_perturbation offcenter_gadget_perturbation;
 
@@ -136,6 +184,10 @@ OFFCENTER_CHECKED offcenter_gadget_coset_least_sigma(int64_t q, int64_t base,
 OFFCENTER_CHECKED offcenter_gadget_coset_new(offcenter_gadget_coset** sampler, int64_t q, int64_t base,
                                              offcenter_width width, const offcenter_setting* settings,
                                              size_t setting_count);
+/* Its values are in residue form, and `count` counts them all. The list of settings ends with a NULL name. */
+OFFCENTER_CHECKED offcenter_gadget_coset_new_moduli(offcenter_gadget_coset** sampler, const int64_t* moduli,
+                                                    size_t modulus_count, int64_t base, offcenter_width width,
+                                                    const offcenter_setting* settings);
 void offcenter_gadget_coset_free(offcenter_gadget_coset* sampler);
 OFFCENTER_CHECKED offcenter_gadget_coset_distance_log2(const offcenter_gadget_coset* sampler, double* out);
 OFFCENTER_CHECKED offcenter_gadget_coset_describe(char** text, const offcenter_gadget_coset* sampler);

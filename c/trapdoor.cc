@@ -82,7 +82,7 @@ offcenter_status offcenter_trapdoor_key_save(const offcenter_trapdoor_key* key, 
                                              int overwrite) {
   return Guard([&] {
     const TrapdoorKey& any = Need(key, "key").value;
-    WriteWholeFile(&Need(path, "path"), internal::WipedString(ToJson(any)), any.is_secret(), overwrite != 0);
+    SaveKey(any, &Need(path, "path"), overwrite != 0);
   });
 }
 
@@ -93,8 +93,12 @@ offcenter_status offcenter_trapdoor_key_shape(const offcenter_trapdoor_key* key,
                                               offcenter_trapdoor_shape* out) {
   return Guard([&] {
     const TrapdoorKey& any = Need(key, "key").value;
-    Need(out, "out") = {any.degree(), any.target_size(),       any.preimage_size(ReadVariant(variant)),
-                        any.q(),      any.is_secret() ? 1 : 0, any.kind() == "gadget" ? 1 : 0};
+    Need(out, "out") = {any.degree(),
+                        any.target_size(),
+                        any.preimage_size(ReadVariant(variant)),
+                        any.moduli().size() == 1 ? any.q() : 0,
+                        any.is_secret() ? 1 : 0,
+                        any.kind() == "gadget" ? 1 : 0};
   });
 }
 

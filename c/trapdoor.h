@@ -43,7 +43,7 @@ typedef struct {
   size_t degree; /* N */
   size_t target_size;
   size_t preimage_size; /* under the variant */
-  int64_t q;
+  int64_t q;            /* 0 if there are several moduli */
   int is_secret;
   int is_gadget;
 } offcenter_trapdoor_shape;

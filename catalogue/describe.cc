@@ -49,28 +49,44 @@ std::string WidthLines(const std::string& prefix, const Width& width) {
 }
 
 std::string ShapeOf(const GadgetPreimageSampler& sampler) {
-  const GadgetPublicKey& key = sampler.public_key();
+  const GadgetKey& key = sampler.key();
   const std::optional<Width>& bottom = sampler.parameters().bottom_width;
-  return (bottom ? WidthLines("bottom_", *bottom) : "") + Line("n", to_string(key.degree())) +
+  const size_t drop = key.gadget().drop();
+  return (bottom ? WidthLines("bottom_", *bottom) : "") +
+         (drop > 0 ? WidthLines("first_", sampler.first_width()) : "") + Line("n", to_string(key.degree())) +
          Line("rank", to_string(key.rank())) + Line("base", to_string(key.base())) +
          Line("digits", to_string(key.digits())) +
-         Line("least_sigma",
-              GadgetPreimageSampler::LeastSigma(sampler.key(), sampler.options(), bottom).ToDecimal());
+         (drop > 0 ? Line("drop", to_string(drop)) + Line("tag_bound", key.terms().tag_bound.ToString())
+                   : "") +
+         (key.gadget().order() == GadgetOrder::kRows ? "" : Line("order", NameOf(key.gadget().order()))) +
+         Line("least_sigma", GadgetPreimageSampler::LeastSigma(sampler.key(), sampler.options(), bottom,
+                                                               sampler.parameters().first_width)
+                                 .ToDecimal());
 }
 
 std::string ShapeOf(const GadgetCosetSampler& sampler) {
-  const Rational least = GadgetCosetSampler::LeastSigma(sampler.q(), sampler.base(), sampler.options());
-  return Line("q", to_string(sampler.q())) + Line("base", to_string(sampler.base())) +
+  const Rational least = GadgetCosetSampler::LeastSigma(sampler.moduli(), sampler.base(), sampler.options());
+  return Line("q", sampler.moduli().ToString()) + Line("base", to_string(sampler.base())) +
          Line("digits", to_string(sampler.digits())) + Line("least_sigma", least.ToDecimal());
+}
+
+// A first width that this key takes may be too narrow for others within its bound.
+std::string PublishedLine(const TrapdoorKey& key, const Options& options) {
+  try {
+    return Line("published_sigma", PublishedSigma(key, options).ToDecimal(20));
+  } catch (const OutOfRange&) {
+    return "";
+  }
 }
 
 std::string KeyLines(const TrapdoorSampler& sampler, const TrapdoorKey& key, const Options& options,
                      const GadgetVariant& variant) {
   const std::string own = key.parameters().ToString();
   const Hardness hardness = sampler.EstimateHardness();
-  return Line("q", to_string(sampler.q())) + Line("dimension", to_string(sampler.preimage_size(variant))) +
+  return Line("q", sampler.moduli().ToString()) +
+         Line("dimension", to_string(sampler.preimage_size(variant))) +
          Line("expected_norm", Rational(sampler.expected_norm(variant)).ToDecimal()) +
-         (key.parameters().width ? "" : Line("published_sigma", PublishedSigma(key, options).ToDecimal(20))) +
+         (key.parameters().width ? "" : PublishedLine(key, options)) +
          (own.empty() ? "" : Line("key_parameters", own)) +
          Line("rough_hardness_bits", to_string(hardness.bits())) +
          Line("rough_key_recovery_bits", to_string(hardness.key_recovery_bits)) +
@@ -109,7 +125,7 @@ std::string Sampler::Describe(std::optional<double> queries, const GadgetVariant
   const Options used = inner.options();
   for (const std::string_view name : inner.entry().options) {
     const Options::Value* value = used.Find(name);
-    if (value != nullptr && !name.starts_with("bottom_"))
+    if (value != nullptr && !name.starts_with("bottom_") && !name.starts_with("first_"))
       text += Line(name, TextOf(OptionNamed(name), *value));
     if (name == "r" && lattice != nullptr)
       text += Line("perturbation_width_log2", to_string(lattice->perturbation_log2()));

@@ -27,8 +27,8 @@ constexpr Scheme kSchemes[] = {
 // Antrag's widths refuse about half of the keys, and the others none.
 constexpr int kMaxSchemeAttempts = 1000;
 
-std::string ShapeText(std::string_view kind, size_t degree, int64_t q, size_t rank, int64_t base) {
-  const std::string ring = " key with N = " + std::to_string(degree) + ", q = " + std::to_string(q);
+std::string ShapeText(std::string_view kind, size_t degree, const Moduli& q, size_t rank, int64_t base) {
+  const std::string ring = " key with N = " + std::to_string(degree) + ", q = " + q.ToString();
   if (kind == "ntru") return "an NTRU" + ring;
   return "a gadget" + ring + ", d = " + std::to_string(rank) + ", b = " + std::to_string(base);
 }
@@ -52,11 +52,13 @@ PreimageParameters Scheme::parameters() const {
 }
 
 void Scheme::RequireFit(const TrapdoorKey& key) const {
-  const GadgetPublicKey* gadget = key.kind() == "gadget" ? &key.As<GadgetPublicKey>() : nullptr;
+  const GadgetMatrix* gadget = key.kind() == "gadget" ? &key.As<GadgetMatrix>() : nullptr;
   const std::string wanted = ShapeText(kind, degree, q, rank, base);
+  const bool drops = gadget != nullptr && gadget->gadget().drop() > 0;
   const std::string found =
-      ShapeText(key.kind(), key.degree(), key.q(), gadget != nullptr ? gadget->rank() : 0,
-                gadget != nullptr ? gadget->base() : 0);
+      ShapeText(key.kind(), key.degree(), key.moduli(), gadget != nullptr ? gadget->rank() : 0,
+                gadget != nullptr ? gadget->base() : 0) +
+      (drops ? " and dropped digits" : "");
   if (found != wanted)
     throw InvalidArgument("the scheme " + std::string(name) + " needs " + wanted + ", and this is " + found);
 }

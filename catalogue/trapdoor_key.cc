@@ -1,5 +1,7 @@
 #include "offcenter/catalogue/trapdoor_key.h"
 
+#include "offcenter/formats/output_file.h"
+#include "offcenter/peikert/gadget/key_binary.h"
 #include "offcenter/peikert/gadget/key_format.h"
 #include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/trapdoor/key_fields.h"
@@ -15,9 +17,10 @@ constexpr bool kIsSecret = requires(const T& key) {
 template <typename T>
 constexpr bool kIsNtru = std::is_same_v<T, NtruKey> || std::is_same_v<T, NtruPublicKey>;
 
+// A secret gadget key offers all that its public key does, which it would have to form.
 template <typename T>
 const auto& PublicOf(const T& key) {
-  if constexpr (kIsSecret<T>) {
+  if constexpr (std::is_same_v<T, NtruKey>) {
     return key.public_key();
   } else {
     return key;
@@ -44,14 +47,14 @@ bool TrapdoorKey::is_secret() const {
 }
 
 TrapdoorKey TrapdoorKey::Public() const {
-  return WithPublic(key_, [](const auto& key) { return TrapdoorKey(key); });
+  return kind() == "ntru" ? TrapdoorKey(As<NtruPublicKey>()) : TrapdoorKey(As<GadgetPublicKey>());
 }
 
 template <typename T>
 const T& TrapdoorKey::As() const {
   return std::visit(
       []<typename Held>(const Held& key) -> const T& {
-        if constexpr (std::is_same_v<Held, T>) {
+        if constexpr (std::is_base_of_v<T, Held>) {
           return key;  // NOLINT(bugprone-return-const-ref-from-parameter): it is a member
         } else if constexpr (kIsNtru<Held> != kIsNtru<T>) {
           throw InvalidArgument("expected " + Name(kIsNtru<T>) + ", found " + Name(kIsNtru<Held>));
@@ -66,6 +69,7 @@ const T& TrapdoorKey::As() const {
 
 template const NtruKey& TrapdoorKey::As() const;
 template const NtruPublicKey& TrapdoorKey::As() const;
+template const GadgetMatrix& TrapdoorKey::As() const;
 template const GadgetKey& TrapdoorKey::As() const;
 template const GadgetPublicKey& TrapdoorKey::As() const;
 
@@ -86,10 +90,12 @@ size_t TrapdoorKey::degree() const {
   return ntru != nullptr ? ntru->degree() : ring().degree();
 }
 
-int64_t TrapdoorKey::q() const {
+Moduli TrapdoorKey::moduli() const {
   const auto* ntru = std::get_if<NtruKey>(&key_);
-  return ntru != nullptr ? ntru->q() : ring().q();
+  return ntru != nullptr ? ntru->q() : ring().moduli();
 }
+
+bool TrapdoorKey::is_large() const { return kind() == "gadget" && IsLarge(As<GadgetMatrix>()); }
 
 const PreimageParameters& TrapdoorKey::parameters() const {
   return std::visit([](const auto& key) -> const PreimageParameters& { return key.parameters(); }, key_);
@@ -118,6 +124,8 @@ bool TrapdoorKey::Verify(std::span<const int64_t> target, const IntegerVector& p
 
 // A key may have any other fields, so it takes both of f and F to outweigh another kind's.
 TrapdoorKey ReadKey(std::string_view bytes) {
+  if (StartsAsBinaryKey(bytes))
+    return std::visit([](const auto& key) { return TrapdoorKey(key); }, ReadBinaryKey(bytes));
   if (const std::optional<NtruKey> key = internal::RawFalconKey(bytes)) return *key;
   if (!internal::StartsAsJson(bytes)) return ParseNtruKey(bytes);
   internal::KeyFields fields(bytes);
@@ -131,7 +139,7 @@ TrapdoorKey ReadKey(std::string_view bytes) {
   return TakeNtruKey(std::move(fields));
 }
 
-// It stops just past the limit, for the parser to refuse. Only JSON may be longer than an NTRU key.
+// It stops just past the limit, for the parser to refuse. Falcon's wrappings have a lower one.
 TrapdoorKey ReadKey(const ByteSource& read) {
   internal::SecretArray<char> bytes;
   const auto text = [&] { return std::string_view(bytes.data(), bytes.size()); };
@@ -141,7 +149,7 @@ TrapdoorKey ReadKey(const ByteSource& read) {
     const size_t size = read(std::span(bytes).subspan(start));
     bytes.resize(start + size);
     if (size < wanted || bytes.size() > kMaxGadgetKeyBytes ||
-        (bytes.size() > kMaxNtruKeyBytes && !internal::StartsAsJson(text()))) {
+        (bytes.size() > kMaxNtruKeyBytes && !StartsAsBinaryKey(text()) && !internal::StartsAsJson(text()))) {
       return ReadKey(text());
     }
   }
@@ -149,6 +157,18 @@ TrapdoorKey ReadKey(const ByteSource& read) {
 
 std::string ToJson(const TrapdoorKey& key) {
   return std::visit([](const auto& one) { return ToJson(one); }, key.variant());
+}
+
+void WriteKey(const TrapdoorKey& key, const ByteSink& write, const KeyFile& form) {
+  if (form.json || !key.is_large())
+    return write(internal::WipedString(ToJson(form.public_part ? key.Public() : key)));
+  if (key.is_secret() && !form.public_part) return WriteBinary(key.As<GadgetKey>(), write);
+  WriteBinary(key.As<GadgetMatrix>(), write);
+}
+
+void SaveKey(const TrapdoorKey& key, const std::string& path, bool overwrite) {
+  WriteWholeFile(
+      path, [&](const ByteSink& write) { WriteKey(key, write); }, key.is_secret(), overwrite);
 }
 
 }  // namespace offcenter

@@ -28,7 +28,8 @@ class TrapdoorKey {
   bool is_secret() const;
   TrapdoorKey Public() const;
   const Variant& variant() const { return key_; }
-  // Throws InvalidArgument, naming what it is, unless it is a T. A secret key serves as a public one too.
+  // Throws InvalidArgument, naming what it is, unless it is a T. A secret key serves as a public one too,
+  // and either gadget key as a GadgetMatrix.
   template <typename T>
   const T& As() const;
   // For a key that was just read. Throws ParseError, naming what it is, unless it is of this kind and has
@@ -37,7 +38,11 @@ class TrapdoorKey {
 
   const ModularRing& ring() const;
   size_t degree() const;
-  int64_t q() const;
+  Moduli moduli() const;
+  // Throws InvalidArgument if there are several.
+  int64_t q() const { return moduli().word(); }
+  // Whether its file is binary by default.
+  bool is_large() const;
   const PreimageParameters& parameters() const;
   size_t target_size() const;
   size_t preimage_size(const GadgetVariant& variant = {}) const;
@@ -59,5 +64,15 @@ TrapdoorKey ReadKey(std::string_view bytes);
 // Such as ReadKey(OpenFile(path)).
 TrapdoorKey ReadKey(const ByteSource& read);
 std::string ToJson(const TrapdoorKey& key);
+
+struct KeyFile {
+  bool public_part = false;
+  bool json = false;  // even for a large key
+};
+
+// The bytes of its file, which are JSON unless the key is large.
+void WriteKey(const TrapdoorKey& key, const ByteSink& write, const KeyFile& form = {});
+// Whole or not at all. Only its owner can read a secret key, and one is replaced only with `overwrite`.
+void SaveKey(const TrapdoorKey& key, const std::string& path, bool overwrite = false);
 
 }  // namespace offcenter

@@ -13,6 +13,10 @@ using catalogue::Options;
 using internal::Made;
 using internal::Request;
 
+// Each is two options, as σ and as s.
+const std::pair<const char*, std::optional<Width> PreimageParameters::*> kFurtherWidths[] = {
+    {"bottom_", &PreimageParameters::bottom_width}, {"first_", &PreimageParameters::first_width}};
+
 Options OptionsOf(const PreimageParameters& parameters, const Entry& entry) {
   Options options;
   options.Set("security", parameters.security);
@@ -20,13 +24,24 @@ Options OptionsOf(const PreimageParameters& parameters, const Entry& entry) {
   if (parameters.smoothing) options.Set("smoothing", *parameters.smoothing);
   if (parameters.r) options.Set("r", *parameters.r);
   if (parameters.constant_time) options.Set("constant_time", 1);
-  if (const auto& bottom = parameters.bottom_width) options.Set("bottom_" + bottom->name(), bottom->value());
+  for (const auto& [prefix, member] : kFurtherWidths) {
+    if (const std::optional<Width>& width = parameters.*member)
+      options.Set(prefix + width->name(), width->value());
+  }
   return options;
 }
 
 const Entry& MethodOf(const Options& options) {
   const std::string_view by_default = NameOf(PreimageParameters().algorithm);
   return EntryNamed(options.Get<std::string>("sampler").value_or(std::string(by_default)), Domain::kLattice);
+}
+
+std::optional<Width> WidthIn(const Options& options, const std::string& prefix) {
+  const auto sigma = options.Get<Rational>(prefix + "sigma");
+  const auto s = options.Get<Rational>(prefix + 's');
+  if (sigma && s) throw InvalidArgument("give " + prefix + "sigma or " + prefix + "s, and not both");
+  if (sigma) return Width::Sigma(*sigma);
+  return s ? std::optional(Width::S(*s)) : std::nullopt;
 }
 
 PreimageParameters ParametersOf(const std::optional<Width>& width, const Options& options) {
@@ -36,12 +51,7 @@ PreimageParameters ParametersOf(const std::optional<Width>& width, const Options
                                    LatticeAlgorithmOf(MethodOf(options)),
                                    options.Get<Width>("r"),
                                    options.IsOn("constant_time")};
-  if (const auto sigma = options.Get<Rational>("bottom_sigma"))
-    parameters.bottom_width = Width::Sigma(*sigma);
-  if (const auto s = options.Get<Rational>("bottom_s")) {
-    if (parameters.bottom_width) throw InvalidArgument("give bottom_sigma or bottom_s, and not both");
-    parameters.bottom_width = Width::S(*s);
-  }
+  for (const auto& [prefix, member] : kFurtherWidths) parameters.*member = WidthIn(options, prefix);
   return parameters;
 }
 
@@ -100,11 +110,20 @@ std::optional<Width> WidthOverOwn(const TrapdoorKey& key, const std::optional<Wi
 Options OverOwn(const TrapdoorKey& key, const Options& given) {
   Options options = BaseOptions(key, given);
   RequireUsed(EntryOf(key), given, options);
-  if (given.Find("bottom_sigma") != nullptr || given.Find("bottom_s") != nullptr)
-    options.Unset("bottom_sigma").Unset("bottom_s");
+  for (const auto& further : kFurtherWidths) {
+    const std::string prefix = further.first;
+    if (WidthIn(given, prefix)) options.Unset(prefix + "sigma").Unset(prefix + 's');
+  }
   options.SetAll(given).Unset("scheme");
   if (EntryOf(key).Takes("sampler")) RequireUsed(MethodOf(options), Options(options).Unset("sampler"));
   return options;
+}
+
+void RequireRecordable(const Options& options) {
+  for (const auto& [name, value] : options.values()) {
+    if (!catalogue::OptionNamed(name).changes_output)
+      throw InvalidArgument(name + " changes no answer, so a key does not record it");
+  }
 }
 
 template <typename T>
@@ -149,7 +168,7 @@ std::vector<internal::Recipe> internal::TrapdoorRecipes() {
             .options = {"sampler", "constant_time", "r", "rounding", "tables", "lookup_bytes",
                         "taylor_degree", "smoothing", "scheme"}}, BuildNtru},
           {{.name = "gadget", .domain = Domain::kTrapdoor, .least_sigma = "0", .greatest_sigma = "2^128",
-            .options = {"bottom_sigma", "bottom_s", "smoothing", "scheme"}}, BuildGadget},
+            .options = {"bottom_sigma", "bottom_s", "first_sigma", "first_s", "smoothing", "scheme"}}, BuildGadget},
           {{.name = "gadget-coset", .domain = Domain::kDigits, .least_sigma = "0", .greatest_sigma = "2^128",
             .options = {"smoothing"}, .savable = false}}};
   // clang-format on
@@ -177,8 +196,8 @@ Sampler SamplerUnder(const TrapdoorKey& key, const std::optional<Width>& width, 
 Rational LeastSigma(const TrapdoorKey& key, const Options& options) {
   const Options all = OverOwn(key, options);
   if (key.kind() == "ntru") return PreimageSampler::LeastSigma(key.As<NtruKey>(), NtruOptionsOf(all));
-  return GadgetPreimageSampler::LeastSigma(key.As<GadgetKey>(), GadgetOptionsOf(all),
-                                           ParametersOf({}, all).bottom_width);
+  return GadgetPreimageSampler::LeastSigma(key.As<GadgetKey>(), GadgetOptionsOf(all), WidthIn(all, "bottom_"),
+                                           WidthIn(all, "first_"));
 }
 
 Rational PublishedSigma(const TrapdoorKey& key, const Options& options) {
@@ -189,24 +208,35 @@ Rational PublishedSigma(const TrapdoorKey& key, const Options& options) {
   }
   if (key.kind() == "ntru") return PreimageSampler::PublishedSigma(key.As<NtruKey>(), NtruOptionsOf(all));
   const auto published = [&](const auto& gadget) {
-    return GadgetPreimageSampler::PublishedSigma(gadget, GadgetOptionsOf(all),
-                                                 ParametersOf({}, all).bottom_width);
+    return GadgetPreimageSampler::PublishedSigma(gadget, GadgetOptionsOf(all), WidthIn(all, "bottom_"),
+                                                 WidthIn(all, "first_"));
   };
   return key.is_secret() ? published(key.As<GadgetKey>()) : published(key.As<GadgetPublicKey>());
 }
 
 TrapdoorKey WithParameters(const TrapdoorKey& key, const std::optional<Width>& width,
                            const Options& options) {
-  for (const auto& [name, value] : options.values()) {
-    if (!OptionNamed(name).changes_output)
-      throw InvalidArgument(name + " changes no answer, so a key does not record it");
-  }
+  RequireRecordable(options);
   const Options all = OverOwn(key, options);
   const PreimageParameters parameters = ParametersOf(WidthOverOwn(key, width, options), all);
   TrapdoorKey other = key.kind() == "ntru" ? TrapdoorKey(key.As<NtruKey>().WithParameters(parameters))
                                            : TrapdoorKey(key.As<GadgetKey>().WithParameters(parameters));
   if (parameters != key.parameters()) SamplerUnder(other, std::nullopt, options);
   return other;
+}
+
+PreimageParameters GadgetParametersOf(const std::optional<Width>& width, const Options& options) {
+  RequireRecordable(options);
+  if (options.Find("scheme") != nullptr)
+    throw InvalidArgument("a scheme fixes a key's form, so give only one of the two");
+  RequireUsed(EntryNamed("gadget", Domain::kTrapdoor), options);
+  return ParametersOf(width, options);
+}
+
+TrapdoorKey Delegate(const TrapdoorKey& parent, std::string_view identity,
+                     const std::optional<GadgetExtension>& extension) {
+  if (!parent.is_secret()) return parent.As<GadgetPublicKey>().Delegate(identity, extension);
+  return GadgetPreimageSampler(parent.As<GadgetKey>()).Delegate(identity, extension);
 }
 
 }  // namespace catalogue

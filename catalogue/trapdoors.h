@@ -24,4 +24,11 @@ Rational PublishedSigma(const TrapdoorKey& key, const Options& options = {});
 // The key with these as its own parameters. Throws OutOfRange if it could not answer under them.
 TrapdoorKey WithParameters(const TrapdoorKey& key, const std::optional<Width>& width, const Options& options);
 
+// What a new gadget key is to record, for GadgetParameters::preimages.
+PreimageParameters GadgetParametersOf(const std::optional<Width>& width, const Options& options);
+
+// The child of a gadget key: secret or public, as that is.
+TrapdoorKey Delegate(const TrapdoorKey& parent, std::string_view identity,
+                     const std::optional<GadgetExtension>& extension = std::nullopt);
+
 }  // namespace offcenter::catalogue

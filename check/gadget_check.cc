@@ -11,6 +11,7 @@
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/peikert/trapdoor/verify.h"
+#include "offcenter/ring/residues.h"
 #include "offcenter/sampler/core/modulus.h"
 
 namespace offcenter {
@@ -53,7 +54,7 @@ class GadgetCheck::Impl {
     const std::vector<int64_t> image = key_.Image(x, variant);
     if (!moments_) moments_.emplace(key_.degree(), key_.top_columns(), x.size() / key_.degree());
     ++count_;
-    if (stranger_ == 0 && !internal::AreCongruent(image, target, key_.q())) stranger_ = count_;
+    if (stranger_ == 0 && !internal::AreCongruent(image, target, key_.moduli())) stranger_ = count_;
     Scale(x);
     if (IsRepeat(image, variant)) return;
     moments_->Add(scaled_);
@@ -108,7 +109,7 @@ class GadgetCheck::Impl {
 
   bool IsRepeat(std::span<const int64_t> target, const GadgetVariant& variant) {
     internal::Hasher question;
-    internal::Modulus(key_.q()).Hash(target, question);
+    HashResidues(key_.moduli(), target, question);
     HashVariant(variant, question);
     const uint64_t asked = Fingerprint(question);
     const uint64_t answer = std::hash<std::string_view>()(

@@ -25,9 +25,9 @@ constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
 
 void RunCommand(int argc, const char* const* argv) {
-  const Command commands[] = {SampleCommand(), QuantileCommand(), UniformCommand(),    PeikertCommand(),
-                              KeygenCommand(), PreimageCommand(), PrecomputeCommand(), InfoCommand(),
-                              CheckCommand(),  BenchCommand()};
+  const Command commands[] = {SampleCommand(), QuantileCommand(), UniformCommand(),  PeikertCommand(),
+                              KeygenCommand(), PreimageCommand(), DelegateCommand(), PrecomputeCommand(),
+                              InfoCommand(),   CheckCommand(),    BenchCommand()};
   const std::string version = "offcenter 0.1.0 (stream version " + std::to_string(kStreamVersion) + ")";
   CommandLine line = ParseCommandLine(commands, version, argc, argv);
   if (line.command == nullptr) return WriteWhole("-", line.text);

@@ -121,6 +121,7 @@ bool HoldsSecretKey(int descriptor) {
   if (!ReadBlock(descriptor, 0, head) || head.starts_with("\x93NUMPY")) return false;
   constexpr size_t kFirstSection = 24;
   if (head.starts_with("\x89OFC")) return head.find("key", kFirstSection, 4) == kFirstSection;
+  if (head.starts_with(kBinaryKeyMagic)) return head[kBinaryKeyMagic.size()] != 'p';
   SecretText text;
   AppendVisible(head, text);
   if (HasSecretField(text) || HasSecretLabel(text)) return true;

@@ -336,9 +336,15 @@ void OutputFile::CommitTogether(std::span<OutputFile* const> files) {
 }
 
 void WriteWholeFile(const std::string& path, std::string_view bytes, bool secret, bool overwrite) {
+  WriteWholeFile(
+      path, [bytes](const ByteSink& write) { write(bytes); }, secret, overwrite);
+}
+
+void WriteWholeFile(const std::string& path, const std::function<void(const ByteSink&)>& produce, bool secret,
+                    bool overwrite) {
   try {
     OutputFile file(path == "-" ? "./-" : path, {.secret = secret, .overwrite = overwrite});
-    file.Write(bytes);
+    produce([&](std::string_view bytes) { file.Write(bytes); });
     file.Commit();
   } catch (const ReaderLeft&) {
     throw SystemError("cannot write " + path + ": " + std::strerror(EPIPE));

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "offcenter/formats/input.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter {
@@ -90,5 +91,8 @@ class OutputFile {
 
 // All of that in one call. Here "-" is a file's name, and a reader that leaves is a SystemError.
 void WriteWholeFile(const std::string& path, std::string_view bytes, bool secret, bool overwrite = false);
+// The same for the bytes that `produce` gives to its sink.
+void WriteWholeFile(const std::string& path, const std::function<void(const ByteSink&)>& produce, bool secret,
+                    bool overwrite = false);
 
 }  // namespace offcenter

@@ -15,6 +15,7 @@
 #include "offcenter/formats/text.h"
 #include "offcenter/hardware/export/hardware.h"
 #include "offcenter/peikert/gadget/coset/coset_sampler.h"
+#include "offcenter/peikert/gadget/key_binary.h"
 #include "offcenter/peikert/gadget/key_format.h"
 #include "offcenter/peikert/gadget/keygen.h"
 #include "offcenter/peikert/gadget/preimage.h"

@@ -33,6 +33,7 @@ class FastMatrix {
   static std::optional<FastMatrix> Load(const SlotLayout& layout, Precision precision, const SavedMatrix& as,
                                         const Tables& saved);
 
+  size_t rows() const { return rows_; }
   FastFactor& at(size_t row, size_t column) { return factors_[column * rows_ + row]; }
   const FastFactor& at(size_t row, size_t column) const { return factors_[column * rows_ + row]; }
 

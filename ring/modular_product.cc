@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <array>
 
+#include "offcenter/ring/residues.h"
 #include "offcenter/ring/unfolded.h"
 #include "offcenter/sampler/core/rounding_mode.h"
 
 namespace offcenter::internal {
 
 ModularProduct::ModularProduct(PolyMatrix matrix, const ModularRing& ring)
-    : modulus_(ring.q()), rows_(matrix.rows()), columns_(matrix.columns()), degree_(matrix.degree()) {
+    : moduli_(ring.moduli()), rows_(matrix.rows()), columns_(matrix.columns()), degree_(matrix.degree()) {
   if (columns_ * degree_ > size_t{1} << 24)
     throw OutOfRange("a row of a matrix may have at most 2^24 coefficients in a product");
-  for (int64_t& c : matrix.coefficients()) c = modulus_.Centered(modulus_.Reduce(c));
+  const std::span<int64_t> all = matrix.coefficients();
+  FillResidues(moduli_, all,
+               [all](const Modulus& modulus, size_t c) { return modulus.Centered(modulus.Reduce(all[c])); });
   // A dense product is faster than any but a lone constant.
   const bool is_dense = IsDense(rows_, columns_, degree_);
   const bool is_whole = is_dense && columns_ * degree_ > 1;
@@ -22,7 +25,8 @@ ModularProduct::ModularProduct(PolyMatrix matrix, const ModularRing& ring)
     if (std::ranges::any_of(entry.subspan(1), [](int64_t c) { return c != 0; })) {
       has_rest = true;
     } else if (entry[0] != 0) {
-      constants_.push_back({e / columns_, e % columns_, modulus_.Prepare(modulus_.Reduce(entry[0]))});
+      const Modulus& modulus = ModulusOf(e / columns_);
+      constants_.push_back({e / columns_, e % columns_, modulus.Prepare(modulus.Reduce(entry[0]))});
       entry[0] = 0;
     }
   }
@@ -32,65 +36,83 @@ ModularProduct::ModularProduct(PolyMatrix matrix, const ModularRing& ring)
                                           is_dense ? nullptr : ring.transforms());
 }
 
-void ModularProduct::Apply(std::span<const int64_t> vectors, std::span<int64_t> out,
-                           Workspace& workspace) const {
+void ModularProduct::Apply(Words vectors, std::span<int64_t> out, Workspace& workspace) const {
   const NearestRounding nearest;
   const size_t given = columns_ * degree_;
   const size_t made = rows_ * degree_;
-  const size_t count = vectors.size() / given;
-  if (!rest_ || !rest_->is_dense()) {
-    for (size_t i = 0; i < count; ++i)
-      ApplyOne(vectors.subspan(i * given, given), out.subspan(i * made, made), workspace);
-    return;
-  }
-  std::array<Product::Job, Product::kBatch> jobs;
-  for (size_t first = 0; first < count; first += jobs.size()) {
-    const size_t size = std::min(jobs.size(), count - first);
-    workspace.products.resize(std::max(workspace.products.size(), size));
-    const std::span<const int64_t> centered =
-        Centered(vectors.subspan(first * given, size * given), workspace);
+  const size_t count = out.size() / made;
+  const size_t batch = rest_ && rest_->is_dense() ? Product::kBatch : 1;
+  for (size_t first = 0; first < count; first += batch) {
+    const size_t size = std::min(batch, count - first);
+    Words some = {vectors.data + first * given * vectors.width, vectors.width};
+    const std::span<int64_t> results = out.subspan(first * made, size * made);
+    if (rest_ && moduli_.size() == 1) some = Centered(some, size * given, workspace);
+    rest_ ? ApplyRest(some, results, workspace) : std::fill(results.begin(), results.end(), 0);
     for (size_t i = 0; i < size; ++i)
-      jobs[i] = {{reinterpret_cast<const uint64_t*>(&centered[i * given])}, &workspace.products[i]};
-    rest_->MultiplyEach(std::span(jobs).first(size), 0, workspace.exact);
-    for (size_t i = 0; i < size; ++i)
-      modulus_.Reduce(jobs[i].out->data().data(), jobs[i].out->words(),
-                      out.subspan((first + i) * made, made));
+      AddConstants({some.data + i * given * some.width, some.width}, results.subspan(i * made, made));
   }
 }
 
-std::span<const int64_t> ModularProduct::Centered(std::span<const int64_t> values,
-                                                  Workspace& workspace) const {
-  const Modulus modulus = modulus_;  // a copy, which no store can change
+Words ModularProduct::Centered(Words values, size_t count, Workspace& workspace) const {
+  const Modulus modulus = ModulusOf(0);  // a copy, which no store can change
   const uint64_t half = modulus.q() / 2;
   uint64_t outside = 0;  // in its sign, whether some are above q/2 in size
-  for (const uint64_t c : values) outside |= (half + c) | (half - c);
-  if (outside >> 63 == 0) return values;
-  workspace.centered.resize(values.size());
-  for (size_t m = 0; m < values.size(); ++m)
-    workspace.centered[m] = modulus.Centered(modulus.Reduce(values[m]));
-  return workspace.centered;
+  for (const uint64_t c : std::span(values.data, count)) outside |= (half + c) | (half - c);
+  if (values.width == 1 && outside >> 63 == 0) return values;
+  workspace.centered.resize(count);
+  modulus.Reduce(values.data, values.width, workspace.centered);
+  for (int64_t& c : workspace.centered) c = modulus.Centered(c);
+  return {reinterpret_cast<const uint64_t*>(workspace.centered.data())};
 }
 
-void ModularProduct::ApplyOne(std::span<const int64_t> vector, std::span<int64_t> out,
-                              Workspace& workspace) const {
-  const Modulus modulus = modulus_;  // a copy, which no store can change
-  if (rest_) {
-    vector = Centered(vector, workspace);
-    rest_->Apply(vector, workspace.exact, [&, degree = degree_](size_t row, Words words) {
-      modulus.Reduce(words.data, words.width, out.subspan(row * degree, degree));
-    });
-  } else {
-    std::ranges::fill(out, 0);
+void ModularProduct::ApplyRest(Words vectors, std::span<int64_t> out, Workspace& workspace) const {
+  const size_t given = columns_ * degree_;
+  const size_t made = rows_ * degree_;
+  if (!rest_->is_dense() &&
+      (moduli_.size() == 1 || (vectors.width == 1 && MagnitudeBits(vectors, given) <= 61))) {
+    return rest_->Apply({reinterpret_cast<const int64_t*>(vectors.data), given}, workspace.exact,
+                        [&](size_t row, Words words) {
+                          ModulusOf(row).Reduce(words.data, words.width, out.subspan(row * degree_, degree_));
+                        });
   }
+  const size_t count = out.size() / made;
+  std::array<Product::Job, Product::kBatch> jobs;
+  workspace.products.resize(std::max(workspace.products.size(), count));
+  for (size_t i = 0; i < count; ++i)
+    jobs[i] = {{vectors.data + i * given * vectors.width, vectors.width}, &workspace.products[i]};
+  rest_->MultiplyEach(std::span(jobs).first(count), 0, workspace.exact);
+  for (size_t i = 0; i < count; ++i) {
+    const IntegerVector& product = workspace.products[i];
+    for (size_t j = 0; j < moduli_.size(); ++j) {
+      moduli_.arithmetic()[j].Reduce(PieceOf(product.data(), j, moduli_).data(), product.words(),
+                                     PieceOf(out.subspan(i * made, made), j, moduli_));
+    }
+  }
+}
+
+void ModularProduct::AddConstants(Words vector, std::span<int64_t> out) const {
   for (const auto [row, column, factor] : constants_) {
-    const int64_t* terms = &vector[column * degree_];
+    const Modulus modulus = ModulusOf(row);  // a copy, which no store can change
+    const uint64_t* next = vector.data + column * degree_ * vector.width;
     for (int64_t& residue : out.subspan(row * degree_, degree_)) {
-      const int64_t term = *terms++;
+      const int64_t term =
+          vector.width == 1 ? static_cast<int64_t>(*next) : modulus.Reduce(std::span(next, vector.width));
+      next += vector.width;
       // Mostly the identity in Ā, times a short vector.
       const bool is_plain = factor.value == 1 && term > -modulus.q() && term < modulus.q();
       residue = modulus.Add(residue, is_plain ? modulus.Lift(term) : modulus.Times(term, factor));
     }
   }
+}
+
+ResidueProduct::ResidueProduct(const PolyMatrix& matrix, const ModularRing& ring) : moduli_(ring.moduli()) {
+  for (size_t i = 0; i < moduli_.size(); ++i) parts_.emplace_back(PieceOf(matrix, i, moduli_), ring.Part(i));
+}
+
+void ResidueProduct::Apply(std::span<const int64_t> vectors, std::span<int64_t> out,
+                           ModularProduct::Workspace& workspace) const {
+  for (size_t i = 0; i < parts_.size(); ++i)
+    parts_[i].Apply(PieceOf(vectors, i, moduli_), PieceOf(out, i, moduli_), workspace);
 }
 
 }  // namespace offcenter::internal

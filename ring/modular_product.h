@@ -13,6 +13,7 @@
 
 namespace offcenter::internal {
 
+// The matrix is in residue form. The vectors are plain integers, so all the moduli share their transforms.
 class ModularProduct {
  public:
   // It serves any product, and grows as it needs to.
@@ -26,7 +27,10 @@ class ModularProduct {
   ModularProduct(PolyMatrix matrix, const ModularRing& ring);
 
   // For any number of vectors, one after another. It takes any integers and writes residues, elsewhere.
-  void Apply(std::span<const int64_t> vectors, std::span<int64_t> out, Workspace& workspace) const;
+  void Apply(Words vectors, std::span<int64_t> out, Workspace& workspace) const;
+  void Apply(std::span<const int64_t> vectors, std::span<int64_t> out, Workspace& workspace) const {
+    Apply(Words{reinterpret_cast<const uint64_t*>(vectors.data())}, out, workspace);
+  }
 
  private:
   // An entry of degree 0, which needs no transform.
@@ -36,15 +40,30 @@ class ModularProduct {
     Modulus::Factor factor;
   };
 
-  std::span<const int64_t> Centered(std::span<const int64_t> values, Workspace& workspace) const;
-  void ApplyOne(std::span<const int64_t> vector, std::span<int64_t> out, Workspace& workspace) const;
+  const Modulus& ModulusOf(size_t row) const { return moduli_.arithmetic()[row * moduli_.size() / rows_]; }
+  Words Centered(Words values, size_t count, Workspace& workspace) const;
+  void ApplyRest(Words vectors, std::span<int64_t> out, Workspace& workspace) const;
+  void AddConstants(Words vector, std::span<int64_t> out) const;
 
-  Modulus modulus_;
+  Moduli moduli_;
   size_t rows_;
   size_t columns_;
   size_t degree_;
   std::vector<Constant> constants_;
   std::unique_ptr<const Product> rest_;  // null if all are constants
+};
+
+// The same for vectors in residue form: all of them mod the first modulus, then all mod the next.
+class ResidueProduct {
+ public:
+  ResidueProduct(const PolyMatrix& matrix, const ModularRing& ring);
+
+  void Apply(std::span<const int64_t> vectors, std::span<int64_t> out,
+             ModularProduct::Workspace& workspace) const;
+
+ private:
+  Moduli moduli_;
+  std::vector<ModularProduct> parts_;
 };
 
 }  // namespace offcenter::internal

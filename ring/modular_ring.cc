@@ -7,12 +7,13 @@
 #include "offcenter/ring/inverse.h"
 #include "offcenter/ring/modular_product.h"
 #include "offcenter/ring/polynomial.h"
+#include "offcenter/ring/residues.h"
 #include "offcenter/ring/unfolded.h"
 
 namespace offcenter {
 
 using internal::ModularProduct;
-using internal::Modulus;
+using internal::PieceOf;
 using internal::RequireCoefficients;
 using std::to_string;
 
@@ -24,7 +25,7 @@ void internal::RequireCoefficients(std::string_view what, size_t given, size_t n
 
 struct ModularRing::LazyTransforms : internal::Lazy<std::shared_ptr<const internal::Transforms>> {};
 
-ModularRing::ModularRing(size_t degree, int64_t q) : degree_(degree), q_(Modulus(q).q()) {
+ModularRing::ModularRing(size_t degree, const Moduli& q) : degree_(degree), moduli_(q) {
   RequireDegree(degree);
   transforms_ = std::make_shared<LazyTransforms>();
 }
@@ -37,36 +38,62 @@ void ModularRing::RequireRing(const PolyMatrix& a) const {
   RequireCoefficients("each entry of the matrix", a.degree(), degree_);
 }
 
+size_t ModularRing::RowsOf(const PolyMatrix& residues) const {
+  RequireRing(residues);
+  if (residues.rows() % moduli_.size() == 0) return residues.rows() / moduli_.size();
+  throw InvalidArgument("a matrix in residue form has as many rows for each of the " +
+                        to_string(moduli_.size()) + " moduli, got " + to_string(residues.rows()) + " in all");
+}
+
+ModularRing ModularRing::Part(size_t index) const {
+  if (index >= moduli_.size())
+    throw OutOfRange("there are " + to_string(moduli_.size()) + " moduli, so none has the index " +
+                     to_string(index));
+  ModularRing part = *this;
+  if (moduli_.size() > 1) part.moduli_ = moduli_[index];
+  return part;
+}
+
 std::vector<int64_t> ModularRing::Multiply(std::span<const int64_t> a, std::span<const int64_t> b) const {
-  RequireCoefficients("the first factor", a.size(), degree_);
-  if (b.size() % degree_ != 0) {
-    throw InvalidArgument("the second factor must have a multiple of N = " + to_string(degree_) +
-                          " coefficients, got " + to_string(b.size()));
+  const size_t size = moduli_.size() * degree_;
+  RequireCoefficients("the first factor", a.size(), size);
+  if (b.size() % size != 0) {
+    throw InvalidArgument(std::string("the second factor must have a multiple of ") +
+                          (size > degree_ ? "l " : "") + "N = " + to_string(size) + " coefficients, got " +
+                          to_string(b.size()));
   }
-  const ModularProduct product(PolyMatrix(1, 1, degree_, a), *this);
   ModularProduct::Workspace workspace;
   std::vector<int64_t> result(b.size());
-  product.Apply(b, result, workspace);
+  internal::ResidueProduct(PolyMatrix(moduli_.size(), 1, degree_, a), *this).Apply(b, result, workspace);
   return result;
 }
 
 std::vector<int64_t> ModularRing::Multiply(const PolyMatrix& a, std::span<const int64_t> b) const {
-  RequireRing(a);
-  RequireCoefficients("the vector", b.size(), a.columns() * degree_);
+  RowsOf(a);
+  const size_t plain = a.columns() * degree_;
+  if (b.size() != plain) RequireCoefficients("the vector", b.size(), moduli_.size() * plain);
   std::vector<int64_t> result(a.rows() * degree_);
   ModularProduct::Workspace workspace;
-  ModularProduct(a, *this).Apply(b, result, workspace);
+  b.size() == plain ? ModularProduct(a, *this).Apply(b, result, workspace)
+                    : internal::ResidueProduct(a, *this).Apply(b, result, workspace);
   return result;
 }
 
 PolyMatrix ModularRing::Multiply(const PolyMatrix& a, const PolyMatrix& b) const {
-  RequireRing(a);
+  RowsOf(a);
   RequireRing(b);
-  if (a.columns() != b.rows()) {
+  if (a.columns() != b.rows() && a.columns() * moduli_.size() != b.rows()) {
     throw InvalidArgument("cannot multiply a matrix of " + to_string(a.columns()) + " columns by one of " +
                           to_string(b.rows()) + " rows");
   }
   PolyMatrix result(a.rows(), b.columns(), degree_);
+  if (a.columns() != b.rows()) {
+    for (size_t i = 0; i < moduli_.size(); ++i) {
+      const PolyMatrix piece = Part(i).Multiply(PieceOf(a, i, moduli_), PieceOf(b, i, moduli_));
+      std::ranges::copy(piece.coefficients(), PieceOf(result.coefficients(), i, moduli_).begin());
+    }
+    return result;
+  }
   const ModularProduct product(a, *this);
   ModularProduct::Workspace workspace;
   const size_t batch = internal::IsDense(a.rows(), a.columns(), degree_) ? internal::Product::kBatch : 1;
@@ -90,36 +117,60 @@ PolyMatrix ModularRing::Multiply(const PolyMatrix& a, const PolyMatrix& b) const
 }
 
 PolyMatrix ModularRing::Reduce(PolyMatrix a) const {
-  RequireRing(a);
-  const Modulus modulus(q_);
-  for (int64_t& coefficient : a.coefficients()) coefficient = modulus.Reduce(coefficient);
+  RowsOf(a);
+  internal::ReduceResidues(moduli_, a.coefficients(), a.coefficients());
   return a;
 }
 
+PolyMatrix ModularRing::Residues(const PolyMatrix& integers) const {
+  RequireRing(integers);
+  PolyMatrix residues(moduli_.size() * integers.rows(), integers.columns(), degree_);
+  for (size_t i = 0; i < moduli_.size(); ++i)
+    integers.values().Residues(moduli_[i], PieceOf(residues.coefficients(), i, moduli_));
+  return residues;
+}
+
 std::optional<std::vector<int64_t>> ModularRing::Inverse(std::span<const int64_t> a) const {
-  RequireCoefficients("a polynomial", a.size(), degree_);
-  const auto inverse =
-      internal::InvertPolynomial(Reduce(PolyMatrix(1, 1, degree_, a)).coefficients(), Modulus(q_));
-  return inverse ? std::optional(std::vector(inverse->begin(), inverse->end())) : std::nullopt;
+  RequireCoefficients("a polynomial", a.size(), moduli_.size() * degree_);
+  const PolyMatrix residues = Reduce(PolyMatrix(moduli_.size(), 1, degree_, a));
+  std::vector<int64_t> all;
+  for (size_t i = 0; i < moduli_.size(); ++i) {
+    const auto inverse = internal::InvertPolynomial(residues.at(i, 0), moduli_.arithmetic()[i]);
+    if (!inverse) return std::nullopt;
+    all.insert(all.end(), inverse->begin(), inverse->end());
+  }
+  return all;
 }
 
 std::optional<PolyMatrix> ModularRing::Inverse(const PolyMatrix& a) const {
-  if (a.rows() != a.columns()) {
-    throw InvalidArgument("only a square matrix has an inverse, got " + to_string(a.rows()) + " by " +
+  if (RowsOf(a) != a.columns()) {
+    throw InvalidArgument("only a square matrix has an inverse, got " + to_string(RowsOf(a)) + " by " +
                           to_string(a.columns()));
   }
-  return internal::InvertMatrix(Reduce(a), *this);
+  PolyMatrix all = Reduce(a);
+  for (size_t i = 0; i < moduli_.size(); ++i) {
+    const std::optional<PolyMatrix> inverse = internal::InvertMatrix(PieceOf(all, i, moduli_), Part(i));
+    if (!inverse) return std::nullopt;
+    std::ranges::copy(inverse->coefficients(), PieceOf(all.coefficients(), i, moduli_).begin());
+  }
+  return all;
 }
 
+// Each polynomial is read whole before the next, so that a greater count starts with the same ones.
 std::vector<int64_t> ModularRing::Uniform(Rng& rng, size_t count) const {
-  if (count > PolyMatrix::kMaxCoefficients / degree_)
+  if (count > PolyMatrix::kMaxCoefficients / degree_ / moduli_.size())
     throw OutOfRange("one call gives at most 2^27 coefficients, and N = " + to_string(degree_));
-  const auto q = static_cast<uint64_t>(q_);
-  std::vector<int64_t> values;
-  values.reserve(count * degree_);
-  while (values.size() < count * degree_) {
-    const uint64_t value = rng() & (std::bit_ceil(q) - 1);
-    if (value < q) values.push_back(static_cast<int64_t>(value));
+  std::vector<int64_t> values(moduli_.size() * count * degree_);
+  const std::span<const int64_t> words = moduli_.words();
+  for (size_t polynomial = 0; polynomial < count; ++polynomial) {
+    for (size_t i = 0; i < words.size(); ++i) {
+      const auto q = static_cast<uint64_t>(words[i]);
+      int64_t* next = &values[(i * count + polynomial) * degree_];
+      for (const int64_t* end = next + degree_; next < end;) {
+        const uint64_t value = rng() & (std::bit_ceil(q) - 1);
+        if (value < q) *next++ = static_cast<int64_t>(value);
+      }
+    }
   }
   return values;
 }
@@ -127,8 +178,8 @@ std::vector<int64_t> ModularRing::Uniform(Rng& rng, size_t count) const {
 std::vector<int64_t> ModularRing::Hash(std::string_view purpose, std::string_view message,
                                        size_t count) const {
   internal::Hasher hasher;
-  hasher.Text("hash to ring").Word(degree_).Word(q_).Text(purpose).Text(message);
-  Rng stream{Key(hasher.Finish())};
+  moduli_.Hash(hasher.Text("hash to ring").Word(degree_));
+  Rng stream{Key(hasher.Text(purpose).Text(message).Finish())};
   return Uniform(stream, count);
 }
 

@@ -1,5 +1,5 @@
-// Z_q[x]/(x^N+1), for any q from 2 to 2^62 and N a power of two: the arithmetic that a prototype needs around
-// its samplers. Nothing here runs in constant time.
+// Z_q[x]/(x^N+1), for N a power of two and any q from 2 to 2^62, or a product of such: the arithmetic that a
+// prototype needs around its samplers. Nothing here runs in constant time.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "offcenter/ring/moduli.h"
 #include "offcenter/ring/poly_matrix.h"
 #include "offcenter/sampler/core/rng.h"
 
@@ -21,22 +22,29 @@ class Transforms;
 
 // A polynomial is N coefficients with the constant term first, and a vector is its polynomials one after
 // another. Arguments may be any integers, and results are in [0, q). A wrong length throws InvalidArgument.
+// With several moduli, both are in the residue form of moduli.h.
 class ModularRing {
  public:
-  ModularRing(size_t degree, int64_t q);
+  ModularRing(size_t degree, const Moduli& q);
   // Copies share their tables. A move is a copy, so that none is ever empty.
   ModularRing(const ModularRing&) = default;
   ModularRing& operator=(const ModularRing&) = default;
 
   size_t degree() const { return degree_; }
-  int64_t q() const { return q_; }
+  const Moduli& moduli() const { return moduli_; }
+  // Throws InvalidArgument if there are several.
+  int64_t q() const { return moduli_.word(); }
+  // The ring of one of them.
+  ModularRing Part(size_t index) const;
 
   // The polynomial a times each polynomial of b.
   std::vector<int64_t> Multiply(std::span<const int64_t> a, std::span<const int64_t> b) const;
-  // A matrix times a column vector, or times a matrix.
+  // A matrix times a column vector, or times a matrix. Here b may also be plain integers.
   std::vector<int64_t> Multiply(const PolyMatrix& a, std::span<const int64_t> b) const;
   PolyMatrix Multiply(const PolyMatrix& a, const PolyMatrix& b) const;
   PolyMatrix Reduce(PolyMatrix a) const;
+  // From plain integers.
+  PolyMatrix Residues(const PolyMatrix& integers) const;
 
   // Empty if there is none.
   std::optional<std::vector<int64_t>> Inverse(std::span<const int64_t> a) const;
@@ -49,7 +57,7 @@ class ModularRing {
   std::vector<int64_t> Hash(std::string_view purpose, std::string_view message, size_t count = 1) const;
 
   friend bool operator==(const ModularRing& a, const ModularRing& b) {
-    return a.degree_ == b.degree_ && a.q_ == b.q_;
+    return a.degree_ == b.degree_ && a.moduli_ == b.moduli_;
   }
 
   // For products: built on first use, and null at N = 1.
@@ -59,9 +67,11 @@ class ModularRing {
   struct LazyTransforms;
 
   void RequireRing(const PolyMatrix& a) const;
+  // How many rows it has mod each modulus.
+  size_t RowsOf(const PolyMatrix& residues) const;
 
   size_t degree_;
-  int64_t q_;
+  Moduli moduli_;
   std::shared_ptr<const LazyTransforms> transforms_;
 };
 

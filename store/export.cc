@@ -100,7 +100,7 @@ std::string ExportText(const catalogue::Sampler& sampler) {
     text += internal::CovarianceText(covariance).text();
   }
   if (sampler.As<TrapdoorSampler>() != nullptr)
-    text.append("\nkey:\n").append(internal::KeyText(KeyOf(sampler)).text());
+    text.append("\nkey:\n").append(internal::WipedString(ToJson(KeyOf(sampler))));
   internal::Tables tables;
   sampler.adapter().SaveTables(tables);
   for (const internal::Table& table : tables.all()) {

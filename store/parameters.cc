@@ -240,8 +240,9 @@ WipedBytes CovarianceText(const Covariance& covariance) {
 }
 
 WipedBytes KeyText(const TrapdoorKey& key) {
-  const WipedString text(ToJson(key));
-  return std::vector<uint8_t>(text.begin(), text.end());
+  SecretArray<uint8_t> bytes;
+  WriteKey(key, [&](std::string_view more) { bytes.insert(bytes.end(), more.begin(), more.end()); });
+  return std::vector<uint8_t>(bytes.begin(), bytes.end());
 }
 
 catalogue::Sampler BuildSampler(const Definition& definition, const Tables& saved) {

@@ -1,5 +1,5 @@
 // Gadget trapdoors at their published width: preimages one a call, each for a new target, and their parts.
-#include <bit>
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -19,7 +19,8 @@ constexpr size_t kTargets = 4;
 
 class Case {
  public:
-  Case(Suite& suite, GadgetParameters parameters) : suite_(suite), parameters_(std::move(parameters)) {}
+  Case(Suite& suite, GadgetParameters parameters, int levels = 0)
+      : suite_(suite), parameters_(std::move(parameters)), levels_(levels) {}
 
   void Preimages(const char* name, bool with_tag = false) {
     Row* row = Add(name);
@@ -32,14 +33,34 @@ class Case {
     Finish(*row);
   }
 
-  void Batches(const char* name) {
+  void Batches(const char* name, size_t batch = 32) {
+    Row* row = Add(name);
+    if (row == nullptr) return;
+    row->mode = Mode::kBatch;
+    const std::vector<int64_t> targets = ring().Uniform(rng_, batch * parameters_.rank);
+    std::vector<IntegerVector> out(batch);
+    suite_.Time(*row, batch * size(), [&] { sampler_->SampleEach(targets, rng_, out); });
+    Finish(*row);
+  }
+
+  // Under dropped digits: binary tags of weight 5, and one for all the targets or a new one for each.
+  void ShortTags(const char* name, bool are_new) {
     constexpr size_t kBatch = 32;
     Row* row = Add(name);
     if (row == nullptr) return;
     row->mode = Mode::kBatch;
+    const auto new_tag = [&]() -> GadgetVariant {
+      std::vector<int64_t> h(parameters_.degree);
+      for (size_t i = 0; i < 5; ++i) h[i * (h.size() / 5) + rng_() % (h.size() / 5)] = 1;
+      return {GadgetTag(ring(), h)};
+    };
+    std::vector<GadgetVariant> variants(are_new ? kBatch : 1, new_tag());
     const std::vector<int64_t> targets = ring().Uniform(rng_, kBatch * parameters_.rank);
     std::vector<IntegerVector> out(kBatch);
-    suite_.Time(*row, kBatch * size(), [&] { sampler_->SampleEach(targets, rng_, out); });
+    suite_.Time(*row, kBatch * size(), [&] {
+      if (are_new) std::ranges::generate(variants, new_tag);
+      sampler_->SampleEach(targets, rng_, out, variants);
+    });
     Finish(*row);
   }
 
@@ -90,19 +111,22 @@ class Case {
  private:
   // The key is made when the first row passes the filters.
   Row* Add(const char* name) {
-    const auto& [degree, q, rank, base, width] = parameters_;
-    Row* row =
-        suite_.Add({.algorithm = name,
-                    .n = degree,
-                    .mode = Mode::kSingle,
-                    .extra = {{"rank", static_cast<double>(rank)},
-                              {"q_bits", static_cast<double>(std::bit_width(static_cast<uint64_t>(q)))},
-                              {"base", static_cast<double>(base)}}});
+    const size_t rank = parameters_.rank;
+    Row* row = suite_.Add(
+        {.algorithm = name,
+         .n = parameters_.degree,
+         .mode = Mode::kSingle,
+         .extra = {{"rank", static_cast<double>(rank)},
+                   {"q_bits", static_cast<double>(mpz_sizeinbase(parameters_.q.Product().get_mpz_t(), 2))},
+                   {"base", static_cast<double>(parameters_.base)}}});
     if (row == nullptr) return nullptr;
     if (!sampler_) {
-      const GadgetKey key = TimeSetup(keygen_, [&] { return GenerateGadgetKey(parameters_, rng_); });
-      const Width sigma = Width::Sigma(GadgetPreimageSampler::PublishedSigma(key.public_key()));
-      sampler_ = TimeSetup(setup_, [&] { return GadgetPreimageSampler(key, sigma); });
+      const GadgetKey key = TimeSetup(keygen_, [&] {
+        GadgetKey made = GenerateGadgetKey(parameters_, rng_);
+        for (int level = 0; level < levels_; ++level) made = GadgetPreimageSampler(made).Delegate("child");
+        return made;
+      });
+      sampler_ = TimeSetup(setup_, [&] { return GadgetPreimageSampler(key); });
       targets_ = ring().Uniform(rng_, kTargets * rank);
     }
     row->sigma = sampler_->widths().top.ApproximateSigma();
@@ -123,14 +147,15 @@ class Case {
     row.Set("keygen_ms", keygen_.setup_ms);
   }
 
-  const ModularRing& ring() const { return sampler_->public_key().ring(); }
-  size_t size() const { return sampler_->public_key().preimage_size(); }
+  const ModularRing& ring() const { return sampler_->key().ring(); }
+  size_t size() const { return sampler_->preimage_size(); }
   std::span<const int64_t> target(size_t i) const {
     return std::span(targets_).subspan(i * targets_.size() / kTargets, targets_.size() / kTargets);
   }
 
   Suite& suite_;
   GadgetParameters parameters_;
+  int levels_;  // of delegation
   Rng rng_ = Rng::FromSeed(1);
   std::optional<GadgetPreimageSampler> sampler_;
   Row keygen_, setup_;
@@ -166,6 +191,27 @@ void AddRows(Suite& suite) {
   Case(suite, {256, kModulus60, 1, 8, Width::Sigma(0x1p20)}).Batches("gadget-wide-r");
   Case(suite, {256, kModulus60, 1, 8, Width::Sigma(0x1p28)}).Batches("gadget-wide-r");
   suite.Note("ns and units are per output coefficient, of which a preimage has n d (k + 2).");
+  suite.Section("Residue form, dropped digits and delegation");
+  const Moduli ten = {16580609, 16515073, 16384001, 16121857, 15630337,
+                      14942209, 14909441, 14155777, 14123009, 13664257};
+  Case(suite, {16384, ten, 1, 1 << 12, Width::Sigma(Rational(4578, 1000))}).Batches("gadget-residues", 50);
+  // Jeudy and Sanders's truncated sampler, with its widths as s.
+  Case truncated(suite, {256,
+                         370673,
+                         4,
+                         13,
+                         Width::Sigma(Rational(7071, 10000)),
+                         2,
+                         5,
+                         GadgetOrder::kRows,
+                         {.width = Width::S(Rational(544358, 100)),
+                          .smoothing = 0x1p-40,
+                          .bottom_width = Width::S(Rational(776885, 10000)),
+                          .first_width = Width::S(Rational(798960, 100))}});
+  truncated.ShortTags("gadget-truncated", false);
+  truncated.ShortTags("gadget-truncated-new-tags", true);
+  for (const int levels : {1, 2})
+    Case(suite, {1024, (int64_t{1} << 62) - 57, 1, 8}, levels).Batches("gadget-delegated", 8);
   suite.Section("The parts, for each coefficient of a preimage");
   first.Online();
   first.Preimages("gadget-tagged", true);

@@ -217,8 +217,9 @@ Work Preimages(const TrapdoorKey& key, const Common& common, const catalogue::Op
   row.bytes = sampler.table_bytes();
   const size_t size = sampler.preimage_size();
   const size_t count = VectorsFor(size);
-  const std::vector<int64_t> targets =
-      key.ring().Uniform(values.rng, count * key.target_size() / key.degree());
+  std::vector<int64_t> targets;
+  for (size_t i = 0; i < count; ++i)
+    std::ranges::copy(key.Target(std::to_string(values.rng())), std::back_inserter(targets));
   const auto rng = std::make_shared<Rng>(Rng::FromSeed(1));
   const auto draw = [=, out = std::vector<IntegerVector>(count)]() mutable {
     if (common.mode == Mode::kBatch) return sampler.SampleEach(targets, *rng, out);
@@ -249,20 +250,46 @@ Problem GadgetProblem(Dice& dice) {
   const size_t base_bits = dice.Among<size_t>({1, dice.From(2, 4), dice.From(5, q_bits / 2)});
   const size_t rank = dice.Size(1, common.degree <= 16 ? 128 / common.degree : common.degree <= 256 ? 6 : 2);
   const size_t r_bits = dice.Among<size_t>({2, 2, dice.From(3, 24)});
-  const GadgetParameters parameters = {
+  GadgetParameters parameters = {
       common.degree, (int64_t{1} << q_bits) - static_cast<int64_t>(dice.From(0, 99)), rank,
       int64_t{1} << base_bits, Width::Sigma(std::ldexp(0.8, static_cast<int>(r_bits)))};
+  std::string shape =
+      "q/" + std::to_string(q_bits) + " b/" + std::to_string(base_bits) + " R/" + std::to_string(r_bits);
+  const size_t digits = GadgetDigits(parameters.q, parameters.base);
+  const std::string form = dice.Among<std::string>({"", "", "moduli", "drop", "child"});
+  if (form == "moduli") {
+    std::vector<int64_t> words = {parameters.q[0]};
+    const size_t count = dice.From(2, std::max<size_t>(2, 64 / digits));
+    for (int64_t q = words[0] - 1; words.size() < count; --q) {
+      if (std::ranges::all_of(words, [q](int64_t other) { return std::gcd(q, other) == 1; }))
+        words.push_back(q);
+    }
+    parameters.q = words;
+    shape += " moduli/" + std::to_string(count);
+  }
+  if (form == "drop")
+    shape += " drop/" + std::to_string(parameters.drop = dice.From(1, std::max<size_t>(1, digits / 2)));
+  // A child is only of a parent that is narrow enough, and whose columns leave its set-up quick.
+  const size_t columns = rank * (digits + 2);
+  const bool is_child =
+      form == "child" && r_bits + base_bits <= 30 && columns * columns * columns * common.degree <= 1 << 25;
+  if (is_child) shape += " child";
+  const size_t rows = is_child ? columns : 2 * rank;
   const Key key = dice.rng.key().Derive("values", {}, 0);
   const auto prepare = [=](Row& row) {
     Dice values(key);
-    const size_t depth = rank * GadgetDigits(parameters.q, parameters.base) * common.degree;
-    const auto pull_bits = static_cast<long>(r_bits + std::bit_width(depth) / 2 + 2);
-    return Preimages(GenerateGadgetKey(parameters, values.rng), common, common.Options(), 2 * rank, pull_bits,
-                     values, row);
+    GadgetKey made = GenerateGadgetKey(parameters, values.rng);
+    size_t entry_bits = r_bits;
+    if (is_child) {
+      const GadgetPreimageSampler parent(made);
+      entry_bits = parent.width().CeilLog2Sigma();
+      made = parent.Delegate("child");
+    }
+    const auto pull_bits =
+        static_cast<long>(entry_bits + std::bit_width(made.r().columns() * common.degree) / 2 + 2);
+    return Preimages(made, common, common.Options(), rows, pull_bits, values, row);
   };
-  const std::string shape =
-      "q/" + std::to_string(q_bits) + " b/" + std::to_string(base_bits) + " R/" + std::to_string(r_bits);
-  return {common.RowOf("gadget", 2 * rank, shape, "target"), prepare};
+  return {common.RowOf("gadget", rows, shape, "target"), prepare};
 }
 
 }  // namespace

@@ -125,7 +125,7 @@ void OpenTargets(const Arguments& arguments, const TrapdoorKey& key, const Gadge
                              [&](const Messages& row) { target = key.Target(row[0], variant); });
   } else {
     companion.Open<IntegerRows>(arguments, kind,
-                                [&](const IntegerRows& row) { row[0].Residues(key.q(), target); });
+                                [&](const IntegerRows& row) { ReduceTarget(row[0], key.moduli(), target); });
   }
 }
 

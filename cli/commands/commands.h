@@ -14,6 +14,7 @@ Command UniformCommand();
 Command PeikertCommand();
 Command KeygenCommand();
 Command PreimageCommand();
+Command DelegateCommand();
 Command PrecomputeCommand();
 Command InfoCommand();
 Command CheckCommand();

@@ -2,7 +2,9 @@
 #include <optional>
 
 #include "offcenter/cli/commands/commands.h"
+#include "offcenter/cli/flags/key_files.h"
 #include "offcenter/cli/flags/key_flag.h"
+#include "offcenter/cli/flags/moduli.h"
 #include "offcenter/cli/flags/option_flags.h"
 #include "offcenter/cli/flags/run_flags.h"
 #include "offcenter/cli/output/console.h"
@@ -21,29 +23,54 @@ size_t ReadDegreeUpTo(const Arguments& arguments, int64_t greatest, size_t by_de
   return ReadDegree(arguments).value_or(by_default);
 }
 
-Generate ReadNtru(const Arguments& arguments) {
-  arguments.Forbid({"--rank", "--base", "--trapdoor-sigma"}, "needs --gadget");
+Generate ReadNtru(const Arguments& arguments, const std::optional<Width>& width,
+                  const catalogue::Options& options) {
+  arguments.Forbid({"--rank", "--base", "--trapdoor-sigma", "--drop", "--tag-bound", "--order"},
+                   "needs --gadget");
   const size_t degree = ReadDegreeUpTo(arguments, kMaxKeygenDegree, kDefaultNtruDegree);
   const int64_t q =
       arguments.Whole("--q", 2, int64_t{1} << kMaxKeygenModulusBits).value_or(kDefaultNtruModulus);
-  return [=](Rng& rng) { return GenerateNtruKey(degree, q, rng); };
+  return [=](Rng& rng) { return WithParameters(GenerateNtruKey(degree, q, rng), width, options); };
 }
 
-Generate ReadGadget(const Arguments& arguments) {
+Moduli ReadGadgetModuli(const Arguments& arguments, const Moduli& by_default) {
+  if (!arguments.Has("--q")) return by_default;
+  if (arguments.Text("--q").find(',') == std::string::npos)
+    return arguments.Whole("--q", 3, int64_t{1} << 62).value();
+  std::vector<std::string> notes;
+  std::vector<int64_t> words;
+  for (const Integer& q : ReadModuli(arguments, "--q", notes)) {
+    if (q > Integer(1) << 62) throw OutOfRange("--q: each modulus must be from 3 to 2^62");
+    words.push_back(q.get_si());
+  }
+  SayAll(notes);
+  return About("--q", [&] { return Moduli(words); });
+}
+
+Generate ReadGadget(const Arguments& arguments, const std::optional<Width>& width,
+                    const catalogue::Options& options) {
   GadgetParameters parameters;
   parameters.degree = ReadDegreeUpTo(arguments, kMaxGadgetDegree, parameters.degree);
-  parameters.q = arguments.Whole("--q", 3, int64_t{1} << 62).value_or(parameters.q);
+  parameters.q = ReadGadgetModuli(arguments, parameters.q);
   parameters.rank = arguments.Whole("--rank", 1, kMaxGadgetRank).value_or(parameters.rank);
-  parameters.base = arguments.Whole("--base", 2, parameters.q - 1).value_or(parameters.base);
+  parameters.base =
+      arguments.Whole("--base", 2, std::ranges::min(parameters.q.words()) - 1).value_or(parameters.base);
   if (arguments.Has("--trapdoor-sigma")) {
     const Rational sigma = arguments.Number("--trapdoor-sigma");
     parameters.trapdoor_width = About("--trapdoor-sigma", [&] { return Width::Sigma(sigma); });
   }
+  parameters.drop = arguments.Whole("--drop", 0, 61).value_or(0);
+  if (parameters.drop == 0) arguments.Forbid({"--tag-bound", "--first-sigma", "--first-s"}, "needs --drop");
+  if (arguments.Has("--tag-bound")) parameters.tag_bound = arguments.Number("--tag-bound");
+  if (arguments.Has("--order"))
+    parameters.order = About("--order", [&] { return GadgetOrderNamed(arguments.Text("--order")); });
+  parameters.preimages = GadgetParametersOf(width, options);
   GadgetSingularBound(parameters);  // refuses before a file is opened
   return [=](Rng& rng) { return GenerateGadgetKey(parameters, rng); };
 }
 
-Generate ReadNamed(const Arguments& arguments, const catalogue::Scheme& scheme) {
+Generate ReadNamed(const Arguments& arguments, const catalogue::Scheme& scheme,
+                   const std::optional<Width>& width, const catalogue::Options& options) {
   // The first two groups give a key's shape.
   for (const Command command = KeygenCommand(); const FlagGroup& group : std::span(command.groups).first(2)) {
     for (const Flag& flag : group.flags) {
@@ -51,7 +78,7 @@ Generate ReadNamed(const Arguments& arguments, const catalogue::Scheme& scheme) 
         arguments.Forbid({flag.name}, "does not go with --scheme " + std::string(scheme.name));
     }
   }
-  return [&scheme](Rng& rng) { return GenerateKey(scheme, rng); };
+  return [=, &scheme](Rng& rng) { return WithParameters(GenerateKey(scheme, rng), width, options); };
 }
 
 std::string Assessment(const TrapdoorSampler& sampler, const Hardness& hardness) {
@@ -66,31 +93,24 @@ std::string Assessment(const TrapdoorSampler& sampler, const Hardness& hardness)
 void RunKeygen(const Arguments& arguments) {
   const catalogue::Scheme* scheme = ReadScheme(arguments);
   const bool is_gadget = scheme != nullptr ? scheme->kind == "gadget" : arguments.Has("--gadget");
-  const Generate generate = scheme != nullptr ? ReadNamed(arguments, *scheme)
-                            : is_gadget       ? ReadGadget(arguments)
-                                              : ReadNtru(arguments);
   const std::optional<Width> width = ReadWidth(arguments);
   const catalogue::Options options = ReadTrapdoorOptions(arguments, is_gadget ? "gadget" : "ntru");
+  const Generate generate = scheme != nullptr
+                                ? ReadNamed(arguments, *scheme, width, options)
+                                : (is_gadget ? ReadGadget : ReadNtru)(arguments, width, options);
   const Seed seed = ReadSeed(arguments);
 
-  // Both files are opened and written before either replaces an old one.
-  Destination secret_file(OutputPath(arguments), {.secret = true});
-  std::optional<Destination> public_file;
-  std::vector<Destination*> files = {&secret_file};
-  if (arguments.Has("--public-key"))
-    files.push_back(&public_file.emplace(arguments.Text("--public-key"), OutputOptions{}));
+  KeyFiles files(arguments, true);
   Rng rng(seed.key);
-  const TrapdoorKey key = WithParameters(generate(rng), width, options);
-  const catalogue::Sampler listed = catalogue::SamplerUnder(key);
+  const TrapdoorKey key = WithProgress([&] { return generate(rng); });
+  const catalogue::Sampler listed = WithProgress([&] { return catalogue::SamplerUnder(key); });
   const TrapdoorSampler& sampler = *listed.As<TrapdoorSampler>();
   const Hardness hardness = sampler.EstimateHardness();
   if (hardness.bits() < kSoundBits && scheme == nullptr && !arguments.Has("--n") && !arguments.Has("--q")) {
     throw InvalidArgument("at the default N and q, these flags give a key of roughly " +
                           std::to_string(hardness.bits()) + " bits; choose --n and --q");
   }
-  if (public_file) public_file->WriteIfRead(ToJson(key.Public()));
-  secret_file.Write(internal::WipedString(ToJson(key)));
-  Destination::Finish(files);
+  files.Write(key);
   Say(Assessment(sampler, hardness));
   if (seed.guessable) Say(kGuessableSeedWarning);
 }
@@ -111,24 +131,25 @@ FlagGroup ParameterFlags() {
 
 Command KeygenCommand() {
   return {"keygen",
-          "Make an NTRU basis (f, g, F, G) with fG - gF = q, or a gadget trapdoor, as JSON",
+          "Make an NTRU basis (f, g, F, G) with fG - gF = q, or a gadget trapdoor",
           "offcenter keygen -o key.json --public-key public.json",
           {{"Key (of 120 bits or more by default, by a rough estimate)",
             {{"--n", "N",
               "The ring's degree, a power of two up to 4096, or 65536 with --gadget; 1024 by default"},
              {"--q", "Q",
               "The modulus, from 2 to 2^40, or from 3 to 2^62 with --gadget.\n"
-              "By default 12289, or 8380417 with --gadget"}}},
+              "By default 12289, or 8380417 with --gadget, which also takes Q1,Q2,... in residue form"}}},
            {"Gadget trapdoor",
             {{"--gadget", "", "Make A and a small R with A [R; I] = G mod q, after Micciancio and Peikert"},
              {"--rank", "D", "The module rank, which is A's number of rows; 1 by default"},
              {"--base", "B", "The gadget's base, from 2 to q - 1; 2 by default"},
-             {"--trapdoor-sigma", "X", "The standard deviation of R's coefficients; 3.2 by default"}}},
+             {"--trapdoor-sigma", "X", "The standard deviation of R's coefficients; 3.2 by default"},
+             {"--drop", "L", "Leave the L lowest digits out of the key, which then takes short tags alone"},
+             {"--tag-bound", "X", "With --drop, the bound on a tag's greatest singular value; 8 by default"},
+             {"--order", "NAME", "Of G's columns: rows for I (x) g, the default, or digits for g (x) I"}}},
            ParameterFlags(),
            SeedFlags(),
-           {"Output",
-            {{"--output", "FILE", "The secret key, readable by its owner only"},
-             {"--public-key", "FILE", "Also write q and h = g/f mod q, or a gadget key without R"}}}},
+           KeyFiles::Flags()},
           RunKeygen};
 }
 

@@ -18,8 +18,8 @@ const char* const kVectorsNotInt64 =
 // Draws a piece's vectors in one batch, and writes what the flags ask for. Each thread has a copy.
 class VectorDrawing {
  public:
-  VectorDrawing(const Arguments& arguments, const LatticeSampler& sampler, const Key& key, Moduli moduli,
-                Format format)
+  VectorDrawing(const Arguments& arguments, const LatticeSampler& sampler, const Key& key,
+                OutputModuli moduli, Format format)
       : sampler_(sampler),
         key_(key),
         moduli_(std::move(moduli)),
@@ -81,7 +81,7 @@ class VectorDrawing {
 
   LatticeSampler sampler_;
   Key key_;
-  Moduli moduli_;
+  OutputModuli moduli_;
   bool coordinates_;
   bool needs_int64_;
   Integer denominator_;  // of what is written
@@ -108,7 +108,7 @@ void RunPeikert(const Arguments& arguments) {
   const std::optional<double> queries = ReadQueries(arguments);
   Run run = {.results = ReadResultOptions(arguments), .flag = rows};
   ResultOptions& options = run.results;
-  const Moduli moduli(arguments, options.format);
+  const OutputModuli moduli(arguments, options.format);
   const Range range = ReadShard(arguments, ReadCount(arguments));
   const Seed seed = ReadSeed(arguments);
   RunName name(arguments, seed, "peikert");

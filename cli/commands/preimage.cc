@@ -25,8 +25,8 @@ struct PreimageAnswers {
 
   void Fill(const IntegerRows& rows, size_t i, std::span<int64_t> target) const {
     // Any words with the same residues will do.
-    rows[i].words() == 1 ? rows[i].CopyTo(target) : rows[i].Residues(sampler.q(), target);
-    if (takes_chosen || !IsPlainlyNoHash(target, sampler.q())) return;
+    rows[i].words() == 1 ? rows[i].CopyTo(target) : ReduceTarget(rows[i], sampler.moduli(), target);
+    if (takes_chosen || !IsPlainlyNoHash(target, sampler.moduli())) return;
     rows.Refuse(i, "target " + std::to_string(rows.first + i + 1) +
                        " is too small to be a hash, and its preimage would give away a short vector of the "
                        "secret lattice; let --messages do the hashing, or give --chosen-targets");
@@ -40,15 +40,26 @@ struct PreimageAnswers {
       targets.resize(count * size);
       for (size_t i = 0; i < count; ++i) Fill(rows, first + i, std::span(targets).subspan(i * size, size));
       sampler.SampleEachDerandomized(targets, seed, std::span(preimages).first(count), {&variant, 1});
-      for (size_t i = 0; i < count; ++i) moduli.Write(preimages[i], preimages[i].size(), out);
+      for (size_t i = 0; i < count; ++i) {
+        IntegerVector& x = left_off == 0 ? preimages[i] : Approximate(preimages[i]);
+        moduli.Write(x, x.size(), out);
+      }
     }
+  }
+
+  IntegerVector& Approximate(const IntegerVector& x) {
+    std::ranges::copy(x.data().subspan(left_off * x.words()),
+                      rest.Reset(x.size() - left_off, x.words()).begin());
+    return rest;
   }
 
   const TrapdoorSampler& sampler;
   const GadgetVariant& variant;
   const Key& seed;
   bool takes_chosen;
-  Moduli moduli;
+  OutputModuli moduli;
+  size_t left_off;
+  IntegerVector rest = {};
   std::vector<int64_t> targets = {};
   std::vector<IntegerVector> preimages = std::vector<IntegerVector>(kBatch);
 };
@@ -57,7 +68,7 @@ struct PreimageAnswers {
 void RefuseFormerDefault(const Arguments& arguments, const TrapdoorKey& key) {
   if (arguments.Has("--sigma") || arguments.Has("--s") || arguments.Has("--scheme")) return;
   if (key.parameters() != PreimageParameters()) return;
-  if (key.kind() == "gadget" && key.As<GadgetPublicKey>().singular_bound()) return;
+  if (key.kind() == "gadget" && key.As<GadgetMatrix>().singular_bound()) return;
   throw InvalidArgument(
       "with a seed, name the width, since a target must never get a second answer: --sigma least if this "
       "seed "
@@ -75,7 +86,7 @@ void RunPreimage(const Arguments& arguments) {
   const std::optional<double> queries = ReadQueries(arguments);
   const bool draws = !arguments.Has("--least-sigma") && !arguments.Has("--describe");
   Run run = {.results = ReadResultOptions(arguments), .flag = has_messages ? "--messages" : "--targets"};
-  const Moduli moduli(arguments, run.results.format);
+  const OutputModuli moduli(arguments, run.results.format);
   run.notes = moduli.notes();
   Seed seed = ReadSeed(arguments);
   std::optional<catalogue::Sampler> saved;
@@ -85,6 +96,9 @@ void RunPreimage(const Arguments& arguments) {
   const catalogue::Options options =
       saved ? saved->options() : ReadTrapdoorOptions(arguments, key.kind(), key.parameters());
   const GadgetVariant variant = ReadVariant(arguments, key, run.notes);
+  if (key.kind() != "gadget" || key.As<GadgetMatrix>().gadget().drop() == 0)
+    arguments.Forbid({"--approximate"}, "needs a gadget key with dropped digits");
+  const size_t left_off = arguments.Has("--approximate") ? key.target_size() : 0;
   WarnAboutSmoothing(options.Get<Rational>("smoothing"), run.notes);
   if (draws) {
     if (!has_messages && !arguments.Has("--targets"))
@@ -117,11 +131,13 @@ void RunPreimage(const Arguments& arguments) {
   name.Add("matrix", {reinterpret_cast<const char*>(target.data()), target.size() * sizeof(int64_t)});
   if (variant.tag && !variant.tag->is_one()) name.Add("tag", variant.tag->digest());
   if (variant.extension) name.Add("extension", variant.extension->digest());
+  if (left_off > 0) name.Add("approximate", "yes");
   run.kind = TargetKind(arguments, key);
-  run.results.width = sampler.preimage_size(variant) * moduli.factor();
+  run.results.width = (sampler.preimage_size(variant) - left_off) * moduli.factor();
   run.results.file.secret = true;  // in an IBE, they are users' keys
   run.piece_size = VectorsInPiece(run.results.width, sampler.width());
-  const PreimageAnswers answering = {sampler, variant, seed.key, arguments.Has("--chosen-targets"), moduli};
+  const PreimageAnswers answering = {sampler, variant, seed.key, arguments.Has("--chosen-targets"),
+                                     moduli,  left_off};
   if (has_messages) return AnswerRows<Messages>(arguments, run, name, answering);
   AnswerRows<IntegerRows>(arguments, run, name, answering);
 }
@@ -136,10 +152,11 @@ Command PreimageCommand() {
           "offcenter preimage --key key.json --messages identities.txt",
           WithOptionFlags(
               {{"Key and messages (each always gets the same answer)",
-                {{"--key", "FILE", "JSON as keygen writes it, or Falcon's encoded secret key"},
+                {{"--key", "FILE", "As keygen writes it, or Falcon's encoded secret key"},
                  {"--messages", "FILE", "One identity or message a line, which is hashed to its target"},
                  {"--targets", "FILE", "Or your own hashes: one polynomial a line, constant term first"},
                  {"--chosen-targets", "", "Also answer a target that is plainly no hash, such as 0"},
+                 {"--approximate", "", "Under dropped digits, leave the first d polynomials off"},
                  {"--n", "N", "The key's N; targets may then leave trailing zeros off"},
                  ModulusFlag(),
                  FromFlag(),

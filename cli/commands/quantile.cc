@@ -103,7 +103,7 @@ void RunQuantile(const Arguments& arguments) {
   const catalogue::Entry& entry = *ReadEntry(arguments, "--algorithm", Inverters(), "dynamic");
   Inverter inverter(entry, ReadOptions(arguments, "--algorithm", entry));
   Run run = {ReadResultOptions(arguments), {}, kLinesInPiece, "FILE", {"query"}};
-  Moduli moduli(arguments, run.results.format);
+  OutputModuli moduli(arguments, run.results.format);
   if (moduli.factor() > 1) run.results.width = moduli.factor();
   run.notes = moduli.notes();
   // Nothing is drawn, and no option changes an answer.

@@ -24,7 +24,7 @@ const char* const kNotInt64 =
 // Each thread has a copy.
 class IntegerDrawing {
  public:
-  IntegerDrawing(const catalogue::IntegerSampler& sampler, const Key& key, Moduli moduli, Format format)
+  IntegerDrawing(const catalogue::IntegerSampler& sampler, const Key& key, OutputModuli moduli, Format format)
       : sampler_(sampler),
         key_(key),
         moduli_(std::move(moduli)),
@@ -71,13 +71,13 @@ class IntegerDrawing {
 
   catalogue::IntegerSampler sampler_;
   Key key_;
-  Moduli moduli_;
+  OutputModuli moduli_;
   bool needs_int64_;
   std::shared_ptr<Rng> rng_;  // made by the copy that draws
   IntegerVector draws_;
 };
 
-size_t DrawsInPiece(const Width& width, const Rational& center, const Moduli& moduli) {
+size_t DrawsInPiece(const Width& width, const Rational& center, const OutputModuli& moduli) {
   const auto center_bits = static_cast<long>(internal::BitLength(center.Floor()));
   const size_t words = 1 + std::max<long>(width.CeilLog2Sigma(), center_bits) / 64;
   return std::max<size_t>(kPieceSize / (words * moduli.factor()), 1);
@@ -89,7 +89,7 @@ void RunSample(const Arguments& arguments) {
   if (!arguments.Has("--centers"))
     center = arguments.Has("--center") ? arguments.Number("--center") : Rational();
   Run run = {ReadResultOptions(arguments), {}, kCentersInPiece, "--centers", {"center"}};
-  const Moduli moduli(arguments, run.results.format);
+  const OutputModuli moduli(arguments, run.results.format);
   if (moduli.factor() > 1) run.results.width = moduli.factor();
   run.notes = moduli.notes();
   const std::optional<double> queries = ReadQueries(arguments);

@@ -29,7 +29,7 @@ Rng ReadUniformSource(const Arguments& arguments, const Seed& seed) {
 
 void RunUniform(const Arguments& arguments) {
   Run run = {ReadResultOptions(arguments)};
-  Moduli moduli(arguments, run.results.format);
+  OutputModuli moduli(arguments, run.results.format);
   const size_t length = arguments.Whole("--n", 1, kMaxUniformLength).value_or(1);
   const Seed seed = ReadSeed(arguments);
   Rng rng = ReadUniformSource(arguments, seed);

@@ -1,20 +1,46 @@
 #include "offcenter/cli/flags/key_flag.h"
 
+#include <algorithm>
+
 #include "offcenter/cli/flags/option_flags.h"
 #include "offcenter/cli/input/whole.h"
 
 namespace offcenter::cli {
 namespace {
 
-PolyMatrix Residues(const PolynomialMatrix& rows, int64_t q) {
-  PolyMatrix matrix(rows.size(), rows[0].size(), rows[0][0].size());
+// A matrix of d rows is plain integers, which stand for their residues mod each modulus.
+PolyMatrix Residues(const PolynomialMatrix& rows, const Moduli& moduli, size_t rank) {
+  const size_t copies = rows.size() == rank * moduli.size() ? 1 : moduli.size();
+  PolyMatrix matrix(copies * rows.size(), rows[0].size(), rows[0][0].size());
   int64_t* next = matrix.coefficients().data();
-  for (const auto& row : rows) {
-    for (const std::vector<Integer>& entry : row) {
+  for (size_t i = 0; i < matrix.rows(); ++i) {
+    const int64_t q = moduli[i * moduli.size() / matrix.rows()];
+    for (const std::vector<Integer>& entry : rows[i % rows.size()]) {
       for (const Integer& c : entry) *next++ = static_cast<int64_t>(mpz_fdiv_ui(c.get_mpz_t(), q));
     }
   }
   return matrix;
+}
+
+// With this flag's part alone, if it is given.
+GadgetVariant ReadPart(const Arguments& arguments, const std::string& flag, const TrapdoorKey& key,
+                       std::vector<std::string>& notes) {
+  GadgetVariant variant;
+  if (!arguments.Has(flag)) return variant;
+  InputFile file(arguments.Text(flag));
+  const bool is_polynomial = flag == "--tag";
+  const PolynomialMatrix rows =
+      is_polynomial ? PolynomialMatrix{{ReadVector<Integer>(file, {1, key.degree(), arguments.Has("--n")})}}
+                    : ReadMatrix(file, ReadDegree(arguments));
+  file.AppendNotes(notes);
+  About(file.name(), [&] {
+    const PolyMatrix matrix = Residues(rows, key.moduli(), is_polynomial ? 1 : key.As<GadgetMatrix>().rank());
+    if (is_polynomial) variant.tag.emplace(key.ring(), matrix.coefficients());
+    if (flag == "--tag-matrix") variant.tag.emplace(key.ring(), matrix);
+    if (flag == "--extension") variant.extension.emplace(key.ring(), matrix);
+    key.preimage_size(variant);
+  });
+  return variant;
 }
 
 }  // namespace
@@ -67,6 +93,7 @@ catalogue::Options ReadTrapdoorOptions(const Arguments& arguments, std::string_v
                                        const PreimageParameters& own) {
   const catalogue::Entry& entry = EntryNamed(kind, catalogue::Domain::kTrapdoor);
   arguments.RequireAtMostOne({"--bottom-sigma", "--bottom-s"});
+  arguments.RequireAtMostOne({"--first-sigma", "--first-s"});
   for (const catalogue::Option& option : catalogue::AllOptions()) {
     if (!entry.Takes(option.name))
       arguments.Forbid({FlagOf(option).name}, kind == "ntru"
@@ -95,7 +122,9 @@ FlagGroup GadgetFlags() {
            {"--tag-matrix", "FILE", "Any d by d tag H that is invertible mod q"},
            {"--extension", "FILE", "A matrix B of d rows, for preimages under [A | B]"},
            FlagOf(bottom),
-           FlagOf(catalogue::OptionNamed("bottom_s"))}};
+           FlagOf(catalogue::OptionNamed("bottom_s")),
+           FlagOf(catalogue::OptionNamed("first_sigma")),
+           FlagOf(catalogue::OptionNamed("first_s"))}};
 }
 
 void ForbidGadgetFlags(const Arguments& arguments) {
@@ -105,24 +134,23 @@ void ForbidGadgetFlags(const Arguments& arguments) {
 GadgetVariant ReadVariant(const Arguments& arguments, const TrapdoorKey& key,
                           std::vector<std::string>& notes) {
   arguments.RequireAtMostOne({"--tag", "--tag-matrix"});
-  GadgetVariant variant;
-  for (const std::string flag : {"--tag", "--tag-matrix", "--extension"}) {
-    if (!arguments.Has(flag)) continue;
-    InputFile file(arguments.Text(flag));
-    const PolynomialMatrix rows =
-        flag == "--tag"
-            ? PolynomialMatrix{{ReadVector<Integer>(file, {1, key.degree(), arguments.Has("--n")})}}
-            : ReadMatrix(file, ReadDegree(arguments));
-    file.AppendNotes(notes);
-    About(file.name(), [&] {
-      const PolyMatrix matrix = Residues(rows, key.q());
-      if (flag == "--tag") variant.tag.emplace(key.ring(), matrix.coefficients());
-      if (flag == "--tag-matrix") variant.tag.emplace(key.ring(), matrix);
-      if (flag == "--extension") variant.extension.emplace(key.ring(), matrix);
-      key.preimage_size(variant);
-    });
+  return {ReadPart(arguments, arguments.Has("--tag") ? "--tag" : "--tag-matrix", key, notes).tag,
+          ReadExtension(arguments, key, notes)};
+}
+
+std::optional<GadgetExtension> ReadExtension(const Arguments& arguments, const TrapdoorKey& key,
+                                             std::vector<std::string>& notes) {
+  return ReadPart(arguments, "--extension", key, notes).extension;
+}
+
+void ReduceTarget(const IntegerVector& row, const Moduli& moduli, std::span<int64_t> target) {
+  const size_t size = row.size() / moduli.size();
+  IntegerVector piece;
+  for (size_t i = 0; i < moduli.size(); ++i) {
+    std::ranges::copy(row.data().subspan(i * size * row.words(), size * row.words()),
+                      piece.Reset(size, row.words()).begin());
+    piece.Residues(moduli[i], target.subspan(i * size, size));
   }
-  return variant;
 }
 
 }  // namespace offcenter::cli

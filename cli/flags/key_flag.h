@@ -42,5 +42,10 @@ void ForbidGadgetFlags(const Arguments& arguments);
 // From --tag, --tag-matrix and --extension. It adds what the readers noted to `notes`.
 GadgetVariant ReadVariant(const Arguments& arguments, const TrapdoorKey& key,
                           std::vector<std::string>& notes);
+std::optional<GadgetExtension> ReadExtension(const Arguments& arguments, const TrapdoorKey& key,
+                                             std::vector<std::string>& notes);
+
+// The residues of a row of --targets.
+void ReduceTarget(const IntegerVector& row, const Moduli& moduli, std::span<int64_t> target);
 
 }  // namespace offcenter::cli

@@ -18,20 +18,27 @@ Flag ModulusFlag() {
           "With Q1,Q2,... a line has the residues mod Q1, then those mod Q2, and so on"};
 }
 
-Moduli::Moduli(const Arguments& arguments, Format format) {
-  if (!arguments.Has("--modulus")) return;
-  std::string text = arguments.Text("--modulus") + ",";
+std::vector<Integer> ReadModuli(const Arguments& arguments, const std::string& flag,
+                                std::vector<std::string>& notes) {
+  std::vector<Integer> moduli;
+  std::string text = arguments.Text(flag) + ",";
   bool like_thousands = text.find(',') <= 3;
   for (size_t start = 0, end = 0; (end = text.find(',', start)) != text.npos; start = end + 1) {
-    if (moduli_.size() == kMaxModuli) throw OutOfRange("--modulus takes at most 1024 moduli");
+    if (moduli.size() == kMaxModuli) throw OutOfRange(flag + " takes at most 1024 moduli");
     like_thousands = like_thousands && (start == 0 || end - start == 3);
     start = text.find_first_not_of(' ', start);
-    moduli_.push_back(About("--modulus", [&] { return ParseModulus(text.substr(start, end - start)); }));
+    moduli.push_back(About(flag, [&] { return ParseModulus(text.substr(start, end - start)); }));
   }
-  if (like_thousands && moduli_.size() > 1) {
-    notes_.push_back("read --modulus as " + std::to_string(moduli_.size()) +
-                     " moduli; write a single one without commas");
+  if (like_thousands && moduli.size() > 1) {
+    notes.push_back("read " + flag + " as " + std::to_string(moduli.size()) +
+                    " moduli; write a single one without commas");
   }
+  return moduli;
+}
+
+OutputModuli::OutputModuli(const Arguments& arguments, Format format) {
+  if (!arguments.Has("--modulus")) return;
+  moduli_ = ReadModuli(arguments, "--modulus", notes_);
   if (*std::max_element(moduli_.begin(), moduli_.end()) <= Integer(1) << 63) {
     for (const Integer& modulus : moduli_) words_.push_back(modulus.get_ui());
   } else if (format == Format::kNpy) {
@@ -39,13 +46,13 @@ Moduli::Moduli(const Arguments& arguments, Format format) {
   }
 }
 
-std::string Moduli::ToString() const {
+std::string OutputModuli::ToString() const {
   std::string text;
   for (const Integer& modulus : moduli_) text += modulus.get_str(16) + ",";
   return text;
 }
 
-void Moduli::Write(IntegerVector& values, size_t width, Encoder& out) {
+void OutputModuli::Write(IntegerVector& values, size_t width, Encoder& out) {
   if (moduli_.size() == 1 && words_.empty()) values.Reduce(moduli_.front());
   if (moduli_.size() <= 1 && words_.empty()) return out.AddRows(values, width);
 

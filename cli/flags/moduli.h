@@ -15,11 +15,15 @@ namespace offcenter::cli {
 
 Flag ModulusFlag();
 
+// The list Q1,Q2,… in a flag that is given. It adds a note if that looks like one number with separators.
+std::vector<Integer> ReadModuli(const Arguments& arguments, const std::string& flag,
+                                std::vector<std::string>& notes);
+
 // None, one or several. It has room to work in, so each thread needs a copy.
-class Moduli {
+class OutputModuli {
  public:
   // Refuses one whose residues `format` cannot hold.
-  Moduli(const Arguments& arguments, Format format);
+  OutputModuli(const Arguments& arguments, Format format);
 
   bool empty() const { return moduli_.empty(); }
   // How many integers stand for one.

@@ -3,6 +3,7 @@ load("//third_party:rules.bzl", "offcenter_folder")
 offcenter_folder(
     name = "gadget",
     deps = [
+        "//formats",
         "//peikert/gadget/coset",
         "//peikert/lattice",
         "//peikert/methods/rounding",

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "offcenter/peikert/gadget/fast_preimage.h"
-#include "offcenter/peikert/trapdoor/verify.h"
+#include "offcenter/ring/gadget_product.h"
 
 namespace offcenter::internal {
 namespace {
@@ -18,7 +18,7 @@ MutableWords WriteSum(const IntegerVector& a, const IntegerVector& b, MutableWor
 }  // namespace
 
 size_t FastPreimage::batch_size() const {
-  return trapdoor_.is_dense() ? std::min(Product::kBatch, plan_.top_perturbation->batch_size()) : 1;
+  return trapdoor_.is_dense() ? std::min(Product::kBatch, plan_.top_perturbation.batch_size()) : 1;
 }
 
 // Into the workspace's pulls.
@@ -28,48 +28,29 @@ void FastPreimage::MultiplyEach(std::span<const IntegerVector> vectors, Workspac
   trapdoor_.MultiplyEach(std::span(jobs).first(vectors.size()), 0, workspace.trapdoor);
 }
 
-void FastPreimage::FindInner(const IntegerVector& bottom, std::span<int64_t> inner) const {
-  const Modulus modulus = modulus_;  // a copy, which no store can change
-  const size_t degree = key_.degree();
-  const size_t width = bottom.words();
-  const uint64_t* next = bottom.data().data();
-  std::ranges::fill(inner, 0);
-  for (size_t first = 0; first < inner.size(); first += degree) {
-    for (const Modulus::Factor power : powers_) {
-      for (int64_t& sum : inner.subspan(first, degree)) {
-        const int64_t term =
-            width == 1 ? static_cast<int64_t>(*next) : modulus.Reduce(std::span(next, width));
-        sum = modulus.Add(sum, modulus.Times(term, power));
-        next += width;
-      }
-    }
-  }
-}
-
 // Leaves p₁ in `drawn`, p₂ in `bottoms`, and Ā·(p₁ - R·p₂) in `outers`.
 void FastPreimage::PerturbEach(std::span<const PreimageRequest> requests, Workspace& workspace) const {
   const size_t count = requests.size();
-  const size_t top = workspace.top.size();
+  const size_t top = key_.top_columns() * key_.degree();
   for (size_t i = 0; i < count; ++i) {
     Rng rng(*requests[i].perturbation_key);
     plan_.bottom_perturbation.Sample(rng, key_.columns() * key_.degree() - top, workspace.bottoms[i]);
   }
   MultiplyEach(std::span(workspace.bottoms).first(count), workspace);
-  for (size_t i = 0; i < count; ++i) workspace.centers[i].AssignUnkeyed(workspace.pulls[i]);
-  plan_.DrawTop(std::span(workspace.centers).first(count), requests, workspace.drawn);
-  workspace.differences.resize(count * top);
+  plan_.top_perturbation.Draw(std::span(workspace.pulls).first(count), requests, workspace.drawn,
+                              workspace.top);
+  long bits = 0;
+  for (size_t i = 0; i < count; ++i)
+    bits = std::max({bits, MagnitudeBits(workspace.drawn[i]), MagnitudeBits(workspace.pulls[i])});
+  const size_t width = (bits + 1) / 64 + 1;
+  workspace.differences.resize(count * top * width);
   for (size_t i = 0; i < count; ++i) {
-    const IntegerVector& drawn = workspace.drawn[i];
-    const IntegerVector& pull = workspace.pulls[i];
-    const size_t width = (std::max(MagnitudeBits(drawn), MagnitudeBits(pull)) + 1) / 64 + 1;
-    const MutableWords difference = {workspace.further.Reset(top, width).data(), width};
-    CopyWords(WordsOf(drawn), top, difference);
-    SubtractWords(WordsOf(pull), top, difference);
-    const std::span<int64_t> congruent = std::span(workspace.differences).subspan(i * top, top);
-    width == 1 ? workspace.further.CopyTo(congruent) : modulus_.Reduce(difference.data, width, congruent);
+    const MutableWords difference = {&workspace.differences[i * top * width], width};
+    CopyWords(WordsOf(workspace.drawn[i]), top, difference);
+    SubtractWords(WordsOf(workspace.pulls[i]), top, difference);
   }
   workspace.outers.resize(count * key_.target_size());
-  outer_.Apply(workspace.differences, workspace.outers, workspace.modular);
+  outer_.Apply({workspace.differences.data(), width}, workspace.outers, workspace.modular);
 }
 
 void FastPreimage::DrawEach(std::span<const PreimageRequest> requests, std::span<IntegerVector> out,
@@ -78,9 +59,9 @@ void FastPreimage::DrawEach(std::span<const PreimageRequest> requests, std::span
   const size_t degree = key_.degree();
   const size_t size = key_.target_size();
   const size_t own_size = key_.columns() * degree;
-  for (auto* vectors : {&workspace.drawn, &workspace.bottoms, &workspace.pulls, &workspace.z})
+  for (auto* vectors :
+       {&workspace.drawn, &workspace.bottoms, &workspace.pulls, &workspace.shifts, &workspace.z})
     vectors->resize(std::max(vectors->size(), count));
-  workspace.centers.resize(std::max(workspace.centers.size(), count));
   PerturbEach(requests, workspace);
 
   workspace.shares.inner.resize(size);
@@ -92,24 +73,28 @@ void FastPreimage::DrawEach(std::span<const PreimageRequest> requests, std::span
       Rng rng = requests[i].ExtensionStream();
       plan_.extension.Sample(rng, further, out[i]);
     }
-    FindInner(workspace.bottoms[i], workspace.shares.inner);
+    GadgetTimes(key_.gadget(), degree, WordsOf(workspace.bottoms[i]), workspace.shares.inner);
+    const std::span<const int64_t> v =
+        Syndrome(requests[i], std::span(workspace.outers).subspan(i * size, size), workspace.shares.inner,
+                 WordsOf(out[i]), workspace);
     int64_t* z = workspace.z[i].ResetInt64(workspace.bottoms[i].size()).data();
-    DrawDigits(requests[i], std::span(workspace.outers).subspan(i * size, size), workspace.shares.inner,
-               Congruent(out[i], key_.q()).words(), workspace, [&](size_t column, const double* digits) {
-                 for (size_t m = 0; m < degree; ++m)
-                   z[column * degree + m] = dense::NearestInteger(digits[m]);
-               });
+    DrawDigits(requests[i], v, workspace.shifts[i], workspace, [&](size_t column, const double* digits) {
+      for (size_t m = 0; m < degree; ++m) z[column * degree + m] = dense::NearestInteger(digits[m]);
+    });
   }
   MultiplyEach(std::span(workspace.z).first(count), workspace);
 
   for (size_t i = 0; i < count; ++i) {
     const IntegerVector& further = workspace.further = out[i];
+    const IntegerVector& shift = workspace.shifts[i];
     // The digits have fewer than 51 bits.
-    const long bits = std::max({MagnitudeBits(workspace.drawn[i]), MagnitudeBits(workspace.pulls[i]),
-                                MagnitudeBits(workspace.bottoms[i]), MagnitudeBits(further), 51L});
-    const size_t width = (bits + 1) / 64 + 1;
-    MutableWords next = {out[i].Reset(own_size + further.size(), width).data(), width};
-    next = WriteSum(workspace.drawn[i], workspace.pulls[i], next);
+    const long bits =
+        std::max({MagnitudeBits(workspace.drawn[i]), MagnitudeBits(workspace.pulls[i]),
+                  MagnitudeBits(workspace.bottoms[i]), MagnitudeBits(further), MagnitudeBits(shift), 51L});
+    const size_t width = (bits + (shift.size() > 0 ? 2 : 1)) / 64 + 1;
+    const MutableWords start = {out[i].Reset(own_size + further.size(), width).data(), width};
+    MutableWords next = WriteSum(workspace.drawn[i], workspace.pulls[i], start);
+    AddWords(WordsOf(shift), shift.size(), start);
     next = WriteSum(workspace.bottoms[i], workspace.z[i], next);
     CopyWords(WordsOf(further), further.size(), next);
   }

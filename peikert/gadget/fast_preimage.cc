@@ -12,7 +12,7 @@ double Root(const mpq_class& variance) { return std::sqrt(variance.get_d()); }
 // A longer polynomial comes less than once in 10^13, and then costs only time.
 long double UsualNorm(double sigma, size_t degree) { return sigma * (std::sqrt(degree) + 8); }
 
-// False unless all are from -2^61 to 2^61 - 1, so that the sum of two fits in a word.
+// False unless all are from -2^61 to 2^61 - 1, so that the sum of three fits in a word.
 bool CopyIfSmall(Words values, size_t count, int64_t* out) {
   if (values.width > 1 && MagnitudeBits(values, count) > 61) return false;
   uint64_t any = 0;
@@ -30,17 +30,18 @@ bool FitsWords(const PreimagePlan& plan) {
   const double bottom = Root(plan.widths.bottom_variance);
   const double pull =
       std::ldexp(bottom * std::sqrt(r.columns() * r.degree()), static_cast<int>(MagnitudeBits(r.values())));
-  return Root(plan.widths.top_variance) <= 0x1p55 && bottom <= 0x1p45 && pull <= 0x1p59;
+  return Root(std::max(plan.widths.first_variance, plan.widths.top_variance)) <= 0x1p55 && bottom <= 0x1p45 &&
+         pull <= 0x1p59;
 }
 
 }  // namespace
 
-FastPreimage::Workspace::Workspace(const GadgetPublicKey& key)
-    : digits(key.target_size()),
-      sums(key.degree()),
-      top(key.top_columns() * key.degree()),
+FastPreimage::Workspace::Workspace(const GadgetKey& key)
+    : digits(key.rank() * key.degree()),
+      sums(key.rank() * key.degree()),
       v(key.target_size()),
-      term(key.target_size()) {}
+      term(key.target_size()),
+      low_sums(key.gadget().drop() > 0 ? key.target_size() : 0) {}
 
 bool FastPreimage::Serves(const PreimageWidths& widths) {
   return Root(widths.gadget_variance) <= FastDigits::kGreatestSigma;
@@ -48,20 +49,16 @@ bool FastPreimage::Serves(const PreimageWidths& widths) {
 
 FastPreimage::FastPreimage(const PreimagePlan& plan)
     : plan_(plan),
-      key_(plan.key.public_key()),
-      ring_(key_.degree(), key_.q()),
-      modulus_(key_.q()),
-      digits_(plan.gadget, plan.steps, Root(plan.widths.gadget_variance)),
-      trapdoor_(plan.key.shared_r(), TransformsFor(plan.key.r(), ring_)),
-      outer_(key_.a().Columns(0, key_.top_columns()), ring_),
+      key_(plan.key),
+      ring_(key_.degree(), key_.moduli()),
+      trapdoor_(key_.shared_r(), TransformsFor(key_.r(), ring_)),
+      outer_(key_.a_bar(), ring_),
       streams_(!trapdoor_.is_dense() && FitsWords(plan)) {
-  int64_t power = 1;
-  for (size_t i = 0; i < key_.digits(); ++i, power = modulus_.Multiply(power, key_.base()))
-    powers_.push_back(modulus_.Prepare(power));
+  for (size_t i = 0; i < plan.steps.size(); ++i)
+    digits_.emplace_back(key_.gadget().blocks()[i], plan.steps[i], Root(plan.widths.gadget_variance));
   if (!streams_) {
     // A trial product, so that the first true one builds no tables.
     Workspace workspace(key_);
-    workspace.pulls.resize(1);
     Rng rng = Rng::FromSeed(0);
     plan.bottom_perturbation.Sample(rng, plan.key.r().columns() * key_.degree(), workspace.further);
     MultiplyEach({&workspace.further, 1}, workspace);
@@ -71,61 +68,77 @@ FastPreimage::FastPreimage(const PreimagePlan& plan)
   bottom_precision_ = trapdoor_.Prepare(UsualNorm(plan.widths.w.get_d(), key_.degree()));
   digit_precision_ = trapdoor_.Prepare(UsualNorm(Root(plan.widths.gadget_variance), key_.degree()));
   table_bytes_ = trapdoor_.table_bytes();
+  ListColumns();
+}
+
+void FastPreimage::ListColumns() {
+  const Gadget& gadget = key_.gadget();
   // A group's sum is at most twice its last term.
-  Integer last = plan.bottom_perturbation.max_magnitude() * key_.base();
-  for (; group_size_ < key_.digits() && last < Integer(1) << 52; last *= key_.base()) ++group_size_;
+  size_t group = 1;
+  const Integer largest = plan_.bottom_perturbation.max_magnitude();
+  for (Integer last = largest * gadget.base(); last < Integer(1) << 52; last *= gadget.base()) ++group;
+  columns_.resize(key_.r().columns());
+  for (size_t index = 0; index < gadget.blocks().size(); ++index) {
+    const Gadget::Block& block = gadget.blocks()[index];
+    const Modulus& modulus = gadget.moduli().arithmetic()[index];
+    int64_t power = 1;
+    int64_t first_power = 1;
+    for (size_t i = 0; i < block.digits; ++i, power = modulus.Multiply(power, block.base)) {
+      if (i < gadget.drop()) continue;
+      const size_t place = (i - gadget.drop()) % group;
+      if (place == 0) first_power = power;
+      const int64_t weight = power / first_power;
+      Column column = {0, index, static_cast<double>(weight), std::nullopt};
+      if (place + 1 == group || i + 1 == block.digits) column.power = modulus.Prepare(first_power);
+      for (; column.row < key_.rank(); ++column.row)
+        columns_[gadget.Column(key_.rank(), column.row, block.first + i)] = column;
+    }
+  }
 }
 
 void FastPreimage::DrawBottom(const Key& key, std::span<int64_t> bottom, Shares& shares,
                               Workspace& workspace) const {
-  const Modulus modulus = modulus_;  // a copy, which no store can change
   const size_t degree = key_.degree();
-  const size_t k = key_.digits();
-  double* sums = workspace.sums.data();
   shares.inner.assign(key_.target_size(), 0);
   trapdoor_.Start(workspace.trapdoor);
   Rng rng(key);
   // The Ziggurat is at its best with a few hundred draws a call, and each polynomial while it is in the
   // cache.
   const size_t columns_at_once = std::max<size_t>(1, 1024 / degree);
-  double weight = 1;
-  for (size_t column = 0; column < key_.rank() * k; ++column) {
-    const std::span<int64_t> rest = bottom.subspan(column * degree);
-    if (column % columns_at_once == 0)
+  for (size_t j = 0; j < columns_.size(); ++j) {
+    const std::span<int64_t> rest = bottom.subspan(j * degree);
+    if (j % columns_at_once == 0)
       plan_.bottom_perturbation.Sample(rng, rest.first(std::min(rest.size(), columns_at_once * degree)));
 
-    const size_t digit = column % k;
-    if (digit % group_size_ == 0) {
-      std::fill_n(sums, degree, 0);
-      weight = 1;
-    }
-    const double squares = digits_.kernels().weigh(rest.data(), weight, degree, sums);
-    trapdoor_.Load(column, rest.data(), bottom_precision_, workspace.trapdoor, squares);
-    weight *= static_cast<double>(key_.base());
-    if ((digit + 1) % group_size_ != 0 && digit + 1 != k) continue;
-    const Modulus::Factor power = powers_[digit - digit % group_size_];
-    int64_t* inner = &shares.inner[column / k * degree];
+    const Column column = columns_[j];
+    double* sums = &workspace.sums[column.row * degree];
+    if (column.weight == 1) std::fill_n(sums, degree, 0);
+    const double squares = digits_[0].kernels().weigh(rest.data(), column.weight, degree, sums);
+    trapdoor_.Load(j, rest.data(), bottom_precision_, workspace.trapdoor, squares);
+    if (!column.power) continue;
+    const Modulus modulus = ring_.moduli().arithmetic()[column.modulus];  // a copy, which no store can change
+    int64_t* inner = &shares.inner[(column.modulus * key_.rank() + column.row) * degree];
     for (size_t m = 0; m < degree; ++m)
-      inner[m] = modulus.Add(inner[m], modulus.Times(static_cast<int64_t>(sums[m]), power));
+      inner[m] = modulus.Add(inner[m], modulus.Times(static_cast<int64_t>(sums[m]), *column.power));
   }
 }
 
-bool FastPreimage::FinishProduct(Precision precision, Workspace& workspace) const {
+std::span<int64_t> FastPreimage::FinishProduct(Precision precision, Workspace& workspace) const {
   const size_t degree = key_.degree();
+  const std::span<int64_t> pull = workspace.pulls[0].ResetInt64(key_.top_columns() * degree);
   for (size_t row = 0; row < key_.top_columns(); ++row) {
     const std::optional<Words> words = trapdoor_.Row(row, precision, workspace.trapdoor);
-    if (!words || !CopyIfSmall(*words, degree, &workspace.top[row * degree])) return false;
+    if (!words || !CopyIfSmall(*words, degree, &pull[row * degree])) return {};
   }
-  return true;
+  return pull;
 }
 
 bool FastPreimage::Perturb(const PreimageRequest& request, std::span<int64_t> p, Shares& shares,
                            Workspace& workspace) const {
-  const std::span<int64_t> pull = workspace.top;
-  DrawBottom(*request.perturbation_key, p.subspan(pull.size()), shares, workspace);
-  if (!FinishProduct(bottom_precision_, workspace)) return false;
-  workspace.centers[0].AssignUnkeyed(pull);
-  plan_.DrawTop({workspace.centers.data(), 1}, {&request, 1}, workspace.drawn);
+  DrawBottom(*request.perturbation_key, p.subspan(key_.top_columns() * key_.degree()), shares, workspace);
+  const std::span<int64_t> pull = FinishProduct(bottom_precision_, workspace);
+  if (pull.empty()) return false;
+  plan_.top_perturbation.Draw({workspace.pulls.data(), 1}, {&request, 1}, workspace.drawn, workspace.top);
   const IntegerVector& drawn = workspace.drawn[0];
   if (!CopyIfSmall(WordsOf(drawn), drawn.size(), p.data())) return false;
   for (size_t m = 0; m < pull.size(); ++m) pull[m] = p[m] - pull[m];
@@ -136,42 +149,63 @@ bool FastPreimage::Perturb(const PreimageRequest& request, std::span<int64_t> p,
 
 std::span<const int64_t> FastPreimage::Syndrome(const PreimageRequest& request,
                                                 std::span<const int64_t> outer,
-                                                std::span<const int64_t> inner,
-                                                std::span<const int64_t> further,
+                                                std::span<const int64_t> inner, Words further,
                                                 Workspace& workspace) const {
-  std::span<int64_t> v = workspace.v;
-  const auto subtract = [&v, modulus = modulus_](std::span<const int64_t> from,
-                                                 std::span<const int64_t> terms) {
-    for (size_t c = 0; c < terms.size(); ++c) v[c] = modulus.Subtract(from[c], terms[c]);
-  };
-  subtract(request.target, outer);
+  const Moduli& moduli = ring_.moduli();
+  const std::span<int64_t> v = workspace.v;
+  SubtractResidues(moduli, request.target, outer, v);
   if (const auto& extension = request.variant->extension) {
     extension->product().Apply(further, workspace.term, workspace.modular);
-    subtract(v, workspace.term);
+    SubtractResidues(moduli, v, workspace.term, v);
   }
   const auto& tag = request.variant->tag;
   if (tag) tag->inverse_product().Apply(v, workspace.term, workspace.modular);
-  subtract(tag ? std::span(workspace.term) : v, inner);
+  SubtractResidues(moduli, tag ? std::span(workspace.term) : v, inner, v);
   return v;
+}
+
+// The digits are below 2^49, and b^L below 2^62.
+void FastPreimage::AddLow(size_t digit, const double* z, Workspace& workspace) const {
+  const int64_t factor = digit + 1 == key_.gadget().drop() ? 0 : key_.base();
+  for (Int128& sum : workspace.low_sums) sum = sum * factor + static_cast<int64_t>(*z++);
+}
+
+void FastPreimage::FinishLow(const GadgetVariant& variant, IntegerVector& shift, Workspace& workspace) const {
+  IntegerVector& low = HasTag(variant) ? workspace.low : shift;
+  const SecretArray<Int128>& sums = workspace.low_sums;
+  const bool fits = std::ranges::all_of(sums, [](Int128 sum) { return sum == static_cast<int64_t>(sum); });
+  uint64_t* next = low.Reset(sums.size(), fits ? 1 : 2).data();
+  for (const Int128 sum : sums) {
+    *next++ = static_cast<uint64_t>(sum);
+    if (!fits) *next++ = static_cast<uint64_t>(sum >> 64);
+  }
+  // The trapdoor's workspace still holds z.
+  if (HasTag(variant))
+    plan_.top_perturbation.TagOf(variant)->Times(low, shift, workspace.tag_parts, workspace.modular.exact);
 }
 
 bool FastPreimage::Complete(const PreimageRequest& request, const Shares& shares, std::span<int64_t> x,
                             Workspace& workspace) const {
   const size_t degree = key_.degree();
-  int64_t* bottom = &x[workspace.top.size()];
+  int64_t* bottom = &x[key_.top_columns() * degree];
   const std::span<int64_t> further = x.subspan(key_.columns() * degree);
   if (!further.empty()) {
     Rng rng = request.ExtensionStream();
     plan_.extension.Sample(rng, further);
   }
+  const std::span<const int64_t> v = Syndrome(request, shares.outer, shares.inner,
+                                              {reinterpret_cast<const uint64_t*>(further.data())}, workspace);
+  IntegerVector& shift = workspace.shifts[0];
   trapdoor_.Start(workspace.trapdoor);
-  DrawDigits(request, shares.outer, shares.inner, further, workspace, [&](size_t column, const double* z) {
-    const double squares = digits_.kernels().add(z, degree, bottom + column * degree);
+  DrawDigits(request, v, shift, workspace, [&](size_t column, const double* z) {
+    const double squares = digits_[0].kernels().add(z, degree, bottom + column * degree);
     trapdoor_.Load(column, z, digit_precision_, workspace.trapdoor, squares);
   });
 
-  if (!FinishProduct(digit_precision_, workspace)) return false;
-  for (size_t m = 0; m < workspace.top.size(); ++m) x[m] += workspace.top[m];
+  const std::span<const int64_t> pull = FinishProduct(digit_precision_, workspace);
+  if (pull.empty() || MagnitudeBits(shift) > 61) return false;
+  for (size_t m = 0; m < pull.size(); ++m) x[m] += pull[m];
+  AddWords(WordsOf(shift), shift.size(), {reinterpret_cast<uint64_t*>(x.data()), 1});
   return true;
 }
 

@@ -3,53 +3,43 @@
 #include <algorithm>
 #include <string>
 
-#include "offcenter/peikert/gadget/coset/gadget.h"
-#include "offcenter/ring/polynomial.h"
-
-#include "offcenter/peikert/gadget/trapdoor_gram.h"
-#include "offcenter/peikert/trapdoor/trapdoor.h"
-#include "offcenter/peikert/trapdoor/verify.h"
-#include "offcenter/ring/modular_product.h"
+#include "offcenter/peikert/gadget/gadget_parts.h"
+#include "offcenter/ring/residues.h"
 #include "offcenter/ring/unfolded.h"
-#include "offcenter/sampler/core/pool.h"
 
 namespace offcenter {
 namespace {
 
-using internal::Gadget;
-using internal::ModularProduct;
-using internal::Modulus;
-using internal::RequireCoefficients;
+using internal::GadgetParts;
+using internal::PieceOf;
 using std::to_string;
 
 std::string Shape(size_t rows, size_t columns) { return to_string(rows) + " by " + to_string(columns); }
 
-void RequireSameRing(const char* what, const ModularRing& given, const ModularRing& own) {
-  if (given == own) return;
-  throw InvalidArgument(
-      std::string(what) + " is for N = " + to_string(given.degree()) + " and q = " + to_string(given.q()) +
-      ", but the key has N = " + to_string(own.degree()) + " and q = " + to_string(own.q()));
+size_t RankOf(const PolyMatrix& residues, const Moduli& moduli) {
+  if (residues.rows() % moduli.size() == 0) return residues.rows() / moduli.size();
+  throw InvalidArgument("a key in residue form has as many rows for each of the " + to_string(moduli.size()) +
+                        " moduli, got " + to_string(residues.rows()) + " in all");
 }
 
-// Adds `factor` times G to the last dk columns. A 1×1 factor stands for that multiple of I.
-void AddGadget(const PolyMatrix& factor, const Gadget& gadget, size_t first, PolyMatrix& a) {
-  const Modulus modulus(gadget.q);
-  for (size_t i = 0; i < a.rows(); ++i) {
-    for (size_t j = 0; j < a.rows(); ++j) {
-      if (factor.rows() == 1 && i != j) continue;
-      const std::span<const int64_t> entry = factor.rows() == 1 ? factor.at(0, 0) : factor.at(i, j);
-      int64_t power = 1;
-      for (size_t digit = 0; digit < gadget.digits; ++digit, power = modulus.Multiply(power, gadget.base)) {
-        const std::span<int64_t> sum = a.at(i, first + j * gadget.digits + digit);
-        for (size_t m = 0; m < sum.size(); ++m)
-          sum[m] = modulus.Add(sum[m], modulus.Multiply(entry[m], power));
-      }
-    }
-  }
+PolyMatrix IdentityBeside(const PolyMatrix& a_hat, const Moduli& moduli) {
+  const size_t rank = RankOf(a_hat, moduli);
+  PolyMatrix identity(a_hat.rows(), rank, a_hat.degree());
+  for (size_t i = 0; i < identity.rows(); ++i) identity.at(i, i % rank)[0] = 1;
+  return identity;
+}
+
+Gadget InOrder(const Gadget& gadget, GadgetOrder order) {
+  return {gadget.moduli(), gadget.base(), gadget.drop(), order};
+}
+
+// Where both orders give one matrix it must have one digest, or a derandomized target would have two answers.
+Gadget Canonical(const Gadget& gadget, size_t rank) {
+  return rank == 1 || gadget.kept() == 1 ? InOrder(gadget, GadgetOrder::kRows) : gadget;
 }
 
 void RequireTrapdoor(const PolyMatrix& r, size_t rows, size_t columns, size_t degree) {
-  RequireCoefficients("each entry of R", r.degree(), degree);
+  internal::RequireCoefficients("each entry of R", r.degree(), degree);
   if (r.rows() != rows || r.columns() != columns) {
     throw InvalidArgument("R must be " + Shape(rows, columns) + " for this A, q and base, got " +
                           Shape(r.rows(), r.columns()));
@@ -60,43 +50,71 @@ void RequireTrapdoor(const PolyMatrix& r, size_t rows, size_t columns, size_t de
                    " bits; it must be small integers, and not their residues mod q");
 }
 
-// [Ā | G - Ā·R].
-PolyMatrix Completed(const ModularRing& ring, const Gadget& gadget, const PolyMatrix& a_bar,
-                     const PolyMatrix& r) {
-  const Modulus modulus(gadget.q);
-  const size_t degree = ring.degree();
-  const PolyMatrix product = ring.Multiply(a_bar, r);
-  PolyMatrix a(a_bar.rows(), a_bar.columns() + r.columns(), degree);
-  for (size_t i = 0; i < a.rows(); ++i) {
-    int64_t* next = std::copy_n(a_bar.at(i, 0).data(), a_bar.columns() * degree, a.at(i, 0).data());
-    for (const int64_t c : std::span(product.at(i, 0).data(), r.columns() * degree))
-      *next++ = modulus.Subtract(0, c);
+std::shared_ptr<const GadgetParts> PartsOf(const Gadget& gadget, PolyMatrix a_bar,
+                                           std::optional<PolyMatrix> r, std::vector<PolyMatrix> pieces) {
+  const size_t rank = RankOf(a_bar, gadget.moduli());
+  internal::RequireGadgetShape(a_bar.degree(), rank, a_bar.columns(), gadget);
+  if (r) RequireTrapdoor(*r, a_bar.columns(), rank * gadget.kept(), a_bar.degree());
+  const ModularRing ring(a_bar.degree(), gadget.moduli());
+  a_bar = ring.Reduce(std::move(a_bar));
+  if (gadget.drop() > 0 &&
+      (a_bar.columns() < rank || a_bar.Columns(0, rank) != IdentityBeside(a_bar, gadget.moduli()))) {
+    throw InvalidArgument(
+        "with dropped digits A must start with the identity, whose columns take the place of theirs");
   }
-  PolyMatrix one(1, 1, degree);
-  one.coefficients()[0] = 1;
-  AddGadget(one, gadget, a_bar.columns(), a);
-  return a;
+  return std::shared_ptr<const GadgetParts>(
+      new GadgetParts{Canonical(gadget, rank), ring, std::move(a_bar), std::move(r), std::move(pieces)});
 }
 
-GadgetPublicKey PublicKeyFor(const Gadget& gadget, const PolyMatrix& a_hat, const PolyMatrix& r,
-                             std::optional<int64_t> singular_bound) {
-  const size_t rank = a_hat.rows();
-  const size_t top = rank + a_hat.columns();
-  internal::RequireGadgetShape(a_hat.degree(), rank, top, gadget.digits);
-  RequireTrapdoor(r, top, rank * gadget.digits, a_hat.degree());
-  PolyMatrix a_bar(rank, top, a_hat.degree());
-  for (size_t i = 0; i < rank; ++i) {
-    a_bar.at(i, i)[0] = 1;
-    std::copy_n(a_hat.at(i, 0).data(), a_hat.columns() * a_hat.degree(), a_bar.at(i, rank).data());
+std::shared_ptr<const GadgetParts> OpenParts(const Gadget& gadget, std::vector<PolyMatrix> pieces) {
+  const Moduli& moduli = gadget.moduli();
+  if (pieces.size() != moduli.size()) {
+    throw InvalidArgument("A needs a matrix for each of the " + to_string(moduli.size()) + " moduli, got " +
+                          to_string(pieces.size()));
   }
-  return {gadget.q, gadget.base, Completed(ModularRing(a_hat.degree(), gadget.q), gadget, a_bar, r),
-          singular_bound};
+  const size_t rank = pieces[0].rows();
+  const size_t columns = pieces[0].columns();
+  const size_t degree = pieces[0].degree();
+  const size_t bottom = rank * gadget.kept();
+  if (columns <= bottom) {
+    throw InvalidArgument("A must have more than d k = " + to_string(bottom) +
+                          " columns for this q and base, got " + to_string(columns));
+  }
+  internal::RequireGadgetShape(degree, rank, columns - bottom, gadget);
+  PolyMatrix a_bar(moduli.size() * rank, columns - bottom, degree);
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    PolyMatrix& piece = pieces[i];
+    if (piece.rows() != rank || piece.columns() != columns || piece.degree() != degree)
+      throw InvalidArgument("A must have one shape under all its moduli");
+    internal::ReduceResidues(moduli[i], piece.coefficients(), piece.coefficients());
+    const PolyMatrix left = piece.Columns(0, a_bar.columns());
+    std::ranges::copy(left.coefficients(), PieceOf(a_bar.coefficients(), i, moduli).begin());
+  }
+  return PartsOf(gadget, std::move(a_bar), std::nullopt, std::move(pieces));
+}
+
+std::vector<PolyMatrix> PiecesOf(PolyMatrix a, const Moduli& moduli) {
+  RankOf(a, moduli);
+  std::vector<PolyMatrix> pieces;
+  if (moduli.size() == 1) {
+    pieces.push_back(std::move(a));
+  } else {
+    for (size_t i = 0; i < moduli.size(); ++i) pieces.push_back(PieceOf(a, i, moduli));
+  }
+  return pieces;
+}
+
+bool Completes(const GadgetParts& secret, const GadgetPublicKey& key) {
+  for (size_t i = 0; i < key.moduli().size(); ++i) {
+    if (secret.Completed(i) != *key.Piece(i)) return false;
+  }
+  return true;
 }
 
 }  // namespace
 
 // The top block is drawn by Peikert's sampler, and has its limits.
-void internal::RequireGadgetShape(size_t degree, size_t rank, size_t top_columns, size_t digits) {
+void internal::RequireGadgetShape(size_t degree, size_t rank, size_t top_columns, const Gadget& gadget) {
   if (degree > kMaxGadgetDegree) {
     throw OutOfRange("a gadget key's degree N is at most " + to_string(kMaxGadgetDegree) + ", got " +
                      to_string(degree));
@@ -105,190 +123,99 @@ void internal::RequireGadgetShape(size_t degree, size_t rank, size_t top_columns
   if (rank < 1 || rank > kMaxGadgetRank)
     throw OutOfRange("the module rank must be from 1 to " + to_string(kMaxGadgetRank) + ", got " +
                      to_string(rank));
+  constexpr size_t kMost = PolyMatrix::kMaxCoefficients;
   const size_t top = std::max(top_columns, rank);
-  if (top <= kMaxDenseDimension && (top + rank * digits) * rank * degree <= PolyMatrix::kMaxCoefficients &&
-      top * rank * digits * degree <= PolyMatrix::kMaxCoefficients &&
-      (top * degree <= kMaxDenseDimension ||
-       (top * top * degree <= size_t{1} << 22 && top * top * top * degree <= kMaxArbWork))) {
-    return;
+  const size_t columns = top + rank * gadget.digits();
+  const size_t count = gadget.moduli().size();
+  const std::string key = "a gadget key with N = " + to_string(degree) + ", rank d = " + to_string(rank) +
+                          ", k = " + to_string(gadget.digits()) +
+                          " digits and t = " + to_string(top_columns) + " rows in R is too large: ";
+  if (top > kMaxDenseDimension || columns * rank * degree > kMost || top * (columns - top) * degree > kMost ||
+      (top * degree > kMaxDenseDimension &&
+       (top * top * degree > size_t{1} << 23 || top * top * top * degree > kMaxGadgetArbWork))) {
+    throw OutOfRange(key +
+                     "A and R have at most 2^27 coefficients each, and t N <= 4096 unless t^2 N <= 2^23 and "
+                     "t^3 N <= 2^29");
   }
-  throw OutOfRange("a gadget key with N = " + to_string(degree) + ", rank d = " + to_string(rank) +
-                   ", k = " + to_string(digits) + " digits and t = " + to_string(top_columns) +
-                   " rows in R is too large: A and R have at most 2^27 coefficients each, and t N <= 4096 "
-                   "unless t^2 N <= 2^22 and t^3 N <= 2^27");
+  if (count > 1 && (columns * degree > size_t{1} << 24 || count * rank * top * degree > kMost))
+    throw OutOfRange(key + "with l moduli, (t + d k) N <= 2^24 and l d t N <= 2^27");
 }
 
-void internal::RequireGadgetParameters(const PreimageParameters& parameters) {
+void internal::RequireGadgetTerms(const Gadget& gadget, const GadgetTerms& terms) {
+  const PreimageParameters& parameters = terms.parameters;
   if (parameters.algorithm != PreimageParameters().algorithm || parameters.r || parameters.constant_time)
     throw InvalidArgument("a gadget key has no choice of algorithm, no r and no constant-time form");
+  if (terms.singular_bound && *terms.singular_bound < 1)
+    throw OutOfRange("singular_bound must be positive, got " + to_string(*terms.singular_bound));
+  if (terms.tag_bound.mpq() < 1 || terms.tag_bound.mpq() > Integer(1) << 32)
+    throw OutOfRange("the tag bound must be from 1 to 2^32, got " + terms.tag_bound.ToDecimal());
+  if (gadget.drop() > 0) return;
+  if (terms.tag_bound != kDefaultTagBound)
+    throw InvalidArgument("a tag bound needs dropped digits; without them, any invertible tag will do");
+  if (parameters.first_width) throw InvalidArgument("a first width needs a key with dropped digits");
 }
 
-size_t GadgetDigits(int64_t q, int64_t base) { return Gadget(q, base).digits; }
+size_t GadgetDigits(const Moduli& q, int64_t base) { return Gadget(q, base).digits(); }
 
-struct GadgetPublicKey::Data {
-  Gadget gadget;
-  ModularRing ring;
-  PolyMatrix a;
-  std::optional<int64_t> singular_bound;
-  PreimageParameters parameters;
-  internal::Lazy<ModularProduct> product = {};
-  internal::Lazy<Digest> digest = {};
-  mutable internal::Pool<ModularProduct::Workspace> workspaces = {};
-};
-
-GadgetPublicKey::GadgetPublicKey(int64_t q, int64_t base, PolyMatrix a, std::optional<int64_t> singular_bound,
-                                 const PreimageParameters& parameters) {
-  internal::RequireGadgetParameters(parameters);
-  const Gadget gadget(q, base);
-  const size_t bottom = a.rows() * gadget.digits;
-  if (a.columns() <= bottom) {
-    throw InvalidArgument("A must have more than d k = " + to_string(bottom) +
-                          " columns for this q and base, got " + to_string(a.columns()));
-  }
-  internal::RequireGadgetShape(a.degree(), a.rows(), a.columns() - bottom, gadget.digits);
-  if (singular_bound && *singular_bound < 1)
-    throw OutOfRange("singular_bound must be positive, got " + to_string(*singular_bound));
-  const ModularRing ring(a.degree(), q);
-  data_.reset(new Data{gadget, ring, ring.Reduce(std::move(a)), singular_bound, parameters});
+PolyMatrix WithIdentityFirst(const Moduli& q, const PolyMatrix& a_hat) {
+  return internal::Beside(IdentityBeside(a_hat, q), a_hat);
 }
 
-const ModularRing& GadgetPublicKey::ring() const { return data_->ring; }
-int64_t GadgetPublicKey::base() const { return data_->gadget.base; }
-size_t GadgetPublicKey::digits() const { return data_->gadget.digits; }
-const PolyMatrix& GadgetPublicKey::a() const { return data_->a; }
-std::optional<int64_t> GadgetPublicKey::singular_bound() const { return data_->singular_bound; }
-
-const PreimageParameters& GadgetPublicKey::parameters() const { return data_->parameters; }
-
-size_t GadgetPublicKey::preimage_size(const GadgetVariant& variant) const {
-  const auto require_rows = [&](const std::string& what, size_t rows) {
-    if (rows == rank()) return;
-    throw InvalidArgument(what + " has " + to_string(rows) + (rows == 1 ? " row" : " rows") +
-                          ", but the key's rank is " + to_string(rank()));
-  };
-  if (variant.tag) {
-    RequireSameRing("the tag", variant.tag->ring(), ring());
-    if (variant.tag->given_rank() > 0) require_rows("the tag", variant.tag->given_rank());
-  }
-  if (!variant.extension) return columns() * degree();
-  RequireSameRing("the extension", variant.extension->ring(), ring());
-  require_rows("the extension", variant.extension->matrix().rows());
-  return (columns() + variant.extension->matrix().columns()) * degree();
+PolyMatrix WithIdentityLast(const Moduli& q, const PolyMatrix& a_hat) {
+  return internal::Beside(a_hat, IdentityBeside(a_hat, q));
 }
 
-// The bound is hashed too, since the published width follows from it.
-std::vector<int64_t> GadgetPublicKey::Target(std::string_view message, const GadgetVariant& variant) const {
-  preimage_size(variant);
-  const Digest& digest = data_->digest.Get([&] {
-    internal::Hasher hasher;
-    hasher.Text("gadget").Word(base()).Word(singular_bound().value_or(0));
-    return hasher.Bytes(internal::DigestOfResidues(a(), q())).Text(parameters().ToString()).Finish();
-  });
-  return internal::HashToTarget(ring(), rank(), digest, variant, message);
-}
+GadgetPublicKey::GadgetPublicKey(const Gadget& gadget, PolyMatrix a, const GadgetTerms& terms)
+    : GadgetPublicKey(gadget, PiecesOf(std::move(a), gadget.moduli()), terms) {}
 
-PolyMatrix GadgetPublicKey::Matrix(const GadgetVariant& variant) const {
-  PolyMatrix matrix(rank(), preimage_size(variant) / degree(), degree());
-  for (size_t i = 0; i < rank(); ++i) {
-    int64_t* next = std::copy_n(a().at(i, 0).data(), columns() * degree(), matrix.at(i, 0).data());
-    if (!variant.extension) continue;
-    const PolyMatrix& extension = variant.extension->matrix();
-    std::copy_n(extension.at(i, 0).data(), extension.columns() * degree(), next);
-  }
-  if (variant.tag) {
-    PolyMatrix less_one = variant.tag->matrix();
-    for (size_t i = 0; i < less_one.rows(); ++i) --less_one.at(i, i)[0];
-    AddGadget(less_one, data_->gadget, top_columns(), matrix);
-  }
-  return matrix;
-}
-
-// A·x + (H - I)·G·x₂ + B·x₃.
-std::vector<int64_t> GadgetPublicKey::Image(std::span<const int64_t> x, const GadgetVariant& variant) const {
-  RequireCoefficients("a preimage", x.size(), preimage_size(variant));
-  const Modulus modulus(q());
-  const size_t n = degree();
-  std::vector<int64_t> image(target_size());
-  std::vector<int64_t> term(target_size());
-  const auto add = [&](std::span<const int64_t> residues) {
-    for (size_t c = 0; c < image.size(); ++c) image[c] = modulus.Add(image[c], residues[c]);
-  };
-  const auto loan = data_->workspaces.Borrow([] { return ModularProduct::Workspace(); });
-  ModularProduct::Workspace& workspace = *loan;
-  data_->product.Get([&] { return ModularProduct(a(), ring()); })
-      .Apply(x.first(columns() * n), image, workspace);
-  if (variant.tag) {
-    for (size_t c = 0; c < term.size(); ++c) {
-      const int64_t* lowest = &x[(top_columns() + c / n * digits()) * n + c % n];
-      for (size_t i = digits(); i-- > 0;)
-        term[c] = modulus.Reduce(internal::Int128{term[c]} * base() + lowest[i * n]);
-      image[c] = modulus.Subtract(image[c], term[c]);
-    }
-    const PolyMatrix& h = variant.tag->matrix();
-    add(h.rows() == 1 ? ring().Multiply(h.coefficients(), term) : ring().Multiply(h, term));
-  }
-  if (variant.extension) {
-    variant.extension->product().Apply(x.subspan(columns() * n), term, workspace);
-    add(term);
-  }
-  return image;
-}
-
-std::vector<int64_t> GadgetPublicKey::Image(const IntegerVector& x, const GadgetVariant& variant) const {
-  return Image(internal::Congruent(x, q()).words(), variant);
-}
-
-bool GadgetPublicKey::Verify(std::span<const int64_t> target, const IntegerVector& preimage,
-                             const Rational& max_norm, const GadgetVariant& variant) const {
-  return internal::IsPreimage(*this, target, preimage, max_norm, variant);
-}
+GadgetPublicKey::GadgetPublicKey(const Gadget& gadget, std::vector<PolyMatrix> pieces,
+                                 const GadgetTerms& terms)
+    : GadgetMatrix(OpenParts(gadget, std::move(pieces)), terms) {}
 
 bool operator==(const GadgetPublicKey& a, const GadgetPublicKey& b) {
-  return a.q() == b.q() && a.base() == b.base() && a.singular_bound() == b.singular_bound() &&
-         a.parameters() == b.parameters() && a.a() == b.a();
+  return a.gadget() == b.gadget() && a.terms() == b.terms() && a.parts_->pieces == b.parts_->pieces;
 }
 
-struct GadgetKey::Data {
-  GadgetPublicKey public_key;
-  PolyMatrix r;
-  internal::Lazy<internal::TrapdoorGram> gram = {};
-};
+GadgetKey::GadgetKey(const Gadget& gadget, PolyMatrix a_bar, PolyMatrix r, const GadgetTerms& terms)
+    : GadgetMatrix(PartsOf(gadget, std::move(a_bar), std::move(r), {}), terms) {}
 
-GadgetKey::GadgetKey(const GadgetPublicKey& public_key, PolyMatrix r) {
-  const size_t top = public_key.top_columns();
-  RequireTrapdoor(r, top, public_key.columns() - top, public_key.degree());
-  const Gadget gadget(public_key.q(), public_key.base());
-  if (Completed(public_key.ring(), gadget, public_key.a().Columns(0, top), r) != public_key.a())
-    throw InvalidArgument("R is no trapdoor for A: A [R; I] must be the gadget matrix G mod q");
-  data_.reset(new Data{public_key, std::move(r)});
+GadgetKey::GadgetKey(const GadgetPublicKey& public_key, PolyMatrix r)
+    : GadgetKey(public_key.gadget(), public_key.a_bar(), std::move(r), public_key.terms()) {
+  if (Completes(*parts_, public_key)) {
+    parts_->open.Get([&] { return public_key.parts_; });
+    return;
+  }
+  const GadgetOrder other =
+      gadget().order() == GadgetOrder::kRows ? GadgetOrder::kDigits : GadgetOrder::kRows;
+  if (Completes(*PartsOf(InOrder(gadget(), other), a_bar(), parts_->r, {}), public_key)) {
+    throw InvalidArgument("R is a trapdoor for the other order of the gadget's columns: give the order \"" +
+                          std::string(NameOf(other)) + '"');
+  }
+  throw InvalidArgument("R is no trapdoor for A: A [R; I] must be the gadget matrix G mod q");
 }
-
-GadgetKey::GadgetKey(int64_t q, int64_t base, const PolyMatrix& a_hat, PolyMatrix r,
-                     std::optional<int64_t> singular_bound)
-    : data_(new Data{PublicKeyFor(Gadget(q, base), a_hat, r, singular_bound), std::move(r)}) {}
 
 GadgetKey GadgetKey::WithParameters(const PreimageParameters& parameters) const {
-  const GadgetPublicKey& open = public_key();
-  GadgetKey other = *this;
-  other.data_.reset(new Data{{open.q(), open.base(), open.a(), open.singular_bound(), parameters}, r()});
-  return other;
+  return {parts_, {singular_bound(), terms().tag_bound, parameters}};
 }
 
-const GadgetPublicKey& GadgetKey::public_key() const { return data_->public_key; }
-const PolyMatrix& GadgetKey::r() const { return data_->r; }
-std::shared_ptr<const PolyMatrix> GadgetKey::shared_r() const { return {data_, &data_->r}; }
+const GadgetPublicKey& GadgetKey::public_key() const {
+  return record_->public_key.Get([&] { return GadgetPublicKey(parts_->SharedOpen(), terms()); });
+}
+
+const PolyMatrix& GadgetKey::r() const { return parts_->r.value(); }
 
 const internal::TrapdoorGram& GadgetKey::gram() const {
-  return data_->gram.Get([&] { return internal::TrapdoorGram(r(), public_key().ring()); });
+  return parts_->gram.Get(
+      [&] { return internal::TrapdoorGram(r(), ring(), gadget().drop() > 0 ? rank() : 0); });
 }
 
 Digest GadgetKey::ComputeDigest() const {
-  const GadgetPublicKey& key = public_key();
   internal::Hasher hasher;
-  hasher.Word(key.degree()).Word(key.q()).Word(key.base());
-  hasher.Bytes(internal::DigestOfResidues(key.a().Columns(0, key.top_columns()), key.q()));
+  moduli().Hash(hasher.Word(degree()));
+  hasher.Word(base()).Bytes(internal::DigestOfResidues(a_bar(), moduli()));
   const std::span<const int64_t> words = r().coefficients();
-  return hasher.Bytes({reinterpret_cast<const uint8_t*>(words.data()), words.size_bytes()}).Finish();
+  HashForm(gadget(), hasher.Bytes({reinterpret_cast<const uint8_t*>(words.data()), words.size_bytes()}));
+  return hasher.Finish();
 }
 
 }  // namespace offcenter

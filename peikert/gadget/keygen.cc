@@ -1,51 +1,71 @@
 #include "offcenter/peikert/gadget/keygen.h"
 
-#include <bit>
+#include <algorithm>
 
-#include "offcenter/peikert/gadget/coset/gadget.h"
+#include "offcenter/peikert/gadget/gadget_parts.h"
+#include "offcenter/peikert/gadget/widths.h"
+#include "offcenter/sampler/core/rounding_mode.h"
 #include "offcenter/sampler/ziggurat/ziggurat.h"
-
-#include "offcenter/peikert/gadget/trapdoor_gram.h"
 
 namespace offcenter {
 namespace {
 
-// Most attempts pass.
-constexpr int kAttempts = 1000;
+// Most attempts stay below the bound.
+constexpr size_t kAttempts = 1000;
 
-// ⌈√square⌉.
-Integer RootAbove(size_t square) { return square == 0 ? Integer(0) : Integer(sqrt(Integer(square - 1)) + 1); }
+Gadget GadgetOf(const GadgetParameters& parameters) {
+  return {parameters.q, parameters.base, parameters.drop, parameters.order};
+}
 
 }  // namespace
 
 int64_t GadgetSingularBound(const GadgetParameters& parameters) {
-  const auto& [degree, q, rank, base, width] = parameters;
-  const internal::Gadget gadget(q, base);
-  internal::RequireGadgetShape(degree, rank, 2 * rank, gadget.digits);
-  RequireSigmaIn(width, "a trapdoor", "0.3", "2^30");
-  const size_t log = std::countr_zero(degree);
-  const Integer spread = RootAbove(rank * gadget.digits * degree) + RootAbove(2 * rank * degree) +
-                         RootAbove((log * log * degree + 99) / 100);
-  return Integer(sqrt(Rational(internal::RationalVariance(width) * spread * spread).Floor())).get_si() + 1;
+  const Gadget gadget = GadgetOf(parameters);
+  const size_t rank = parameters.rank;
+  internal::RequireGadgetShape(parameters.degree, rank, 2 * rank, gadget);
+  internal::RequireGadgetTerms(gadget, {std::nullopt, parameters.tag_bound, parameters.preimages});
+  RequireSigmaIn(parameters.trapdoor_width, "a trapdoor", "0.3", "2^30");
+  const mpq_class variance = internal::RationalVariance(parameters.trapdoor_width);
+  return internal::SingularBoundOf(variance, 2 * rank, rank * gadget.kept(), parameters.degree).get_si();
 }
 
 GadgetKey GenerateGadgetKey(const GadgetParameters& parameters, Rng& rng) {
+  const internal::NearestRounding nearest;
   const int64_t bound = GadgetSingularBound(parameters);
-  const auto& [degree, q, rank, base, width] = parameters;
+  const Gadget gadget = GadgetOf(parameters);
+  const size_t degree = parameters.degree;
+  const size_t rank = parameters.rank;
+  const PreimageParameters& own = parameters.preimages;
   internal::Hasher hasher;
-  hasher.Word(degree).Word(q).Word(rank).Word(base);
-  hasher.Width(width);
+  parameters.q.Hash(hasher.Word(degree));
+  HashForm(gadget, hasher.Word(rank).Word(gadget.base()).Width(parameters.trapdoor_width));
   const Key& source_key = rng.key();
   Rng stream(source_key.Derive("gadget keygen", hasher.Finish(), rng.TakeVectors(1)));
 
-  const ModularRing ring(degree, q);
-  const PolyMatrix a_hat(rank, rank, degree, ring.Uniform(stream, rank * rank));
-  PolyMatrix r(2 * rank, rank * internal::Gadget(q, base).digits, degree);
-  const Ziggurat ziggurat(width, {.security = kMaxSecurity});
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+  const std::vector<int64_t> uniform = ModularRing(degree, parameters.q).Uniform(stream, rank * rank);
+  const PolyMatrix a_bar =
+      WithIdentityFirst(parameters.q, {parameters.q.size() * rank, rank, degree, uniform});
+  const Ziggurat ziggurat(parameters.trapdoor_width, {.security = kMaxSecurity});
+  // A width that no key takes is then refused in seconds.
+  const size_t patience =
+      std::clamp<size_t>((1 << 22) / (2 * rank * rank * gadget.kept() * degree), 8, kAttempts / 2);
+  size_t refused = 0;
+  for (size_t attempt = 0; attempt < kAttempts; ++attempt) {
+    PolyMatrix r(2 * rank, rank * gadget.kept(), degree);
     ziggurat.Sample(stream, r.coefficients());
-    GadgetKey key(q, base, a_hat, r, bound);
-    if (internal::GramSlots(key.gram()).AreBelow(Integer(bound) * bound - mpq_class(1, 2))) return key;
+    GadgetKey key(gadget, a_bar, std::move(r), {bound, parameters.tag_bound, own});
+    if (!IsWithin(internal::GramSlots(key.gram()), bound)) continue;
+    if (!own.width) return key;
+    const internal::WidthRules rules(key, internal::OptionsOf(own));
+    const GadgetWidths widths = internal::WidthsOf(own, *own.width);
+    if (rules.Accepts(key, widths)) return key;
+    if (++refused < patience) continue;
+    try {
+      rules.Check(key, widths);
+    } catch (const OutOfRange& error) {
+      throw OutOfRange("none of " + std::to_string(refused) + " keys took this width. For the last, " +
+                       error.what());
+    }
   }
   throw Error("no trapdoor stayed below its bound in " + std::to_string(kAttempts) + " attempts");
 }

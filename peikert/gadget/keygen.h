@@ -13,11 +13,17 @@ namespace offcenter {
 // The defaults are above 120 bits, by the estimate of hardness.h.
 struct GadgetParameters {
   size_t degree = 1024;
-  int64_t q = 8380417;
+  Moduli q = 8380417;
   size_t rank = 1;
   int64_t base = 2;
   // Of R's coefficients, with σ from 0.3 to 2^30. A is pseudorandom if module-LWE is hard at this width.
   Width trapdoor_width = Width::Sigma(Rational(16, 5));
+  // How many of the lowest digits get no columns, and the bound that tags then have.
+  size_t drop = 0;
+  Rational tag_bound = kDefaultTagBound;
+  GadgetOrder order = GadgetOrder::kRows;
+  // The key records these. With a width among them, R is drawn again until that is accepted.
+  PreimageParameters preimages = {};
 };
 
 // The bound that every key with these parameters keeps its greatest singular value below, and carries as its

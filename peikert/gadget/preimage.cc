@@ -4,9 +4,11 @@
 #include <array>
 #include <atomic>
 #include <cmath>
+#include <numeric>
 
 #include "offcenter/peikert/gadget/trapdoor_gram.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
+#include "offcenter/ring/residues.h"
 #include "offcenter/sampler/core/pool.h"
 
 #include "offcenter/peikert/gadget/fast_preimage.h"
@@ -16,33 +18,36 @@ namespace {
 
 using internal::FastPreimage;
 using internal::NearestRounding;
+using internal::OptionsOf;
 using internal::PreimageRequest;
 using internal::SecretArray;
 
-Digest HashParameters(const GadgetKey& key, const GadgetWidths& widths, const GadgetOptions& options) {
+Digest HashParameters(const GadgetKey& key, const GadgetWidths& widths, const Width& first,
+                      const GadgetOptions& options) {
   internal::Hasher hasher;
   hasher.Text("gadget").Bytes(key.ComputeDigest()).Width(widths.top).Width(widths.bottom);
+  if (key.gadget().drop() > 0) hasher.Width(first);
   return hasher.Word(options.security).Text(internal::GadgetSmoothing(options).ToString()).Finish();
-}
-
-GadgetOptions OptionsOf(const PreimageParameters& parameters) {
-  return {parameters.security, parameters.smoothing};
 }
 
 PreimageParameters ParametersOf(const GadgetWidths& widths, const GadgetOptions& options) {
   PreimageParameters parameters = {widths.top, options.security, options.smoothing};
   if (widths.bottom != widths.top) parameters.bottom_width = widths.bottom;
+  parameters.first_width = widths.first;
   return parameters;
 }
 
-GadgetWidths WidthsOf(const GadgetKey& key, const PreimageParameters& parameters) {
-  internal::RequireGadgetParameters(parameters);
-  const std::optional<Width>& bottom = parameters.bottom_width;
-  const Width top =
-      parameters.width
-          ? *parameters.width
-          : Width::Sigma(GadgetPreimageSampler::PublishedSigma(key, OptionsOf(parameters), bottom));
-  return {top, bottom.value_or(top)};
+GadgetWidths FilledWidths(const GadgetKey& key, const PreimageParameters& parameters) {
+  internal::RequireGadgetTerms(key.gadget(), {.parameters = parameters});
+  if (parameters.width) return internal::WidthsOf(parameters, *parameters.width);
+  const Rational published = GadgetPreimageSampler::PublishedSigma(
+      key, OptionsOf(parameters), parameters.bottom_width, parameters.first_width);
+  return internal::WidthsOf(parameters, Width::Sigma(published));
+}
+
+Width FirstWidth(const GadgetKey& key, const GadgetWidths& widths, const GadgetOptions& options) {
+  if (key.gadget().drop() == 0) return widths.top;
+  return widths.first ? *widths.first : Width::Sigma(internal::WidthRules(key, options).FirstSigma(widths));
 }
 
 // The fast route's first half.
@@ -56,9 +61,10 @@ class GadgetTrapdoor final : public internal::Trapdoor {
   GadgetTrapdoor(const GadgetKey& key, GadgetWidths given_widths, GadgetOptions given_options)
       : widths(std::move(given_widths)),
         options(std::move(given_options)),
-        plan(key, widths.top, widths.bottom, options),
+        plan(key, widths, options),
+        first(FirstWidth(key, widths, options)),
         parameters_(ParametersOf(widths, options)),
-        digest_(HashParameters(key, widths, options)) {
+        digest_(HashParameters(key, widths, first, options)) {
     if (!options.slow_route && FastPreimage::Serves(plan.widths)) fast_.emplace(plan);
   }
 
@@ -68,16 +74,27 @@ class GadgetTrapdoor final : public internal::Trapdoor {
     double square = 0;
     for (const int64_t coefficient : r) square += std::pow(coefficient, 2);
     const size_t top = key().top_columns() * degree();
-    return {q(), target_size(), key().preimage_size(), top - std::min(top, target_size()),
+    const size_t rows = key().rank() * degree();
+    const std::span<const int64_t> words = moduli().words();
+    return {std::accumulate(words.begin(), words.end(), 1.0L, std::multiplies<long double>()), rows,
+            key().preimage_size(), top - std::min(top, rows),
             std::sqrt(square / static_cast<double>(r.size()))};
   }
   size_t degree() const override { return key().degree(); }
   size_t target_size() const override { return key().target_size(); }
-  int64_t q() const override { return plan.gadget.q; }
+  const Moduli& moduli() const override { return key().moduli(); }
   size_t preimage_size(const GadgetVariant& variant) const override { return key().preimage_size(variant); }
+  void RequireVariant(const GadgetVariant& variant) const override {
+    preimage_size(variant);
+    if (key().gadget().drop() == 0) return;
+    const NearestRounding nearest;
+    plan.top_perturbation.TagOf(variant);
+  }
   double expected_norm(const GadgetVariant& variant) const override {
     const size_t top = key().top_columns() * degree();
-    return std::hypot(std::sqrt(top) * widths.top.ApproximateSigma(),
+    const size_t wide = key().gadget().drop() > 0 ? target_size() : 0;
+    return std::hypot(std::hypot(std::sqrt(wide) * first.ApproximateSigma(),
+                                 std::sqrt(top - wide) * widths.top.ApproximateSigma()),
                       std::sqrt(preimage_size(variant) - top) * widths.bottom.ApproximateSigma());
   }
   std::vector<int64_t> Target(std::string_view message, const GadgetVariant& variant) const override {
@@ -86,7 +103,7 @@ class GadgetTrapdoor final : public internal::Trapdoor {
 
   const PreimageParameters& parameters() const override { return parameters_; }
   PreimageParameters KeyParameters() const override {
-    return ParametersOf(WidthsOf(plan.key, key().parameters()), OptionsOf(key().parameters()));
+    return ParametersOf(FilledWidths(plan.key, key().parameters()), OptionsOf(key().parameters()));
   }
   Digest SecretDigest() const override { return plan.key.ComputeDigest(); }
   const Digest& digest() const override { return digest_; }
@@ -95,19 +112,17 @@ class GadgetTrapdoor final : public internal::Trapdoor {
             const internal::DrawKeys& keys, std::span<IntegerVector> out) const override {
     const auto loan = BorrowWorkspace();
     Workspace& workspace = *loan;
-    const internal::Modulus modulus(q());
     workspace.targets.resize(targets.size());
-    std::ranges::transform(targets, workspace.targets.begin(),
-                           [&](int64_t c) { return c >= 0 && c < modulus.q() ? c : modulus.Reduce(c); });
     const internal::PerturbationState* perturbation = keys.perturbation();
     std::array<std::optional<Key>, internal::Product::kBatch> own;
     std::array<PreimageRequest, internal::Product::kBatch> requests;
     for (size_t i = 0; i < out.size(); ++i) {
-      const std::span<const int64_t> target =
+      const std::span<int64_t> target =
           std::span(workspace.targets).subspan(i * target_size(), target_size());
+      internal::ReduceResidues(moduli(), targets.subspan(i * target_size(), target_size()), target);
       const GadgetVariant& variant = variants[variants.size() == 1 ? 0 : i];
       internal::Hasher hasher;
-      modulus.Hash(target, hasher.Bytes(digest_));
+      HashResidues(moduli(), target, hasher.Bytes(digest_));
       HashVariant(variant, hasher);
       const Key* key = &own[i].emplace(keys.For(hasher.Finish(), i));
       requests[i] = {target, &variant, perturbation != nullptr ? &perturbation->key : key, key};
@@ -126,7 +141,8 @@ class GadgetTrapdoor final : public internal::Trapdoor {
       if (!fast_ || !fast_->streams()) return nullptr;
       auto ahead = std::make_unique<Ahead>();
       ahead->p.resize(key().preimage_size());
-      if (!fast_->Perturb({{}, nullptr, &own, nullptr}, ahead->p, ahead->shares, (*BorrowWorkspace()).fast))
+      const GadgetVariant plain;
+      if (!fast_->Perturb({{}, &plain, &own, nullptr}, ahead->p, ahead->shares, (*BorrowWorkspace()).fast))
         return nullptr;
       return ahead;
     });
@@ -135,16 +151,19 @@ class GadgetTrapdoor final : public internal::Trapdoor {
   Guarantee guarantee() const override { return plan.guarantee; }
   // Each of under 2^28 coordinates is subgaussian, up to a factor 2, and 20σ has a chance below 2^-286.
   bool FitsInt64() const override {
-    return 20 * std::max(widths.top.ApproximateSigma(), widths.bottom.ApproximateSigma()) < 0x1p63;
+    return 20 * std::max({first.ApproximateSigma(), widths.top.ApproximateSigma(),
+                          widths.bottom.ApproximateSigma()}) <
+           0x1p63;
   }
   size_t table_bytes() const override {
-    return plan.top_perturbation->table_bytes() + plan.bottom_perturbation.table_bytes() +
+    return plan.top_perturbation.table_bytes() + plan.bottom_perturbation.table_bytes() +
            plan.extension.table_bytes() + (fast_ ? fast_->table_bytes() : 0);
   }
 
   const GadgetWidths widths;
   const GadgetOptions options;
   const internal::PreimagePlan plan;
+  const Width first;
   mutable std::atomic<uint64_t> slow_preimages = 0;
 
  private:
@@ -153,7 +172,7 @@ class GadgetTrapdoor final : public internal::Trapdoor {
     FastPreimage::Workspace fast;
   };
 
-  const GadgetPublicKey& key() const { return plan.key.public_key(); }
+  const GadgetKey& key() const { return plan.key; }
 
   internal::Pool<Workspace>::Loan BorrowWorkspace() const {
     return workspaces_.Borrow([&] { return Workspace{{}, FastPreimage::Workspace(key())}; });
@@ -162,7 +181,8 @@ class GadgetTrapdoor final : public internal::Trapdoor {
   bool Stream(const PreimageRequest& request, const internal::PerturbationState* perturbation,
               FastPreimage::Workspace& workspace, IntegerVector& out) const {
     const std::span<int64_t> x = out.ResetInt64(preimage_size(*request.variant));
-    if (perturbation == nullptr) {
+    // Under dropped digits, what was drawn ahead is for the tag 1.
+    if (perturbation == nullptr || (key().gadget().drop() > 0 && internal::HasTag(*request.variant))) {
       return fast_->Perturb(request, x.first(key().preimage_size()), workspace.shares, workspace) &&
              fast_->Complete(request, workspace.shares, x, workspace);
     }
@@ -199,37 +219,42 @@ GadgetPreimageSampler::GadgetPreimageSampler(const GadgetKey& key, const GadgetW
 
 GadgetPreimageSampler GadgetPreimageSampler::With(const GadgetKey& key,
                                                   const PreimageParameters& parameters) {
-  return {key, WidthsOf(key, parameters), OptionsOf(parameters)};
+  return {key, FilledWidths(key, parameters), OptionsOf(parameters)};
 }
 
 Rational GadgetPreimageSampler::LeastSigma(const GadgetKey& key, const GadgetOptions& options,
-                                           const std::optional<Width>& bottom) {
+                                           const std::optional<Width>& bottom,
+                                           const std::optional<Width>& first) {
   const NearestRounding nearest;
-  return internal::WidthRules(key.public_key(), options).Least(key, bottom);
+  return internal::WidthRules(key, options).Least(key, {bottom, first});
 }
 
-Rational GadgetPreimageSampler::PublishedSigma(const GadgetPublicKey& key, const GadgetOptions& options,
-                                               const std::optional<Width>& bottom) {
+Rational GadgetPreimageSampler::PublishedSigma(const GadgetMatrix& key, const GadgetOptions& options,
+                                               const std::optional<Width>& bottom,
+                                               const std::optional<Width>& first) {
   const std::optional<int64_t> bound = key.singular_bound();
   if (!bound)
     throw InvalidArgument("this key has no singular_bound, so its width follows only from the secret key");
-  return internal::WidthRules(key, options).Least(Integer(*bound), bottom);
+  return internal::WidthRules(key, options).Least(Integer(*bound), {bottom, first});
 }
 
 Rational GadgetPreimageSampler::PublishedSigma(const GadgetKey& key, const GadgetOptions& options,
-                                               const std::optional<Width>& bottom) {
-  if (key.public_key().singular_bound()) return PublishedSigma(key.public_key(), options, bottom);
+                                               const std::optional<Width>& bottom,
+                                               const std::optional<Width>& first) {
+  if (key.singular_bound())
+    return PublishedSigma(static_cast<const GadgetMatrix&>(key), options, bottom, first);
   const NearestRounding nearest;
   const internal::GramSlots slots(key.gram());
-  // The estimate only saves steps. s₁² cannot tie with a bound that is no integer.
+  // The estimate only saves steps.
   Integer bound = 1;
   for (const double square = slots.EstimateLargest(); 2 * bound * bound < square;) bound *= 2;
-  while (!slots.AreBelow(bound * bound - mpq_class(1, 2))) bound *= 2;
-  return internal::WidthRules(key.public_key(), options).Least(bound, bottom);
+  while (!IsWithin(slots, bound)) bound *= 2;
+  return internal::WidthRules(key, options).Least(bound, {bottom, first});
 }
 
 const GadgetKey& GadgetPreimageSampler::key() const { return Inside(trapdoor()).plan.key; }
 const GadgetWidths& GadgetPreimageSampler::widths() const { return Inside(trapdoor()).widths; }
+const Width& GadgetPreimageSampler::first_width() const { return Inside(trapdoor()).first; }
 const GadgetOptions& GadgetPreimageSampler::options() const { return Inside(trapdoor()).options; }
 uint64_t GadgetPreimageSampler::slow_preimages() const { return Inside(trapdoor()).slow_preimages; }
 

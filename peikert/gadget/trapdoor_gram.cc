@@ -13,18 +13,24 @@
 namespace offcenter::internal {
 namespace {
 
-using Triangle = SecretArray<std::complex<double>>;
-
 size_t RowStart(size_t row) { return row * (row + 1) / 2; }
 
 // Whether Cholesky's algorithm in doubles gets through bound·I - G.
-bool SeemsBelow(Triangle g, size_t size, double bound) {
+bool SeemsBelow(LowerTriangle g, size_t size, double bound) {
+  for (std::complex<double>& entry : g) entry = -entry;
+  for (size_t i = 0; i < size; ++i) g[RowStart(i) + i] += bound;
+  return FactorInDoubles(g, size);
+}
+
+}  // namespace
+
+bool FactorInDoubles(LowerTriangle& matrix, size_t size) {
   for (size_t i = 0; i < size; ++i) {
-    std::complex<double>* row = &g[RowStart(i)];
+    std::complex<double>* row = &matrix[RowStart(i)];
     for (size_t j = 0; j <= i; ++j) {
-      const std::complex<double>* other = &g[RowStart(j)];
-      double real = (i == j ? bound : 0) - row[j].real();
-      double imaginary = -row[j].imag();
+      const std::complex<double>* other = &matrix[RowStart(j)];
+      double real = row[j].real();
+      double imaginary = row[j].imag();
       for (size_t t = 0; t < j; ++t) {
         real -= row[t].real() * other[t].real() + row[t].imag() * other[t].imag();
         imaginary -= row[t].imag() * other[t].real() - row[t].real() * other[t].imag();
@@ -36,14 +42,12 @@ bool SeemsBelow(Triangle g, size_t size, double bound) {
   return true;
 }
 
-}  // namespace
-
 std::shared_ptr<const Transforms> TransformsFor(const PolyMatrix& r, const ModularRing& ring) {
   return IsDense(r.rows(), r.columns(), r.degree()) ? nullptr : ring.transforms();
 }
 
 // Column j is R times the adjoint of its row j, in which x^-t is -x^(N-t).
-TrapdoorGram::TrapdoorGram(const PolyMatrix& r, const ModularRing& ring)
+TrapdoorGram::TrapdoorGram(const PolyMatrix& r, const ModularRing& ring, size_t moved)
     : Matrix(r.rows(), r.rows(), r.degree()) {
   const NearestRounding nearest;
   const size_t length = r.columns() * degree_;
@@ -51,7 +55,8 @@ TrapdoorGram::TrapdoorGram(const PolyMatrix& r, const ModularRing& ring)
   const size_t width = bits / 64 + 1;
   uint64_t* words = values_.Reset(rows_ * rows_ * degree_, width).data();
   const auto store = [&](size_t i, size_t j, Words entry) {
-    CopyWords(entry, degree_, {words + (i * rows_ + j) * degree_ * width, width});
+    const size_t place = (i + rows_ - moved) % rows_ * rows_ + (j + rows_ - moved) % rows_;
+    CopyWords(entry, degree_, {words + place * degree_ * width, width});
   };
   const Product product({std::shared_ptr<void>(), &r}, TransformsFor(r, ring));
   Product::Workspace workspace;
@@ -83,6 +88,17 @@ TrapdoorGram::TrapdoorGram(const PolyMatrix& r, const ModularRing& ring)
   }
 }
 
+std::vector<Ball> TwoBlocks::Entries(size_t size, long precision) const {
+  std::vector<Ball> entries(size - count, Ball(Rational(rest), precision));
+  entries.resize(size, Ball(Rational(last), precision));
+  return entries;
+}
+
+dense::Matrix Unfolded(TwoBlocks diagonal, size_t degree, const dense::Matrix& like, long bits) {
+  diagonal.count *= degree;
+  return dense::Matrix::Diagonal(diagonal.Entries(like.rows(), bits), like.precision());
+}
+
 GramSlots::GramSlots(const TrapdoorGram& gram) : gram_(gram), precision_(kFirstPrecision) {
   if (!IsUnfolded(precision_)) Transform(BallTransform(gram.degree(), precision_));
 }
@@ -104,21 +120,25 @@ bool GramSlots::IsUnfolded(long precision) const {
          gram_.size() * 8 >= static_cast<size_t>(precision);
 }
 
-SlotMatrix GramSlots::Difference(size_t slot, const Ball& diagonal, const Ball& scale) const {
+SlotMatrix GramSlots::Difference(size_t slot, std::span<const Ball> diagonal, const Ball& scale) const {
   SlotMatrix matrix(gram_.size());
-  for (size_t i = 0; i < gram_.size(); ++i) {
-    for (size_t j = 0; j <= i; ++j) {
-      const Slots& entry = lower_[RowStart(i) + j];
-      if (!entry.empty()) acb_submul_arb(matrix(i, j), entry[slot], scale, precision_);
-    }
-    arb_add(matrix.Diagonal(i), matrix.Diagonal(i), diagonal, precision_);
-    arb_zero(acb_imagref(matrix(i, i)));
-  }
+  for (size_t i = 0; i < gram_.size(); ++i) arb_set(matrix.Diagonal(i), diagonal[i]);
+  Subtract(slot, scale, matrix);
   return matrix;
 }
 
-Definite GramSlots::Compare(const mpq_class& bound) const {
-  const Ball diagonal(Rational(bound), precision_);
+void GramSlots::Subtract(size_t slot, const Ball& scale, SlotMatrix& from) const {
+  for (size_t i = 0; i < gram_.size(); ++i) {
+    for (size_t j = 0; j <= i; ++j) {
+      const Slots& entry = lower_[RowStart(i) + j];
+      if (!entry.empty()) acb_submul_arb(from(i, j), entry[slot], scale, precision_);
+    }
+    arb_zero(acb_imagref(from(i, i)));
+  }
+}
+
+Definite GramSlots::Compare(const TwoBlocks& bound) const {
+  const std::vector<Ball> diagonal = bound.Entries(gram_.size(), precision_);
   const Ball one(Integer(1));
   Definite all = Definite::kYes;
   for (size_t slot = 0; slot < SlotCount(gram_.degree()); ++slot) {
@@ -129,15 +149,13 @@ Definite GramSlots::Compare(const mpq_class& bound) const {
   return all;
 }
 
-bool GramSlots::AreBelow(const mpq_class& bound) const {
+bool GramSlots::AreBelow(const TwoBlocks& bound) const {
   const NearestRounding nearest;
   return Refine(precision_, "bounding the trapdoor's singular values", [&](long bits) -> std::optional<bool> {
     Definite definite = Definite::kUnknown;
     if (IsUnfolded(bits)) {
       const dense::Matrix gram = Unfolded(gram_, dense::PrecisionFor(bits));
-      const Ball diagonal(Rational(bound), bits);
-      definite =
-          dense::Cholesky(dense::Matrix::Scalar(gram.rows(), diagonal, gram.precision()) - gram).definite;
+      definite = dense::Cholesky(Unfolded(bound, gram_.degree(), gram, bits) - gram).definite;
     } else {
       definite = bits == precision_
                      ? Compare(bound)
@@ -155,7 +173,7 @@ double GramSlots::EstimateLargest() const {
     return arb_is_finite(largest) != 0 ? largest.Nearest() : 0;
   }
   const size_t size = gram_.size();
-  Triangle g(lower_.size());
+  LowerTriangle g(lower_.size());
   double largest = 0;
   for (size_t slot = 0; slot < SlotCount(gram_.degree()); ++slot) {
     for (size_t e = 0; e < g.size(); ++e) {

@@ -21,6 +21,8 @@
 
 namespace offcenter::internal {
 
+class FastMatrix;
+
 // Checked, but for whether the width suits the basis. `options.r` is set exactly if the method has a
 // rounding.
 struct LatticeParameters {
@@ -60,6 +62,11 @@ class LatticeMethod {
   virtual void Draw(std::span<const DrawRequest> requests) const = 0;
   // How many draws it likes to make at once; at most kMaxBatch.
   virtual size_t batch_size() const = 0;
+  // For a method that perturbs: one draw with `corner` in place of the last rows and columns of its square
+  // root, if plain doubles decide it.
+  virtual bool TryWithCorner(const DrawRequest& /*request*/, const FastMatrix& /*corner*/) const {
+    return false;
+  }
   // May be null.
   virtual std::unique_ptr<DrawnAhead> DrawAhead(const Key& perturbation_key) const = 0;
 

@@ -50,6 +50,7 @@ Polynomial Negated(Polynomial polynomial) {
 
 PreimageParameters Checked(const PreimageParameters& parameters) {
   if (parameters.bottom_width) throw InvalidArgument("an NTRU key has no bottom width");
+  if (parameters.first_width) throw InvalidArgument("an NTRU key has no first width");
   return parameters;
 }
 

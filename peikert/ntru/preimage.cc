@@ -48,6 +48,7 @@ class NtruTrapdoor final : public internal::Trapdoor {
   NtruTrapdoor(const internal::Tables& saved, const NtruKey& given, const std::optional<Width>& width,
                const PreimageOptions& options)
       : key(HavingPublicKey(given)),
+        modulus(key.q()),
         has_key_parameters(ParametersOf(width, options) == key.parameters()),
         filled(WithWidth(ParametersOf(width, options), key)),
         sampler(saved, options.algorithm, key.ToBasis(), *filled.width,
@@ -56,12 +57,13 @@ class NtruTrapdoor final : public internal::Trapdoor {
   TrapdoorShape shape() const override {
     Integer square;
     for (size_t i = 0; i < degree(); ++i) square += key.f()[i] * key.f()[i] + key.g()[i] * key.g()[i];
-    return {q(), degree(), 2 * degree(), degree(),
+    return {static_cast<long double>(q()), degree(), 2 * degree(), degree(),
             std::sqrt(square.get_d() / (2.0 * static_cast<double>(degree())))};
   }
   size_t degree() const override { return key.degree(); }
   size_t target_size() const override { return degree(); }
-  int64_t q() const override { return key.q(); }
+  const Moduli& moduli() const override { return modulus; }
+  int64_t q() const { return key.q(); }
   size_t preimage_size(const GadgetVariant& variant) const override {
     return variant.tag || variant.extension ? key.public_key().preimage_size(variant) : 2 * degree();
   }
@@ -99,6 +101,7 @@ class NtruTrapdoor final : public internal::Trapdoor {
   size_t table_bytes() const override { return sampler.table_bytes(); }
 
   const NtruKey key;
+  const Moduli modulus;
   const bool has_key_parameters;
   const PreimageParameters filled;
   const LatticeSampler sampler;

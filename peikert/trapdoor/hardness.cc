@@ -30,7 +30,7 @@ int Bits(double dimension, const Succeeds& succeeds) {
 int KeyRecoveryBits(const TrapdoorShape& shape) {
   const auto fixed = static_cast<double>(shape.secret_dimension + 1);
   const double greatest = fixed + static_cast<double>(shape.rows);
-  const double log_q = std::log(shape.q);
+  const auto log_q = static_cast<double>(std::log(shape.q));
   return Bits(greatest, [&](double block, double log_delta) {
     const double dimension = std::clamp(std::sqrt(fixed * log_q / log_delta), fixed, greatest);
     return std::log(shape.secret_sigma * std::sqrt(block)) <=
@@ -42,14 +42,14 @@ int KeyRecoveryBits(const TrapdoorShape& shape) {
 // in the sublattice that suits the reduction best.
 int ForgeryBits(const TrapdoorShape& shape, double max_norm) {
   constexpr int kShares = 64;
-  const auto q = static_cast<double>(shape.q);
+  const long double q = shape.q;
   const auto rows = static_cast<double>(shape.rows);
   const auto columns = static_cast<double>(shape.columns);
   return Bits(columns, [&](double /*block*/, double log_delta) {
     for (int share = 0; share < kShares; ++share) {
       const double left = std::floor(rows * share / kShares);
-      const double square = max_norm * max_norm - left * q * q / 12;
-      const double log_volume = (rows - left) * std::log(q);
+      const long double square = max_norm * max_norm - left * q * q / 12;
+      const double log_volume = (rows - left) * static_cast<double>(std::log(q));
       const double dimension = std::clamp(std::sqrt(log_volume / log_delta), rows - left, columns - left);
       if (square > 0 && dimension * log_delta + log_volume / dimension <= std::log(square) / 2) return true;
     }
@@ -61,8 +61,7 @@ int ForgeryBits(const TrapdoorShape& shape, double max_norm) {
 
 Hardness EstimateHardness(const TrapdoorShape& shape, double expected_norm) {
   const double max_norm = 1.1 * expected_norm;
-  const bool is_trivial =
-      max_norm >= static_cast<double>(shape.q) * std::sqrt(static_cast<double>(shape.rows) / 12);
+  const bool is_trivial = max_norm >= shape.q * std::sqrt(static_cast<double>(shape.rows) / 12);
   return {KeyRecoveryBits(shape), is_trivial ? 0 : ForgeryBits(shape, max_norm), is_trivial};
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 
 namespace offcenter {
 
@@ -20,7 +19,7 @@ struct Hardness {
 
 // A public matrix mod q, as one over the integers.
 struct TrapdoorShape {
-  int64_t q;
+  long double q;
   size_t rows;
   size_t columns;
   // The matrix hides an LWE secret of this dimension, with a sample for each row.

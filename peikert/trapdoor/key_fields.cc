@@ -14,20 +14,31 @@ namespace {
 constexpr size_t kMaxNumberLength = 200;
 constexpr size_t kMaxExponentLength = 4;
 constexpr size_t kMaxPolynomialLength = 65536;
-constexpr size_t kMatrixDepth = 3;
+constexpr size_t kMatrixDepth = 4;  // with the list of moduli
 constexpr const char* kParametersField = "preimage_parameters";
 
-enum class Type { kNumber, kPolynomial, kMatrix, kText };
+enum class Type { kNumber, kNumbers, kPolynomial, kMatrix, kText, kRational };
 
 constexpr std::pair<std::string_view, Type> kKnownFields[] = {
-    {"q", Type::kNumber},     {"base", Type::kNumber},        {"singular_bound", Type::kNumber},
-    {"f", Type::kPolynomial}, {"g", Type::kPolynomial},       {"F", Type::kPolynomial},
-    {"G", Type::kPolynomial}, {"h", Type::kPolynomial},       {"A", Type::kMatrix},
-    {"R", Type::kMatrix},     {kParametersField, Type::kText}};
+    {"q", Type::kNumbers},    {"base", Type::kNumber},         {"singular_bound", Type::kNumber},
+    {"f", Type::kPolynomial}, {"g", Type::kPolynomial},        {"F", Type::kPolynomial},
+    {"G", Type::kPolynomial}, {"h", Type::kPolynomial},        {"A", Type::kMatrix},
+    {"R", Type::kMatrix},     {kParametersField, Type::kText}, {"drop", Type::kNumber},
+    {"order", Type::kText},   {"tag_bound", Type::kRational},  {"shape", Type::kNumbers}};
 
-constexpr const char* kExpected[] = {"an integer", "an array of integers",
-                                     "a list of rows, each a list of polynomials, each a list of integers",
-                                     "text"};
+std::string Expected(Type type) {
+  constexpr const char* kExpected[] = {"an integer",
+                                       "an integer",
+                                       "an array of integers",
+                                       "a list of rows, each a list of polynomials, each a list of integers",
+                                       "text",
+                                       "a number"};
+  return std::string("must be ") + kExpected[static_cast<int>(type)];
+}
+
+std::string AboutField(const std::string& name, const std::string& what) {
+  return "the key's field \"" + name + "\" " + what;
+}
 
 std::string_view WithoutBlanks(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
@@ -45,13 +56,15 @@ class KeyFields::Events final : public nlohmann::json_sax<nlohmann::json> {
   bool boolean(bool) override { return Other(); }
   bool binary(binary_t&) override { return Other(); }
   bool string(std::string& text) override {
-    if (field_ == nullptr || type_ != Type::kText) return Other();
+    if (field_ == nullptr || (type_ != Type::kText && type_ != Type::kRational) || lists() > 0)
+      return Other();
     field_->text = text;
     return true;
   }
 
   bool number_integer(int64_t value) override {
     if (field_ == nullptr) return Other();
+    if (type_ == Type::kRational) return AddText(std::to_string(value));
     return type_ == Type::kPolynomial ? AddInteger(static_cast<long>(value)) : AddWord(value);
   }
   bool number_unsigned(uint64_t value) override {
@@ -66,6 +79,7 @@ class KeyFields::Events final : public nlohmann::json_sax<nlohmann::json> {
     // The parser has put the locale's decimal mark in place of the point.
     std::string text = given;
     std::ranges::replace(text, ',', '.');
+    if (type_ == Type::kRational) return AddText(text);
     const Rational value = Rational::Parse(text);
     return value.IsInteger() ? Add(value.numerator()) : Other();
   }
@@ -77,11 +91,11 @@ class KeyFields::Events final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool start_array(size_t) override {
-    const size_t deepest = field_ == nullptr            ? 0
-                           : type_ == Type::kPolynomial ? 1
-                           : type_ != Type::kMatrix     ? 0
-                           : field_->words.empty()      ? kMatrixDepth
-                                                        : field_->shape.size();
+    const size_t deepest = field_ == nullptr                                       ? 0
+                           : type_ == Type::kPolynomial || type_ == Type::kNumbers ? 1
+                           : type_ != Type::kMatrix                                ? 0
+                           : field_->words.empty()                                 ? kMatrixDepth
+                                                                                   : field_->shape.size();
     if (depth_ == 0 || lists() >= deepest) return Other() && Enter();
     ++counts_[lists()];
     counts_[lists() + 1] = 0;
@@ -89,14 +103,15 @@ class KeyFields::Events final : public nlohmann::json_sax<nlohmann::json> {
   }
   bool end_array() override {
     --depth_;
-    if (field_ == nullptr || type_ != Type::kMatrix) return true;
+    if (field_ == nullptr || type_ == Type::kPolynomial) return true;
     const size_t count = counts_[lists() + 1];
     if (count == 0) return Other();
     const size_t before = std::exchange(field_->shape[lists()], count);
     if (before == 0 || before == count) return true;
-    return Fault<ParseError>(std::string("has ") + (lists() == 1 ? "rows" : "polynomials") +
-                             " of different lengths, " + std::to_string(before) + " and " +
-                             std::to_string(count));
+    return Fault<ParseError>(
+        std::string("has ") +
+        (lists() < std::max<size_t>(2, field_->shape.size() - 1) ? "rows" : "polynomials") +
+        " of different lengths, " + std::to_string(before) + " and " + std::to_string(count));
   }
 
   bool key(std::string& name) override {
@@ -133,16 +148,14 @@ class KeyFields::Events final : public nlohmann::json_sax<nlohmann::json> {
   template <typename Kind>
   bool Fault(const std::string& what) {
     *field_ = {};
-    std::exchange(field_, nullptr)->fault =
-        std::make_exception_ptr(Kind("the key's field \"" + name_ + "\" " + what));
+    std::exchange(field_, nullptr)->fault = std::make_exception_ptr(Kind(AboutField(name_, what)));
     return true;
   }
 
   // For a value that no known field has in this place.
   bool Other() {
     if (depth_ == 0) throw ParseError("a key in JSON is an object, such as {\"q\": 12289, ...}");
-    return field_ == nullptr ||
-           Fault<ParseError>(std::string("must be ") + kExpected[static_cast<int>(type_)]);
+    return field_ == nullptr || Fault<ParseError>(Expected(type_));
   }
 
   bool Enter() {
@@ -164,6 +177,8 @@ class KeyFields::Events final : public nlohmann::json_sax<nlohmann::json> {
     field_->integers.push_back(value);
     return true;
   }
+
+  bool AddText(std::string text) { return string(text); }
 
   bool AddWord(int64_t value) {
     if (field_->words.empty()) field_->shape.resize(lists());
@@ -219,15 +234,33 @@ void KeyFields::RequireSound(std::initializer_list<const char*> names) const {
   }
 }
 
+int64_t KeyFields::Number(const std::string& name) const {
+  const Field& field = Get(name);
+  if (!field.shape.empty()) throw ParseError(AboutField(name, Expected(Type::kNumber)));
+  return field.words[0];
+}
+
+std::vector<int64_t> KeyFields::Numbers(const std::string& name) const {
+  const Field& field = Get(name);
+  return {field.words.begin(), field.words.end()};
+}
+
 Polynomial KeyFields::TakePolynomial(const std::string& name) {
   Get(name);
   return std::move(fields_.extract(name).mapped().integers);
 }
 
-PolyMatrix KeyFields::TakeMatrix(const std::string& name) {
+PolyMatrix KeyFields::TakeMatrix(const std::string& name, size_t count) {
   const Field& field = Get(name);
-  const std::vector<size_t>& shape = field.shape;
-  PolyMatrix matrix(shape[0], shape[1], shape.size() == kMatrixDepth ? shape[2] : 1, field.words);
+  std::span<const size_t> shape = field.shape;
+  if (count > 1) {
+    if (shape[0] != count || shape.size() < 3)
+      throw ParseError(
+          AboutField(name, "must be a list of " + std::to_string(count) + " matrices, one for each modulus"));
+    shape = shape.subspan(1);
+  }
+  if (shape.size() > 3) throw ParseError(AboutField(name, Expected(Type::kMatrix)));
+  PolyMatrix matrix(count * shape[0], shape[1], shape.size() == 3 ? shape[2] : 1, field.words);
   fields_.erase(name);
   return matrix;
 }

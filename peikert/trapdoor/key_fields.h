@@ -30,11 +30,16 @@ class KeyFields {
   size_t bytes() const { return bytes_; }
   bool Has(const std::string& name) const { return fields_.contains(name); }
   // These throw ParseError for a field that is missing or malformed, and OutOfRange.
-  int64_t Number(const std::string& name) const { return Get(name).words[0]; }
+  int64_t Number(const std::string& name) const;
+  // A list, or a number alone.
+  std::vector<int64_t> Numbers(const std::string& name) const;
+  // Text, or a number as it was written.
+  const std::string& Text(const std::string& name) const { return Get(name).text; }
   // Throws the first fault among those that are there, which says more than a missing field does.
   void RequireSound(std::initializer_list<const char*> names) const;
   Polynomial TakePolynomial(const std::string& name);
-  PolyMatrix TakeMatrix(const std::string& name);
+  // With several moduli it is a list of `count` matrices, which come one below another.
+  PolyMatrix TakeMatrix(const std::string& name, size_t count = 1);
   PreimageParameters Parameters() const;
 
  private:

@@ -10,6 +10,7 @@ namespace {
 constexpr std::pair<std::string_view, std::optional<Width> PreimageParameters::*> kWidths[] = {
     {"", &PreimageParameters::width},
     {"bottom_", &PreimageParameters::bottom_width},
+    {"first_", &PreimageParameters::first_width},
     {"r_", &PreimageParameters::r}};
 
 void Set(PreimageParameters& parameters, std::string_view name, std::string_view text) {

@@ -28,6 +28,7 @@ struct PreimageParameters {
   bool constant_time = false;
   // For a gadget key.
   std::optional<Width> bottom_width = std::nullopt;
+  std::optional<Width> first_width = std::nullopt;  // under dropped digits
 };
 
 }  // namespace offcenter

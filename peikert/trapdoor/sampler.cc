@@ -5,7 +5,7 @@
 #include <string>
 
 #include "offcenter/peikert/trapdoor/trapdoor.h"
-#include "offcenter/sampler/core/modulus.h"
+#include "offcenter/ring/residues.h"
 
 namespace offcenter {
 namespace {
@@ -20,6 +20,21 @@ std::span<const GadgetVariant> VariantsOf(std::span<const GadgetVariant> variant
                                           size_t size) {
   if (variants.empty()) return {&kNoVariant, 1};
   return variants.size() == 1 ? variants : variants.subspan(first, size);
+}
+
+// Of the q^n targets, (2M + 1)^n have no coefficient above M. Those of norm at most R are fewer than the
+// volume of a ball of radius R + √n/2, which is at most (2πe/n)^(n/2) times that radius to the n.
+bool IsTooSmall(std::span<const int64_t> target, const internal::Modulus& modulus) {
+  double largest = 0;
+  double square = 0;
+  for (const int64_t coefficient : target) {
+    const double size = std::abs(static_cast<double>(modulus.Centered(modulus.Reduce(coefficient))));
+    largest = std::max(largest, size);
+    square += size * size;
+  }
+  const auto n = static_cast<double>(target.size());
+  const double ball = std::sqrt(2 * std::numbers::pi * std::numbers::e) * (std::sqrt(square / n) + 0.5);
+  return n * std::log2(std::min(2 * largest + 1, ball) / static_cast<double>(modulus.q())) < -80;
 }
 
 }  // namespace
@@ -51,7 +66,7 @@ void TrapdoorSampler::Check(size_t coefficients, size_t count, std::span<const G
     throw InvalidArgument("expected one variant, or one for each of the " + to_string(count) +
                           " targets, got " + to_string(variants.size()));
   }
-  for (const GadgetVariant& variant : variants) preimage_size(variant);
+  for (const GadgetVariant& variant : variants) trapdoor_->RequireVariant(variant);
 }
 
 void TrapdoorSampler::Draw(std::span<const int64_t> targets, std::span<const GadgetVariant> variants,
@@ -103,13 +118,18 @@ std::vector<int64_t> TrapdoorSampler::Target(std::string_view message, const Gad
 }
 
 std::vector<int64_t> TrapdoorSampler::Residues(std::span<const Integer> targets) const {
-  const auto modulus = static_cast<uint64_t>(q());
+  const std::span<const int64_t> words = moduli().words();
+  const size_t piece = target_size() / words.size();
   std::vector<int64_t> residues(targets.size());
-  std::ranges::transform(targets, residues.begin(), [&](const Integer& value) {
-    // GMP inlines these two, and not their signed forms.
-    const bool is_reduced = value.fits_ulong_p() && value.get_ui() < modulus;
-    return static_cast<int64_t>(is_reduced ? value.get_ui() : mpz_fdiv_ui(value.get_mpz_t(), modulus));
-  });
+  for (size_t first = 0; first < targets.size(); first += piece) {
+    const auto modulus = static_cast<uint64_t>(words[first / piece % words.size()]);
+    const std::span<const Integer> some = targets.subspan(first, std::min(piece, targets.size() - first));
+    std::ranges::transform(some, &residues[first], [&](const Integer& value) {
+      // GMP inlines these two, and not their signed forms.
+      const bool is_reduced = value.fits_ulong_p() && value.get_ui() < modulus;
+      return static_cast<int64_t>(is_reduced ? value.get_ui() : mpz_fdiv_ui(value.get_mpz_t(), modulus));
+    });
+  }
   return residues;
 }
 
@@ -161,7 +181,7 @@ const Key& TrapdoorSampler::seed() const {
 }
 
 const PreimageParameters& TrapdoorSampler::parameters() const { return trapdoor_->parameters(); }
-int64_t TrapdoorSampler::q() const { return trapdoor_->q(); }
+const Moduli& TrapdoorSampler::moduli() const { return trapdoor_->moduli(); }
 size_t TrapdoorSampler::degree() const { return trapdoor_->degree(); }
 size_t TrapdoorSampler::target_size() const { return trapdoor_->target_size(); }
 bool TrapdoorSampler::FitsInt64() const { return trapdoor_->FitsInt64(); }
@@ -182,20 +202,11 @@ Hardness TrapdoorSampler::EstimateHardness() const {
   return offcenter::EstimateHardness(trapdoor_->shape(), expected_norm());
 }
 
-// Of the q^n targets, (2M + 1)^n have no coefficient above M. Those of norm at most R are fewer than the
-// volume of a ball of radius R + √n/2, which is at most (2πe/n)^(n/2) times that radius to the n.
-bool IsPlainlyNoHash(std::span<const int64_t> target, int64_t q) {
-  const internal::Modulus modulus(q);
-  double largest = 0;
-  double square = 0;
-  for (const int64_t coefficient : target) {
-    const double size = std::abs(static_cast<double>(modulus.Centered(modulus.Reduce(coefficient))));
-    largest = std::max(largest, size);
-    square += size * size;
+bool IsPlainlyNoHash(std::span<const int64_t> target, const Moduli& q) {
+  for (size_t i = 0; i < q.size(); ++i) {
+    if (IsTooSmall(internal::PieceOf(target, i, q), q.arithmetic()[i])) return true;
   }
-  const auto n = static_cast<double>(target.size());
-  const double ball = std::sqrt(2 * std::numbers::pi * std::numbers::e) * (std::sqrt(square / n) + 0.5);
-  return n * std::log2(std::min(2 * largest + 1, ball) / static_cast<double>(q)) < -80;
+  return false;
 }
 
 }  // namespace offcenter

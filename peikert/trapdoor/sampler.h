@@ -23,8 +23,8 @@ namespace internal {
 class Trapdoor;
 }
 
-// A target is target_size() integers, taken mod q. Only a gadget key takes a variant. Refilling an `out`
-// allocates nothing. Immutable, cheap to copy, and safe to share between threads.
+// A target is target_size() integers, taken mod q in its residue form. Only a gadget key takes a variant.
+// Refilling an `out` allocates nothing. Immutable, cheap to copy, and safe to share between threads.
 class TrapdoorSampler {
  public:
   // Copies share their data. A move is a copy, so that none is ever empty.
@@ -75,7 +75,9 @@ class TrapdoorSampler {
   const PreimageParameters& parameters() const;
   const Width& width() const { return *parameters().width; }
   int security() const { return parameters().security; }
-  int64_t q() const;
+  const Moduli& moduli() const;
+  // Throws InvalidArgument if there are several.
+  int64_t q() const { return moduli().word(); }
   size_t degree() const;
   size_t target_size() const;
   // Throws InvalidArgument if the variant does not fit.
@@ -111,6 +113,6 @@ class TrapdoorSampler {
 
 // Whether the target is so small mod q that a uniform one is as small with a chance below 2^-80, by its
 // largest coefficient or by its norm. That catches an accident, and no adversary.
-bool IsPlainlyNoHash(std::span<const int64_t> target, int64_t q);
+bool IsPlainlyNoHash(std::span<const int64_t> target, const Moduli& q);
 
 }  // namespace offcenter

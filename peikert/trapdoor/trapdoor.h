@@ -21,9 +21,11 @@ class Trapdoor {
   virtual TrapdoorShape shape() const = 0;
   virtual size_t degree() const = 0;
   virtual size_t target_size() const = 0;
-  virtual int64_t q() const = 0;
+  virtual const Moduli& moduli() const = 0;
   // These throw InvalidArgument if the variant does not fit.
   virtual size_t preimage_size(const GadgetVariant& variant) const = 0;
+  // Also OutOfRange, if it fits the key but cannot be drawn under.
+  virtual void RequireVariant(const GadgetVariant& variant) const { preimage_size(variant); }
   virtual double expected_norm(const GadgetVariant& variant) const = 0;
   virtual std::vector<int64_t> Target(std::string_view message, const GadgetVariant& variant) const = 0;
 

@@ -14,12 +14,14 @@ namespace offcenter {
 
 namespace internal {
 class ModularProduct;
-}
+class ResidueProduct;
+}  // namespace internal
 
 // It holds the inverse, which costs about as much as a preimage, so keep one for as long as it serves.
 class GadgetTag {
  public:
-  // H = h·I. Both throw InvalidArgument if H has no inverse mod q.
+  // H = h·I. Both throw InvalidArgument if H has no inverse mod q. With several moduli, both take plain
+  // integers or the residue form.
   GadgetTag(const ModularRing& ring, std::span<const int64_t> h);
   // Any d×d matrix.
   GadgetTag(const ModularRing& ring, const PolyMatrix& matrix);
@@ -36,14 +38,15 @@ class GadgetTag {
   size_t given_rank() const;  // 0 for a polynomial, which fits any
   bool is_one() const;
   const Digest& digest() const;
-  const internal::ModularProduct& inverse_product() const;
+  const internal::ResidueProduct& inverse_product() const;
 
  private:
   struct Data;
   std::shared_ptr<const Data> data_;
 };
 
-// Further columns B, as in SampleLeft of Agrawal, Boneh and Boyen.
+// Further columns B, as in SampleLeft of Agrawal, Boneh and Boyen. With several moduli they are in residue
+// form.
 class GadgetExtension {
  public:
   GadgetExtension(const ModularRing& ring, const PolyMatrix& matrix);
@@ -72,7 +75,7 @@ struct GadgetVariant {
 namespace internal {
 
 // H(word(rows) ‖ word(columns) ‖ the residues).
-Digest DigestOfResidues(const PolyMatrix& matrix, int64_t q);
+Digest DigestOfResidues(const PolyMatrix& matrix, const Moduli& q);
 
 }  // namespace internal
 }  // namespace offcenter

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "offcenter/sampler/core/modulus.h"
+#include "offcenter/ring/residues.h"
 
 namespace offcenter::internal {
 namespace {
@@ -47,10 +47,11 @@ bool HasNormWithin(const IntegerVector& values, const Rational& max_norm) {
          max_norm.numerator() * max_norm.numerator();
 }
 
-bool AreCongruent(std::span<const int64_t> residues, std::span<const int64_t> values, int64_t q) {
-  return std::ranges::equal(residues, values) ||
-         std::ranges::equal(residues, values, {}, {},
-                            [modulus = Modulus(q)](int64_t value) { return modulus.Reduce(value); });
+bool AreCongruent(std::span<const int64_t> residues, std::span<const int64_t> values, const Moduli& q) {
+  if (std::ranges::equal(residues, values)) return true;
+  std::vector<int64_t> reduced(values.size());
+  ReduceResidues(q, values, reduced);
+  return std::ranges::equal(residues, reduced);
 }
 
 }  // namespace offcenter::internal

@@ -23,7 +23,7 @@ class Congruent {
 
 // Throws InvalidArgument for a negative bound.
 bool HasNormWithin(const IntegerVector& values, const Rational& max_norm);
-bool AreCongruent(std::span<const int64_t> residues, std::span<const int64_t> values, int64_t q);
+bool AreCongruent(std::span<const int64_t> residues, std::span<const int64_t> values, const Moduli& q);
 
 template <typename PublicKey>
 bool IsPreimage(const PublicKey& key, std::span<const int64_t> target, const IntegerVector& preimage,
@@ -31,7 +31,7 @@ bool IsPreimage(const PublicKey& key, std::span<const int64_t> target, const Int
   RequireCoefficients("a target", target.size(), key.target_size());
   const size_t size = key.preimage_size(variant);
   return HasNormWithin(preimage, max_norm) && preimage.size() == size &&
-         AreCongruent(key.Image(preimage, variant), target, key.q());
+         AreCongruent(key.Image(preimage, variant), target, key.ring().moduli());
 }
 
 }  // namespace offcenter::internal

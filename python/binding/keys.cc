@@ -59,8 +59,22 @@ void BindEitherKind(KeyClass& keys) {
       .def("kind", &TrapdoorKey::kind)
       .def("is_secret", &TrapdoorKey::is_secret)
       .def("to_json", [](const TrapdoorKey& key) { return ToJson(key); })
+      .def("to_bytes",
+           [](const TrapdoorKey& key) {
+             internal::SecretArray<char> bytes;
+             WithoutGil([&] {
+               WriteKey(key,
+                        [&](std::string_view more) { bytes.insert(bytes.end(), more.begin(), more.end()); });
+             });
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("save",
+           [](const TrapdoorKey& key, const nb::bytes& path, bool overwrite) {
+             WithoutGil([&, name = std::string(path.c_str())] { SaveKey(key, name, overwrite); });
+           })
+      .def("equals", [](const TrapdoorKey& key, const TrapdoorKey& other) { return key == other; })
       .def("degree", &TrapdoorKey::degree)
-      .def("q", &TrapdoorKey::q)
+      .def("q", [](const TrapdoorKey& key) { return Write(key.moduli()); })
       .def("ring", [](const TrapdoorKey& key) { return key.ring(); })
       .def("parameters", [](const TrapdoorKey& key) { return key.parameters().ToString(); })
       .def("target_size", &TrapdoorKey::target_size)
@@ -121,51 +135,78 @@ void BindNtruKeys(KeyClass& keys) {
       .def("basis", [](const TrapdoorKey& key) { return key.As<NtruKey>().ToBasis(); });
 }
 
-std::optional<int64_t> ReadBound(nb::handle bound) {
-  return bound.is_none() ? std::nullopt : std::optional(ReadInt64(bound, "singular_bound"));
+// The tuple of _gadget_keys.py's `form`.
+Gadget ReadGadget(nb::handle form) {
+  const int drop = ReadInt(form[2], "drop");
+  if (drop < 0) throw OutOfRange("drop cannot be negative");
+  return {ReadModuli(form[0]), ReadInt64(form[1], "base"), static_cast<size_t>(drop),
+          GadgetOrderNamed(nb::cast<std::string>(form[3]))};
 }
 
-// None leaves a parameter at its default.
-TrapdoorKey GenerateGadget(Rng& rng, nb::handle n, nb::handle q, nb::handle rank, nb::handle base,
-                           nb::handle width) {
-  GadgetParameters parameters;
+GadgetTerms ReadTerms(nb::handle form) {
+  return {form[5].is_none() ? std::nullopt : std::optional(ReadInt64(form[5], "singular_bound")),
+          ReadRational(form[4])};
+}
+
+TrapdoorKey GenerateGadget(Rng& rng, nb::handle n, nb::handle rank, nb::handle form,
+                           nb::handle trapdoor_width, nb::handle width, const nb::dict& options) {
+  const Gadget gadget = ReadGadget(form);
+  GadgetParameters parameters = {
+      .q = gadget.moduli(),
+      .base = gadget.base(),
+      .drop = gadget.drop(),
+      .tag_bound = ReadTerms(form).tag_bound,
+      .order = gadget.order(),
+      .preimages = GadgetParametersOf(ReadOptionalWidth(width), ReadOptions(options))};
   if (!n.is_none()) parameters.degree = ReadDegree(n);
-  if (!q.is_none()) parameters.q = ReadInt64(q, "q");
   parameters.rank = std::max(0, ReadInt(rank, "rank"));
-  parameters.base = ReadInt64(base, "base");
-  parameters.trapdoor_width = ReadOptionalWidth(width).value_or(parameters.trapdoor_width);
+  parameters.trapdoor_width = ReadOptionalWidth(trapdoor_width).value_or(parameters.trapdoor_width);
   return Generate(rng, [parameters](Rng& own) { return GenerateGadgetKey(parameters, own); });
 }
 
+// `identity` is "first" or "last" beside Â, or empty if the matrix is all of Ā.
+TrapdoorKey MakeGadgetKey(nb::handle form, nb::handle left, const std::string& identity, nb::handle r) {
+  return Await([gadget = ReadGadget(form), terms = ReadTerms(form), matrix = ReadMatrix(left), identity,
+                trapdoor = ReadMatrix(r)] {
+    if (identity.empty()) return GadgetKey(gadget, matrix, trapdoor, terms);
+    const auto beside = identity == "first" ? WithIdentityFirst : WithIdentityLast;
+    return GadgetKey(gadget, beside(gadget.moduli(), matrix), trapdoor, terms);
+  });
+}
+
+const GadgetMatrix& MatrixOf(const TrapdoorKey& key) { return key.As<GadgetMatrix>(); }
+
 void BindGadgetKeys(KeyClass& keys) {
-  keys.def_static(
-          "gadget_public",
-          [](nb::handle q, nb::handle base, nb::handle a, nb::handle bound) -> TrapdoorKey {
-            return GadgetPublicKey(ReadInt64(q, "q"), ReadInt64(base, "base"), ReadMatrix(a),
-                                   ReadBound(bound));
-          },
-          nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
-      .def_static(
-          "gadget",
-          [](nb::handle q, nb::handle base, nb::handle a_hat, nb::handle r, nb::handle bound) -> TrapdoorKey {
-            return Await([modulus = ReadInt64(q, "q"), b = ReadInt64(base, "base"), hat = ReadMatrix(a_hat),
-                          trapdoor = ReadMatrix(r), singular = ReadBound(bound)] {
-              return GadgetKey(modulus, b, hat, trapdoor, singular);
-            });
-          },
-          nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
-      .def_static("generate_gadget", GenerateGadget, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(),
-                  nb::arg(), nb::arg().none())
-      .def("base", [](const TrapdoorKey& key) { return key.As<GadgetPublicKey>().base(); })
-      .def("digits", [](const TrapdoorKey& key) { return key.As<GadgetPublicKey>().digits(); })
-      .def("rank", [](const TrapdoorKey& key) { return key.As<GadgetPublicKey>().rank(); })
-      .def("singular_bound",
-           [](const TrapdoorKey& key) { return key.As<GadgetPublicKey>().singular_bound(); })
+  keys.def_static("gadget_public",
+                  [](nb::handle form, nb::handle a) -> TrapdoorKey {
+                    return GadgetPublicKey(ReadGadget(form), ReadMatrix(a), ReadTerms(form));
+                  })
+      .def_static("gadget", MakeGadgetKey)
+      .def_static("generate_gadget", GenerateGadget, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+                  nb::arg().none(), nb::arg().none(), nb::arg())
+      .def_static("default_gadget_q", [] { return GadgetParameters().q.word(); })
+      .def("base", [](const TrapdoorKey& key) { return MatrixOf(key).base(); })
+      .def("digits", [](const TrapdoorKey& key) { return MatrixOf(key).digits(); })
+      .def("drop", [](const TrapdoorKey& key) { return MatrixOf(key).gadget().drop(); })
+      .def("order", [](const TrapdoorKey& key) { return NameOf(MatrixOf(key).gadget().order()); })
+      .def("tag_bound", [](const TrapdoorKey& key) { return Write(MatrixOf(key).terms().tag_bound); })
+      .def("rank", [](const TrapdoorKey& key) { return MatrixOf(key).rank(); })
+      .def("singular_bound", [](const TrapdoorKey& key) { return MatrixOf(key).singular_bound(); })
       .def("matrix",
            [](const TrapdoorKey& key, const GadgetVariant& variant) {
-             const auto& gadget = key.As<GadgetPublicKey>();
-             if (!variant.tag && !variant.extension) return WriteWords(gadget.a().coefficients());
-             return WriteWords(gadget.Matrix(variant).coefficients());
+             return WriteWords(Unlocked([&] { return MatrixOf(key).Matrix(variant); }).coefficients());
+           })
+      .def("restore",
+           [](const TrapdoorKey& key, nb::handle given, nb::handle x, const GadgetVariant& variant) {
+             const View target(given);
+             return Write(
+                 MatrixOf(key).Restore(target.As<const int64_t>(), ReadVector(x), variant).ToIntegers());
+           })
+      .def("delegate",
+           [](const TrapdoorKey& key, const nb::bytes& identity, const GadgetVariant& variant) {
+             return Await([key, name = std::string(identity.c_str(), identity.size()), variant] {
+               return catalogue::Delegate(key, name, variant.extension);
+             });
            })
       .def("r", [](const TrapdoorKey& key) { return WriteWords(key.As<GadgetKey>().r().coefficients()); });
 }

@@ -12,9 +12,9 @@ namespace offcenter::python {
 void BindRing(nb::module_& module) {
   nb::class_<ModularRing>(module, "ModularRing")
       .def_static("build",
-                  [](nb::handle n, nb::handle q) { return ModularRing(ReadDegree(n), ReadInt64(q, "q")); })
+                  [](nb::handle n, nb::handle q) { return ModularRing(ReadDegree(n), ReadModuli(q)); })
       .def("degree", &ModularRing::degree)
-      .def("q", &ModularRing::q)
+      .def("q", [](const ModularRing& ring) { return Write(ring.moduli()); })
       .def("scale",
            [](const ModularRing& ring, nb::handle given_a, nb::handle given_b) {
              const View a(given_a);
@@ -33,7 +33,7 @@ void BindRing(nb::module_& module) {
              const std::optional<PolyMatrix> inverse =
                  Unlocked([&, matrix = ReadMatrix(a)] { return ring.Inverse(matrix); });
              if (!inverse)
-               throw InvalidArgument("this is not invertible mod q = " + std::to_string(ring.q()));
+               throw InvalidArgument("this is not invertible mod q = " + ring.moduli().ToString());
              return WriteWords(inverse->coefficients());
            })
       .def("uniform", [](const ModularRing& ring, Rng& rng,

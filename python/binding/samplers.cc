@@ -65,9 +65,6 @@ void BindSamplers(nb::module_& module) {
   module.def("load", [](const nb::bytes& path, bool verify) {
     return Load([name = std::string(path.c_str())] { return SavedFile::Open(name); }, verify);
   });
-  module.def("write_file", [](const nb::bytes& path, const std::string& text, bool secret, bool overwrite) {
-    WithoutGil([&, name = std::string(path.c_str())] { WriteWholeFile(name, text, secret, overwrite); });
-  });
 }
 
 }  // namespace offcenter::python

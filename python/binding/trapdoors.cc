@@ -3,6 +3,8 @@
 
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+
 #include "offcenter/python/binding/lattices.h"
 #include "offcenter/python/binding/long_call.h"
 
@@ -59,13 +61,24 @@ void Extract(const TrapdoorSampler& sampler, const std::vector<nb::bytes>& given
 void DrawDigits(const catalogue::Sampler& listed, Rng& rng, nb::handle given, Output& output) {
   const GadgetCosetSampler& sampler = *listed.Expect(catalogue::Domain::kDigits).As<GadgetCosetSampler>();
   const View values(given);
-  RequireLength(output.size(), values.size() * sampler.digits());
+  const size_t moduli = sampler.moduli().size();
+  const size_t size = values.size() / moduli;
+  RequireLength(output.size(), size * sampler.digits());
   if (!sampler.FitsInt64()) output.MayNotFit();
   IntegerVector digits;
-  InPieces(values.size(), 1, 1024, [&](size_t first, size_t count) {
-    sampler.Sample(values.As<const int64_t>().subspan(first, count), rng, digits);
+  std::vector<int64_t> piece;
+  InPieces(size, 1, 1024, [&](size_t first, size_t count) {
+    piece.resize(moduli * count);
+    for (size_t i = 0; i < moduli; ++i)
+      std::ranges::copy(values.As<const int64_t>().subspan(i * size + first, count), &piece[i * count]);
+    sampler.Sample(piece, rng, digits);
     output.Append(digits);
   });
+}
+
+const GadgetPreimageSampler& GadgetIn(const catalogue::Sampler& sampler) {
+  KeyOf(sampler).As<GadgetKey>();  // refuses another kind
+  return *sampler.As<GadgetPreimageSampler>();
 }
 
 }  // namespace
@@ -102,14 +115,25 @@ void BindTrapdoors(nb::module_& module) {
       .def("extract", Extract);
 
   module.def("coset_sampler", [](nb::handle q, nb::handle base, nb::handle width, const nb::dict& options) {
-    return catalogue::Sampler(GadgetCosetSampler(ReadInt64(q, "q"), ReadInt64(base, "base"), ReadWidth(width),
+    return catalogue::Sampler(GadgetCosetSampler(ReadModuli(q), ReadInt64(base, "base"), ReadWidth(width),
                                                  CosetOptionsOf(ReadOptions(options))));
   });
   module.def("coset_least_sigma", [](nb::handle q, nb::handle base, const nb::dict& options) {
-    return Write(GadgetCosetSampler::LeastSigma(ReadInt64(q, "q"), ReadInt64(base, "base"),
+    return Write(GadgetCosetSampler::LeastSigma(ReadModuli(q), ReadInt64(base, "base"),
                                                 CosetOptionsOf(ReadOptions(options))));
   });
-  module.def("gadget_digits", GadgetDigits);
+  module.def("gadget_digits", [](nb::handle q, int64_t base) { return GadgetDigits(ReadModuli(q), base); });
+  module.def("first_width",
+             [](const catalogue::Sampler& sampler) { return Write(GadgetIn(sampler).first_width()); });
+  module.def(
+      "delegate",
+      [](const catalogue::Sampler& sampler, const nb::bytes& identity, const GadgetVariant& variant,
+         nb::handle given_threads) -> TrapdoorKey {
+        return Await([parent = GadgetIn(sampler), name = std::string(identity.c_str(), identity.size()),
+                      variant, threads = ReadInt(given_threads, "threads")] {
+          return parent.Delegate(name, variant.extension, threads);
+        });
+      });
   module.def("draw_digits", DrawDigits);
 }
 

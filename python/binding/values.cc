@@ -213,6 +213,20 @@ int64_t ReadInt64(nb::handle value, const char* name, int greatest_bits) {
   return whole.get_si();
 }
 
+Moduli ReadModuli(nb::handle value) {
+  if (!nb::isinstance<nb::tuple>(value)) return ReadInt64(value, "q");
+  std::vector<int64_t> words;
+  for (const nb::handle word : value) words.push_back(ReadInt64(word, "q"));
+  return words;
+}
+
+nb::object Write(const Moduli& moduli) {
+  if (moduli.size() == 1) return nb::int_(moduli[0]);
+  nb::list words;
+  for (const int64_t word : moduli.words()) words.append(word);
+  return nb::tuple(words);
+}
+
 size_t ReadDegree(nb::handle value) {
   const int degree = ReadInt(value, "n");
   if (degree < 1) throw InvalidArgument("n must be a power of two, got " + std::to_string(degree));

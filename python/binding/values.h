@@ -57,6 +57,8 @@ std::optional<Width> ReadOptionalWidth(nb::handle width);
 // These throw OutOfRange, naming the argument and its limit, for a value that the type cannot hold.
 int ReadInt(nb::handle value, const char* name);
 int64_t ReadInt64(nb::handle value, const char* name, int greatest_bits = 62);
+// One integer, or a tuple of them.
+Moduli ReadModuli(nb::handle value);
 // A power of two is for the library to require.
 size_t ReadDegree(nb::handle value);
 Key ReadSeed(const nb::bytes& key);
@@ -66,6 +68,7 @@ catalogue::Options ReadOptions(const nb::dict& given);
 nb::object Write(const Integer& value);
 nb::object Write(const Rational& value);
 nb::tuple Write(const Width& width);
+nb::object Write(const Moduli& moduli);
 
 void BindSamplers(nb::module_& module);
 void BindIntegers(nb::module_& module);

@@ -1,6 +1,7 @@
 """Trapdoor sampling under a gadget key, and the gadget's own coset sampler. Not constant time."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -10,10 +11,23 @@ from ._errors import InvalidArgument
 from ._gadget_keys import GadgetKey, GadgetPublicKey
 from ._lattices import Perturbation
 from ._preimages import TrapdoorSampler, read_targets, read_variants
-from ._ring import words
+from ._ring import read_moduli, words
 from ._rng import Rng, locked
 from ._sampler import OfVectors, as_sigma
-from ._values import Array, Modulus, Number, Numbers, Option, Width, as_integers, optional_width, packed, width
+from ._values import (
+    Array,
+    Modulus,
+    Number,
+    Numbers,
+    Option,
+    Width,
+    as_integers,
+    message_bytes,
+    optional_width,
+    packed,
+    width,
+)
+from ._wrapper import wrap
 
 GadgetPerturbation = Perturbation
 
@@ -42,7 +56,8 @@ def check_preimages(
 class GadgetPreimageSampler(TrapdoorSampler):
     """Draws x with A·x = u mod q: mN integers, and then the extension's. `TrapdoorSampler` describes the calls.
 
-    A target is dN integers. `bottom_sigma` or `bottom_s` is a second width, for all but the top 2d polynomials.
+    A target is dN integers for each modulus. `bottom_sigma` or `bottom_s` is a second width, for all but the top 2d
+    polynomials. With dropped digits, `first_sigma` or `first_s` is that of the first d.
     `security` and `smoothing` are as in `LatticeSampler`.
     """
 
@@ -53,6 +68,16 @@ class GadgetPreimageSampler(TrapdoorSampler):
     def bottom_sigma(self) -> float:
         """The second width, which is σ if there is only one."""
         return as_sigma(self._native_trapdoor.bottom_width())
+
+    @property
+    def first_sigma(self) -> float:
+        """The width of the first d polynomials, which is σ unless digits are dropped."""
+        return as_sigma(_core.first_width(self._native))
+
+    def delegate(self, identity: str | bytes, *, extension: Numbers | None = None, threads: int = 1) -> GadgetKey:
+        """As `key.delegate`, with no new set-up. Like `extract`, it needs the key's own parameters."""
+        (variant,) = read_variants(self.key, 1, extension=extension)
+        return wrap(GadgetKey, _core.delegate(self._native, message_bytes(identity), variant, threads))
 
     def _pickled_options(self, *rest: Any) -> dict[str, Option]:
         (bottom, is_s), (security, smoothing) = rest
@@ -66,15 +91,21 @@ class GadgetCosetSampler(OfVectors):
     """
 
     def __init__(
-        self, q: int, base: int = 2, *, sigma: Number | None = None, s: Number | None = None, **options: Option
+        self,
+        q: int | Sequence[int],
+        base: int = 2,
+        *,
+        sigma: Number | None = None,
+        s: Number | None = None,
+        **options: Option,
     ) -> None:
-        self._native = _core.coset_sampler(q, base, width(sigma, s), options)
-        self._q, self._base = int(q), int(base)
+        self._native = _core.coset_sampler(moduli := read_moduli(q), base, width(sigma, s), options)
+        self._q, self._base = moduli if isinstance(moduli, tuple) else int(moduli), int(base)
 
     @staticmethod
-    def least_sigma(q: int, base: int = 2, **options: Option) -> Fraction:
+    def least_sigma(q: int | Sequence[int], base: int = 2, **options: Option) -> Fraction:
         """About η·√(base² + 1)."""
-        return _core.coset_least_sigma(q, base, options)
+        return _core.coset_least_sigma(read_moduli(q), base, options)
 
     @property
     def digits(self) -> int:
@@ -89,9 +120,19 @@ class GadgetCosetSampler(OfVectors):
         out: Array | None = None,
         modulus: Modulus | None = None,
     ) -> Array:
-        """The k digits of a value, or of each value of an array along a new last axis."""
+        """The k digits of a value, or of each value of an array along a new last axis.
+
+        With several moduli, the values have a first axis for them, which the digits lack.
+        """
         array = words(values, self._q, out=out)  # type: ignore[arg-type]
-        result = output((*array.shape, self.digits), out, modulus)
+        shape = array.shape
+        if isinstance(self._q, tuple):
+            if shape[:1] != (len(self._q),):
+                raise InvalidArgument(
+                    f"the values need a first axis for the {len(self._q)} moduli, got the shape {shape}"
+                )
+            shape = shape[1:]
+        result = output((*shape, self.digits), out, modulus)
         locked(rng, lambda source: _core.draw_digits(self._native, source, array, result))
         return result.finish()
 

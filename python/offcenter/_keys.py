@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from . import _core
 from ._errors import InvalidArgument
-from ._ring import ModularRing, words
+from ._ring import ModularRing, Moduli, words
 from ._rng import Rng, locked
 from ._values import Array, Number, Numbers, Option, exact, message_bytes, optional_width, wholes
 from ._wrapper import Path, file_name, wrap
@@ -24,7 +24,7 @@ def trapdoor_options(options: dict[str, Option]) -> dict[str, Option]:
 
 
 class Key:
-    """A key over Z[x]/(x^N+1) mod q, which is stored as JSON. Only a gadget key takes a `tag` or an `extension`."""
+    """A key over Z[x]/(x^N+1) mod q. Only a gadget key takes a `tag` or an `extension`."""
 
     _native: _core.Key
     _kind: ClassVar[tuple[str, bool]]  # its name, and whether it is secret
@@ -35,7 +35,7 @@ class Key:
 
     @classmethod
     def parse(cls: type[K], data: str | bytes) -> K:
-        """The key in what `to_json` gave, or in another format that the class names."""
+        """The key in what `to_json` or `to_bytes` gave, or in another format that the class names."""
         native = _core.Key.parse(data.encode() if isinstance(data, str) else bytes(memoryview(data)))
         return wrap(cls, native.expect(*cls._kind))
 
@@ -45,15 +45,19 @@ class Key:
         return wrap(cls, load_key(path)._native.expect(*cls._kind))
 
     def to_json(self) -> str:
-        """What `offcenter keygen` writes."""
+        """What `offcenter keygen --json` writes."""
         return self._native.to_json()
 
+    def to_bytes(self) -> bytes:
+        """What `offcenter keygen` writes: JSON, or a compact form for a large gadget key."""
+        return self._native.to_bytes()
+
     def save(self, path: Path, *, overwrite: bool = False) -> None:
-        """Writes `to_json()` whole or not at all, and over a secret key only with `overwrite`.
+        """Writes `to_bytes()` whole or not at all, and over a secret key only with `overwrite`.
 
         Only its owner can read the file of a secret key.
         """
-        _core.write_file(file_name(path), self.to_json(), self._native.is_secret(), bool(overwrite))
+        self._native.save(file_name(path), bool(overwrite))
 
     @property
     def n(self) -> int:
@@ -61,8 +65,8 @@ class Key:
         return self._native.degree()
 
     @property
-    def q(self) -> int:
-        """The modulus."""
+    def q(self) -> Moduli:
+        """The modulus, or a tuple of several."""
         return self._native.q()
 
     @property
@@ -109,13 +113,13 @@ class Key:
         return [_core.GadgetVariant(None, None)]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Key) and self.to_json() == other.to_json()
+        return isinstance(other, Key) and self._native.equals(other._native)
 
     def __hash__(self) -> int:
-        return hash((self.n, self.q) if self._native.is_secret() else self.to_json())
+        return hash((self.n, self.q) if self._native.is_secret() else self.target("").tobytes())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).parse, (self.to_json(),)
+        return type(self).parse, (self.to_bytes(),)
 
     def __repr__(self) -> str:
         return f"<offcenter.{type(self).__name__} n={self.n}, q={self.q}>"

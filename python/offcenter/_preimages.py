@@ -22,6 +22,12 @@ from ._wrapper import require
 def read_targets(key: Key, targets: Numbers, out: Array | None = None) -> Array:
     """Rows of the key's length, as int64."""
     array, size = _ring.words(targets, key.q, key.n, out), key._native.target_size()
+    if isinstance(key.q, tuple) and array.ndim > 1:
+        one = len(key.q), size // len(key.q) // key.n, key.n
+        if array.shape[-3:] == one:
+            return array.reshape(*array.shape[:-3], size)
+        if array.ndim > 2 and array.shape[-1] != size:
+            raise InvalidArgument(f"each target must be flat, or have the shape {one}; got {array.shape} for all")
     if size > key.n and array.shape[-2:] == (size // key.n, key.n):
         array = array.reshape(*array.shape[:-2], size)
     if array.shape[-1:] != (size,):

@@ -1,6 +1,7 @@
 """Z_q[x]/(x^N+1). A polynomial is an array's last axis, with the constant term first."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,21 +12,37 @@ from ._errors import InvalidArgument
 from ._rng import Rng, locked
 from ._values import Array, Numbers, Size, as_integers, message_bytes, packed, whole
 
+Moduli = int | tuple[int, ...]
 
-def words(values: Numbers, q: int | None, n: int | None = None, out: Array | None = None) -> Array:
-    """A packed array of int64. Larger integers are reduced mod q, if that is given. With n, polynomials will do."""
+
+def read_moduli(q: int | Sequence[int] | Array) -> Moduli:
+    """One modulus, or a tuple of several."""
+    if not isinstance(q, (list, tuple, np.ndarray)):
+        return q  # type: ignore[return-value]
+    return whole(q[0]) if len(q) == 1 else tuple(map(whole, q))
+
+
+def words(values: Numbers, q: Moduli | None, n: int | None = None, out: Array | None = None) -> Array:
+    """A packed array of int64. Larger integers are reduced mod q, if that is one word. With n, polynomials will do."""
     array = as_integers(values, n)
     if array.dtype != np.int64:
-        integers = [whole(value) % q if q else whole(value) for value in array.flat]
+        integers = [whole(value) % q if q and not isinstance(q, tuple) else whole(value) for value in array.flat]
         if any(abs(value) >= 2**63 for value in integers):
             raise InvalidArgument("a coefficient does not fit int64")
         array = np.array(integers, np.int64).reshape(array.shape)
     return packed(array, array.shape, out)
 
 
-def matrix(values: Numbers, q: int | None, name: str) -> Array:
-    """With the axes row, column and coefficient. A matrix of numbers is one at N = 1."""
+def matrix(values: Numbers, q: Moduli | None, name: str) -> Array:
+    """With the axes row, column and coefficient. A matrix of numbers is one at N = 1.
+
+    With several moduli it has a first axis for them, and comes back as one matrix below another.
+    """
     array = words(values, q)
+    if isinstance(q, tuple):
+        if array.ndim not in (3, 4) or len(array) != len(q):
+            raise InvalidArgument(f"{name} must have the shape ({len(q)}, rows, columns, N), got {array.shape}")
+        array = array.reshape(-1, *array.shape[2:])
     if array.ndim not in (2, 3):
         raise InvalidArgument(f"{name} must have the shape (rows, columns, N), got {array.shape}")
     return array if array.ndim == 3 else array[..., None]
@@ -34,8 +51,8 @@ def matrix(values: Numbers, q: int | None, name: str) -> Array:
 class ModularRing:
     """Arithmetic for any q from 2 to 2**62, prime or not. It takes any integers, and gives residues in [0, q)."""
 
-    def __init__(self, n: int, q: int) -> None:
-        self._native = _core.ModularRing.build(n, q)
+    def __init__(self, n: int, q: int | Sequence[int]) -> None:
+        self._native = _core.ModularRing.build(n, read_moduli(q))
 
     @property
     def n(self) -> int:
@@ -43,8 +60,8 @@ class ModularRing:
         return self._native.degree()
 
     @property
-    def q(self) -> int:
-        """The modulus."""
+    def q(self) -> Moduli:
+        """The modulus, or a tuple of several."""
         return self._native.q()
 
     def multiply(self, a: Numbers, b: Numbers) -> Array:

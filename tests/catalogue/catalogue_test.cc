@@ -32,8 +32,9 @@ Sampler Build(const Entry& entry, const Options& options) {
     return Sampler(GadgetCosetSampler(257, 2, Width::Sigma(9), CosetOptionsOf(options)));
   if (entry.domain == Domain::kTrapdoor) {
     Rng rng = Rng::FromSeed(1);
-    const TrapdoorKey key = entry.name == "ntru" ? TrapdoorKey(GenerateNtruKey(2, 257, rng))
-                                                 : TrapdoorKey(GenerateGadgetKey({2, 257}, rng));
+    const TrapdoorKey key = entry.name == "ntru"
+                                ? TrapdoorKey(GenerateNtruKey(2, 257, rng))
+                                : TrapdoorKey(GenerateGadgetKey({.degree = 2, .q = 257, .drop = 1}, rng));
     return SamplerUnder(key, Width::Sigma(5000), options);
   }
   return Sampler(LatticeSampler(LatticeAlgorithmOf(entry), Basis({{{7, 1}, {0, -2}}}), Width::Sigma(90),
@@ -90,11 +91,12 @@ TEST(Catalogue, EachOptionIsKeptAndChangesTheOutputOnlyIfItSaysSo) {
       } else if (option.name == "strict" && entry->Takes(option.name)) {
         options.Set(option.name, 0);
       } else {
-        options.Set(option.name, option.type == kSwitch              ? 1
-                                 : option.type == kWhole             ? 2
-                                 : option.type == kWidth             ? 3
-                                 : option.name.starts_with("bottom") ? 900
-                                                                     : 0x1p-30);
+        options.Set(option.name, option.type == kSwitch  ? 1
+                                 : option.type == kWhole ? 2
+                                 : option.type == kWidth ? 3
+                                 : option.name.starts_with("bottom") || option.name.starts_with("first")
+                                     ? 900
+                                     : 0x1p-30);
       }
       if (!entry->Uses(option, options)) {
         EXPECT_THROW(Build(*entry, options), InvalidArgument);

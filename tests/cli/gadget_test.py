@@ -117,3 +117,59 @@ class GadgetTest(Case):
         ):
             with self.subTest(args=args):
                 self.assert_refused(args, cause)
+
+
+class GadgetFormsTest(Case):
+    def keygen(self, flags):
+        command.run("keygen", "--gadget", *flags.split(), "-o", "key", "--public-key", "public", "--force", *SEED)
+
+    def answer(self, *flags, key="key"):
+        return integers(command.run("preimage", "--key", key, *flags, stdin="alice"))
+
+    def test_residue_form(self):
+        moduli = [Q, 2**40]
+        self.keygen("--n 4 --q 12289,2^40 --base 512")
+        a = json.loads(Path("public").read_text())["A"]
+        target = [7001, 5002, 3003, 9004, 2**39, 2**38, 10**30, 3**24]
+        extension = [2**70, 5, 6, 7]
+        flags = ["--targets", self.write("u", lines([target])), "--extension", self.write("b", str([[extension]]))]
+        x = self.answer(*flags)
+        for i, q in enumerate(moduli):
+            terms = [product(entry, x[4 * j : 4 * j + 4]) for j, entry in enumerate([*a[i][0], extension])]
+            self.assertEqual([sum(c) % q for c in zip(*terms, strict=True)], [u % q for u in target[4 * i :][:4]])
+        self.write("b", str([[[c % q for c in extension]] for q in moduli]))
+        self.assertEqual(self.answer(*flags), x)
+
+    def test_dropped_digits(self):
+        self.keygen("--n 4 --q 12289 --base 8 --drop 2 --tag-bound 2.5")
+        x = self.answer("--messages", "-")
+        self.assertEqual(self.answer("--messages", "-", "--approximate"), x[4:])
+        command.run("precompute", "preimage", "--key", "key", "--first-sigma", "9000", "-o", "saved")
+        self.assertIn("\nfirst_sigma: 9000\n", command.run("preimage", "--from", "saved", "--describe"))
+        preimage = ["preimage", "--key", "key", "--messages", self.write("names", "alice")]
+        self.assert_refused([*preimage, "--first-sigma", "9000"], "own parameters")
+        self.assert_refused([*preimage, "--tag", self.write("tag", "3 0 0 0")], "tag bound of 2.5")
+        self.assert_refused(["keygen", "--gadget", "--q", "12289,257", "--drop", "1"], "one modulus")
+        self.assert_refused(["keygen", "--gadget", "--tag-bound", "3"], "needs --drop")
+
+    def test_delegation(self):
+        self.keygen("--n 4 --q 2^60 --base 1024")
+        command.run("delegate", "--key", "key", "--identity", "sales", "-o", "child", "--public-key", "open")
+        self.assertEqual(os.stat("child").st_mode & 0o077, 0)
+        self.assertEqual(command.run("delegate", "--key", "public", "--identity", "sales"), Path("open").read_text())
+        self.assertEqual(len(self.answer("--messages", "-", key="child")), 4 * (8 + 6))
+        self.assert_refused(["delegate", "--key", "key", "--identity", "other", "-o", "child"], "secret key")
+        self.assert_refused(["delegate", "--key", "key"], "--identity")
+
+    def test_a_large_key_is_binary_and_is_not_replaced(self):
+        primes = [p for p in range(257, 999) if all(p % i for i in range(2, 32))][:64]
+        flags = "--n 512 --base 32 --q " + ",".join(map(str, primes))
+        self.keygen(flags)
+        self.assertLess(Path("key").stat().st_size, 200_000)
+        self.assertEqual([Path(name).read_bytes()[:5] for name in ("key", "public")], [b"\x89OFKs", b"\x89OFKp"])
+        self.assert_refused(["sample", "--sigma", "3", "-o", "key"], "secret key")
+        command.run("precompute", "preimage", "--key", "key", "-o", "public")
+        self.assertEqual(
+            integers(command.run(*"preimage --from public --messages -".split(), stdin="alice")),
+            self.answer("--messages", "-"),
+        )

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "offcenter/catalogue/trapdoor_key.h"
@@ -18,9 +19,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   test::Require(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == static_cast<ssize_t>(size));
   const bool is_protected = internal::HoldsSecretKey(file);
 
+  // A binary key gets a sound checksum, or nothing behind that would be read.
+  std::string bytes(data, data + size);
+  if (bytes.starts_with(internal::kBinaryKeyMagic) &&
+      size >= internal::kBinaryKeyMagic.size() + sizeof(Digest)) {
+    const size_t start = size - sizeof(Digest);
+    std::ranges::copy(internal::Hasher().Bytes({data, start}).Finish(), &bytes[start]);
+  }
   std::optional<TrapdoorKey> key;
   try {
-    key = ReadKey({reinterpret_cast<const char*>(data), size});
+    key = ReadKey(bytes);
   } catch (const InvalidArgument& error) {
     test::RequireOneLine(error);
     return 0;

@@ -114,6 +114,12 @@ def gadget_keys() -> Iterator[bytes]:
     for n, q, base, rank in [(1, 5, 3, 2), (2, 16, 4, 1), (4, 17, 16, 1), (2, 2**62, 2**31, 1), (16, 97, 10, 1)]:
         for key in keygen("--gadget", "--n", str(n), "--q", str(q), "--base", str(base), "--rank", str(rank)):
             yield from in_json(key)
+    for form in ["--q 5,16 --base 3", "--q 97 --base 5 --drop 1 --tag-bound 7/3 --order digits --first-sigma 1e5"]:
+        for key in keygen("--gadget", "--n", "2", "--rank", "2", *form.split()):
+            yield from in_json(key)
+    # The binary form, whose checksum the fuzzer mends.
+    for kind, shape, size in [(b"s", b"[2, 1, 2, 3]", 10), (b"p", b"[2, 1, 2, 0]", 13)]:
+        yield b'\x89OFK%b\1{"q": [5, 16], "base": 4, "shape": %b}\n' % (kind, shape) + bytes(range(size + 32))
     yield b'{"q": 4, "base": 2, "A": [[1, 1, 2]], "R": [[0, 0]]}'
 
 

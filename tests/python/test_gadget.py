@@ -109,3 +109,43 @@ def test_check(key):
 
 def test_the_ibe_example():
     subprocess.run([sys.executable, "-B", ROOT / "examples/gadget/abb_ibe.py", "1"], check=True)
+
+
+def test_residue_form(tmp_path):
+    moduli, rng = (Q, 257), oc.Rng(seed=1)
+    key = oc.GadgetKey.generate(4, list(moduli), rank=2, base=14, order="digits", rng=rng)
+    public, sampler = key.public_key(), oc.GadgetPreimageSampler(key)
+    assert key.q == moduli and key.A.shape == (2, 2, 22, 4) and key.R.shape == (4, 18, 4)
+    tag, extension = [3, 1, 0, 0], key.A[:, :, 2:3]
+    x = sampler.extract("alice", tag=tag, extension=extension)
+    target = public.target("alice", tag=[tag, tag], extension=extension).reshape(2, 2, 4)
+    for q, matrix, u in zip(moduli, public.matrix(tag=tag, extension=extension), target, strict=True):
+        assert np.array_equal(oc.ModularRing(4, q).multiply(matrix, x), u.ravel())
+    assert np.array_equal(sampler.sample_derandomized(target, tag=tag, extension=extension), x)
+    with pytest.raises(oc.InvalidArgument, match="each target"):
+        sampler.sample(np.zeros((2, 4, 4), int))
+    assert key == oc.GadgetKey(moduli, 14, key.A[:, :, 2:4], key.R, order="digits", singular_bound=key.singular_bound)
+    assert public == oc.GadgetPublicKey(moduli, 14, key.A, order="digits", singular_bound=key.singular_bound)
+    key.save(tmp_path / "key")
+    assert oc.load_key(tmp_path / "key") == pickle.loads(pickle.dumps(key)) == key
+    digits = pickle.loads(pickle.dumps(oc.GadgetCosetSampler(moduli, 14, sigma=40))).sample([[1, 2, 3], [4, 5, 6]])
+    assert (digits[:, 6:] @ [1, 14, 196] % 257).tolist() == [4, 5, 6]
+
+
+def test_dropped_digits():
+    key = oc.GadgetKey.generate(8, Q, base=14, drop=1, tag_bound=2.5, first_sigma=5000, rng=oc.Rng(seed=1))
+    sampler, tag = oc.GadgetPreimageSampler(key), [1, 1] + [0] * 6
+    assert (key.drop, key.tag_bound, sampler.first_sigma, key.R.shape) == (1, 2.5, 5000, (2, 5, 8))
+    x = sampler.extract("alice", tag=tag)
+    assert np.array_equal(key.public_key().restore(key.target("alice", tag=tag), x[8:], tag=tag), x)
+    with pytest.raises(oc.OutOfRange, match="tag bound"):
+        sampler.extract("alice", tag=[3] + [0] * 7)
+
+
+def test_delegation(key, tmp_path):
+    child = oc.GadgetPreimageSampler(key).delegate("sales")
+    assert child == key.delegate(b"sales") and child.public_key() == key.public_key().delegate("sales")
+    key.save(tmp_path / "key")
+    assert child == oc.GadgetKey.parse(command("delegate", "--key", tmp_path / "key", "--identity", "sales"))
+    assert child == oc.GadgetKey(Q, 14, key.A, child.R, identity=None, singular_bound=child.singular_bound)
+    assert np.array_equal(oc.GadgetKey(Q, 14, key.A[:, 2:4], key.R, identity="last").A[:, 2:4], key.A[:, :2])

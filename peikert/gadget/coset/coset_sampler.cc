@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <string>
+#include <vector>
 
 #include "offcenter/peikert/gadget/coset/fast_digits.h"
 #include "offcenter/sampler/core/overlap.h"
@@ -15,12 +16,11 @@ namespace offcenter {
 namespace {
 
 using internal::FastDigits;
-using internal::Gadget;
 
 constexpr size_t kBlock = internal::RoundingBatch::kMaxSize;
 
 mpq_class LeastVariance(const Gadget& gadget, const GadgetOptions& options) {
-  return LeastGadgetVariance(gadget, internal::SmoothWidth(gadget.digits, options));
+  return internal::LeastGadgetVariance(gadget.base(), internal::SmoothWidth(gadget.digits(), options));
 }
 
 mpq_class CheckedVariance(const Gadget& gadget, const Width& width, const GadgetOptions& options) {
@@ -31,7 +31,7 @@ mpq_class CheckedVariance(const Gadget& gadget, const Width& width, const Gadget
     return variance >= LeastVariance(gadget, {options.security, epsilon});
   };
   throw OutOfRange(width.Describe() + " is too small for this gadget: the least sigma is " +
-                   GadgetCosetSampler::LeastSigma(gadget.q, gadget.base, options).ToDecimal() +
+                   GadgetCosetSampler::LeastSigma(gadget.moduli(), gadget.base(), options).ToDecimal() +
                    internal::SmoothingRemedy(internal::GadgetSmoothing(options), passes));
 }
 
@@ -39,40 +39,57 @@ mpq_class CheckedVariance(const Gadget& gadget, const Width& width, const Gadget
 
 class GadgetCosetSampler::Impl {
  public:
-  Impl(int64_t q, int64_t base, Width given_width, GadgetOptions given_options)
-      : gadget(q, base),
-        width(std::move(given_width)),
-        options(std::move(given_options)),
-        steps_(DigitSteps(gadget, CheckedVariance(gadget, width, options))),
-        modulus_(q) {
+  Impl(const Moduli& q, int64_t base, Width given_width, GadgetOptions given_options)
+      : gadget(q, base), width(std::move(given_width)), options(std::move(given_options)) {
+    const mpq_class variance = CheckedVariance(gadget, width, options);
     const double sigma = width.ApproximateSigma();
-    if (sigma <= FastDigits::kGreatestSigma && !options.slow_route) fast_.emplace(gadget, steps_, sigma);
+    for (const Gadget::Block& block : gadget.blocks()) {
+      steps_.push_back(internal::DigitSteps(block, variance));
+      if (sigma <= FastDigits::kGreatestSigma && !options.slow_route)
+        fast_.emplace_back(block, steps_.back(), sigma);
+    }
   }
 
   void Sample(std::span<const int64_t> values, Rng& rng, IntegerVector& out) const {
-    if (!fast_) {
+    const Moduli& moduli = gadget.moduli();
+    const size_t count = values.size() / moduli.size();
+    if (count * moduli.size() != values.size()) {
+      throw InvalidArgument("values in residue form are as many for each of the " +
+                            std::to_string(moduli.size()) + " moduli, got " + std::to_string(values.size()) +
+                            " in all");
+    }
+    if (fast_.empty()) {
       std::vector<Integer> digits;
-      for (const int64_t value : values) {
-        const int64_t residue = modulus_.Reduce(value);
-        std::ranges::move(ExactDigits(steps_, {&residue, 1}, rng, options.slow_route),
-                          std::back_inserter(digits));
+      for (size_t c = 0; c < count; ++c) {
+        for (size_t i = 0; i < moduli.size(); ++i) {
+          const int64_t residue = moduli.arithmetic()[i].Reduce(values[i * count + c]);
+          std::ranges::move(ExactDigits(steps_[i], {&residue, 1}, rng, options.slow_route),
+                            std::back_inserter(digits));
+        }
       }
       return out.Assign(digits);
     }
-    const auto workspace = workspaces_.Borrow([&] { return Workspace(gadget.digits); });
-    uint64_t* words = out.Reset(values.size() * gadget.digits, 1).data();
-    for (size_t first = 0; first < values.size(); first += kBlock) {
-      SampleBlock(values.subspan(first, std::min(kBlock, values.size() - first)), rng, *workspace,
-                  words + first * gadget.digits);
+    const size_t k = gadget.digits();
+    const auto workspace = workspaces_.Borrow([&] { return Workspace(k); });
+    uint64_t* words = out.Reset(count * k, 1).data();
+    for (size_t first = 0; first < count; first += kBlock) {
+      const size_t size = std::min(kBlock, count - first);
+      rng.Fill({reinterpret_cast<uint8_t*>((*workspace).leading.data()), size * k * sizeof(uint32_t)});
+      for (size_t i = 0; i < moduli.size(); ++i)
+        SampleBlock(i, values.subspan(i * count + first, size), rng, *workspace, words + first * k);
     }
   }
 
   Guarantee guarantee() const {
     return internal::GuaranteeOf(internal::GadgetSmoothing(options), 1,
-                                 std::log2(internal::DigitDrawsDistance(gadget.digits)));
+                                 std::log2(internal::DigitDrawsDistance(gadget.digits())));
   }
 
-  size_t table_bytes() const { return fast_ ? fast_->table_bytes() : 0; }
+  size_t table_bytes() const {
+    size_t bytes = 0;
+    for (const FastDigits& digits : fast_) bytes += digits.table_bytes();
+    return bytes;
+  }
 
   const Gadget gadget;
   const Width width;
@@ -87,40 +104,45 @@ class GadgetCosetSampler::Impl {
     internal::SecretArray<int64_t> residues = internal::SecretArray<int64_t>(kBlock);
   };
 
-  // The stream and the output go value by value, and the vector code step by step.
-  void SampleBlock(std::span<const int64_t> values, Rng& rng, Workspace& workspace, uint64_t* out) const {
+  // The stream and the output go value by value, and the vector code step by step. The leading bytes are
+  // read.
+  void SampleBlock(size_t modulus, std::span<const int64_t> values, const Rng& rng, Workspace& workspace,
+                   uint64_t* out) const {
     constexpr size_t kBytes = sizeof(uint32_t);
-    const size_t k = gadget.digits;
+    const Gadget::Block& block = gadget.blocks()[modulus];
+    const FastDigits& fast = fast_[modulus];
+    const size_t k = gadget.digits();
     const size_t size = values.size();
     FastDigits::State& state = workspace.state;
-    rng.Fill({reinterpret_cast<uint8_t*>(workspace.leading.data()), size * k * kBytes});
-    const uint64_t position = rng.position() - size * k * kBytes;
-    for (size_t c = 0; c < size; ++c) workspace.residues[c] = modulus_.Reduce(values[c]);
+    const uint64_t position = rng.position() - (size * k - block.first) * kBytes;
+    const std::span<int64_t> residues = std::span(workspace.residues).first(size);
+    gadget.moduli().arithmetic()[modulus].Reduce(reinterpret_cast<const uint64_t*>(values.data()), 1,
+                                                 residues);
     const auto write = [&](size_t digit, const double* z) {
-      for (size_t c = 0; c < size; ++c) out[c * k + digit] = static_cast<int64_t>(z[c]);
+      for (size_t c = 0; c < size; ++c) out[c * k + block.first + digit] = static_cast<int64_t>(z[c]);
     };
-    fast_->Start(std::span(workspace.residues).first(size), state);
-    for (size_t step = 0; step < k; ++step) {
-      for (size_t c = 0; c < size; ++c) state.leading[c] = workspace.leading[c * k + step];
-      const double* z = fast_->Step(step, {rng, position + step * kBytes, k * kBytes}, state);
-      if (step > 0) write(k - step, z);
+    fast.Start(residues, state);
+    for (size_t step = 0; step < block.digits; ++step) {
+      for (size_t c = 0; c < size; ++c) state.leading[c] = workspace.leading[c * k + block.first + step];
+      const double* z = fast.Step(step, {rng, position + step * kBytes, k * kBytes}, state);
+      if (step > 0) write(block.digits - step, z);
     }
-    write(0, fast_->Finish(state));
+    write(0, fast.Finish(state));
   }
 
-  std::vector<internal::DigitStep> steps_;
-  internal::Modulus modulus_;
-  std::optional<FastDigits> fast_;
+  // One for each modulus. The second is empty for the slow route.
+  std::vector<std::vector<internal::DigitStep>> steps_;
+  std::vector<FastDigits> fast_;
   mutable internal::Pool<Workspace> workspaces_;
 };
 
-GadgetCosetSampler::GadgetCosetSampler(int64_t q, int64_t base, const Width& width,
+GadgetCosetSampler::GadgetCosetSampler(const Moduli& q, int64_t base, const Width& width,
                                        const GadgetOptions& options) {
   const internal::NearestRounding nearest;
   impl_ = std::make_shared<const Impl>(q, base, width, options);
 }
 
-Rational GadgetCosetSampler::LeastSigma(int64_t q, int64_t base, const GadgetOptions& options) {
+Rational GadgetCosetSampler::LeastSigma(const Moduli& q, int64_t base, const GadgetOptions& options) {
   return internal::SixDigitNumber(internal::SixDigitIndexOfRoot(LeastVariance(Gadget(q, base), options)));
 }
 
@@ -131,13 +153,13 @@ void GadgetCosetSampler::Sample(std::span<const int64_t> values, Rng& rng, Integ
 
 IntegerVector GadgetCosetSampler::Sample(int64_t value, Rng& rng) const {
   IntegerVector out;
-  Sample({&value, 1}, rng, out);
+  Sample(std::vector<int64_t>(moduli().size(), value), rng, out);
   return out;
 }
 
-int64_t GadgetCosetSampler::q() const { return impl_->gadget.q; }
-int64_t GadgetCosetSampler::base() const { return impl_->gadget.base; }
-size_t GadgetCosetSampler::digits() const { return impl_->gadget.digits; }
+const Moduli& GadgetCosetSampler::moduli() const { return impl_->gadget.moduli(); }
+int64_t GadgetCosetSampler::base() const { return impl_->gadget.base(); }
+size_t GadgetCosetSampler::digits() const { return impl_->gadget.digits(); }
 const Width& GadgetCosetSampler::width() const { return impl_->width; }
 const GadgetOptions& GadgetCosetSampler::options() const { return impl_->options; }
 Guarantee GadgetCosetSampler::guarantee() const { return impl_->guarantee(); }

@@ -10,6 +10,7 @@
 
 #include "offcenter/peikert/gadget/coset/gadget_options.h"
 #include "offcenter/peikert/lattice/guarantee.h"
+#include "offcenter/ring/moduli.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/width.h"
@@ -19,26 +20,31 @@ namespace offcenter {
 // Immutable, cheap to copy, and safe to share between threads.
 class GadgetCosetSampler {
  public:
-  // For 2 ≤ base < q ≤ 2^62 and σ ≤ 2^128. Throws OutOfRange, naming the least σ, if the width is too small.
-  GadgetCosetSampler(int64_t q, int64_t base, const Width& width, const GadgetOptions& options = {});
+  // For 2 ≤ base < each modulus, and σ ≤ 2^128. Throws OutOfRange, naming the least σ, if the width is too
+  // small.
+  GadgetCosetSampler(const Moduli& q, int64_t base, const Width& width, const GadgetOptions& options = {});
   // Copies share their data. A move is a copy, so that none is ever empty.
   GadgetCosetSampler(const GadgetCosetSampler&) = default;
   GadgetCosetSampler& operator=(const GadgetCosetSampler&) = default;
 
   // About η·√(b² + 1), rounded up to six significant digits.
-  static Rational LeastSigma(int64_t q, int64_t base, const GadgetOptions& options = {});
+  static Rational LeastSigma(const Moduli& q, int64_t base, const GadgetOptions& options = {});
 
   // The k digits of each value in turn, from z_0 up. Values are taken mod q. However they are split into
-  // calls, the digits are the same.
+  // calls, the digits are the same. With several moduli the values are in residue form, and the digits are
+  // those of each modulus in turn.
   void Sample(std::span<const int64_t> values, Rng& rng, IntegerVector& out) const;
+  // Of a plain integer.
   IntegerVector Sample(int64_t value, Rng& rng) const;
 
   // Whether every digit does.
   bool FitsInt64() const { return width().CompareSigma(0x1p56) <= 0; }
 
-  int64_t q() const;
+  const Moduli& moduli() const;
+  // Throws InvalidArgument if there are several.
+  int64_t q() const { return moduli().word(); }
   int64_t base() const;
-  // k = ⌈log_b q⌉.
+  // k, the sum of ⌈log_b q_i⌉.
   size_t digits() const;
   const Width& width() const;
   const GadgetOptions& options() const;

@@ -6,7 +6,7 @@
 
 namespace offcenter::internal {
 
-std::vector<DigitStep> DigitSteps(const Gadget& gadget, const mpq_class& variance) {
+std::vector<DigitStep> DigitSteps(const Gadget::Block& gadget, const mpq_class& variance) {
   std::vector<DigitStep> steps;
   int64_t power = 1;
   Integer sum = 1;

@@ -23,7 +23,7 @@ struct DigitStep {
   int64_t weight;
 };
 
-std::vector<DigitStep> DigitSteps(const Gadget& gadget, const mpq_class& variance);
+std::vector<DigitStep> DigitSteps(const Gadget::Block& gadget, const mpq_class& variance);
 
 // Each step for all the values before the next. Digit i of value c is at i·values.size() + c.
 std::vector<Integer> ExactDigits(std::span<const DigitStep> steps, std::span<const int64_t> values, Rng& rng,

@@ -37,7 +37,8 @@ FastDigits::State::State(size_t capacity)
       draws(leading.size()),
       rest(capacity) {}
 
-FastDigits::FastDigits(const Gadget& gadget, std::span<const DigitStep> steps, double sigma) : q_(gadget.q) {
+FastDigits::FastDigits(const Gadget::Block& gadget, std::span<const DigitStep> steps, double sigma)
+    : q_(gadget.q) {
   const double room = 0x1p45 / sigma;
   const auto base = static_cast<double>(gadget.base);
   in_doubles_ = base <= room;

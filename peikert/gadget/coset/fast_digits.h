@@ -38,7 +38,7 @@ class FastDigits {
     size_t stride;
   };
 
-  FastDigits(const Gadget& gadget, std::span<const DigitStep> steps, double sigma);
+  FastDigits(const Gadget::Block& gadget, std::span<const DigitStep> steps, double sigma);
 
   void Start(std::span<const int64_t> residues, State& state) const;
   // Takes the steps in their order. From step 1 on, the result is digit k - step of each value.

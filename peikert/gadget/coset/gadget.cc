@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "offcenter/sampler/core/modulus.h"
-
 #include "offcenter/peikert/lattice/smoothing.h"
 
 namespace offcenter::internal {
@@ -21,15 +19,6 @@ mpq_class MultipleAbove(int bits, std::string_view task, const Enclose& enclose)
 }
 
 }  // namespace
-
-Gadget::Gadget(int64_t modulus, int64_t digit_base) : q(Modulus(modulus).q()), base(digit_base), digits(0) {
-  if (q == 2) throw OutOfRange("a gadget needs two digits, so q must be from 3 to 2^62, got 2");
-  if (base < 2 || base >= q) {
-    throw OutOfRange("the base must be from 2 to q - 1 = " + std::to_string(q - 1) + ", got " +
-                     std::to_string(base));
-  }
-  for (Int128 power = 1; power < q; power *= base) ++digits;
-}
 
 void RequireGadgetWidth(const Width& width) {
   if (width.CompareSigma(Integer(Integer(1) << 128)) <= 0) return;
@@ -60,8 +49,6 @@ mpq_class SmoothWidth(size_t dimension, const GadgetOptions& options) {
                        [&](long precision) { return SmoothingParameter(dimension, epsilon, precision); });
 }
 
-mpq_class LeastGadgetVariance(const Gadget& gadget, const mpq_class& r) {
-  return r * r * (Integer(gadget.base) * gadget.base + 1);
-}
+mpq_class LeastGadgetVariance(int64_t base, const mpq_class& r) { return r * r * (Integer(base) * base + 1); }
 
 }  // namespace offcenter::internal

@@ -1,23 +1,14 @@
-// The gadget g = (1, b, …, b^(k-1)) modulo q, and the rational numbers that its samplers start from.
-// Internal.
+// The rational numbers that the gadget's samplers start from. Internal.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include "offcenter/peikert/gadget/coset/gadget_options.h"
+#include "offcenter/ring/gadget.h"
 #include "offcenter/sampler/core/width.h"
 
 namespace offcenter::internal {
-
-struct Gadget {
-  // Throws OutOfRange unless 2 ≤ base < q ≤ 2^62.
-  Gadget(int64_t modulus, int64_t digit_base);
-
-  int64_t q;
-  int64_t base;
-  size_t digits;  // k, the least with b^k ≥ q
-};
 
 // Irrational widths and variances become multiples of 2^-kWidthBits.
 inline constexpr int kWidthBits = 384;
@@ -34,6 +25,6 @@ Rational GadgetSmoothing(const GadgetOptions& options);
 // r: the least multiple of 2^-16 above the smoothing parameter of Z^dimension.
 mpq_class SmoothWidth(size_t dimension, const GadgetOptions& options);
 // r²·(b² + 1), the least variance on a coset of the gadget's lattice.
-mpq_class LeastGadgetVariance(const Gadget& gadget, const mpq_class& r);
+mpq_class LeastGadgetVariance(int64_t base, const mpq_class& r);
 
 }  // namespace offcenter::internal

@@ -7,6 +7,7 @@
 
 #include "offcenter/peikert/lattice/dense_factors.h"
 #include "offcenter/peikert/lattice/slot_matrix.h"
+#include "offcenter/ring/unfolded.h"
 
 namespace offcenter::internal {
 
@@ -43,6 +44,7 @@ struct FactorProblem {
   // Throws OutOfRange, and says what would do, unless the width clears its limit by a margin.
   std::function<void()> require_margin;
   bool has_feedback = false;  // whether K may be other than zero
+  size_t max_arb_work = kMaxArbWork;
 };
 
 // The Ziggurat's own limit.

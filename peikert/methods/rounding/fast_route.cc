@@ -173,14 +173,17 @@ bool FastRoute::RoundRow(Precision precision, Extent extent, double extra_radius
 }
 
 RowAttempt FastRoute::TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key,
-                            double extra_radius, Workspace& workspace) const {
+                            double extra_radius, Workspace& workspace, const FastMatrix* corner) const {
   const FastTransform& transform = transforms_->At(precision);
   const RoundingMatrices& matrices = At(precision);
   if (shaped == nullptr) LoadPerturbation(transform, workspace);
   const auto add_perturbation = [&](size_t i) {
     if (shaped != nullptr) return workspace.terms.push_back({&shaped->rows[i], &transform.one()});
     const auto x = [&](size_t j) -> const FastVector& { return workspace.x[j]; };
-    matrices.perturbation.AddTerms(i, i + 1, x, workspace.terms);
+    const size_t kept = workspace.x.size() - (corner == nullptr ? 0 : corner->rows());
+    matrices.perturbation.AddTerms(i, std::min(i + 1, kept), x, workspace.terms);
+    const auto later_x = [&](size_t j) -> const FastVector& { return x(kept + j); };
+    if (corner != nullptr && i >= kept) corner->AddTerms(i - kept, i - kept + 1, later_x, workspace.terms);
   };
   Rng rng = RoundingStream(rounding_key);
   const auto round = [&](size_t i, Extent extent) {
@@ -189,6 +192,12 @@ RowAttempt FastRoute::TryAt(Precision precision, const Shaped* shaped, const Key
   };
   return WalkRows(*transforms_, precision, matrices.center, matrices.feedback, center_fraction_bits_,
                   workspace, add_perturbation, round);
+}
+
+bool FastRoute::RoundWithCorner(const Key& perturbation_key, const FastMatrix& corner,
+                                const Key& rounding_key, Workspace& workspace) const {
+  Perturb(perturbation_key, workspace);
+  return TryAt(kPlain, nullptr, rounding_key, extra_radius_, workspace, &corner).is_decided;
 }
 
 bool FastRoute::Round(const Key& perturbation_key, const Shaped* shaped, const Key& rounding_key,

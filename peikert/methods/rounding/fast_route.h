@@ -43,12 +43,15 @@ class FastRoute {
   // Tries as many precisions as may help. `shaped` is null, or comes from the same perturbation key.
   bool Round(const Key& perturbation_key, const Shaped* shaped, const Key& rounding_key,
              Workspace& workspace) const;
+  // One try in plain doubles, with `corner` in place of the last rows and columns of A.
+  bool RoundWithCorner(const Key& perturbation_key, const FastMatrix& corner, const Key& rounding_key,
+                       Workspace& workspace) const;
 
   // The steps of Round.
   void Perturb(const Key& key, Workspace& workspace) const;
   // From `shaped`, or from the workspace's integers if that is null.
   RowAttempt TryAt(Precision precision, const Shaped* shaped, const Key& rounding_key, double extra_radius,
-                   Workspace& workspace) const;
+                   Workspace& workspace, const FastMatrix* corner = nullptr) const;
 
  private:
   // The precision for a draw whose radius has this forecast, and the radius that it should then keep.

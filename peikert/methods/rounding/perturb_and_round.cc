@@ -57,6 +57,16 @@ class PerturbAndRound final : public RoundingMethod {
     for (const DrawRequest& request : requests) DrawOne(request, *workspace);
   }
 
+  bool TryWithCorner(const DrawRequest& request, const FastMatrix& corner) const override {
+    const auto loan = BorrowWorkspace();
+    Workspace& workspace = *loan;
+    workspace.center.Load(*request.center, *transforms_);
+    if (!fast_.RoundWithCorner(*request.perturbation_key, corner, *request.rounding_key, workspace))
+      return false;
+    if (WriteDraw(request, product_, workspace)) ++flint_products;
+    return true;
+  }
+
   size_t batch_size() const override { return 1; }
 
   std::unique_ptr<DrawnAhead> DrawAhead(const Key& key) const override {
@@ -159,12 +169,13 @@ std::unique_ptr<LatticeMethod> MakePerturbAndRound(const FactorProblem& problem,
                                                    const LatticeOptions& options, const Tables& saved,
                                                    int default_epsilons) {
   const Basis& basis = problem.basis;
-  RequireFactorableSize(basis.rank(), basis.degree());
+  const bool is_light = basis.rank() * basis.rank() * basis.coordinate_count() <= problem.max_arb_work;
+  if (!is_light) RequireFactorableSize(basis.rank(), basis.degree());
   const RoundingTask task = {problem, options, saved, default_epsilons};
   if (IsDense(basis) && options.extra_radius < 1) {
     if (std::unique_ptr<LatticeMethod> method = MakeDenseRounding(task)) return method;
   }
-  RequireFactorableByArb(basis);
+  if (!is_light) RequireFactorableByArb(basis);
   const auto transforms = std::make_shared<const Transforms>(basis.degree(), saved);
   return std::make_unique<PerturbAndRound>(task, transforms, LoadOrCompute(problem, *transforms, saved));
 }

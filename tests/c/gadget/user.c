@@ -86,6 +86,59 @@ static void UseOwnKey(const offcenter_gadget_key* open, const offcenter_gadget_k
   offcenter_gadget_key_free(own);
 }
 
+/* A child in residue form, and an approximate preimage under a key from its own parts. */
+static void UseOtherForms(offcenter_rng* rng, offcenter_integers* x) {
+  const int64_t moduli[2] = {kQ, 257};
+  const offcenter_gadget_form residues = {4, 1, moduli, 2, 64, 0, NULL, 0};
+  const offcenter_gadget_form dropped = {4, 1, moduli, 1, 64, 2, NULL, 0};
+  const offcenter_setting first[] = {{"first_sigma", offcenter_double(1e5)}, {NULL, offcenter_double(0)}};
+  const int64_t a_bar[8] = {1, 0, 0, 0, 5, 6, 7, 8}, r[8] = {1, -1, 0, 2, 0, 1, 1, -2};
+  offcenter_gadget_key *root, *open, *child, *open_child;
+  offcenter_gadget* sampler;
+  offcenter_gadget_coset* coset;
+  int64_t words[12], restored[12];
+  int valid;
+  OK(offcenter_gadget_key_generate_form(&root, &residues, NULL, NULL, NULL, rng));
+  OK(offcenter_gadget_key_moduli(root, x));
+  OK(offcenter_integers_get(x, words, 2));
+  REQUIRE(memcmp(words, moduli, sizeof moduli) == 0);
+  OK(offcenter_gadget_key_public(&open, root));
+  OK(offcenter_trapdoor_new(&sampler, root, NULL, NULL));
+  OK(offcenter_gadget_delegate(&child, sampler, NULL, "sales", 5, 1));
+  OK(offcenter_gadget_key_delegate(&open_child, open, NULL, "sales", 5));
+  offcenter_gadget_free(sampler);
+  OK(offcenter_trapdoor_new(&sampler, child, NULL, NULL));
+  OK(offcenter_gadget_sample(sampler, NULL, kTargets, 1, rng, x, 1));
+  OK(offcenter_gadget_key_verify(open_child, NULL, kTargets, x, offcenter_double(1e11), &valid));
+  REQUIRE(valid);
+  offcenter_gadget_free(sampler);
+  offcenter_gadget_key_free(open_child);
+  offcenter_gadget_key_free(child);
+  offcenter_gadget_key_free(open);
+  offcenter_gadget_key_free(root);
+
+  OK(offcenter_gadget_coset_new_moduli(&coset, moduli, 2, 64, offcenter_sigma(offcenter_double(200)), NULL));
+  OK(offcenter_gadget_coset_sample(coset, kTag, 2, rng, x));
+  OK(offcenter_integers_get(x, words, 5));
+  REQUIRE((words[3] + 64 * words[4] - 1) % 257 == 0);
+  offcenter_gadget_coset_free(coset);
+
+  OK(offcenter_gadget_key_new_secret(&root, &dropped, 2, a_bar, r, 8, 9));
+  OK(offcenter_gadget_key_matrix(root, NULL, x));
+  OK(offcenter_integers_get(x, words, 12));
+  OK(offcenter_gadget_key_new_public(&open, &dropped, 3, words, 9));
+  OK(offcenter_trapdoor_new(&sampler, root, NULL, first));
+  OK(offcenter_gadget_sample(sampler, NULL, kTargets, 1, rng, x, 1));
+  OK(offcenter_integers_get(x, words, 12));
+  OK(offcenter_integers_set(x, words + 4, 8));
+  OK(offcenter_gadget_key_restore(open, NULL, kTargets, x, x));
+  OK(offcenter_integers_get(x, restored, 12));
+  for (int i = 0; i < 12; ++i) REQUIRE((restored[i] - words[i]) % kQ == 0);
+  offcenter_gadget_free(sampler);
+  offcenter_gadget_key_free(open);
+  offcenter_gadget_key_free(root);
+}
+
 static void PrintPreimages(const offcenter_gadget_key* key, offcenter_integers* out) {
   const offcenter_setting smoothing = {"smoothing", offcenter_text("2^-40")};
   const uint8_t seed[32] = {[31] = 7};
@@ -145,6 +198,7 @@ int main(int argc, char** argv) {
   UseTheRing(rng);
   UseTheCosetSampler(rng, integers, sigma);
   UseOwnKey(open, loaded, rng, integers, sigma);
+  UseOtherForms(rng, integers);
   PrintPreimages(loaded, integers);
   offcenter_gadget_key_free(made);
   offcenter_gadget_key_free(loaded);

@@ -15,6 +15,7 @@ offcenter_test(
     name = "gadget_test",
     srcs = [
         "coset_test.cc",
+        "forms_test.cc",
         "key_test.cc",
         "preimage_test.cc",
     ],

@@ -73,8 +73,8 @@ TEST(GadgetCoset, IsTheSameInEveryKernel) {
   const auto expect_same = [](Shape shape, const GadgetOptions& options, int times) {
     const GadgetCosetSampler sampler = AtLeast(shape, options, times);
     const Numbers values = Values(shape.q, 300 + 3000 / sampler.digits());
-    const auto steps =
-        DigitSteps(internal::Gadget(shape.q, shape.base), internal::RationalVariance(sampler.width()));
+    const auto steps = internal::DigitSteps(Gadget(shape.q, shape.base).blocks()[0],
+                                            internal::RationalVariance(sampler.width()));
     Rng rng = Rng::FromSeed(1);
     std::vector<Integer> digits;
     for (const int64_t value : values) {
@@ -94,8 +94,8 @@ TEST(GadgetCoset, IsTheSameInEveryKernel) {
 
 // The words next to a step of the cdf, which seeded draws would hardly ever meet.
 TEST(GadgetCoset, DecidesWordsAtABoundary) {
-  const internal::Gadget gadget(12289, 2);
-  const auto steps = DigitSteps(gadget, 26);
+  const Gadget::Block gadget = Gadget(12289, 2).blocks()[0];
+  const auto steps = internal::DigitSteps(gadget, 26);
   const Rng rng = Rng::FromSeed(1);
   const auto last_digit = [&](Simd simd, const std::vector<uint32_t>& words) {
     const ScopedSimd scope(simd);

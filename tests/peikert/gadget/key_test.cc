@@ -211,7 +211,7 @@ TEST(GadgetKey, RefusesBadJsonByItsCause) {
   refuses("rows of different lengths", a + R"(, "R": [[1, -1], [0]])");
   refuses("polynomials of different lengths", a + R"(, "R": [[[1], [1, 2]]])");
   refuses("each entry of R", a + R"(, "R": [[[1, 0], [1, 2]], [[1, 0], [1, 2]]])");
-  refuses("more than 40 bits", a + R"(, "R": [[1, -1], [0, 4e12]])");
+  refuses("more than 50 bits", a + R"(, "R": [[1, -1], [0, 4e15]])");
   refuses("more than 63 bits", R"("A": [[9223372036854775808]])");
   refuses("too many digits", R"("A": [[1e-99999]])");
   refuses("more than d k", R"("A": [[1, 2]])");

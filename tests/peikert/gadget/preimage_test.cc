@@ -52,7 +52,7 @@ TEST(GadgetPreimage, IsWhatTheSlowRouteGivesAndMeetsItsTarget) {
                                   {4, TwoTo(62), 1, TwoTo(61)}};
   Rng rng = Rng::FromSeed(2);
   for (const GadgetParameters& parameters : all) {
-    SCOPED_TRACE(std::to_string(parameters.degree) + " " + std::to_string(parameters.q));
+    SCOPED_TRACE(std::to_string(parameters.degree) + " " + parameters.q.ToString());
     const GadgetKey key = SeededKey(parameters);
     const GadgetPublicKey& open = key.public_key();
     const Numbers target = open.ring().Uniform(rng, open.rank());
@@ -258,8 +258,8 @@ TEST(GadgetPreimage, KeepsItsRatioByEnumerationButNotWithoutTau) {
   const std::vector<double> weights = tiny.Weights(kReach);
   double mass = 0;
   for (const double weight : weights) mass += weight;
-  const internal::PreimageWidths own = internal::WidthRules(tiny.key.public_key(), tiny.options)
-                                           .Check(tiny.key, tiny.widths.top, tiny.widths.bottom);
+  const internal::PreimageWidths own =
+      internal::WidthRules(tiny.key.public_key(), tiny.options).Check(tiny.key, tiny.widths);
   const double variance = own.top_variance.get_d();
   const auto worst_ratio = [&](double gadget_variance) {
     double worst = 0;
