@@ -2,7 +2,10 @@ load("//third_party:rules.bzl", "offcenter_folder")
 
 offcenter_folder(
     name = "ring",
-    apart = ["short_integers.cc"],
+    apart = [
+        "residue_kernels.cc",
+        "short_integers.cc",
+    ],
     deps = [
         "//ring/dense",
         "//ring/doubles",

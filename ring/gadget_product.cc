@@ -23,19 +23,14 @@ void ForKeptDigits(const Gadget& gadget, size_t index, const Take& take) {
 void GadgetTimes(const Gadget& gadget, size_t degree, Words x, std::span<int64_t> out) {
   const Moduli& moduli = gadget.moduli();
   const size_t rank = out.size() / degree / moduli.size();
+  const ResidueKernels& kernels = ResidueKernels::Active();
   std::ranges::fill(out, 0);
   for (size_t index = 0; index < moduli.size(); ++index) {
     ForKeptDigits(gadget, index, [&](size_t digit, Modulus::Factor power) {
-      const Modulus modulus = moduli.arithmetic()[index];  // copies, which no store can change
-      const size_t width = x.width;
       for (size_t row = 0; row < rank; ++row) {
-        const uint64_t* next = x.data + gadget.Column(rank, row, digit) * degree * width;
-        for (int64_t& sum : out.subspan((index * rank + row) * degree, degree)) {
-          const int64_t term =
-              width == 1 ? static_cast<int64_t>(*next) : modulus.Reduce(std::span(next, width));
-          sum = modulus.Add(sum, modulus.Times(term, power));
-          next += width;
-        }
+        const Words entry = {x.data + gadget.Column(rank, row, digit) * degree * x.width, x.width};
+        kernels.add_times(moduli.arithmetic()[index], power, entry,
+                          out.subspan((index * rank + row) * degree, degree));
       }
     });
   }

@@ -14,8 +14,10 @@ ModularProduct::ModularProduct(PolyMatrix matrix, const ModularRing& ring)
   if (columns_ * degree_ > size_t{1} << 24)
     throw OutOfRange("a row of a matrix may have at most 2^24 coefficients in a product");
   const std::span<int64_t> all = matrix.coefficients();
-  FillResidues(moduli_, all,
-               [all](const Modulus& modulus, size_t c) { return modulus.Centered(modulus.Reduce(all[c])); });
+  for (size_t i = 0; i < moduli_.size(); ++i) {
+    const std::span<int64_t> piece = PieceOf(all, i, moduli_);
+    kernels_.center(moduli_.arithmetic()[i], {reinterpret_cast<const uint64_t*>(piece.data())}, piece);
+  }
   // A dense product is faster than any but a lone constant.
   const bool is_dense = IsDense(rows_, columns_, degree_);
   const bool is_whole = is_dense && columns_ * degree_ > 1;
@@ -54,14 +56,8 @@ void ModularProduct::Apply(Words vectors, std::span<int64_t> out, Workspace& wor
 }
 
 Words ModularProduct::Centered(Words values, size_t count, Workspace& workspace) const {
-  const Modulus modulus = ModulusOf(0);  // a copy, which no store can change
-  const uint64_t half = modulus.q() / 2;
-  uint64_t outside = 0;  // in its sign, whether some are above q/2 in size
-  for (const uint64_t c : std::span(values.data, count)) outside |= (half + c) | (half - c);
-  if (values.width == 1 && outside >> 63 == 0) return values;
   workspace.centered.resize(count);
-  modulus.Reduce(values.data, values.width, workspace.centered);
-  for (int64_t& c : workspace.centered) c = modulus.Centered(c);
+  kernels_.center(ModulusOf(0), values, workspace.centered);
   return {reinterpret_cast<const uint64_t*>(workspace.centered.data())};
 }
 
@@ -72,7 +68,7 @@ void ModularProduct::ApplyRest(Words vectors, std::span<int64_t> out, Workspace&
       (moduli_.size() == 1 || (vectors.width == 1 && MagnitudeBits(vectors, given) <= 61))) {
     return rest_->Apply({reinterpret_cast<const int64_t*>(vectors.data), given}, workspace.exact,
                         [&](size_t row, Words words) {
-                          ModulusOf(row).Reduce(words.data, words.width, out.subspan(row * degree_, degree_));
+                          kernels_.reduce(ModulusOf(row), words, out.subspan(row * degree_, degree_));
                         });
   }
   const size_t count = out.size() / made;
@@ -84,24 +80,16 @@ void ModularProduct::ApplyRest(Words vectors, std::span<int64_t> out, Workspace&
   for (size_t i = 0; i < count; ++i) {
     const IntegerVector& product = workspace.products[i];
     for (size_t j = 0; j < moduli_.size(); ++j) {
-      moduli_.arithmetic()[j].Reduce(PieceOf(product.data(), j, moduli_).data(), product.words(),
-                                     PieceOf(out.subspan(i * made, made), j, moduli_));
+      kernels_.reduce(moduli_.arithmetic()[j], {PieceOf(product.data(), j, moduli_).data(), product.words()},
+                      PieceOf(out.subspan(i * made, made), j, moduli_));
     }
   }
 }
 
 void ModularProduct::AddConstants(Words vector, std::span<int64_t> out) const {
   for (const auto [row, column, factor] : constants_) {
-    const Modulus modulus = ModulusOf(row);  // a copy, which no store can change
-    const uint64_t* next = vector.data + column * degree_ * vector.width;
-    for (int64_t& residue : out.subspan(row * degree_, degree_)) {
-      const int64_t term =
-          vector.width == 1 ? static_cast<int64_t>(*next) : modulus.Reduce(std::span(next, vector.width));
-      next += vector.width;
-      // Mostly the identity in Ā, times a short vector.
-      const bool is_plain = factor.value == 1 && term > -modulus.q() && term < modulus.q();
-      residue = modulus.Add(residue, is_plain ? modulus.Lift(term) : modulus.Times(term, factor));
-    }
+    kernels_.add_times(ModulusOf(row), factor, {vector.data + column * degree_ * vector.width, vector.width},
+                       out.subspan(row * degree_, degree_));
   }
 }
 

@@ -10,6 +10,7 @@
 #include "offcenter/sampler/core/modulus.h"
 
 #include "offcenter/ring/product.h"
+#include "offcenter/ring/residue_kernels.h"
 
 namespace offcenter::internal {
 
@@ -45,6 +46,7 @@ class ModularProduct {
   void ApplyRest(Words vectors, std::span<int64_t> out, Workspace& workspace) const;
   void AddConstants(Words vector, std::span<int64_t> out) const;
 
+  const ResidueKernels& kernels_ = ResidueKernels::Active();
   Moduli moduli_;
   size_t rows_;
   size_t columns_;

@@ -7,6 +7,7 @@
 
 #include "offcenter/ring/moduli.h"
 #include "offcenter/ring/poly_matrix.h"
+#include "offcenter/ring/residue_kernels.h"
 #include "offcenter/sampler/core/modulus.h"
 
 namespace offcenter::internal {
@@ -35,9 +36,10 @@ void FillResidues(const Moduli& moduli, std::span<int64_t> out, const Make& make
 
 // In these three, `out` may be an operand.
 inline void ReduceResidues(const Moduli& moduli, std::span<const int64_t> values, std::span<int64_t> out) {
-  FillResidues(moduli, out, [values](const Modulus& modulus, size_t c) {
-    return values[c] >= 0 && values[c] < modulus.q() ? values[c] : modulus.Reduce(values[c]);
-  });
+  for (size_t i = 0; i < moduli.size(); ++i) {
+    const auto* words = reinterpret_cast<const uint64_t*>(PieceOf(values, i, moduli).data());
+    ResidueKernels::Active().reduce(moduli.arithmetic()[i], {words}, PieceOf(out, i, moduli));
+  }
 }
 
 inline void AddResidues(const Moduli& moduli, std::span<const int64_t> a, std::span<const int64_t> b,
@@ -47,8 +49,10 @@ inline void AddResidues(const Moduli& moduli, std::span<const int64_t> a, std::s
 
 inline void SubtractResidues(const Moduli& moduli, std::span<const int64_t> a, std::span<const int64_t> b,
                              std::span<int64_t> out) {
-  FillResidues(moduli, out,
-               [a, b](const Modulus& modulus, size_t c) { return modulus.Subtract(a[c], b[c]); });
+  for (size_t i = 0; i < moduli.size(); ++i) {
+    ResidueKernels::Active().subtract(moduli.arithmetic()[i], PieceOf(a, i, moduli).data(),
+                                      PieceOf(b, i, moduli).data(), PieceOf(out, i, moduli));
+  }
 }
 
 inline void HashResidues(const Moduli& moduli, std::span<const int64_t> residues, Hasher& hasher) {

@@ -14,14 +14,9 @@ long double UsualNorm(double sigma, size_t degree) { return sigma * (std::sqrt(d
 
 // False unless all are from -2^61 to 2^61 - 1, so that the sum of three fits in a word.
 bool CopyIfSmall(Words values, size_t count, int64_t* out) {
-  if (values.width > 1 && MagnitudeBits(values, count) > 61) return false;
-  uint64_t any = 0;
-  for (size_t m = 0; m < count; ++m) {
-    const uint64_t word = values.data[m * values.width];
-    any |= word + (uint64_t{1} << 61);
-    out[m] = static_cast<int64_t>(word);
-  }
-  return any >> 62 == 0;
+  if (MagnitudeBits(values, count) > 61) return false;
+  CopyWords(values, count, {reinterpret_cast<uint64_t*>(out), 1});
+  return true;
 }
 
 // No integer draw is more than 34 widths out, so p₂ and z stay below 2^51.
@@ -99,6 +94,7 @@ void FastPreimage::ListColumns() {
 void FastPreimage::DrawBottom(const Key& key, std::span<int64_t> bottom, Shares& shares,
                               Workspace& workspace) const {
   const size_t degree = key_.degree();
+  const ResidueKernels& residues = ResidueKernels::Active();
   shares.inner.assign(key_.target_size(), 0);
   trapdoor_.Start(workspace.trapdoor);
   Rng rng(key);
@@ -116,10 +112,9 @@ void FastPreimage::DrawBottom(const Key& key, std::span<int64_t> bottom, Shares&
     const double squares = digits_[0].kernels().weigh(rest.data(), column.weight, degree, sums);
     trapdoor_.Load(j, rest.data(), bottom_precision_, workspace.trapdoor, squares);
     if (!column.power) continue;
-    const Modulus modulus = ring_.moduli().arithmetic()[column.modulus];  // a copy, which no store can change
-    int64_t* inner = &shares.inner[(column.modulus * key_.rank() + column.row) * degree];
-    for (size_t m = 0; m < degree; ++m)
-      inner[m] = modulus.Add(inner[m], modulus.Times(static_cast<int64_t>(sums[m]), *column.power));
+    const std::span<int64_t> inner =
+        std::span(shares.inner).subspan((column.modulus * key_.rank() + column.row) * degree, degree);
+    residues.add_doubles(ring_.moduli().arithmetic()[column.modulus], *column.power, sums, inner);
   }
 }
 

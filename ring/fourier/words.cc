@@ -17,6 +17,10 @@ void Accumulate(Words terms, size_t count, MutableWords out) {
       out.data[i] = (kKeep ? out.data[i] : 0) + (kNegate ? -terms.data[i] : terms.data[i]);
     return;
   }
+  if (!kKeep && out.width == 1) {
+    for (size_t i = 0; i < count; ++i) out.data[i] = terms.data[i * terms.width];
+    return;
+  }
   if (terms.width <= 2 && out.width == 2) {
     for (size_t i = 0; i < count; ++i, terms.data += terms.width, out.data += 2) {
       const uint64_t upper = terms.width == 1 ? SignWord(terms.data[0]) : terms.data[1];
@@ -48,6 +52,12 @@ bool IsZero(Words values, size_t count) {
 }
 
 long MagnitudeBits(Words values, size_t count) {
+  // With no stride, the compiler vectorises it.
+  if (values.width == 1) {
+    uint64_t any = 0;
+    for (const uint64_t word : std::span(values.data, count)) any |= word ^ (word << 1);
+    return static_cast<long>(std::bit_width(any >> 1));
+  }
   const size_t top = values.width - 1;
   for (size_t w = values.width; w-- > 0;) {
     uint64_t any = 0;

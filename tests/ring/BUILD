@@ -14,6 +14,7 @@ offcenter_test(
     srcs = [
         "bounds_test.cc",
         "product_test.cc",
+        "residue_test.cc",
         "transform_test.cc",
     ],
     deps = [
