@@ -128,9 +128,9 @@ std::vector<Recipe> ListRecipes() {
   // clang-format on
   for (const LatticeAlgorithm algorithm : LatticeAlgorithms()) {
     Entry entry = {NameOf(algorithm), Domain::kLattice, "0", "2^4096"};
+    entry.options = {"constant_time", "center_bits"};
     if (HasRounding(algorithm))
-      entry.options = {"constant_time", "center_bits",  "r", "rounding", "tables",
-                       "lookup_bytes",  "taylor_degree"};
+      entry.options.insert(entry.options.end(), {"r", "rounding", "tables", "lookup_bytes", "taylor_degree"});
     entry.options.emplace_back("smoothing");
     entry.takes_covariance = algorithm == LatticeAlgorithm::kPeikert;
     all.push_back({entry, BuildLattice});

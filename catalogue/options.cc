@@ -53,7 +53,7 @@ std::span<const Option> AllOptions() {
                "A larger one allows a smaller width, and the distance is then near EPS",
        .saved = kIfSet},
       {.name = "constant_time", .type = kSwitch, .group = kLattices, .symbol = "",
-       .help = "The constant-time form of peikert or hybrid, which has a stream of its own", .saved = kIfSet},
+       .help = "The sampler's constant-time form, which has a stream of its own", .saved = kIfSet},
       {.name = "center_bits", .type = kWhole, .group = kLattices, .symbol = "B",
        .help = "In constant time, no coordinate of a center is above 2^B; 32 by default, and q for preimages",
        .greatest = 62, .changes_output = false, .needs = "constant_time", .saved = kIfSet},

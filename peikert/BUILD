@@ -4,6 +4,7 @@ offcenter_folder(
     name = "peikert",
     deps = [
         "//peikert/lattice",
+        "//peikert/methods/constant_klein",
         "//peikert/methods/constant_time",
         "//peikert/methods/klein",
         "//peikert/methods/rounding",

@@ -6,6 +6,7 @@
 
 #include "offcenter/peikert/lattice/stretch.h"
 #include "offcenter/peikert/method_kinds.h"
+#include "offcenter/peikert/methods/constant_klein/constant_klein.h"
 #include "offcenter/peikert/methods/constant_time/constant_time.h"
 #include "offcenter/peikert/methods/rounding/any_covariance.h"
 #include "offcenter/peikert/methods/rounding/perturb_and_round.h"
@@ -80,13 +81,20 @@ std::unique_ptr<LatticeMethod> BuildStretched(const MethodKind& kind, const Latt
   }
 }
 
+// The ordinary digest of a basis is of decimals, whose lengths would show.
+Digest DigestOfBasis(const MethodKind& kind, const LatticeParameters& parameters) {
+  return parameters.options.constant_time && !kind.has_rounding()
+             ? internal::constant_klein::DigestOf(parameters.basis)
+             : parameters.basis.digest();
+}
+
 // `covariance` is null, or takes the width's place.
 Digest HashParameters(const MethodKind& kind, const LatticeParameters& parameters,
                       const Covariance* covariance = nullptr) {
   internal::Hasher hasher;
   const auto add_width = [&](const Width& width) { hasher.Width(width); };
   const LatticeOptions& options = parameters.options;
-  hasher.Text(kind.name()).Bytes(parameters.basis.digest());
+  hasher.Text(kind.name()).Bytes(DigestOfBasis(kind, parameters));
   if (covariance == nullptr) {
     add_width(parameters.width);
   } else {
@@ -139,8 +147,9 @@ class LatticeSampler::Impl {
         parameters{basis, CheckWidth(given, basis), CheckOptions(kind, basis, options)},
         digest(HashParameters(kind, parameters)),
         method(BuildOrAdvise(kind, basis, options, [&] {
-          return options.constant_time ? internal::BuildConstantTime(algorithm, parameters)
-                                       : BuildStretched(kind, parameters, given, saved);
+          if (!options.constant_time) return BuildStretched(kind, parameters, given, saved);
+          return kind.has_rounding() ? internal::BuildConstantTime(algorithm, parameters)
+                                     : internal::constant_klein::Build(parameters);
         })) {
     if (const Cdt* rounding = method->rounding()) parameters.options.tables = rounding->options();
   }
@@ -271,7 +280,10 @@ void LatticeSampler::RequireLimits(LatticeAlgorithm algorithm, const BasisShape&
   Basis::RequireSize(shape.rank, shape.columns, shape.degree);
   if (width) CheckWidth(*width);
   const LatticeOptions checked = CheckOptions(kind, shape.rank * shape.degree, options);
-  if (!kind.has_rounding()) return;
+  if (!kind.has_rounding()) {
+    if (width && options.constant_time) internal::constant_klein::RequireSizes(shape, checked);
+    return;
+  }
   if (width && options.constant_time)
     internal::RequireConstantTimeSizes(shape.rank, shape.columns, shape.degree, *width, checked);
   internal::RequireFactorableSize(shape.rank, shape.degree);
@@ -407,7 +419,7 @@ bool LatticeSampler::FitsInt64(const Center& center) const {
 
 const Cdt& LatticeSampler::rounding() const {
   if (const Cdt* cdt = impl_->method->rounding()) return *cdt;
-  if (options().constant_time) throw InvalidArgument("a constant-time sampler has no rounding CDT");
+  if (impl_->kind.has_rounding()) throw InvalidArgument("a constant-time sampler has no rounding CDT");
   throw InvalidArgument("the " + std::string(impl_->kind.name()) + " sampler has no rounding CDT and no r");
 }
 
@@ -420,6 +432,7 @@ int LatticeSampler::security() const { return options().security; }
 const Width& LatticeSampler::r() const { return options().r ? *options().r : rounding().width(); }
 Rational LatticeSampler::least_sigma() const { return LeastSigma(algorithm(), basis(), options()); }
 const Digest& LatticeSampler::digest() const { return impl_->digest; }
+Digest LatticeSampler::basis_digest() const { return DigestOfBasis(impl_->kind, impl_->parameters); }
 Guarantee LatticeSampler::guarantee() const { return impl_->method->guarantee(); }
 double LatticeSampler::fallback_log2() const { return impl_->method->fallback_log2(); }
 int LatticeSampler::perturbation_log2() const { return impl_->method->perturbation_log2(); }

@@ -129,6 +129,7 @@ class LatticeSampler {
 
   // For the samplers that are built on this one. The digest is of all that its draws depend on.
   const Digest& digest() const;
+  Digest basis_digest() const;
   void Draw(std::span<const Center> centers, const internal::DrawKeys& keys, LatticeDraws out) const;
 
  private:

@@ -60,6 +60,8 @@ class Center {
   // center has no doubles and no digest.
 
   Rational operator[](size_t index) const;
+  // All coordinates of a secret center.
+  std::span<const int64_t> secret_words() const { return fixed_.int64s(); }
   // All coordinates from this one on are zero.
   size_t zero_from() const { return zero_from_; }
   // The nearest doubles, and the doubles nearest to what they leave; low() is empty if they leave nothing.

@@ -24,11 +24,11 @@ struct LatticeOptions {
   // The ε of the smoothing parameter η, from 2^-512 to 2^-4; by default 2^-(λ+4). A larger one allows a
   // smaller σ, and the distance is then near ε and not below 2^-λ. Seeded output depends on it.
   std::optional<Rational> smoothing = std::nullopt;
-  // The constant-time form of Peikert's or the hybrid sampler, which has a stream of its own and no CDT.
+  // The sampler's constant-time form, which has a stream of its own and no CDT.
   // docs/timing.md has the promise and the limits. Any extra_radius sends each of its vectors to Arb.
   bool constant_time = false;
   // In constant time, the public limit on centers: no coordinate is above 2^center_bits in size. From 0
-  // to 62. A lower one may be faster. The output is the same for each value.
+  // to 62, or 48 for Klein's sampler. A lower one may be faster. The output is the same for each value.
   int center_bits = 32;
 };
 

@@ -78,7 +78,7 @@ class NtruTrapdoor final : public internal::Trapdoor {
   PreimageParameters KeyParameters() const override {
     return has_key_parameters ? filled : WithWidth(key.parameters(), key);
   }
-  Digest SecretDigest() const override { return sampler.basis().digest(); }
+  Digest SecretDigest() const override { return sampler.basis_digest(); }
   const Digest& digest() const override { return sampler.digest(); }
 
   // Each thread makes its own centers, which hash their coordinates, and uses them while they are in its

@@ -8,7 +8,7 @@
 
 namespace offcenter::internal {
 
-// Throws InvalidArgument for another algorithm, and OutOfRange, naming the limit, for what does not fit.
+// For one of those two. Throws OutOfRange, naming the limit, for what does not fit.
 std::unique_ptr<LatticeMethod> BuildConstantTime(LatticeAlgorithm algorithm,
                                                  const LatticeParameters& parameters);
 

@@ -13,34 +13,19 @@ namespace {
 constexpr double kSlack = 1.01;
 constexpr long kMaxLogWFromDeterminant = 20;
 
-// Of the two singular values or Gram-Schmidt norms in a slot, each is below σ/r, so each is above |det|·r/σ.
-// This W is therefore enough for every basis with that determinant which takes σ at all.
-Integer LogWFromDeterminant(const LatticeParameters& parameters) {
-  const Basis& basis = parameters.basis;
-  return Refine(128, "finding the perturbation's width", [&](long precision) {
-    const RingMatrix slots(basis, BallTransform(basis.degree(), precision));
-    Slots determinant(1);
-    Ball least;
-    Ball size;
-    for (size_t slot = 0; slot < slots.slot_count(); ++slot) {
-      acb_mat_det(determinant[0], slots.Get(slot), precision);
-      acb_abs(size, determinant[0], precision);
-      arb_min(least, slot == 0 ? size : least, size, precision);
-    }
-    Ball width = SmoothingParameter(basis.coordinate_count(), SmoothingOf(parameters.options), precision);
-    arb_mul(width, width, VarianceOf(parameters.width, precision), precision);
-    arb_div(width, width, VarianceOf(*parameters.options.r, precision), precision);
-    arb_div(width, width, least, precision);
-    arb_log_base_ui(width, width, 2, precision);
-    arb_add_ui(width, width, 1, precision);
-    return width.Floor();
-  });
-}
-
-int LogW(const LatticeParameters& parameters, const Factors& factors) {
-  if (parameters.basis.rank() != 2 || parameters.basis.columns() != 2) return factors.log_w;
-  const Integer log_w = LogWFromDeterminant(parameters);
-  return log_w > kMaxLogWFromDeterminant ? factors.log_w : std::max(0, static_cast<int>(log_w.get_si()));
+// The least |det B| in a slot. That of an NTRU key is known without a look at the key.
+Ball LeastDeterminant(const Basis& basis, long precision) {
+  if (basis.ntru_modulus() != 0) return Ball(Integer(basis.ntru_modulus()));
+  const RingMatrix slots(basis, BallTransform(basis.degree(), precision));
+  Slots determinant(1);
+  Ball least;
+  Ball size;
+  for (size_t slot = 0; slot < slots.slot_count(); ++slot) {
+    acb_mat_det(determinant[0], slots.Get(slot), precision);
+    acb_abs(size, determinant[0], precision);
+    arb_min(least, slot == 0 ? size : least, size, precision);
+  }
+  return least;
 }
 
 // `expected` if that is a bound, and otherwise a power of two that is.
@@ -87,6 +72,27 @@ std::vector<double> RowNorms(const LatticeParameters& parameters, const PublicLi
 
 }  // namespace
 
+// Of the two singular values or Gram-Schmidt norms in a slot, each is below σ/r, so each is above |det|·r/σ.
+// This W is therefore enough for every basis with that determinant which takes σ at all.
+std::optional<WidthByDeterminant> WidthFromDeterminant(const LatticeParameters& parameters, const Width& r) {
+  const Basis& basis = parameters.basis;
+  if (basis.rank() != 2 || basis.columns() != 2) return std::nullopt;
+  Ball width;
+  const Integer found = Refine(128, "finding the perturbation's width", [&](long precision) {
+    width = SmoothingParameter(basis.coordinate_count(), SmoothingOf(parameters.options), precision);
+    arb_mul(width, width, VarianceOf(parameters.width, precision), precision);
+    arb_div(width, width, VarianceOf(r, precision), precision);
+    arb_div(width, width, LeastDeterminant(basis, precision), precision);
+    Ball log;
+    arb_log_base_ui(log, width, 2, precision);
+    arb_add_ui(log, log, 1, precision);
+    return log.Floor();
+  });
+  if (found > kMaxLogWFromDeterminant) return std::nullopt;
+  const int log_w = std::max(0, static_cast<int>(found.get_si()));
+  return WidthByDeterminant{log_w, std::max(1.0, std::ldexp(1 / width.UpperDouble(), log_w))};
+}
+
 PublicLimits LimitsOf(const LatticeParameters& parameters, const Factors& factors, bool has_feedback) {
   const Basis& basis = parameters.basis;
   const auto degree = static_cast<double>(basis.degree());
@@ -96,7 +102,8 @@ PublicLimits LimitsOf(const LatticeParameters& parameters, const Factors& factor
       SmoothingParameter(basis.coordinate_count(), SmoothingOf(parameters.options), 128).Nearest();
 
   PublicLimits limits = {};
-  limits.log_w = LogW(parameters, factors);
+  const std::optional<WidthByDeterminant> known = WidthFromDeterminant(parameters, *parameters.options.r);
+  limits.log_w = known ? known->log_w : factors.log_w;
   // W was chosen so that this bounds the width of z in every direction.
   const double spread = std::ldexp(r / eta, limits.log_w);
   limits.center = Covering(spread / sigma, factors.center.Largest());

@@ -2,6 +2,7 @@
 // two rows and columns, such as an NTRU key, it follows from N, σ, r, ε and the determinant. Internal.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "offcenter/peikert/lattice/method.h"
@@ -24,6 +25,13 @@ struct PublicLimits {
   double integer_norm;
   std::vector<double> row_norms;
 };
+
+// The W of a 2×2 basis, and how many times the least that would do. Nothing for another shape, or past 2^20.
+struct WidthByDeterminant {
+  int log_w;
+  double excess;
+};
+std::optional<WidthByDeterminant> WidthFromDeterminant(const LatticeParameters& parameters, const Width& r);
 
 // `has_feedback` says that A is diagonal and K is not zero, as in the hybrid sampler.
 PublicLimits LimitsOf(const LatticeParameters& parameters, const Factors& factors, bool has_feedback);

@@ -1,10 +1,12 @@
 // The integers of a constant-time vector's perturbation, at the width W. Internal.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "offcenter/peikert/methods/constant_time/inversion.h"
+#include "offcenter/sampler/core/salsa20.h"
 #include "offcenter/sampler/hardened/convolution.h"
 
 namespace offcenter::internal {
@@ -16,6 +18,8 @@ class PerturbationIntegers {
   static constexpr int kReach = 32;
 
   PerturbationIntegers(size_t count, int log_w, int security);
+  // Built once for each process.
+  static std::shared_ptr<const PerturbationIntegers> Shared(size_t count, int log_w, int security);
 
   // The room that Draw needs in `out`.
   size_t words() const { return (count_ + CenteredScan::kGroup - 1) & ~(CenteredScan::kGroup - 1); }
@@ -39,6 +43,9 @@ class PerturbationIntegers {
   std::optional<CenteredScan> scan_;
   std::optional<Convolution> wide_;
 };
+
+// Where RoundingStream starts.
+inline constexpr uint64_t kRoundingBlock = (uint64_t{1} << 62) / kSalsa20Block;
 
 // The keystream comes fastest in whole kilobytes.
 inline size_t KeystreamSize(size_t bytes) { return (bytes + 1023) & ~size_t{1023}; }

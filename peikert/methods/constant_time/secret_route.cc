@@ -20,9 +20,6 @@ namespace {
 
 using Workspace = SecretRoute::Workspace;
 
-// Where RoundingStream starts.
-constexpr uint64_t kRoundingBlock = (uint64_t{1} << 62) / kSalsa20Block;
-
 void LoadCenter(const SecretRoute& route, const Center& center, const Center::FixedPoint& point,
                 Workspace& workspace) {
   const size_t width = point.values->words();

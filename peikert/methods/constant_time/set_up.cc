@@ -4,7 +4,8 @@
 #include <string>
 
 #include "offcenter/peikert/methods/constant_time/constant_time.h"
-#include "offcenter/peikert/methods/constant_time/flush_subnormals.h"
+#include "offcenter/peikert/methods/constant_time/secret_method.h"
+#include "offcenter/sampler/core/process_cache.h"
 
 namespace offcenter::internal {
 namespace {
@@ -96,10 +97,15 @@ FixedMatrix::Columns ProductColumns(const RingMatrix& basis, double limit) {
 
 }  // namespace
 
+std::shared_ptr<const PerturbationIntegers> PerturbationIntegers::Shared(size_t count, int log_w,
+                                                                         int security) {
+  return OncePerProcess(to_string(count) + ' ' + to_string(log_w) + ' ' + to_string(security),
+                        [&] { return PerturbationIntegers(count, log_w, security); });
+}
+
 void RequireConstantTimeSizes(size_t rank, size_t columns, size_t degree, const Width& width,
                               const LatticeOptions& options) {
-  if (!FlushSubnormals::IsProcessorFit())
-    throw InvalidArgument("constant time needs an x86-64 processor with FMA, or a 64-bit Arm");
+  RequireFitProcessor();
   if (rank * degree > kMaxCoordinates || rank * rank * rank * degree > size_t{1} << 27) {
     throw OutOfRange("a basis of rank k = " + to_string(rank) + " at N = " + to_string(degree) +
                      " is too large for constant time, which needs k N <= 2^17 and k^3 N <= 2^27");
@@ -145,7 +151,7 @@ SecretRoute MakeSecretRoute(const LatticeParameters& parameters, const FactorPro
           basis.columns(),
           has_feedback,
           fraction_bits,
-          PerturbationIntegers(basis.coordinate_count(), limits.log_w, options.security),
+          *PerturbationIntegers::Shared(basis.coordinate_count(), limits.log_w, options.security),
           UncertainRounding(*options.r, fraction_bits),
           Checked(FixedMatrix::Make(transforms, kPaired, inputs, rounding_at), limits),
           Checked(FixedMatrix::Make(transforms, kPlain, rows, product_at), limits)};

@@ -43,6 +43,9 @@ class BallFactors {
   }
   // L_ji for j = i + 1, i + 2, …, in a row.
   acb_srcptr Feedback(size_t slot, size_t i) const { return lower_[(slot * rank_ + i) * rank_ + i + 1]; }
+  arb_srcptr Diagonal(size_t slot, size_t i) const {
+    return acb_realref(lower_[(slot * rank_ + i) * rank_ + i]);
+  }
   // Sets the k numbers of `y` to c·C, for the m numbers of `c`.
   void Project(size_t slot, acb_srcptr c, acb_ptr y) const { Project(slot, c, rank_, y); }
   // Sets them to row j of C.

@@ -9,8 +9,9 @@ namespace offcenter::internal::klein {
 // One attempt at one vector. ball_factors.h has the formulas.
 class ExactRoute::Walk {
  public:
-  Walk(const LatticeParameters& parameters, const Stage& stage, const Key& key)
+  Walk(const LatticeParameters& parameters, const Stage& stage, const Key& key, const LeafDraw& leaf)
       : basis_(parameters.basis),
+        leaf_(leaf),
         takes_shortcuts_(parameters.options.extra_radius < 1),
         stage_(stage),
         factors_(stage.factors),
@@ -88,15 +89,19 @@ class ExactRoute::Walk {
     acb_swap(a, scratch_[0]);
   }
 
+  std::optional<Integer> Invert(const Ball& center, const Ball& width) {
+    const quantile::Uniform p(rng_);
+    std::optional<Integer> value;
+    if (takes_shortcuts_) value = quantile::DecideInBalls(width, stage_.pair_widths[step_], center, p);
+    return value ? value : quantile::DrawByCdf(width, center, p, precision_);
+  }
+
   bool Leaf(arb_ptr y) {
     // A wider center would often leave its draw open, so the precision had better rise now.
     if (arb_is_finite(y) == 0 || mag_cmp_2exp_si(arb_radref(y), -40) > 0) return false;
-    const quantile::Uniform p(rng_);
     const Ball center(y);
     const Ball& width = stage_.widths[step_];
-    std::optional<Integer> value;
-    if (takes_shortcuts_) value = quantile::DecideInBalls(width, stage_.pair_widths[step_], center, p);
-    if (!value) value = quantile::DrawByCdf(width, center, p, precision_);
+    std::optional<Integer> value = leaf_ ? leaf_(step_, center, width, precision_) : Invert(center, width);
     if (!value) return false;
     arb_set_fmpz(y, Fmpz(*value));
     z_[CoordinateAt(step_++, basis_.degree(), basis_.rank())] = *std::move(value);
@@ -104,6 +109,7 @@ class ExactRoute::Walk {
   }
 
   const Basis& basis_;
+  const LeafDraw& leaf_;
   bool takes_shortcuts_;
   const Stage& stage_;
   const BallFactors& factors_;
@@ -129,13 +135,13 @@ void ExactRoute::Adopt(BallFactors factors) const {
   stages_.Adopt(precision, StageOf(std::move(factors)));
 }
 
-std::vector<Integer> ExactRoute::Draw(const Center& center, const Key& key) const {
+std::vector<Integer> ExactRoute::Draw(const Center& center, const Key& key, const LeafDraw& leaf) const {
   const auto make = [&](long precision) {
     std::optional<BallFactors> factors = BallFactors::Compute(parameters_.basis, precision);
     return factors ? std::optional(StageOf(*std::move(factors))) : std::nullopt;
   };
   return stages_.Refine(stages_.Highest(192), "drawing a lattice vector", make,
-                        [&](const Stage& stage) { return Walk(parameters_, stage, key).Run(center); });
+                        [&](const Stage& stage) { return Walk(parameters_, stage, key, leaf).Run(center); });
 }
 
 }  // namespace offcenter::internal::klein

@@ -1,6 +1,7 @@
 // Klein's sampler in ball arithmetic: slow, for any size, and the reference for the fast routes. Internal.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -18,8 +19,12 @@ class ExactRoute {
   // Lets the draws start from factors that are computed already.
   void Adopt(BallFactors factors) const;
 
+  // Another stream's draw at a leaf, or nothing if the balls are too wide.
+  using LeafDraw = std::function<std::optional<Integer>(size_t step, const Ball& center, const Ball& width,
+                                                        long precision)>;
+
   // The coordinates of a vector.
-  std::vector<Integer> Draw(const Center& center, const Key& key) const;
+  std::vector<Integer> Draw(const Center& center, const Key& key, const LeafDraw& leaf = nullptr) const;
 
  private:
   struct Stage {

@@ -4,6 +4,7 @@ offcenter_test(
     name = "constant_time_test",
     srcs = glob(["*.cc"]),
     deps = [
+        "//peikert/methods/constant_klein",
         "//peikert/methods/constant_time",
         "//peikert/ntru",
         "//tests/peikert:fixtures",

@@ -89,9 +89,21 @@ TEST(ConstantTime, GivesWhatArbGives) {
   ExpectAsInArb(kHybrid, RandomBasis(1, 12, 6), 1, {});
 }
 
+// Six centers fill a batch of Klein's sampler, and two are drawn one by one.
+TEST(ConstantTime, KleinGivesWhatArbGives) {
+  const Rational loose = 0x1p-30;
+  ExpectAsInArb(kKlein, RandomBasis(2, 1, 3), 1, {.security = 40, .smoothing = loose, .center_bits = 0});
+  ExpectAsInArb(kKlein, RandomBasis(2, 1, 3), PowerOfTwo(20), {.smoothing = loose, .center_bits = 36});
+  ExpectAsInArb(kKlein, RandomRows(4, 2, 3, 8), 1, {.security = 256});
+  ExpectAsInArb(kKlein, RandomBasis(4, 2, 4), 3, {.security = 256, .center_bits = 15}, 2);
+  ExpectAsInArb(kKlein, RandomBasis(8, 4, 4), 1, {.security = 40, .center_bits = 20});
+  ExpectAsInArb(kKlein, KeyOf(16, int64_t{1} << 30).ToBasis(), 1, {.security = 40, .center_bits = 30}, 5);
+}
+
 TEST(ConstantTime, GivesWhatArbGivesForNtruKeys) {
   const Rational falcon = Rational::Parse("2^-35.5");
   ExpectAsInArb(kHybrid, KeyOf(512, 12289).ToBasis(), 1, {.smoothing = falcon, .center_bits = 14}, 2);
+  ExpectAsInArb(kKlein, KeyOf(512, 12289).ToBasis(), 1, {.smoothing = falcon, .center_bits = 14}, 1);
   ExpectAsInArb(kHybrid, KeyOf(128, int64_t{1} << 40).ToBasis(), 1, {.center_bits = 40}, 4);
 }
 
@@ -226,8 +238,6 @@ TEST(ConstantTime, RefusesWhatDoesNotFit) {
   refuses("center_bits must be from 0 to 62, got -1", basis, 30, {.center_bits = -1});
   refuses("center_bits must be from 0 to 60", RandomRows(4, 1, 3, 4), 3000, {.center_bits = 61});
   refuses("must be below 2^63", IntegerBasis(1, 0, 1L << 40, 1), 3, {});
-  ExpectRefusal<InvalidArgument>([&] { LatticeSampler(kKlein, basis, width, kConstantTime); },
-                                 "only the peikert and hybrid");
 
   const LatticeSampler sampler(kPeikert, basis, width, {.constant_time = true, .center_bits = 10});
   ExpectRefusal<InvalidArgument>([&] { sampler.rounding(); }, "no rounding CDT");

@@ -38,8 +38,8 @@ Vector Row(const Basis& basis, size_t i, size_t t) {
 }
 
 // Each z within `reach` of 0 is a cell.
-void ExpectExactLaw(const Basis& basis, const Vector& center, int reach) {
-  const LatticeOptions options = {.smoothing = 0x1p-20};
+void ExpectExactLaw(const Basis& basis, const Vector& center, int reach,
+                    const LatticeOptions& options = {.smoothing = 0x1p-20}) {
   const LatticeSampler sampler(kKlein, basis, Least(basis, options), options);
   const size_t n = basis.coordinate_count();
   const int side = 2 * reach + 1;
@@ -70,13 +70,15 @@ void ExpectExactLaw(const Basis& basis, const Vector& center, int reach) {
     ++counts[cell];
   }
   // The sampler's own distance, 2^-19, is far below what this many draws can see.
-  EXPECT_GT(ChiSquarePValue(counts, weights), kFalseAlarmRate / 3);
+  EXPECT_GT(ChiSquarePValue(counts, weights), kFalseAlarmRate / 4);
 }
 
 TEST(KleinLaw, IsExactOnSmallSkewedLattices) {
   ExpectExactLaw(PlainBasis({{3, 1}, {11, 6}}), {0.3, -1.6}, 45);
   ExpectExactLaw(PlainBasis({{2, 0, 1}, {5, 1, 1}}), {1.25, 4, -2}, 25);
   ExpectExactLaw(Basis::Ideal({4, 2, 0, -1}), {0.5, 1, -2.25, 0}, 9);
+  ExpectExactLaw(Basis::Ideal({4, 2, 0, -1}), {0.5, 1, -2.25, 0}, 10,
+                 {.smoothing = 0x1p-26, .constant_time = true});
 }
 
 class Directions {
@@ -138,14 +140,19 @@ TEST(KleinLaw, HasOneVarianceAlongEachGramSchmidtDirectionOfAFalconKey) {
   std::vector<int64_t> target(128);
   for (size_t i = 0; i < 64; ++i) target[i] = static_cast<int64_t>(rng() % 12289);
   std::vector<IntegerVector> draws(kCount);
-  sampler.Sample(Center::Coset(target), rng, draws);
   std::vector<Vector> vectors;
   std::vector<int64_t> words(128);
-  for (const IntegerVector& draw : draws) {
-    draw.CopyTo(words);
-    vectors.emplace_back(words.begin(), words.end());
+  for (const LatticeSampler& form :
+       {sampler, LatticeSampler(kKlein, basis, sampler.width(),
+                                {.smoothing = 0x1p-36, .constant_time = true, .center_bits = 14})}) {
+    form.Sample(Center::Coset(target), rng, draws);
+    vectors.clear();
+    for (const IntegerVector& draw : draws) {
+      draw.CopyTo(words);
+      vectors.emplace_back(words.begin(), words.end());
+    }
+    EXPECT_GT(directions.PValue(vectors, sigma), kFalseAlarmRate);
   }
-  EXPECT_GT(directions.PValue(vectors, sigma), kFalseAlarmRate);
 
   vectors.resize(kCount / 4);
   for (Vector& v : vectors) v = directions.DrawFaultily({target.begin(), target.end()}, sigma, rng);
