@@ -40,10 +40,10 @@ class LatticeSampler(OfVectors, Sampler):
 
     With `constant_time`, which has a stream of its own, the time from int64 centers or cosets to int64 vectors shows
     nothing of them or of the basis, but for `fallback_log2`. No coordinate of a center may then pass 2**center_bits,
-    which is 2**32 by default. Set-up is never constant time.
+    which is 2**32 by default. Set-up is not constant time. KleinSampler then needs a ring, with N of 2 or more.
 
     `r` is the rounding width, as a σ. `rounding` names a CDT, whose options follow it and never change the output.
-    KleinSampler takes none of these, nor `constant_time`. An option that has no effect is refused.
+    KleinSampler takes none of these. An option that has no effect is refused.
     """
 
     def __init__(

@@ -10,6 +10,17 @@ offcenter_library(
     alwayslink = True,
 )
 
+offcenter_library(
+    name = "falcon_key",
+    hdrs = ["falcon_key.h"],
+    tags = ["manual"],
+    visibility = ["//tests/constant_time:__subpackages__"],
+    deps = [
+        "//formats",
+        "//peikert/ntru",
+    ],
+)
+
 offcenter_binary(
     name = "probe",
     srcs = ["probe.cc"],

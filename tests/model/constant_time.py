@@ -9,25 +9,13 @@ from mpmath import mp, mpf
 from source import Stream, blake2b, text
 
 
-class ConstantTimeLattice(Lattice):
-    @mp.workprec(PRECISION)
-    def __init__(
-        self,
-        algorithm: str,
-        basis: Basis,
-        sigma: Fraction,
-        security: int = 128,
-        smoothing: Fraction | None = None,
-    ) -> None:
-        super().__init__(algorithm, basis, sigma, security, smoothing=smoothing)
-        self.further_bytes = -(-security // 8)
-        self.digest = blake2b(self.parameters + text("constant time"))
-        if len(basis) == len(basis[0]) == 2:
-            a, b, c, d = (self.slots(entry) for row in basis for entry in row)
-            least = min(abs(a[s] * d[s] - b[s] * c[s]) for s in range(len(self.roots)))
-            log_w = int(mp.ceil(mp.log(self.eta * real(sigma / self.r) ** 2 / least, 2)))
-            if log_w <= 20:
-                self.w = 2 ** max(0, log_w)
+class ConstantTimeDraws:
+    """What Klein's sampler shares. `count` is kN, and `security` is λ'."""
+
+    w: int
+    count: int
+    security: int
+    further_bytes: int
 
     def center_digest(self, center: Sequence[Fraction]) -> bytes:
         if any(x.denominator != 1 for x in center):
@@ -38,12 +26,9 @@ class ConstantTimeLattice(Lattice):
         return blake2b(text(f"all i{8 * size}") + b"".join(int(x).to_bytes(size, "little", signed=True) for x in kept))
 
     def perturbation_integer(self, stream: Stream) -> int:
-        if self.w <= 8 and self.w * self.k * self.n <= 2**18:
+        if self.w <= 8 and self.w * self.count <= 2**18:
             return self.invert(stream, 8, mpf(self.w), mpf(0))
         return isochronous.sample(stream, Fraction(self.w), Fraction(0), self.security)
-
-    def round(self, stream: Stream, center: mpf) -> int:
-        return self.invert(stream, 10, real(self.r), center)
 
     def invert(self, stream: Stream, leading_bytes: int, sigma: mpf, center: mpf) -> int:
         leading, side = stream.draw(leading_bytes)
@@ -57,3 +42,28 @@ class ConstantTimeLattice(Lattice):
             if rest < 0:
                 return v
         raise AssertionError("p is below 1")
+
+
+class ConstantTimeLattice(ConstantTimeDraws, Lattice):
+    @mp.workprec(PRECISION)
+    def __init__(
+        self,
+        algorithm: str,
+        basis: Basis,
+        sigma: Fraction,
+        security: int = 128,
+        smoothing: Fraction | None = None,
+    ) -> None:
+        super().__init__(algorithm, basis, sigma, security, smoothing=smoothing)
+        self.count = self.k * self.n
+        self.further_bytes = -(-security // 8)
+        self.digest = blake2b(self.parameters + text("constant time"))
+        if len(basis) == len(basis[0]) == 2:
+            a, b, c, d = (self.slots(entry) for row in basis for entry in row)
+            least = min(abs(a[s] * d[s] - b[s] * c[s]) for s in range(len(self.roots)))
+            log_w = int(mp.ceil(mp.log(self.eta * real(sigma / self.r) ** 2 / least, 2)))
+            if log_w <= 20:
+                self.w = 2 ** max(0, log_w)
+
+    def round(self, stream: Stream, center: mpf) -> int:
+        return self.invert(stream, 10, real(self.r), center)

@@ -43,7 +43,8 @@ class Klein:
             + text(str(sigma))
             + word(security)
         )
-        self.digest = blake2b(fields + (text("smoothing") + text(str(smoothing)) if smoothing else b""))
+        self.parameters = fields + (text("smoothing") + text(str(smoothing)) if smoothing else b"")
+        self.digest = blake2b(self.parameters)
         self.sigma = sigma
 
         self.rows = [

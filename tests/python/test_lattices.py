@@ -90,7 +90,7 @@ def test_smoothing_trades_distance_for_width(cls: Any) -> None:
     assert pickle.loads(pickle.dumps(trapdoor)).smoothing == loose.smoothing
 
 
-@pytest.mark.parametrize("cls", [oc.PeikertSampler, oc.HybridSampler])
+@pytest.mark.parametrize("cls", [oc.PeikertSampler, oc.HybridSampler, oc.KleinSampler])
 def test_constant_time(cls: Any, tmp_path: Path) -> None:
     sampler, center = cls(ROWS, sigma=50, constant_time=True, center_bits=40), [2**40, 0, -5, 2]
     assert sampler.fallback_log2 <= -40 and SAMPLER.fallback_log2 == 0
@@ -207,7 +207,7 @@ REFUSALS = {
     "short rows": ("4 coordinates", lambda: SAMPLER.sample(cosets=np.zeros((4, 3)))),
     "coordinates": ("coordinates must", lambda: SAMPLER.sample(coordinates="yes")),
     "r for Klein": ("klein", lambda: oc.KleinSampler(ROWS, sigma=100, r=4)),
-    "Klein in constant time": ("constant_time", lambda: oc.KleinSampler(ROWS, sigma=100, constant_time=True)),
+    "Klein in constant time": ("needs a ring", lambda: oc.KleinSampler([[7]], sigma=99, constant_time=True)),
     "smoothing": ("smoothing", lambda: oc.KleinSampler(ROWS, sigma=100, smoothing=0.5)),
     "generators over a ring": ("not polynomials", lambda: oc.Basis.from_generators(ROWS)),
     "no threads": ("threads", lambda: SAMPLER.sample(threads=0)),

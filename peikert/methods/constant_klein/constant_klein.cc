@@ -71,7 +71,7 @@ class Method final : public SecretMethod {
         log_w_(set_up.log_w),
         integers_(PerturbationIntegers::Shared(parameters.basis.coordinate_count(), log_w_,
                                                parameters.options.security)),
-        route_({common_->offsets, common_->roots, *integers_, common_->margin}, std::move(set_up.factors),
+        route_({*common_->offsets, common_->roots, *integers_, common_->margin}, std::move(set_up.factors),
                std::move(set_up.plan)),
         ball_(parameters) {
     const auto count = static_cast<double>(parameters.basis.coordinate_count());

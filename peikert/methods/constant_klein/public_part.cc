@@ -64,7 +64,7 @@ PublicPart::PublicPart(const Basis& basis, const Rational& given_epsilon)
     : epsilon(given_epsilon),
       r(Width::Sigma(RoundingSigma(basis.coordinate_count(), epsilon))),
       eta_squared(SquareOf(SmoothingParameter(basis.coordinate_count(), epsilon, 128))),
-      offsets(r),
+      offsets(std::make_unique<const OffsetTable>(r)),
       roots(RootsWithInverses(basis)),
       margin(0x1p-43 / static_cast<double>(basis.coordinate_count())) {}
 

@@ -15,18 +15,18 @@ struct PublicPart {
   PublicPart(const Basis& basis, const Rational& given_epsilon);
 
   // What the margin leaves for a Plan.
-  double tolerance() const { return 0.999 * margin - offsets.error; }
+  double tolerance() const { return 0.999 * margin - offsets->error; }
   // Bounds the chance that a leaf is undecided.
-  double undecided() const { return 4.001 * margin + offsets.undecided; }
+  double undecided() const { return 4.001 * margin + offsets->undecided; }
   // The ε that the guarantee has, if W is `excess` times the least.
   Rational SmoothingAt(double excess) const;
   Variances VariancesAt(const Width& width, int log_w) const;
-  size_t table_bytes() const { return offsets.table_bytes() + roots.bytes(); }
+  size_t table_bytes() const { return offsets->table_bytes() + roots.bytes(); }
 
   Rational epsilon;
   Width r;
   DoublePair eta_squared;
-  OffsetTable offsets;
+  std::unique_ptr<const OffsetTable> offsets;
   PairMatrix roots;
   double margin;
 };

@@ -12,5 +12,6 @@ offcenter_binary(
     deps = [
         "//c",
         "//tests/constant_time:declassify",
+        "//tests/constant_time:falcon_key",
     ],
 )

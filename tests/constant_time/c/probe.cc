@@ -1,15 +1,19 @@
 // Draws through the C interface with the center, the target and the seed marked as undefined, so that
-// valgrind reports each branch and address that depends on them. `probe control` draws without constant_time.
+// valgrind reports each branch and address that depends on them. `probe control` draws without constant_time,
+// and so does `control-klein`. `control-key` sets up a sampler without it, from a Falcon key that is marked
+// too.
 #include <valgrind/memcheck.h>
 
 #include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "offcenter/c/ntru.h"
 #include "offcenter/c/offcenter.h"
+#include "offcenter/tests/constant_time/falcon_key.h"
 
 namespace {
 
@@ -91,7 +95,8 @@ void ProbePreimages(const offcenter_ntru* sampler, offcenter_rng* rng, offcenter
 }  // namespace
 
 int main(int argc, char** argv) {
-  const bool is_control = argc > 1 && std::string_view(argv[1]) == "control";
+  const std::string_view control = argc > 1 ? argv[1] : "";
+  const bool is_control = !control.empty();
   const std::array<offcenter_setting, 2> settings = {
       {{"security", offcenter_double(64)}, {"constant_time", offcenter_double(is_control ? 0 : 1)}}};
   offcenter_rng* rng = nullptr;
@@ -100,11 +105,18 @@ int main(int argc, char** argv) {
   Check(offcenter_rng_from_seed(&rng, 1));
   Check(offcenter_ntru_key_generate(&key, kDegree, 12289, rng));
   Check(offcenter_integers_new(&out));
-  for (const char* algorithm : {"hybrid", "peikert"}) {
+  for (const std::string algorithm : {"hybrid", "peikert", "klein"}) {
+    if (is_control && (control == "control") != (algorithm != "klein")) continue;
+    if (algorithm == "klein" && control != "control-klein") {
+      const std::string bytes = offcenter::testing::SecretFalconKey(kDegree);
+      offcenter_ntru_key_free(key);
+      Check(offcenter_ntru_key_parse(&key, bytes.data(), bytes.size()));
+    }
     offcenter_ntru* sampler = nullptr;
     offcenter_lattice* lattice = nullptr;
-    Check(offcenter_ntru_new(&sampler, algorithm, key, offcenter_sigma(offcenter_double(5000)),
+    Check(offcenter_ntru_new(&sampler, algorithm.c_str(), key, offcenter_sigma(offcenter_double(5000)),
                              settings.data(), settings.size()));
+    if (control == "control-key") return 0;
     Check(offcenter_ntru_lattice(&lattice, sampler));
     if (is_control) {
       offcenter_center* center = nullptr;

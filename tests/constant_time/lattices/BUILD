@@ -18,5 +18,6 @@ offcenter_binary(
         "//peikert/ntru",
         "//sampler/core",
         "//tests/constant_time:declassify",
+        "//tests/constant_time:falcon_key",
     ],
 )

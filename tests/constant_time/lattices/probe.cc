@@ -1,6 +1,7 @@
 // Draws lattice vectors with the basis's tables, the target and the seed marked as undefined, so that
 // valgrind reports each branch and address that depends on them. `probe control` marks the tables alone, and
-// draws with the ordinary sampler.
+// draws with the ordinary hybrid sampler, or with Klein's as `control-klein`. `control-key` marks a Falcon
+// key alone, and sets up the ordinary form.
 #include <malloc.h>
 #include <valgrind/memcheck.h>
 
@@ -12,9 +13,11 @@
 #include <string_view>
 #include <vector>
 
+#include "offcenter/peikert/ntru/key_format.h"
 #include "offcenter/peikert/ntru/keygen.h"
 #include "offcenter/peikert/ntru/preimage.h"
 #include "offcenter/sampler/core/simd.h"
+#include "offcenter/tests/constant_time/falcon_key.h"
 
 namespace {
 
@@ -119,9 +122,29 @@ void ProbeLattice(LatticeAlgorithm algorithm, const Basis& basis, double sigma, 
   });
 }
 
+// From the encoded key to the preimages, alone and in a batch, and to a message's.
+void ProbeFalcon(const std::string& bytes, bool constant_time) {
+  const NtruKey key = ParseNtruKey(bytes).WithParameters({.width = Width::Sigma(170),
+                                                          .smoothing = 0x1p-36,
+                                                          .algorithm = LatticeAlgorithm::kKlein,
+                                                          .constant_time = constant_time});
+  const PreimageSampler sampler(key);
+  std::array<IntegerVector, 5> out;
+  Rng rng = Rng::FromSeed(1);
+  for (const bool is_secret : {false, true}) {
+    sampler.SampleEach(SecretIf(is_secret, std::vector<int64_t>(out.size() * key.degree(), -77)), rng, out);
+    for (const IntegerVector& preimage : out) RequireSecret(preimage);
+  }
+  RequireSecret(sampler.Extract("message"));
+}
+
 // Between them they reach the scan and the convolution; doubles, pairs and limbs; and one lane and several.
-void ProbeAll(const NtruKey& key) {
+void ProbeAll(const NtruKey& key, const std::string& falcon) {
   using enum LatticeAlgorithm;
+  ProbeFalcon(falcon, true);
+  ProbeLattice(
+      kKlein, Basis({{{3, 0, 1, 0}, {1, 1, 0, 0}, {0, 0, 0, 2}}, {{9, 0, 0, 1}, {0, 0, 0, 0}, {5, 0, 0, 0}}}),
+      900, 20);
   ProbePreimages(key, kHybrid, 250);
   ProbePreimages(key, kPeikert, 5000);
   ProbeLattice(kHybrid, key.ToBasis(), 300, 50);
@@ -137,8 +160,14 @@ int main(int argc, char** argv) {
   using namespace offcenter;
   Rng rng = Rng::FromSeed(1);
   const NtruKey key = GenerateNtruKey(32, 12289, rng);
-  if (argc > 1 && std::string_view(argv[1]) == "control") {
-    const PreimageSampler sampler(key, Width::Sigma(300), {.lattice = {.security = 64}});
+  const std::string falcon = testing::SecretFalconKey(64);
+  if (const std::string_view control = argc > 1 ? argv[1] : ""; control == "control-key") {
+    ProbeFalcon(falcon, false);
+    return 0;
+  } else if (!control.empty()) {
+    const LatticeAlgorithm algorithm =
+        control == "control" ? LatticeAlgorithm::kHybrid : LatticeAlgorithm::kKlein;
+    const PreimageSampler sampler(key, Width::Sigma(300), {algorithm, {.security = 64}});
     MarkTables(true);
     IntegerVector out;
     sampler.Sample(std::vector<int64_t>(key.degree(), 77), rng, out);
@@ -146,6 +175,6 @@ int main(int argc, char** argv) {
   }
   for (const Simd simd : SupportedSimd()) {
     const ScopedSimd scope(simd);
-    ProbeAll(key);
+    ProbeAll(key, falcon);
   }
 }

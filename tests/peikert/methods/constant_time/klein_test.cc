@@ -52,7 +52,7 @@ class ScriptedWalk {
         is_useless_(
             FactorNtru(parameters_.basis, common_->VariancesAt(width, log_w), common_->roots, factors_)),
         plan_(factors_, options.center_bits, log_w),
-        margin_(plan_.center_error + common_->offsets.error),
+        margin_(plan_.center_error + common_->offsets->error),
         center_(2 * degree_, std::ldexp(1, options.center_bits)),
         words_(2 * degree_ + RowDraw::kSpare),
         boundaries_(words_.size()),
@@ -103,7 +103,7 @@ class ScriptedWalk {
       double* const slots = &memory[(2 + row) * size];
       kernels.combine(degree_ / 2, terms, plan_.magics[i], slots);
       kernels.draw(tree,
-                   {&common_->offsets, margin_, plan_.magics[i], factors_.weights.From(row, 0),
+                   {common_->offsets.get(), margin_, plan_.magics[i], factors_.weights.From(row, 0),
                     factors_.spreads.From(row, 0), &words_[row * degree_], &integers_[row * degree_], 0,
                     &memory[4 * size + row * size / 2], undecided.data()},
                    slots);
@@ -230,6 +230,43 @@ TEST(ConstantKlein, HasTheOrdinaryRatioAtFalconsParametersAndSeldomFallsBack) {
   const auto widest = PublicPart::Shared(IdentityBasis(1, 4096), Rational(1, Integer(1) << 512));
   EXPECT_GT(widest->tolerance(), widest->margin / 4);
   EXPECT_LT(4096 * widest->undecided() + PerturbationIntegers(4096, 3, 40).undecided(), 0.99 * 0x1p-40);
+}
+
+// The second derivation of the fallback's bound: around each step of a lone leaf, find the undecided words.
+TEST(ConstantKlein, LeavesNoMoreWordsUndecidedThanItsBoundSays) {
+  const auto common = PublicPart::Shared(IdentityBasis(2, 1024), *kFalcon1024.options().smoothing);
+  const Kernels kernels = Kernels::Choose(2, false);
+  const PairMatrix zeros(1, RowDraw::kSpare + 2);
+  const std::array<uint64_t, RowDraw::kSpare + 2> integers = {};
+  SecretArray<double> slot(4);
+  for (const double center : {0.0, 0.25, 0.5, 0.8125}) {
+    const auto draw = [&](uint64_t word, bool& is_open) {
+      std::array<uint64_t, RowDraw::kSpare + 2> words = {word, uint64_t{1} << 62};
+      std::ranges::copy(std::array{0.125, 0.0, center, 0.0}, slot.begin());
+      uint64_t undecided = 0;
+      kernels.draw({1, common->roots.From(0, 0), nullptr},
+                   {common->offsets.get(), common->margin, kUnitMagic * 0x1p-30, zeros.From(0, 0),
+                    zeros.From(0, 0), words.data(), integers.data(), 0, nullptr, &undecided},
+                   slot.data());
+      is_open = undecided >> 63 != 0;
+      return slot[2];
+    };
+    double count = 2 * OffsetTable::kLeastWord;
+    for (int v = -12; v <= 12; ++v) {
+      bool is_open = false;
+      uint64_t step = 0;
+      for (uint64_t bit = uint64_t{1} << 63; bit != 0; bit >>= 1)
+        step += draw(step + bit, is_open) <= v ? bit : 0;
+      for (uint64_t word = step - 512; word != step + 512; ++word) {
+        const bool is_inside = word >= OffsetTable::kLeastWord && ~word >= OffsetTable::kLeastWord;
+        const bool has_wrapped = (word < step) != (word - step > 512);
+        draw(word, is_open);
+        count += is_open && is_inside && !has_wrapped ? 1 : 0;
+      }
+    }
+    EXPECT_LT(count * 0x1p-64, common->undecided()) << center;
+    EXPECT_GT(count * 0x1p-64, common->undecided() / 3) << center;
+  }
 }
 
 // Only a key's own basis is set up in constant time, and only many draws get a lane each.
