@@ -1,4 +1,4 @@
-// Lattice vectors in constant time, one a call, beside the ordinary sampler with the same parameters.
+// Lattice vectors in constant time, beside the ordinary sampler with the same parameters.
 #include <string>
 #include <vector>
 
@@ -15,7 +15,6 @@ constexpr size_t kTargets = 8;
 // `build(options)` gives a sampler, and `draw(sampler)` makes kTargets vectors of `dimension` coefficients.
 template <typename Build, typename Draw>
 void AddPair(Suite& suite, Row row, size_t dimension, LatticeOptions options, Build build, Draw draw) {
-  row.mode = Mode::kSingle;
   row.Set("security", options.security);
   Row* added = suite.Add(row);
   if (added == nullptr) return;
@@ -38,27 +37,30 @@ void AddPair(Suite& suite, Row row, size_t dimension, LatticeOptions options, Bu
 }
 
 // At the least σ if `sigma` is 0.
-void AddPreimages(Suite& suite, LatticeAlgorithm algorithm, const NtruKey& key, int sigma,
-                  const LatticeOptions& options) {
+void AddPreimages(Suite& suite, LatticeAlgorithm algorithm, const NtruKey& key, double sigma,
+                  const LatticeOptions& options, Mode mode = Mode::kSingle) {
   const Width width =
-      Width::Sigma(sigma > 0 ? sigma : PreimageSampler::LeastSigma(key, {algorithm, options}));
+      Width::Sigma(sigma > 0 ? Rational(sigma) : PreimageSampler::LeastSigma(key, {algorithm, options}));
   Rng rng = Rng::FromSeed(2);
   std::vector<int64_t> targets(kTargets * key.degree());
   for (int64_t& coefficient : targets) coefficient = static_cast<int64_t>(rng() % key.q());
-  IntegerVector out;
+  std::vector<IntegerVector> out(kTargets);
   AddPair(
       suite,
       {.algorithm = std::string(NameOf(algorithm)),
        .n = key.degree(),
        .sigma = width.ApproximateSigma(),
+       .mode = mode,
        .extra = {{"q", static_cast<double>(key.q())}}},
       2 * key.degree(), options,
       [&](const LatticeOptions& chosen) {
         return PreimageSampler(key, width, {algorithm, chosen});
       },
       [&](const PreimageSampler& sampler) {
+        if (mode == Mode::kBatch) return sampler.SampleEach(targets, rng, out);
         for (size_t i = 0; i < kTargets; ++i)
-          sampler.Sample(std::span<const int64_t>(targets).subspan(i * key.degree(), key.degree()), rng, out);
+          sampler.Sample(std::span<const int64_t>(targets).subspan(i * key.degree(), key.degree()), rng,
+                         out[0]);
       });
 }
 
@@ -67,7 +69,9 @@ void AddTable1(Suite& suite, size_t degree) {
   const Table1Instance table = MakeTable1Instance(degree, rng);
   IntegerVector out;
   AddPair(
-      suite, {.algorithm = "peikert", .n = degree, .sigma = table.width.ApproximateSigma()}, degree, {},
+      suite,
+      {.algorithm = "peikert", .n = degree, .sigma = table.width.ApproximateSigma(), .mode = Mode::kSingle},
+      degree, {},
       [&](const LatticeOptions& chosen) { return PeikertSampler(table.basis, table.width, chosen); },
       [&](const LatticeSampler& sampler) {
         for (size_t i = 0; i < kTargets; ++i) sampler.Sample(Center(), rng, out);
@@ -84,6 +88,8 @@ void AddRows(Suite& suite) {
   AddPreimages(suite, kHybrid, key, 170, {.security = 128, .smoothing = falcon});
   AddPreimages(suite, kHybrid, GenerateNtruKey(1024, 12289, rng), 0, {.smoothing = falcon});
   AddPreimages(suite, kHybrid, GenerateNtruKey(512, int64_t{1} << 30, rng), 0, {.smoothing = falcon});
+  for (const Mode mode : {Mode::kSingle, Mode::kBatch})
+    AddPreimages(suite, kKlein, key, 165.736617183, {.smoothing = falcon}, mode);
   suite.Section("NTRU preimages at the default smoothing and the least width");
   AddPreimages(suite, kHybrid, key, 0, {});
   AddPreimages(suite, kPeikert, key, 0, {});

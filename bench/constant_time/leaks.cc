@@ -24,10 +24,10 @@ struct Input {
   std::array<int64_t, kDegree> target;
 };
 
-PreimageSampler SamplerOf(const NtruKey& key, bool constant_time) {
+PreimageSampler SamplerOf(const NtruKey& key, LatticeAlgorithm algorithm, bool constant_time) {
   return {key,
           Width::Sigma(kSigma),
-          {.lattice = {.security = 64, .smoothing = Rational(0x1p-35), .constant_time = constant_time}}};
+          {algorithm, {.security = 64, .smoothing = Rational(0x1p-35), .constant_time = constant_time}}};
 }
 
 // The fixed class has one seed and the target 0, so also one output.
@@ -44,7 +44,7 @@ double LeakOfTargets(const PreimageSampler& sampler, Rng& rng) {
 
 // Where a sampler's tables happen to lie moves its time a little. So each measurement has a sampler of its
 // own, and is the median of its calls.
-double LeakOfKeys(const NtruKey& fixed, Rng& rng) {
+double LeakOfKeys(const NtruKey& fixed, LatticeAlgorithm algorithm, Rng& rng) {
   using Clock = std::chrono::steady_clock;
   const Input input = {Key::FromNumber(0), {1}};
   IntegerVector out;
@@ -52,7 +52,7 @@ double LeakOfKeys(const NtruKey& fixed, Rng& rng) {
   while (measurements.size() < kKeys) {
     const NtruKey random = GenerateNtruKey(kDegree, kModulus, rng);
     const bool is_fixed = rng() % 2 == 0;
-    const PreimageSampler sampler = SamplerOf(NtruKey(is_fixed ? fixed : random), true);
+    const PreimageSampler sampler = SamplerOf(NtruKey(is_fixed ? fixed : random), algorithm, true);
     std::array<double, 127> times{};
     for (double& ns : times) {
       const Clock::time_point start = Clock::now();
@@ -72,27 +72,31 @@ bool AddLatticeLeakTests(Suite& suite) {
   Rng rng = Rng::FromSeed(3);
   const NtruKey key = GenerateNtruKey(kDegree, kModulus, rng);
   bool as_expected = true;
-  const auto add = [&](const std::string& name, bool constant_time, bool of_keys) {
-    Row* row = suite.Add({.algorithm = constant_time ? "hybrid-constant-time" : "hybrid",
-                          .n = kDegree,
-                          .sigma = kSigma,
-                          .mode = Mode::kSingle,
-                          .extra = {{"test", "leak"}, {"case", name}}});
+  const auto add = [&](LatticeAlgorithm algorithm, const std::string& name, bool constant_time,
+                       bool of_keys) {
+    Row* row =
+        suite.Add({.algorithm = std::string(NameOf(algorithm)) + (constant_time ? "-constant-time" : ""),
+                   .n = kDegree,
+                   .sigma = kSigma,
+                   .mode = Mode::kSingle,
+                   .extra = {{"test", "leak"}, {"case", name}}});
     if (row == nullptr) return;
-    const PreimageSampler sampler = TimeSetup(*row, [&] { return SamplerOf(key, constant_time); });
+    const PreimageSampler sampler = TimeSetup(*row, [&] { return SamplerOf(key, algorithm, constant_time); });
     row->bytes = sampler.lattice_sampler().table_bytes();
     const Input input = {Key::FromNumber(0), {}};
     IntegerVector out;
     suite.Time(*row, 2 * kDegree, [&] { sampler.SampleDerandomized(input.target, input.seed, out); });
-    const double t = of_keys ? LeakOfKeys(key, rng) : LeakOfTargets(sampler, rng);
+    const double t = of_keys ? LeakOfKeys(key, algorithm, rng) : LeakOfTargets(sampler, rng);
     row->Set("t", t);
     row->Set("found", std::string(t > kLeakThreshold ? "leak" : "none"));
     row->Set("expected", std::string(constant_time ? "none" : "leak"));
     as_expected = as_expected && (t > kLeakThreshold) != constant_time;
   };
-  add("target and seed", true, false);
-  add("key", true, true);
-  add("control", false, false);
+  for (const LatticeAlgorithm algorithm : {LatticeAlgorithm::kHybrid, LatticeAlgorithm::kKlein}) {
+    add(algorithm, "target and seed", true, false);
+    add(algorithm, "key", true, true);
+    add(algorithm, "control", false, false);
+  }
   suite.Note("t is Welch's, from " + std::to_string(kTargetCalls) + " calls, or for keys from " +
              std::to_string(kKeys) + " samplers.");
   return as_expected;

@@ -8,5 +8,6 @@ offcenter_folder(
         "//ring/fourier",
         "//sampler/cdt",
         "//sampler/core",
+        "//sampler/secret",
     ],
 )

@@ -2,6 +2,7 @@
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/fork.h"
+#include "offcenter/sampler/secret/words.h"
 
 namespace offcenter {
 
@@ -42,7 +43,11 @@ DrawKeys DrawKeys::Fresh(Rng& rng, size_t count) {
 DrawKeys DrawKeys::Completing(const Perturbation& perturbation, const Digest& parameters) {
   const PerturbationState* state = perturbation.state_.get();
   if (state == nullptr) throw InvalidArgument("this perturbation was already used; draw a new one each time");
-  if (state->parameters != parameters) throw InvalidArgument("this perturbation belongs to another sampler");
+  // Safe: the digests are as secret as the basis, but this is 0 unless the call is refused.
+  uint64_t difference = 0;
+  for (size_t i = 0; i < parameters.size(); ++i) difference |= state->parameters[i] ^ parameters[i];
+  if (secret_word::Reveal(~secret_word::IsZero(difference)))
+    throw InvalidArgument("this perturbation belongs to another sampler");
   if (state->generation != Generation())
     throw InvalidArgument("this perturbation was drawn before a fork, and only the parent may use it");
   DrawKeys keys(state->key, "rounding");

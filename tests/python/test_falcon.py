@@ -27,10 +27,13 @@ def falcon(request: Any) -> Any:
     return SimpleNamespace(verify=library.verify, padded=padded, public=public, secret=secret, n=request.param)
 
 
-def test_signatures_are_accepted_and_spoiled_ones_are_not(falcon: Any) -> None:
+@pytest.mark.parametrize("constant_time", [False, True])
+def test_signatures_are_accepted_and_spoiled_ones_are_not(falcon: Any, constant_time: bool) -> None:
     key = oc.NtruKey.parse(falcon.secret)
     assert example.encode_public_key(key.public_key()) == falcon.public
     signer, rng = example.Signer(key), oc.Rng(1)
+    if constant_time:
+        signer.trapdoor = oc.PreimageSampler(key, scheme=f"falcon-{falcon.n}", constant_time=True)
     for message in [b"", *(bytes([i]) * i for i in range(1, 50))]:
         signature = signer.sign(message, rng)
         assert falcon.verify(falcon.public, message, signature) is True
