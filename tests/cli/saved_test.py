@@ -51,6 +51,10 @@ PINNED = {
         "2239 3227 -347 5095 -1916 1556 10687 -4592",
     ),
     "klein": ("peikert --g g --sigma 300 --sampler klein --smoothing 2^-35.5", "217 28 360 -371 -104 122 224 119"),
+    "klein.constant-time": (
+        "peikert --basis basis --sigma 900 --sampler klein --constant-time",
+        "-217 -369 -339 527 -2024 -1368 -499 -1042",
+    ),
     "klein.plain": ("peikert --basis plain --s 900 --sampler klein", "884 292 77 -280 520 -250 -6 -150"),
 }
 
