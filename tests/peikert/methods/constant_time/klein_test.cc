@@ -276,7 +276,7 @@ TEST(ConstantKlein, AKeyAndItsRowsGiveOneVectorAloneOrInABatch) {
   const LatticeSampler of_rows(kKlein, Basis(key.ToBasis().shape(), key.ToBasis().Coefficients()),
                                kFalcon512.width(), kFalcon512.options());
   std::mt19937_64 random(1);
-  std::vector<int64_t> targets(13 * 512);
+  std::vector<int64_t> targets(size_t{13} * 512);
   for (int64_t& coefficient : targets) coefficient = static_cast<int64_t>(random() % kQ);
   std::vector<IntegerVector> batch(13);
   const Key seed = Key::FromNumber(1);
