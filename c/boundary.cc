@@ -85,6 +85,25 @@ void RequireCount(size_t count, size_t length) {
     throw OutOfRange("an array holds at most 2^32 integers");
 }
 
+// The shape is checked before the pointer is followed.
+PolyMatrix ReadMatrix(size_t rows, size_t columns, size_t degree, const int64_t* coefficients,
+                      const char* name) {
+  PolyMatrix matrix(rows, columns, degree);
+  std::ranges::copy(Need(coefficients, matrix.coefficients().size(), name), matrix.coefficients().begin());
+  return matrix;
+}
+
+void Write(std::span<const int64_t> values, int64_t* out) {
+  std::ranges::copy(values, Need(out, values.size(), "out").begin());
+}
+
+Moduli ReadModuli(const int64_t* moduli, size_t count) {
+  if (count > Moduli::kMaxCount)
+    throw OutOfRange("q must have from 1 to 128 moduli, got " + std::to_string(count));
+  const std::span<const int64_t> words = Need(moduli, count, "moduli");
+  return std::vector(words.begin(), words.end());
+}
+
 Rational ReadNumber(const offcenter_number& number) {
   switch (number.kind) {
     case kDouble:

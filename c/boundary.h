@@ -88,6 +88,9 @@ Rational ReadNumber(const offcenter_number& number);
 Integer ReadInteger(const offcenter_number& number);
 Width ReadWidth(const offcenter_width& width);
 Covariance ReadCovariance(size_t size, size_t degree, const offcenter_number* covariance);
+PolyMatrix ReadMatrix(size_t rows, size_t columns, size_t degree, const int64_t* coefficients,
+                      const char* name);
+Moduli ReadModuli(const int64_t* moduli, size_t count);
 Key ReadSeed(const uint8_t* key);
 std::string_view ReadBytes(const void* bytes, size_t size, const char* name);
 // Null is the key's own matrix.
@@ -102,6 +105,8 @@ catalogue::Options ReadSettings(const offcenter_setting* settings);
 catalogue::Options ReadSettings(const offcenter_setting* settings, size_t count);
 catalogue::Sampler ReadSaved(const char* path, int verify, catalogue::Domain domain);
 TrapdoorKey LoadKey(const char* path);
+
+void Write(std::span<const int64_t> values, int64_t* out);
 
 // Sets `out` to what `make` returns.
 template <typename Make>

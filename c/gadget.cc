@@ -1,4 +1,4 @@
-// The C interface to the ring mod q, to gadget keys and to the gadget's samplers.
+// The C interface to gadget keys and to the gadget's samplers.
 #include "offcenter/c/gadget.h"
 
 #include <algorithm>
@@ -10,37 +10,14 @@
 using namespace offcenter;
 using namespace offcenter::internal::c;
 
-struct offcenter_ring {
-  ModularRing value;
-};
-
 struct offcenter_gadget_coset {
   GadgetCosetSampler value;
 };
 
 namespace {
 
-// The shape is checked before the pointer is followed.
-PolyMatrix ReadMatrix(size_t rows, size_t columns, size_t degree, const int64_t* coefficients,
-                      const char* name) {
-  PolyMatrix matrix(rows, columns, degree);
-  std::ranges::copy(Need(coefficients, matrix.coefficients().size(), name), matrix.coefficients().begin());
-  return matrix;
-}
-
-void Write(std::span<const int64_t> values, int64_t* out) {
-  std::ranges::copy(values, Need(out, values.size(), "out").begin());
-}
-
 const GadgetMatrix& PublicOf(const offcenter_gadget_key* key) {
   return Need(key, "key").value.As<GadgetMatrix>();
-}
-
-Moduli ReadModuli(const int64_t* moduli, size_t count) {
-  if (count > Moduli::kMaxCount)
-    throw OutOfRange("q must have from 1 to 128 moduli, got " + std::to_string(count));
-  const std::span<const int64_t> words = Need(moduli, count, "moduli");
-  return std::vector<int64_t>(words.begin(), words.end());
 }
 
 Gadget GadgetOf(const offcenter_gadget_form* given) {
@@ -73,44 +50,6 @@ catalogue::Options WithBottom(const offcenter_width* bottom, const offcenter_set
 }
 
 }  // namespace
-
-offcenter_status offcenter_ring_new(offcenter_ring** ring, size_t degree, int64_t q) {
-  return New(ring, [&] { return ModularRing(degree, q); });
-}
-
-void offcenter_ring_free(offcenter_ring* ring) { delete ring; }
-
-offcenter_status offcenter_ring_multiply(const offcenter_ring* ring, size_t rows, size_t inner,
-                                         size_t columns, const int64_t* a, const int64_t* b, int64_t* out) {
-  return Guard([&] {
-    const size_t degree = Need(ring, "ring").value.degree();
-    const PolyMatrix left = ReadMatrix(rows, inner, degree, a, "a");
-    Write(ring->value.Multiply(left, ReadMatrix(inner, columns, degree, b, "b")).coefficients(), out);
-  });
-}
-
-offcenter_status offcenter_ring_inverse(const offcenter_ring* ring, size_t size, const int64_t* a,
-                                        int64_t* out) {
-  return Guard([&] {
-    const size_t degree = Need(ring, "ring").value.degree();
-    const std::optional<PolyMatrix> inverse = ring->value.Inverse(ReadMatrix(size, size, degree, a, "a"));
-    if (!inverse) throw InvalidArgument("a is not invertible mod q");
-    Write(inverse->coefficients(), out);
-  });
-}
-
-offcenter_status offcenter_ring_uniform(const offcenter_ring* ring, offcenter_rng* rng, int64_t* out,
-                                        size_t count) {
-  return Guard([&] { Write(Need(ring, "ring").value.Uniform(Need(rng, "rng").value, count), out); });
-}
-
-offcenter_status offcenter_ring_hash(const offcenter_ring* ring, const char* purpose, const void* message,
-                                     size_t message_size, int64_t* out, size_t count) {
-  return Guard([&] {
-    const std::string_view bytes = ReadBytes(message, message_size, "message");
-    Write(Need(ring, "ring").value.Hash(&Need(purpose, "purpose"), bytes, count), out);
-  });
-}
 
 offcenter_status offcenter_gadget_key_generate(offcenter_gadget_key** key, size_t degree, int64_t q,
                                                size_t rank, int64_t base,

@@ -5,29 +5,12 @@
 #ifndef OFFCENTER_C_GADGET_H_
 #define OFFCENTER_C_GADGET_H_
 
+#include "offcenter/c/ring.h"
 #include "offcenter/c/trapdoor.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* ---- Z_q[x]/(x^N+1), for any q from 2 to 2^62. It takes any integers and gives residues in [0, q). ---- */
-
-typedef struct offcenter_ring offcenter_ring;
-
-OFFCENTER_CHECKED offcenter_ring_new(offcenter_ring** ring, size_t degree, int64_t q);
-void offcenter_ring_free(offcenter_ring* ring);
-/* A rows×inner matrix times an inner×columns one. All three are 1 for two polynomials. */
-OFFCENTER_CHECKED offcenter_ring_multiply(const offcenter_ring* ring, size_t rows, size_t inner,
-                                          size_t columns, const int64_t* a, const int64_t* b, int64_t* out);
-/* Of a size×size matrix. It fails with OFFCENTER_INVALID_ARGUMENT if there is none. */
-OFFCENTER_CHECKED offcenter_ring_inverse(const offcenter_ring* ring, size_t size, const int64_t* a,
-                                         int64_t* out);
-/* `count` uniform polynomials: from the source, or as a public function of the purpose and the message. */
-OFFCENTER_CHECKED offcenter_ring_uniform(const offcenter_ring* ring, offcenter_rng* rng, int64_t* out,
-                                         size_t count);
-OFFCENTER_CHECKED offcenter_ring_hash(const offcenter_ring* ring, const char* purpose, const void* message,
-                                      size_t message_size, int64_t* out, size_t count);
 
 /* ---- Keys: a public A, and with a secret key also the trapdoor R ---- */
 

@@ -40,6 +40,10 @@ struct offcenter_perturbation {
   offcenter::Perturbation value;
 };
 
+struct offcenter_ring {
+  offcenter::ModularRing value;
+};
+
 struct offcenter_trapdoor_key {
   offcenter::TrapdoorKey value;
 };

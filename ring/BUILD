@@ -12,5 +12,6 @@ offcenter_folder(
         "//ring/fourier",
         "//ring/limbs",
         "//sampler/core",
+        "//sampler/uniform",
     ],
 )

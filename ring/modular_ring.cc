@@ -1,7 +1,6 @@
 #include "offcenter/ring/modular_ring.h"
 
 #include <algorithm>
-#include <bit>
 #include <string>
 
 #include "offcenter/ring/inverse.h"
@@ -9,6 +8,7 @@
 #include "offcenter/ring/polynomial.h"
 #include "offcenter/ring/residues.h"
 #include "offcenter/ring/unfolded.h"
+#include "offcenter/sampler/uniform/uniform.h"
 
 namespace offcenter {
 
@@ -164,12 +164,8 @@ std::vector<int64_t> ModularRing::Uniform(Rng& rng, size_t count) const {
   const std::span<const int64_t> words = moduli_.words();
   for (size_t polynomial = 0; polynomial < count; ++polynomial) {
     for (size_t i = 0; i < words.size(); ++i) {
-      const auto q = static_cast<uint64_t>(words[i]);
-      int64_t* next = &values[(i * count + polynomial) * degree_];
-      for (const int64_t* end = next + degree_; next < end;) {
-        const uint64_t value = rng() & (std::bit_ceil(q) - 1);
-        if (value < q) *next++ = static_cast<int64_t>(value);
-      }
+      internal::FillUniform(0, words[i] - 1, sizeof(uint64_t), rng,
+                            std::span(values).subspan((i * count + polynomial) * degree_, degree_));
     }
   }
   return values;

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "offcenter/ring/gadget.h"
 #include "offcenter/ring/moduli.h"
 #include "offcenter/ring/poly_matrix.h"
 #include "offcenter/sampler/core/rng.h"
@@ -19,6 +20,11 @@ namespace offcenter {
 namespace internal {
 class Transforms;
 }
+
+enum class DigitRange : uint8_t {
+  kUnsigned,  // from 0 to b - 1
+  kBalanced,  // at most b/2 in size
+};
 
 // A polynomial is N coefficients with the constant term first, and a vector is its polynomials one after
 // another. Arguments may be any integers, and results are in [0, q). A wrong length throws InvalidArgument.
@@ -45,6 +51,26 @@ class ModularRing {
   PolyMatrix Reduce(PolyMatrix a) const;
   // From plain integers.
   PolyMatrix Residues(const PolyMatrix& integers) const;
+  void Residues(const IntegerVector& integers, std::span<int64_t> out) const;
+  // Back to those in (-q/2, q/2].
+  IntegerVector Centered(std::span<const int64_t> a) const;
+
+  // `out` may be an operand. Either span, and the second matrix, may be plain integers.
+  void Add(std::span<const int64_t> a, std::span<const int64_t> b, std::span<int64_t> out) const;
+  void Subtract(std::span<const int64_t> a, std::span<const int64_t> b, std::span<int64_t> out) const;
+  PolyMatrix Add(PolyMatrix a, const PolyMatrix& b) const;
+  PolyMatrix Subtract(PolyMatrix a, const PolyMatrix& b) const;
+  // Each polynomial at 1/x. A matrix is not transposed.
+  void Conjugate(std::span<const int64_t> a, std::span<int64_t> out) const;
+  PolyMatrix Conjugate(PolyMatrix a) const;
+
+  // G, with `rank` rows. The gadget must have this ring's moduli.
+  PolyMatrix MatrixOf(const Gadget& gadget, size_t rank = 1) const;
+  // G⁻¹(a): plain digits z with G·z = a. If L digits are dropped, G·z misses a by less than b^L.
+  PolyMatrix Decompose(const Gadget& gadget, const PolyMatrix& a,
+                       DigitRange range = DigitRange::kUnsigned) const;
+  void Decompose(const Gadget& gadget, size_t rows, std::span<const int64_t> a, std::span<int64_t> out,
+                 DigitRange range = DigitRange::kUnsigned) const;
 
   // Empty if there is none.
   std::optional<std::vector<int64_t>> Inverse(std::span<const int64_t> a) const;
@@ -69,6 +95,10 @@ class ModularRing {
   void RequireRing(const PolyMatrix& a) const;
   // How many rows it has mod each modulus.
   size_t RowsOf(const PolyMatrix& residues) const;
+  // The same for coefficients.
+  size_t ShareOf(size_t size) const;
+  void RequireTerms(const PolyMatrix& a, const PolyMatrix& b) const;
+  void RequireOwn(const Gadget& gadget) const;
 
   size_t degree_;
   Moduli moduli_;

@@ -5,9 +5,49 @@
 #include "offcenter/peikert/trapdoor/variant.h"
 #include "offcenter/python/binding/arrays.h"
 #include "offcenter/python/binding/long_call.h"
+#include "offcenter/python/binding/output.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter::python {
+namespace {
+
+using Int64s = std::span<const int64_t>;
+
+// A new array of one axis, which fill(out) writes without the GIL.
+template <typename Fill>
+nb::object Filled(size_t size, const Fill& fill) {
+  nb::object array = Empty(nb::int_(size), "int64");
+  const View out(array, true);
+  WithoutGil([&] { fill(out.As<int64_t>()); });
+  return array;
+}
+
+template <void (ModularRing::*kOperation)(Int64s, Int64s, std::span<int64_t>) const>
+nb::object Combine(const ModularRing& ring, nb::handle given_a, nb::handle given_b, size_t size) {
+  const View a(given_a);
+  const View b(given_b);
+  return Filled(size, [&](std::span<int64_t> out) {
+    (ring.*kOperation)(a.As<const int64_t>(), b.As<const int64_t>(), out);
+  });
+}
+
+Gadget ReadGadget(const Moduli& moduli, nb::handle base, nb::handle drop, const std::string& order) {
+  const int dropped = ReadInt(drop, "drop");
+  if (dropped < 0) throw OutOfRange("drop must not be negative, got " + std::to_string(dropped));
+  return {moduli, ReadInt64(base, "base"), static_cast<size_t>(dropped), GadgetOrderNamed(order)};
+}
+
+nb::object Decompose(const ModularRing& ring, nb::handle base, nb::handle drop, const std::string& order,
+                     bool is_balanced, size_t rows, nb::handle given) {
+  const Gadget gadget = ReadGadget(ring.moduli(), base, drop, order);
+  const View a(given);
+  return Filled(a.size() / ring.moduli().size() * gadget.kept(), [&](std::span<int64_t> out) {
+    ring.Decompose(gadget, rows, a.As<const int64_t>(), out,
+                   is_balanced ? DigitRange::kBalanced : DigitRange::kUnsigned);
+  });
+}
+
+}  // namespace
 
 void BindRing(nb::module_& module) {
   nb::class_<ModularRing>(module, "ModularRing")
@@ -15,6 +55,34 @@ void BindRing(nb::module_& module) {
                   [](nb::handle n, nb::handle q) { return ModularRing(ReadDegree(n), ReadModuli(q)); })
       .def("degree", &ModularRing::degree)
       .def("q", [](const ModularRing& ring) { return Write(ring.moduli()); })
+      .def(
+          "residues",
+          [](const ModularRing& ring, nb::handle given) {
+            const IntegerVector integers = ReadVector(given);
+            return Filled(ring.moduli().size() * integers.size(),
+                          [&](std::span<int64_t> out) { ring.Residues(integers, out); });
+          },
+          Guarded())
+      .def("centered",
+           [](const ModularRing& ring, nb::handle given) {
+             const View a(given);
+             return Write(Unlocked([&] { return ring.Centered(a.As<const int64_t>()); }));
+           })
+      .def("add", Combine<&ModularRing::Add>)
+      .def("subtract", Combine<&ModularRing::Subtract>)
+      .def("conjugate",
+           [](const ModularRing& ring, nb::handle given) {
+             const View a(given);
+             return Filled(a.size(),
+                           [&](std::span<int64_t> out) { ring.Conjugate(a.As<const int64_t>(), out); });
+           })
+      .def("gadget",
+           [](const ModularRing& ring, nb::handle base, nb::handle drop, const std::string& order,
+              nb::handle rank) {
+             const Gadget gadget = ReadGadget(ring.moduli(), base, drop, order);
+             return WriteWords(ring.MatrixOf(gadget, ReadInt64(rank, "rank")).coefficients());
+           })
+      .def("decompose", Decompose)
       .def("scale",
            [](const ModularRing& ring, nb::handle given_a, nb::handle given_b) {
              const View a(given_a);

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "offcenter/catalogue/options.h"
+#include "offcenter/ring/moduli.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/key.h"
 #include "offcenter/sampler/core/memory.h"

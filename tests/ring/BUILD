@@ -13,6 +13,7 @@ offcenter_test(
     name = "transform_test",
     srcs = [
         "bounds_test.cc",
+        "modular_ring_test.cc",
         "product_test.cc",
         "residue_test.cc",
         "transform_test.cc",
@@ -23,5 +24,6 @@ offcenter_test(
         "//ring/fourier",
         "//ring/limbs",
         "//sampler/core",
+        "//tests/peikert:fixtures",
     ],
 )

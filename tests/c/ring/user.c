@@ -1,10 +1,11 @@
-/* Makes each call of c/responses.h, and prints a challenge. */
+/* Makes each call of c/responses.h and c/ring.h, and prints a challenge. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "offcenter/c/responses.h"
+#include "offcenter/c/ring.h"
 
 static void Require(int holds, int line) {
   if (holds) return;
@@ -61,6 +62,48 @@ static void Reject(offcenter_rng* rng, offcenter_integers* wide) {
   mpq_clear(m);
 }
 
+#define SAME(got, ...)                                    \
+  do {                                                    \
+    const int64_t expected[] = {__VA_ARGS__};             \
+    REQUIRE(memcmp(got, expected, sizeof expected) == 0); \
+  } while (0)
+
+/* a = 3 - 20x, with x^2 = -1, mod 9 and mod 7. */
+static void UseResidues(offcenter_rng* rng, offcenter_integers* wide) {
+  const int64_t moduli[2] = {9, 7}, plain[2] = {3, -20};
+  const offcenter_ring_gadget gadget = {3, 0, NULL}, dropping = {3, 1, "digits"};
+  int64_t a[4], b[4], g[16], z[8];
+  size_t k;
+  offcenter_ring* ring;
+  REQUIRE(offcenter_ring_new_moduli(&ring, 2, moduli, (size_t)-1) == OFFCENTER_OUT_OF_RANGE);
+  OK(offcenter_ring_new_moduli(&ring, 2, moduli, 2));
+  OK(offcenter_integers_set(wide, plain, 2));
+  REQUIRE(offcenter_ring_residues(ring, wide, g, 2) == OFFCENTER_INVALID_ARGUMENT);
+  OK(offcenter_ring_residues(ring, wide, a, 1));
+  SAME(a, 3, 7, 3, 1);
+  OK(offcenter_ring_conjugate(ring, a, b, 1));
+  OK(offcenter_ring_multiply(ring, 1, 1, 1, a, b, g));
+  SAME(g, 409 % 9, 0, 409 % 7, 0);
+  OK(offcenter_ring_add(ring, a, b, g, 1));
+  SAME(g, 6, 0, 6, 0);
+  OK(offcenter_ring_subtract(ring, a, b, b, 1));
+  OK(offcenter_ring_centered(ring, b, wide, 1));
+  OK(offcenter_integers_get(wide, z, 2));
+  SAME(z, 0, 63 - 40);
+
+  REQUIRE(offcenter_ring_gadget_digits(ring, dropping, &k) == OFFCENTER_INVALID_ARGUMENT);
+  OK(offcenter_ring_gadget_digits(ring, gadget, &k));
+  REQUIRE(k == 4);
+  OK(offcenter_ring_gadget_matrix(ring, gadget, 1, g));
+  OK(offcenter_ring_decompose(ring, gadget, 1, 1, 1, a, z));
+  SAME(z, 0, 1, 1, -1, 0, 1, 1, 0);
+  OK(offcenter_ring_uniform(ring, rng, a, 1));
+  OK(offcenter_ring_decompose(ring, gadget, 0, 1, 1, a, z));
+  OK(offcenter_ring_multiply_plain(ring, 1, k, 1, g, z, b));
+  REQUIRE(memcmp(a, b, sizeof a) == 0);
+  offcenter_ring_free(ring);
+}
+
 int main(void) {
   offcenter_rng* rng;
   offcenter_integers* wide;
@@ -68,6 +111,7 @@ int main(void) {
   OK(offcenter_integers_new(&wide));
   DrawUniformly(rng, wide);
   Reject(rng, wide);
+  UseResidues(rng, wide);
   offcenter_integers_free(wide);
   offcenter_rng_free(rng);
   return 0;
