@@ -33,7 +33,7 @@ void Resize(const uint64_t* values, size_t from, size_t count, uint64_t* out, si
   }
 }
 
-std::vector<Integer> ReadModuli(nb::handle given) {
+std::vector<Integer> ReadOutputModuli(nb::handle given) {
   if (given.is_none()) return {};
   std::vector<Integer> moduli = ReadIntegers(given);
   if (moduli.empty()) throw InvalidArgument("the sequence of moduli is empty");
@@ -50,7 +50,7 @@ Output::Output(nb::object array, bool is_callers, nb::handle moduli, size_t word
     : array_(std::move(array)),
       view_(array_, true),
       is_callers_(is_callers),
-      moduli_(ReadModuli(moduli)),
+      moduli_(ReadOutputModuli(moduli)),
       words_(words),
       may_grow_(may_grow),
       size_(view_.size() / std::max<size_t>(1, moduli_.size()) / std::max<size_t>(1, words)) {
