@@ -27,7 +27,7 @@ struct offcenter_lattice_check {
 };
 
 struct offcenter_gadget_check {
-  std::pair<GadgetCheck, GadgetPublicKey> value;
+  std::pair<GadgetCheck, GadgetMatrix> value;
 };
 
 namespace {
@@ -43,6 +43,24 @@ void Split(const IntegerVector& all, size_t count, size_t length, const Add& add
     std::ranges::copy(all.data().subspan(i * words, words), part.Reset(length, all.words()).begin());
     add(i, part);
   }
+}
+
+offcenter_status AddPreimages(offcenter_gadget_check* check, const offcenter_gadget_variant* variant,
+                              const int64_t* targets, size_t count, const offcenter_integers* preimages,
+                              bool are_approximate) {
+  return Guard([&] {
+    const GadgetMatrix& key = Need(check, "check").value.second;
+    const GadgetVariant& read = ReadVariant(variant);
+    const size_t size = key.target_size();
+    const auto add = are_approximate ? &GadgetCheck::AddApproximate : &GadgetCheck::Add;
+    Need(targets, count, "targets");
+    if (are_approximate && key.gadget().drop() == 0)
+      throw InvalidArgument("only a key with dropped digits has approximate preimages");
+    Split(Need(preimages, "preimages").value, count, key.preimage_size(read) - (are_approximate ? size : 0),
+          [&](size_t i, const IntegerVector& x) {
+            (check->value.first.*add)({targets + i * size, size}, x, read);
+          });
+  });
 }
 
 }  // namespace
@@ -153,27 +171,32 @@ void offcenter_lattice_check_free(offcenter_lattice_check* check) { delete check
 
 offcenter_status offcenter_gadget_check_new(offcenter_gadget_check** check, const offcenter_gadget_key* key,
                                             offcenter_width width, const offcenter_width* bottom) {
+  return offcenter_gadget_check_new_first(check, key, width, bottom, nullptr);
+}
+
+offcenter_status offcenter_gadget_check_new_first(offcenter_gadget_check** check,
+                                                  const offcenter_gadget_key* key, offcenter_width width,
+                                                  const offcenter_width* bottom,
+                                                  const offcenter_width* first) {
   return New(check, [&] {
     const TrapdoorKey& either = Need(key, "key").value;
-    const auto& open = either.As<GadgetPublicKey>();
-    const GadgetWidths widths(ReadWidth(width), ReadWidth(bottom == nullptr ? width : *bottom));
-    return std::pair(GadgetCheck(either, widths), open);
+    GadgetWidths widths(ReadWidth(width), ReadWidth(bottom == nullptr ? width : *bottom));
+    if (first != nullptr) widths.first = ReadWidth(*first);
+    return std::pair(GadgetCheck(either, widths), either.As<GadgetMatrix>());
   });
 }
 
 offcenter_status offcenter_gadget_check_add(offcenter_gadget_check* check,
                                             const offcenter_gadget_variant* variant, const int64_t* targets,
                                             size_t count, const offcenter_integers* preimages) {
-  return Guard([&] {
-    const GadgetPublicKey& key = Need(check, "check").value.second;
-    const GadgetVariant& read = ReadVariant(variant);
-    const size_t size = key.target_size();
-    Need(targets, count, "targets");
-    Split(Need(preimages, "preimages").value, count, key.preimage_size(read),
-          [&](size_t i, const IntegerVector& x) {
-            check->value.first.Add({targets + i * size, size}, x, read);
-          });
-  });
+  return AddPreimages(check, variant, targets, count, preimages, false);
+}
+
+offcenter_status offcenter_gadget_check_add_approximate(offcenter_gadget_check* check,
+                                                        const offcenter_gadget_variant* variant,
+                                                        const int64_t* targets, size_t count,
+                                                        const offcenter_integers* preimages) {
+  return AddPreimages(check, variant, targets, count, preimages, true);
 }
 
 offcenter_status offcenter_gadget_check_report(offcenter_report** report, const offcenter_gadget_check* check,

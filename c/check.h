@@ -71,10 +71,20 @@ typedef struct offcenter_gadget_check offcenter_gadget_check;
 
 OFFCENTER_CHECKED offcenter_gadget_check_new(offcenter_gadget_check** check, const offcenter_gadget_key* key,
                                              offcenter_width width, const offcenter_width* bottom);
+/* The same with the first block's width, under dropped digits. NULL is a sampler's default. */
+OFFCENTER_CHECKED offcenter_gadget_check_new_first(offcenter_gadget_check** check,
+                                                   const offcenter_gadget_key* key, offcenter_width width,
+                                                   const offcenter_width* bottom,
+                                                   const offcenter_width* first);
 /* `count` targets and their preimages, as in offcenter_gadget_sample. */
 OFFCENTER_CHECKED offcenter_gadget_check_add(offcenter_gadget_check* check,
                                              const offcenter_gadget_variant* variant, const int64_t* targets,
                                              size_t count, const offcenter_integers* preimages);
+/* The same for preimages without their first d polynomials. */
+OFFCENTER_CHECKED offcenter_gadget_check_add_approximate(offcenter_gadget_check* check,
+                                                         const offcenter_gadget_variant* variant,
+                                                         const int64_t* targets, size_t count,
+                                                         const offcenter_integers* preimages);
 OFFCENTER_CHECKED offcenter_gadget_check_report(offcenter_report** report,
                                                 const offcenter_gadget_check* check, double false_alarm_rate);
 void offcenter_gadget_check_free(offcenter_gadget_check* check);

@@ -6,8 +6,8 @@
 
 namespace offcenter::internal {
 
-Moments::Moments(size_t degree, size_t top, size_t columns)
-    : degree_(degree), top_(top), squares_(columns), vectors_(columns * degree) {}
+Moments::Moments(size_t degree, size_t first, size_t top, size_t columns)
+    : degree_(degree), first_(first), top_(top), squares_(columns), vectors_(columns * degree) {}
 
 void Moments::Add(std::span<const double> x) {
   vectors_.Add(x);
@@ -32,12 +32,12 @@ std::vector<Finding> Moments::Test(const Smoothness& smoothness) const {
   }
   worst.log_p = Bonferroni(worst.log_p, static_cast<double>(squares_.size()));
 
-  return {vectors_.TestMean(smoothness),
-          variance("top variance", 0, top_, ""),
-          variance("bottom variance", top_, squares_.size(), ""),
-          worst,
-          vectors_.TestExtreme(smoothness),
-          vectors_.TestNeighbours(smoothness)};
+  std::vector<Finding> findings = {vectors_.TestMean(smoothness)};
+  if (first_ > 0) findings.push_back(variance("first variance", 0, first_, ""));
+  findings.insert(findings.end(), {variance("top variance", first_, top_, ""),
+                                   variance("bottom variance", top_, squares_.size(), ""), worst,
+                                   vectors_.TestExtreme(smoothness), vectors_.TestNeighbours(smoothness)});
+  return findings;
 }
 
 std::vector<CheckReport::Bar> Moments::Bars() const {

@@ -12,10 +12,19 @@
 
 namespace offcenter::internal {
 
+// Of the first d polynomials, of the rest of the top block, and of all others. The first two differ only
+// under dropped digits.
+struct BlockSigmas {
+  double first;
+  double top;
+  double bottom;
+};
+
 class Moments {
  public:
-  // For vectors of `columns` polynomials, of which the first `top` make the top block.
-  Moments(size_t degree, size_t top, size_t columns);
+  // For vectors of `columns` polynomials. The top block is those from `first`, which may be 0, to before
+  // `top`.
+  Moments(size_t degree, size_t first, size_t top, size_t columns);
 
   // Takes each coefficient over its σ.
   void Add(std::span<const double> x);
@@ -27,6 +36,7 @@ class Moments {
 
  private:
   size_t degree_;
+  size_t first_;
   size_t top_;
   std::vector<double> squares_;  // of each polynomial, summed over the vectors
   VectorMoments vectors_;

@@ -7,93 +7,62 @@
 namespace offcenter::internal {
 namespace {
 
-// Direction i > 0 is what b·e_(i-1) - e_i has beyond the rows before it.
-std::vector<std::vector<double>> GadgetDirections(double base, size_t digits) {
-  std::vector<std::vector<double>> directions;
-  for (size_t i = 0; i < digits; ++i) {
-    const size_t end = i == 0 ? digits : i;
-    std::vector<double>& u = directions.emplace_back(digits);
-    for (size_t l = 0; l < end; ++l) u[l] = std::pow(base, static_cast<double>(l) - static_cast<double>(end));
-    if (i > 0) u[i] = -std::inner_product(u.begin(), u.end(), u.begin(), 0.0);
-    const double length = std::sqrt(std::inner_product(u.begin(), u.end(), u.begin(), 0.0));
-    for (double& part : u) part /= length;
-  }
-  return directions;
-}
-
-// Σ a·conj(b). The library's product looks for infinities, which costs several times as much.
-Complex ComplexDot(const Complex* a, const Complex* b, size_t size) {
-  double real = 0;
-  double imaginary = 0;
-  for (size_t i = 0; i < size; ++i) {
-    real += a[i].real() * b[i].real() + a[i].imag() * b[i].imag();
-    imaginary += a[i].imag() * b[i].real() - a[i].real() * b[i].imag();
-  }
-  return {real, imaginary};
-}
-
-// The Hermitian matrix of the products of `count` rows.
-std::vector<Complex> GramOf(const Complex* rows, size_t count, size_t length) {
-  std::vector<Complex> gram(count * count);
-  for (size_t i = 0; i < count; ++i) {
-    for (size_t j = 0; j <= i; ++j) {
-      gram[i * count + j] = ComplexDot(rows + i * length, rows + j * length, length);
-      gram[j * count + i] = std::conj(gram[i * count + j]);
+// The gadget lattice's Gram-Schmidt vectors, along which its sampler's steps draw, without their dropped
+// digits. In each block the first is g's, and direction i > 0 is what b·e_(i-1) - e_i has beyond the rows
+// before it.
+std::vector<GadgetStep> GadgetSteps(const Gadget& gadget) {
+  const auto base = static_cast<double>(gadget.base());
+  std::vector<GadgetStep> steps;
+  for (const Gadget::Block& block : gadget.blocks()) {
+    const std::string modulus = gadget.blocks().size() == 1 ? "q" : std::to_string(block.q);
+    for (size_t i = 0; i < block.digits; ++i) {
+      if (i > 0 && i < gadget.drop()) continue;
+      std::vector<double> u(i == 0 ? block.digits : i);
+      for (size_t l = 0; l < u.size(); ++l)
+        u[l] = std::pow(base, static_cast<double>(l) - static_cast<double>(u.size()));
+      if (i > 0) u.push_back(-std::inner_product(u.begin(), u.end(), u.begin(), 0.0));
+      u.erase(u.begin(), u.begin() + static_cast<ptrdiff_t>(gadget.drop()));
+      const double length = std::sqrt(std::inner_product(u.begin(), u.end(), u.begin(), 0.0));
+      for (double& part : u) part /= length;
+      const std::string label = i == 0 ? "q" : std::to_string(i);
+      const std::string digit = "digit " + label + (gadget.blocks().size() == 1 ? "" : " mod " + modulus);
+      steps.push_back({label, i == 0 ? "multiple of " + modulus : digit, block.first, std::move(u)});
     }
   }
-  return gram;
-}
-
-// Adds one slot's Hermitian matrix to a form. Its Frobenius norm and its rows' sums both bound its
-// eigenvalues.
-void Widen(const std::vector<Complex>& matrix, size_t size, double parts, QuadraticForm& form) {
-  double squares = 0;
-  double widest = 0;
-  for (size_t i = 0; i < size; ++i) {
-    double row = 0;
-    for (const Complex& entry : std::span(matrix).subspan(i * size, size)) {
-      squares += std::norm(entry);
-      row += std::sqrt(std::norm(entry));
-    }
-    widest = std::max(widest, row);
-    form.trace += parts * matrix[i * size + i].real();
-  }
-  form.sum_of_squares += parts * squares;
-  form.greatest = std::max(form.greatest, std::min(widest, std::sqrt(squares)));
-}
-
-double StandardErrors(double sum, const QuadraticForm& form, uint64_t count) {
-  const auto n = static_cast<double>(count);
-  return (sum - n * form.trace) / std::sqrt(2 * n * form.sum_of_squares);
+  return steps;
 }
 
 }  // namespace
 
-Trace::Trace(const GadgetKey& key, double singular, double top_sigma, double bottom_sigma)
-    : degree_(key.r().degree()),
+Trace::Trace(const GadgetKey& key, double singular, const BlockSigmas& sigmas)
+    : degree_(key.degree()),
       slots_(std::max<size_t>(1, degree_ / 2)),
+      first_(key.gadget().drop() > 0 ? key.rank() : 0),
       top_(key.r().rows()),
       bottom_(key.r().columns()),
-      digits_(key.public_key().digits()),
-      base_(static_cast<double>(key.public_key().base())),
-      singular_(singular),
-      top_sigma_(top_sigma),
-      bottom_sigma_(bottom_sigma),
+      digits_(key.gadget().kept()),
+      base_(static_cast<double>(key.base())),
+      singular_(singular * std::max(1.0, sigmas.top / sigmas.first)),
+      top_sigma_(sigmas.top),
+      bottom_sigma_(sigmas.bottom),
       parts_(degree_ == 1 ? 1 : 2),
       fourier_(degree_),
       r_(slots_ * top_ * bottom_),
-      directions_(GadgetDirections(base_, digits_)),
-      top_products_(slots_ * top_ * top_),
-      steps_(digits_) {
+      steps_(GadgetSteps(key.gadget())),
+      top_products_(slots_ * top_ * top_) {
+  for (size_t j = 0; j < bottom_; ++j)
+    columns_.push_back(key.gadget().Column(key.rank(), j / digits_, j % digits_ + key.gadget().drop()));
   for (size_t row = 0; row < top_; ++row) {
-    const int64_t* first = key.r().at(row, 0).data();
-    const std::vector<Complex> values =
-        fourier_.Forward(std::vector<double>(first, first + bottom_ * degree_));
-    for (size_t e = 0; e < values.size(); ++e)
-      r_[(e % slots_ * top_ + row) * bottom_ + e / slots_] = values[e] * std::sqrt(slots_);
+    const double scale = std::sqrt(slots_) * (row < first_ ? sigmas.top / sigmas.first : 1);
+    for (size_t j = 0; j < bottom_; ++j) {
+      const std::span<const int64_t> entry = key.r().at(row, columns_[j]);
+      const std::vector<Complex> values = fourier_.Forward(std::vector<double>(entry.begin(), entry.end()));
+      for (size_t slot = 0; slot < slots_; ++slot)
+        r_[(slot * top_ + row) * bottom_ + j] = values[slot] * scale;
+    }
   }
   // x₁*·M·x₂ has the eigenvalues ±s/2 for each singular value s of M.
-  for (Statistic& cross : cross_) cross.form = {0, 0, -singular / 2, singular / 2};
+  for (FormSum& cross : cross_) cross.form = {0, 0, -singular_ / 2, singular_ / 2};
   for (const Complex& entry : r_) {
     cross_[0].form.sum_of_squares += parts_ * entry.real() * entry.real() / 2;
     cross_[1].form.sum_of_squares += parts_ * entry.imag() * entry.imag() / 2;
@@ -107,15 +76,12 @@ void Trace::DescribeDigitForms() {
   const size_t rank = bottom_ / digits_;
   std::vector<Complex> images(rank * top_);
   for (size_t slot = 0; slot < slots_; ++slot) {
-    for (size_t step = 0; step < digits_; ++step) {
-      const std::vector<double>& u = directions_[step];
-      for (size_t e = 0; e < images.size(); ++e) {
-        const Complex* entries = RowOf(slot, e % top_) + e / top_ * digits_;
-        images[e] = std::inner_product(u.begin(), u.end(), entries, Complex()) / top_sigma_;
-      }
+    for (GadgetStep& step : steps_) {
+      for (size_t e = 0; e < images.size(); ++e)
+        images[e] = step.Along(RowOf(slot, e % top_) + e / top_ * digits_) / top_sigma_;
       std::vector<Complex> gram = GramOf(images.data(), rank, top_);
       for (size_t i = 0; i < rank; ++i) gram[i * rank + i] += 1 / (bottom_sigma_ * bottom_sigma_);
-      Widen(gram, rank, parts_, steps_[step].form);
+      Widen(gram, rank, parts_, step.statistic.form);
     }
   }
 }
@@ -126,7 +92,8 @@ void Trace::Add(std::span<const double> x) {
   std::vector<Complex> by_real(bottom_);
   std::vector<Complex> by_imaginary(bottom_);
   for (size_t slot = 0; slot < slots_; ++slot) {
-    for (size_t i = 0; i < own.size(); ++i) own[i] = all[i * slots_ + slot];
+    for (size_t i = 0; i < own.size(); ++i)
+      own[i] = all[(i < top_ ? i : top_ + columns_[i - top_]) * slots_ + slot];
     const Complex* bottom = &own[top_];
     std::ranges::fill(by_real, 0);
     std::ranges::fill(by_imaginary, 0);
@@ -146,11 +113,9 @@ void Trace::Add(std::span<const double> x) {
     std::vector<Complex>& folded = by_real;
     for (size_t j = 0; j < bottom_; ++j)
       folded[j] = (by_real[j] + by_imaginary[j]) / top_sigma_ + bottom[j] / bottom_sigma_;
-    for (size_t step = 0; step < digits_; ++step) {
-      const std::vector<double>& u = directions_[step];
-      const auto end = step == 0 ? u.end() : u.begin() + static_cast<ptrdiff_t>(step) + 1;
+    for (GadgetStep& step : steps_) {
       for (size_t first = 0; first < bottom_; first += digits_)
-        steps_[step].sum += std::norm(std::inner_product(u.begin(), end, &folded[first], Complex()));
+        step.statistic.sum += std::norm(step.Along(&folded[first]));
     }
   }
   ++count_;
@@ -179,7 +144,7 @@ Trace::Matrix Trace::RootFault(const Matrix& gram) const {
   return fault;
 }
 
-void Trace::AddTopForm(size_t slot, const Matrix& matrix, Statistic& statistic) const {
+void Trace::AddTopForm(size_t slot, const Matrix& matrix, FormSum& statistic) const {
   Widen(matrix, top_, parts_, statistic.form);
   statistic.form.least = -statistic.form.greatest;
   for (size_t i = 0; i < top_; ++i) {
@@ -189,26 +154,23 @@ void Trace::AddTopForm(size_t slot, const Matrix& matrix, Statistic& statistic) 
   }
 }
 
-void Trace::TestLean(const Statistic& statistic, const char* shape, double tests,
-                     const Smoothness& smoothness, Finding& worst) const {
-  const auto& [form, sum] = statistic;
-  if (!(form.sum_of_squares > 0)) return;
-  KeepWorst(worst, Bonferroni(TestForm(sum, count_, form, smoothness), tests), [&] {
-    return Printed("the covariance leans %+.1f standard errors toward %s",
-                   StandardErrors(statistic.sum, statistic.form, count_), shape);
-  });
-}
-
-// The diagonal has its mean taken off, so that a wrong σ alone does not look like a leak.
+// The diagonal has each block's mean taken off, so that a wrong σ alone does not look like a leak.
 Finding Trace::TestTopShape(const Smoothness& smoothness) const {
-  const double mean = ComplexDot(r_.data(), r_.data(), r_.size()).real() / static_cast<double>(slots_ * top_);
-  Statistic diagonal, real, imaginary, root;
+  const auto mean_of = [&](size_t first, size_t rows) {
+    double sum = 0;
+    for (size_t slot = 0; slot < slots_; ++slot)
+      sum += ComplexDot(RowOf(slot, first), RowOf(slot, first), rows * bottom_).real();
+    return sum / static_cast<double>(slots_ * rows);
+  };
+  std::vector<double> means(top_, mean_of(first_, top_ - first_));
+  if (first_ > 0) std::fill_n(means.begin(), first_, mean_of(0, first_));
+  FormSum diagonal, real, imaginary, root;
   for (size_t slot = 0; slot < slots_; ++slot) {
     const Matrix gram = Gram(slot);
     Matrix on(gram.size()), off(gram.size()), turned(gram.size());
     for (size_t e = 0; e < gram.size(); ++e) {
       const bool is_on = e / top_ == e % top_;
-      (is_on ? on : off)[e] = gram[e].real() - (is_on ? mean : 0);
+      (is_on ? on : off)[e] = gram[e].real() - (is_on ? means[e / top_] : 0);
       turned[e] = {0, gram[e].imag()};
     }
     AddTopForm(slot, on, diagonal);
@@ -217,10 +179,10 @@ Finding Trace::TestTopShape(const Smoothness& smoothness) const {
     AddTopForm(slot, RootFault(gram), root);
   }
   Finding worst = {"top shape", 0, ""};
-  TestLean(diagonal, "the diagonal of R R*", 4, smoothness, worst);
-  TestLean(real, "the real part of R R*", 4, smoothness, worst);
-  TestLean(imaginary, "the imaginary part of R R*, as after a wrong conjugate", 4, smoothness, worst);
-  TestLean(root, "L* L - L L*, as after a wrong transpose", 4, smoothness, worst);
+  TestLean(diagonal, count_, "the diagonal of R R*", 4, smoothness, worst);
+  TestLean(real, count_, "the real part of R R*", 4, smoothness, worst);
+  TestLean(imaginary, count_, "the imaginary part of R R*, as after a wrong conjugate", 4, smoothness, worst);
+  TestLean(root, count_, "L* L - L L*, as after a wrong transpose", 4, smoothness, worst);
   if (worst.detail.empty()) worst.detail = "R R* is alike in all directions";
   return worst;
 }
@@ -249,18 +211,17 @@ Finding Trace::TestTopEntries(const Smoothness& smoothness) const {
 
 Finding Trace::TestDigits(const Smoothness& smoothness) const {
   Finding worst = {"digits", 0, ""};
-  for (size_t step = 0; step < digits_; ++step) {
-    const std::string shape =
-        step == 0 ? "the gadget sampler's multiple of q" : Printed("the gadget sampler's digit %zu", step);
-    TestLean(steps_[step], shape.c_str(), static_cast<double>(digits_), smoothness, worst);
+  for (const GadgetStep& step : steps_) {
+    TestLean(step.statistic, count_, "the gadget sampler's " + step.name, static_cast<double>(steps_.size()),
+             smoothness, worst);
   }
   return worst;
 }
 
 std::vector<Finding> Trace::Test(const Smoothness& smoothness) const {
   Finding cross = {"cross shape", 0, ""};
-  TestLean(cross_[0], "the real part of R, between the blocks", 2, smoothness, cross);
-  TestLean(cross_[1], "the imaginary part of R, between the blocks", 2, smoothness, cross);
+  TestLean(cross_[0], count_, "the real part of R, between the blocks", 2, smoothness, cross);
+  TestLean(cross_[1], count_, "the imaginary part of R, between the blocks", 2, smoothness, cross);
   if (cross.detail.empty()) cross.detail = "R is zero";
   return {TestTopShape(smoothness), TestTopEntries(smoothness), cross, TestDigits(smoothness)};
 }
@@ -268,10 +229,10 @@ std::vector<Finding> Trace::Test(const Smoothness& smoothness) const {
 std::vector<CheckReport::Bar> Trace::Bars() const {
   const auto n = static_cast<double>(count_);
   std::vector<CheckReport::Bar> bars;
-  for (size_t step = 0; step < digits_; ++step) {
-    const auto& [form, sum] = steps_[step];
-    bars.push_back({step == 0 ? "q" : std::to_string(step), sum / n / form.trace, 1,
-                    std::sqrt(2 * form.sum_of_squares / n) / form.trace});
+  for (const GadgetStep& step : steps_) {
+    const auto& [form, sum] = step.statistic;
+    bars.push_back(
+        {step.label, sum / n / form.trace, 1, std::sqrt(2 * form.sum_of_squares / n) / form.trace});
   }
   return bars;
 }

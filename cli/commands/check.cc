@@ -25,6 +25,7 @@ struct Claim {
   Width width;
   Width bottom_width;                                         // of a gadget key
   std::optional<Covariance> saved_covariance = std::nullopt;  // this or --covariance takes the width's place
+  std::optional<Width> first_width = std::nullopt;            // under dropped digits
 };
 
 Claim SavedClaim(const catalogue::Sampler& sampler) {
@@ -34,7 +35,10 @@ Claim SavedClaim(const catalogue::Sampler& sampler) {
     claim.saved_basis = lattice->basis();
   }
   if (sampler.As<TrapdoorSampler>() != nullptr) claim.key = KeyOf(sampler);
-  if (const auto* gadget = sampler.As<GadgetPreimageSampler>()) claim.bottom_width = gadget->widths().bottom;
+  if (const auto* gadget = sampler.As<GadgetPreimageSampler>()) {
+    claim.bottom_width = gadget->widths().bottom;
+    if (gadget->key().gadget().drop() > 0) claim.first_width = gadget->first_width();
+  }
   return claim;
 }
 
@@ -45,7 +49,9 @@ Claim KeyClaim(const Arguments& arguments) {
   if (!width) width = key.parameters().width;
   if (!width) width = Width::Sigma(About("without --sigma", [&] { return PublishedSigma(key, options); }));
   const Width own_bottom = key.parameters().bottom_width.value_or(*width);
-  return {key, std::nullopt, *width, ReadWidth(arguments, "--bottom-").value_or(own_bottom)};
+  return {key,          std::nullopt,
+          *width,       ReadWidth(arguments, "--bottom-").value_or(own_bottom),
+          std::nullopt, ReadWidth(arguments, "--first-")};
 }
 
 Claim ReadClaim(const Arguments& arguments) {
@@ -169,7 +175,7 @@ CheckReport CheckPreimages(const Arguments& arguments, const Claim& claim, Input
   if (!arguments.Has("--targets") && !arguments.Has("--messages"))
     throw InvalidArgument("a gadget key needs the --messages or --targets that the preimages answer");
   const TrapdoorKey& key = *claim.key;
-  const GadgetWidths widths = {claim.width, claim.bottom_width};
+  const GadgetWidths widths = {claim.width, claim.bottom_width, claim.first_width};
   std::vector<std::string> notes;
   const GadgetVariant variant = ReadVariant(arguments, key, notes);
   SayAll(notes);
@@ -177,9 +183,14 @@ CheckReport CheckPreimages(const Arguments& arguments, const Claim& claim, Input
   std::vector<int64_t> target;
   Companion companion;
   OpenTargets(arguments, key, variant, target, companion);
-  const VectorShape shape = {key.preimage_size(variant) / key.degree(), key.degree(), arguments.Has("--n")};
-  ForEachVector<IntegerRows>(file, {"preimage", shape}, companion,
-                             [&](const IntegerRows& row) { check.Add(target, row[0], variant); });
+  const bool is_approximate = arguments.Has("--approximate");
+  const size_t size = key.preimage_size(variant) - (is_approximate ? key.target_size() : 0);
+  const VectorShape shape = {size / key.degree(), key.degree(), arguments.Has("--n")};
+  ForEachVector<IntegerRows>(file, {is_approximate ? "approximate preimage" : "preimage", shape}, companion,
+                             [&](const IntegerRows& row) {
+                               is_approximate ? check.AddApproximate(target, row[0], variant)
+                                              : check.Add(target, row[0], variant);
+                             });
   return check.Report(rate);
 }
 
@@ -235,6 +246,8 @@ void RunCheck(const Arguments& arguments) {
   if (!arguments.Has("FILE")) throw InvalidArgument("a FILE of samples is required; - is standard input");
   InputFile file(arguments.Text("FILE"));
   const Claim claim = ReadClaim(arguments);
+  if (!claim.key || claim.key->kind() != "gadget" || claim.key->As<GadgetMatrix>().gadget().drop() == 0)
+    arguments.Forbid({"--approximate"}, "needs a gadget key with dropped digits");
   const bool lattice = has_basis || claim.key || claim.saved_basis || arguments.Has("--covariance");
   // Both outputs tell something of the basis, unless only a public key is given.
   const OutputOptions options = {.secret = lattice && (!claim.key || claim.key->is_secret())};
@@ -256,30 +269,31 @@ void RunCheck(const Arguments& arguments) {
 }  // namespace
 
 Command CheckCommand() {
-  return {
-      "check",
-      "Test anyone's samples against the exact law; exit 1 if they fail",
-      "offcenter sample --sigma 6 --count 1e6 | offcenter check --sigma 6 -",
-      {{"Samples",
-        {{"FILE", "FILE", "One integer or vector a line, in the order drawn; - is standard input"},
-         {"--center", "C", "The center, 0 by default; for a lattice, a file with that point"},
-         {"--alpha", "P", "The false-alarm rate of all tests together; 1e-6 by default"},
-         FromFlag()}},
-       WidthFlags(),
-       BasisFlags("Lattice (tests vectors for membership, and for leakage of this basis)",
-                  {{"--covariance", "FILE", "In place of a width. Without a basis, the lattice is Z^n"},
-                   {"--key", "FILE", "An NTRU key or a gadget key, at its own width by default"},
-                   {"--messages", "FILE", "With --key: the message of each preimage, in the same order"},
-                   {"--targets", "FILE", "Or its target"},
-                   {"--coset", "FILE", "The vectors are from this integer vector plus the lattice, around 0"},
-                   {"--centers", "FILE", "The center of each vector, one a row"},
-                   {"--cosets", "FILE", "The coset of each vector, one a row"},
-                   {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}),
-       GadgetFlags(),
-       {"Output",
-        {{"--output", "FILE", "The report; standard output by default"},
-         {"--chart", "FILE", "Also write the histogram as SVG"}}}},
-      RunCheck};
+  return {"check",
+          "Test anyone's samples against the exact law; exit 1 if they fail",
+          "offcenter sample --sigma 6 --count 1e6 | offcenter check --sigma 6 -",
+          {{"Samples",
+            {{"FILE", "FILE", "One integer or vector a line, in the order drawn; - is standard input"},
+             {"--center", "C", "The center, 0 by default; for a lattice, a file with that point"},
+             {"--alpha", "P", "The false-alarm rate of all tests together; 1e-6 by default"},
+             FromFlag()}},
+           WidthFlags(),
+           BasisFlags(
+               "Lattice (tests vectors for membership, and for leakage of this basis)",
+               {{"--covariance", "FILE", "In place of a width. Without a basis, the lattice is Z^n"},
+                {"--key", "FILE", "An NTRU key or a gadget key, at its own width by default"},
+                {"--messages", "FILE", "With --key: the message of each preimage, in the same order"},
+                {"--targets", "FILE", "Or its target"},
+                {"--approximate", "", "Under dropped digits: the preimages lack their first d polynomials"},
+                {"--coset", "FILE", "The vectors are from this integer vector plus the lattice, around 0"},
+                {"--centers", "FILE", "The center of each vector, one a row"},
+                {"--cosets", "FILE", "The coset of each vector, one a row"},
+                {"--n", "N", "The ring's degree; files may then leave trailing zeros off"}}),
+           GadgetFlags(),
+           {"Output",
+            {{"--output", "FILE", "The report; standard output by default"},
+             {"--chart", "FILE", "Also write the histogram as SVG"}}}},
+          RunCheck};
 }
 
 }  // namespace offcenter::cli

@@ -68,10 +68,11 @@ nb::dict CheckVectors(const Basis& basis, nb::handle spread, nb::handle given, n
 }
 
 // There is one variant, or one for each preimage.
-nb::dict CheckPreimages(const TrapdoorKey& key, nb::handle top, nb::handle bottom, nb::handle given_targets,
-                        nb::handle preimages, const std::vector<GadgetVariant>& variants, double alpha) {
+nb::dict CheckPreimages(const TrapdoorKey& key, nb::handle top, nb::handle bottom, nb::handle first,
+                        nb::handle given_targets, nb::handle preimages,
+                        const std::vector<GadgetVariant>& variants, bool are_approximate, double alpha) {
   RequireFalseAlarmRate(alpha);
-  const GadgetWidths widths(ReadWidth(top), ReadWidth(bottom));
+  const GadgetWidths widths(ReadWidth(top), ReadWidth(bottom), ReadOptionalWidth(first));
   GadgetCheck check = Await([key, widths] { return GadgetCheck(key, widths); });
   const size_t count = nb::len(preimages);
   const View targets(given_targets);
@@ -80,7 +81,9 @@ nb::dict CheckPreimages(const TrapdoorKey& key, nb::handle top, nb::handle botto
     const IntegerVector x = ReadVector(preimages[i]);
     const size_t size = targets.size() / count;
     WithoutGil([&] {
-      check.Add(targets.As<const int64_t>().subspan(i * size, size), x, variants[i % variants.size()]);
+      const std::span<const int64_t> target = targets.As<const int64_t>().subspan(i * size, size);
+      const GadgetVariant& variant = variants[i % variants.size()];
+      are_approximate ? check.AddApproximate(target, x, variant) : check.Add(target, x, variant);
     });
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   }
@@ -117,7 +120,8 @@ nb::dict Write(const CheckReport& report) {
 }
 
 void BindChecks(nb::module_& module) {
-  module.def("check_gadget", CheckPreimages);
+  module.def("check_gadget", CheckPreimages, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg(), nb::arg(), nb::arg(), nb::arg());
   module.def("check_integers", CheckIntegers);
   module.def("check_vectors", CheckVectors, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg(), nb::arg());

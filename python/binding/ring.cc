@@ -31,7 +31,7 @@ nb::object Combine(const ModularRing& ring, nb::handle given_a, nb::handle given
   });
 }
 
-Gadget ReadGadget(const Moduli& moduli, nb::handle base, nb::handle drop, const std::string& order) {
+Gadget ReadRingGadget(const Moduli& moduli, nb::handle base, nb::handle drop, const std::string& order) {
   const int dropped = ReadInt(drop, "drop");
   if (dropped < 0) throw OutOfRange("drop must not be negative, got " + std::to_string(dropped));
   return {moduli, ReadInt64(base, "base"), static_cast<size_t>(dropped), GadgetOrderNamed(order)};
@@ -39,7 +39,7 @@ Gadget ReadGadget(const Moduli& moduli, nb::handle base, nb::handle drop, const 
 
 nb::object Decompose(const ModularRing& ring, nb::handle base, nb::handle drop, const std::string& order,
                      bool is_balanced, size_t rows, nb::handle given) {
-  const Gadget gadget = ReadGadget(ring.moduli(), base, drop, order);
+  const Gadget gadget = ReadRingGadget(ring.moduli(), base, drop, order);
   const View a(given);
   return Filled(a.size() / ring.moduli().size() * gadget.kept(), [&](std::span<int64_t> out) {
     ring.Decompose(gadget, rows, a.As<const int64_t>(), out,
@@ -79,7 +79,7 @@ void BindRing(nb::module_& module) {
       .def("gadget",
            [](const ModularRing& ring, nb::handle base, nb::handle drop, const std::string& order,
               nb::handle rank) {
-             const Gadget gadget = ReadGadget(ring.moduli(), base, drop, order);
+             const Gadget gadget = ReadRingGadget(ring.moduli(), base, drop, order);
              return WriteWords(ring.MatrixOf(gadget, ReadInt64(rank, "rank")).coefficients());
            })
       .def("decompose", Decompose)

@@ -102,7 +102,8 @@ def check(
     With a `basis` or a `key`, each row is a lattice vector, drawn as `LatticeSampler.sample` would for these centers
     or cosets, or a preimage of its row of `targets`. Leakage is judged against that basis, so give the secret one.
     A `covariance` takes the place of the width, as for PeikertSampler, and then the lattice is Z^n by default.
-    A gadget key takes `tag`, `tags`, `extension`, `bottom_sigma` and `bottom_s` too, as its sampler does.
+    A gadget key takes `tag`, `tags`, `extension` and the further widths too, as its sampler does. With `approximate`,
+    the preimages lack their first d polynomials.
     Correct samples fail with a chance of at most `alpha`. A pass is no proof: n samples show errors of about 1/√n.
     """
     if covariance is not None:

@@ -284,9 +284,11 @@ def check_gadget(
     key: Key,
     top: Width,
     bottom: Width,
+    first: Width | None,
     targets: Array,
     preimages: Array,
     variants: list[GadgetVariant],
+    approximate: bool,
     alpha: float,
     /,
 ) -> dict[str, Any]: ...

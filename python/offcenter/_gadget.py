@@ -41,6 +41,9 @@ def check_preimages(
     *,
     bottom_sigma: Number | None = None,
     bottom_s: Number | None = None,
+    first_sigma: Number | None = None,
+    first_s: Number | None = None,
+    approximate: bool = False,
     **variant: Any,
 ) -> dict[str, Any]:
     array = read_targets(key, targets)
@@ -50,7 +53,8 @@ def check_preimages(
         raise InvalidArgument(f"the preimages have the shape {preimages.shape}, but their targets {array.shape}")
     rows = packed(preimages, preimages.shape).reshape(-1, preimages.shape[-1])
     bottom = optional_width(bottom_sigma, bottom_s) or top
-    return _core.check_gadget(key._native, top, bottom, array, rows, variants, alpha)
+    first = optional_width(first_sigma, first_s)
+    return _core.check_gadget(key._native, top, bottom, first, array, rows, variants, bool(approximate), alpha)
 
 
 class GadgetPreimageSampler(TrapdoorSampler):

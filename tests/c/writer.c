@@ -423,6 +423,36 @@ static void gadget_check(void) {
   offcenter_ring_free(ring);
 }
 
+static void approximate_check(void) {
+  enum { kCount = 200, kLength = 4 * (2 + 3) };
+  static int64_t targets[4 * kCount], x[kLength * kCount];
+  const int64_t q = 1 << 30;
+  const offcenter_gadget_form form = {4, 1, &q, 1, 64, 2, NULL, 0};
+  const offcenter_setting settings[] = {{"first_sigma", offcenter_double(1e6)}, {NULL, offcenter_double(0)}};
+  const offcenter_width width = sigma("20000"), first = sigma("1e6");
+  offcenter_gadget_key* key;
+  offcenter_gadget* sampler;
+  for (int i = 0; i < 4 * kCount; ++i) targets[i] = i;
+  OK(offcenter_gadget_key_generate_form(&key, &form, NULL, NULL, NULL, rng));
+  OK(offcenter_gadget_new(&sampler, key, width, NULL, settings, 1));
+  OK(offcenter_gadget_sample(sampler, NULL, targets, kCount, rng, a, 1));
+  OK(offcenter_integers_get(a, x, (size_t)kLength * kCount));
+  for (size_t i = 0; i < kCount; ++i)
+    memmove(x + (kLength - 4) * i, x + kLength * i + 4, (kLength - 4) * sizeof *x);
+  OK(offcenter_integers_set(a, x, (size_t)(kLength - 4) * kCount));
+  for (int is_told = 0; is_told < 2; ++is_told) {
+    offcenter_gadget_check* check;
+    offcenter_report* report;
+    OK(offcenter_gadget_check_new_first(&check, key, width, NULL, is_told ? &first : NULL));
+    OK(offcenter_gadget_check_add_approximate(check, NULL, targets, kCount, a));
+    OK(offcenter_gadget_check_report(&report, check, 1e-6));
+    CHECK(conclude("approximate.report", report) == (is_told ? OFFCENTER_PASS : OFFCENTER_FAIL));
+    offcenter_gadget_check_free(check);
+  }
+  offcenter_gadget_free(sampler);
+  offcenter_gadget_key_free(key);
+}
+
 int main(void) {
   mpq_inits(x, y, NULL);
   OK(offcenter_key_from_hex("1f", seed));
@@ -439,6 +469,7 @@ int main(void) {
   CHECK(check_integers("3", "3", kSamples) == OFFCENTER_PASS);
   lattices();
   gadget_check();
+  approximate_check();
   offcenter_integers_free(a);
   offcenter_integers_free(b);
   offcenter_rng_free(rng);

@@ -152,6 +152,21 @@ class GadgetFormsTest(Case):
         self.assert_refused(["keygen", "--gadget", "--q", "12289,257", "--drop", "1"], "one modulus")
         self.assert_refused(["keygen", "--gadget", "--tag-bound", "3"], "needs --drop")
 
+    def test_check(self):
+        self.write("names", "\n".join(map(str, range(300))))
+        answers = ["--key", "key", "--messages", "names"]
+        self.keygen("--n 4 --q 12289,2^40 --base 512")
+        self.assertIn("digits", command.run("check", *answers, self.write("x", command.run("preimage", *answers))))
+        self.assert_refused(["check", *answers, "x", "--approximate"], "with dropped digits")
+        self.assert_refused(["check", *answers, "x", "--first-sigma", "9000"], "dropped digits")
+        self.keygen("--n 4 --q 2^30 --base 8 --drop 2")
+        check = ["check", *answers, self.write("x", command.run("preimage", *answers, "--approximate"))]
+        self.assertIn("tag shape", command.run(*check, "--approximate"))
+        self.assert_refused(check, "expected 40 numbers")
+        done = command.attempt(*check, "--approximate", "--first-sigma", "9000")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertIn("first variance", done.stderr)
+
     def test_delegation(self):
         self.keygen("--n 4 --q 2^60 --base 1024")
         command.run("delegate", "--key", "key", "--identity", "sales", "-o", "child", "--public-key", "open")

@@ -19,5 +19,7 @@ offcenter_test(
         ":textbook_sampler",
         "//check",
         "//peikert/gadget",
+        "//sampler/uniform",
+        "//tests/peikert:fixtures",
     ],
 )
