@@ -7,7 +7,7 @@ offcenter_binary(
 )
 
 # It checks its own claims and exits with 1 if one fails. The argument is its seed. tests/python/run runs
-# abb_ibe.py.
+# those in Python.
 sh_test(
     name = "gpv_signature_test",
     srcs = ["gpv_signature"],

@@ -7,18 +7,15 @@ is a tag, and its key is a short preimage of one public target under that tag's 
 import math
 import sys
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import offcenter as oc
-from numpy.typing import NDArray
+from claims import Array, bits_of, read_bits, report
 
 N = 2048
 # A prime that is 5 mod 8. Then x^N+1 has two factors, and each nonzero polynomial of degree below N/2 is invertible.
 Q = 2**40 - 195
 ERROR_SIGMA = 3.2
-
-Array = NDArray[np.int64]
 
 
 @dataclass
@@ -46,14 +43,8 @@ class Authority:
 
     def decrypt(self, user_key: Array, ciphertext: tuple[Array, Array]) -> Array:
         row, masked = ciphertext
-        noisy = (masked - self.key.ring.multiply(row[None], user_key)) % Q
-        bits: Array = (abs(noisy - Q // 2) < Q // 4).astype(np.int64)
-        return bits
-
-
-def expect(claim: str, holds: Any) -> bool:
-    print(f"{claim}: {'yes' if holds else 'NO'}")
-    return bool(holds)
+        ring = self.key.ring
+        return read_bits(ring, masked - ring.multiply(row[None], user_key))
 
 
 def main() -> int:
@@ -68,19 +59,19 @@ def main() -> int:
         return sampler.sample_derandomized(authority.target, tag=authority.tag(identity))
 
     alice, bob = extract("alice@example.org"), extract("bob@example.org")
-    message = np.unpackbits(np.frombuffer(b"meet at noon".ljust(N // 8), np.uint8)).astype(np.int64)
+    message = bits_of(b"meet at noon", N)
     ciphertext = authority.encrypt("alice@example.org", message, rng)
     max_norm = 1.1 * sampler.sigma * math.sqrt(len(alice))
     is_valid = public.verify(authority.target, alice, tag=authority.tag("alice@example.org"), max_norm=max_norm)
 
-    results = [
-        expect("the master key is of 120 bits or more, roughly", sampler.estimate_hardness().bits >= 120),
-        expect("the key is short, and fits its identity", is_valid),
-        expect("asking again gives the same key", np.array_equal(alice, extract("alice@example.org"))),
-        expect("its owner decrypts", np.array_equal(authority.decrypt(alice, ciphertext), message)),
-        expect("another key gives noise", 0.4 < np.mean(authority.decrypt(bob, ciphertext) == message) < 0.6),
-    ]
-    return 0 if all(results) else 1
+    claims = {
+        "the master key is of 120 bits or more, roughly": sampler.estimate_hardness().bits >= 120,
+        "the key is short, and fits its identity": is_valid,
+        "asking again gives the same key": np.array_equal(alice, extract("alice@example.org")),
+        "its owner decrypts": np.array_equal(authority.decrypt(alice, ciphertext), message),
+        "another key gives noise": 0.4 < np.mean(authority.decrypt(bob, ciphertext) == message) < 0.6,
+    }
+    return report(claims)
 
 
 if __name__ == "__main__":

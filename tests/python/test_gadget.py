@@ -107,8 +107,20 @@ def test_check(key):
     assert "equation" in oc.check(x, sigma=9000, key=key, targets=targets, bottom_sigma=100).conclusion
 
 
-def test_the_ibe_example():
-    subprocess.run([sys.executable, "-B", ROOT / "examples/gadget/abb_ibe.py", "1"], check=True)
+def test_check_at_the_truncated_samplers_parameters():
+    rng, widths = oc.Rng(seed=2), {"s": 29632506**0.5, "bottom_s": 77.6885, "first_s": 63833718**0.5}
+    key = oc.GadgetKey.generate(256, 370673, rank=4, base=13, drop=2, tag_bound=5, trapdoor_sigma=0.7, rng=rng)
+    targets, tags = key.ring.uniform((150, 4), rng=rng), oc.fixed_weight(256, 5, 150, signed=False, rng=rng)
+    x = oc.GadgetPreimageSampler(key, smoothing="2^-40", **widths).sample(targets, tags=tags, rng=rng)
+    assert oc.check(x, key=key, targets=targets, tags=tags, **widths)
+    claim = {"key": key.public_key(), "targets": targets, "tags": tags, "approximate": True}
+    assert oc.check(x[:, 1024:], **claim, **widths)
+    assert "first variance" in oc.check(x[:, 1024:], **claim, **widths | {"first_s": 8300}).conclusion
+
+
+@pytest.mark.parametrize("name", ["abb_ibe", "hierarchical_ibe", "key_policy_abe"])
+def test_the_examples(name):
+    subprocess.run([sys.executable, "-B", ROOT / f"examples/gadget/{name}.py", "1"], check=True)
 
 
 def test_residue_form(tmp_path):
