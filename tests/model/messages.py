@@ -2,22 +2,22 @@
 
 from typing import Any
 
-from gadget import Matrix, hash_stream, matrix_digest, uniform
-from source import blake2b, derive, text, word
+from gadget import Key
+from modular import Matrix, Ring
+from source import blake2b, derive, text
 
 
-def target(public: dict[str, Any], message: str, tag: Matrix | None = None) -> list[int]:
-    q, parameters = public["q"], text(public.get("preimage_parameters", ""))
+def target(
+    public: dict[str, Any], message: str, tag: Matrix | None = None, extension: Matrix | None = None
+) -> list[int]:
     if "h" in public:
-        a = [[public["h"]]]
-        key = blake2b(text("ntru") + matrix_digest(a, q) + parameters)
+        ring, rows = Ring(len(public["h"]), public["q"]), 1
+        digest = blake2b(text("ntru") + ring.digest([[public["h"]]]) + text(public.get("preimage_parameters", "")))
     else:
-        a, numbers = public["A"], word(public["base"]) + word(public.get("singular_bound", 0))
-        key = blake2b(text("gadget") + numbers + matrix_digest(a, q) + parameters)
-    matrix = blake2b(key + (text("tag") + matrix_digest(tag, q) if tag else b""))
-    n = len(a[0][0])
-    stream = hash_stream(n, q, b"target" + matrix, message)
-    return [c for _ in a for c in uniform(stream, n, q)]
+        key = Key.of(public)
+        ring, rows, digest = key.ring, len(key.a), key.public_digest()
+    matrix = blake2b(digest + ring.variant(tag, extension))
+    return [c for row in ring.hash(b"target" + matrix, message, rows, 1) for c in row[0]]
 
 
 def own_seed(secret_digest: bytes) -> bytes:

@@ -6,10 +6,12 @@ from fractions import Fraction
 from pathlib import Path
 
 import command
-import gadget
 import messages
 import ntru
+from gadget import Key
+from gadget_preimage import Preimages
 from lattice import Lattice
+from modular import scalar
 from with_files import WithFiles
 
 MESSAGES = ["alice@example.org", " Zoë ", "0"]
@@ -35,11 +37,11 @@ class MessagesModelTest(WithFiles):
 
     def test_under_a_gadget_key_with_and_without_a_tag(self):
         key, public, sigma = self.keygen("--gadget --n 2 --q 257 --base 8 --rank 2")
-        model = gadget.Preimages(key, sigma, sigma)
-        seed, minus, zero = messages.own_seed(model.secret_digest), [-1, 0], [0, 0]
+        model = Preimages(Key.of(key))
+        self.assertEqual(model.widths.top.value, sigma)
+        seed, tag = messages.own_seed(model.key.secret_digest()), scalar([-1, 0], 2)
         self.assertEqual(self.answers(), [model.draw(seed, messages.target(public, one)) for one in MESSAGES])
-        tag, inverse = [[minus]], [[minus, zero], [zero, minus]]
         self.assertEqual(
             self.answers("--tag", self.write("tag", "-1 0")),
-            [model.draw(seed, messages.target(public, one, tag), tag, inverse) for one in MESSAGES],
+            [model.draw(seed, messages.target(public, one, tag), tag) for one in MESSAGES],
         )

@@ -1,5 +1,7 @@
 """The discrete Ziggurat of stream version 1, as docs/stream.md defines it."""
 
+import functools
+
 from mpmath import exp, floor, log, mp, mpf, pi, sqrt
 from source import Stream
 
@@ -68,3 +70,9 @@ class Ziggurat:
                 if self.is_under_curve(row, x, side):
                     return x
             trial = side.read(self.n)
+
+
+@functools.cache
+def ziggurat_at(sigma: mpf, security: int) -> Ziggurat:
+    """Stacking the rows takes far longer than a test's draws."""
+    return Ziggurat(sigma, security)
