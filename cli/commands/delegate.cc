@@ -7,7 +7,7 @@ namespace offcenter::cli {
 namespace {
 
 void RunDelegate(const Arguments& arguments) {
-  const std::string identity = arguments.Text("--identity");
+  const std::string& identity = arguments.Text("--identity");
   const TrapdoorKey given = ReadKeyFlag(arguments);
   const TrapdoorKey parent = About(arguments.Text("--key"), [&] { return given.Expect("gadget"); });
   std::vector<std::string> notes;

@@ -16,7 +16,7 @@ namespace {
 // Most attempts pass.
 constexpr uint64_t kChildAttempts = 100;
 // A coefficient then passes 2^kMaxTrapdoorBits with a chance below 2^-180.
-constexpr int kParentSigmaBits = 46;
+constexpr size_t kParentSigmaBits = 46;
 
 // What anyone can tell of a child.
 struct Child {

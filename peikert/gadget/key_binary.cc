@@ -20,7 +20,7 @@ constexpr char kBinaryVersion = 1;
 // The magic, the kind and the version.
 constexpr size_t kPrefixSize = kBinaryKeyMagic.size() + 2;
 
-int BitsOfResidue(int64_t q) { return std::bit_width(static_cast<uint64_t>(q - 1)); }
+int BitsOfResidue(int64_t q) { return static_cast<int>(std::bit_width(static_cast<uint64_t>(q - 1))); }
 size_t PackedSize(size_t count, int bits) { return (count * bits + 7) / 8; }
 
 std::span<const uint8_t> AsBytes(std::string_view text) {
