@@ -5,6 +5,7 @@
 
 #include "offcenter/sampler/core/rounding_mode.h"
 
+#include "offcenter/peikert/lattice/pair_ring_matrix.h"
 #include "offcenter/peikert/lattice/slot_matrix.h"
 #include "offcenter/peikert/lattice/smoothing.h"
 #include "offcenter/ring/unfolded.h"
@@ -148,6 +149,7 @@ Rational LeastEigenvalue(const Covariance& s) {
 
 void RequirePositiveDefinite(const Covariance& s) {
   constexpr long kFirstPrecision = 128;
+  if (!internal::IsDense(s) && internal::PairRingMatrix(s, internal::Transforms(s.degree())).UpperRoot()) return;
   const bool is_definite =
       internal::Refine(kFirstPrecision, "checking the covariance", [&](long bits) -> std::optional<bool> {
         const internal::Definite definite = DefiniteAt(s, bits);

@@ -1,4 +1,4 @@
-"""Pairs of doubles to nearest: sampler/quantile/fine_arithmetic-inl.h and peikert/methods/klein/lanes-inl.h."""
+"""Pairs of doubles to nearest: sampler/quantile/fine_arithmetic-inl.h and ring/pairs-inl.h."""
 
 from collections.abc import Iterable
 from fractions import Fraction

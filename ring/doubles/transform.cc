@@ -18,20 +18,6 @@ constexpr double kRootError = 0x1p-104;
 
 double Magic(double quantum) { return 0x1.8p52 * quantum; }
 
-// Writes `value` as two doubles, and returns a bound on what they miss.
-double SplitBall(arb_srcptr value, double& high, double& low) {
-  Ball rest(value);
-  Ball piece;
-  for (double* part : {&high, &low}) {
-    *part = rest.Nearest();
-    if (!(std::abs(*part) < 0x1p400)) return kInfinity;
-    arb_set_d(piece, *part);
-    arb_sub(rest, rest, piece, kPrecision);
-  }
-  arb_get_mag(arb_radref(piece), rest);
-  return mag_get_d(arb_radref(piece));
-}
-
 // Writes the four doubles of `value`, `stride` apart, and returns a bound on their error.
 double SplitComplex(acb_srcptr value, double* parts, size_t stride) {
   return SplitBall(acb_realref(value), parts[0], parts[2 * stride]) +
@@ -189,6 +175,19 @@ class DoubleTransform final : public FastTransform {
 };
 
 }  // namespace
+
+double SplitBall(arb_srcptr value, double& high, double& low) {
+  Ball rest(value);
+  Ball piece;
+  for (double* part : {&high, &low}) {
+    *part = rest.Nearest();
+    if (!(std::abs(*part) < 0x1p400)) return kInfinity;
+    arb_set_d(piece, *part);
+    arb_sub(rest, rest, piece, kPrecision);
+  }
+  arb_get_mag(arb_radref(piece), rest);
+  return mag_get_d(arb_radref(piece));
+}
 
 std::vector<double> PairedOctant(const SlotLayout& layout) {
   std::vector<double> octant(4 * layout.octant_size());

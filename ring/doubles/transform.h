@@ -10,6 +10,9 @@
 
 namespace offcenter::internal {
 
+// Writes `value` as two doubles, and returns a bound on what they miss. From 2^400 on that is infinite.
+double SplitBall(arb_srcptr value, double& high, double& low);
+
 // SlotLayout::Arrange's octant in pairs, each root within 2^-104.
 std::vector<double> PairedOctant(const SlotLayout& layout);
 

@@ -24,6 +24,7 @@ struct FastFactors {
   PairMatrix basis;
   PairMatrix slopes;
   PairMatrix roots;  // as Tree::roots
+  double error = 0;  // the δ of ring_route.cc, which is 0 for Arb's factors
 };
 
 class BatchRoute {
@@ -38,8 +39,8 @@ class BatchRoute {
 // For N ≥ 2, and no leaf in words. It borrows the factors.
 std::unique_ptr<BatchRoute> MakeRingRoute(const LatticeParameters& parameters, const FastFactors& factors);
 
-// The K·u of ring_route.cc.
-double TreeError(const Basis& basis, Arithmetic arithmetic);
+// The K·u of ring_route.cc, with the term of FastFactors::error.
+double TreeError(const Basis& basis, Arithmetic arithmetic, double factor_error);
 
 // As the tables of a saved sampler, which docs/saved-samplers.md lists. Loading gives nothing unless every
 // table is there, and throws ParseError for one that cannot be right.

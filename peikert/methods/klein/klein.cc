@@ -10,6 +10,7 @@
 #include "offcenter/peikert/methods/klein/ball_route.h"
 #include "offcenter/peikert/methods/klein/dense_method.h"
 #include "offcenter/peikert/methods/klein/limb_route.h"
+#include "offcenter/peikert/methods/klein/pair_set_up.h"
 #include "offcenter/peikert/methods/klein/set_up.h"
 
 namespace offcenter::internal {
@@ -48,6 +49,7 @@ class Method final : public LatticeMethod {
     }
     SetUp set_up{wants_fast && basis.degree() > 1 ? LoadFactors(parameters, saved) : std::nullopt,
                  std::nullopt};
+    if (!set_up.fast && wants_fast && basis.degree() > 1) set_up.fast = FactorsInPairs(parameters);
     if (!set_up.fast) set_up = ComputeSetUp(parameters);
     factors_ = std::move(set_up.fast);
     if (factors_ && factors_->leaves.in_words.empty()) ring_ = MakeRingRoute(parameters, *factors_);
@@ -91,7 +93,11 @@ class Method final : public LatticeMethod {
   }
   size_t table_bytes() const override { return table_bytes_; }
   void SaveTables(Tables& tables) const override {
-    if (factors_) SaveFactors(*factors_, tables);
+    // A file holds Arb's factors, which every release and machine agrees on.
+    const auto& saved = factors_ && factors_->error > 0
+                            ? arb_factors_.Get([&] { return ComputeSetUp(parameters_).fast; })
+                            : factors_;
+    if (saved) SaveFactors(*saved, tables);
     if (dense_.route && dense_.leaves->in_words.empty() && dense_.route->Save(tables))
       SaveDenseLeaves(*dense_.leaves, tables);
   }
@@ -120,6 +126,7 @@ class Method final : public LatticeMethod {
   std::unique_ptr<const BatchRoute> ring_;
   Lazy<std::unique_ptr<const LimbRoute>> limbs_;
   mutable std::array<Record, 2> records_;  // of the ring route, by arithmetic
+  Lazy<std::optional<FastFactors>> arb_factors_;
   ExactRoute ball_;
   size_t table_bytes_ = 0;  // for draws around the origin
 };

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <string>
 #include <vector>
+
+#include "offcenter/sampler/core/process_cache.h"
 
 namespace offcenter::internal::klein {
 namespace {
@@ -48,6 +51,12 @@ PairMatrix RootsOfTree(size_t slots) {
   });
 }
 
+struct TreeRoots {
+  size_t table_bytes() const { return matrix.bytes(); }
+
+  PairMatrix matrix;
+};
+
 }  // namespace
 
 double SizeOf(const PairMatrix& matrix, size_t row) {
@@ -68,7 +77,7 @@ FastFactors BlankRingFactors(const Basis& basis) {
   blank.feedback = PairMatrix(rank * (rank - 1), slots);
   blank.basis = PairMatrix(2 * rank * basis.columns(), slots);
   blank.slopes = PairMatrix(rank, slots / 2 * std::countr_zero(slots));
-  blank.roots = RootsOfTree(slots);
+  blank.roots = OncePerProcess(std::to_string(slots), [&] { return TreeRoots{RootsOfTree(slots)}; })->matrix;
   return blank;
 }
 

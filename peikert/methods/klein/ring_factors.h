@@ -3,7 +3,7 @@
 // A polynomial is two rows of its matrix, the real and the imaginary parts of its slots. The polynomials are
 // in the order of these functions, and the slopes have a row for each polynomial of z, in the order of the
 // draws. Before it is rounded, each slope is right to 2^-110, and each slot to 2^-110 of its polynomial's
-// SizeOf.
+// SizeOf. FastFactors::error comes on top of both.
 #pragma once
 
 #include <optional>

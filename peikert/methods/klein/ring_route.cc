@@ -20,6 +20,10 @@
 //
 // Polynomial j of z·B is at most P = Σ ‖z_i‖₁·size(B_ij). By 1 and 2 its slots are off by (5h + 4 + k)·u·P,
 // and each level back to the coefficients adds 5u·P and enlarges nothing. That is below K·u·P too.
+//
+// Factors that were found in pairs have an error of their own: δ times its size for a slot, and δ for a λ.
+// That adds δ·Y in step 2, and δ·P to z·B. In step 4, λ multiplies a number below 2M. So K·u grows by
+// (2h + 1)·δ.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -80,7 +84,7 @@ class Worker {
         arithmetic_(arithmetic),
         degree_(basis_.degree()),
         stride_((arithmetic == Arithmetic::kPaired ? 2 : 1) * kernels.lanes),
-        error_(TreeError(basis_, arithmetic)),
+        error_(TreeError(basis_, arithmetic, constants.factors.error)),
         offsets_(constants.factors.leaves, offset_kernels, Offsets::Wholes::kInRound),
         memory_((basis_.columns() + 2 * basis_.rank() + 2) * degree_ * stride_),
         zeros_(degree_),
@@ -314,10 +318,10 @@ class RingRoute final : public BatchRoute {
 
 }  // namespace
 
-double TreeError(const Basis& basis, Arithmetic arithmetic) {
+double TreeError(const Basis& basis, Arithmetic arithmetic, double factor_error) {
   const auto levels = static_cast<size_t>(std::countr_zero(basis.degree() / 2));
-  return kPadding * Roundoff(arithmetic) *
-         static_cast<double>(14 * levels + basis.columns() + basis.rank() + 8);
+  const auto k = static_cast<double>(14 * levels + basis.columns() + basis.rank() + 8);
+  return kPadding * (k * Roundoff(arithmetic) + static_cast<double>(2 * levels + 1) * factor_error);
 }
 
 std::unique_ptr<BatchRoute> MakeRingRoute(const LatticeParameters& parameters, const FastFactors& factors) {

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "offcenter/peikert/methods/klein/pair_set_up.h"
 #include "offcenter/peikert/methods/klein/ring_factors.h"
 
 namespace offcenter::internal::klein {
@@ -34,22 +35,28 @@ std::vector<Ball> SquaredNorms(const dense::Cholesky& gram) {
 }
 
 Rational LeastSigma(const Basis& basis, const LatticeOptions& options, std::vector<Ball> known_norms) {
+  if (known_norms.empty() && !IsDense(basis)) {
+    if (std::optional<Ball> longest = LongestRowInPairs(basis)) known_norms.push_back(*std::move(longest));
+  }
+  const auto limit = [&](const std::vector<Ball>& norms, long precision) {
+    return WidthLimit(basis, norms, options, precision);
+  };
   return LeastSigmaAbove([&](long precision) -> std::optional<Ball> {
-    if (!known_norms.empty()) return WidthLimit(std::exchange(known_norms, {}), options, precision);
+    if (!known_norms.empty()) return limit(std::exchange(known_norms, {}), precision);
     if (const std::optional<size_t> planes = DensePrecision(basis, precision)) {
       const dense::Cholesky gram = DenseOrthogonal(basis, *planes);
       if (gram.definite != Definite::kYes) return std::nullopt;
-      return WidthLimit(SquaredNorms(gram), options, precision);
+      return limit(SquaredNorms(gram), precision);
     }
     const std::optional<BallFactors> factors = BallFactors::Compute(basis, precision);
     if (!factors) return std::nullopt;
-    return WidthLimit(factors->squared_norms(), options, precision);
+    return limit(factors->squared_norms(), precision);
   });
 }
 
 // Whether these norms show that σ is large enough. Throws if they show that it is not.
 bool AllowWidth(const LatticeParameters& parameters, const std::vector<Ball>& squared_norms, long precision) {
-  const Ball limit = WidthLimit(squared_norms, parameters.options, precision);
+  const Ball limit = WidthLimit(parameters.basis, squared_norms, parameters.options, precision);
   const Ball sigma = SigmaBall(parameters.width, precision);
   if (arb_le(sigma, limit) != 0) {
     RequireLeastSigma(parameters.width, LeastSigma(parameters.basis, parameters.options, squared_norms));

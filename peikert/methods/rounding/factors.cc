@@ -32,8 +32,7 @@ std::optional<Factors> TryFactors(const FactorProblem& problem, long precision, 
       AreAccurate(factors, good_bits) ? LogW(problem, variance, precision) : std::nullopt;
   if (!log_w) return std::nullopt;
   factors.log_w = *log_w;
-  arb_sqrt_ui(factors.integer_scale, slot_count, precision);
-  arb_mul_2exp_si(factors.integer_scale, factors.integer_scale, -factors.log_w);
+  factors.integer_scale = IntegerScale(slot_count, *log_w, precision);
   return factors;
 }
 
@@ -54,6 +53,13 @@ std::optional<int> LogW(const FactorProblem& problem, Ball variance, long precis
   throw OutOfRange(
       "the basis is too ill-conditioned for this width: sigma over its least singular value must be below "
       "2^8191");
+}
+
+Ball IntegerScale(size_t slot_count, int log_w, long precision) {
+  Ball scale;
+  arb_sqrt_ui(scale, slot_count, precision);
+  arb_mul_2exp_si(scale, scale, -log_w);
+  return scale;
 }
 
 bool AreAccurate(const Factors& factors, long bits) {

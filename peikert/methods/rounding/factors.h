@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "offcenter/peikert/lattice/dense_factors.h"
+#include "offcenter/peikert/lattice/pair_ring_matrix.h"
 #include "offcenter/peikert/lattice/slot_matrix.h"
 #include "offcenter/ring/unfolded.h"
 
@@ -30,6 +31,17 @@ struct DenseSolution {
   Ball variance = {};
 };
 
+// The same in pairs of doubles, for a width that is shown to be large enough.
+struct PairFactors {
+  PairRingMatrix center;
+  PairRingMatrix perturbation;
+  PairRingMatrix feedback;
+  Ball variance;
+};
+// From the slots of the basis. It gives nothing where pairs do not settle them.
+using PairSolver =
+    std::function<std::optional<PairFactors>(const PairRingMatrix& basis, const Transforms& transforms)>;
+
 // All that it takes to compute the factors at any precision.
 struct FactorProblem {
   Basis basis;
@@ -44,6 +56,7 @@ struct FactorProblem {
   // Throws OutOfRange, and says what would do, unless the width clears its limit by a margin.
   std::function<void()> require_margin;
   bool has_feedback = false;  // whether K may be other than zero
+  PairSolver solve_in_pairs = nullptr;  // if there is one, for N ≥ 2
   size_t max_arb_work = kMaxArbWork;
 };
 
@@ -67,8 +80,9 @@ inline constexpr long kGuardBits = 80;
 // With the guard bits off, a little more than two doubles hold.
 inline constexpr long kLeastPrecision = 192;
 
-// That of Factors, if the precision decides it. Throws OutOfRange past kMaxLogW.
+// Those of Factors: the first if the precision decides it. It throws OutOfRange past kMaxLogW.
 std::optional<int> LogW(const FactorProblem& problem, Ball variance, long precision);
+Ball IntegerScale(size_t slot_count, int log_w, long precision);
 
 // The first factors of a sampler. Throws OutOfRange if the width is too small.
 Factors CheckedFactors(const FactorProblem& problem, long precision = kLeastPrecision);

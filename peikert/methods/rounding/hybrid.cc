@@ -82,12 +82,39 @@ DenseSolution SolveHybridDensely(const LatticeParameters& parameters, size_t pre
   return solution;
 }
 
+std::optional<Ball> LongestSlotInPairs(const PairRingMatrix& basis) {
+  const std::optional<PairOrthogonal> orthogonal = PairOrthogonal::Of(basis);
+  if (!orthogonal) return std::nullopt;
+  Ball largest;
+  for (const PairBalls& squares : orthogonal->squares) arb_max(largest, largest, squares.Greatest(), 128);
+  return largest;
+}
+
+std::optional<PairFactors> SolveHybridInPairs(const PairOrthogonal& orthogonal, const PairBalls& sigma_squared,
+                                              const Width& r) {
+  const size_t rank = orthogonal.squares.size();
+  PairRingMatrix variances(rank, rank);
+  PairRingMatrix feedback = orthogonal.lower;
+  Ball greatest;
+  for (size_t i = 0; i < rank; ++i) {
+    variances.at(i, i).re = sigma_squared * orthogonal.reciprocals[i];
+    arb_max(greatest, greatest, variances.at(i, i).re.Greatest(), 128);
+    for (size_t j = 0; j < i; ++j) {
+      feedback.at(i, j).re.Scale(-1);
+      feedback.at(i, j).im.Scale(-1);
+    }
+  }
+  std::optional<PairRingMatrix> root = variances.UpperRoot(VariancesOf(r, sigma_squared.size()));
+  if (!root) return std::nullopt;
+  return PairFactors{orthogonal.center, *std::move(root), std::move(feedback), greatest};
+}
+
 class Hybrid final : public MethodKind {
  public:
   std::string_view name() const override { return "hybrid"; }
   bool has_rounding() const override { return true; }
   Rational LeastSigma(const Basis& basis, const LatticeOptions& options) const override {
-    return LeastSigmaOverSlots(basis, *options.r, LongestOrthogonalRow, LongestDenseRow);
+    return LeastSigmaOverSlots(basis, *options.r, LongestOrthogonalRow, LongestDenseRow, LongestSlotInPairs);
   }
   std::unique_ptr<LatticeMethod> Build(const LatticeParameters& parameters,
                                        const Tables& saved) const override {
@@ -102,7 +129,7 @@ constinit const Hybrid kHybridKind;
 const MethodKind& HybridKind() { return kHybridKind; }
 
 FactorProblem HybridProblem(const LatticeParameters& parameters) {
-  FactorProblem problem = SphericalProblem(parameters, kHybridKind, SolveHybrid, SolveHybridDensely);
+  FactorProblem problem = SphericalProblem(parameters, kHybridKind, SolveHybrid, SolveHybridDensely, SolveHybridInPairs);
   problem.has_feedback = parameters.basis.rank() > 1;
   return problem;
 }

@@ -20,24 +20,54 @@ struct SetUp {
   int log_w;
   FastMatrix basis;
   RoundingMatrices rounding;
-  std::optional<Factors> factors;  // unless the rest was saved
+  std::optional<Factors> factors = std::nullopt;  // if the rest came from them
+  bool is_from_pairs = false;
 };
 
-SetUp LoadOrCompute(const FactorProblem& problem, const Transforms& transforms, const Tables& saved) {
+SetUp SetUpByArb(const FactorProblem& problem, const Transforms& transforms) {
+  const FastTransform& paired = transforms.At(kPaired);
+  Factors factors = CheckedFactors(problem);
+  return {factors.log_w, ToFast(paired, factors.basis, Ball(1)), RoundingMatrices(paired, factors),
+          std::move(factors)};
+}
+
+// Arb sees more of the zeros in the inverse of a triangular basis, and each spares every draw a product.
+std::optional<SetUp> SetUpInPairs(const FactorProblem& problem, const Transforms& transforms) {
+  constexpr long kBits = 128;
+  const SlotLayout& layout = transforms.layout();
+  if (!problem.solve_in_pairs || layout.degree() == 1) return std::nullopt;
+  const PairRingMatrix basis(problem.basis, transforms);
+  std::optional<PairFactors> factors = problem.solve_in_pairs(basis, transforms);
+  if (!factors || !basis.IsAccurate() || !factors->center.IsAccurate() || factors->center.HidesZero() ||
+      !factors->feedback.IsAccurate(1)) {
+    return std::nullopt;
+  }
+  const std::optional<int> log_w = LogW(problem, factors->variance, kBits);
+  if (!log_w) return std::nullopt;
+  factors->perturbation.Scale(PairBalls(layout.n(), IntegerScale(layout.n(), *log_w, kBits)));
+  if (!factors->perturbation.IsAccurate()) return std::nullopt;
+  return SetUp{.log_w = *log_w,
+               .basis = basis.ToFast(layout),
+               .rounding = {factors->center.ToFast(layout), factors->perturbation.ToFast(layout),
+                            factors->feedback.ToFast(layout)},
+               .is_from_pairs = true};
+}
+
+SetUp LoadOrCompute(const RoundingTask& task, const Transforms& transforms) {
+  const FactorProblem& problem = task.problem;
+  const Tables& saved = task.saved;
   const SlotLayout& layout = transforms.layout();
   // Either way, so that a loaded sampler has the tables of a fresh one.
-  const FastTransform& paired = transforms.At(kPaired);
+  transforms.At(kPaired);
   const Table* log_w = saved.Find(kSavedLogW, 1);
   auto basis =
       log_w == nullptr ? std::nullopt : FastMatrix::Load(layout, kPaired, SavedBasis(problem.basis), saved);
   auto rounding = basis ? RoundingMatrices::Load(problem.basis, layout, kPaired, saved) : std::nullopt;
   if (rounding) {
-    return {static_cast<int>(log_w->IntegerAt(0, 0, kMaxLogW)), *std::move(basis), *std::move(rounding),
-            std::nullopt};
+    return {static_cast<int>(log_w->IntegerAt(0, 0, kMaxLogW)), *std::move(basis), *std::move(rounding)};
   }
-  Factors factors = CheckedFactors(problem);
-  return {factors.log_w, ToFast(paired, factors.basis, Ball(1)), RoundingMatrices(paired, factors),
-          std::move(factors)};
+  std::optional<SetUp> quick = task.options.extra_radius < 1 ? SetUpInPairs(problem, transforms) : std::nullopt;
+  return quick ? *std::move(quick) : SetUpByArb(problem, transforms);
 }
 
 class PerturbAndRound final : public RoundingMethod {
@@ -50,6 +80,11 @@ class PerturbAndRound final : public RoundingMethod {
         product_(basis_.transposed(), transforms_, std::move(set_up.basis)) {
     set_up.factors.reset();
     PrepareProduct();
+    if (!set_up.is_from_pairs) return;
+    make_by_arb_ = [this, problem = task.problem, options = task.options, epsilons = task.default_epsilons] {
+      return std::make_unique<PerturbAndRound>(RoundingTask{problem, options, Tables(), epsilons}, transforms_,
+                                               SetUpByArb(problem, *transforms_));
+    };
   }
 
   void Draw(std::span<const DrawRequest> requests) const override {
@@ -76,7 +111,9 @@ class PerturbAndRound final : public RoundingMethod {
 
   size_t table_bytes() const override { return table_bytes_; }
 
+  // A file holds Arb's factors, which every release and machine agrees on.
   void SaveTables(Tables& tables) const override {
+    if (make_by_arb_) return by_arb_.Get(make_by_arb_)->SaveTables(tables);
     tables.Add(kSavedLogW, 1).AddInteger(log_w_);
     product_.FactorsAt(kPaired).Save(transforms_->layout(), kPaired, SavedBasis(basis_), tables);
     fast_.Save(tables);
@@ -121,6 +158,9 @@ class PerturbAndRound final : public RoundingMethod {
   Product product_;
   size_t table_bytes_ = 0;  // for draws around the origin
   mutable Pool<Workspace> workspaces_;
+  // Unless this sampler has Arb's factors itself.
+  std::function<std::unique_ptr<const LatticeMethod>()> make_by_arb_;
+  Lazy<std::unique_ptr<const LatticeMethod>> by_arb_;
 };
 
 void RequireFactorableByArb(const Basis& basis) {
@@ -177,16 +217,19 @@ std::unique_ptr<LatticeMethod> MakePerturbAndRound(const FactorProblem& problem,
   }
   if (!is_light) RequireFactorableByArb(basis);
   const auto transforms = std::make_shared<const Transforms>(basis.degree(), saved);
-  return std::make_unique<PerturbAndRound>(task, transforms, LoadOrCompute(problem, *transforms, saved));
+  return std::make_unique<PerturbAndRound>(task, transforms, LoadOrCompute(task, *transforms));
 }
 
 Rational LeastSigmaOverSlots(const Basis& basis, const Width& r, SquaredNorm squared_norm,
-                             DenseSquaredNorm densely) {
+                             DenseSquaredNorm densely, PairSquaredNorm in_pairs) {
   RequireFactorableSize(basis.rank(), basis.degree());
+  std::optional<Ball> known;
+  if (!IsDense(basis)) known = in_pairs(PairRingMatrix(basis, Transforms(basis.degree())));
   return LeastSigmaAbove([&](long precision) {
     const std::optional<size_t> planes = DensePrecision(basis, precision);
-    std::optional<Ball> largest = planes ? densely(DenseGram(basis, *planes), basis.degree(), precision)
-                                         : LargestOverSlots(basis, squared_norm, precision);
+    std::optional<Ball> largest = known    ? std::exchange(known, std::nullopt)
+                                  : planes ? densely(DenseGram(basis, *planes), basis.degree(), precision)
+                                           : LargestOverSlots(basis, squared_norm, precision);
     if (!largest) return largest;
     arb_sqrt(*largest, *largest, precision);
     arb_mul(*largest, *largest, SigmaBall(r, precision), precision);
@@ -195,7 +238,7 @@ Rational LeastSigmaOverSlots(const Basis& basis, const Width& r, SquaredNorm squ
 }
 
 FactorProblem SphericalProblem(const LatticeParameters& parameters, const MethodKind& kind,
-                               SphericalSolver solve, DenseSphericalSolver densely) {
+                               SphericalSolver solve, DenseSphericalSolver densely, PairSphericalSolver in_pairs) {
   const Basis& basis = parameters.basis;
   const Width& r = *parameters.options.r;
   const auto solver_at = [solve, basis, width = parameters.width, r](const BallTransform&, long precision) {
@@ -209,6 +252,11 @@ FactorProblem SphericalProblem(const LatticeParameters& parameters, const Method
   const auto require_margin = [parameters, &kind] {
     RequireLeastSigma(parameters.width, kind.LeastSigma(parameters.basis, parameters.options));
   };
+  const auto solve_in_pairs = [in_pairs, width = parameters.width, r](const PairRingMatrix& rows,
+                                                                      const Transforms& transforms) {
+    const std::optional<PairOrthogonal> orthogonal = PairOrthogonal::Of(rows);
+    return orthogonal ? in_pairs(*orthogonal, VariancesOf(width, transforms.layout().n()), r) : std::nullopt;
+  };
   return {basis,
           r,
           SmoothingOf(parameters.options),
@@ -216,7 +264,9 @@ FactorProblem SphericalProblem(const LatticeParameters& parameters, const Method
           [parameters, densely](size_t precision) { return densely(parameters, precision); },
           FirstDensePrecision(basis, parameters.width),
           parameters.width.CeilLog2Sigma(),
-          require_margin};
+          require_margin,
+          false,
+          solve_in_pairs};
 }
 
 Ball VarianceOf(const Width& width, long precision) {

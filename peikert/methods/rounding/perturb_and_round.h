@@ -19,6 +19,10 @@ Definite FactorPerturbation(SlotMatrix covariance, const Ball& r_squared, long p
 // The same from the unfolded covariance.
 DenseSolution FactorPerturbation(dense::Matrix covariance, size_t degree, const Width& r);
 
+// And in pairs, from the upper triangle of that covariance, and C.
+std::optional<PairFactors> FactorPerturbation(const PairRingMatrix& covariance, PairRingMatrix center,
+                                              const Width& r);
+
 // The hybrid sampler. With B·B* = L·D·L* and L unit lower triangular, C = B⁻¹·L, A = √(σ²/D - r²) and
 // K = I - L.
 const MethodKind& HybridKind();
@@ -40,18 +44,24 @@ using SquaredNorm = std::optional<Ball> (*)(SlotMatrix gram, const Ball& to_beat
 // The same in all slots at once, from the unfolded B·Bᵀ.
 using DenseSquaredNorm = std::optional<Ball> (*)(const dense::Matrix& gram, size_t degree, long bits);
 
+// And in pairs of doubles, from the slots of B.
+using PairSquaredNorm = std::optional<Ball> (*)(const PairRingMatrix& basis);
+
 // The least σ: r times the root of the largest of these.
 Rational LeastSigmaOverSlots(const Basis& basis, const Width& r, SquaredNorm squared_norm,
-                             DenseSquaredNorm densely);
+                             DenseSquaredNorm densely, PairSquaredNorm in_pairs);
 
 // A solver's work, for the covariance σ²I.
 using SphericalSolver = Definite (*)(const SlotMatrix& basis, const Ball& sigma_squared,
                                      const Ball& r_squared, long precision, SlotFactors& out);
 using DenseSphericalSolver = DenseSolution (*)(const LatticeParameters& parameters, size_t precision);
+using PairSphericalSolver = std::optional<PairFactors> (*)(const PairOrthogonal& orthogonal,
+                                                           const PairBalls& sigma_squared, const Width& r);
 FactorProblem SphericalProblem(const LatticeParameters& parameters, const MethodKind& kind,
-                               SphericalSolver solve, DenseSphericalSolver densely);
+                               SphericalSolver solve, DenseSphericalSolver densely, PairSphericalSolver in_pairs);
 
-// The square of a width's σ.
+// The square of a width's σ, and the same for each of `count` slots.
 Ball VarianceOf(const Width& width, long precision);
+inline PairBalls VariancesOf(const Width& width, size_t count) { return {count, VarianceOf(width, 128)}; }
 
 }  // namespace offcenter::internal
