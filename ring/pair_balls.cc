@@ -169,7 +169,8 @@ FastFactor PairSlots::ToFactor(const SlotLayout& layout) const {
       part[2 * layout.lanes()] = middle.low * scale;
     }
   }
-  const FactorBounds bounds = MeasureFactor(layout, 2, blocks.data(), Summarise().error * scale * kBoundSlack);
+  const FactorBounds bounds =
+      MeasureFactor(layout, 2, blocks.data(), Summarise().error * scale * kBoundSlack);
   return {std::move(blocks), bounds};
 }
 

@@ -78,7 +78,9 @@ struct PairSlots {
   PairSlots Conjugate() const { return {re, std::move(PairBalls(im).Scale(-1))}; }
   void AddProduct(const PairSlots& a, const PairSlots& b, double sign = 1);
   // Adds |a|² to `sum`.
-  void AddSquareTo(PairBalls& sum, double sign = 1) const { sum.AddProduct(re, re, sign).AddProduct(im, im, sign); }
+  void AddSquareTo(PairBalls& sum, double sign = 1) const {
+    sum.AddProduct(re, re, sign).AddProduct(im, im, sign);
+  }
   friend PairSlots operator*(const PairSlots& a, const PairBalls& b) { return {a.re * b, a.im * b}; }
 
   // Bounds on the greatest part, and on the distance from each true slot. They are never NaN.

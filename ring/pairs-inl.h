@@ -34,10 +34,10 @@ struct Real<D, false> {
   hn::Vec<D> high;
 };
 
-// With e = 2^-53, and the roundoff u = 8e²: a product drops low·low and rounds twice, for 6e²·|ab|, and its low part
-// is below 3e·|ab|. A sum rounds only the two additions of low parts, for 3e²·|a| + 7e²·|b| even if b is such
-// a product. Normal is exact: `rest` is the smaller, or else the high parts have cancelled, and left a
-// multiple of its last place.
+// With e = 2^-53, and the roundoff u = 8e²: a product drops low·low and rounds twice, for 6e²·|ab|, and its
+// low part is below 3e·|ab|. A sum rounds only the two additions of low parts, for 3e²·|a| + 7e²·|b| even if
+// b is such a product. Normal is exact: `rest` is the smaller, or else the high parts have cancelled, and
+// left a multiple of its last place.
 template <class D>
 struct Real<D, true> {
   using V = hn::Vec<D>;

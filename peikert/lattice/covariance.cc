@@ -149,7 +149,8 @@ Rational LeastEigenvalue(const Covariance& s) {
 
 void RequirePositiveDefinite(const Covariance& s) {
   constexpr long kFirstPrecision = 128;
-  if (!internal::IsDense(s) && internal::PairRingMatrix(s, internal::Transforms(s.degree())).UpperRoot()) return;
+  if (!internal::IsDense(s) && internal::PairRingMatrix(s, internal::Transforms(s.degree())).UpperRoot())
+    return;
   const bool is_definite =
       internal::Refine(kFirstPrecision, "checking the covariance", [&](long bits) -> std::optional<bool> {
         const internal::Definite definite = DefiniteAt(s, bits);

@@ -47,10 +47,9 @@ DenseFactors NearestPlaneFactors(const Basis& basis, const Width& width, const d
                                  const dense::Matrix& projection) {
   std::vector<Ball> reciprocals = gram.diagonal;
   for (Ball& entry : reciprocals) arb_inv(entry, entry, gram.inverse.bits());
-  const auto scale = dense::Matrix::Diagonal(reciprocals, gram.inverse.precision());
   const long spread = gram.inverse.LongestColumn().bits();
-  return {.center = projection * (gram.inverse.Transposed() * scale),
-          .feedback = -(gram.upper.Transposed() * scale),
+  return {.center = projection * gram.inverse.Transposed().TimesDiagonal(reciprocals),
+          .feedback = -gram.upper.Transposed().TimesDiagonal(reciprocals),
           .center_bits = basis.gram() != nullptr ? width.CeilLog2Sigma() + spread : width.CeilLog2Sigma(),
           .z_bits = width.CeilLog2Sigma() + spread + 3,
           .reach_bits = basis.gram() != nullptr ? 1 : spread + 3};

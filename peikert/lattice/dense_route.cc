@@ -331,7 +331,13 @@ std::span<const DrawRequest> DenseRoute::Draw(std::span<const DrawRequest> reque
   return requests;
 }
 
-bool DenseRoute::Save(Tables& tables) const { return SaveDenseFactors(first_->factors, tables); }
+bool DenseRoute::Save(Tables& tables) const {
+  const long deficit = UsualDeficit(first_->factors);
+  if (deficit <= 0) return SaveDenseFactors(first_->factors, tables);
+  const std::optional<DenseFactors> better =
+      FirstFactors(problem_.basis, first_->precision + dense::DigitsOfBits(deficit), problem_.solve, 0);
+  return better && SaveDenseFactors(*better, tables);
+}
 
 size_t DenseRoute::batch_size() const {
   return std::clamp<size_t>((size_t{1} << 18) / problem_.basis.dimension(), 1, LatticeMethod::kMaxBatch);

@@ -63,13 +63,18 @@ class DenseRoute {
     std::function<std::unique_ptr<DenseRounding>()> make_rounding;
   };
 
-  // Calls solve(precision) until it gives factors, or a class that extends them, that serve usual centers.
-  // Nothing if that would take too much precision.
+  // With so many bits missing, about one vector in 2^24/kN waits for better factors. Until then they are
+  // not worth their time.
+  static constexpr long kFirstShortfall = 10;
+
+  // Calls solve(precision) until it gives factors, or a class that extends them, that serve usual centers
+  // but for `shortfall` bits. Nothing if that would take too much precision.
   template <typename Solve>
-  static auto FirstFactors(const Basis& basis, size_t precision, const Solve& solve) {
+  static auto FirstFactors(const Basis& basis, size_t precision, const Solve& solve,
+                           long shortfall = kFirstShortfall) {
     for (size_t next = precision;;) {
       auto factors = IsAffordable(basis, next) ? solve(next) : std::nullopt;
-      const long deficit = factors ? std::max(factors->deficit, UsualDeficit(*factors)) : 0;
+      const long deficit = factors ? std::max(factors->deficit, UsualDeficit(*factors) - shortfall) : 0;
       if (factors ? deficit <= 0 : !IsAffordable(basis, next)) return factors;
       next = factors ? next + dense::DigitsOfBits(deficit) : 2 * next + 1;
     }

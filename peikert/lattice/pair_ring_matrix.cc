@@ -30,7 +30,8 @@ PairSlots SlotsOfFractions(const Covariance::Entry& entry, const Transforms& tra
   }
   Wipe(floor);
   // No number or floor is above 2^above in size.
-  const long double norm = std::ldexp(std::sqrt(static_cast<long double>(entry.size())), static_cast<int>(*above));
+  const long double norm =
+      std::ldexp(std::sqrt(static_cast<long double>(entry.size())), static_cast<int>(*above));
   return PairSlots::Of({.words = {words.data(), width},
                         .fraction_bits = fraction_bits,
                         .is_exact = false,
@@ -61,7 +62,8 @@ PairRingMatrix::PairRingMatrix(const Covariance& covariance, const Transforms& t
 
 PairRingMatrix PairRingMatrix::Adjoint() const {
   PairRingMatrix adjoint(columns_, rows_);
-  for (size_t e = 0; e < entries_.size(); ++e) adjoint.at(e % columns_, e / columns_) = entries_[e].Conjugate();
+  for (size_t e = 0; e < entries_.size(); ++e)
+    adjoint.at(e % columns_, e / columns_) = entries_[e].Conjugate();
   return adjoint;
 }
 
@@ -70,7 +72,9 @@ PairRingMatrix PairRingMatrix::HermitianTimes(const PairRingMatrix& other) const
   for (size_t i = 0; i < rows_; ++i) {
     for (size_t t = 0; t < columns_; ++t) {
       const PairSlots& factor = at(i, t);
-      product.at(i, i).re.AddProduct(factor.re, other.at(t, i).re).AddProduct(factor.im, other.at(t, i).im, -1);
+      product.at(i, i)
+          .re.AddProduct(factor.re, other.at(t, i).re)
+          .AddProduct(factor.im, other.at(t, i).im, -1);
       for (size_t j = i + 1; j < rows_; ++j) product.at(i, j).AddProduct(factor, other.at(t, j));
     }
   }
@@ -151,7 +155,8 @@ bool PairRingMatrix::HidesZero() const {
 
 FastMatrix PairRingMatrix::ToFast(const SlotLayout& layout) const {
   FastMatrix fast(rows_, columns_);
-  for (size_t e = 0; e < entries_.size(); ++e) fast.at(e / columns_, e % columns_) = entries_[e].ToFactor(layout);
+  for (size_t e = 0; e < entries_.size(); ++e)
+    fast.at(e / columns_, e % columns_) = entries_[e].ToFactor(layout);
   return fast;
 }
 
@@ -174,7 +179,8 @@ std::optional<PairOrthogonal> PairOrthogonal::Of(const PairRingMatrix& basis) {
     const PairBalls& reciprocal = result.reciprocals.emplace_back(square.Reciprocal());
     const PairBalls::Summary summary = reciprocal.Summarise();
     if (!(summary.radius < 0x1p-64 * summary.greatest)) return std::nullopt;
-    for (size_t t = 0; t < basis.columns(); ++t) result.center.at(t, i) = rows.at(i, t).Conjugate() * reciprocal;
+    for (size_t t = 0; t < basis.columns(); ++t)
+      result.center.at(t, i) = rows.at(i, t).Conjugate() * reciprocal;
   }
   return result;
 }

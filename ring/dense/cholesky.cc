@@ -13,6 +13,40 @@ Ball Midpoint(Ball ball) {
 
 Range All(const Matrix& square) { return {0, square.rows()}; }
 
+// Below this size a matrix's planes cost more than Arb's numbers do.
+constexpr size_t kSmallBlock = 8;
+
+// As NearInverse, by Arb's midpoints. Nothing if a pivot is not positive.
+std::optional<Matrix> SmallNearInverse(const Matrix& g) {
+  const size_t size = g.rows();
+  const long bits = g.bits();
+  std::vector<Ball> lower(size * size);
+  std::vector<Ball> x(size * size);
+  Bound largest;
+  for (size_t i = 0; i < size; ++i) {
+    for (size_t j = 0; j <= i; ++j) {
+      Ball& entry = lower[i * size + j] = g.Entry(i, j);
+      for (size_t t = 0; t < j; ++t) arb_submul(entry, lower[i * size + t], lower[j * size + t], bits);
+      if (j < i) arb_mul(entry, entry, x[j * size + j], bits);
+    }
+    Ball& reciprocal = x[i * size + i] = Midpoint(lower[i * size + i]);
+    if (arb_is_positive(reciprocal) == 0) return std::nullopt;
+    arb_rsqrt(reciprocal, reciprocal, bits);
+    for (size_t j = 0; j <= i; ++j) {
+      Ball& entry = x[i * size + j];
+      for (size_t t = j; t < i; ++t) arb_submul(entry, lower[i * size + t], x[t * size + j], bits);
+      if (j < i) arb_mul(entry, entry, reciprocal, bits);
+      entry = Midpoint(std::move(entry));
+      largest = std::max(largest, Bound::Of(entry));
+    }
+  }
+  Matrix::Builder builder(g.shape(), largest.bits(), g.precision());
+  for (size_t e = 0; e < x.size(); ++e) {
+    if (e % size <= e / size) builder.Set(e / size, e % size, x[e]);
+  }
+  return std::move(builder).Finish();
+}
+
 // A lower triangular X with X·G·Xᵀ near I, by halves. No bound rests on how near. At a pivot that is not
 // positive it notes the row, where that product has -1 or 0 on its diagonal, and leaves the later rows zero.
 Matrix NearInverse(const Matrix& g, size_t first_row, std::optional<size_t>& failed) {
@@ -24,6 +58,8 @@ Matrix NearInverse(const Matrix& g, size_t first_row, std::optional<size_t>& fai
     if (arb_is_zero(pivot) == 0) arb_rsqrt(pivot, pivot, g.bits());
     return Matrix::Scalar(1, pivot, g.precision());
   }
+  if (std::optional<Matrix> small = size <= kSmallBlock ? SmallNearInverse(g) : std::nullopt)
+    return *std::move(small);
   const size_t half = std::bit_floor(size - 1);
   const Range head = {0, half};
   const Range tail = {half, size};

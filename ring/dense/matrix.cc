@@ -253,8 +253,14 @@ Matrix Matrix::Plus(double sign, const Matrix& other) const {
   return {shape_, exponent, std::move(planes), radius, precision()};
 }
 
-Matrix Matrix::Times(const Matrix& other, bool is_symmetric) const {
-  if (other.precision() != precision()) return Times(other.At(precision()), is_symmetric);
+Matrix Matrix::TimesDiagonal(std::span<const Ball> entries) const {
+  Bound largest;
+  for (const Ball& entry : entries) largest = std::max(largest, Bound::Of(entry));
+  return Times(Diagonal(entries, precision()), false, largest);
+}
+
+Matrix Matrix::Times(const Matrix& other, bool is_symmetric, std::optional<Bound> gain) const {
+  if (other.precision() != precision()) return Times(other.At(precision()), is_symmetric, gain);
   constexpr size_t kBlock = 48;
   const Factor factor(other);
   const Shape shape = {rows(), other.columns()};
@@ -282,7 +288,7 @@ Matrix Matrix::Times(const Matrix& other, bool is_symmetric) const {
   // The floor is for what underflows.
   const Bound rounding(terms == 0 ? 0 : terms * Sum::Roundoff(columns(), precision()) + 0x1p-400,
                        exponent - BitsOfDigits(planes.size()));
-  Bound radius = rounding + Norm() * other.radius_ + radius_ * (other.Norm() + other.radius_);
+  Bound radius = rounding + Norm() * other.radius_ + radius_ * gain.value_or(other.Norm() + other.radius_);
   if (is_symmetric) {
     for (Plane& plane : planes) {
       if (!plane.empty()) Transpose(plane.data(), shape, plane.data(), true);

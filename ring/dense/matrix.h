@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -68,8 +69,10 @@ class Matrix {
   friend Matrix operator-(Matrix a);
   friend Matrix operator*(const Matrix& a, const Matrix& b) { return a.Times(b, false); }
   friend Matrix operator*(const Matrix& a, const Ball& b) {
-    return a * Scalar(a.columns(), b, a.precision());
+    return a.TimesDiagonal(std::vector(a.columns(), b));
   }
+  // With a smaller radius than a product with Diagonal(entries) has.
+  Matrix TimesDiagonal(std::span<const Ball> entries) const;
   // For a true product that is symmetric, in half the time.
   Matrix SymmetricTimes(const Matrix& other) const { return Times(other, true); }
   // M·Mᵀ.
@@ -78,7 +81,8 @@ class Matrix {
  private:
   bool is_zero() const { return planes_[0].empty(); }
   Matrix Plus(double sign, const Matrix& other) const;
-  Matrix Times(const Matrix& other, bool is_symmetric) const;
+  // `gain` bounds the spectral norm of the other's true matrix, if it is given.
+  Matrix Times(const Matrix& other, bool is_symmetric, std::optional<Bound> gain = std::nullopt) const;
   // That of the digits in a plane.
   long UnitOf(size_t plane) const { return exponent_ - BitsOfDigits(plane + 1); }
   // Returns the largest digit of the first plane.

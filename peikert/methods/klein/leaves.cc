@@ -10,11 +10,13 @@ namespace offcenter::internal::klein {
 
 using quantile::PairWidth;
 
-Ball WidthLimit(const Basis& basis, const std::vector<Ball>& squared_norms, const LatticeOptions& options, long precision) {
+Ball WidthLimit(const Basis& basis, const std::vector<Ball>& squared_norms, const LatticeOptions& options,
+                long precision) {
   Ball limit = squared_norms[0];
   for (const Ball& square : squared_norms) arb_max(limit, limit, square, precision);
   arb_sqrt(limit, limit, precision);
-  arb_mul(limit, limit, SmoothingParameter(basis.coordinate_count(), SmoothingOf(options), precision), precision);
+  arb_mul(limit, limit, SmoothingParameter(basis.coordinate_count(), SmoothingOf(options), precision),
+          precision);
   return limit;
 }
 

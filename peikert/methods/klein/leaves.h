@@ -12,7 +12,8 @@
 namespace offcenter::internal::klein {
 
 // η times the greatest Gram-Schmidt norm, which σ must exceed.
-Ball WidthLimit(const Basis& basis, const std::vector<Ball>& squared_norms, const LatticeOptions& options, long precision);
+Ball WidthLimit(const Basis& basis, const std::vector<Ball>& squared_norms, const LatticeOptions& options,
+                long precision);
 
 std::vector<Ball> BallWidths(const Width& width, const std::vector<Ball>& squared_norms, long precision);
 

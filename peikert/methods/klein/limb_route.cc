@@ -73,8 +73,8 @@ LimbRoute::LimbRoute(const LatticeParameters& parameters, const FastFactors& fac
   double narrow_norm = 0;
   for (const PairWidth& width : factors.leaves.pairs)
     narrow_norm += width.sigma.high < Leaves::kLeastWide ? width.sigma.high + 1 : 1;
-  const double open =
-      TreeError(basis_, Arithmetic::kPlain, factors.error) * narrow_norm * static_cast<double>(basis_.degree());
+  const double open = TreeError(basis_, Arithmetic::kPlain, factors.error) * narrow_norm *
+                      static_cast<double>(basis_.degree());
   first_arithmetic_ = open < 0x1p-8 ? Arithmetic::kPlain : Arithmetic::kPaired;
   for (size_t step = 0; step < basis_.degree(); ++step)
     powers_.push_back(CoordinateAt(step, basis_.degree(), 1));
@@ -188,8 +188,8 @@ bool LimbRoute::DrawRests(size_t row, double radius, Arithmetic arithmetic, Work
                {&workspace.offsets, rows_done * degree, factors_.slopes.From(rows_done, 0), &given_up,
                 numbers, &margin, &norm},
                slots);
-  const double error =
-      TreeError(basis_, arithmetic, factors_.error) * (rest_norm + norm) + kPadding * static_cast<double>(degree) * radius;
+  const double error = TreeError(basis_, arithmetic, factors_.error) * (rest_norm + norm) +
+                       kPadding * static_cast<double>(degree) * radius;
   if (!(margin > error + Offsets::kMarginError + extra_radius_)) return false;
   for (size_t step = 0; step < degree; ++step) {
     if (!(std::abs(numbers[step * parts]) < 0x1p31)) return false;

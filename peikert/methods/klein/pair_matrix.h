@@ -14,8 +14,8 @@ using quantile::PairWidth;
 enum class Arithmetic { kPlain, kPaired };
 
 // The u for which a sum is off by at most u·(|a| + |b|), a product by at most u·|ab|, and a·b + c by at most
-// the two together. It also bounds the relative error of a constant or a center. ring/pairs-inl.h shows it for
-// pairs.
+// the two together. It also bounds the relative error of a constant or a center. ring/pairs-inl.h shows it
+// for pairs.
 constexpr double Roundoff(Arithmetic arithmetic) {
   return arithmetic == Arithmetic::kPlain ? 0x1p-53 : 0x1p-103;
 }

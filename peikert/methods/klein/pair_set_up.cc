@@ -43,7 +43,8 @@ double GrowSlopes(TreeLevel& level, size_t row, PairMatrix& out) {
     error = std::max(error, slopes.Summarise().radius);
     next.clear();
     for (size_t node = 0; node < starts.size(); ++node) {
-      for (size_t j = 0; j < half; ++j) out.Set(row, starts[node] + j, slopes.middle(j * starts.size() + node));
+      for (size_t j = 0; j < half; ++j)
+        out.Set(row, starts[node] + j, slopes.middle(j * starts.size() + node));
       next.push_back(starts[node] + half);
       next.push_back(starts[node] + half + half / 2 * std::countr_zero(half));
     }
@@ -90,7 +91,8 @@ std::optional<FastFactors> FactorsInPairs(const LatticeParameters& parameters) {
   FastFactors factors = BlankRingFactors(basis);
   const auto note = [&](double error) { factors.error = std::max(factors.error, error); };
   const PairBalls sigma(slots, SigmaBall(parameters.width, 128));
-  const PairBalls eta(slots, SmoothingParameter(basis.coordinate_count(), SmoothingOf(parameters.options), 128));
+  const PairBalls eta(slots,
+                      SmoothingParameter(basis.coordinate_count(), SmoothingOf(parameters.options), 128));
   SecretArray<PairWidth> leaves;
   leaves.reserve(basis.coordinate_count());
   for (size_t i = basis.rank(); i-- > 0;) {
@@ -106,9 +108,11 @@ std::optional<FastFactors> FactorsInPairs(const LatticeParameters& parameters) {
     // As Leaves::Deficit asks. η is above PairWidth::kLeast, and this radius keeps a width below kLimit.
     const PairBalls widths = sigma * level.reciprocals.Root();
     const PairBalls::Summary summary = widths.Summarise();
-    if (!(PairBalls(widths).Add(eta, -1).Summarise().least > 0 && summary.radius < 0x1p-49)) return std::nullopt;
+    if (!(PairBalls(widths).Add(eta, -1).Summarise().least > 0 && summary.radius < 0x1p-49))
+      return std::nullopt;
     for (size_t slot = 0; slot < slots; ++slot) {
-      const PairWidth width = {widths.middle(slot), widths.radius(slot) / widths.middle(slot).high * kPadding};
+      const PairWidth width = {widths.middle(slot),
+                               widths.radius(slot) / widths.middle(slot).high * kPadding};
       if (!(width.error < 0x1p-63 && width.sigma.high >= PairWidth::kLeast)) return std::nullopt;
       leaves.insert(leaves.end(), 2, width);
     }

@@ -79,18 +79,20 @@ Definite Solve(const SlotMatrix& basis, const SlotMatrix& covariance, const Ball
 }
 
 // With S = U*·U, the basis B·U⁻¹ has a spherical law.
-std::optional<PairFactors> SolveCovarianceInPairs(const PairRingMatrix& basis, const PairRingMatrix& covariance,
-                                                  const Width& r) {
+std::optional<PairFactors> SolveCovarianceInPairs(const PairRingMatrix& basis,
+                                                  const PairRingMatrix& covariance, const Width& r) {
   using enum PairRingMatrix::Triangle;
   const bool is_square = basis.rows() == basis.columns();
   const std::optional<PairRingMatrix> root = is_square ? std::nullopt : covariance.UpperRoot();
   if (!is_square && !root) return std::nullopt;
-  const std::optional<PairOrthogonal> orthogonal = PairOrthogonal::Of(root ? basis.Over(*root, kUpper) : basis);
+  const std::optional<PairOrthogonal> orthogonal =
+      PairOrthogonal::Of(root ? basis.Over(*root, kUpper) : basis);
   if (!orthogonal) return std::nullopt;
   const PairRingMatrix inverse = orthogonal->RightInverse();
   const PairRingMatrix adjoint = inverse.Adjoint();
   if (!root) return FactorPerturbation(adjoint.HermitianTimes(covariance.Times(inverse)), inverse, r);
-  return FactorPerturbation(adjoint.HermitianTimes(inverse), adjoint.Over(root->Adjoint(), kLower).Adjoint(), r);
+  return FactorPerturbation(adjoint.HermitianTimes(inverse), adjoint.Over(root->Adjoint(), kLower).Adjoint(),
+                            r);
 }
 
 // S⁻¹·Bᵀ and B·S⁻¹·Bᵀ, unfolded.
@@ -152,7 +154,8 @@ Rational LeastScaleOf(const Fitted& fitted, const Width& r) {
 
 }  // namespace
 
-FactorProblem CovarianceProblem(const Basis& basis, const Covariance& covariance, const LatticeOptions& options) {
+FactorProblem CovarianceProblem(const Basis& basis, const Covariance& covariance,
+                                const LatticeOptions& options) {
   const Fitted fitted = Fit(basis, covariance);
   const Width& r = *options.r;
   const auto solver_at = [fitted, r](const BallTransform& transform, long precision) -> SlotSolver {
@@ -173,10 +176,16 @@ FactorProblem CovarianceProblem(const Basis& basis, const Covariance& covariance
   const auto solve_in_pairs = [fitted, r](const PairRingMatrix& rows, const Transforms& transforms) {
     return SolveCovarianceInPairs(rows, PairRingMatrix(fitted.covariance, transforms), r);
   };
-  return {fitted.basis, r, SmoothingOf(options), solver_at,
-       [fitted, r](size_t precision) { return SolveCovarianceDensely(fitted, r, precision); },
-       FirstDensePrecision(fitted.basis, covariance.widest()) + 1, covariance.widest().CeilLog2Sigma(),
-       require_margin, false, solve_in_pairs};
+  return {fitted.basis,
+          r,
+          SmoothingOf(options),
+          solver_at,
+          [fitted, r](size_t precision) { return SolveCovarianceDensely(fitted, r, precision); },
+          FirstDensePrecision(fitted.basis, covariance.widest()) + 1,
+          covariance.widest().CeilLog2Sigma(),
+          require_margin,
+          false,
+          solve_in_pairs};
 }
 
 std::unique_ptr<LatticeMethod> BuildWithCovariance(const Basis& basis, const Covariance& covariance,

@@ -13,7 +13,8 @@ namespace offcenter::internal {
 
 // The options are as in LatticeParameters. Both throw InvalidArgument if the two matrices do not fit
 // together.
-FactorProblem CovarianceProblem(const Basis& basis, const Covariance& covariance, const LatticeOptions& options);
+FactorProblem CovarianceProblem(const Basis& basis, const Covariance& covariance,
+                                const LatticeOptions& options);
 std::unique_ptr<LatticeMethod> BuildWithCovariance(const Basis& basis, const Covariance& covariance,
                                                    const LatticeOptions& options, const Tables& saved);
 // Of six significant digits, and above r² times the largest eigenvalue of B·S⁻¹·B*.

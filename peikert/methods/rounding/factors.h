@@ -55,7 +55,7 @@ struct FactorProblem {
   long sigma_bits;
   // Throws OutOfRange, and says what would do, unless the width clears its limit by a margin.
   std::function<void()> require_margin;
-  bool has_feedback = false;  // whether K may be other than zero
+  bool has_feedback = false;            // whether K may be other than zero
   PairSolver solve_in_pairs = nullptr;  // if there is one, for N ≥ 2
   size_t max_arb_work = kMaxArbWork;
 };

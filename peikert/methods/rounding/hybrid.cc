@@ -90,8 +90,8 @@ std::optional<Ball> LongestSlotInPairs(const PairRingMatrix& basis) {
   return largest;
 }
 
-std::optional<PairFactors> SolveHybridInPairs(const PairOrthogonal& orthogonal, const PairBalls& sigma_squared,
-                                              const Width& r) {
+std::optional<PairFactors> SolveHybridInPairs(const PairOrthogonal& orthogonal,
+                                              const PairBalls& sigma_squared, const Width& r) {
   const size_t rank = orthogonal.squares.size();
   PairRingMatrix variances(rank, rank);
   PairRingMatrix feedback = orthogonal.lower;
@@ -129,7 +129,8 @@ constinit const Hybrid kHybridKind;
 const MethodKind& HybridKind() { return kHybridKind; }
 
 FactorProblem HybridProblem(const LatticeParameters& parameters) {
-  FactorProblem problem = SphericalProblem(parameters, kHybridKind, SolveHybrid, SolveHybridDensely, SolveHybridInPairs);
+  FactorProblem problem =
+      SphericalProblem(parameters, kHybridKind, SolveHybrid, SolveHybridDensely, SolveHybridInPairs);
   problem.has_feedback = parameters.basis.rank() > 1;
   return problem;
 }

@@ -37,8 +37,8 @@ std::optional<Ball> LargestDenseEigenvalue(const dense::Matrix& gram, size_t /*d
   return dense::LargestEigenvalue(gram, bits / 5);
 }
 
-std::optional<PairFactors> SolvePeikertInPairs(const PairOrthogonal& orthogonal, const PairBalls& sigma_squared,
-                                               const Width& r) {
+std::optional<PairFactors> SolvePeikertInPairs(const PairOrthogonal& orthogonal,
+                                               const PairBalls& sigma_squared, const Width& r) {
   PairRingMatrix inverse = orthogonal.RightInverse();
   PairRingMatrix covariance = inverse.Adjoint().HermitianTimes(inverse);
   covariance.Scale(sigma_squared);
@@ -99,7 +99,8 @@ class Peikert final : public MethodKind {
   std::string_view name() const override { return "peikert"; }
   bool has_rounding() const override { return true; }
   Rational LeastSigma(const Basis& basis, const LatticeOptions& options) const override {
-    return LeastSigmaOverSlots(basis, *options.r, LargestEigenvalue, LargestDenseEigenvalue, LargestEigenvalueInPairs);
+    return LeastSigmaOverSlots(basis, *options.r, LargestEigenvalue, LargestDenseEigenvalue,
+                               LargestEigenvalueInPairs);
   }
   std::unique_ptr<LatticeMethod> Build(const LatticeParameters& parameters,
                                        const Tables& saved) const override {
@@ -144,13 +145,15 @@ std::optional<PairFactors> FactorPerturbation(const PairRingMatrix& covariance, 
   const PairBalls trace = covariance.Trace();
   std::optional<PairRingMatrix> root = covariance.UpperRoot(VariancesOf(r, trace.size()));
   if (!root) return std::nullopt;
-  return PairFactors{std::move(center), *std::move(root), {covariance.rows(), covariance.rows()}, trace.Greatest()};
+  return PairFactors{
+      std::move(center), *std::move(root), {covariance.rows(), covariance.rows()}, trace.Greatest()};
 }
 
 const MethodKind& PeikertKind() { return kPeikertKind; }
 
 FactorProblem PeikertProblem(const LatticeParameters& parameters) {
-  FactorProblem problem = SphericalProblem(parameters, kPeikertKind, SolvePeikert, SolvePeikertDensely, SolvePeikertInPairs);
+  FactorProblem problem =
+      SphericalProblem(parameters, kPeikertKind, SolvePeikert, SolvePeikertDensely, SolvePeikertInPairs);
   // It factors twice, and each time loses the bits of a condition number.
   problem.dense_precision += parameters.basis.coordinate_count() > 64 ? 2 : 1;
   return problem;

@@ -66,7 +66,8 @@ SetUp LoadOrCompute(const RoundingTask& task, const Transforms& transforms) {
   if (rounding) {
     return {static_cast<int>(log_w->IntegerAt(0, 0, kMaxLogW)), *std::move(basis), *std::move(rounding)};
   }
-  std::optional<SetUp> quick = task.options.extra_radius < 1 ? SetUpInPairs(problem, transforms) : std::nullopt;
+  std::optional<SetUp> quick =
+      task.options.extra_radius < 1 ? SetUpInPairs(problem, transforms) : std::nullopt;
   return quick ? *std::move(quick) : SetUpByArb(problem, transforms);
 }
 
@@ -82,8 +83,8 @@ class PerturbAndRound final : public RoundingMethod {
     PrepareProduct();
     if (!set_up.is_from_pairs) return;
     make_by_arb_ = [this, problem = task.problem, options = task.options, epsilons = task.default_epsilons] {
-      return std::make_unique<PerturbAndRound>(RoundingTask{problem, options, Tables(), epsilons}, transforms_,
-                                               SetUpByArb(problem, *transforms_));
+      return std::make_unique<PerturbAndRound>(RoundingTask{problem, options, Tables(), epsilons},
+                                               transforms_, SetUpByArb(problem, *transforms_));
     };
   }
 
@@ -238,7 +239,8 @@ Rational LeastSigmaOverSlots(const Basis& basis, const Width& r, SquaredNorm squ
 }
 
 FactorProblem SphericalProblem(const LatticeParameters& parameters, const MethodKind& kind,
-                               SphericalSolver solve, DenseSphericalSolver densely, PairSphericalSolver in_pairs) {
+                               SphericalSolver solve, DenseSphericalSolver densely,
+                               PairSphericalSolver in_pairs) {
   const Basis& basis = parameters.basis;
   const Width& r = *parameters.options.r;
   const auto solver_at = [solve, basis, width = parameters.width, r](const BallTransform&, long precision) {

@@ -58,7 +58,8 @@ using DenseSphericalSolver = DenseSolution (*)(const LatticeParameters& paramete
 using PairSphericalSolver = std::optional<PairFactors> (*)(const PairOrthogonal& orthogonal,
                                                            const PairBalls& sigma_squared, const Width& r);
 FactorProblem SphericalProblem(const LatticeParameters& parameters, const MethodKind& kind,
-                               SphericalSolver solve, DenseSphericalSolver densely, PairSphericalSolver in_pairs);
+                               SphericalSolver solve, DenseSphericalSolver densely,
+                               PairSphericalSolver in_pairs);
 
 // The square of a width's σ, and the same for each of `count` slots.
 Ball VarianceOf(const Width& width, long precision);

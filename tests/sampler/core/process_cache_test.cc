@@ -71,20 +71,40 @@ TEST_F(ProcessCache, GivesUpTheLeastRecentlyUsedPastEitherLimit) {
   EXPECT_FALSE(Builds(1001) || Builds(1002));
 }
 
-TEST_F(ProcessCache, ServesThreadsAndTheChildrenThatTheyLeaveBehind) {
-  std::atomic<bool> stop = false;
+TEST_F(ProcessCache, ServesThreads) {
   std::atomic<int> wrong = 0;
   std::vector<std::thread> threads(3);
   for (std::thread& thread : threads) {
     thread = std::thread([&] {
-      for (size_t i = 0; !stop; i = (i + 7) % (2 * kProcessCacheEntries)) wrong += Get(i)->id != i ? 1 : 0;
+      for (size_t i = 0; i < 3000; ++i) {
+        const size_t id = i * i % (2 * kProcessCacheEntries + 1);
+        wrong += Get(id)->id != id ? 1 : 0;
+      }
     });
   }
-  for (int child = 0; child < 8; ++child)
-    EXPECT_TRUE(testing::HoldsInChild([&] { return Builds(5000) && !Builds(5000); }));
-  stop = true;
   for (std::thread& thread : threads) thread.join();
   EXPECT_EQ(wrong, 0);
+}
+
+// A table ends under the store's lock, so this one can keep a thread there.
+struct SlowToEnd : Claim {
+  ~SlowToEnd() {
+    for (*stage = 1; *stage != 2;) std::this_thread::yield();
+  }
+
+  std::atomic<int>* stage;
+};
+
+TEST_F(ProcessCache, AChildKeepsItOrStartsAnew) {
+  Get(1);
+  EXPECT_TRUE(testing::HoldsInChild([&] { return !Builds(1); }));
+  std::atomic<int> stage = 0;
+  OncePerProcess("", [&] { return SlowToEnd{{1, 0}, &stage}; });
+  std::thread other(ClearProcessCache);
+  while (stage != 1) std::this_thread::yield();
+  EXPECT_TRUE(testing::HoldsInChild([&] { return Builds(1) && !Builds(1); }));
+  stage = 2;
+  other.join();
 }
 
 }  // namespace
