@@ -3,6 +3,7 @@
 // all that is computed from it. Needs the rounding mode "to nearest". Internal.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 
@@ -42,6 +43,9 @@ class PairBalls {
   // These two need numbers that are known to 30 bits, and the second positive ones.
   PairBalls Reciprocal() const;
   PairBalls Root() const;
+
+  // For a guess, which is checked afterwards.
+  void DropRadii() { std::fill(data_.end() - static_cast<ptrdiff_t>(stride_), data_.end(), 0); }
 
   std::pair<PairBalls, PairBalls> Halves() const;
   // a_0, b_0, a_1, b_1, …

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "offcenter/sampler/core/progress.h"
 #include "offcenter/sampler/core/words.h"
 
 namespace offcenter::internal {
 namespace {
+
+// Up to here the radii of plain elimination stay small.
+constexpr size_t kFewRows = 3;
 
 // As floors, with as many bits as three limbs hold.
 PairSlots SlotsOfFractions(const Covariance::Entry& entry, const Transforms& transforms) {
@@ -117,7 +121,7 @@ PairRingMatrix PairRingMatrix::Over(const PairRingMatrix& triangular, Triangle t
   return quotient;
 }
 
-std::optional<PairRingMatrix> PairRingMatrix::UpperRoot(const PairBalls& shift) const {
+PairRingMatrix PairRingMatrix::Eliminated(const PairBalls& shift) const {
   PairRingMatrix root(rows_, rows_);
   for (size_t i = 0; i < rows_; ++i) {
     ReportProgress("factoring the covariance", i, rows_);
@@ -130,9 +134,50 @@ std::optional<PairRingMatrix> PairRingMatrix::UpperRoot(const PairBalls& shift) 
       for (size_t j = i + 1; j < rows_; ++j) root.at(i, j).AddProduct(conjugate, root.at(t, j), -1);
     }
     root.at(i, i).re = pivot.Root();
-    if (!(root.at(i, i).re.Summarise().least > 0)) return std::nullopt;
+    if (pivot.empty()) break;
     const PairBalls reciprocal = i + 1 < rows_ ? root.at(i, i).re.Reciprocal() : PairBalls();
     for (size_t j = i + 1; j < rows_; ++j) root.at(i, j) = root.at(i, j) * reciprocal;
+  }
+  return root;
+}
+
+bool PairRingMatrix::HasPositiveDiagonal() const {
+  for (size_t i = 0; i < rows_; ++i) {
+    if (!(at(i, i).re.Summarise().least > 0)) return false;
+  }
+  return true;
+}
+
+PairRingMatrix PairRingMatrix::NearInverse(Triangle triangle, size_t slots) const {
+  PairRingMatrix inverse(rows_, rows_);
+  for (size_t i = 0; i < rows_; ++i) inverse.at(i, i).re = PairBalls(slots, Ball(1));
+  inverse = inverse.Over(*this, triangle);
+  for (PairSlots& entry : inverse.entries_) {
+    entry.re.DropRadii();
+    entry.im.DropRadii();
+  }
+  return inverse;
+}
+
+// For any upper triangular V with a positive diagonal, U·V is the root R of V*·M·V, and U* = M·V·R⁻¹. With V
+// near U⁻¹, that matrix is near I.
+std::optional<PairRingMatrix> PairRingMatrix::UpperRoot(const PairBalls& shift) const {
+  PairRingMatrix root = Eliminated(shift);
+  if (rows_ <= kFewRows) return root.HasPositiveDiagonal() ? std::optional(std::move(root)) : std::nullopt;
+  const PairRingMatrix guess = root.NearInverse(Triangle::kUpper, root.at(0, 0).re.size());
+  if (!guess.HasPositiveDiagonal()) return std::nullopt;
+  PairRingMatrix whole = *this;
+  for (size_t i = 0; i < rows_; ++i) {
+    whole.at(i, i).re.Add(shift, -1);
+    for (size_t j = 0; j < i; ++j) whole.at(i, j) = at(j, i).Conjugate();
+  }
+  PairRingMatrix product = whole.Times(guess);
+  const PairRingMatrix near_one = guess.Adjoint().HermitianTimes(product).Eliminated();
+  if (!near_one.HasPositiveDiagonal()) return std::nullopt;
+  root = product.Over(near_one, Triangle::kUpper).Adjoint();
+  for (size_t i = 0; i < rows_; ++i) {
+    root.at(i, i).im = {};
+    for (size_t j = 0; j < i; ++j) root.at(i, j) = {};
   }
   return root;
 }
@@ -162,27 +207,65 @@ FastMatrix PairRingMatrix::ToFast(const SlotLayout& layout) const {
 
 // Column i of the center is the conjugate of the orthogonalised row i, over D_i. Taking the rows apart loses
 // half as many bits as factoring B·B* would.
-std::optional<PairOrthogonal> PairOrthogonal::Of(const PairRingMatrix& basis) {
-  const size_t rank = basis.rows();
-  PairOrthogonal result = {{rank, rank}, {basis.columns(), rank}};
+PairOrthogonal::PairOrthogonal(const PairRingMatrix& basis)
+    : lower(basis.rows(), basis.rows()), center(basis.columns(), basis.rows()) {
   PairRingMatrix rows = basis;
-  for (size_t i = 0; i < rank; ++i) {
-    ReportProgress("orthogonalising the basis", i, rank);
+  for (size_t i = 0; i < basis.rows(); ++i) {
+    ReportProgress("orthogonalising the basis", i, basis.rows());
     for (size_t j = 0; j < i; ++j) {
-      PairSlots& factor = result.lower.at(i, j);
-      for (size_t t = 0; t < basis.columns(); ++t) factor.AddProduct(basis.at(i, t), result.center.at(t, j));
+      PairSlots& factor = lower.at(i, j);
+      for (size_t t = 0; t < basis.columns(); ++t) factor.AddProduct(basis.at(i, t), center.at(t, j));
       for (size_t t = 0; t < basis.columns(); ++t) rows.at(i, t).AddProduct(factor, rows.at(j, t), -1);
     }
-    PairBalls& square = result.squares.emplace_back();
+    PairBalls& square = squares.emplace_back();
     for (size_t t = 0; t < basis.columns(); ++t) rows.at(i, t).AddSquareTo(square);
-    if (square.empty()) return std::nullopt;
-    const PairBalls& reciprocal = result.reciprocals.emplace_back(square.Reciprocal());
-    const PairBalls::Summary summary = reciprocal.Summarise();
-    if (!(summary.radius < 0x1p-64 * summary.greatest)) return std::nullopt;
-    for (size_t t = 0; t < basis.columns(); ++t)
-      result.center.at(t, i) = rows.at(i, t).Conjugate() * reciprocal;
+    const PairBalls& reciprocal = reciprocals.emplace_back(square.Reciprocal());
+    for (size_t t = 0; t < basis.columns(); ++t) center.at(t, i) = rows.at(i, t).Conjugate() * reciprocal;
   }
-  return result;
+}
+
+// The radii above grow with each row, so they are found anew. For any unit lower triangular T, the basis T·B
+// has the same D and center, and T·L in the place of L. With T near L⁻¹ its rows are nearly orthogonal.
+void PairOrthogonal::Tighten(const PairRingMatrix& basis) {
+  using enum PairRingMatrix::Triangle;
+  const size_t rank = basis.rows();
+  const size_t slots = squares[0].size();
+  PairRingMatrix guess = lower.NearInverse(kLower, slots);
+  for (size_t i = 0; i < rank; ++i) guess.at(i, i) = {PairBalls(slots, Ball(1))};
+  const PairRingMatrix rows = guess.Times(basis);
+  const PairRingMatrix adjoint = rows.Adjoint();
+  PairRingMatrix unit = rows.HermitianTimes(adjoint).Eliminated();  // becomes (T·L)*
+  for (size_t i = 0; i < rank; ++i) {
+    const PairBalls root = std::exchange(unit.at(i, i).re, {});
+    const PairBalls reciprocal = root.Reciprocal();
+    for (size_t j = i + 1; j < rank; ++j) unit.at(i, j) = unit.at(i, j) * reciprocal;
+    squares[i] = root * root;
+    reciprocals[i] = reciprocal * reciprocal;
+  }
+  center = adjoint.Over(unit, kUpper);
+  for (size_t j = 0; j < rank; ++j) {
+    for (size_t t = 0; t < basis.columns(); ++t) center.at(t, j) = center.at(t, j) * reciprocals[j];
+    for (size_t i = j + 1; i < rank; ++i) {
+      PairSlots& factor = lower.at(i, j) = {};
+      for (size_t t = 0; t < basis.columns(); ++t) factor.AddProduct(basis.at(i, t), center.at(t, j));
+    }
+  }
+  lower_inverse_ = guess.Adjoint().Over(unit, kUpper).Adjoint();
+}
+
+std::optional<PairOrthogonal> PairOrthogonal::Of(const PairRingMatrix& basis) {
+  PairOrthogonal result(basis);
+  if (basis.rows() > kFewRows) result.Tighten(basis);
+  const auto is_known = [](const PairBalls& reciprocal) {
+    const PairBalls::Summary summary = reciprocal.Summarise();
+    return summary.radius < 0x1p-64 * summary.greatest;
+  };
+  return std::ranges::all_of(result.reciprocals, is_known) ? std::optional(std::move(result)) : std::nullopt;
+}
+
+PairRingMatrix PairOrthogonal::RightInverse() const {
+  return lower_inverse_ ? center.Times(*lower_inverse_)
+                        : center.Over(lower, PairRingMatrix::Triangle::kLower);
 }
 
 }  // namespace offcenter::internal

@@ -52,23 +52,39 @@ class PairRingMatrix {
   FastMatrix ToFast(const SlotLayout& layout) const;
 
  private:
+  friend class PairOrthogonal;
+
+  // As UpperRoot, by elimination alone, whose radii grow with each row unless M is nearly diagonal. Where it
+  // fails, an entry of the diagonal is not finite.
+  PairRingMatrix Eliminated(const PairBalls& shift = {}) const;
+  bool HasPositiveDiagonal() const;
+  // An exact matrix near the inverse of this triangular one, as Over takes it.
+  PairRingMatrix NearInverse(Triangle triangle, size_t slots) const;
+
   size_t rows_;
   size_t columns_;
   std::vector<PairSlots> entries_;
 };
 
-// Gram-Schmidt in each slot: B·B* = L·D·L*, with L unit lower triangular.
-struct PairOrthogonal {
+// Gram-Schmidt in each slot, for rows that are not zero: B·B* = L·D·L*, with L unit lower triangular.
+class PairOrthogonal {
+ public:
   // Nothing if the pairs lose too many bits.
   static std::optional<PairOrthogonal> Of(const PairRingMatrix& basis);
 
   // B⁻¹, or B*·(B·B*)⁻¹ if B is not square.
-  PairRingMatrix RightInverse() const { return center.Over(lower, PairRingMatrix::Triangle::kLower); }
+  PairRingMatrix RightInverse() const;
 
-  PairRingMatrix lower;                     // L, without its diagonal
-  PairRingMatrix center;                    // B*·(D·L*)⁻¹
-  std::vector<PairBalls> squares = {};      // D
-  std::vector<PairBalls> reciprocals = {};  // D⁻¹
+  PairRingMatrix lower;                // L, without its diagonal
+  PairRingMatrix center;               // B*·(D·L*)⁻¹
+  std::vector<PairBalls> squares;      // D
+  std::vector<PairBalls> reciprocals;  // D⁻¹
+
+ private:
+  explicit PairOrthogonal(const PairRingMatrix& basis);
+  void Tighten(const PairRingMatrix& basis);
+
+  std::optional<PairRingMatrix> lower_inverse_;  // once it is tightened
 };
 
 }  // namespace offcenter::internal

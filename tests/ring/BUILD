@@ -14,6 +14,7 @@ offcenter_test(
     srcs = [
         "bounds_test.cc",
         "modular_ring_test.cc",
+        "pair_balls_test.cc",
         "product_test.cc",
         "residue_test.cc",
         "transform_test.cc",

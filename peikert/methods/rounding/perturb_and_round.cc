@@ -1,5 +1,7 @@
 #include "offcenter/peikert/methods/rounding/perturb_and_round.h"
 
+#include <cmath>
+
 #include "offcenter/sampler/core/pool.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
 
@@ -45,7 +47,9 @@ std::optional<SetUp> SetUpInPairs(const FactorProblem& problem, const Transforms
   const std::optional<int> log_w = LogW(problem, factors->variance, kBits);
   if (!log_w) return std::nullopt;
   factors->perturbation.Scale(PairBalls(layout.n(), IntegerScale(layout.n(), *log_w, kBits)));
-  if (!factors->perturbation.IsAccurate()) return std::nullopt;
+  // A draw of x is near W, so an error of 2^-52/W moves y by about k·2^-52, which is as good as none.
+  const double harmless = std::ldexp(0x1p-52 / kPairFactorError, -*log_w);
+  if (!factors->perturbation.IsAccurate(harmless)) return std::nullopt;
   return SetUp{.log_w = *log_w,
                .basis = basis.ToFast(layout),
                .rounding = {factors->center.ToFast(layout), factors->perturbation.ToFast(layout),

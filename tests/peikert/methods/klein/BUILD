@@ -6,6 +6,7 @@ offcenter_test(
         "bases.h",
         "law_test.cc",
         "routes_test.cc",
+        "set_up_test.cc",
     ],
     deps = [
         "//peikert",
