@@ -5,7 +5,10 @@ offcenter_binary(
     srcs = ["loading.cc"],
     copts = ["-O1"],
     deps = [
+        "//bench:harness",
+        "//catalogue",
         "//peikert",
+        "//sampler/core",
         "//store",
     ],
 )

@@ -28,6 +28,7 @@ struct DenseFactors {
   long z_bits = 0;
   long reach_bits = 0;
   long deficit = 0;
+  bool is_saved = false;  // whether they came from a file
 };
 
 // What the first factors of a sampler can reach around a usual center. A vector is then left open once in

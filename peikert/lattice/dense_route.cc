@@ -333,7 +333,7 @@ std::span<const DrawRequest> DenseRoute::Draw(std::span<const DrawRequest> reque
 
 bool DenseRoute::Save(Tables& tables) const {
   const long deficit = UsualDeficit(first_->factors);
-  if (deficit <= 0) return SaveDenseFactors(first_->factors, tables);
+  if (deficit <= 0 || first_->factors.is_saved) return SaveDenseFactors(first_->factors, tables);
   const std::optional<DenseFactors> better =
       FirstFactors(problem_.basis, first_->precision + dense::DigitsOfBits(deficit), problem_.solve, 0);
   return better && SaveDenseFactors(*better, tables);

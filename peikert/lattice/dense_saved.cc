@@ -86,8 +86,11 @@ std::optional<DenseFactors> LoadDenseFactors(const Basis& basis, bool has_pertur
   const Table* sizes = tables.Find(kSavedSizes, 3);
   if (sizes == nullptr) return std::nullopt;
   const auto size_at = [&](size_t i) { return sizes->IntegerAt(i, -kFarthestExponent, kFarthestExponent); };
-  DenseFactors factors = {
-      .center = {}, .center_bits = size_at(0), .z_bits = size_at(1), .reach_bits = size_at(2)};
+  DenseFactors factors = {.center = {},
+                          .center_bits = size_at(0),
+                          .z_bits = size_at(1),
+                          .reach_bits = size_at(2),
+                          .is_saved = true};
   dense::Matrix* const matrices[] = {&factors.center,
                                      has_perturbation ? &factors.perturbation.emplace() : nullptr,
                                      has_feedback ? &factors.feedback.emplace() : nullptr};

@@ -48,7 +48,8 @@ TEST(PairBalls, EncloseEachOperation) {
     SCOPED_TRACE(SimdName(simd));
     const ScopedSimd scope(simd);
     std::mt19937_64 random(1);
-    const std::array all = {RandomBalls(random, false), RandomBalls(random, false), RandomBalls(random, false)};
+    const std::array all = {RandomBalls(random, false), RandomBalls(random, false),
+                            RandomBalls(random, false)};
     const auto& [c, a, b] = all;
     ExpectEnclosed(PairBalls(c).Add(a, -1), all,
                    [](Ball& x, const Ball& y, const Ball&) { arb_sub(x, x, y, kExact); });

@@ -42,7 +42,7 @@ void ExpectWithinItsError(const FastFactors& pairs, const FastFactors& arb) {
 TEST(KleinSetUp, PairsAreWithinTheirErrorOfArbsFactors) {
   for (const Basis& basis :
        {testing::FalconShapedBasis(128), RandomBasis(2, 1, 1, 4), RandomBasis(32, 1, 2, 70),
-        RandomBasis(32, 2, 3, 3, 3), RandomBasis(32, 3, 3, 4), RandomBasis(32, 6, 7, 4)}) {
+        RandomBasis(32, 2, 3, 3), RandomBasis(32, 3, 3, 4), RandomBasis(32, 6, 7, 4)}) {
     SCOPED_TRACE(std::to_string(basis.rank()) + " by " + std::to_string(basis.columns()));
     const LatticeParameters parameters = {basis, testing::Least(basis), {}};
     const std::optional<FastFactors> arb = ComputeSetUp(parameters).fast;
@@ -91,7 +91,8 @@ TEST(KleinSetUp, AFileHoldsArbsFactors) {
   const std::optional<FastFactors> loaded = LoadFactors(parameters, saved);
   const std::optional<FastFactors> arb = ComputeSetUp(parameters).fast;
   if (!loaded || !arb) FAIL();
-  for (size_t slot = 0; slot < 16; ++slot) EXPECT_EQ(loaded->center.Get(2, slot).low, arb->center.Get(2, slot).low);
+  for (size_t slot = 0; slot < 16; ++slot)
+    EXPECT_EQ(loaded->center.Get(2, slot).low, arb->center.Get(2, slot).low);
 }
 
 }  // namespace

@@ -94,8 +94,8 @@ TEST(SetUp, TheLeastSigmaIsWhereArbStartsToAccept) {
           (1 - 3e-9);
       for (const double radius : {0, 1}) {
         EXPECT_NO_THROW(LatticeSampler(algorithm, basis, Width::Sigma(least), Small(radius)));
-        ExpectRefusal<OutOfRange>([&] { LatticeSampler(algorithm, basis, Width::Sigma(below), Small(radius)); },
-                                  "too small");
+        ExpectRefusal<OutOfRange>(
+            [&] { LatticeSampler(algorithm, basis, Width::Sigma(below), Small(radius)); }, "too small");
       }
     }
   }
@@ -117,21 +117,21 @@ TEST(SetUp, AFileHoldsArbsFactors) {
 
 TEST(SetUp, SavedTablesServeNoOtherSampler) {
   const Basis basis = RandomRows(kDegree, 1, 1, 4);
-  const Width width = Width::Sigma(PowerOfTwo(60));
+  const Width width = Width::Sigma(PowerOfTwo(50));
   const PeikertSampler first(basis, width, Small());
   Tables honest;
   first.SaveTables(honest);
   Tables forged;
   for (const internal::Table& table : honest.all()) {
     std::vector<uint64_t>& words = forged.Add(table.id(), 0).words = table.words;
-    if (table.name == "ring.roots") words[4] += 8;
-    if (table.name == "cdt.grid") words[words.size() / 2] += 1;
+    if (table.name == "ring.roots") words[4] += 256;
+    if (table.name == "cdt.cdf") words[words.size() / 2] += 1;
   }
   internal::ClearProcessCache();
   const LatticeSampler loaded(forged, LatticeAlgorithm::kPeikert, basis, width, Small());
-  EXPECT_TRUE(Draw(loaded, Center(), 1) != Draw(first, Center(), 1));
+  EXPECT_TRUE(Draw(loaded, Center(), 4) != Draw(first, Center(), 4));
   const PeikertSampler later(basis, width, Small());
-  EXPECT_TRUE(Draw(later, Center(), 1) == Draw(first, Center(), 1));
+  EXPECT_TRUE(Draw(later, Center(), 4) == Draw(first, Center(), 4));
   EXPECT_EQ(WordsOf(later), WordsOf(first));
   EXPECT_EQ(later.table_bytes(), first.table_bytes());
 }
