@@ -1,5 +1,5 @@
 // A matrix over R in the Fourier basis, in balls around pairs of doubles. A set-up tries these before Arb,
-// which is some fifty times slower. Internal.
+// which is some thirty times slower. Internal.
 #pragma once
 
 #include <cstddef>
