@@ -118,7 +118,7 @@ class PerturbAndRound final : public RoundingMethod {
 
   // A file holds Arb's factors, which every release and machine agrees on.
   void SaveTables(Tables& tables) const override {
-    if (make_by_arb_) return by_arb_.Get(make_by_arb_)->SaveTables(tables);
+    if (make_by_arb_) return by_arb_.Get(std::cref(make_by_arb_))->SaveTables(tables);
     tables.Add(kSavedLogW, 1).AddInteger(log_w_);
     product_.FactorsAt(kPaired).Save(transforms_->layout(), kPaired, SavedBasis(basis_), tables);
     fast_.Save(tables);

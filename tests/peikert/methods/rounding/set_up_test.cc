@@ -10,7 +10,6 @@
 namespace offcenter::testing {
 namespace {
 
-using internal::Ball;
 using internal::FactorProblem;
 using internal::Tables;
 
