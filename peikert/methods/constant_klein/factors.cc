@@ -12,7 +12,8 @@ namespace {
 
 // Whether these norms show that σ is large enough. Throws if they show that it is not.
 bool IsWideEnough(const LatticeParameters& parameters, const klein::BallFactors& balls) {
-  const Ball limit = klein::WidthLimit(balls.squared_norms(), parameters.options, balls.precision());
+  const Ball limit =
+      klein::WidthLimit(parameters.basis, balls.squared_norms(), parameters.options, balls.precision());
   const Ball sigma = SigmaBall(parameters.width, balls.precision());
   if (arb_le(sigma, limit) != 0)
     RequireLeastSigma(parameters.width, klein::LeastSigma(parameters.basis, parameters.options));

@@ -1,5 +1,5 @@
 // The factors of an NTRU basis in pairs of doubles, in constant time. Here u = 2^-103, as in
-// klein/lanes-inl.h.
+// ring/pairs-inl.h.
 //
 // In a slot let the rows be v and w, with the errors e_v and e_w, and let ε = e_v/|v| + 8u. Then
 //
