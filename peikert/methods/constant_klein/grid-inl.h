@@ -62,17 +62,18 @@ struct Slot {
   // most Δ/2, and the terms in w.low Δ/4 together. So the result's low part is at most ℓ + 2Δ. The seven
   // roundings and the dropped low·low cost a part u·(6Δ + 3ℓ), and the whole less than u·(10Δ + 5ℓ). That has
   // room for a relative error of 2^-105 in w.
+  template <bool kHasLow = true>
   HWY_INLINE Slot Times(Slot w, V magic) const {
-    const V re_first = Fma(re.high, w.re.high, magic);
-    const V im_first = Fma(im.high, w.re.high, magic);
-    const V re_both = Fnma(im.high, w.im.high, re_first);
-    const V im_both = Fma(re.high, w.im.high, im_first);
-    const auto rest = [](V a, Parts<D> b, V rounded)
-                          HWY_ATTR { return Fma(a, b.low, Fms(a, b.high, rounded)); };
-    const V re_rest = rest(re.high, w.re, re_first - magic) - rest(im.high, w.im, re_first - re_both);
-    const V im_rest = rest(im.high, w.re, im_first - magic) + rest(re.high, w.im, im_both - im_first);
-    return {{re_both - magic, Fnma(im.low, w.im.high, Fma(re.low, w.re.high, re_rest))},
-            {im_both - magic, Fma(re.low, w.im.high, Fma(im.low, w.re.high, im_rest))}};
+    // a·b, or its negative, as the magic number plus a multiple of Δ, and the rest of a·b.
+    const auto term = [magic](Parts<D> a, Parts<D> b, bool negates) HWY_ATTR {
+      const V rounded = negates ? Fnma(a.high, b.high, magic) : Fma(a.high, b.high, magic);
+      const V rest = Fma(a.high, b.low, Fms(a.high, b.high, negates ? magic - rounded : rounded - magic));
+      return Parts<D>{rounded, kHasLow ? Fma(a.low, b.high, rest) : rest};
+    };
+    const Parts<D> first = term(im, w.re, false);
+    const Parts<D> second = term(re, w.im, true);
+    return {term(re, w.re, false) - term(im, w.im, false),
+            {first.high - second.high, first.low + second.low}};
   }
 
   Parts<D> re, im;

@@ -13,12 +13,24 @@
 #include <hwy/highway.h>
 
 #include "offcenter/peikert/methods/constant_klein/offsets-inl.h"
+#include "offcenter/ring/fourier/butterflies-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::constant_klein::HWY_NAMESPACE {
 namespace {
 
 using Constants = PairBlock<const double>;
+
+// Calls put(i, the lanes i of all get(l)), for l and i below the number of lanes.
+template <typename Get, typename Put>
+HWY_INLINE void Transpose(const Get& get, const Put& put) {
+  Doubles rows[kLanes];
+  HWY_UNROLL(8)
+  for (size_t l = 0; l < kLanes; ++l) rows[l] = get(l);
+  internal::HWY_NAMESPACE::TransposeRows<kLanes>(rows);
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < kLanes; ++i) put(i, rows[i]);
+}
 
 // Slots lie in blocks of four vectors. With kEach a block is one slot of each lane's polynomial, and
 // otherwise as many slots of one polynomial as there are lanes.
@@ -61,6 +73,7 @@ template <class L>
 class Walk {
   using D = typename L::D;
   static constexpr size_t kVectors = L::kVectors;
+  static constexpr size_t kHeldBlocks = !L::kEach ? 1 : kVectors == 8 ? 4 : 2;
   static constexpr size_t kWindowSlots = Window::kSize / 2 / kVectors;
 
  public:
@@ -95,20 +108,25 @@ class Walk {
   }
 
   HWY_INLINE void Inside(double* y, size_t count) {
-    if (L::kEach && count == 2) return HeldNode<2>(y);
+    if (count == kHeldBlocks * L::kBlockSlots) return HeldNode<kHeldBlocks>(y);
     if (count == L::kBlockSlots) return HeldNode<1>(y);
     StoredNode(y, count);
   }
 
+  HWY_INLINE void Gather(const uint64_t* from, size_t size, uint64_t* to) const {
+    if (kVectors == 1) return static_cast<void>(std::copy_n(from, size, to));
+    const size_t lane_step = row_.lane_step;
+    for (const uint64_t* const end = to + size; to < end; from += kLanes, to += kLanes * kLanes) {
+      Transpose(
+          [&](size_t lane) HWY_ATTR { return OfBits(hn::LoadU(secret::Tag(), from + lane * lane_step)); },
+          [&](size_t step, Doubles words) HWY_ATTR { secret::Write(BitsOf(words), to + step * kLanes); });
+    }
+  }
+
   HWY_NOINLINE void WindowNode(double* y, size_t count) {
     const size_t size = std::max(2 * count * kVectors, Window::kWays * kLanes);
-    const size_t steps = std::max<size_t>(2 * count, Window::kWays * kLanes / kVectors);
-    for (size_t step = 0; step < steps; ++step) {
-      for (size_t lane = 0; lane < kVectors; ++lane) {
-        window_.words[step * kVectors + lane] = row_.words[lane * row_.lane_step + steps_ + step];
-        window_.integers[step * kVectors + lane] = row_.integers[lane * row_.lane_step + steps_ + step];
-      }
-    }
+    Gather(row_.words + steps_, size, window_.words);
+    Gather(row_.integers + steps_, size, window_.integers);
     const Constants spreads = row_.spreads.From(0, steps_);
     const auto spread_at = [spreads](size_t i) HWY_ATTR {
       return Layout<AllLanes, (kVectors > 1)>::Real(spreads, i / kVectors);
@@ -160,35 +178,49 @@ class Walk {
   HWY_NOINLINE void HeldNode(double* y) {
     // A copy, which no store to the window can seem to change.
     State state = state_;
-    Slot<D> a = L::Get(y, 0);
-    if constexpr (kBlocks == 1) {
-      a = Block(a, state);
-    } else {
-      Slot<D> b = L::Get(y, 1);
-      TwoBlocks(a, b, state);
-      L::Set(y, 1, b);
-    }
-    L::Set(y, 0, a);
+    Slot<D> held[kBlocks];
+    HWY_UNROLL(4)
+    for (size_t j = 0; j < kBlocks; ++j) held[j] = L::Get(y, j * L::kBlockSlots);
+    Blocks<kBlocks>(held, state);
+    HWY_UNROLL(4)
+    for (size_t j = 0; j < kBlocks; ++j) L::Set(y, j * L::kBlockSlots, held[j]);
     state_.weights.high = state.weights.high;
     state_.place = state.place;
     state_.undecided = state.undecided;
   }
 
-  // StoredNode, for halves of one block each.
-  template <class E>
-  HWY_INLINE void TwoBlocks(Slot<E>& a, Slot<E>& b, State& state) {
-    constexpr size_t kHalf = L::kEach ? 1 : hn::MaxLanes(E());
-    const auto magic = hn::Set(E(), state.magic);
-    const Constants weights = state.weights;
-    state.weights.high += kHalf;
-    const Slot<E> difference = a - b;
-    const Slot<E> odd =
-        Block(difference.Times(L::template Complex<E>(state.roots.From(2, 0), kHalf), magic), state);
-    const Slot<E> turned = odd.Times(L::template Complex<E>(state.roots, kHalf), magic);
-    const Slot<E> even =
-        Block(EvenCenter(difference, b, turned, L::template Real<E>(weights, 0), magic), state);
-    a = even + turned;
-    b = even - turned;
+  // StoredNode, in registers.
+  template <size_t kBlocks, class E>
+  HWY_INLINE void Blocks(Slot<E>* y, State& state) {
+    if constexpr (kBlocks == 1) {
+      *y = Block(*y, state);
+    } else {
+      constexpr size_t kHalf = kBlocks / 2;
+      constexpr size_t kSlots = L::kEach ? 1 : hn::MaxLanes(E());
+      const auto magic = hn::Set(E(), state.magic);
+      const Constants roots = state.roots.From(0, kHalf * kSlots);
+      const Constants weights = state.weights;
+      state.weights.high += kHalf * kSlots;
+      Slot<E> odd[kHalf];
+      HWY_UNROLL(2)
+      for (size_t j = 0; j < kHalf; ++j) {
+        y[j] = y[j] - y[kHalf + j];
+        odd[j] = y[j].Times(L::template Complex<E>(roots.From(2, 0), j * kSlots), magic);
+      }
+      Blocks<kHalf>(odd, state);
+      HWY_UNROLL(2)
+      for (size_t j = 0; j < kHalf; ++j) {
+        odd[j] =
+            odd[j].template Times<(kHalf * kSlots > 1)>(L::template Complex<E>(roots, j * kSlots), magic);
+        y[j] = EvenCenter(y[j], y[kHalf + j], odd[j], L::template Real<E>(weights, j * kSlots), magic);
+      }
+      Blocks<kHalf>(y, state);
+      HWY_UNROLL(2)
+      for (size_t j = 0; j < kHalf; ++j) {
+        y[kHalf + j] = y[j] - odd[j];
+        y[j] = y[j] + odd[j];
+      }
+    }
   }
 
   template <class E>
@@ -209,10 +241,9 @@ class Walk {
       const auto join = [](Parts<H> a, Parts<H> b) HWY_ATTR {
         return Parts<E>{hn::Combine(E(), b.high, a.high), hn::Combine(E(), b.low, a.low)};
       };
-      Slot<H> a = {lower(y.re), lower(y.im)};
-      Slot<H> b = {upper(y.re), upper(y.im)};
-      TwoBlocks(a, b, state);
-      return {join(a.re, b.re), join(a.im, b.im)};
+      Slot<H> halves[] = {{lower(y.re), lower(y.im)}, {upper(y.re), upper(y.im)}};
+      Blocks<2>(halves, state);
+      return {join(halves[0].re, halves[1].re), join(halves[0].im, halves[1].im)};
 #endif
     }
   }
@@ -231,7 +262,7 @@ class Walk {
     const auto z = (nearest + hn::Set(d, 0.5)) + hn::CopySignToAbs(hn::Set(d, 0.5), excess);
     state.undecided = hn::Or(state.undecided, hn::Abs(excess) - hn::Load(d, window_.margins + place));
     hn::Store(z, d, window_.high + place);
-    return {z, hn::Zero(d)};
+    return {z, hn::Set(d, -0.0)};  // which the compiler need not add
   }
 
   const Tree tree_;
@@ -247,7 +278,7 @@ void Draw(const Tree& tree, const RowDraw& row, double* slots) {
 }
 
 // A node has the coefficients first, first + stride, … of the whole polynomial. Across the lanes, the nodes
-// whose stride is the number of lanes are ready in the scratch, with a lane for each.
+// whose stride is the number of lanes are made beforehand, with a lane for each.
 template <class L>
 struct Transform {
   using D = typename L::D;
@@ -272,10 +303,6 @@ struct Transform {
       if (count == 1) return L::Set(y, 0, Leaves(first, stride));
       if (count == 2) return Merge(y, 1, 0, Leaves(first, 2 * stride), Leaves(first + stride, 2 * stride));
     } else if (stride == kLanes) {
-      for (size_t j = 0; j < count; j += kLanes) {
-        for (size_t i = 0; i < 4 * kLanes; ++i)
-          y[4 * j + i] = tree.scratch[(4 * (j + i % kLanes) + i / kLanes) * kLanes + first];
-      }
       return;
     }
     const size_t half = count / 2;
@@ -294,8 +321,21 @@ struct Transform {
 
 template <class L>
 void Forward(const Tree& tree, const double* high, const double* low, double magic, double* slots) {
-  if constexpr (!L::kEach)
-    Transform<Layout<AllLanes, true>>{tree, high, low, magic}.Visit(tree.scratch, tree.slots / kLanes, 0, 1);
+  if constexpr (!L::kEach) {
+    const size_t count = tree.slots / kLanes;
+    Transform<Layout<AllLanes, true>>{tree, high, low, magic}.Visit(tree.scratch, count, 0, 1);
+    for (size_t j = 0; j < count; j += kLanes) {
+      for (size_t part = 0; part < 4; ++part) {
+        Transpose([&](size_t i)
+                      HWY_ATTR { return hn::Load(AllLanes(), tree.scratch + (4 * (j + i) + part) * kLanes); },
+                  [&](size_t first, Doubles values) HWY_ATTR {
+                    // The nodes lie in the order of their first coefficients, with the digits reversed.
+                    const size_t node = (0x73516240 >> 4 * first & 7) * kLanes / 8;
+                    hn::Store(values, AllLanes(), slots + L::At(node * count + j) + part * kLanes);
+                  });
+      }
+    }
+  }
   Transform<L>{tree, high, low, magic}.Visit(slots, tree.slots, 0, 1);
 }
 
@@ -331,8 +371,26 @@ void CombinePlainly(size_t slots, std::span<const SlotTerm> terms, double* sum) 
 }
 
 template <class L>
+void Round(const double* values, size_t count, uint64_t* const* outs) {
+  const auto nearest = [](Doubles value)
+                           HWY_ATTR { return BitsOf(value + Number(kUnitMagic)) - BitsOf(kUnitMagic); };
+  size_t t = 0;
+  for (; t + kLanes <= count; t += kLanes) {
+    const auto put = [&](size_t lane, Doubles own) HWY_ATTR {
+      if (outs[lane] != nullptr) hn::StoreU(nearest(own), secret::Tag(), outs[lane] + t);
+    };
+    const auto get = [&](size_t i) HWY_ATTR { return hn::LoadU(AllLanes(), values + (t + i) * L::kVectors); };
+    L::kVectors == 1 ? put(0, get(0)) : Transpose(get, put);
+  }
+  for (size_t lane = 0; lane < L::kVectors; ++lane) {
+    for (size_t i = t; outs[lane] != nullptr && i < count; ++i)
+      outs[lane][i] = hn::GetLane(nearest(Number(values[i * L::kVectors + lane])));
+  }
+}
+
+template <class L>
 Kernels KernelsOf() {
-  return {L::kVectors, Forward<L>, Combine<L>, Draw<L>, CombinePlainly<L>};
+  return {L::kVectors, Forward<L>, Combine<L>, Draw<L>, CombinePlainly<L>, Round<L>};
 }
 
 }  // namespace

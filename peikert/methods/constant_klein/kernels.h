@@ -52,6 +52,8 @@ struct Kernels {
   void (*draw)(const Tree& tree, const RowDraw& row, double* slots);
   // The sum in plain doubles, as klein::RingKernels::inverse takes it.
   void (*combine_plainly)(size_t slots, std::span<const SlotTerm> terms, double* sum);
+  // Writes the nearest integers to `count` numbers below 2^51, for each lane whose output is not null.
+  void (*round)(const double* values, size_t count, uint64_t* const* outs);
 };
 
 }  // namespace offcenter::internal::constant_klein

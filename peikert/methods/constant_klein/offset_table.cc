@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <numbers>
 #include <vector>
 
@@ -164,8 +163,6 @@ void FillLogarithms(OffsetTable& table) {
 }
 
 }  // namespace
-
-void PickRow::Set(size_t index, double value) { std::memcpy(&halves[2 * index], &value, sizeof value); }
 
 OffsetTable::OffsetTable(const Width& r) {
   FillLogarithms(*this);

@@ -11,15 +11,9 @@
 
 #include "offcenter/sampler/core/double_pair.h"
 #include "offcenter/sampler/core/width.h"
+#include "offcenter/sampler/secret/word_row.h"
 
 namespace offcenter::internal::constant_klein {
-
-// Eight doubles, as a Picker reads them.
-struct alignas(64) PickRow {
-  void Set(size_t index, double value);
-
-  std::array<uint32_t, 16> halves = {};
-};
 
 struct OffsetTable {
   static constexpr size_t kLeadingBytes = 8;
@@ -39,16 +33,16 @@ struct OffsetTable {
   size_t table_bytes() const { return sizeof(*this); }
 
   // For the logarithm: a number near the inverse of each eighth of [1, 2), and its own logarithm.
-  PickRow inverses;
-  PickRow log_high;
-  PickRow log_low;
+  WordRow inverses;
+  WordRow log_high;
+  WordRow log_low;
   DoublePair log_of_2 = {};
 
-  std::array<PickRow, kTerms> high;
-  std::array<PickRow, kPairedTerms> low;
+  std::array<WordRow, kTerms> high;
+  std::array<WordRow, kPairedTerms> low;
   // For p from 2^-e up, the kernel's H is within error + slack·2^(e-64), with the slack of its octave.
   double error = 0;
-  PickRow slack;
+  WordRow slack;
   // Bounds the chance that a draw is undecided because of the slack, or of kLeastWord.
   double undecided = 0;
 };

@@ -12,7 +12,7 @@
 #include "offcenter/peikert/methods/constant_klein/offset_table.h"
 
 #include "offcenter/peikert/methods/constant_klein/grid-inl.h"
-#include "offcenter/sampler/secret/lanes-inl.h"
+#include "offcenter/sampler/secret/word_picker-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::constant_klein::HWY_NAMESPACE {
@@ -23,7 +23,7 @@ namespace secret = internal::HWY_NAMESPACE::secret;
 struct Window {
   static constexpr size_t kSize = 256;
   // So many vectors go through a polynomial side by side.
-  static constexpr size_t kWays = kLanes == 8 ? 4 : 2;
+  static constexpr size_t kWays = kLanes == 1 ? 1 : 4;
 
   alignas(64) uint64_t words[kSize];     // 2^64·p
   alignas(64) uint64_t integers[kSize];  // x
@@ -47,18 +47,12 @@ HWY_INLINE Doubles Descale(Doubles value) {
   return OfBits(BitsOf(0x1p1023) - (BitsOf(value) & secret::Splat(uint64_t{0x7FF} << 52)));
 }
 
-// Picks from rows of eight doubles, by the last three bits of an index.
-class RowPicker {
- public:
-  HWY_INLINE explicit RowPicker(secret::Vector index) : picker_(Halves(index & secret::Splat(7))) {}
-  HWY_INLINE Doubles operator()(const PickRow& row) const { return OfBits(picker_(row.halves.data())); }
+// From rows of doubles.
+struct RowPicker {
+  HWY_INLINE explicit RowPicker(secret::Vector indices) : words(indices) {}
+  HWY_INLINE Doubles operator()(const WordRow& row) const { return OfBits(words(row)); }
 
- private:
-  static HWY_INLINE secret::Vector Halves(secret::Vector index) {
-    return hn::ShiftLeft<1>(index) | hn::ShiftLeft<33>(index) | secret::Splat(uint64_t{1} << 32);
-  }
-
-  secret::Picker picker_;
+  secret::WordPicker words;
 };
 
 // Leaves τ = -ln p in the two parts, and 2^(e-64) in the margin, where p = (word + 1/2)/2^64 ≥ 2^-e is the
@@ -75,7 +69,7 @@ HWY_INLINE void TakeLogarithms(const OffsetTable& table, size_t count, Window& w
     const Doubles lower = OfBits((word & secret::Splat(0xFFFFFFFF)) | BitsOf(0x1p52)) - Number(0x1p52 - 0.5);
     const Doubles sum = upper + lower;
     const Doubles scale = Descale(sum);
-    const RowPicker pick(hn::ShiftRight<49>(BitsOf(sum)));
+    const RowPicker pick(hn::ShiftRight<49>(BitsOf(sum)) & secret::Splat(7));
     const Doubles inverse = pick(table.inverses) * scale;
     const Doubles product = sum * inverse;
     const Doubles z = product - Number(1);

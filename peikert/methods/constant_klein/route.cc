@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 #include <vector>
 
 #include "offcenter/peikert/methods/constant_time/flush_subnormals.h"
@@ -139,11 +140,11 @@ class Route::Worker {
   }
 
   void Multiply(std::span<const DrawRequest> requests) {
+    outputs_ = {};
     for (size_t lane = 0; lane < requests.size(); ++lane) {
       IntegerVector* const vector = requests[lane].vector;
       outputs_[lane] = vector != nullptr ? vector->Reset(columns_ * degree_, 1).data() : nullptr;
     }
-    const size_t lanes = kernels_.lanes;
     double* const sum = Coefficients() + size_;
     for (size_t j = 0, first = 0; j < columns_; ++j, first += degree_) {
       terms_.clear();
@@ -151,12 +152,11 @@ class Route::Worker {
         terms_.push_back({ZSlots(i), factors_.basis.From(2 * (i * columns_ + j), 0)});
       kernels_.combine_plainly(degree_ / 2, terms_, sum);
       inverse_(tree(), sum, Coefficients());
+      kernels_.round(Coefficients(), degree_, outputs_.data());
       for (size_t lane = 0; lane < requests.size(); ++lane) {
         if (outputs_[lane] == nullptr) continue;
         const size_t degree = degree_;
-        uint64_t* const out = outputs_[lane] + first;
-        const double* const values = Coefficients() + lane;
-        for (size_t t = 0; t < degree; ++t) out[t] = NearestWord(values[t * lanes]);
+        uint64_t* const out = std::exchange(outputs_[lane], outputs_[lane] + degree);
         const Center& center = *requests[lane].center;
         if (!center.is_coset() || first >= center.zero_from()) continue;
         if (center.is_secret()) {

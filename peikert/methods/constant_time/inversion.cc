@@ -31,13 +31,22 @@ std::optional<Integer> InvertExactly(const Width& width, const Rational& lower, 
 }
 
 CenteredScan::CenteredScan(const Width& width) : kernel_(ChooseScanKernel()) {
-  for (long j = 1; tails_.empty() || tails_.back() != 0; ++j) {
+  std::vector<uint64_t> all;
+  for (long j = 1; all.empty() || all.back() != 0; ++j) {
     const Integer tail = Refine(128, "a threshold of the scan", [&](long precision) {
       Ball cdf = Cdf(width, Rational(-j), precision);
       arb_mul_2exp_si(cdf, cdf, 64);
       return cdf.Floor();
     });
-    tails_.push_back(tail.get_ui());
+    all.push_back(tail.get_ui());
+  }
+  tails_.count = all.size();
+  const size_t length = (all.size() + WordRow::kSize - 1) / WordRow::kSize;
+  all.resize(length * WordRow::kSize);
+  tails_.rows.resize(length);
+  for (size_t j = 0; j < all.size(); ++j) {
+    tails_.rows[j % length].Set(j / length, all[j]);
+    tails_.ends[j / length] = all[j];
   }
 }
 

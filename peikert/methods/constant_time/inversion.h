@@ -2,6 +2,7 @@
 // time, and says whether some draw needed more. Internal.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -11,6 +12,7 @@
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/width.h"
 #include "offcenter/sampler/hardened/isochronous_kernel.h"
+#include "offcenter/sampler/secret/word_row.h"
 
 namespace offcenter::internal {
 
@@ -28,22 +30,29 @@ class CenteredScan {
   // It reads and writes whole groups of draws.
   static constexpr size_t kGroup = 32;
 
+  // The numbers ⌊2^64·P(X ≤ -j)⌋ for j = 1, 2, ..., up to the first 0, cut into eight runs that zeros fill
+  // up.
+  struct Tails {
+    size_t count = 0;
+    std::vector<WordRow> rows;  // row i has number i of each run
+    std::array<uint64_t, WordRow::kSize> ends = {};
+  };
+
   explicit CenteredScan(const Width& width);
 
-  // Returns nonzero if a draw is undecided, and `out` is then of no use.
+  // The bytes are aligned as words are. Returns nonzero if a draw is undecided, and `out` is then of no use.
   uint64_t Invert(const uint8_t* bytes, size_t count, uint64_t* out) const {
     return kernel_(tails_, bytes, count, out);
   }
   // Bounds the probability of that, for one draw.
-  double undecided() const { return 0x1p-63 * static_cast<double>(tails_.size()); }
-  size_t table_bytes() const { return tails_.size() * sizeof(uint64_t); }
+  double undecided() const { return 0x1p-63 * static_cast<double>(tails_.count); }
+  size_t table_bytes() const { return tails_.rows.size() * sizeof(WordRow) + sizeof tails_.ends; }
 
  private:
-  using Kernel = uint64_t (*)(std::span<const uint64_t> tails, const uint8_t* bytes, size_t count,
-                              uint64_t* out);
+  using Kernel = uint64_t (*)(const Tails& tails, const uint8_t* bytes, size_t count, uint64_t* out);
   static Kernel ChooseScanKernel();
 
-  std::vector<uint64_t> tails_;  // ⌊2^64·P(X ≤ -j)⌋ for j = 1, 2, ..., up to the first 0
+  Tails tails_;
   Kernel kernel_;
 };
 
