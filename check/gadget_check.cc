@@ -9,7 +9,7 @@
 #include "offcenter/check/gadget_moments.h"
 #include "offcenter/check/gadget_tags.h"
 #include "offcenter/check/gadget_trace.h"
-#include "offcenter/peikert/gadget/trapdoor_gram.h"
+#include "offcenter/peikert/gadget/singular_values.h"
 #include "offcenter/peikert/gadget/widths.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/peikert/trapdoor/verify.h"
@@ -54,7 +54,7 @@ class GadgetCheck::Impl {
     sigmas_.first = CheckedSigma(widths_.first.value());
     if (key.gadget().drop() > 0) tags_.emplace(key.ring(), key.rank());
     if (secret != nullptr) {
-      singular_ = 1.001 * std::sqrt(internal::GramSlots(secret->gram()).EstimateLargest());
+      singular_ = 1.001 * std::sqrt(internal::SingularValues(secret->gram()).EstimateLargest());
       trace_.emplace(*secret, *singular_, sigmas_);
     } else if (const std::optional<int64_t> bound = key.singular_bound()) {
       singular_ = static_cast<double>(*bound);

@@ -99,7 +99,8 @@ GadgetPublicKey GadgetPublicKey::Delegate(std::string_view identity,
   return {gadget(), internal::Beside(child.a_bar, child.rest), child.terms};
 }
 
-// An attempt that fails is never shown, so each column still gets one answer.
+// An attempt that fails is not returned. Only a chosen target would show it, and those give the key away
+// anyhow.
 GadgetKey GadgetPreimageSampler::Delegate(std::string_view identity,
                                           const std::optional<GadgetExtension>& extension,
                                           int threads) const {
@@ -115,7 +116,7 @@ GadgetKey GadgetPreimageSampler::Delegate(std::string_view identity,
     SampleEachDerandomized(targets, own, preimages, {&variant, 1}, threads);
     GadgetKey made(key().gadget(), child.a_bar, AsColumns(preimages, degree()), child.terms);
     const std::optional<int64_t> bound = made.singular_bound();
-    if (!bound || IsWithin(internal::GramSlots(made.gram()), *bound)) return made;
+    if (!bound || IsWithin(internal::SingularValues(made.gram()), *bound)) return made;
   }
   throw Error("no child stayed below its bound in " + std::to_string(kChildAttempts) + " attempts");
 }

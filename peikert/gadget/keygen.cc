@@ -54,7 +54,7 @@ GadgetKey GenerateGadgetKey(const GadgetParameters& parameters, Rng& rng) {
     PolyMatrix r(2 * rank, rank * gadget.kept(), degree);
     ziggurat.Sample(stream, r.coefficients());
     GadgetKey key(gadget, a_bar, std::move(r), {bound, parameters.tag_bound, own});
-    if (!IsWithin(internal::GramSlots(key.gram()), bound)) continue;
+    if (!IsWithin(internal::SingularValues(key.gram()), bound)) continue;
     if (!own.width) return key;
     const internal::WidthRules rules(key, internal::OptionsOf(own));
     const GadgetWidths widths = internal::WidthsOf(own, *own.width);

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "offcenter/peikert/gadget/trapdoor_gram.h"
+#include "offcenter/peikert/gadget/singular_values.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/ring/residues.h"
 #include "offcenter/sampler/core/pool.h"
@@ -244,11 +244,11 @@ Rational GadgetPreimageSampler::PublishedSigma(const GadgetKey& key, const Gadge
   if (key.singular_bound())
     return PublishedSigma(static_cast<const GadgetMatrix&>(key), options, bottom, first);
   const NearestRounding nearest;
-  const internal::GramSlots slots(key.gram());
+  const internal::SingularValues values(key.gram());
   // The estimate only saves steps.
   Integer bound = 1;
-  for (const double square = slots.EstimateLargest(); 2 * bound * bound < square;) bound *= 2;
-  while (!IsWithin(slots, bound)) bound *= 2;
+  for (const double square = values.EstimateLargest(); 2 * bound * bound < square;) bound *= 2;
+  while (!IsWithin(values, bound)) bound *= 2;
   return internal::WidthRules(key, options).Least(bound, {bottom, first});
 }
 

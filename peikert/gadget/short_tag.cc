@@ -36,7 +36,7 @@ bool ShortTag::IsBelow(const mpq_class& square) {
     if (mpq_class(squares_.greatest) - squares_.error > square) return false;
   }
   const TrapdoorGram gram(lift_, ring_);
-  return GramSlots(gram).AreBelow(square);
+  return SingularValues(gram).AreBelow(square);
 }
 
 // A slot within e of one of the size s has a square within e·(2s + e). Forming that costs 3u of it.

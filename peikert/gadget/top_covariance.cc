@@ -71,6 +71,23 @@ FactorProblem TopProblem(const GadgetKey& key, const PreimageWidths& widths, con
                            2 + dense::DigitsOfBits(top_bits),
                            pull_bits,
                            [] {}};
+  problem.solve_in_pairs = [=](const PairRingMatrix& identity,
+                               const Transforms& transforms) -> std::optional<PairFactors> {
+    constexpr long kBits = GramSlots::kFirstPrecision;
+    const auto ball = [&](const mpq_class& value) { return Ball(Rational(value), kBits); };
+    PairRingMatrix covariance =
+        GramPairs(key.gram(), transforms)
+            .Difference(TopDiagonal(key, widths, widths.r * widths.r).Entries(top, kBits),
+                        ball(widths.gamma * widths.bottom_variance));
+    if (tag_gram)
+      GramPairs(*tag_gram, transforms).Subtract(ball(widths.gadget_variance * widths.low_square), covariance);
+    std::optional<PairRingMatrix> root = covariance.UpperRoot();
+    if (!root) return std::nullopt;
+    PairRingMatrix center(identity.rows(), top);
+    for (size_t i = 0; i < top; ++i)
+      center.at(i, i).re = PairBalls(transforms.layout().n(), ball(-widths.gamma));
+    return PairFactors{std::move(center), *std::move(root), {top, top}, ball(greatest)};
+  };
   problem.max_arb_work = kMaxGadgetArbWork;
   return problem;
 }

@@ -7,20 +7,12 @@
 #include "offcenter/sampler/core/rounding_mode.h"
 
 #include "offcenter/ring/product.h"
-#include "offcenter/ring/unfolded.h"
 #include "offcenter/sampler/core/progress.h"
 
 namespace offcenter::internal {
 namespace {
 
 size_t RowStart(size_t row) { return row * (row + 1) / 2; }
-
-// Whether Cholesky's algorithm in doubles gets through bound·I - G.
-bool SeemsBelow(LowerTriangle g, size_t size, double bound) {
-  for (std::complex<double>& entry : g) entry = -entry;
-  for (size_t i = 0; i < size; ++i) g[RowStart(i) + i] += bound;
-  return FactorInDoubles(g, size);
-}
 
 }  // namespace
 
@@ -99,36 +91,23 @@ dense::Matrix Unfolded(TwoBlocks diagonal, size_t degree, const dense::Matrix& l
   return dense::Matrix::Diagonal(diagonal.Entries(like.rows(), bits), like.precision());
 }
 
-GramSlots::GramSlots(const TrapdoorGram& gram) : gram_(gram), precision_(kFirstPrecision) {
-  if (!IsUnfolded(precision_)) Transform(BallTransform(gram.degree(), precision_));
-}
-
 GramSlots::GramSlots(const TrapdoorGram& gram, const BallTransform& transform, long precision)
-    : gram_(gram), precision_(precision) {
-  Transform(transform);
-}
-
-void GramSlots::Transform(const BallTransform& transform) {
-  for (size_t i = 0; i < gram_.size(); ++i) {
+    : size_(gram.size()), precision_(precision) {
+  for (size_t i = 0; i < size_; ++i) {
     for (size_t j = 0; j <= i; ++j)
-      lower_.push_back(transform.Forward(WipedNumbers<Integer>(gram_.Entry(i, j))));
+      lower_.push_back(transform.Forward(WipedNumbers<Integer>(gram.Entry(i, j))));
   }
 }
 
-bool GramSlots::IsUnfolded(long precision) const {
-  return FactorsDensely(gram_.size(), gram_.size(), gram_.degree()) &&
-         gram_.size() * 8 >= static_cast<size_t>(precision);
-}
-
 SlotMatrix GramSlots::Difference(size_t slot, std::span<const Ball> diagonal, const Ball& scale) const {
-  SlotMatrix matrix(gram_.size());
-  for (size_t i = 0; i < gram_.size(); ++i) arb_set(matrix.Diagonal(i), diagonal[i]);
+  SlotMatrix matrix(size_);
+  for (size_t i = 0; i < size_; ++i) arb_set(matrix.Diagonal(i), diagonal[i]);
   Subtract(slot, scale, matrix);
   return matrix;
 }
 
 void GramSlots::Subtract(size_t slot, const Ball& scale, SlotMatrix& from) const {
-  for (size_t i = 0; i < gram_.size(); ++i) {
+  for (size_t i = 0; i < size_; ++i) {
     for (size_t j = 0; j <= i; ++j) {
       const Slots& entry = lower_[RowStart(i) + j];
       if (!entry.empty()) acb_submul_arb(from(i, j), entry[slot], scale, precision_);
@@ -137,59 +116,38 @@ void GramSlots::Subtract(size_t slot, const Ball& scale, SlotMatrix& from) const
   }
 }
 
-Definite GramSlots::Compare(const TwoBlocks& bound) const {
-  const std::vector<Ball> diagonal = bound.Entries(gram_.size(), precision_);
-  const Ball one(Integer(1));
-  Definite all = Definite::kYes;
-  for (size_t slot = 0; slot < SlotCount(gram_.degree()); ++slot) {
-    const Definite definite = Difference(slot, diagonal, one).Cholesky(precision_);
-    if (definite == Definite::kNo) return definite;
-    if (definite == Definite::kUnknown) all = definite;
+GramPairs::GramPairs(const TrapdoorGram& gram, const Transforms& transforms)
+    : slot_count_(transforms.layout().n()), upper_(gram.size(), gram.size()) {
+  for (size_t i = 0; i < gram.size(); ++i) {
+    for (size_t j = 0; j <= i; ++j) {
+      const Words words = gram.words(i, j);
+      if (!IsZero(words, gram.degree()))
+        upper_.at(j, i) = PairSlots::Of(transforms.Measure(words), transforms);
+    }
+    upper_.at(i, i).im = {};
   }
-  return all;
 }
 
-bool GramSlots::AreBelow(const TwoBlocks& bound) const {
-  const NearestRounding nearest;
-  return Refine(precision_, "bounding the trapdoor's singular values", [&](long bits) -> std::optional<bool> {
-    Definite definite = Definite::kUnknown;
-    if (IsUnfolded(bits)) {
-      const dense::Matrix gram = Unfolded(gram_, dense::PrecisionFor(bits));
-      definite = dense::Cholesky(Unfolded(bound, gram_.degree(), gram, bits) - gram).definite;
-    } else {
-      definite = bits == precision_
-                     ? Compare(bound)
-                     : GramSlots(gram_, BallTransform(gram_.degree(), bits), bits).Compare(bound);
-    }
-    return definite == Definite::kUnknown ? std::nullopt : std::optional(definite == Definite::kYes);
-  });
+PairRingMatrix GramPairs::Difference(std::span<const Ball> diagonal, const Ball& scale) const {
+  PairRingMatrix matrix(upper_.rows(), upper_.rows());
+  for (size_t i = 0; i < matrix.rows(); ++i) matrix.at(i, i).re = PairBalls(slot_count_, diagonal[i]);
+  Subtract(scale, matrix);
+  return matrix;
 }
 
-// Only a slot that beats all those before it needs a bisection.
-double GramSlots::EstimateLargest() const {
-  if (IsUnfolded(precision_)) {
-    const NearestRounding nearest;
-    const Ball largest = dense::BelowLargestEigenvalue(Unfolded(gram_, 1), 26);
-    return arb_is_finite(largest) != 0 ? largest.Nearest() : 0;
+void GramPairs::Subtract(const Ball& scale, PairRingMatrix& from) const {
+  const PairSlots factor = {PairBalls(slot_count_, scale)};
+  for (size_t i = 0; i < from.rows(); ++i) {
+    for (size_t j = 0; j <= i; ++j) from.at(j, i).AddProduct(upper_.at(j, i), factor, -1);
   }
-  const size_t size = gram_.size();
-  LowerTriangle g(lower_.size());
-  double largest = 0;
-  for (size_t slot = 0; slot < SlotCount(gram_.degree()); ++slot) {
-    for (size_t e = 0; e < g.size(); ++e) {
-      if (lower_[e].empty()) continue;
-      g[e] = {Ball(acb_realref(lower_[e][slot])).Nearest(), Ball(acb_imagref(lower_[e][slot])).Nearest()};
-    }
-    if (SeemsBelow(g, size, largest)) continue;
-    double above = 0;
-    for (size_t i = 0; i < size; ++i) above += g[RowStart(i) + i].real();
-    while (above - largest > 1e-8 * std::max(above, 1.0)) {
-      const double middle = (largest + above) / 2;
-      (SeemsBelow(g, size, middle) ? above : largest) = middle;
-    }
-    largest = std::max(largest, above);
+}
+
+void GramPairs::Near(size_t slot, LowerTriangle& out) const {
+  const auto near = [slot](const PairBalls& part) { return part.empty() ? 0 : part.middle(slot).high; };
+  out.clear();
+  for (size_t i = 0; i < upper_.rows(); ++i) {
+    for (size_t j = 0; j <= i; ++j) out.emplace_back(near(upper_.at(j, i).re), near(upper_.at(j, i).im));
   }
-  return largest;
 }
 
 }  // namespace offcenter::internal

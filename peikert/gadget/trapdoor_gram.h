@@ -1,4 +1,4 @@
-// R·R*, exactly, and what it says of the greatest singular value s₁ of R over all slots. Internal.
+// R·R*, exactly and in its slots. Internal.
 #pragma once
 
 #include <complex>
@@ -8,6 +8,7 @@
 #include "offcenter/ring/modular_ring.h"
 #include "offcenter/sampler/core/integer_vector.h"
 
+#include "offcenter/peikert/lattice/pair_ring_matrix.h"
 #include "offcenter/peikert/lattice/slot_matrix.h"
 
 namespace offcenter::internal {
@@ -40,35 +41,36 @@ struct TwoBlocks {
 // With the size and the precision of `like`.
 dense::Matrix Unfolded(TwoBlocks diagonal, size_t degree, const dense::Matrix& like, long bits);
 
-// Its slots, in ball arithmetic, or unfolded where the dense layer is faster. It borrows the matrix.
+// Its slots in Arb.
 class GramSlots {
  public:
   static constexpr long kFirstPrecision = 128;
 
-  // Only this one has Difference and Subtract.
   GramSlots(const TrapdoorGram& gram, const BallTransform& transform, long precision);
-  explicit GramSlots(const TrapdoorGram& gram);
 
   // The lower triangle of diagonal - scale·R·R* in one slot, which is all that SlotMatrix::Cholesky reads.
   SlotMatrix Difference(size_t slot, std::span<const Ball> diagonal, const Ball& scale) const;
   void Subtract(size_t slot, const Ball& scale, SlotMatrix& from) const;
 
-  // Whether s₁² < bound, exactly. s₁² is an algebraic integer, so only a whole bound can tie with it, and
-  // throw PrecisionExhausted.
-  bool AreBelow(const mpq_class& bound) const { return AreBelow(TwoBlocks{bound}); }
-  // Whether bound - R·R* is positive definite.
-  bool AreBelow(const TwoBlocks& bound) const;
-  // s₁² to about eight digits, with no proof.
-  double EstimateLargest() const;
-
  private:
-  void Transform(const BallTransform& transform);
-  bool IsUnfolded(long precision) const;
-  Definite Compare(const TwoBlocks& bound) const;
-
-  const TrapdoorGram& gram_;
+  size_t size_;
   long precision_;
   std::vector<Slots> lower_;
+};
+
+// The same in pairs, for N ≥ 2. It is transposed, since PairRingMatrix reads the upper triangle.
+class GramPairs {
+ public:
+  GramPairs(const TrapdoorGram& gram, const Transforms& transforms);
+
+  PairRingMatrix Difference(std::span<const Ball> diagonal, const Ball& scale) const;
+  void Subtract(const Ball& scale, PairRingMatrix& from) const;
+  // One slot, with no bound.
+  void Near(size_t slot, LowerTriangle& out) const;
+
+ private:
+  size_t slot_count_;
+  PairRingMatrix upper_;
 };
 
 }  // namespace offcenter::internal

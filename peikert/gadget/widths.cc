@@ -71,8 +71,8 @@ Integer SingularBoundOf(const mpq_class& variance, size_t rows, size_t columns, 
   return Integer(sqrt(Rational(variance * spread * spread).Floor())) + 1;
 }
 
-bool IsWithin(const GramSlots& slots, const Integer& bound) {
-  return slots.AreBelow(mpq_class(bound * bound - mpq_class(1, 2)));
+bool IsWithin(const SingularValues& values, const Integer& bound) {
+  return values.AreBelow(mpq_class(bound * bound - mpq_class(1, 2)));
 }
 
 WidthRules::WidthRules(const GadgetMatrix& key, const GadgetOptions& options)
@@ -137,8 +137,9 @@ Rational WidthRules::Search(const mpq_class& estimate, const OtherWidths& others
 }
 
 Rational WidthRules::Least(const GadgetKey& key, const OtherWidths& others) const {
-  const GramSlots slots(key.gram());
-  return Search(slots.EstimateLargest(), others, [&](const TwoBlocks& room) { return slots.AreBelow(room); });
+  const SingularValues values(key.gram());
+  return Search(values.EstimateLargest(), others,
+                [&](const TwoBlocks& room) { return values.AreBelow(room); });
 }
 
 Rational WidthRules::Least(const Integer& bound, const OtherWidths& others) const {
@@ -149,13 +150,13 @@ Rational WidthRules::Least(const Integer& bound, const OtherWidths& others) cons
 bool WidthRules::Accepts(const GadgetKey& key, const GadgetWidths& widths) const {
   RequireWidths(key, widths);
   const std::optional<PreimageWidths> all = Derive(widths);
-  return all && LeastOf(all->room) > 1 && GramSlots(key.gram()).AreBelow(all->room);
+  return all && LeastOf(all->room) > 1 && SingularValues(key.gram()).AreBelow(all->room);
 }
 
 PreimageWidths WidthRules::Check(const GadgetKey& key, const GadgetWidths& widths) const {
   if (Accepts(key, widths)) return Derive(widths).value();
   const auto& [top, bottom, first] = widths;
-  const mpq_class square = std::max(1.0, GramSlots(key.gram()).EstimateLargest() * 1.00001);
+  const mpq_class square = std::max(1.0, SingularValues(key.gram()).EstimateLargest() * 1.00001);
   const std::string remedy = SmoothingRemedy(GadgetSmoothing(options_), [&](const Rational& epsilon) {
     const std::optional<PreimageWidths> other = WidthRules(key_, {options_.security, epsilon}).Derive(widths);
     return other && LeastOf(other->room) > square;
@@ -163,7 +164,7 @@ PreimageWidths WidthRules::Check(const GadgetKey& key, const GadgetWidths& width
   if (first && Accepts(key, {top, bottom})) {
     const auto takes = [&](const Width& other) {
       const TwoBlocks room = Derive({top, bottom, other}).value().room;
-      return room.last > 1 && GramSlots(key.gram()).AreBelow(room);
+      return room.last > 1 && SingularValues(key.gram()).AreBelow(room);
     };
     throw OutOfRange(
         first->Describe() + " is too small for this key's first block: the least first sigma is " +

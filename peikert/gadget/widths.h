@@ -6,7 +6,7 @@
 
 #include "offcenter/peikert/gadget/coset/gadget.h"
 #include "offcenter/peikert/gadget/preimage.h"
-#include "offcenter/peikert/gadget/trapdoor_gram.h"
+#include "offcenter/peikert/gadget/singular_values.h"
 
 namespace offcenter::internal {
 
@@ -72,6 +72,6 @@ GadgetOptions OptionsOf(const PreimageParameters& parameters);
 // What the greatest singular value of a Gaussian matrix is mostly below.
 Integer SingularBoundOf(const mpq_class& variance, size_t rows, size_t columns, size_t degree);
 // Whether s₁² < bound² - 1/2, with which it cannot tie.
-bool IsWithin(const GramSlots& slots, const Integer& bound);
+bool IsWithin(const SingularValues& values, const Integer& bound);
 
 }  // namespace offcenter::internal

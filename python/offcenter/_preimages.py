@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
+
 from . import _core, _ring
 from ._draws import Shape, output
 from ._errors import InvalidArgument
@@ -22,12 +24,13 @@ from ._wrapper import require
 def read_targets(key: Key, targets: Numbers, out: Array | None = None) -> Array:
     """Rows of the key's length, as int64."""
     array, size = _ring.words(targets, key.q, key.n, out), key._native.target_size()
-    if isinstance(key.q, tuple) and array.ndim > 1:
-        one = len(key.q), size // len(key.q) // key.n, key.n
-        if array.shape[-3:] == one:
-            return array.reshape(*array.shape[:-3], size)
-        if array.ndim > 2 and array.shape[-1] != size:
-            raise InvalidArgument(f"each target must be flat, or have the shape {one}; got {array.shape} for all")
+    if isinstance(key.q, tuple) and array.ndim > 2 and array.shape[-1] != size:
+        count, rank = len(key.q), size // len(key.q) // key.n
+        if len(array) != count or array.shape[-2:] != (rank, key.n):
+            raise InvalidArgument(
+                f"each target must be flat, or all have the shape ({count}, …, {rank}, {key.n}); got {array.shape}"
+            )
+        return np.ascontiguousarray(np.moveaxis(array, 0, -3)).reshape(*array.shape[1:-2], size)
     if size > key.n and array.shape[-2:] == (size // key.n, key.n):
         array = array.reshape(*array.shape[:-2], size)
     if array.shape[-1:] != (size,):

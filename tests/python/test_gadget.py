@@ -134,6 +134,8 @@ def test_residue_form(tmp_path):
     for q, matrix, u in zip(moduli, public.matrix(tag=tag, extension=extension), target, strict=True):
         assert np.array_equal(oc.ModularRing(4, q).multiply(matrix, x), u.ravel())
     assert np.array_equal(sampler.sample_derandomized(target, tag=tag, extension=extension), x)
+    pair = np.stack([target, target + 1], axis=1)
+    assert np.array_equal(sampler.sample_derandomized(pair, tag=tag, extension=extension)[0], x)
     with pytest.raises(oc.InvalidArgument, match="each target"):
         sampler.sample(np.zeros((2, 4, 4), int))
     assert key == oc.GadgetKey(moduli, 14, key.A[:, :, 2:4], key.R, order="digits", singular_bound=key.singular_bound)

@@ -181,8 +181,8 @@ TEST(GadgetForms, ATagIsRefusedJustPastItsBound) {
           SeededKey({.degree = degree, .q = 12289, .base = 4, .drop = 2, .tag_bound = bound});
       GadgetPreimageSampler(key).Extract("message", {GadgetTag(key.ring(), h)});
     };
-    EXPECT_NO_THROW(draw(Rational(223607, 100000)));
-    ExpectRefusal<OutOfRange>([&] { draw(Rational(223606, 100000)); }, "tag bound of 2.23606");
+    EXPECT_NO_THROW(draw(Rational(2236066, 1000000)));
+    ExpectRefusal<OutOfRange>([&] { draw(Rational(2236063, 1000000)); }, "tag bound of 2.23606");
   }
 }
 
@@ -228,6 +228,23 @@ TEST(GadgetForms, ARefusedFirstWidthNamesTheLeast) {
         return GadgetPreimageSampler(SeededKey({8, 12289}), {top, top, top});
       },
       "needs a key with dropped digits");
+}
+
+// R = 3 + 4·x^(N/2) has s₁ = 5, which pairs settle on one side and Arb on the other.
+TEST(GadgetForms, ASingularValueIsDecidedOnBothSides) {
+  PolyMatrix r(5, 1, 32);
+  r.at(4, 0)[0] = 3;
+  r.at(4, 0)[16] = 4;
+  const internal::TrapdoorGram gram(r, ModularRing(32, 257));
+  const internal::SingularValues values(gram);
+  EXPECT_NEAR(values.EstimateLargest(), 25, 1e-6);
+  for (const int bits : {4, 60, 90, 110, 200}) {
+    const mpq_class gap(1, Integer(1) << bits);
+    EXPECT_TRUE(values.AreBelow(mpq_class(25 + gap))) << bits;
+    EXPECT_FALSE(values.AreBelow(mpq_class(25 - gap))) << bits;
+    EXPECT_TRUE(values.AreBelow({gap, 25 + gap, 1})) << bits;
+    EXPECT_FALSE(values.AreBelow({100, 25 - gap, 1})) << bits;
+  }
 }
 
 TEST(GadgetForms, KeygenRepeatsUntilAWidthIsAccepted) {
