@@ -135,6 +135,10 @@ auto BuildOrAdvise(const MethodKind& kind, const Basis& basis, const LatticeOpti
 
 IntegerVector* At(std::span<IntegerVector> out, size_t index) { return out.empty() ? nullptr : &out[index]; }
 
+const Center& CenterAt(std::span<const Center> centers, size_t i) { return centers[centers.size() == 1 ? 0 : i]; }
+
+using BatchKeys = std::span<std::optional<Key>>;
+
 }  // namespace
 
 class LatticeSampler::Impl {
@@ -169,10 +173,12 @@ class LatticeSampler::Impl {
     parameters.options.tables = method->rounding()->options();
   }
 
-  Key VectorKey(const DrawKeys& keys, const Digest& center, size_t i) const {
-    std::array<uint8_t, 64> request;
-    std::ranges::copy(center, std::ranges::copy(digest, request.begin()).out);
-    return keys.For(request, i);
+  // Those of the draws from `first` on, where center_of(i) stands for the center of draw i.
+  template <typename CenterOf>
+  void VectorKeys(const DrawKeys& keys, size_t first, const CenterOf& center_of, BatchKeys out) const {
+    std::array<std::array<Digest, 2>, LatticeMethod::kMaxBatch> requests;
+    for (size_t j = 0; j < out.size(); ++j) requests[j] = {digest, center_of(first + j)};
+    keys.From(first).ForEach(requests.data(), sizeof requests[0], out);
   }
 
   // The number of draws that these arguments ask for.
@@ -203,9 +209,10 @@ class LatticeSampler::Impl {
                           to_string(centers.size()));
   }
 
-  // `key_of(center, i)` gives the key of draw i, or of its second half after a `perturbation`.
-  template <typename KeyOf>
-  void DrawAll(std::span<const Center> centers, LatticeDraws out, int threads, const KeyOf& key_of,
+  // `find_keys(centers, first, keys)` gives the keys of the draws from `first` on, or of the second half after
+  // a `perturbation`.
+  template <typename FindKeys>
+  void DrawAll(std::span<const Center> centers, LatticeDraws out, int threads, const FindKeys& find_keys,
                const internal::PerturbationState* perturbation = nullptr) const {
     const size_t count = std::max(out.vectors.size(), out.coordinates.size());
     std::vector<Center> stretched;
@@ -216,10 +223,10 @@ class LatticeSampler::Impl {
     internal::DrawInBatches(count, method->batch_size(), threads, [&](size_t first, size_t size) {
       std::array<std::optional<Key>, LatticeMethod::kMaxBatch> keys;
       std::array<DrawRequest, LatticeMethod::kMaxBatch> requests;
+      find_keys(centers, first, std::span(keys).first(size));
       for (size_t j = 0, i = first; j < size; ++j, ++i) {
-        const Center& center = centers[centers.size() == 1 ? 0 : i];
-        const Key* key = &keys[j].emplace(key_of(center, i));
-        requests[j] = {&center, key, key, nullptr, At(out.vectors, i), At(out.coordinates, i)};
+        const Key* key = &keys[j].value();
+        requests[j] = {&CenterAt(centers, i), key, key, nullptr, At(out.vectors, i), At(out.coordinates, i)};
       }
       if (perturbation != nullptr) {
         requests[0].perturbation_key = &perturbation->key;
@@ -230,10 +237,10 @@ class LatticeSampler::Impl {
   }
 
   void Draw(std::span<const Center> centers, const DrawKeys& keys, LatticeDraws out, int threads) const {
-    const auto key_of = [&](const Center& center, size_t i) {
-      return VectorKey(keys, method->DigestOf(center), i);
+    const auto find_keys = [&](std::span<const Center> stretched, size_t first, BatchKeys found) {
+      VectorKeys(keys, first, [&](size_t i) { return method->DigestOf(CenterAt(stretched, i)); }, found);
     };
-    DrawAll(centers, out, threads, key_of, keys.perturbation());
+    DrawAll(centers, out, threads, find_keys, keys.perturbation());
   }
 
   LatticeAlgorithm algorithm;
@@ -369,13 +376,17 @@ void LatticeSampler::SampleEachCosetDerandomized(std::span<const Center> cosets,
   std::vector<IntegerVector> room(out.vectors.empty() ? count : 0);
   const std::span<IntegerVector> reduced = out.vectors.empty() ? room : out.vectors;
   const Key reducing = key.Derive("coset representative", impl_->digest, 0);
-  impl_->DrawAll(cosets, {reduced}, threads, [&](const Center&, size_t) { return reducing; });
-  impl_->DrawAll(cosets, out, threads, [&](const Center&, size_t i) {
+  impl_->DrawAll(cosets, {reduced}, threads,
+                 [&](auto /*centers*/, size_t /*first*/, BatchKeys keys) { std::ranges::fill(keys, reducing); });
+  const auto digest_of = [&](size_t i) {
     reduced[i].Narrow();
     const std::span<const uint64_t> words = reduced[i].data();
     internal::Hasher hasher;
     hasher.Text("coset").Bytes({reinterpret_cast<const uint8_t*>(words.data()), words.size_bytes()});
-    return impl_->VectorKey(DrawKeys::Derandomized(key), hasher.Finish(), 0);
+    return hasher.Finish();
+  };
+  impl_->DrawAll(cosets, out, threads, [&](auto /*centers*/, size_t first, BatchKeys keys) {
+    impl_->VectorKeys(DrawKeys::Derandomized(key), first, digest_of, keys);
   });
 }
 

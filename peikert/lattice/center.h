@@ -17,6 +17,10 @@
 
 namespace offcenter {
 
+namespace internal {
+class CosetBatch;
+}
+
 // mN exact coordinates. Equal numbers make equal centers, whichever type they come in. It wipes them when it
 // ends.
 class Center {
@@ -85,6 +89,8 @@ class Center {
   FixedPoint ToFixedPoint(long least_fraction_bits, IntegerVector& scratch) const;
 
  private:
+  friend class internal::CosetBatch;
+
   // What is kept of fractions; a sampler needs more only for a badly conditioned basis.
   static constexpr long kFractionBits = 192;
 
@@ -107,6 +113,8 @@ class Center {
   // Both set zero_from_ too. The second is for coordinates that are all these small integers.
   void FindDigest();
   void FindDigest(std::span<const int16_t> shorts);
+  // For up to BatchHasher::kMaxCount centers that each have `length` of `shorts`, less their trailing zeros.
+  static void FindDigests(std::span<Center* const> centers, const int16_t* shorts, size_t length);
 
   bool any_dimension_ = false;
   bool is_coset_ = false;

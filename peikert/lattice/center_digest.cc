@@ -4,11 +4,14 @@
 #include <utility>
 
 #include "offcenter/peikert/lattice/center.h"
+#include "offcenter/sampler/core/batch_hasher.h"
 #include "offcenter/sampler/core/decimal.h"
 #include "offcenter/sampler/core/fork.h"
 
 namespace offcenter {
 namespace {
+
+constexpr std::string_view kShorts = "i16";
 
 template <typename T>
 Digest HashArray(std::string_view kind, std::span<const T> values) {
@@ -23,7 +26,7 @@ Digest HashDoubles(std::span<const double> values) {
     shorts[i] = static_cast<int16_t>(std::clamp(values[i], -32768.0, 32767.0));
     if (shorts[i] != values[i]) return HashArray("f64", values);
   }
-  return HashArray<int16_t>("i16", shorts);
+  return HashArray<int16_t>(kShorts, shorts);
 }
 
 // What Hasher::Text would make of each number's text in turn, in larger pieces.
@@ -104,7 +107,13 @@ void Center::FindDigest() {
 
 void Center::FindDigest(std::span<const int16_t> shorts) {
   zero_from_ = LengthInUse(shorts);
-  digest_ = HashArray("i16", shorts.first(zero_from_));
+  FindDigests({{this}}, shorts.data(), zero_from_);
+}
+
+void Center::FindDigests(std::span<Center* const> centers, const int16_t* shorts, size_t length) {
+  internal::BatchHasher hasher(centers.size());
+  hasher.Text(kShorts).Each(shorts, length * sizeof *shorts, length * sizeof *shorts).Finish();
+  for (size_t i = 0; i < centers.size(); ++i) std::ranges::copy(hasher.digest(i), centers[i]->digest_.begin());
 }
 
 }  // namespace offcenter

@@ -1,5 +1,6 @@
 #include "offcenter/peikert/lattice/driver.h"
 
+#include "offcenter/sampler/core/batch_hasher.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/fork.h"
 #include "offcenter/sampler/secret/words.h"
@@ -63,6 +64,10 @@ DrawKeys DrawKeys::From(size_t first) const {
 
 Key DrawKeys::For(std::span<const uint8_t> request, size_t i) const {
   return key_->Derive(purpose_, request, first_ + i * step_);
+}
+
+void DrawKeys::ForEach(const void* requests, size_t size, std::span<std::optional<Key>> out) const {
+  DeriveEach(*key_, purpose_, requests, size, first_, step_, out);
 }
 
 }  // namespace internal

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -56,6 +57,8 @@ class DrawKeys {
   DrawKeys From(size_t first) const;
   // The same randomness must never serve two requests, so `request` names all that draw i depends on.
   Key For(std::span<const uint8_t> request, size_t i) const;
+  // The same for the first out.size() draws, in lanes. Their requests have `size` bytes each.
+  void ForEach(const void* requests, size_t size, std::span<std::optional<Key>> out) const;
   // Null unless the first half is drawn already.
   const PerturbationState* perturbation() const { return perturbation_; }
 

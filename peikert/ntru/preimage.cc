@@ -5,10 +5,12 @@
 #include <cmath>
 #include <vector>
 
+#include "offcenter/peikert/lattice/coset_batch.h"
 #include "offcenter/peikert/methods/constant_time/secret_center.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/ring/short_integers.h"
 #include "offcenter/sampler/core/error.h"
+#include "offcenter/sampler/core/pool.h"
 #include "offcenter/sampler/core/tables.h"
 
 namespace offcenter {
@@ -85,6 +87,10 @@ class NtruTrapdoor final : public internal::Trapdoor {
   // cache.
   void Draw(std::span<const int64_t> targets, std::span<const GadgetVariant> /*variants*/,
             const internal::DrawKeys& keys, std::span<IntegerVector> out) const override {
+    if (!filled.constant_time && internal::AreResidues(targets, q())) {
+      const auto cosets = cosets_.Borrow([&] { return internal::CosetBatch(degree(), 2 * degree()); });
+      return sampler.Draw((*cosets).Assign(targets), keys, {out});
+    }
     std::vector<Center> centers;
     centers.reserve(out.size());
     for (size_t i = 0; i < out.size(); ++i)
@@ -107,17 +113,18 @@ class NtruTrapdoor final : public internal::Trapdoor {
   const LatticeSampler sampler;
 
  private:
-  static constexpr size_t kBatch = 8;
+  static constexpr size_t kBatch = internal::CosetBatch::kMaxCount;
 
   // The preimages of u are the coset of (u, 0). The center keys the draw's randomness, so u is reduced first:
   // otherwise u and u + q would get two answers.
   Center CosetOf(std::span<const int64_t> target) const {
     const bool is_secret = filled.constant_time;
-    if (!is_secret && internal::AreResidues(target, q())) return Center::Coset(target, 2 * degree());
     internal::SecretArray<int64_t> residues(target.size());
     internal::SecretResidues(target, internal::Modulus(q()), residues.data());
     return is_secret ? Center::SecretCoset(residues, 2 * degree()) : Center::Coset(residues, 2 * degree());
   }
+
+  mutable internal::Pool<internal::CosetBatch> cosets_;
 };
 
 const NtruTrapdoor& Inside(const internal::Trapdoor& trapdoor) {

@@ -2,7 +2,10 @@ load("//third_party:rules.bzl", "offcenter_folder")
 
 offcenter_folder(
     name = "core",
-    apart = ["salsa20.cc"],
+    apart = [
+        "batch_hasher.cc",
+        "salsa20.cc",
+    ],
     linkopts = ["-pthread"],
     deps = [
         "//third_party:flint",

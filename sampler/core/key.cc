@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 
+#include "offcenter/sampler/core/batch_hasher.h"
 #include "offcenter/sampler/core/entropy.h"
 #include "offcenter/sampler/core/error.h"
 
@@ -50,9 +51,23 @@ Key Key::FromSystem() {
 }
 
 Key Key::Derive(std::string_view purpose, std::span<const uint8_t> context, uint64_t index) const {
-  Key key;
-  key.bytes_ = internal::Hasher(*this).Word(kStreamVersion).Text(purpose).Bytes(context).Word(index).Finish();
-  return key;
+  std::optional<Key> key;
+  internal::DeriveEach(*this, purpose, context.data(), context.size(), index, 0, {&key, 1});
+  return key.value();
+}
+
+void internal::DeriveEach(const Key& key, std::string_view purpose, const void* contexts, size_t context_size,
+                          uint64_t first, uint64_t step, std::span<std::optional<Key>> out) {
+  for (size_t done = 0; done < out.size(); done += BatchHasher::kMaxCount) {
+    const size_t count = std::min(BatchHasher::kMaxCount, out.size() - done);
+    std::array<uint64_t, BatchHasher::kMaxCount> indices;
+    for (size_t i = 0; i < count; ++i) indices[i] = first + (done + i) * step;
+    BatchHasher hasher(count, &key);
+    hasher.Word(kStreamVersion).Text(purpose);
+    hasher.Each(static_cast<const uint8_t*>(contexts) + done * context_size, context_size, context_size);
+    hasher.Each(indices.data(), sizeof(uint64_t), sizeof(uint64_t)).Finish();
+    for (size_t i = 0; i < count; ++i) out[done + i].emplace(hasher.digest(i));
+  }
 }
 
 }  // namespace offcenter
