@@ -65,7 +65,7 @@ void Isochronous::SaveTables(internal::Tables& tables) const {
 }
 
 int64_t Isochronous::Sample(double center, Rng& rng) const {
-  IsochronousInverter::RequireCenters({&center, 1});
+  impl_->inverter.RequireCenters({&center, 1});
   const uint8_t* bytes = rng.Take(impl_->convolution.leading_bytes(), 1).bytes;
   int64_t sample = impl_->inverter.Invert(bytes, center);
   if (impl_->convolution.levels() > 1) impl_->convolution.AddUpperLevels(bytes, {&sample, 1});
@@ -77,7 +77,7 @@ void Isochronous::Sample(std::span<const double> centers, Rng& rng, std::span<in
     throw InvalidArgument("there are " + std::to_string(centers.size()) + " centers, but room for " +
                           std::to_string(out.size()) + " samples");
   }
-  IsochronousInverter::RequireCenters(centers);
+  impl_->inverter.RequireCenters(centers);
   const StableInput stable(centers, out);
   impl_->Sample(rng, out, [&](const uint8_t* bytes, size_t first, std::span<int64_t> draws) {
     impl_->inverter.Invert(bytes, stable.values().subspan(first, draws.size()), draws);

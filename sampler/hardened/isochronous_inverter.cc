@@ -13,14 +13,20 @@
 namespace offcenter::internal {
 namespace {
 
-constexpr double kCenterLimit = 0x1p62;
-// So many cost less one by one than a pair of vectors does.
-constexpr size_t kMostLoneDraws = 2;
+// So many cost less one by one than a group of vectors does.
+constexpr size_t kMostLoneDraws = 3;
 
 [[noreturn]] void RefuseLargeCenter() {
   throw OutOfRange(
       "isochronous takes centers below 2^62 in magnitude for 64-bit results; pass one exact center for a "
       "result of any size");
+}
+
+[[noreturn, gnu::noinline]] void RefuseCenters(std::span<const double> centers) {
+  const auto bad = std::find_if(centers.begin(), centers.end(), [](double c) { return !std::isfinite(c); });
+  if (bad == centers.end()) RefuseLargeCenter();
+  throw InvalidArgument("a center must be finite, got " + std::to_string(*bad) + " at index " +
+                        std::to_string(bad - centers.begin()));
 }
 
 // Safe: whatever the center, it is 0 except with probability 2^-λ a draw.
@@ -31,20 +37,15 @@ bool AnyUndecided(uint64_t flag) { return secret_word::Reveal(flag); }
 IsochronousInverter::IsochronousInverter(const Width& width, int security, const Tables* saved)
     : width_(width),
       table_(IsochronousTable::Build(width, security, saved)),
+      range_kernel_(ChooseRangeKernel()),
       kernel_(ChooseIsochronousKernel()),
       lone_kernel_(ChooseLoneKernel(table_)) {}
 
-void IsochronousInverter::RequireCenters(std::span<const double> centers) {
-  // Without their signs, doubles are ordered as their bits are, with the infinities and NaNs last.
-  constexpr uint64_t kGreatest = std::bit_cast<uint64_t>(kCenterLimit) - 1;
-  uint64_t room = 0;
-  for (const double center : centers) room |= kGreatest - (std::bit_cast<uint64_t>(center) & INT64_MAX);
+void IsochronousInverter::RequireCenters(std::span<const double> centers) const {
+  const uint64_t is_outside =
+      centers.size() == 1 ? RoomOf(centers[0]) >> 63 : range_kernel_(centers.data(), centers.size());
   // Safe: it is 0 for all centers that are not refused.
-  if (!secret_word::Reveal(room >> 63)) return;
-  const auto bad = std::find_if(centers.begin(), centers.end(), [](double c) { return !std::isfinite(c); });
-  if (bad == centers.end()) RefuseLargeCenter();
-  throw InvalidArgument("a center must be finite, got " + std::to_string(*bad) + " at index " +
-                        std::to_string(bad - centers.begin()));
+  if (secret_word::Reveal(is_outside)) RefuseCenters(centers);
 }
 
 FixedCenter IsochronousInverter::Fix(const Rational& center) const {

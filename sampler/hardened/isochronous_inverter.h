@@ -18,7 +18,7 @@ class IsochronousInverter {
   IsochronousInverter(const Width& width, int security, const Tables* saved = nullptr);
 
   // Throws unless every center is finite and below 2^62 in magnitude. It reveals only whether they all are.
-  static void RequireCenters(std::span<const double> centers);
+  void RequireCenters(std::span<const double> centers) const;
   // Throws unless the center is below 2^62 in magnitude. Not constant time.
   FixedCenter Fix(const Rational& center) const;
 
@@ -36,6 +36,7 @@ class IsochronousInverter {
 
   Width width_;
   IsochronousTable table_;
+  RangeKernel range_kernel_;
   IsochronousKernel kernel_;
   LoneKernel lone_kernel_;
 };

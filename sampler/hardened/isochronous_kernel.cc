@@ -1,5 +1,5 @@
 // isochronous_table.h explains the method and names its quantities. Each phase below runs over a block of
-// draws, so that the long chains of carries in different vectors overlap.
+// draws, so that the long chains of carries in different vectors overlap. Numbers have n limbs.
 #include "offcenter/sampler/hardened/isochronous_kernel.h"
 
 #include <algorithm>
@@ -13,81 +13,102 @@
 
 #include <hwy/highway.h>
 
-#include "offcenter/sampler/hardened/horner-inl.h"
-#include "offcenter/sampler/secret/lanes-inl.h"
+#include "offcenter/sampler/hardened/narrow_horner-inl.h"
+#include "offcenter/sampler/hardened/wide_horner-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE::secret {
 namespace {
 
-// Until Locate, power[0] holds f.
-struct Block : Evaluation {
-  Column p[kMaxLimbs + 1];  // min(p, 1 - p), least significant limb first, and room for an odd limb's partner
-  Column mirrored;          // all ones where p > 1/2
-  Column result;            // the center's bits, then m, then m - k, then the sample
-  Column undecided;         // the scan's count, then all ones where the kernel cannot tell
-  size_t size;              // in draws, a multiple of kPair
+constexpr size_t kGroup = kWays * kLanes;
+
+// The bits of doubles, or fractions of 2^64, or else one center for all.
+struct Centers {
+  const void* words;
+  bool are_fractions;
+  const FixedCenter* shared;
 };
 
-// Zeros fill the last pair of vectors.
-HWY_INLINE void ReadWords(const uint8_t* from, size_t stride, size_t count, Column& to) {
-  std::fill_n(to + (count - 1) / kPair * kPair, kPair, 0);
-#pragma GCC unroll 4
-  for (size_t j = 0; j < count; ++j) std::memcpy(&to[j], from + j * stride, sizeof(uint64_t));
+// Until Locate, k holds the scan's count, and f the fraction of the center.
+struct Block : Tails {
+  alignas(64) Column p[kMaxLimbs];  // min(p, 1 - p), least significant limb first
+  Column mirrored;                  // all ones where p > 1/2
+  Column result;                    // the center's bits, then m, then m - k, then the sample
+  Column undecided;                 // all ones where the kernel cannot tell
+};
+
+// The byte at which limb i of p is read, as part of a word.
+HWY_INLINE int FirstByte(const IsochronousTable& table, int i) {
+  const int spare = table.precision - 8 * table.draw_bytes;
+  return std::clamp((kLimbBits * i - spare) / 8, 0, table.draw_bytes - 8);
 }
 
-void ReadProbabilities(const IsochronousTable& table, const uint8_t* bytes, size_t count, Block& block) {
+// Zeros fill the last group of vectors.
+template <int n>
+HWY_INLINE void ReadWords(const IsochronousTable& table, const uint8_t* bytes, size_t count, Block& block) {
+  const uint8_t* from[n];
+#pragma GCC unroll 6
+  for (int i = 0; i < n; ++i) {
+    from[i] = bytes + FirstByte(table, i);
+    if (count < block.size) std::fill_n(block.p[i] + block.size - kGroup, kGroup, 0);
+  }
+  const size_t stride = table.draw_bytes;
+#pragma GCC unroll 4
+  for (size_t j = 0; j < count; ++j) {
+#pragma GCC unroll 6
+    for (int i = 0; i < n; ++i) std::memcpy(&block.p[i][j], from[i] + j * stride, sizeof(uint64_t));
+  }
+}
+
+// Turns those words into limbs. The last byte says whether to mirror, and the bit that says so is then 0.
+template <int n>
+HWY_INLINE void FindProbabilities(const IsochronousTable& table, Block& block) {
   const int spare = table.precision - 8 * table.draw_bytes;
-  const size_t size = block.size;
-  // A word holds two limbs. From the top, since the last byte says whether to mirror.
-  const int top = (table.limbs - 1) / 2 * 2;
-  for (int i = top; i >= 0; i -= 2) {
-    const int first_bit = kLimbBits * i - spare;
-    const int first_byte = std::clamp(first_bit / 8, 0, table.draw_bytes - 8);
-    ReadWords(bytes + first_byte, table.draw_bytes, count, block.p[i]);
-    for (size_t j = 0; j < size; j += kLanes) {
-      Vector word = Read(block.p[i] + j);
-      if (i == top) Write(IsNegative(word), block.mirrored + j);
-      word = word ^ Read(block.mirrored + j);
-      word = i == 0 ? hn::ShiftLeftSame(word, spare) | Splat(uint64_t{1} << (spare - 1))
-                    : hn::ShiftRightSame(word, first_bit - 8 * first_byte);
-      Write(Limb(word), block.p[i] + j);
-      Write(Limb(Carry(word)), block.p[i + 1] + j);
+  Vector shifts[n] = {Splat(spare)};
+#pragma GCC unroll 6
+  for (int i = 1; i < n; ++i)
+    shifts[i] = Splat(std::min(63, kLimbBits * i - spare - 8 * FirstByte(table, i)));
+  const Vector last_digit = Splat(uint64_t{1} << (spare - 1));
+  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
+    const Vector mirrored = IsNegative(Read(block.p[n - 1] + j));
+    Write(mirrored, block.mirrored + j);
+#pragma GCC unroll 6
+    for (int i = 0; i < n; ++i) {
+      const Vector word = Read(block.p[i] + j) ^ mirrored;
+      Write(Limb(i == 0 ? hn::Shl(word, shifts[i]) | last_digit : hn::Shr(word, shifts[i])), block.p[i] + j);
     }
   }
 }
 
 // Integer operations only: arithmetic on subnormal doubles is slow on many processors. Here and in the
 // next two, one's complement negates a center to within a unit of its last limb.
-void ReadCenters(int limbs, const double* centers, size_t count, Block& block) {
-  ReadWords(reinterpret_cast<const uint8_t*>(centers), sizeof(double), count, block.result);
-  for (size_t j = 0; j < block.size; j += kLanes) {
-    const Vector bits = Read(block.result + j);
+template <int n>
+HWY_INLINE void ReadDoubles(const uint64_t* words, Block& block) {
+  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
+    const Vector bits = hn::LoadU(Tag(), words + j);
     const Vector negate = IsNegative(bits) ^ Read(block.mirrored + j);
     // |center| = digits/2^shift. Zero and the subnormals get a wrong leading digit, far below the last limb.
     const Vector digits = hn::ShiftRight<2>(hn::ShiftLeft<12>(bits)) | Splat(uint64_t{1} << 62);
     Vector shift = Splat(1085) - (hn::ShiftRight<52>(bits) & Splat(0x7FF));
     Write(hn::Shr(digits, ShiftCount(shift)) ^ negate, block.result + j);
-    for (int i = 0; i < limbs; ++i) {
+#pragma GCC unroll 6
+    for (int i = 0; i < n; ++i) {
       shift = Opaque(shift - Splat(kLimbBits));
       const Vector part = hn::Shl(hn::Shr(digits, ShiftCount(shift)), ShiftCount(Splat(0) - shift));
-      Write(Limb(part ^ negate), block.power[0][i] + j);
+      Write(Limb(part ^ negate), block.f[i] + j);
     }
   }
 }
 
-// A table has at least three limbs, which hold all 64 bits.
-void ReadFractions(int limbs, const uint64_t* fractions, size_t count, Block& block) {
-  ReadWords(reinterpret_cast<const uint8_t*>(fractions), sizeof(uint64_t), count, block.result);
-  Column* x = block.power[0];
-  for (size_t j = 0; j < block.size; j += kLanes) {
-    const Vector bits = Read(block.result + j);
+template <int n>
+HWY_INLINE void ReadFractions(const uint64_t* words, Block& block) {
+  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
+    const Vector bits = hn::LoadU(Tag(), words + j);
     const Vector negate = Read(block.mirrored + j);
     Write(negate, block.result + j);
-    Write(Limb(hn::ShiftRight<64 - kLimbBits>(bits) ^ negate), x[0] + j);
-    Write(Limb(hn::ShiftRight<64 - 2 * kLimbBits>(bits) ^ negate), x[1] + j);
-    Write(Limb(hn::ShiftLeft<3 * kLimbBits - 64>(bits) ^ negate), x[2] + j);
-    for (int i = 3; i < limbs; ++i) Write(Limb(negate), x[i] + j);
+    Write(Limb(hn::ShiftRight<64 - kLimbBits>(bits) ^ negate), block.f[0] + j);
+    Write(Limb(hn::ShiftLeft<2 * kLimbBits - 64>(bits) ^ negate), block.f[1] + j);
+    for (int i = 2; i < n; ++i) Write(Limb(negate), block.f[i] + j);
   }
 }
 
@@ -95,107 +116,136 @@ void ShareCenter(int limbs, const FixedCenter& center, Block& block) {
   for (size_t j = 0; j < block.size; j += kLanes) {
     const Vector negate = Read(block.mirrored + j);
     Write(Splat(center.whole) ^ negate, block.result + j);
-    for (int i = 0; i < limbs; ++i) Write(Limb(Splat(center.fraction[i]) ^ negate), block.power[0][i] + j);
+    for (int i = 0; i < limbs; ++i) Write(Limb(Splat(center.fraction[i]) ^ negate), block.f[i] + j);
   }
 }
 
-// The limbs of p read so far, or else a number above every threshold that remains.
-HWY_INLINE Vector ExtendKey(Vector key, Vector limb) {
+template <int n>
+HWY_INLINE void ReadCenters(const Centers& centers, size_t first, size_t count, Block& block) {
+  if (centers.shared != nullptr) return ShareCenter(n, *centers.shared, block);
+  const uint64_t* words = static_cast<const uint64_t*>(centers.words) + first;
+  // A single lane would read a double as a word.
+  if (count < block.size || kLanes == 1) {
+    std::fill_n(block.result + block.size - kGroup, kGroup, 0);
+    std::memcpy(block.result, words, count * sizeof(uint64_t));
+    words = block.result;
+  }
+  centers.are_fractions ? ReadFractions<n>(words, block) : ReadDoubles<n>(words, block);
+}
+
+// The windows of p read so far, or else a number above every threshold that remains.
+HWY_INLINE Vector ExtendKey(Vector key, Vector window) {
   const Vector cap = Splat(uint64_t{1} << kKeyBits);
-  return hn::ShiftLeft<kLimbBits>(Select(Less(key, cap), key, cap)) | limb;
+  const Vector capped = HWY_TARGET == HWY_AVX3 ? hn::Min(key, cap) : Select(Less(key, cap), key, cap);
+  return hn::ShiftLeft<kWindowBits>(capped) | Limb<kWindowBits>(window);
 }
 
 // Counts the scan's thresholds that are above p.
-void Scan(const IsochronousTable& table, Block& block) {
-  const int top = table.limbs - 1;
-  for (size_t j = 0; j < block.size; j += kPair) {
+template <int n>
+HWY_INLINE void Scan(const IsochronousTable& table, Block& block) {
+  for (size_t j = 0; j < block.size; j += kGroup) {
     const uint64_t* threshold = table.thresholds.data();
-    Vector keys[2] = {Read(block.p[top] + j), Read(block.p[top] + j + kLanes)};
-    Vector above[2] = {Splat(0), Splat(0)};
-    for (int i = top;; --i) {
-      for (const uint64_t* end = threshold + table.thresholds_at[i]; threshold != end; ++threshold) {
-        for (size_t h = 0; h < 2; ++h) above[h] = Tally(above[h], keys[h], Splat(*threshold));
+    Vector keys[kWays] = {};
+    Vector above[kWays] = {};
+#pragma GCC unroll 7
+    for (int i = (kLimbBits * n - 3) / kWindowBits; i >= 0; --i) {
+      if (i >= table.windows) continue;
+      // A window lies within two limbs.
+      const int limb = kWindowBits * i / kLimbBits;
+      const int shift = kWindowBits * i % kLimbBits;
+#pragma GCC unroll 4
+      for (size_t h = 0; h < kWays; ++h) {
+        Vector window = hn::ShiftRightSame(Read(block.p[limb] + j + h * kLanes), shift);
+        if (limb + 1 < n && shift + kWindowBits > kLimbBits)
+          window = window | hn::ShiftLeftSame(Read(block.p[limb + 1] + j + h * kLanes), kLimbBits - shift);
+        keys[h] = ExtendKey(keys[h], window);
       }
-      if (i == 0) break;
-      for (size_t h = 0; h < 2; ++h) keys[h] = ExtendKey(keys[h], Read(block.p[i - 1] + j + h * kLanes));
+      for (const uint64_t* end = threshold + table.thresholds_at[i]; threshold != end; ++threshold) {
+#pragma GCC unroll 4
+        for (size_t h = 0; h < kWays; ++h) above[h] = Tally(above[h], keys[h], Splat(*threshold));
+      }
     }
-    for (size_t h = 0; h < 2; ++h) Write(above[h], block.undecided + j + h * kLanes);
+#pragma GCC unroll 4
+    for (size_t h = 0; h < kWays; ++h) Write(above[h], block.k + j + h * kLanes);
   }
 }
 
-// Finds the k in doubt, and the segment and x of s = f + k.
+// Finds the k in doubt, and f.
 void Locate(const IsochronousTable& table, Block& block) {
-  const Vector half = Splat(uint64_t{1} << (kLimbBits - 1));
-  const Vector scale = Splat(table.scale);
   const Vector last_step = Splat(table.thresholds.size() - 1);
-  const int limbs = table.limbs;
-  const size_t size = block.size;
-  Column* x = block.power[0];
-  for (size_t j = 0; j < size; j += kLanes) {
-    const Vector steps = Read(block.undecided + j);
+  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
+    const Vector steps = Read(block.k + j);
     Write(Less(last_step, steps), block.undecided + j);
-    const Vector lifted = Read(x[0] + j) + half;
-    Write(Limb(lifted), x[0] + j);
+    const Vector lifted = Read(block.f[0] + j) + Splat(kTopBit);
+    Write(Limb(lifted), block.f[0] + j);
     // The s with H(s) = p is within 1/2 of the middle of the step. The f + k nearest to that middle is thus
-    // less than 1 from it, which leaves no other k in doubt.
-    const Vector middle = Product(steps + steps + Splat(1), Splat(kStepSixteenths << (kLimbBits - 5)));
-    const Vector nearest = middle + half - Limb(lifted);
-    const Vector k = Carry(hn::AndNot(IsNegative(nearest), nearest));
+    // less than 1 from it, which leaves no other k in doubt. Here numbers have kScaleBits after the point.
+    const Vector past_middle = Product(steps, Splat(kStepSixteenths << (kScaleBits - 4))) +
+                               Splat((kStepSixteenths + 16) << (kScaleBits - 5));
+    const Vector nearest = past_middle - Carry<kLimbBits - kScaleBits>(Limb(lifted));
+    const Vector k = Carry<kScaleBits>(hn::AndNot(IsNegative(nearest), nearest));
+    Write(k, block.k + j);
     Write(Read(block.result + j) + Carry(lifted) - k, block.result + j);
-
-    Vector column = Product(Read(x[limbs - 1] + j), scale);
-    for (int i = limbs - 1; i > 0; --i) {
-      column = Carry(column) + Product(Read(x[i - 1] + j), scale);
-      Write(Limb(column), x[i] + j);
-    }
-    column = Carry(column) + Product(k, scale);
-    Write((column & Splat(2 * kLimbMask + 1)) - Splat(kLimbMask + 1), x[0] + j);
-    Write(hn::ShiftRight<kLimbBits + 1>(column) & Splat(kSegments - 1), block.segment + j);
   }
+}
+
+template <int n>
+HWY_INLINE void Evaluate(const IsochronousTable& table, Block& block) {
+#if HWY_TARGET == HWY_SCALAR
+  wide::Evaluate<n>(table, block);
+#else
+#if HWY_TARGET == HWY_AVX3
+  if (table.has_ifma) return wide::Evaluate<n>(table, block);
+#endif
+  narrow::Evaluate(table, block);
+#endif
 }
 
 // Compares p with H through H - p + margin, which is negative, or below twice the margin, or else large.
-void Decide(const IsochronousTable& table, Block& block) {
-  const int top = table.limbs - 1;
-  for (size_t j = 0; j < block.size; j += kLanes) {
+// Writes block.size results.
+template <int n>
+HWY_INLINE void Decide(const IsochronousTable& table, const Block& block, uint64_t* out) {
+  const uint64_t margin = table.margin;
+  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
     // Each limb borrows 1 from the next beforehand, so that no column is negative.
-    Vector column = Read(block.sum[0] + j) - Read(block.p[0] + j) + Splat(table.margin + kLimbMask + 1);
-    Vector far = Less(Splat(2 * table.margin - 1), Limb(column)) & Splat(1);
-    for (int i = 1; i <= top; ++i) {
-      column = Carry(column) + Read(block.sum[i] + j) - Read(block.p[i] + j) +
-               Splat(i < top ? kLimbMask : ~uint64_t{0});
-      far = far | (column & Splat(i < top ? kLimbMask : 0xFFFFFFFF));
+    Vector column = Read(block.tail[0] + j) - Read(block.p[0] + j) + Splat(margin + kLimbMask + 1);
+    Vector far = Less(Splat(2 * margin - 1), Limb(column));
+#pragma GCC unroll 6
+    for (int i = 1; i < n; ++i) {
+      column = Carry(column) + Read(block.tail[i] + j) - Read(block.p[i] + j) + Splat(kLimbMask);
+      far = far | column;
     }
-    const Vector undecided = Read(block.undecided + j) | Less(far, Splat(1));
+    const Vector undecided = Read(block.undecided + j) | Less(Limb(far), Splat(1));
     const Vector mirrored = Read(block.mirrored + j);
-    const Vector sample = Read(block.result + j) + hn::Not(IsNegative(hn::ShiftLeft<32>(column)));
-    Write(Select(undecided, Splat(static_cast<uint64_t>(kUndecided)), (sample ^ mirrored) - mirrored),
-          block.result + j);
-    Write(undecided, block.undecided + j);
+    const Vector sample = Read(block.result + j) + hn::Not(IsNegative(hn::ShiftLeft<64 - kLimbBits>(column)));
+    hn::StoreU(Select(undecided, Splat(static_cast<uint64_t>(kUndecided)), (sample ^ mirrored) - mirrored),
+               Tag(), out + j);
   }
 }
 
-// read_centers(first, count, block) gives a block its centers.
-template <typename Centers>
-HWY_INLINE uint64_t InvertBlocks(const IsochronousTable& table, const uint8_t* bytes, size_t count,
-                                 int64_t* out, const Centers& read_centers) {
+template <int n = 2>
+uint64_t Invert(const IsochronousTable& table, const uint8_t* bytes, const Centers& centers, size_t count,
+                uint64_t* out) {
+  if constexpr (n < kMaxLimbs) {
+    if (n < table.limbs) return Invert<n + 1>(table, bytes, centers, count, out);
+  }
   Block block;
-  uint64_t undecided = 0;
   for (size_t done = 0; done < count; done += kBlockDraws) {
     const size_t draws = std::min(kBlockDraws, count - done);
-    block.size = (draws + kPair - 1) / kPair * kPair;
-    ReadProbabilities(table, bytes + done * table.draw_bytes, draws, block);
-    read_centers(done, draws, block);
-    Scan(table, block);
+    block.size = (draws + kGroup - 1) / kGroup * kGroup;
+    ReadWords<n>(table, bytes + done * table.draw_bytes, draws, block);
+    FindProbabilities<n>(table, block);
+    ReadCenters<n>(centers, done, draws, block);
+    Scan<n>(table, block);
     Locate(table, block);
-    Evaluate(table, block.size, block);
-    Decide(table, block);
-    for (size_t j = 0; j < draws; ++j) {
-      out[done + j] = static_cast<int64_t>(block.result[j]);
-      undecided |= block.undecided[j];
-    }
+    Evaluate<n>(table, block);
+    Decide<n>(table, block, draws < block.size ? block.result : out + done);
+    if (draws < block.size) std::copy_n(block.result, draws, out + done);
   }
-  return undecided;
+  // Of all words, only kUndecided is negative both as it is and when negated.
+  uint64_t undecided = 0;
+  for (size_t i = 0; i < count; ++i) undecided |= out[i] & (0 - out[i]);
+  return undecided >> 63;
 }
 
 }  // namespace
@@ -205,21 +255,20 @@ namespace offcenter::internal::HWY_NAMESPACE {
 
 uint64_t InvertInConstantTime(const IsochronousTable& table, const uint8_t* bytes, const double* centers,
                               const FixedCenter& shared, size_t count, int64_t* out) {
-  return secret::InvertBlocks(table, bytes, count, out,
-                              [&](size_t first, size_t draws, secret::Block& block) HWY_ATTR {
-                                if (centers != nullptr) {
-                                  ReadCenters(table.limbs, centers + first, draws, block);
-                                } else {
-                                  ShareCenter(table.limbs, shared, block);
-                                }
-                              });
+  return secret::Invert(table, bytes, {centers, false, centers == nullptr ? &shared : nullptr}, count,
+                        reinterpret_cast<uint64_t*>(out));
 }
 
 uint64_t InvertAroundFractions(const IsochronousTable& table, const uint8_t* bytes, const uint64_t* fractions,
                                size_t count, int64_t* out) {
-  return secret::InvertBlocks(table, bytes, count, out,
-                              [&](size_t first, size_t draws, secret::Block& block)
-                                  HWY_ATTR { ReadFractions(table.limbs, fractions + first, draws, block); });
+  return secret::Invert(table, bytes, {fractions, true, nullptr}, count, reinterpret_cast<uint64_t*>(out));
+}
+
+// A plain loop, which the compiler vectorises for each target.
+uint64_t AnyOutOfRange(const double* centers, size_t count) {
+  uint64_t room = 0;
+  for (size_t i = 0; i < count; ++i) room |= RoomOf(centers[i]);
+  return room >> 63;
 }
 
 }  // namespace offcenter::internal::HWY_NAMESPACE
@@ -233,6 +282,8 @@ IsochronousKernel ChooseIsochronousKernel() { return OFFCENTER_CHOOSE_KERNEL(Inv
 IsochronousFractionKernel ChooseIsochronousFractionKernel() {
   return OFFCENTER_CHOOSE_KERNEL(InvertAroundFractions);
 }
+
+RangeKernel ChooseRangeKernel() { return OFFCENTER_CHOOSE_KERNEL(AnyOutOfRange); }
 
 }  // namespace offcenter::internal
 #endif

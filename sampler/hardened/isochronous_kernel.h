@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -14,6 +15,19 @@ struct FixedCenter {
   int64_t whole = 0;
   std::array<uint64_t, kMaxLimbs> fraction{};  // most significant first
 };
+
+inline constexpr double kCenterLimit = 0x1p62;
+
+// Its top bit is set unless the center is below the limit in magnitude. Without their signs, doubles are
+// ordered as their bits are, with the infinities and NaNs last.
+[[gnu::always_inline]] inline uint64_t RoomOf(double center) {
+  return std::bit_cast<uint64_t>(kCenterLimit) - 1 - (std::bit_cast<uint64_t>(center) & INT64_MAX);
+}
+
+// That bit, for any of `count` centers.
+using RangeKernel = uint64_t (*)(const double* centers, size_t count);
+
+RangeKernel ChooseRangeKernel();
 
 // What a kernel writes for a draw whose p is too close to a value of the cdf.
 inline constexpr int64_t kUndecided = INT64_MIN;

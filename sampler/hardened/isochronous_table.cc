@@ -45,10 +45,29 @@ void FillThresholds(const std::vector<double>& points, IsochronousTable& table) 
   for (const double point : points) {
     const Integer units = Rational(mpq_class(point) << table.precision).Floor() + 1;
     const auto bits = static_cast<int>(BitLength(units));
-    const int limb = std::max(0, bits - kKeyBits - 1) / kLimbBits;
-    table.thresholds.push_back(Integer(units >> (long{kLimbBits} * limb)).get_ui());
-    ++table.thresholds_at[limb];
+    const int window = std::max(0, bits - kKeyBits - 1) / kWindowBits;
+    table.thresholds.push_back(Integer(units >> (long{kWindowBits} * window)).get_ui());
+    ++table.thresholds_at[window];
   }
+  const uint64_t* threshold = table.thresholds.data();
+  for (int window = table.windows - 1; window >= 0; --window) {
+    for (int i = 0; i < table.thresholds_at[window]; ++i) {
+      if (i % LoneTable::kLineWords == 0) table.lone.thresholds.emplace_back();
+      table.lone.thresholds.back().words[i % LoneTable::kLineWords] = *threshold++;
+    }
+  }
+}
+
+// `count` bits of a coefficient in two's complement, from bit `first` on. Those past the degree are 0.
+uint64_t BitsOf(const std::vector<Integer>& polynomial, size_t k, long first, int count) {
+  if (k >= polynomial.size()) return 0;
+  Integer bits = polynomial[k] >> first;
+  mpz_fdiv_r_2exp(bits.get_mpz_t(), bits.get_mpz_t(), count);
+  return bits.get_ui();
+}
+
+[[noreturn]] void RefuseOverflow() {
+  throw PrecisionExhausted("a polynomial for the cdf overflows its limbs");
 }
 
 // Lays the coefficients out for Horner's rule, giving each step the fewest limbs that its sum fits. Returns a
@@ -56,81 +75,129 @@ void FillThresholds(const std::vector<double>& points, IsochronousTable& table) 
 // power of x. That leaves out terms worth less than 1 for each lower limb and 8 for the top one, and rounds
 // down at most once; since |x| ≤ 1, errors do not grow. The powers come from such products too, with a top
 // limb worth less than 2, so each is off by less than limbs + 2 more of its last places than the one before.
-uint64_t FillRows(const Polynomials& polynomials, IsochronousTable& table) {
-  const size_t terms = polynomials[0].size();
+uint64_t FillNarrow(const Polynomials& polynomials, int precision, NarrowPolynomials& narrow) {
+  constexpr int kBits = NarrowPolynomials::kBits;
+  narrow.limbs = (precision + kBits - 1) / kBits;
   std::array<Integer, kSegments> sums;
   uint64_t error = 0;
   int limbs = 1;
-  const long power_error = long{kMaxPower - 1} * (table.limbs + 2);
-  for (size_t k = terms; k-- > 0;) {
+  const long power_error = long{NarrowPolynomials::kMaxPower - 1} * (narrow.limbs + 2);
+  for (size_t k = polynomials[0].size(); k-- > 0;) {
     for (int segment = 0; segment < kSegments; ++segment) {
       sums[segment] += abs(polynomials[segment][k]);
       // The top limb has 31 bits, of which one is kept spare for the errors and for subtracting p.
-      while ((sums[segment] >> (kLimbBits * limbs + 2)) != 0) ++limbs;
+      while ((sums[segment] >> (kBits * limbs + 2)) != 0) ++limbs;
     }
-    if (limbs > table.limbs) throw PrecisionExhausted("a polynomial for the cdf overflows its limbs");
-    ++table.steps_at[limbs];
+    if (limbs > narrow.limbs) RefuseOverflow();
+    ++narrow.steps_at[limbs];
     const Integer factor = *std::max_element(sums.begin(), sums.end()) + error;
-    error += limbs + 8 + Integer(factor * power_error >> (long{kLimbBits} * table.limbs)).get_ui() + 1;
+    error += limbs + 8 + Integer(factor * power_error >> (long{kBits} * narrow.limbs)).get_ui() + 1;
     for (int i = 0; i < limbs; ++i) {
-      LimbRow& row = table.rows.emplace_back();
+      NarrowPolynomials::Row& row = narrow.rows.emplace_back();
       for (int segment = 0; segment < kSegments; ++segment) {
-        Integer limb = polynomials[segment][k] >> (long{kLimbBits} * i);
-        mpz_fdiv_r_2exp(limb.get_mpz_t(), limb.get_mpz_t(), i == limbs - 1 ? 32 : kLimbBits);
-        row.segment[segment] = static_cast<uint32_t>(limb.get_ui());
+        row.segment[segment] = static_cast<uint32_t>(
+            BitsOf(polynomials[segment], k, long{kBits} * i, i == limbs - 1 ? 32 : kBits));
       }
     }
   }
   return error;
 }
 
-// After FillRows, which has bounded the sums. A sum keeps a bit for its sign, and one spare as there.
-void FillLone(const Polynomials& polynomials, IsochronousTable& table) {
+// Calls take(lowest degree, limbs) for each `size` coefficients from the top. The limbs have `bits` each, and
+// hold the sum of the sizes of all coefficients so far, with a bit for a sign and one spare.
+template <typename Take>
+void ForEachGroup(const Polynomials& polynomials, size_t size, int bits, int most_limbs, const Take& take) {
+  std::array<Integer, kSegments> sums;
+  int limbs = 1;
+  for (size_t k = polynomials[0].size(); k-- > 0;) {
+    for (int segment = 0; segment < kSegments; ++segment) {
+      sums[segment] += abs(polynomials[segment][k]);
+      while ((sums[segment] >> (bits * limbs - 2)) != 0) ++limbs;
+    }
+    if (limbs > most_limbs) RefuseOverflow();
+    if (k % size == 0) take(k, limbs);
+  }
+}
+
+// Returns a bound on the error of wide_horner-inl.h, in units. A step of n limbs costs less than 2n + 1 by
+// itself. Its y is off by less than 2n of its last places, times a sum below a quarter of its range.
+uint64_t FillWide(const Polynomials& polynomials, IsochronousTable& table) {
+  const auto step_error = [](uint64_t limbs) { return 2 * limbs + 1 + (limbs + 1) / 2; };
+  uint64_t error = step_error(table.limbs);
+  ForEachGroup(polynomials, 2, kLimbBits, table.limbs, [&](size_t k, int limbs) {
+    ++table.wide.pairs_at[limbs];
+    error += 2 * step_error(limbs);
+    for (int i = 0; i < 2 * limbs; ++i) {
+      WidePolynomials::Row& row = table.wide.rows.emplace_back();
+      for (int segment = 0; segment < kSegments; ++segment)
+        row.segment[segment] =
+            BitsOf(polynomials[segment], k + 1 - i / limbs, long{kLimbBits} * (i % limbs), kLimbBits);
+    }
+  });
+  return error;
+}
+
+// Appends word(segment) to those that `lines` holds as differences, of which there are `count`.
+template <typename Word>
+void Append(std::vector<LoneTable::Line>& lines, size_t count, const Word& word) {
+  const size_t place = count % LoneTable::kLineWords;
+  if (place == 0) lines.resize(lines.size() + kSegments);
+  for (int segment = 0; segment < kSegments; ++segment) {
+    const uint64_t value = word(segment);
+    for (int line = segment; line < kSegments; line = (line + 1) | segment)
+      lines[lines.size() - kSegments + line].words[place] ^= value;
+  }
+}
+
+// Returns a bound on the error of the lone kernel with IFMA, in units. A step of n limbs costs each lane less
+// than 2n + 1, and a complement 1. No power of x up to the eighth is off by 14n of its last places, and the
+// lanes' sums together are below a quarter of their range.
+uint64_t FillLone(const Polynomials& polynomials, IsochronousTable& table) {
   constexpr int kLineWords = LoneTable::kLineWords;
   LoneTable& lone = table.lone;
-  const uint64_t* threshold = table.thresholds.data();
-  for (int limb = table.limbs - 1; limb >= 0; --limb) {
-    for (int i = 0; i < table.thresholds_at[limb]; ++i) {
-      if (i % kLineWords == 0) lone.thresholds.emplace_back();
-      lone.thresholds.back().words[i % kLineWords] = *threshold++;
+  lone.words = (table.precision + 2 + 63) / 64;
+  size_t count = 0;
+  ForEachGroup(polynomials, 2, 64, lone.words, [&](size_t k, int words) {
+    ++lone.pairs_at[words];
+    for (int i = 0; i < 2 * words; ++i) {
+      Append(lone.coefficients, count++, [&](int segment) {
+        return BitsOf(polynomials[segment], k + 1 - i / words, 64L * (i % words), 64);
+      });
     }
-  }
-  const auto coefficient = [&](int segment, size_t k) {
-    return k < polynomials[segment].size() ? polynomials[segment][k] : 0;
-  };
-  std::array<Integer, kSegments> sums;
-  int words = 1;
-  size_t place = 0;
-  for (size_t pair = (polynomials[0].size() + 1) / 2; pair-- > 0;) {
-    for (int segment = 0; segment < kSegments; ++segment) {
-      sums[segment] += abs(coefficient(segment, 2 * pair + 1)) + abs(coefficient(segment, 2 * pair));
-      while ((sums[segment] >> (64 * words - 2)) != 0) ++words;
+  });
+  const auto step_error = [](uint64_t limbs) { return kLineWords * (2 * limbs + 1) + 4 * limbs; };
+  uint64_t error = step_error(table.limbs) + kLineWords / 2;
+  ForEachGroup(polynomials, kLineWords, kLimbBits, table.limbs, [&](size_t k, int limbs) {
+    ++lone.groups_at[limbs];
+    error += step_error(limbs);
+    for (int i = 0; i < kLineWords * limbs; ++i) {
+      Append(lone.groups, i, [&](int segment) {
+        return BitsOf(polynomials[segment], k + i % kLineWords, long{kLimbBits} * (i / kLineWords),
+                      kLimbBits);
+      });
     }
-    ++lone.pairs_at.at(words);
-    for (int i = 0; i < 2 * words; ++i, place = (place + 1) % kLineWords) {
-      if (place == 0) lone.coefficients.resize(lone.coefficients.size() + kSegments);
-      LoneTable::Line* lines = &lone.coefficients[lone.coefficients.size() - kSegments];
-      for (int segment = 0; segment < kSegments; ++segment) {
-        Integer word = coefficient(segment, 2 * pair + 1 - i / words) >> (64L * (i % words));
-        mpz_fdiv_r_2exp(word.get_mpz_t(), word.get_mpz_t(), 64);
-        for (int line = segment; line < kSegments; line = (line + 1) | segment)
-          lines[line].words[place] ^= word.get_ui();
-      }
-    }
-  }
-  lone.words = std::max(words, (table.precision + 2 + 63) / 64);
+  });
+  return error;
+}
+
+bool HasIfma() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512ifma") != 0;
+#else
+  return false;
+#endif
 }
 
 // The kernel asks for H(s) only within 1/2 of the middle of a step of the scan. There are at least 5 points,
 // so the scale is below 2^31, as a signed factor must be.
 uint32_t Scale(size_t points) {
   const long end_sixteenths = kStepSixteenths * static_cast<long>(points - 1) + 16;
-  return static_cast<uint32_t>((int64_t{2} * kSegments * 16 << kLimbBits) / end_sixteenths);
+  return static_cast<uint32_t>((int64_t{2} * kSegments * 16 << kScaleBits) / end_sixteenths);
 }
 
 // All of one length.
 Polynomials FitPolynomials(const Width& width, uint32_t scale, int precision) {
-  const Rational radius(Integer(1) << kLimbBits, scale);
+  const Rational radius(Integer(1) << kScaleBits, scale);
   Polynomials polynomials;
   size_t terms = 0;
   for (int segment = 0; segment < kSegments; ++segment) {
@@ -168,14 +235,17 @@ IsochronousTable LayOut(const Numbers& numbers, int security) {
   IsochronousTable table;
   table.draw_bytes = IsochronousTable::DrawBytes(security);
   table.precision = numbers.precision;
-  table.limbs = (numbers.precision + kLimbBits - 1) / kLimbBits;
+  table.limbs = (numbers.precision + 2 + kLimbBits - 1) / kLimbBits;
+  table.windows = (numbers.precision + kWindowBits - 1) / kWindowBits;
+  table.has_ifma = HasIfma();
   FillThresholds(numbers.points, table);
   table.scale = Scale(numbers.points.size());
   // The center is cut to one unit, and x to one more, which is at most `radius` ≤ 2σ in s. |H'| < 1/2σ.
   constexpr uint64_t kArgumentError = 2;
-  table.margin =
-      kTolerance + numbers.polynomials[0].size() + FillRows(numbers.polynomials, table) + kArgumentError + 1;
-  FillLone(numbers.polynomials, table);
+  const uint64_t evaluation =
+      std::max({FillNarrow(numbers.polynomials, table.precision, table.narrow),
+                FillWide(numbers.polynomials, table), FillLone(numbers.polynomials, table)});
+  table.margin = kTolerance + numbers.polynomials[0].size() + evaluation + kArgumentError + 1;
   FillBounds(numbers.points, table);
   return table;
 }
@@ -202,7 +272,7 @@ std::optional<IsochronousTable> Load(const Tables& saved, int security) {
   for (size_t j = 0; j < points->size(); ++j) numbers.points.push_back(points->RealAt(j, 0x1p-400, 0.5));
   const Integer precision = coefficients->LongAt(0);
   const int digits = 8 * IsochronousTable::DrawBytes(security);
-  if (precision <= digits || precision >= digits + kLimbBits) coefficients->RefuseEntry(0);
+  if (precision <= digits || precision >= digits + NarrowPolynomials::kBits) coefficients->RefuseEntry(0);
   numbers.precision = static_cast<int>(precision.get_si());
   if (coefficients->size() % kSegments != 1) coefficients->Refuse("has polynomials of unequal lengths");
   for (size_t i = 1; i < coefficients->size(); ++i) {

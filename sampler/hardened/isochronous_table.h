@@ -16,26 +16,55 @@
 
 namespace offcenter::internal {
 
-// A long number is a sum of limb[i]·2^(28i). Its top limb is a signed 32-bit number, and the others are in
-// [0, 2^28), so that a column of products fits a 64-bit lane.
-inline constexpr int kLimbBits = 28;
+// A long number is a sum of limb[i]·2^(52i).
+inline constexpr int kLimbBits = 52;
 inline constexpr uint64_t kLimbMask = (uint64_t{1} << kLimbBits) - 1;
-inline constexpr int kMaxLimbs = 11;
+inline constexpr uint64_t kTopBit = uint64_t{1} << (kLimbBits - 1);
+inline constexpr int kMaxLimbs = 6;
 inline constexpr int kSegmentBits = 4;
 inline constexpr int kSegments = 1 << kSegmentBits;
-// Horner's rule takes up to this many coefficients between carries.
-inline constexpr int kMaxPower = 4;
+inline constexpr int kScaleBits = 28;
 // The scan compares p with H at the multiples of 15/16.
 inline constexpr int kStepSixteenths = 15;
-// A scan threshold keeps from kKeyBits + 1 to kKeyBits + 28 of its bits.
+// The scan reads p in windows of kWindowBits. A threshold keeps from kKeyBits + 1 to 62 of its bits.
 inline constexpr int kKeyBits = 16;
+inline constexpr int kWindowBits = 62 - kKeyBits;
+inline constexpr int kMaxWindows = (kMaxLimbs * kLimbBits + kWindowBits - 1) / kWindowBits;
 
-// One limb of one coefficient, for each segment.
-struct alignas(64) LimbRow {
-  std::array<uint32_t, kSegments> segment;
+// Each of these three holds the coefficients of H in x, highest degree first, with the least significant limb
+// first. A coefficient has the fewest limbs that its sum in Horner's rule fits.
+
+// For a multiplier of 32 bits. A top limb is a signed 32-bit number, and the others are in [0, 2^28), so that
+// a column of products fits a 64-bit lane.
+struct NarrowPolynomials {
+  static constexpr int kBits = 28;
+  static constexpr int kMostLimbs = 11;
+  // Horner's rule takes up to this many coefficients between carries.
+  static constexpr int kMaxPower = 4;
+
+  // One limb of one coefficient, for each segment.
+  struct alignas(64) Row {
+    std::array<uint32_t, kSegments> segment;
+  };
+
+  int limbs = 0;  // the least number that holds the table's precision
+  // For n = 1, 2, ..., steps_at[n] coefficients have n rows.
+  std::vector<Row> rows;
+  std::array<int, kMostLimbs + 1> steps_at{};
 };
 
-// The same numbers in whole words, for one draw at a time.
+// For a multiplier of 52 bits, in two's complement.
+struct WidePolynomials {
+  struct alignas(64) Row {
+    std::array<uint64_t, kSegments> segment;
+  };
+
+  // From an odd degree. For n = 1, 2, ..., pairs_at[n] pairs of coefficients have n rows each.
+  std::vector<Row> rows;
+  std::array<int, kMaxLimbs + 1> pairs_at{};
+};
+
+// For one draw at a time.
 struct LoneTable {
   static constexpr int kMaxWords = 5;
   static constexpr int kLineWords = 8;
@@ -47,34 +76,39 @@ struct LoneTable {
   };
 
   int words = 0;  // of p and H, at least 2
-  // Those of each limb start a line, and zeros fill the last.
+  // Those of each window start a line, and zeros fill the last.
   std::vector<Line> thresholds;
-  // Highest degree first, from an odd one. For n = 1, 2, ..., pairs_at[n] pairs of them have n words. Each
+  // In whole words, from an odd degree. For n = 1, 2, ..., pairs_at[n] pairs of them have n words. Each
   // kLineWords words take kSegments lines, as differences: a segment's are the XOR of the lines whose index
   // has no other bits.
   std::vector<Line> coefficients;
   std::array<int, kMaxWords + 1> pairs_at{};
+  // With IFMA, word j of such a line is a limb of a coefficient whose degree is j mod kLineWords. For n = 1,
+  // 2, ..., groups_at[n] groups of kLineWords coefficients have n limbs.
+  std::vector<Line> groups;
+  std::array<int, kMaxLimbs + 1> groups_at{};
 };
 
 struct IsochronousTable {
   int draw_bytes = 0;  // p has 8·draw_bytes random digits, and then a 1
   int precision = 0;   // p and H are in units of 2^-precision
-  int limbs = 0;       // the least number that holds `precision` bits
+  int limbs = 0;       // the least number that holds `precision` bits, a sign and one spare
+  // Whether the kernels for AVX-512 may use its multiplier of 52 bits.
+  bool has_ifma = false;
 
-  // floor(H(15j/16)·2^precision / 2^(28i)) for j = 1, 2, ..., where i is the highest limb that leaves enough
-  // bits. thresholds_at[i] counts those of limb i. A p below the last one is left undecided.
+  // floor(H(15j/16)·2^precision / 2^(46i)) for j = 1, 2, ..., where i is the highest window that leaves
+  // enough bits. thresholds_at[i] counts those of window i. A p below the last one is left undecided.
   std::vector<uint64_t> thresholds;
-  std::array<int, kMaxLimbs> thresholds_at{};
+  int windows = 0;
+  std::array<int, kMaxWindows> thresholds_at{};
 
-  // s·scale/2^28 = 2·segment + 1 + x, with x in [-1, 1).
+  // s·scale/2^kScaleBits = 2·segment + 1 + x, with x in [-1, 1).
   uint32_t scale = 0;
-  // The coefficients of H in x, highest degree first. For n = 1, 2, ..., steps_at[n] of them have n limbs,
-  // in n rows, least significant first.
-  std::vector<LimbRow> rows;
-  std::array<int, kMaxLimbs + 1> steps_at{};
   // The kernel's H is within less than this many units of the true one.
   uint64_t margin = 0;
 
+  NarrowPolynomials narrow;
+  WidePolynomials wide;
   LoneTable lone;
 
   double distance_log2 = 0;
@@ -88,8 +122,10 @@ struct IsochronousTable {
   static void Save(const Width& width, int security, Tables& tables);
 
   size_t bytes() const {
-    return sizeof(*this) + sizeof(uint64_t) * thresholds.size() + sizeof(LimbRow) * rows.size() +
-           sizeof(LoneTable::Line) * (lone.thresholds.size() + lone.coefficients.size());
+    return sizeof(*this) + sizeof(uint64_t) * thresholds.size() +
+           sizeof(NarrowPolynomials::Row) * narrow.rows.size() +
+           sizeof(WidePolynomials::Row) * wide.rows.size() +
+           sizeof(LoneTable::Line) * (lone.thresholds.size() + lone.coefficients.size() + lone.groups.size());
   }
 };
 

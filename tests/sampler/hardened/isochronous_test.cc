@@ -87,11 +87,11 @@ std::vector<Integer> AimedDraws(const IsochronousTable& table, const Law& law, R
     }
   }
   size_t next = 0;
-  for (long limb = table.limbs - 1; limb >= 0; --limb) {
-    for (int i = 0; i < table.thresholds_at[limb]; ++i, ++next) {
+  for (long window = table.windows - 1; window >= 0; --window) {
+    for (int i = 0; i < table.thresholds_at[window]; ++i, ++next) {
       if (rng() % stride != 0) continue;
       const Integer edge =
-          (Integer(table.thresholds[next]) << (internal::kLimbBits * limb + bits)) >> table.precision;
+          (Integer(table.thresholds[next]) << (internal::kWindowBits * window + bits)) >> table.precision;
       draws.insert(draws.end(), {edge - 1, edge, edge + 1});
     }
   }
@@ -112,14 +112,17 @@ std::vector<uint8_t> ToBytes(const std::vector<Integer>& draws, size_t draw_byte
 // Each kernel is right wherever it decides, and decides wherever the bound on its undecided share says so.
 void ExpectKernelsMatch(const IsochronousInverter& inverter, const Rational& center, Rng& rng) {
   SCOPED_TRACE(inverter.width().Describe() + ", center " + center.ToString());
-  const IsochronousTable& table = inverter.table();
+  IsochronousTable table = inverter.table();
   const Law law(inverter.width(), center, table.draw_bytes);
   const std::vector<Integer> draws = AimedDraws(table, law, rng);
   const std::vector<uint8_t> bytes = ToBytes(draws, table.draw_bytes);
   const std::vector<double> centers(draws.size(), center.ToDouble());
   const Integer last = (Integer(1) << (8L * table.draw_bytes)) - 1;
   const Rational fraction((center.mpq() - center.Floor()) << 64);
-  for (const Simd simd : SupportedSimd()) {
+  // AVX-512 runs with IFMA, if the processor has it, and then without.
+  std::vector<Simd> sets = SupportedSimd();
+  if (sets.back() == Simd::kAvx512 && table.has_ifma) sets.push_back(Simd::kAvx512);
+  for (const Simd simd : sets) {
     const ScopedSimd scope(simd);
     std::vector<int64_t> out(draws.size());
     const auto check = [&](const char* kernel, int64_t whole = 0) {
@@ -152,6 +155,7 @@ void ExpectKernelsMatch(const IsochronousInverter& inverter, const Rational& cen
                                                   out.data());
       check("fractions", center.Floor().get_si());
     }
+    if (simd == Simd::kAvx512) table.has_ifma = false;
   }
 }
 
@@ -161,6 +165,10 @@ TEST(Isochronous, KernelsMatchMpfrAtEveryBoundary) {
                                          {Width::Sigma(1.2), 40},
                                          {Width::Sigma(1.5), 64},
                                          {Width::Sigma(1.8), 100},
+                                         {Width::Sigma(1.3), 86},
+                                         {Width::Sigma(2), 152},
+                                         {Width::Sigma(1.4), 176},
+                                         {Width::Sigma(1.4), 238},
                                          {Width::S(8), 128},
                                          {Width::Sigma(8), 192},
                                          {Width::Sigma(64), 72}};
