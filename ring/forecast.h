@@ -32,6 +32,11 @@ class Forecast {
   // Precision::kMaxLimbs.
   Precision Choose(Precision least, long double budget) const;
 
+  // The greatest norm that keeps plain or paired doubles within the budget.
+  long double GreatestNorm(Precision precision, long double budget) const {
+    return budget / radius_[precision.limbs - 1];
+  }
+
  private:
   // Of one, two and three limbs.
   std::array<long double, 3> radius_ = {};

@@ -1,10 +1,12 @@
 #include "offcenter/ring/product.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "offcenter/ring/unfolded.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
+#include "offcenter/sampler/core/words.h"
 
 namespace offcenter::internal {
 namespace {
@@ -25,6 +27,23 @@ long double WideNorm(Words entry, size_t degree) {
   return std::sqrt(squares) * kBoundSlack;
 }
 
+// From -2^(bits-1) to 2^(bits-1) - 1.
+uint64_t Residue(uint64_t word, int bits) {
+  const uint64_t half = uint64_t{1} << (bits - 1);
+  return ((word + half) & (2 * half - 1)) - half;
+}
+
+void WriteResidues(Words values, size_t count, int bits, uint64_t* out) {
+  for (size_t m = 0; m < count; ++m) out[m] = Residue(values.data[m * values.width], bits);
+}
+
+// With k of these bits, the radius of plain doubles is about 2^(2k - 50)·N^1.5 for each column. It affects
+// speed alone.
+int ResidueBits(const Matrix& matrix) {
+  const auto bits = [](size_t count) { return static_cast<int>(std::bit_width(count - 1)); };
+  return std::max(1, (94 - 3 * bits(matrix.degree()) - 2 * bits(matrix.columns())) / 4);
+}
+
 }  // namespace
 
 Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Transforms> transforms,
@@ -35,6 +54,7 @@ Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Tra
       has_paired_(paired.has_value()),
       column_is_used_(matrix_->columns()) {
   if (!transforms_) return;
+  residue_bits_ = ResidueBits(*matrix_);
   bool is_narrow = true;
   for (size_t i = 0; i < matrix_->rows(); ++i) {
     long double sum = 0;
@@ -56,9 +76,16 @@ Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Tra
   using enum Forecast::Factors;
   forecast_ =
       Forecast(n, Forecast::Input::kCoefficients, gain, has_paired_ ? kFromArb : kFromForward, kFromForward);
+  plain_norm_ = static_cast<double>(std::min(forecast_.GreatestNorm(kPlain, kRoundsExactly), 0x1p400L));
+  paired_norm_ = static_cast<double>(std::min(forecast_.GreatestNorm(kPaired, mendable_radius()), 0x1p400L));
   if (!paired) return;
   factor_bytes_ = paired->bytes();
   factors_.Get(kPaired, [&] { return std::make_unique<FastMatrix>(*std::move(paired)); });
+}
+
+// Rounding to an integer adds 1/2 to the error.
+double Product::mendable_radius() const {
+  return static_cast<double>(int64_t{1} << (residue_bits_ - 1)) - 1 + static_cast<double>(kRoundsExactly);
 }
 
 size_t Product::table_bytes() const {
@@ -99,7 +126,8 @@ FastVector* Product::SumOf(size_t row, Precision precision, const SlotsOf& slots
 }
 
 template <typename Room>
-long double Product::Round(FastVector* sum, Precision precision, const Room& room) const {
+long double Product::Round(FastVector* sum, Precision precision, long double tolerance,
+                           const Room& room) const {
   if (sum == nullptr) {
     const MutableWords zeros = room(1);
     std::fill_n(zeros.data, matrix_->degree() * zeros.width, 0);
@@ -108,8 +136,49 @@ long double Product::Round(FastVector* sum, Precision precision, const Room& roo
   const FastTransform& transform = transforms_->At(precision);
   transform.Inverse(*sum);
   const Extent extent = transform.ExtentOf(*sum);
-  if (extent.radius < kRoundsExactly) transform.Split(*sum, room(extent.width), nullptr);
+  if (extent.radius < tolerance) transform.Split(*sum, room(extent.width), nullptr);
   return extent.radius;
+}
+
+const Product& Product::OfResidues() const {
+  return *of_residues_.Get([&] {
+    IntegerVector values;
+    const size_t count = matrix_->values().size();
+    WriteResidues(WordsOf(matrix_->values()), count, residue_bits_, values.Reset(count, 1).data());
+    auto product =
+        std::make_unique<const Product>(std::make_shared<const Matrix>(matrix_->rows(), matrix_->columns(),
+                                                                       matrix_->degree(), std::move(values)),
+                                        transforms_);
+    factor_bytes_ += count * sizeof(uint64_t) + product->FactorsAt(kPlain).bytes();
+    return product;
+  });
+}
+
+// Both products are the same mod 2^k, so the residue of their difference is all that `product` lacks. That of
+// the residues is below 2^47, so it takes single words and never comes here itself.
+void Product::MendLowBits(std::span<const IntegerRow> vector, MutableWords product,
+                          Workspace& workspace) const {
+  const size_t degree = matrix_->degree();
+  const int bits = residue_bits_;
+  workspace.residues.resize(std::max(workspace.residues.size(), vector.size()));
+  for (size_t j = 0; j < vector.size(); ++j) {
+    WriteResidues(vector[j].measured().words, degree, bits, workspace.residues[j].Reset(degree, 1).data);
+    workspace.residues[j].Finish(*transforms_);
+  }
+  const Words known = OfResidues()
+                          .Multiply(std::span(workspace.residues).first(vector.size()), 0, workspace,
+                                    workspace.residue_product)
+                          .words;
+  const size_t count = matrix_->rows() * degree;
+  const auto step_at = [&](size_t m, uint64_t low) { return Residue(known.data[m] - low, bits); };
+  uint64_t* words = product.data;
+  for (size_t m = 0; product.width == 1 && m < count; ++m) words[m] += step_at(m, words[m]);
+  for (size_t m = 0; product.width == 2 && m < count; ++m) {
+    const uint64_t step = step_at(m, words[2 * m]);
+    const uint64_t low = words[2 * m] + step;
+    words[2 * m + 1] += SignWord(step) + (low < step ? 1 : 0);
+    words[2 * m] = low;
+  }
 }
 
 Product::Result Product::Multiply(std::span<IntegerRow> vector, long double addend, Workspace& workspace,
@@ -125,19 +194,27 @@ Product::Result Product::Multiply(std::span<IntegerRow> vector, long double adde
   if (const long double bound = (norm * row_norm_ + addend) * kBoundSlack; std::isfinite(bound)) {
     const size_t width = WidthFor(bound);
     uint64_t* words = out.Reset(size, width).data();
-    Precision precision = (forecast_ * norm).Choose(width > 2 ? kLeastDigits : least, kRoundsExactly);
+    Precision precision = std::max(width > 2 ? kLeastDigits : least, norm <= plain_norm_ ? kPlain : kPaired);
+    if (precision.has_digits() || norm > paired_norm_)
+      precision = (forecast_ * norm).Choose(precision, kRoundsExactly);
+    bool needs_mending = false;
     size_t row = 0;
     const auto slots_of = [&](size_t j) -> const FastVector& {
       return vector[j].SlotsIn(transforms_->At(precision));
     };
     const auto room = [&](size_t) { return MutableWords{words + row * matrix_->degree() * width, width}; };
     while (precision <= transforms_->highest()) {
-      const long double radius = Round(SumOf(row, precision, slots_of, workspace), precision, room);
-      if (radius >= kRoundsExactly) {
+      const long double tolerance = precision == kPaired ? mendable_radius() : kRoundsExactly;
+      const long double radius =
+          Round(SumOf(row, precision, slots_of, workspace), precision, tolerance, room);
+      if (radius >= tolerance) {
         precision = Escalate(precision, radius, kRoundsExactly / 2);
-      } else if (++row == matrix_->rows()) {
-        return {{words, width}, false};
+        continue;
       }
+      needs_mending = needs_mending || radius >= kRoundsExactly;
+      if (++row < matrix_->rows()) continue;
+      if (needs_mending) MendLowBits(vector, {words, width}, workspace);
+      return {{words, width}, false, needs_mending};
     }
   }
   IntegerVector all;
@@ -269,7 +346,7 @@ std::optional<Words> Product::Row(size_t row, Precision precision, Workspace& wo
   const auto slots_of = [&](size_t j) -> const FastVector& { return workspace.columns[j]; };
   std::optional<Words> words;
   Round(precision == kPlain ? streamed : SumOf(row, precision, slots_of, workspace), precision,
-        [&](size_t width) {
+        kRoundsExactly, [&](size_t width) {
           workspace.words.resize(std::max(workspace.words.size(), matrix_->degree() * width));
           words = {workspace.words.data(), width};
           return MutableWords{workspace.words.data(), width};

@@ -1,5 +1,8 @@
 // The exact product M·v with a fixed matrix over R: through the fast transform or the dense layer, at the
 // least precision whose error is below 1/2, and by FLINT past the highest. Internal.
+//
+// Where paired doubles miss by only a few bits, the product mod 2^k in plain doubles supplies those, for much
+// less than a third limb would cost.
 #pragma once
 
 #include <atomic>
@@ -22,6 +25,9 @@ class Product {
   struct Workspace {
     FastVector sum;
     std::vector<FastTerm> terms;
+    // The vector mod 2^k, and its product.
+    std::vector<IntegerRow> residues;
+    IntegerVector residue_product;
     // The rest is for a vector that is loaded entry by entry.
     std::vector<FastVector> columns;
     std::vector<FastVector> rows;
@@ -51,6 +57,8 @@ class Product {
   size_t table_bytes() const;
   bool is_dense() const { return !transforms_; }
 
+  // The radius of paired doubles up to which the product mod 2^k mends them.
+  double mendable_radius() const;
   // Those of Mᵀ.
   const FastMatrix& FactorsAt(Precision precision) const;
 
@@ -59,6 +67,7 @@ class Product {
   struct Result {
     MutableWords words;
     bool is_by_flint;
+    bool is_mended = false;
   };
   Result Multiply(std::span<IntegerRow> vector, long double addend, Workspace& workspace,
                   IntegerVector& out) const;
@@ -107,9 +116,14 @@ class Product {
   // One entry of the product as slots, from slots_of(column). Null if the row is zero.
   template <typename SlotsOf>
   FastVector* SumOf(size_t row, Precision precision, const SlotsOf& slots_of, Workspace& workspace) const;
-  // Returns the radius of that sum's coefficients. If it decides them, they are written to room(width).
+  // Returns the radius of that sum's coefficients. If that is below `tolerance`, the nearest integers are
+  // written to room(width).
   template <typename Room>
-  long double Round(FastVector* sum, Precision precision, const Room& room) const;
+  long double Round(FastVector* sum, Precision precision, long double tolerance, const Room& room) const;
+  // That of the matrix mod 2^k.
+  const Product& OfResidues() const;
+  // Makes a product exact whose coefficients are off by less than 2^(k-1).
+  void MendLowBits(std::span<const IntegerRow> vector, MutableWords product, Workspace& workspace) const;
   bool MultiplyDensely(std::span<const Job> jobs, long addend_bits, Workspace& workspace) const;
   MutableWords MultiplyByFlint(const IntegerVector& vector, size_t addend_width, IntegerVector& out) const;
 
@@ -121,6 +135,11 @@ class Product {
   long double row_norm_ = 0;  // the greatest sum of the norms in a row
   Precision least_ = kPlain;  // that can hold the matrix
   Forecast forecast_;
+  int residue_bits_ = 1;  // k
+  // The norms of a vector's entries up to which plain doubles should do, and paired ones with their mending.
+  double plain_norm_ = 0;
+  double paired_norm_ = 0;
+  Lazy<std::unique_ptr<const Product>> of_residues_;
   PerPrecision<FastMatrix> factors_;
   mutable std::atomic<size_t> factor_bytes_ = 0;
 };

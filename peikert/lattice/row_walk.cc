@@ -24,10 +24,10 @@ bool WriteDraw(const DrawRequest& request, const Product& product, RowWorkspace&
   if (request.coordinates != nullptr) Concatenate(workspace.z, *request.coordinates);
   if (request.vector == nullptr) return false;
   const bool is_coset = request.center->is_coset();
-  const auto [words, is_by_flint] =
+  const Product::Result result =
       product.Multiply(workspace.z, is_coset ? workspace.center.norm() : 0, workspace, *request.vector);
-  if (is_coset) workspace.center.SubtractFrom(words);
-  return is_by_flint;
+  if (is_coset) workspace.center.SubtractFrom(result.words);
+  return result.is_by_flint;
 }
 
 }  // namespace offcenter::internal

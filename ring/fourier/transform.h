@@ -90,8 +90,9 @@ class FastTransform {
   // After Inverse. If the true coefficients are integers and the radius is below 1/2, Split gives exactly
   // those.
   virtual Extent ExtentOf(const FastVector& coefficients) const = 0;
-  // Needs a radius below 1. Writes each coefficient as an integer, modulo 2^(64·whole.width), and a rest of
-  // at most 1/2 in size. `rest` may be null. Up to two limbs write at most two words.
+  // Needs a radius below 1, or in pairs a finite one. Writes each coefficient as an integer, modulo
+  // 2^(64·whole.width), and a rest of at most 1/2 in size. `rest` may be null. Up to two limbs write at most
+  // two words.
   virtual void Split(const FastVector& coefficients, MutableWords whole, double* rest) const = 0;
 };
 

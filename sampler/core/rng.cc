@@ -135,19 +135,25 @@ void Rng::Refill(size_t bytes_per_draw, size_t max_draws) {
   }
   const uint64_t start = position();
   if (start >= kMaxPosition) throw OutOfRange("one seed gives at most 2^63 bytes");
+  // A draw that starts in the last block keeps it. Otherwise its few bytes could cost one more pass at the
+  // end.
+  const size_t kept = next_ < end_ && end_ - next_ < kBlockSize ? kBlockSize : 0;
+  std::memmove(buffer_.data(), &buffer_[end_ - kept], kept);
   next_ = start % kBlockSize;
   buffer_position_ = start - next_;
   // A short-lived source computes little more than it is asked for; a busy one works up to the whole buffer.
-  const size_t wanted = std::max(next_ + bytes_per_draw * std::min(max_draws, kBufferSize), 2 * end_);
-  end_ = std::min(kBufferSize, (wanted + kBulkSize - 1) / kBulkSize * kBulkSize);
+  const uint64_t wanted = start + bytes_per_draw <= expected_end_
+                              ? expected_end_ - buffer_position_
+                              : std::max(next_ + bytes_per_draw * std::min(max_draws, kBufferSize), 2 * end_);
+  end_ = kept + (std::min<uint64_t>(kBufferSize, wanted - kept) + kBulkSize - 1) / kBulkSize * kBulkSize;
   written_ = std::max(written_, end_);
-  Salsa20(key_, 0, buffer_position_ / kBlockSize, {buffer_.data(), end_});
+  Salsa20(key_, 0, (buffer_position_ + kept) / kBlockSize, {&buffer_[kept], end_ - kept});
 }
 
 void Rng::DropBuffer(uint64_t position) {
   internal::Wipe(buffer_.data(), written_);
   buffer_position_ = position;
-  next_ = end_ = written_ = 0;
+  next_ = end_ = written_ = expected_end_ = 0;
 }
 
 }  // namespace offcenter

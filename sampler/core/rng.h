@@ -73,6 +73,9 @@ class Rng {
   // Vector code may load this many bytes past the leading ones, and must not let them count.
   static constexpr size_t kSpareBytes = 64;
 
+  // Says that just so many more bytes will be taken, so that no others are computed. It affects speed alone.
+  void Expect(uint64_t bytes) { expected_end_ = position() + bytes; }
+
   struct Leading {
     const uint8_t* bytes;  // valid until the source is next used
     size_t draws;
@@ -117,10 +120,12 @@ class Rng {
   uint64_t vector_generation_ = 0;
   uint64_t vector_index_ = 0;
   uint64_t buffer_position_ = 0;  // of buffer_[0] in the main stream
+  uint64_t expected_end_ = 0;
   size_t next_ = 0;
   size_t end_ = 0;
   size_t written_ = 0;  // how much of the buffer there is to wipe
-  std::array<uint8_t, kBufferSize + kSpareBytes> buffer_;
+  // With room for one block that is kept from the last refill.
+  std::array<uint8_t, kBufferSize + 64 + kSpareBytes> buffer_;
 };
 
 }  // namespace offcenter

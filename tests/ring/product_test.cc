@@ -88,5 +88,38 @@ TEST(Product, IsExactForAWholeADenseAndALoadedVector) {
   }
 }
 
+// From sizes that paired doubles decide, through those that they miss by more and more bits, to limbs.
+// Entries of one sign and size bring the largest errors.
+TEST(Product, MendsTheLowBitsThatPairedDoublesMiss) {
+  gmp_randclass random(gmp_randinit_mt);
+  constexpr size_t kDegree = 128;
+  const auto transforms = std::make_shared<const Transforms>(kDegree);
+  for (const bool is_flat : {false, true}) {
+    const auto entry = [&](int bits) {
+      Polynomial values = RandomSigned(kDegree, is_flat ? bits - 8 : bits, random);
+      for (Integer& value : values) value -= is_flat ? Integer(1) << bits : 0;
+      return values;
+    };
+    const auto matrix = std::make_shared<const Matrix>(
+        Matrix::OfColumns({{entry(46), entry(10)}, {entry(46), Polynomial(kDegree)}}));
+    const Product product(matrix, transforms);
+    Product::Workspace workspace;
+    int mended = 0;
+    for (int bits = 16; bits <= 50; ++bits) {
+      Polynomial v;
+      std::vector<IntegerRow> entries(2);
+      for (IntegerRow& row : entries) {
+        const Polynomial values = entry(bits);
+        row.Assign(WordsOf(IntegerVector(values)), *transforms);
+        v.insert(v.end(), values.begin(), values.end());
+      }
+      IntegerVector out;
+      mended += product.Multiply(entries, 0, workspace, out).is_mended ? 1 : 0;
+      ASSERT_EQ(out.ToIntegers(), matrix->Times(v)) << bits;
+    }
+    EXPECT_GE(mended, 14);
+  }
+}
+
 }  // namespace
 }  // namespace offcenter::internal

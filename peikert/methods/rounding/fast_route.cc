@@ -30,7 +30,8 @@ FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> tr
       transforms_(std::move(transforms)),
       samplers_(std::move(samplers)),
       extra_radius_(extra_radius),
-      table_bytes_(paired.bytes()) {
+      table_bytes_(paired.bytes()),
+      basis_gain_(basis_gain.largest) {
   const RoundingMatrices* sized =
       &matrices_.Get(kPaired, [&] { return std::make_unique<RoundingMatrices>(std::move(paired)); });
   // Doubles do not show the size of a matrix that is near the ends of their range.
@@ -38,9 +39,7 @@ FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> tr
     sized = &At(kLeastDigits, nullptr, factors);
 
   const SlotLayout& layout = transforms_->layout();
-  moving_radius_ =
-      MovingRadius(layout.n(), problem_.r.ApproximateSigma(),
-                   std::max(basis_gain.largest, At(kPaired).feedback.gain().largest / BudgetAt(kPaired)));
+  Tolerate(0.5);
   const auto forecast = [&](Forecast::Input input, const FastMatrix& matrix) {
     return Forecast(layout.n(), input, matrix.gain(), Forecast::Factors::kFromArb,
                     Forecast::Factors::kFromArb);
@@ -49,15 +48,23 @@ FastRoute::FastRoute(FactorProblem problem, std::shared_ptr<const Transforms> tr
   center_fraction_bits_ = CenterFractionBits(sized->center);
   const long double x_norm = std::ldexp(std::sqrt(static_cast<long double>(layout.degree())),
                                         static_cast<int>(samplers_.perturbation.width().CeilLog2Sigma()));
-  const Precision expected = Choose(forecast(Forecast::Input::kSlots, sized->perturbation) * x_norm, kPlain);
-  base_ = extra_radius_ >= kMaxRadius ? kNone : FindBase(expected, saved, factors);
+  const Forecast radius = forecast(Forecast::Input::kSlots, sized->perturbation) * x_norm;
+  base_ = sure_ = extra_radius_ >= kMaxRadius ? kNone : FindBase(Choose(radius, kPlain), saved, factors);
+  // Now that limbs are at hand, paired doubles may fail more often.
+  if (sure_ == kLeastDigits) base_ = std::min(sure_, FindBase(Choose(radius, kPaired), saved, factors));
 }
 
-// A vector stays open with a chance of twice its radius for each coordinate. That costs little where paired
-// doubles are next, and otherwise a set of matrices from Arb.
+void FastRoute::Tolerate(double product_radius) {
+  const long double feedback_gain = At(kPaired).feedback.gain().largest / BudgetAt(kPaired);
+  moving_radius_ = MovingRadius(transforms_->layout().n(), problem_.r.ApproximateSigma(),
+                                std::max(basis_gain_ / (2 * product_radius), feedback_gain));
+}
+
+// A vector stays open with a chance of twice its radius for each coordinate. That costs little where the next
+// precision is at hand, and otherwise a set of matrices from Arb.
 long double FastRoute::BudgetAt(Precision precision) const {
-  return (precision == kPlain ? 0x1p-7L : 0x1p-12L) /
-         static_cast<long double>(problem_.basis.coordinate_count());
+  const bool has_next = precision == kPlain || (precision == kPaired && sure_ == kLeastDigits);
+  return (has_next ? 0x1p-7L : 0x1p-12L) / static_cast<long double>(problem_.basis.coordinate_count());
 }
 
 Precision FastRoute::Choose(const Forecast& forecast, Precision least) const {
@@ -108,13 +115,15 @@ const RoundingMatrices& FastRoute::At(Precision precision, const Tables* saved,
 
 void FastRoute::Save(Tables& tables) const {
   At(kPaired).Save(problem_.basis, transforms_->layout(), kPaired, tables);
-  if (base_.has_digits() && base_ != kNone)
-    At(base_).Save(problem_.basis, transforms_->layout(), base_, tables);
+  if (sure_.has_digits() && sure_ != kNone)
+    At(sure_).Save(problem_.basis, transforms_->layout(), sure_, tables);
 }
 
 void FastRoute::Perturb(const Key& key, Workspace& workspace) const {
   Rng rng(key);
-  samplers_.perturbation.Sample(rng, problem_.basis.coordinate_count(), workspace.integers);
+  const size_t count = problem_.basis.coordinate_count();
+  rng.Expect(count * samplers_.perturbation.leading_bytes());
+  samplers_.perturbation.Sample(rng, count, workspace.integers);
 }
 
 void FastRoute::LoadPerturbation(const FastTransform& transform, Workspace& workspace) const {
@@ -186,6 +195,7 @@ RowAttempt FastRoute::TryAt(Precision precision, const Shaped* shaped, const Key
     if (corner != nullptr && i >= kept) corner->AddTerms(i - kept, i - kept + 1, later_x, workspace.terms);
   };
   Rng rng = RoundingStream(rounding_key);
+  rng.Expect(problem_.basis.coordinate_count() * cdt::kLeadingBytes);
   const auto round = [&](size_t i, Extent extent) {
     return extent.radius + extra_radius < kMaxRadius &&
            RoundRow(precision, extent, extra_radius, rng, workspace.z[i], workspace);

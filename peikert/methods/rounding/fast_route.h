@@ -33,6 +33,9 @@ class FastRoute {
   // The paired matrices, and those that a draw around the origin needs.
   void Save(Tables& tables) const;
 
+  // For a product that tolerates this radius, in place of 1/2.
+  void Tolerate(double product_radius);
+
   Workspace MakeWorkspace() const { return Workspace(problem_.basis); }
   size_t table_bytes() const { return table_bytes_; }
   // The least that any draw takes. Past Transforms::highest(), no draw succeeds.
@@ -75,7 +78,10 @@ class FastRoute {
   Forecast from_center_;           // of norm 1
   long center_fraction_bits_ = 0;  // past which a center no longer moves y
   long double moving_radius_ = 0;  // up to which Transforms::MoveSlots is accurate enough
+  long double basis_gain_;
   Precision base_ = kPlain;
+  // The least whose radius leaves a draw open so seldom that the next one's matrices can wait until then.
+  Precision sure_ = kPlain;
 };
 
 }  // namespace offcenter::internal

@@ -149,7 +149,10 @@ class PerturbAndRound final : public RoundingMethod {
     const Center origin;
     IntegerVector vector;
     workspace.center.Load(origin, *transforms_);
-    if (fast_.Round(key, nullptr, key, workspace)) product_.Multiply(workspace.z, 0, workspace, vector);
+    // A product that needs mending anyway can take a larger error at no cost.
+    if (fast_.Round(key, nullptr, key, workspace) &&
+        product_.Multiply(workspace.z, 0, workspace, vector).is_mended)
+      fast_.Tolerate(product_.mendable_radius());
     table_bytes_ = fast_.table_bytes() + product_.table_bytes() + sampler_bytes();
   }
 
