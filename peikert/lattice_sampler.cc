@@ -135,7 +135,9 @@ auto BuildOrAdvise(const MethodKind& kind, const Basis& basis, const LatticeOpti
 
 IntegerVector* At(std::span<IntegerVector> out, size_t index) { return out.empty() ? nullptr : &out[index]; }
 
-const Center& CenterAt(std::span<const Center> centers, size_t i) { return centers[centers.size() == 1 ? 0 : i]; }
+const Center& CenterAt(std::span<const Center> centers, size_t i) {
+  return centers[centers.size() == 1 ? 0 : i];
+}
 
 using BatchKeys = std::span<std::optional<Key>>;
 
@@ -209,8 +211,8 @@ class LatticeSampler::Impl {
                           to_string(centers.size()));
   }
 
-  // `find_keys(centers, first, keys)` gives the keys of the draws from `first` on, or of the second half after
-  // a `perturbation`.
+  // `find_keys(centers, first, keys)` gives the keys of the draws from `first` on, or of the second half
+  // after a `perturbation`.
   template <typename FindKeys>
   void DrawAll(std::span<const Center> centers, LatticeDraws out, int threads, const FindKeys& find_keys,
                const internal::PerturbationState* perturbation = nullptr) const {
@@ -238,7 +240,8 @@ class LatticeSampler::Impl {
 
   void Draw(std::span<const Center> centers, const DrawKeys& keys, LatticeDraws out, int threads) const {
     const auto find_keys = [&](std::span<const Center> stretched, size_t first, BatchKeys found) {
-      VectorKeys(keys, first, [&](size_t i) { return method->DigestOf(CenterAt(stretched, i)); }, found);
+      VectorKeys(
+          keys, first, [&](size_t i) { return method->DigestOf(CenterAt(stretched, i)); }, found);
     };
     DrawAll(centers, out, threads, find_keys, keys.perturbation());
   }
@@ -376,8 +379,9 @@ void LatticeSampler::SampleEachCosetDerandomized(std::span<const Center> cosets,
   std::vector<IntegerVector> room(out.vectors.empty() ? count : 0);
   const std::span<IntegerVector> reduced = out.vectors.empty() ? room : out.vectors;
   const Key reducing = key.Derive("coset representative", impl_->digest, 0);
-  impl_->DrawAll(cosets, {reduced}, threads,
-                 [&](auto /*centers*/, size_t /*first*/, BatchKeys keys) { std::ranges::fill(keys, reducing); });
+  impl_->DrawAll(cosets, {reduced}, threads, [&](auto /*centers*/, size_t /*first*/, BatchKeys keys) {
+    std::ranges::fill(keys, reducing);
+  });
   const auto digest_of = [&](size_t i) {
     reduced[i].Narrow();
     const std::span<const uint64_t> words = reduced[i].data();

@@ -113,7 +113,8 @@ void Center::FindDigest(std::span<const int16_t> shorts) {
 void Center::FindDigests(std::span<Center* const> centers, const int16_t* shorts, size_t length) {
   internal::BatchHasher hasher(centers.size());
   hasher.Text(kShorts).Each(shorts, length * sizeof *shorts, length * sizeof *shorts).Finish();
-  for (size_t i = 0; i < centers.size(); ++i) std::ranges::copy(hasher.digest(i), centers[i]->digest_.begin());
+  for (size_t i = 0; i < centers.size(); ++i)
+    std::ranges::copy(hasher.digest(i), centers[i]->digest_.begin());
 }
 
 }  // namespace offcenter

@@ -73,7 +73,7 @@ void RecordLevels(const std::string& direction) {
   const auto at = [](In in, size_t i) { return Paired::Number::Load(in + 4 * i); };
   Record("paired." + direction, 13, [&](In in) {
     Paired::Number x[] = {at(in, 0), at(in, 1)};
-    Paired::OneLevel<kInverse>(x[0], x[1], at(in, 2), in[12]);
+    Paired::Number::Butterfly<kInverse>(x[0], x[1], at(in, 2), in[12]);
     return all_stored(x);
   });
   Record("paired.two_levels." + direction, 29, [&](In in) {

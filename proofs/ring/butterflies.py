@@ -27,7 +27,7 @@ def _conjugate(w: Number) -> Number:
 
 def _swapped(a: Number) -> Number:
     """i times the conjugate."""
-    return [a[1], a[0], a[3], a[2]]
+    return [a[i ^ 1] for i in range(len(a))]
 
 
 def plain(code: Recording) -> Claims:
@@ -35,7 +35,7 @@ def plain(code: Recording) -> Claims:
     term = code.run("plain.times", *b, *w, _MAGIC)
     forward = code.run("plain.plus", *a, *term) + code.run("plain.minus", *a, *term)
     yield Check("forward", code.run("plain.forward", *a, *b, *w, _MAGIC) == forward)
-    product = code.run("plain.times", *code.run("plain.minus", *a, *b), *_conjugate(w), _MAGIC)
+    product = _swapped(code.run("plain.times", *_swapped(code.run("plain.minus", *a, *b)), *w, _MAGIC))
     yield Check("inverse", code.run("plain.inverse", *a, *b, *w, _MAGIC) == code.run("plain.plus", *a, *b) + product)
 
 

@@ -69,13 +69,43 @@ struct DoubleNumber {
             Fma(im_low, w.re, Fma(re_low, w.im, im_cross)) + Fma(im, w.re, im1 - im2)};
   }
 
+  // i times the conjugate.
+  HWY_INLINE DoubleNumber Swapped() const { return {im, re, im_low, re_low}; }
+
+  // The product with w, or for the inverse with the conjugate of w.
+  template <bool kInverse>
+  HWY_INLINE DoubleNumber Turn(const DoubleNumber& w, V magic) const {
+    return kInverse ? Swapped().Times(w, magic).Swapped() : Times(w, magic);
+  }
+
   // Forward, a and b become a ± b·w. The inverse makes them a + b, and a - b times the conjugate of w.
   template <bool kInverse>
   static HWY_INLINE void Butterfly(DoubleNumber& a, DoubleNumber& b, const DoubleNumber& w, V magic) {
-    static_assert(kIsPlain, "pairs have paired_butterflies-inl.h");
-    const DoubleNumber term = kInverse ? b : b.Times(w, magic);
-    b = kInverse ? a.Minus(term).Times({w.re, hn::Neg(w.im), w.re_low, w.im_low}, magic) : a.Minus(term);
+    const DoubleNumber term = kInverse ? b : b.template Turn<false>(w, magic);
+    b = kInverse ? a.Minus(term).template Turn<true>(w, magic) : a.Minus(term);
     a = a.Plus(term);
+  }
+
+  // Exchanges one bit of a lane's number with the choice between a and b. All bits in turn transpose L
+  // blocks.
+  template <size_t kLaneBit>
+  static HWY_INLINE void Exchange([[maybe_unused]] V& a, [[maybe_unused]] V& b) {
+#if HWY_TARGET != HWY_SCALAR
+    const V first = a;
+    if constexpr (kLaneBit == 1) {
+      a = hn::InterleaveLower(Tag(), first, b);
+      b = hn::InterleaveUpper(Tag(), first, b);
+    } else if constexpr (2 * kLaneBit == L) {
+      a = hn::ConcatLowerLower(Tag(), b, first);
+      b = hn::ConcatUpperUpper(Tag(), b, first);
+    } else {
+#if HWY_TARGET == HWY_AVX3
+      // Highway 1.0 has no shuffle of two vectors.
+      a.raw = _mm512_permutex2var_pd(first.raw, _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13), b.raw);
+      b.raw = _mm512_permutex2var_pd(first.raw, _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15), b.raw);
+#endif
+    }
+#endif
   }
 
   // Exactly real + i·imaginary, with the high parts on the quantum.

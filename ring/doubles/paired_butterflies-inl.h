@@ -36,14 +36,6 @@ struct PairedButterflies {
   // Blocks in a subtree that is done level by level: 8 kB, and as much of twiddles.
   static constexpr size_t kCached = 1024 / kBlock;
 
-  static HWY_INLINE Number Swapped(const Number& a) { return {a.im, a.re, a.im_low, a.re_low}; }
-
-  // a·w, or for the inverse a times the conjugate of w.
-  template <bool kInverse>
-  static HWY_INLINE Number Turn(const Number& a, const Number& w, V magic) {
-    return kInverse ? Swapped(Swapped(a).Times(w, magic)) : a.Times(w, magic);
-  }
-
   // a and b become a + b and a - b.
   static HWY_INLINE void AddAndSubtract(Number& a, Number& b) {
     const Number difference = a.Minus(b);
@@ -53,8 +45,8 @@ struct PairedButterflies {
 
   // a and b become a + i·b and a - i·b.
   static HWY_INLINE void AddAndSubtractRotated(Number& a, Number& b) {
-    const Number sum = a.Plus(Swapped(b));
-    const Number difference = a.Minus(Swapped(b));
+    const Number sum = a.Plus(b.Swapped());
+    const Number difference = a.Minus(b.Swapped());
     a = {difference.re, sum.im, difference.re_low, sum.im_low};
     b = {sum.re, difference.im, sum.re_low, difference.im_low};
   }
@@ -70,7 +62,7 @@ struct PairedButterflies {
       std::swap(x[1], x[3]);
     }
     HWY_UNROLL(3)
-    for (size_t k = 1; k < 4; ++k) x[k] = Turn<kInverse>(x[k], twiddle(k), magic);
+    for (size_t k = 1; k < 4; ++k) x[k] = x[k].template Turn<kInverse>(twiddle(k), magic);
     if constexpr (!kInverse) {
       AddAndSubtract(x[0], x[2]);
       AddAndSubtract(x[1], x[3]);
@@ -79,41 +71,14 @@ struct PairedButterflies {
     }
   }
 
-  template <bool kInverse>
-  static HWY_INLINE void OneLevel(Number& a, Number& b, const Number& w, V magic) {
-    if (kInverse) AddAndSubtract(a, b);
-    b = Turn<kInverse>(b, w, magic);
-    if (!kInverse) AddAndSubtract(a, b);
-  }
-
   // The transposition of L blocks is shared out between the steps on either side of it, whose arithmetic
-  // hides it. Each of these exchanges one bit of a lane's number with one of a block's.
-  template <size_t kLaneBit>
-  static HWY_INLINE void Exchange([[maybe_unused]] V& a, [[maybe_unused]] V& b) {
-#if HWY_TARGET != HWY_SCALAR
-    const V first = a;
-    if constexpr (kLaneBit == 1) {
-      a = hn::InterleaveLower(Tag(), first, b);
-      b = hn::InterleaveUpper(Tag(), first, b);
-    } else if constexpr (2 * kLaneBit == L) {
-      a = hn::ConcatLowerLower(Tag(), b, first);
-      b = hn::ConcatUpperUpper(Tag(), b, first);
-    } else {
-#if HWY_TARGET == HWY_AVX3
-      // Highway 1.0 has no shuffle of two vectors.
-      a.raw = _mm512_permutex2var_pd(first.raw, _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13), b.raw);
-      b.raw = _mm512_permutex2var_pd(first.raw, _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15), b.raw);
-#endif
-    }
-#endif
-  }
-
+  // hides it.
   template <size_t kLaneBit>
   static HWY_INLINE void Exchange(Number& a, Number& b) {
-    Exchange<kLaneBit>(a.re, b.re);
-    Exchange<kLaneBit>(a.im, b.im);
-    Exchange<kLaneBit>(a.re_low, b.re_low);
-    Exchange<kLaneBit>(a.im_low, b.im_low);
+    Number::template Exchange<kLaneBit>(a.re, b.re);
+    Number::template Exchange<kLaneBit>(a.im, b.im);
+    Number::template Exchange<kLaneBit>(a.re_low, b.re_low);
+    Number::template Exchange<kLaneBit>(a.im_low, b.im_low);
   }
 
   static HWY_INLINE void ExchangeLowBits(Number (&x)[4]) {
@@ -174,7 +139,7 @@ struct PairedButterflies {
     for (double* at = data; at < data + half; at += kBlock) {
       Number a = Number::Load(at);
       Number b = Number::Load(at + half);
-      OneLevel<kInverse>(a, b, w, magic);
+      Number::template Butterfly<kInverse>(a, b, w, magic);
       a.Store(at);
       b.Store(at + half);
     }
@@ -190,7 +155,7 @@ struct PairedButterflies {
         Number a = Number::Load(at);
         Number b = Number::Load(at + kHalf);
         if (!kInverse) Exchange<L / 2>(a, b);
-        OneLevel<kInverse>(a, b, w, magic);
+        Number::template Butterfly<kInverse>(a, b, w, magic);
         if (kInverse) Exchange<L / 2>(a, b);
         a.Store(at);
         b.Store(at + kHalf);

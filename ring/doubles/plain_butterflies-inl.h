@@ -8,9 +8,10 @@
 #endif
 
 #include <algorithm>
+#include <bit>
 
 #include "offcenter/ring/doubles/number-inl.h"
-#include "offcenter/ring/fourier/butterflies-inl.h"
+#include "offcenter/ring/fourier/layout.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE {
@@ -23,6 +24,8 @@ struct PlainButterflies {
   static constexpr size_t kBlock = Number::kBlock;
   // Blocks that fill half of the registers.
   static constexpr size_t kRadix = L == 8 ? 8 : 4;
+  // Blocks in a subtree that is done pass by pass: 16 kB.
+  static constexpr size_t kCached = 2048 / kBlock;
 
   // The level with kNodes nodes over kCount blocks, and those below it. twiddle(nodes, i) is that of a
   // level's node i.
@@ -80,56 +83,84 @@ struct PlainButterflies {
     const double* twiddles;
   };
 
-  // The last 2·log₂ L levels, within L blocks.
-  template <bool kInverse>
-  struct Leaf {
-    HWY_INLINE void operator()(V (&re)[L], V (&im)[L]) const {
-      kInverse ? Levels<true>(re, im, per_lane) : Levels<false>(re, im, shared);
-      TransposeRows<L>(re);
-      TransposeRows<L>(im);
-      kInverse ? Levels<true>(re, im, shared) : Levels<false>(re, im, per_lane);
+  template <size_t kLaneBit, size_t kCount>
+  static HWY_INLINE void Exchange(V (&re)[kCount], V (&im)[kCount]) {
+    if constexpr (kLaneBit < L) {
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < L; ++i) {
+        if ((i & kLaneBit) != 0) continue;
+        Number::template Exchange<kLaneBit>(re[i], re[i + kLaneBit]);
+        Number::template Exchange<kLaneBit>(im[i], im[i + kLaneBit]);
+      }
     }
-    Shared shared;
-    PerLane per_lane;
+  }
+
+  // The last log₂ L levels, and the transposition before them.
+  template <bool kInverse>
+  struct InLanes {
+    HWY_INLINE void operator()(V (&re)[L], V (&im)[L]) const {
+      if (kInverse) Levels<true>(re, im, twiddles);
+      Exchange<1>(re, im);
+      Exchange<2>(re, im);
+      Exchange<4>(re, im);
+      if (!kInverse) Levels<false>(re, im, twiddles);
+    }
+    PerLane twiddles;
   };
 
   template <bool kInverse, size_t kCount>
-  struct Top {
-    HWY_INLINE void operator()(V (&re)[kCount], V (&im)[kCount]) const { Levels<kInverse>(re, im, shared); }
-    Shared shared;
+  struct AcrossBlocks {
+    HWY_INLINE void operator()(V (&re)[kCount], V (&im)[kCount]) const { Levels<kInverse>(re, im, twiddles); }
+    Shared twiddles;
   };
 
-  // Splits a node into kCount subtrees, or fewer if those would not fill a leaf. Depth first. The twiddles
-  // are two arguments, since a pair would go through memory and stall.
-  template <bool kInverse, size_t kCount = kRadix>
-  static HWY_NOINLINE void Subtree(double* data, size_t blocks, size_t node, const double* shared,
-                                   const double* per_lane) {
-    if constexpr (kCount > 2) {
-      if (blocks < kCount * L) return Subtree<kInverse, kCount / 2>(data, blocks, node, shared, per_lane);
+  // Splits each of `count` nodes, from `node` on, into kCount subtrees of `each` blocks.
+  template <bool kInverse, size_t kCount>
+  static HWY_NOINLINE void SharedLevels(double* data, size_t count, size_t each, size_t node,
+                                        const double* shared) {
+    for (size_t k = 0; k < count; ++k, data += kCount * each * kBlock) {
+      const AcrossBlocks<kInverse, kCount> levels = {{shared, node + k}};
+      for (size_t i = 0; i < each; ++i) InRegisters<kCount>(data + i * kBlock, each * kBlock, levels);
     }
-    const size_t each = blocks / kCount;
-    const Top<kInverse, kCount> top = {{shared, node}};
-    for (size_t i = 0; !kInverse && i < each; ++i) InRegisters<kCount>(data + i * kBlock, each * kBlock, top);
-    for (size_t i = 0; i < kCount; ++i) {
-      Node<kInverse>(data + i * each * kBlock, each, node * kCount + i, shared,
-                     per_lane + i * each / L * (L - 1) * kBlock);
-    }
-    for (size_t i = 0; kInverse && i < each; ++i) InRegisters<kCount>(data + i * kBlock, each * kBlock, top);
   }
 
   template <bool kInverse>
-  static HWY_INLINE void Node(double* data, size_t blocks, size_t node, const double* shared,
-                              const double* per_lane) {
-    if (blocks > L) return Subtree<kInverse>(data, blocks, node, shared, per_lane);
-    InRegisters<L>(data, kBlock, Leaf<kInverse>{{shared, node}, {per_lane}});
+  static HWY_NOINLINE void LaneLevels(double* data, size_t blocks, const double* per_lane) {
+    for (size_t first = 0; first < blocks; first += L, per_lane += (L - 1) * kBlock)
+      InRegisters<L>(data + first * kBlock, kBlock, InLanes<kInverse>{{per_lane}});
+  }
+
+  // `count` neighbouring subtrees from `node` on. Depth first, down to what a cache holds, and then pass by
+  // pass: the steps of a pass overlap, where those on one group of blocks would wait for each other. The
+  // twiddles are two arguments, since a pair would go through memory and stall.
+  template <bool kInverse>
+  static void Subtrees(double* data, size_t count, size_t blocks, size_t node, const double* shared,
+                       const double* per_lane) {
+    if (count > 1 && count * blocks > kCached) {
+      const size_t half = count / 2 * blocks * kBlock;
+      Subtrees<kInverse>(data, count / 2, blocks, node, shared, per_lane);
+      Subtrees<kInverse>(data + half, count / 2, blocks, node + count / 2, shared,
+                         per_lane + half / L * (L - 1));
+    } else if (blocks == 1) {
+      LaneLevels<kInverse>(data, count, per_lane);
+    } else {
+      const int left = std::countr_zero(blocks);
+      const int levels = kRadix == 8 && left % 3 == 0 ? 3 : std::min(left, 2);
+      const auto pass = levels == 1   ? SharedLevels<kInverse, 2>
+                        : levels == 2 ? SharedLevels<kInverse, 4>
+                                      : SharedLevels<kInverse, kRadix>;
+      if (!kInverse) pass(data, count, blocks >> levels, node, shared);
+      Subtrees<kInverse>(data, count << levels, blocks >> levels, node << levels, shared, per_lane);
+      if (kInverse) pass(data, count, blocks >> levels, node, shared);
+    }
   }
 
   static void Forward(double* data, size_t n, Twiddles twiddles, double /*magic*/) {
-    Node<false>(data, n / L, 1, twiddles.shared, twiddles.per_lane);
+    Subtrees<false>(data, 1, n / L, 1, twiddles.shared, twiddles.per_lane);
   }
   static void Inverse(const double* from, double* data, size_t n, Twiddles twiddles, double /*magic*/) {
     if (from != data) std::copy_n(from, 2 * n, data);
-    Node<true>(data, n / L, 1, twiddles.shared, twiddles.per_lane);
+    Subtrees<true>(data, 1, n / L, 1, twiddles.shared, twiddles.per_lane);
   }
 };
 

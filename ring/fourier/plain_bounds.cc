@@ -8,7 +8,8 @@
 //
 // Level. A level of butterflies is √2 times a unitary map, with a product and a sum on the way of each
 // number. Forward or inverse, it gives error ← √2·(error + 4u·high).
-#include <numbers>
+#include <bit>
+#include <cmath>
 
 #include "offcenter/ring/fourier/double_bounds.h"
 
@@ -26,12 +27,12 @@ void PlainBounds::AddTerm(const PlainBounds& vector, const FactorBounds& factor,
   error += (inherited + 2 * kUnitRoundoff * term + kUnitRoundoff * high) * kBoundSlack;
 }
 
+// The levels' recurrence, solved.
 void PlainBounds::AddLevels(size_t n) {
-  constexpr double kGrowth = std::numbers::sqrt2 * kBoundSlack;
-  for (size_t size = 1; size < n; size *= 2) {
-    error = kGrowth * (error + 4 * kUnitRoundoff * high);
-    high *= kGrowth;
-  }
+  const double levels = std::countr_zero(n);
+  const double growth = std::sqrt(static_cast<double>(n)) * (1 + levels * (kBoundSlack - 1));
+  error = growth * (error + levels * 4 * kUnitRoundoff * high);
+  high *= growth;
 }
 
 // The split itself is exact.

@@ -44,9 +44,9 @@ HWY_INLINE void Mix(Vector (&v)[16], const Vector (&block)[16], uint64_t order) 
     Vector& d = in_row(3);
     const size_t turn = 2 * i + (kDiagonal ? 8 : 0) + (kSecondHalf ? 1 : 0);
     a = a + block[order >> (60 - 4 * turn) & 15] + b;
-    d = hn::RotateRight<kSecondHalf ? 16 : 32>(d ^ a);
+    d = hn::RotateRight < kSecondHalf ? 16 : 32 > (d ^ a);
     c = c + d;
-    b = hn::RotateRight<kSecondHalf ? 63 : 24>(b ^ c);
+    b = hn::RotateRight < kSecondHalf ? 63 : 24 > (b ^ c);
   }
 }
 

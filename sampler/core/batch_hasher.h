@@ -51,8 +51,8 @@ class BatchHasher {
   std::array<Lane, kMaxCount> lanes_;
 };
 
-// Key::Derive for each of `out`. Key i has the `context_size` bytes from contexts + i·context_size on, and the
-// index first + i·step.
+// Key::Derive for each of `out`. Key i has the `context_size` bytes from contexts + i·context_size on, and
+// the index first + i·step.
 void DeriveEach(const Key& key, std::string_view purpose, const void* contexts, size_t context_size,
                 uint64_t first, uint64_t step, std::span<std::optional<Key>> out);
 

@@ -44,39 +44,82 @@ HWY_INLINE void Mix(Vector& target, Vector sum) {
   if (kInOrder) target = InOrder(target);
 }
 
-// One quarter-round after the other needs the fewest registers, and the processor overlaps them.
+// Two quarter-rounds abreast need few registers, and the processor overlaps the rest.
 template <bool kInOrder, size_t kGroups>
 HWY_INLINE void DoubleRound(Vector (&x)[kGroups][16]) {
-#pragma GCC unroll 16
-  for (size_t i = 0; i < 8 * kGroups; ++i) {
+#pragma GCC unroll 8
+  for (size_t i = 0; i < 8 * kGroups; i += 2) {
     Vector* words = x[i / 4 % kGroups];
-    const auto [a, b, c, d] = kQuarters[i / (4 * kGroups) * 4 + i % 4];
+    const size_t quarter = i / (4 * kGroups) * 4 + i % 4;
+    const auto [a, b, c, d] = kQuarters[quarter];
+    const auto [e, f, g, h] = kQuarters[quarter + 1];
     Mix<7, kInOrder>(words[b], words[a] + words[d]);
+    Mix<7, kInOrder>(words[f], words[e] + words[h]);
     Mix<9, kInOrder>(words[c], words[b] + words[a]);
+    Mix<9, kInOrder>(words[g], words[f] + words[e]);
     Mix<13, kInOrder>(words[d], words[c] + words[b]);
+    Mix<13, kInOrder>(words[h], words[g] + words[f]);
     Mix<18, kInOrder>(words[a], words[d] + words[c]);
+    Mix<18, kInOrder>(words[e], words[h] + words[g]);
   }
 }
 
-// Stores four vectors so that each lane's four words are adjacent. Transposing within 128 bits is the same at
-// every vector width.
-HWY_INLINE void StoreTransposed(const Vector* words, uint32_t* to) {
+// Makes each lane's four words adjacent. Transposing within 128 bits is the same at every vector width.
+HWY_INLINE void TransposeWords(Vector* words) {
   const Tag d;
   const hn::Repartition<uint64_t, Tag> pairs;
   const auto low01 = hn::BitCast(pairs, hn::InterleaveLower(d, words[0], words[1]));
   const auto low23 = hn::BitCast(pairs, hn::InterleaveLower(d, words[2], words[3]));
   const auto high01 = hn::BitCast(pairs, hn::InterleaveUpper(d, words[0], words[1]));
   const auto high23 = hn::BitCast(pairs, hn::InterleaveUpper(d, words[2], words[3]));
-  hn::Store(hn::BitCast(d, hn::InterleaveLower(pairs, low01, low23)), d, to);
-  hn::Store(hn::BitCast(d, hn::InterleaveUpper(pairs, low01, low23)), d, to + kLanes);
-  hn::Store(hn::BitCast(d, hn::InterleaveLower(pairs, high01, high23)), d, to + 2 * kLanes);
-  hn::Store(hn::BitCast(d, hn::InterleaveUpper(pairs, high01, high23)), d, to + 3 * kLanes);
+  words[0] = hn::BitCast(d, hn::InterleaveLower(pairs, low01, low23));
+  words[1] = hn::BitCast(d, hn::InterleaveUpper(pairs, low01, low23));
+  words[2] = hn::BitCast(d, hn::InterleaveLower(pairs, high01, high23));
+  words[3] = hn::BitCast(d, hn::InterleaveUpper(pairs, high01, high23));
 }
 
-// Computes kGroups vectors of blocks from block `first` on, and writes `count` of them. word(block, i) is
-// word i of the input of the blocks from that one on.
+// a gets the even pieces of 128 bits of a and then of b, and b the odd ones.
+HWY_INLINE void Unzip(Vector& a, [[maybe_unused]] Vector& b) {
+  [[maybe_unused]] const Vector first = a;
+#if HWY_TARGET == HWY_AVX3
+  // Highway 1.0 has no shuffle of two vectors.
+  a.raw = _mm512_maskz_shuffle_i32x4(UINT16_MAX, first.raw, b.raw, 0x88);
+  b.raw = _mm512_maskz_shuffle_i32x4(UINT16_MAX, first.raw, b.raw, 0xdd);
+#elif HWY_TARGET == HWY_AVX2
+  a = hn::ConcatLowerLower(Tag(), b, first);
+  b = hn::ConcatUpperUpper(Tag(), b, first);
+#endif
+}
+
+// Writes the first `count` of the blocks in a group's lanes.
+HWY_INLINE void StoreBlocks(Vector (&words)[16], size_t count, uint8_t* out) {
+#pragma GCC unroll 4
+  for (size_t i = 0; i < 16; i += 4) TransposeWords(words + i);
+#pragma GCC unroll 4
+  for (size_t j = 0; j < 4; ++j) {
+    // These hold the blocks j, j + 4 and so on, and each round of unzipping brings their quarters closer.
+    Vector parts[4] = {words[j], words[4 + j], words[8 + j], words[12 + j]};
+#pragma GCC unroll 2
+    for (size_t lanes = 4; lanes < kLanes; lanes *= 2) {
+      Unzip(parts[0], parts[1]);
+      Unzip(parts[2], parts[3]);
+      const Vector second = parts[1];
+      parts[1] = parts[2];
+      parts[2] = second;
+    }
+#pragma GCC unroll 4
+    for (size_t k = 0; k < 4; ++k) {
+      const size_t block = k * kLanes / 16 * 4 + j;
+      if (block >= count) continue;
+      hn::StoreU(parts[k], Tag(), reinterpret_cast<uint32_t*>(out + block * kSalsa20Block) + k * kLanes % 16);
+    }
+  }
+}
+
+// Computes kGroups vectors of blocks from block `first` on, and writes `count` of them, which reach into the
+// last vector. word(block, i) is word i of the input of the blocks from that one on.
 template <size_t kGroups, typename Word>
-HWY_INLINE void Groups(const Word& word, size_t first, size_t count, uint32_t* scratch, uint8_t* out) {
+HWY_INLINE void Groups(const Word& word, size_t first, size_t count, uint8_t* out) {
   const auto input = [&](size_t group, size_t i) HWY_ATTR { return word(first + group * kLanes, i); };
   Vector x[kGroups][16];
 #pragma GCC unroll 32
@@ -85,32 +128,21 @@ HWY_INLINE void Groups(const Word& word, size_t first, size_t count, uint32_t* s
   DoubleRound<false>(x);
 #pragma GCC unroll 1
   for (int round = 2; round < 20; round += 2) DoubleRound<true>(x);
-#pragma GCC unroll 8
-  for (size_t i = 0; i < 16 * kGroups; i += 4) {
-    Vector words[4];
-#pragma GCC unroll 4
-    for (size_t j = 0; j < 4; ++j) words[j] = x[i / 16][i % 16 + j] + input(i / 16, i % 16 + j);
-    StoreTransposed(words, scratch + i * kLanes);
-  }
-#pragma GCC unroll 32
-  for (size_t block = 0; block < kGroups * kLanes; ++block) {
-    if (block == count) break;
-    const size_t lane = block % kLanes;
-    const uint32_t* from = scratch + (block / kLanes * 16 + lane % 4) * kLanes + lane / 4 * 4;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; ++i) {
-      std::memcpy(out + (first + block) * kSalsa20Block + 16 * i, from + 4 * i * kLanes, 16);
-    }
+#pragma GCC unroll 2
+  for (size_t group = 0; group < kGroups; ++group) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < 16; ++i) x[group][i] = x[group][i] + input(group, i);
+    StoreBlocks(x[group], group + 1 < kGroups ? kLanes : count - group * kLanes,
+                out + (first + group * kLanes) * kSalsa20Block);
   }
 }
 
 template <typename Word>
 HWY_INLINE void AllGroups(const Word& word, size_t count, uint8_t* out) {
-  HWY_ALIGN uint32_t scratch[2 * 16 * kLanes];
   size_t done = 0;
   // One group waits on its own chain of dependent steps, so a second fills the gaps although it spills.
-  for (; done + kLanes < count; done += 2 * kLanes) Groups<2>(word, done, count - done, scratch, out);
-  if (done < count) Groups<1>(word, done, count - done, scratch, out);
+  for (; done + kLanes < count; done += 2 * kLanes) Groups<2>(word, done, count - done, out);
+  if (done < count) Groups<1>(word, done, count - done, out);
 }
 
 // Returns how many of the blocks it wrote. It stops short of a carry into the counter's upper word.

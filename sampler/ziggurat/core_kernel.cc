@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "offcenter/sampler/core/dispatch.h"
-#include "offcenter/sampler/core/key.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sampler/ziggurat/core_kernel.cc"
@@ -73,12 +72,6 @@ class CloseWords {
 using CloseWords = AnyWords;
 #endif
 
-// Keeps the compiler from making a gather of a loop of loads.
-HWY_INLINE uint64_t InRegister(uint64_t word) {
-  __asm__("" : "+r"(word));
-  return word;
-}
-
 // Of the lower halves of the factors.
 HWY_INLINE Vector Product(Vector a, Vector b) {
 #if HWY_TARGET == HWY_SCALAR
@@ -114,36 +107,25 @@ HWY_NOINLINE size_t Settle(const Partition& partition, const uint8_t* trials, si
   const size_t lanes = hn::Lanes(d);
   const std::conditional_t<kOffset <= Offset::kShort, CloseWords, AnyWords> words(layout.bytes);
 
-  const Vector row_mask = hn::Set(d, LowBits(UINT64_MAX, layout.row_bits));
-  const auto row_of = [&](Vector head) HWY_ATTR {
-    const Vector field = ShiftDown(head, position_bits) & row_mask;
-    if constexpr (!kAnyRows) return field;
-    // A row that may be void counts as the last, of which nothing is in the core.
-    const Vector rows = hn::Set(d, layout.rows);
-    const Vector product = Product(field, rows);
-    const auto is_void = hn::BitCast(signed_d, product & row_mask) < hn::BitCast(signed_d, rows);
-    return hn::IfThenElse(hn::RebindMask(d, is_void), rows - hn::Set(d, 1),
-                          ShiftDown(product, layout.row_bits));
+  // The columns of a trial's row, with those of the row above in the upper half. The scalar units find them,
+  // while the vector units work on earlier trials.
+  const uint64_t row_mask = LowBits(UINT64_MAX, layout.row_bits);
+  const auto columns_of = [&](const uint8_t* trial) HWY_ATTR {
+    uint64_t row =
+        (kWide ? LoadWord(trial + position_bits / 8) : LoadWord(trial) >> position_bits) & row_mask;
+    if constexpr (kAnyRows) {
+      // A row that may be void counts as the last, of which nothing is in the core.
+      const uint64_t product = row * layout.rows;
+      row = (product & row_mask) < layout.rows ? layout.rows - 1 : product >> layout.row_bits;
+    }
+    return LoadWord(table + row);
   };
 
-  // A trial's row is found two leads ahead of its arithmetic. One lead ahead, plain loads replace it by the
-  // columns of that row, with those of the row above in the upper half. So the scalar and the vector units
-  // work at once, and no load waits for a store.
-  constexpr size_t kLead = 64;
-  constexpr size_t kRing = 4 * kLead;
-  HWY_ALIGN uint64_t ring[kRing];
-  const auto find_rows = [&](size_t i) HWY_ATTR {
-    hn::Store(row_of(words(trials + i * layout.bytes)), d, ring + i % kRing);
-  };
-  const auto read_table = [&](size_t i) {
-    uint64_t* entries = ring + i % kRing;
-    HWY_UNROLL(8)
-    for (size_t k = 0; k < lanes; ++k) entries[k] = InRegister(LoadWord(table + entries[k]));
-  };
   size_t listed = 0;
-  const auto settle = [&](size_t i) HWY_ATTR {
+  for (size_t i = 0; i < count; i += lanes) {
     const uint8_t* first = trials + i * layout.bytes;
-    const Vector both = hn::Load(d, ring + i % kRing);
+    const Vector both =
+        Assemble(d, [&](size_t lane) HWY_ATTR { return columns_of(first + lane * layout.bytes); });
     const Vector head = words(first);
     const Vector columns = both & hn::Set(d, UINT32_MAX);
     const Vector product = Product(kWide ? head : head & position_mask, both);
@@ -157,22 +139,12 @@ HWY_NOINLINE size_t Settle(const Partition& partition, const uint8_t* trials, si
     }
     hn::StoreU(x, d, out + i);
     const auto open = hn::BitCast(signed_d, signs) < hn::Zero(signed_d);
-    if (HWY_LIKELY(hn::AllFalse(signed_d, open))) return;
+    if (HWY_LIKELY(hn::AllFalse(signed_d, open))) continue;
     uint8_t bits[8];
     hn::StoreMaskBits(signed_d, open, bits);
     for (unsigned left = bits[0]; left != 0; left &= left - 1)
       unsettled[listed++] = static_cast<uint16_t>(i + std::countr_zero(left));
-  };
-  for (size_t i = 0; i < std::min(2 * kLead, count); i += lanes) find_rows(i);
-  for (size_t i = 0; i < std::min(kLead, count); i += lanes) read_table(i);
-  for (size_t i = 0; i < count; i += lanes) {
-    if (HWY_LIKELY(i + kLead < count)) {
-      if (HWY_LIKELY(i + 2 * kLead < count)) find_rows(i + 2 * kLead);
-      read_table(i + kLead);
-    }
-    settle(i);
   }
-  Wipe(ring, std::min(count, kRing) * sizeof(uint64_t));
   return listed;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "offcenter/peikert/lattice/coset_batch.h"
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/tests/peikert/fixtures.h"
 #include "offcenter/tests/peikert/refusal.h"
@@ -185,6 +186,30 @@ TEST(Convert, TakesVectorsThroughFlintAtEveryWidth) {
     ASSERT_EQ(back.ToIntegers(), values);
   }
   for (fmpz_poly_struct& polynomial : polynomials) fmpz_poly_clear(&polynomial);
+}
+
+// Each round refills the centers of the last, whichever form those took.
+TEST(CosetBatch, GivesTheCentersOfSingleCosets) {
+  constexpr size_t kHead = 70;
+  constexpr int64_t kLastValues[] = {5, 0, -3, 32768, -32768, 40000, INT64_MAX, 1, 2, 3, 4, 6};
+  Rng rng = Rng::FromSeed(1);
+  internal::CosetBatch batch(kHead, 2 * kHead);
+  for (int round = 0; round < 60; ++round) {
+    std::vector<int64_t> heads((1 + rng() % internal::CosetBatch::kMaxCount) * kHead);
+    for (size_t i = 0; i < heads.size(); ++i)
+      heads[i] = i % kHead == kHead - 1 ? kLastValues[rng() % std::size(kLastValues)]
+                                        : static_cast<int64_t>(rng() % 12289);
+    const std::span<const Center> centers = batch.Assign(heads);
+    ASSERT_EQ(centers.size() * kHead, heads.size());
+    for (size_t i = 0; i < centers.size(); ++i) {
+      const Center single = Center::Coset(std::span(heads).subspan(i * kHead, kHead), 2 * kHead);
+      EXPECT_EQ(centers[i].digest(), single.digest());
+      EXPECT_EQ(centers[i].zero_from(), single.zero_from());
+      EXPECT_TRUE(centers[i].is_coset());
+      EXPECT_TRUE(std::ranges::equal(centers[i].high(), single.high()));
+      EXPECT_TRUE(std::ranges::equal(centers[i].low(), single.low()));
+    }
+  }
 }
 
 }  // namespace

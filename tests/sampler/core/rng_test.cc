@@ -8,6 +8,7 @@
 #include <random>
 #include <vector>
 
+#include "offcenter/sampler/core/batch_hasher.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/salsa20.h"
 #include "offcenter/sampler/core/simd.h"
@@ -69,6 +70,43 @@ TEST(Rng, MainStreamIsSalsa20HoweverItIsSplit) {
     ASSERT_EQ(rng.position(), position + leading.draws * width);
     ASSERT_TRUE(std::equal(leading.bytes, leading.bytes + leading.draws * width, &expected[position]));
     if (sizes() % 16 == 0) rng.Seek(rng.position() + sizes() % 100);
+    // What it expects need not come true.
+    if (sizes() % 8 == 0) rng.Expect(sizes() % 2 == 0 ? sizes() % 600 : sizes() % 20000);
+  }
+}
+
+TEST(BatchHasher, EachLaneMatchesLibsodiumAroundTheEndsOfBlocks) {
+  const Key key = Key::FromHex("0123456789abcdef00112233445566778899aabbccddeefffedcba9876543210");
+  const std::vector<uint8_t> bytes = Keystream(key, 1, 4000);
+  for (const Simd simd : SupportedSimd()) {
+    const ScopedSimd scope(simd);
+    for (size_t count = 1; count <= internal::BatchHasher::kMaxCount; ++count) {
+      for (const size_t size : {0, 1, 127, 128, 129, 256, 400}) {
+        for (const Key* given : {&key, static_cast<const Key*>(nullptr)}) {
+          internal::BatchHasher hasher(count, given);
+          hasher.Each(bytes.data(), 401, size / 3).Each(&bytes[size / 3], 401, size - size / 3).Finish();
+          for (size_t i = 0; i < count; ++i) {
+            Digest expected;
+            crypto_generichash(expected.data(), expected.size(), &bytes[401 * i], size, key.bytes().data(),
+                               given == nullptr ? 0 : key.bytes().size());
+            ASSERT_TRUE(std::ranges::equal(hasher.digest(i), expected))
+                << SimdName(simd) << " " << count << " " << size;
+          }
+        }
+      }
+    }
+  }
+}
+
+TEST(BatchHasher, DerivesEachKeyFromItsOwnContextAndIndex) {
+  const Key key = Key::FromNumber(5);
+  const std::vector<uint8_t> contexts = Keystream(key, 1, 2000);
+  std::vector<std::optional<Key>> keys(19);
+  internal::DeriveEach(key, "purpose", contexts.data(), 100, 7, 3, keys);
+  for (size_t i = 0; i < keys.size(); ++i) {
+    internal::Hasher hasher(key);
+    hasher.Word(kStreamVersion).Text("purpose").Bytes({&contexts[100 * i], 100}).Word(7 + 3 * i);
+    EXPECT_EQ(keys[i].value_or(key).bytes(), hasher.Finish()) << i;
   }
 }
 
