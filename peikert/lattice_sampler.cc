@@ -135,10 +135,6 @@ auto BuildOrAdvise(const MethodKind& kind, const Basis& basis, const LatticeOpti
 
 IntegerVector* At(std::span<IntegerVector> out, size_t index) { return out.empty() ? nullptr : &out[index]; }
 
-const Center& CenterAt(std::span<const Center> centers, size_t i) {
-  return centers[centers.size() == 1 ? 0 : i];
-}
-
 using BatchKeys = std::span<std::optional<Key>>;
 
 }  // namespace
@@ -228,7 +224,12 @@ class LatticeSampler::Impl {
       find_keys(centers, first, std::span(keys).first(size));
       for (size_t j = 0, i = first; j < size; ++j, ++i) {
         const Key* key = &keys[j].value();
-        requests[j] = {&CenterAt(centers, i), key, key, nullptr, At(out.vectors, i), At(out.coordinates, i)};
+        requests[j] = {&centers[centers.size() == 1 ? 0 : i],
+                       key,
+                       key,
+                       nullptr,
+                       At(out.vectors, i),
+                       At(out.coordinates, i)};
       }
       if (perturbation != nullptr) {
         requests[0].perturbation_key = &perturbation->key;
@@ -240,8 +241,11 @@ class LatticeSampler::Impl {
 
   void Draw(std::span<const Center> centers, const DrawKeys& keys, LatticeDraws out, int threads) const {
     const auto find_keys = [&](std::span<const Center> stretched, size_t first, BatchKeys found) {
+      const bool is_shared = stretched.size() == 1;
+      std::array<Digest, LatticeMethod::kMaxBatch> digests;
+      method->DigestEach(is_shared ? stretched : stretched.subspan(first, found.size()), digests.data());
       VectorKeys(
-          keys, first, [&](size_t i) { return method->DigestOf(CenterAt(stretched, i)); }, found);
+          keys, first, [&](size_t i) { return digests[is_shared ? 0 : i - first]; }, found);
     };
     DrawAll(centers, out, threads, find_keys, keys.perturbation());
   }

@@ -57,6 +57,10 @@ class LatticeMethod {
   }
   // What stands for the center in the keys of its vectors.
   virtual Digest DigestOf(const Center& center) const { return center.digest(); }
+  // The same for up to batch_size() centers, which a method may hash in lanes.
+  virtual void DigestEach(std::span<const Center> centers, Digest* out) const {
+    for (const Center& center : centers) *out++ = DigestOf(center);
+  }
 
   // From one to batch_size() draws.
   virtual void Draw(std::span<const DrawRequest> requests) const = 0;

@@ -70,6 +70,9 @@ void RecordPaired() {
     PairedBounds bounds = {x[0], x[1], x[2], x[3]};
     bounds.AddLevels(n);
     row("paired.levels", n, x, bounds);
+    bounds = {x[0], x[1], x[2], x[3]};
+    bounds.Carry(n);
+    row("paired.carried", n, x, bounds);
   });
 }
 

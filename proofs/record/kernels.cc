@@ -258,6 +258,7 @@ void RecordKlein() {
 void RecordKernels() {
   RecordDoubles<1>("plain");
   RecordDoubles<2>("paired");
+  Record("paired.carry", 5, [](In in) { return Stored(ring::DoubleNumber<1, 2>::Load(in).Carried(in[4])); });
   RecordLevels<false>("forward");
   RecordLevels<true>("inverse");
   Row("split", {{"unit_magic", internal::kUnitMagic}});

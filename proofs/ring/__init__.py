@@ -7,6 +7,6 @@ PROOFS: list[Proof] = [
     *(doubles.sums, doubles.split),
     *(butterflies.plain, butterflies.paired, butterflies.two_levels),
     *(plain.load, plain.product, plain.model),
-    *(paired.load, paired.high_product, paired.product, paired.model),
+    *(paired.load, paired.carry, paired.high_product, paired.product, paired.model),
     *(limbs.whole_product, limbs.column, limbs.carry, limbs.shift, limbs.passes, limbs.model),
 ]

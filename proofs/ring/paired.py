@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from proofs.claim import Claims
+from proofs.claim import Check, Claims
 from proofs.expression import ZERO, Expr, Rational, Real, fuse, lift, nodes, rounded, total, variables
 from proofs.gappa import Fact, Theorem, is_exact, on_grid, within
 from proofs.recording import Recording, Row
@@ -40,6 +40,20 @@ def load(code: Recording) -> Claims:
         return {"step": least_step, "high": norm + low, "low": low, "error": LOAD * root(2) * low}
 
     yield covers(code, "paired.load", required)
+
+
+def carry(code: Recording) -> Claims:
+    """It loads the low parts, which is exact, and adds what that puts on the quantum to the high ones."""
+    re, im, re_low, im_low, magic = variables("re im re_low im_low magic")
+    lows = code.run("paired.load", re_low, im_low, 0, 0, magic)
+    total_of_both = code.run("paired.plus", *lows, re, im, 0, 0)
+    yield Check("it is a load and a sum", code.run("paired.carry", re, im, re_low, im_low, magic) == total_of_both)
+
+    def required(row: Row, step: Fraction, high: Fraction, low: Fraction, error: Fraction) -> dict[str, Rational]:
+        left = step * root(row["n"] / 2)
+        return {"step": step, "high": high + low + left, "low": left, "error": error}
+
+    yield covers(code, "paired.carried", required)
 
 
 def _product_facts(a: list[Expr], w: list[Expr], size: Rational) -> list[Fact]:

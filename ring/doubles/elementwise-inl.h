@@ -93,6 +93,13 @@ struct Elementwise {
     }
   }
 
+  static void Carry(double* paired, size_t n, double magic_value) {
+    using Paired = DoubleNumber<L, 2>;
+    const V magic = hn::Set(Tag(), magic_value);
+    for (size_t i = 0; i < 4 * n; i += Paired::kBlock)
+      Paired::Load(paired + i).Carried(magic).Store(paired + i);
+  }
+
   static void Unfold(const double* blocks, size_t degree, double* out) {
     const size_t n = CountOf(degree);
     for (size_t i = 0; i < n; i += L) {

@@ -20,10 +20,9 @@ DoubleKernels DoubleKernelsWith() {
   using B = std::conditional_t<kLimbs == 1, PlainButterflies<L>, PairedButterflies<L>>;
   using E = Elementwise<L, kLimbs>;
   using Common = Elementwise<L, 1>;
-  return {&Common::Measure,  &Common::MeasureWords, &Common::Subtract, &Common::TakeSteps,
-          &Common::AddPlain, &Common::Unfold,       &E::Load,          &E::LoadWords,
-          &E::LoadSlots,     &B::Forward,           &B::Inverse,       &E::Multiply,
-          &E::Split};
+  return {&Common::Measure, &Common::MeasureWords, &Common::Subtract, &Common::TakeSteps, &Common::AddPlain,
+          &Common::Carry,   &Common::Unfold,       &E::Load,          &E::LoadWords,      &E::LoadSlots,
+          &B::Forward,      &B::Inverse,           &E::Multiply,      &E::Split};
 }
 
 DoubleKernels DoubleKernelsFor(size_t lanes, size_t limbs) {

@@ -30,6 +30,8 @@ struct DoubleKernels {
   double (*take_steps)(const int64_t* steps, size_t degree, uint64_t* whole, double* rest);
   // paired = scale·paired + plain, for a power of two.
   void (*add_plain)(const double* plain, size_t n, double scale, double* paired);
+  // Moves the multiples of q from the low parts of pairs to the high ones.
+  void (*carry)(double* paired, size_t n, double magic);
   // The coefficients of plain doubles.
   void (*unfold)(const double* blocks, size_t degree, double* out);
 

@@ -119,6 +119,12 @@ struct DoubleNumber {
     return {re, im, re_low + real, im_low + imaginary};
   }
 
+  // The same number, with each low part at most q/2. They must be below 2^49·q.
+  HWY_INLINE DoubleNumber Carried(V magic) const {
+    const DoubleNumber lows = Of(re_low, im_low, magic);
+    return {lows.re + re, lows.im + im, lows.re_low, lows.im_low};
+  }
+
   // A real number is (coarse - magic) + (fine - kUnitMagic) + rest, for a quantum of at least 1.
   struct Pieces {
     V coarse, fine, rest;

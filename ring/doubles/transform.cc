@@ -144,6 +144,12 @@ class DoubleTransform final : public FastTransform {
     kernels_.inverse(slots.blocks.data(), BlocksFor(out, size()), n_, twiddles_.view(),
                      Magic(bounds.quantum()));
     bounds.AddLevels(n_);
+    if constexpr (kLimbs == 2) {
+      if (bounds.NeedsCarry()) {
+        kernels_.carry(out.blocks.data(), n_, Magic(bounds.quantum()));
+        bounds.Carry(n_);
+      }
+    }
     out.bounds = bounds;
   }
 

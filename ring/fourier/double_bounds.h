@@ -56,6 +56,10 @@ struct PairedBounds {
   void AddTerm(const PairedBounds& vector, const FactorBounds& factor, size_t n);
   void AddLevels(size_t n);
 
+  // Whether the low parts are too large to be split, and small enough to be carried into the high ones.
+  bool NeedsCarry() const { return low >= 0x1p50 && low < 0x1p49 * step; }
+  void Carry(size_t n);
+
   double quantum() const { return step; }
   double Radius() const;
   double size() const { return 0x1p51 * step + low; }

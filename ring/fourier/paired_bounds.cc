@@ -82,6 +82,14 @@ void PairedBounds::AddLevels(size_t n) {
   }
 }
 
+// Each low part is loaded as a coefficient is, which is exact and leaves at most q/2. The high parts gain
+// less than 2^49·q, and so stay below 2^51·q.
+void PairedBounds::Carry(size_t n) {
+  const double left = step * RootOf(n);
+  high = (high + low + left) * kBoundSlack;
+  low = left;
+}
+
 // The split adds a low part to the fraction of a high part, which is its one rounding.
 double PairedBounds::Radius() const {
   if (!(step < 0x1p50 && low < 0x1p50)) return kInfinity;

@@ -97,7 +97,7 @@ TEST(Product, MendsTheLowBitsThatPairedDoublesMiss) {
   for (const bool is_flat : {false, true}) {
     const auto entry = [&](int bits) {
       Polynomial values = RandomSigned(kDegree, is_flat ? bits - 8 : bits, random);
-      for (Integer& value : values) value -= is_flat ? Integer(1) << bits : 0;
+      for (Integer& value : values) value -= Integer(is_flat ? 1 : 0) << bits;
       return values;
     };
     const auto matrix = std::make_shared<const Matrix>(
