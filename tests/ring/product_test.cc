@@ -92,7 +92,7 @@ TEST(Product, IsExactForAWholeADenseAndALoadedVector) {
 // Entries of one sign and size bring the largest errors.
 TEST(Product, MendsTheLowBitsThatPairedDoublesMiss) {
   gmp_randclass random(gmp_randinit_mt);
-  constexpr size_t kDegree = 128;
+  constexpr size_t kDegree = 512;
   const auto transforms = std::make_shared<const Transforms>(kDegree);
   for (const bool is_flat : {false, true}) {
     const auto entry = [&](int bits) {
@@ -101,7 +101,7 @@ TEST(Product, MendsTheLowBitsThatPairedDoublesMiss) {
       return values;
     };
     const auto matrix = std::make_shared<const Matrix>(
-        Matrix::OfColumns({{entry(46), entry(10)}, {entry(46), Polynomial(kDegree)}}));
+        Matrix::OfColumns({{entry(50), entry(10)}, {entry(50), Polynomial(kDegree)}}));
     const Product product(matrix, transforms);
     Product::Workspace workspace;
     int mended = 0;
@@ -114,7 +114,9 @@ TEST(Product, MendsTheLowBitsThatPairedDoublesMiss) {
         v.insert(v.end(), values.begin(), values.end());
       }
       IntegerVector out;
-      mended += product.Multiply(entries, 0, workspace, out).is_mended ? 1 : 0;
+      const bool is_mended = product.Multiply(entries, 0, workspace, out).is_mended;
+      EXPECT_FALSE(is_mended && (bits == 16 || bits == 50)) << bits;
+      mended += is_mended ? 1 : 0;
       ASSERT_EQ(out.ToIntegers(), matrix->Times(v)) << bits;
     }
     EXPECT_GE(mended, 14);
