@@ -14,6 +14,7 @@
 #include "offcenter/peikert/lattice/center.h"
 #include "offcenter/peikert/lattice/driver.h"
 #include "offcenter/peikert/lattice/options.h"
+#include "offcenter/sampler/core/batch_hasher.h"
 #include "offcenter/sampler/core/integer_vector.h"
 #include "offcenter/sampler/core/tables.h"
 
@@ -86,6 +87,12 @@ class LatticeMethod {
   mutable std::atomic<uint64_t> ball_roundings = 0;  // draws that Arb had to settle
   mutable std::atomic<uint64_t> flint_products = 0;  // vectors that FLINT had to multiply out
 };
+
+// A batch size for a method that draws one vector at a time. Short ones have their keys hashed together, and
+// long ones are better shared among threads.
+inline size_t HashedTogether(const Basis& basis) {
+  return basis.dimension() <= 4096 ? BatchHasher::kMaxCount : 1;
+}
 
 // A set of the requests in a batch.
 using Requests = std::bitset<LatticeMethod::kMaxBatch>;

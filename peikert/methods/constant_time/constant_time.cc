@@ -36,7 +36,7 @@ class ConstantTime final : public SecretMethod {
     }
   }
 
-  size_t batch_size() const override { return 1; }
+  size_t batch_size() const override { return HashedTogether(problem_.basis); }
   Guarantee guarantee() const override { return guarantee_; }
   int perturbation_log2() const override { return log_w_; }
 

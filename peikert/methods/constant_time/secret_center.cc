@@ -4,27 +4,37 @@
 #include <array>
 #include <cmath>
 
+#include "offcenter/sampler/core/batch_hasher.h"
 #include "offcenter/sampler/secret/words.h"
 
 namespace offcenter::internal {
 namespace {
 
-// Of the first `dimension` values, modulo the size of Word. Those that are missing are zeros.
+using Digests = std::array<Digest, BatchHasher::kMaxCount>;
+
+// Of the first `dimension` values of each center, modulo the size of Word. Those that are missing are zeros.
 template <typename Word>
-Digest HashAs(std::string_view kind, std::span<const uint64_t> values, size_t dimension) {
-  Hasher hasher;
+Digests HashAs(std::string_view kind, std::span<const uint64_t* const> centers, size_t size,
+               size_t dimension) {
+  constexpr size_t kPiece = 512 / sizeof(Word);
+  BatchHasher hasher(centers.size());
   hasher.Text(kind);
-  std::array<Word, 512> piece;
-  for (size_t done = 0; done < dimension; done += piece.size()) {
-    const size_t count = std::min(piece.size(), dimension - done);
-    const size_t given = std::min(count, values.size());
-    for (size_t i = 0; i < given; ++i) piece[i] = static_cast<Word>(values[i]);
-    std::fill(piece.begin() + given, piece.begin() + count, 0);
-    values = values.subspan(given);
-    hasher.Bytes({reinterpret_cast<const uint8_t*>(piece.data()), count * sizeof(Word)});
+  std::array<std::array<Word, kPiece>, BatchHasher::kMaxCount> pieces;
+  for (size_t done = 0; done < dimension; done += kPiece) {
+    const size_t count = std::min(kPiece, dimension - done);
+    const size_t given = std::min(count, size - std::min(size, done));
+    for (size_t lane = 0; lane < centers.size(); ++lane) {
+      for (size_t i = 0; i < given; ++i) pieces[lane][i] = static_cast<Word>(centers[lane][done + i]);
+      std::fill(pieces[lane].begin() + given, pieces[lane].begin() + count, 0);
+    }
+    hasher.Each(pieces.data(), sizeof pieces[0], count * sizeof(Word));
   }
-  Wipe(piece.data(), sizeof piece);
-  return hasher.Finish();
+  Wipe(pieces.data(), centers.size() * sizeof pieces[0]);
+  hasher.Finish();
+  Digests digests{};
+  for (size_t lane = 0; lane < centers.size(); ++lane)
+    std::ranges::copy(hasher.digest(lane), digests[lane].begin());
+  return digests;
 }
 
 Digest Select(uint64_t condition, const Digest& if_nonzero, Digest otherwise) {
@@ -57,20 +67,34 @@ bool ExceedsLimit(const Center& center, const Center::FixedPoint& point, int bit
   return secret_word::Reveal(room >> 63);
 }
 
-// Each form that the public sizes allow is hashed, and a mask picks among them.
 Digest ConstantTimeDigest(const Center& center, const Center::FixedPoint& point, size_t dimension, int bits) {
   if (point.fraction_bits != 0) return center.digest();
-  const std::span<const uint64_t> values = point.values->data().first(center.zero_from());
+  Digest digest;
+  ConstantTimeDigests({{point.values->data().data()}}, center.zero_from(), dimension, bits, &digest);
+  return digest;
+}
+
+// Each form that the public sizes allow is hashed, and a mask picks among them.
+void ConstantTimeDigests(std::span<const uint64_t* const> centers, size_t size, size_t dimension, int bits,
+                         Digest* out) {
   const size_t half = (dimension + 1) / 2;
-  uint64_t wide = 0;
-  uint64_t late = 0;
-  for (size_t i = 0; bits >= 15 && i < values.size(); ++i) wide |= (values[i] + 0x8000) >> 16;
-  for (size_t i = half; i < values.size(); ++i) late |= values[i];
-  const auto of_first = [&](size_t count) {
-    const Digest shorts = HashAs<uint16_t>("all i16", values, count);
-    return bits < 15 ? shorts : Select(wide, HashAs<uint64_t>("all i64", values, count), shorts);
+  std::array<uint64_t, BatchHasher::kMaxCount> wide{};
+  std::array<uint64_t, BatchHasher::kMaxCount> late{};
+  for (size_t lane = 0; lane < centers.size(); ++lane) {
+    for (size_t i = 0; bits >= 15 && i < size; ++i) wide[lane] |= (centers[lane][i] + 0x8000) >> 16;
+    for (size_t i = half; i < size; ++i) late[lane] |= centers[lane][i];
+  }
+  const auto select = [&](const auto& conditions, const Digests& if_nonzero, Digests otherwise) {
+    for (size_t lane = 0; lane < centers.size(); ++lane)
+      otherwise[lane] = Select(conditions[lane], if_nonzero[lane], otherwise[lane]);
+    return otherwise;
   };
-  return values.size() <= half ? of_first(half) : Select(late, of_first(dimension), of_first(half));
+  const auto of_first = [&](size_t count) {
+    const Digests shorts = HashAs<uint16_t>("all i16", centers, size, count);
+    return bits < 15 ? shorts : select(wide, HashAs<uint64_t>("all i64", centers, size, count), shorts);
+  };
+  const Digests digests = size <= half ? of_first(half) : select(late, of_first(dimension), of_first(half));
+  std::copy_n(digests.begin(), centers.size(), out);
 }
 
 }  // namespace offcenter::internal

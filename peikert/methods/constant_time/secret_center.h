@@ -20,5 +20,8 @@ bool ExceedsLimit(const Center& center, const Center::FixedPoint& point, int bit
 
 // The digest of docs/stream/constant-time.md, for a center within that limit. It does not depend on `bits`.
 Digest ConstantTimeDigest(const Center& center, const Center::FixedPoint& point, size_t dimension, int bits);
+// The same for 1 to BatchHasher::kMaxCount centers of integers, each `size` words and then zeros.
+void ConstantTimeDigests(std::span<const uint64_t* const> centers, size_t size, size_t dimension, int bits,
+                         Digest* out);
 
 }  // namespace offcenter::internal

@@ -1,11 +1,14 @@
 #include "offcenter/peikert/methods/constant_time/secret_method.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 
 #include "offcenter/peikert/methods/constant_time/fixed_matrix.h"
 #include "offcenter/peikert/methods/constant_time/flush_subnormals.h"
 #include "offcenter/peikert/methods/constant_time/secret_center.h"
+#include "offcenter/sampler/core/batch_hasher.h"
 
 namespace offcenter::internal {
 
@@ -37,6 +40,21 @@ Digest SecretMethod::DigestOf(const Center& center) const {
   return WithPoint(center, [&](const Center::FixedPoint& point) {
     return ConstantTimeDigest(center, point, dimension_, center_bits_);
   });
+}
+
+void SecretMethod::DigestEach(std::span<const Center> centers, Digest* out) const {
+  const size_t size = centers[0].zero_from();
+  const auto is_alike = [&](const Center& center) {
+    return center.is_secret() && center.zero_from() == size;
+  };
+  if (!std::ranges::all_of(centers, is_alike)) return LatticeMethod::DigestEach(centers, out);
+  const auto words_of = [](const Center::FixedPoint& point) { return point.values->data().data(); };
+  std::array<const uint64_t*, BatchHasher::kMaxCount> words;
+  for (size_t first = 0; first < centers.size(); first += words.size()) {
+    const size_t count = std::min(words.size(), centers.size() - first);
+    for (size_t i = 0; i < count; ++i) words[i] = WithPoint(centers[first + i], words_of);
+    ConstantTimeDigests({words.data(), count}, size, dimension_, center_bits_, out + first);
+  }
 }
 
 double SecretMethod::fallback_log2() const { return always_falls_back_ ? 0 : std::log2(fallback_); }

@@ -18,6 +18,7 @@ class SecretMethod : public LatticeMethod {
 
   void RequireCenter(const Center& center) const final;
   Digest DigestOf(const Center& center) const final;
+  void DigestEach(std::span<const Center> centers, Digest* out) const final;
   double fallback_log2() const final;
   std::unique_ptr<DrawnAhead> DrawAhead(const Key& /*key*/) const final { return nullptr; }
   void SaveTables(Tables& /*tables*/) const final {}

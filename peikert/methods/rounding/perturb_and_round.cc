@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "offcenter/sampler/core/batch_hasher.h"
 #include "offcenter/sampler/core/pool.h"
 #include "offcenter/sampler/core/wiped_numbers.h"
 
@@ -108,10 +107,7 @@ class PerturbAndRound final : public RoundingMethod {
     return true;
   }
 
-  // Short draws have their keys hashed together. Long ones are better shared among threads.
-  size_t batch_size() const override {
-    return fast_.base() <= kPaired && basis_.dimension() <= 4096 ? BatchHasher::kMaxCount : 1;
-  }
+  size_t batch_size() const override { return fast_.base() <= kPaired ? HashedTogether(basis_) : 1; }
 
   std::unique_ptr<DrawnAhead> DrawAhead(const Key& key) const override {
     std::optional<FastRoute::Shaped> shaped = fast_.Shape(key, *BorrowWorkspace());

@@ -140,6 +140,23 @@ TEST(ConstantTime, EqualCentersGiveEqualVectorsUnderEveryLimit) {
   }
 }
 
+// Centers of one length are hashed in lanes, each in the form that its own values ask for.
+TEST(ConstantTime, ABatchOfCentersGivesTheVectorsOfSingleOnes) {
+  const Basis basis = RandomBasis(4, 2, 5);
+  const LatticeSampler sampler(kHybrid, basis, TimesLeast(kHybrid, basis, 1),
+                               {.constant_time = true, .center_bits = 30});
+  std::vector<Center> centers;
+  for (int64_t i = 0; i < 16; ++i) {
+    const std::vector<int64_t> head = {i, 0, i % 3 * 40000, 0, 0, i % 2};
+    centers.push_back(Center::SecretCoset(std::span(head).first(i == 11 ? 3 : 6), 8));
+  }
+  std::vector<IntegerVector> batch(centers.size());
+  Rng rng = Rng::FromSeed(1);
+  sampler.SampleEach(centers, rng, {batch});
+  rng = Rng::FromSeed(1);
+  for (size_t i = 0; i < centers.size(); ++i) EXPECT_EQ(sampler.Sample(centers[i], rng), batch[i]) << i;
+}
+
 // If the digest missed a bit, two centers of one coset would share their randomness, and so their vector.
 TEST(ConstantTime, EachBitOfTheCenterEntersTheKey) {
   const Basis basis = Basis::Ideal({1, 0, 0, 0});
