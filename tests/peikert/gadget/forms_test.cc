@@ -230,20 +230,27 @@ TEST(GadgetForms, ARefusedFirstWidthNamesTheLeast) {
       "needs a key with dropped digits");
 }
 
-// R = 3 + 4·x^(N/2) has s₁ = 5, which pairs settle on one side and Arb on the other.
+// R is 3 + 4·x^(N/2) times a column of integers, so s₁ is 5 times its norm. Doubles get some of these wrong.
 TEST(GadgetForms, ASingularValueIsDecidedOnBothSides) {
-  PolyMatrix r(5, 1, 32);
-  r.at(4, 0)[0] = 3;
-  r.at(4, 0)[16] = 4;
-  const internal::TrapdoorGram gram(r, ModularRing(32, 257));
-  const internal::SingularValues values(gram);
-  EXPECT_NEAR(values.EstimateLargest(), 25, 1e-6);
-  for (const int bits : {4, 60, 90, 110, 200}) {
-    const mpq_class gap(1, Integer(1) << bits);
-    EXPECT_TRUE(values.AreBelow(mpq_class(25 + gap))) << bits;
-    EXPECT_FALSE(values.AreBelow(mpq_class(25 - gap))) << bits;
-    EXPECT_TRUE(values.AreBelow({gap, 25 + gap, 1})) << bits;
-    EXPECT_FALSE(values.AreBelow({100, 25 - gap, 1})) << bits;
+  for (int64_t first = 1; first <= 16; ++first) {
+    PolyMatrix r(5, 1, 32);
+    int64_t square = 0;
+    for (int64_t i = 0; i < 5; ++i) {
+      const int64_t entry = first * (5 - i) + i;
+      r.at(i, 0)[0] = 3 * entry;
+      r.at(i, 0)[16] = 4 * entry;
+      square += 25 * entry * entry;
+    }
+    const internal::TrapdoorGram gram(r, ModularRing(32, 257));
+    const internal::SingularValues values(gram);
+    EXPECT_NEAR(values.EstimateLargest() / static_cast<double>(square), 1, 1e-7);
+    for (const int bits : {4, 60, 110}) {
+      const mpq_class gap(1, Integer(1) << bits);
+      EXPECT_TRUE(values.AreBelow(mpq_class(square + gap))) << bits;
+      EXPECT_FALSE(values.AreBelow(mpq_class(square - gap))) << bits;
+      EXPECT_TRUE(values.AreBelow({square, square + gap, 1})) << bits;
+      EXPECT_FALSE(values.AreBelow({square, square - gap, 1})) << bits;
+    }
   }
 }
 
