@@ -4,18 +4,17 @@
 // 1. A leaf's z - y is at most 34 of its widths: 10r + 1/2 from H, and 32a from x. The leaves are orthogonal,
 //    so the mean over the slots of D_i·|z_i - y_i|² is at most N·(34σ)². That bounds each slot, by R.
 // 2. Going down, z - y is half a difference or a weighted mean, and so is z. If Y bounds y_i, then Y + 2R
-// bounds
-//    every number of the tree, and sets the grid.
+//    bounds every number of the tree, and sets the grid.
 // 3. Going up from integers, a node of S' slots has low parts below 2S'·Δ. A level doubles the error and adds
 //    7S'·uΔ, which makes 7hS·uΔ. A center's coefficients start with low parts below 2Δ, and so end with 4S·Δ,
 //    and an error of (14h + 3)·S·uΔ.
 // 4. Going down enlarges no error, as in klein/ring_route.cc. The odd halves bring in the 7hS·uΔ of step 3,
-// and
-//    low parts that add up to L = (2S + 2h)·Δ. A level adds at most u·(9L + 10Δ), and a leaf u·(2L + 20Δ).
+//    and low parts that add up to L = (2S + 2h)·Δ. A level adds at most u·(9L + 10Δ), and a leaf
+//    u·(2L + 20Δ).
 // 5. With the relative error δ, a weight is off by 2δ, and multiplies a number below 2R. As a ≥ 2^-13·σ_j
 //    and σ_j < W, an offset's x·a/W is off by less than 2^18·W·δ.
-// 6. z·B is formed as in klein/ring_route.cc, in plain doubles, from slots that are right to u·(1 + their
-// size).
+// 6. z·B is formed in plain doubles, as in klein/ring_route.cc. As L ≤ 1/8, the slots of z are right to u·h,
+//    which the 1 that is added to each size covers.
 #include "offcenter/peikert/methods/constant_klein/plan.h"
 
 #include <bit>
