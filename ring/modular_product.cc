@@ -64,8 +64,7 @@ Words ModularProduct::Centered(Words values, size_t count, Workspace& workspace)
 void ModularProduct::ApplyRest(Words vectors, std::span<int64_t> out, Workspace& workspace) const {
   const size_t given = columns_ * degree_;
   const size_t made = rows_ * degree_;
-  if (!rest_->is_dense() &&
-      (moduli_.size() == 1 || (vectors.width == 1 && MagnitudeBits(vectors, given) <= 61))) {
+  if (!rest_->is_dense() && moduli_.size() == 1) {
     return rest_->Apply({reinterpret_cast<const int64_t*>(vectors.data), given}, workspace.exact,
                         [&](size_t row, Words words) {
                           kernels_.reduce(ModulusOf(row), words, out.subspan(row * degree_, degree_));

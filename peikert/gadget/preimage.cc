@@ -9,6 +9,7 @@
 #include "offcenter/peikert/gadget/singular_values.h"
 #include "offcenter/peikert/trapdoor/trapdoor.h"
 #include "offcenter/ring/residues.h"
+#include "offcenter/sampler/core/batch_hasher.h"
 #include "offcenter/sampler/core/pool.h"
 
 #include "offcenter/peikert/gadget/fast_preimage.h"
@@ -113,28 +114,40 @@ class GadgetTrapdoor final : public internal::Trapdoor {
     const auto loan = BorrowWorkspace();
     Workspace& workspace = *loan;
     workspace.targets.resize(targets.size());
-    const internal::PerturbationState* perturbation = keys.perturbation();
+    const auto target = [&](size_t i) {
+      return std::span(workspace.targets).subspan(i * target_size(), target_size());
+    };
+    const size_t count = out.size();
+    for (size_t i = 0; i < count; ++i)
+      internal::ReduceResidues(moduli(), targets.subspan(i * target_size(), target_size()), target(i));
+    std::array<Digest, internal::Product::kBatch> digests;
+    internal::HashRequests(digest_, moduli(), workspace.targets, variants, std::span(digests).first(count));
     std::array<std::optional<Key>, internal::Product::kBatch> own;
+    keys.ForEach(digests.data(), sizeof(Digest), std::span(own).first(count));
+
+    const internal::PerturbationState* perturbation = keys.perturbation();
     std::array<PreimageRequest, internal::Product::kBatch> requests;
-    for (size_t i = 0; i < out.size(); ++i) {
-      const std::span<int64_t> target =
-          std::span(workspace.targets).subspan(i * target_size(), target_size());
-      internal::ReduceResidues(moduli(), targets.subspan(i * target_size(), target_size()), target);
-      const GadgetVariant& variant = variants[variants.size() == 1 ? 0 : i];
-      internal::Hasher hasher;
-      HashResidues(moduli(), target, hasher.Bytes(digest_));
-      HashVariant(variant, hasher);
-      const Key* key = &own[i].emplace(keys.For(hasher.Finish(), i));
-      requests[i] = {target, &variant, perturbation != nullptr ? &perturbation->key : key, key};
+    for (size_t i = 0; i < count; ++i) {
+      const Key* key = &*own[i];
+      requests[i] = {target(i), &variants[variants.size() == 1 ? 0 : i],
+                     perturbation != nullptr ? &perturbation->key : key, key};
     }
     if (!fast_) {
       ++slow_preimages;
-      ExactPreimage(plan, requests[0], options.slow_route, out[0]);
-    } else if (!fast_->streams() || !Stream(requests[0], perturbation, workspace.fast, out[0])) {
-      fast_->DrawEach(std::span(requests).first(out.size()), out, workspace.fast);
+      return ExactPreimage(plan, requests[0], options.slow_route, out[0]);
+    }
+    if (!fast_->streams()) return fast_->DrawEach(std::span(requests).first(count), out, workspace.fast);
+    for (size_t i = 0; i < count; ++i) {
+      if (!Stream(requests[i], perturbation, workspace.fast, out[i]))
+        fast_->DrawEach({&requests[i], 1}, {&out[i], 1}, workspace.fast);
     }
   }
-  size_t batch_size() const override { return fast_ ? fast_->batch_size() : 1; }
+  // A stream's batch shares only the hashing, which is not worth the memory of the largest targets.
+  size_t batch_size() const override {
+    if (!fast_) return 1;
+    return fast_->streams() && target_size() <= 1 << 18 ? internal::BatchHasher::kMaxCount
+                                                        : fast_->batch_size();
+  }
 
   Perturbation Perturb(Rng& rng) const override {
     return internal::Perturb(rng, digest_, [&](const Key& own) -> std::unique_ptr<Ahead> {

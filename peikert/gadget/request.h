@@ -26,6 +26,10 @@ struct PreimageRequest {
   const Key* target_key;        // never is
 };
 
+// The digest of each request, from its target's residues. There is one variant, or one each.
+void HashRequests(const Digest& parameters, const Moduli& moduli, std::span<const int64_t> targets,
+                  std::span<const GadgetVariant> variants, std::span<Digest> out);
+
 // Whether it has one other than 1.
 inline bool HasTag(const GadgetVariant& variant) { return variant.tag && !variant.tag->is_one(); }
 

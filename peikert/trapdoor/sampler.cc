@@ -39,11 +39,6 @@ bool IsTooSmall(std::span<const int64_t> target, const internal::Modulus& modulu
 
 }  // namespace
 
-void internal::HashVariant(const GadgetVariant& variant, Hasher& hasher) {
-  if (variant.tag && !variant.tag->is_one()) hasher.Text("tag").Bytes(variant.tag->digest());
-  if (variant.extension) hasher.Text("extension").Bytes(variant.extension->digest());
-}
-
 std::vector<int64_t> internal::HashToTarget(const ModularRing& ring, size_t rank, const Digest& public_key,
                                             const GadgetVariant& variant, std::string_view message) {
   Hasher hasher;

@@ -53,7 +53,11 @@ class Trapdoor {
 };
 
 // Adds what sets the variant's matrix apart from the key's own.
-void HashVariant(const GadgetVariant& variant, Hasher& hasher);
+template <typename AnyHasher>
+void HashVariant(const GadgetVariant& variant, AnyHasher& hasher) {
+  if (variant.tag && !variant.tag->is_one()) hasher.Text("tag").Bytes(variant.tag->digest());
+  if (variant.extension) hasher.Text("extension").Bytes(variant.extension->digest());
+}
 
 // A message's target under the public key with this digest. Each matrix has targets of its own, since two
 // that differ little would otherwise give one target two answers.

@@ -75,7 +75,11 @@ long double NormBound(Words values, size_t count) {
 
 size_t WidthFor(long double bound) { return bound < 0x1p63L ? 1 : (std::ilogb(bound) + 1) / 64 + 1; }
 
-void CopyWords(Words values, size_t count, MutableWords out) { Accumulate<false, false>(values, count, out); }
+void CopyWords(Words values, size_t count, MutableWords out) {
+  if (values.width != out.width) return Accumulate<false, false>(values, count, out);
+  std::copy_n(values.data, count * out.width, out.data);
+}
+
 void AddWords(Words terms, size_t count, MutableWords out) { Accumulate<true, false>(terms, count, out); }
 void SubtractWords(Words terms, size_t count, MutableWords out) { Accumulate<true, true>(terms, count, out); }
 

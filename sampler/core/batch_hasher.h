@@ -32,6 +32,7 @@ class BatchHasher {
   // Message i gets the `size` bytes from first + i·stride on.
   BatchHasher& Each(const void* first, size_t stride, size_t size);
   // All messages get these, as from Hasher.
+  BatchHasher& Bytes(std::span<const uint8_t> bytes) { return Each(bytes.data(), 0, bytes.size()); }
   BatchHasher& Word(uint64_t word) { return Each(&word, 0, sizeof word); }
   BatchHasher& Text(std::string_view text) { return Word(text.size()).Each(text.data(), 0, text.size()); }
 

@@ -76,6 +76,7 @@ class Modulus {
   int64_t Centered(int64_t residue) const { return residue > q() / 2 ? residue - q() : residue; }
 
   // Each residue as 4 bytes if q ≤ 2^32, and otherwise as 8.
+  bool HashesHalves() const { return q_ <= uint64_t{1} << 32; }
   void Hash(std::span<const int64_t> residues, Hasher& hasher) const;
 
  private:
@@ -105,7 +106,7 @@ class Modulus {
 };
 
 inline void Modulus::Hash(std::span<const int64_t> residues, Hasher& hasher) const {
-  if (q_ > uint64_t{1} << 32) {
+  if (!HashesHalves()) {
     hasher.Bytes({reinterpret_cast<const uint8_t*>(residues.data()), residues.size_bytes()});
     return;
   }

@@ -90,6 +90,19 @@ TEST(GadgetForms, ResiduesAndOrdersAreWhatTheSlowRouteGives) {
   ExpectTheSlowRoute(SeededKey({32, {257, 12289}, 1, 16}), Width::Sigma(0x1p70));
 }
 
+// Lanes hash a batch's targets, in runs of 512 where the residues are half words.
+TEST(GadgetForms, ABatchUnderOneVariantIsWhatSingleCallsGive) {
+  const GadgetKey key = SeededKey({1024, {TwoTo(32), TwoTo(32) + 1}, 1, TwoTo(11)});
+  const GadgetPreimageSampler sampler(key);
+  Rng rng = Rng::FromSeed(1);
+  const GadgetVariant variant = {SparseTag(key.ring(), 1, rng), GadgetExtension(key.ring(), key.a_bar())};
+  const std::vector<std::string_view> messages = {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10"};
+  std::vector<IntegerVector> batch(messages.size());
+  sampler.ExtractEach(messages, batch, {&variant, 1});
+  for (size_t i = 0; i < batch.size(); ++i)
+    EXPECT_TRUE(batch[i] == sampler.Extract(messages[i], variant)) << i;
+}
+
 // With one digit dropped and with one kept, densely and in slots, and with a first block past one word.
 TEST(GadgetForms, DroppedDigitsAreWhatTheSlowRouteGives) {
   const GadgetParameters all[] = {
