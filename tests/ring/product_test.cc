@@ -123,5 +123,36 @@ TEST(Product, MendsTheLowBitsThatPairedDoublesMiss) {
   }
 }
 
+// True errors lie far inside their bounds. So here the factor is that of g + 2^-20 and says so, and a vector
+// of one term makes one coefficient, which should be 0, miss by all that is declared.
+TEST(Product, MendsEachErrorUpToItsLimit) {
+  gmp_randclass random(gmp_randinit_mt);
+  constexpr size_t kDegree = 128;
+  const auto transforms = std::make_shared<const Transforms>(kDegree);
+  for (const int bits : {10, 45}) {
+    Polynomial g = RandomSigned(kDegree, bits, random);
+    g[0] = 0;
+    const auto matrix = std::make_shared<const Matrix>(Matrix::OfColumns({{g}}));
+    for (Integer& value : g) value <<= 20;
+    g[0] = 1;
+    FastMatrix factors(1, 1);
+    factors.at(0, 0) = transforms->At(kPaired).MakeFactor(BallTransform(kDegree, 300).Forward(g),
+                                                          Ball(Rational(1, 1 << 20), 300), Ball());
+    std::get<FactorBounds>(factors.at(0, 0).bounds).error += 0x1p-19 / kDegree;
+    const Product product(matrix, transforms, factors);
+    const auto limit = static_cast<long>(product.mendable_radius());
+    Product::Workspace workspace;
+    for (const long miss : {1L, -1L, 1000L, limit - 16, 16 - limit, limit + 2, -2 - limit}) {
+      Polynomial v(kDegree);
+      v[5] = Integer(miss) << 20;
+      std::vector<IntegerRow> entries(1);
+      entries[0].Assign(WordsOf(IntegerVector(v)), *transforms);
+      IntegerVector out;
+      EXPECT_EQ(product.Multiply(entries, 0, workspace, out).is_mended, std::abs(miss) < limit) << miss;
+      EXPECT_EQ(out.ToIntegers(), matrix->Times(v)) << bits << " " << miss;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace offcenter::internal
