@@ -163,7 +163,7 @@ PreimageWidths WidthRules::Check(const GadgetKey& key, const GadgetWidths& width
   });
   if (first && Accepts(key, {top, bottom})) {
     const auto takes = [&](const Width& other) {
-      const TwoBlocks room = Derive({top, bottom, other}).value().room;
+      const TwoBlocks room = Derive({widths.top, widths.bottom, other}).value().room;
       return room.last > 1 && SingularValues(key.gram()).AreBelow(room);
     };
     throw OutOfRange(

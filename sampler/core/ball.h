@@ -35,6 +35,7 @@ class Ball {
   Ball(const Rational& value, long precision);
   explicit Ball(arb_srcptr other) : Ball() { arb_set(&ball_, other); }
   Ball(const Ball& other) : Ball(&other.ball_) {}
+  // NOLINTNEXTLINE(bugprone-exception-escape): only a first ball can find the wrong FLINT
   Ball(Ball&& other) noexcept : Ball() { arb_swap(&ball_, &other.ball_); }
   Ball& operator=(Ball other) noexcept {
     arb_swap(&ball_, &other.ball_);

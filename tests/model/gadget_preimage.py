@@ -51,12 +51,17 @@ class Preimages:
 
     @mp.workprec(PRECISION)
     def draw(
-        self, seed: bytes, target: Sequence[int], tag: Matrix | None = None, extension: Matrix | None = None
+        self,
+        seed: bytes,
+        target: Sequence[int],
+        tag: Matrix | None = None,
+        extension: Matrix | None = None,
+        purpose: str = "derandomized",
     ) -> list[int]:
-        """SampleDerandomized. The tag is d×d."""
+        """SampleDerandomized, or a first Sample with the purpose "vector". The tag is d×d."""
         gadget, ring, n, d = self.key.gadget, self.key.ring, self.key.ring.n, self.key.gadget.rank
         request = blake2b(self.digest + ring.residues(target) + ring.variant(tag, extension))
-        key = derive(seed, "derandomized", request, 0)
+        key = derive(seed, purpose, request, 0)
         tag = ring.centered(tag or scalar(constant(1, n), d))
 
         stream = Stream(key)

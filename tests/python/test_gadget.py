@@ -1,5 +1,6 @@
 """The ring mod q, gadget keys and their samplers, against the command and the model of the stream."""
 
+import json
 import pickle
 import subprocess
 import sys
@@ -18,7 +19,7 @@ Q = 1000003
 @pytest.fixture
 def model(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "tests/model")
-    return __import__("gadget")
+    return __import__
 
 
 @pytest.fixture(scope="module")
@@ -29,12 +30,14 @@ def key():
 def test_ring_arithmetic(model):
     ring, rng = oc.ModularRing(4, 2**62 - 57), oc.Rng(seed=1)
     a, b = ring.uniform((2, 2), rng=rng), [[1, -2, 3, 10**30], [5, 6, 7, 8]]
-    product = [[c % ring.q for c in model.times(row, b)] for row in a.tolist()]
+    product = [[c % ring.q for c in model("modular").times(row, b)] for row in a.tolist()]
     assert ring.multiply(a, b).tolist() == product
     assert ring.multiply(a, b[0] + b[1]).tolist() == product[0] + product[1]
     assert ring.multiply(a, ring.inverse(a))[..., 0].tolist() == [[1, 0], [0, 1]]
     assert ring.multiply(ring.inverse(b[1]), b)[1].tolist() == [1, 0, 0, 0]
-    assert oc.ModularRing(4, 9).hash("a", b"b", 2)[0].tolist() == model.hash_to_ring(4, 9, "a", "b")
+    assert (
+        oc.ModularRing(4, 9).hash("a", b"b", 2)[0].tolist() == model("modular").Ring(4, 9).hash(b"a", "b", 1, 1)[0][0]
+    )
     assert pickle.loads(pickle.dumps(ring)) == ring
     for bad in (lambda: ring.inverse([0] * 4), lambda: ring.multiply(a, [1] * 4), lambda: ring.multiply([1], b)):
         with pytest.raises(oc.InvalidArgument):
@@ -86,15 +89,15 @@ def test_batches_take_a_tag_for_each_target(key):
 def test_calls_that_the_command_lacks_follow_the_model(model):
     key = oc.GadgetKey.generate(1, 9, base=3, rng=oc.Rng(seed=1))
     sampler, rng, seed = oc.GadgetPreimageSampler(key, sigma=200), oc.Rng(seed=2), (2).to_bytes(32, "big")
-    slow = model.Preimages(dict(q=9, base=3, A=key.public_key().A.tolist(), R=key.R.tolist()), *[Fraction(200)] * 2)
+    slow = model("gadget_preimage").Preimages(model("gadget").Key.of(json.loads(key.to_json())), "sigma=200")
     assert sampler.sample([4], rng=rng).tolist() == slow.draw(seed, [4], purpose="vector")
     perturbation = sampler.perturb(rng=rng)
     assert key.image(sampler.complete(perturbation, [4], tag=[2]), tag=[2]).tolist() == [4]
     with pytest.raises(oc.InvalidArgument, match="already used"):
         sampler.complete(perturbation, [4])
 
-    stream, coset = model.Stream(seed), oc.GadgetCosetSampler(17, 2, sigma="5.5")
-    expected = [[row[0] for row in model.digits(stream, 17, 2, Fraction(121, 4), [v])] for v in (3, 16, 5)]
+    stream, coset = model("source").Stream(seed), oc.GadgetCosetSampler(17, 2, sigma="5.5")
+    expected = [[row[0] for row in model("gadget").digits(stream, 17, 2, Fraction(121, 4), [v])] for v in (3, 16, 5)]
     assert [*coset.sample([3, -1], rng=rng).tolist(), coset.sample(5, rng=rng).tolist()] == expected
 
 
