@@ -1,5 +1,6 @@
 /* The tests of `offcenter check` in the C interface (C99), under the rules at the head of offcenter.h.
- * docs/check.md describes them. A check takes anyone's samples, in the order that they were drawn. */
+ * docs/reference/check.md describes them. A check takes anyone's samples, in the order that they were drawn.
+ */
 #ifndef OFFCENTER_C_CHECK_H_
 #define OFFCENTER_C_CHECK_H_
 

@@ -1,7 +1,7 @@
-/* Gadget trapdoors in the C interface (C99), under the rules at the head of offcenter.h. docs/gadget.md has
- * the mathematics. A matrix is its polynomials row by row, and a polynomial is N coefficients with the
- * constant term first. The settings are "security", "smoothing" and "first_sigma". The handles are those of
- * trapdoor.h, which has the calls for messages. */
+/* Gadget trapdoors in the C interface (C99), under the rules at the head of offcenter.h.
+ * docs/reference/gadget.md has the mathematics. A matrix is its polynomials row by row, and a polynomial is N
+ * coefficients with the constant term first. The settings are "security", "smoothing" and "first_sigma". The
+ * handles are those of trapdoor.h, which has the calls for messages. */
 #ifndef OFFCENTER_C_GADGET_H_
 #define OFFCENTER_C_GADGET_H_
 

@@ -1,6 +1,6 @@
 /* What a signature or a proof draws beside its Gaussians, in the C interface (C99), under the rules at the
  * head of offcenter.h: uniform integers, challenges, and the rejection step of Fiat–Shamir with aborts.
- * docs/ring.md has the mathematics. None of it runs in constant time. */
+ * docs/reference/ring.md has the mathematics. None of it runs in constant time. */
 #ifndef OFFCENTER_C_RESPONSES_H_
 #define OFFCENTER_C_RESPONSES_H_
 

@@ -1,6 +1,6 @@
-/* Z_q[x]/(x^N+1) in the C interface (C99), under the rules at the head of offcenter.h. docs/ring.md has the
- * mathematics. A matrix is its polynomials row by row, and a polynomial is N coefficients with the constant
- * term first. The calls take any integers, and give residues in [0, q).
+/* Z_q[x]/(x^N+1) in the C interface (C99), under the rules at the head of offcenter.h. docs/reference/ring.md
+ * has the mathematics. A matrix is its polynomials row by row, and a polynomial is N coefficients with the
+ * constant term first. The calls take any integers, and give residues in [0, q).
  *
  * With l moduli, an array is all its residues mod the first, then all mod the second, and so on. Sizes count
  * the polynomials of one modulus. Arrays that are called plain hold integers, and only once. */

@@ -11,7 +11,7 @@
 namespace offcenter::catalogue {
 namespace {
 
-// Keys record these numbers, so a row never changes. docs/prototypes.md says where each comes from.
+// Keys record these numbers, so a row never changes. docs/guide/prototypes.md says where each comes from.
 constexpr Scheme kSchemes[] = {
     {"falcon-512", "ntru", 512, 12289, "klein", "165.736617183", "2^-35.5"},
     {"falcon-1024", "ntru", 1024, 12289, "klein", "168.388571447", "2^-36"},

@@ -31,7 +31,7 @@ struct Scheme {
   int64_t base = 2;
 };
 
-// docs/prototypes.md has them as a table.
+// docs/guide/prototypes.md has them as a table.
 std::span<const Scheme> Schemes();
 // Throws InvalidArgument, with the names that would do, if there is none.
 const Scheme& SchemeNamed(std::string_view name);

@@ -1,5 +1,5 @@
 // Tests anyone's gadget preimages: A·x = u exactly, and statistically for any trace of the trapdoor in their
-// covariances. docs/gadget.md describes the tests.
+// covariances. docs/reference/gadget.md describes the tests.
 #pragma once
 
 #include <cstdint>

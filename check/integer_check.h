@@ -1,4 +1,4 @@
-// Tests anyone's samples against D(Z, σ, c), in bounded memory. docs/check.md describes the tests.
+// Tests anyone's samples against D(Z, σ, c), in bounded memory. docs/reference/check.md describes the tests.
 #pragma once
 
 #include <cstdint>

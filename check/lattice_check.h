@@ -1,5 +1,5 @@
 // Tests anyone's vectors against the Gaussian on a lattice or its cosets: membership exactly, and leakage of
-// the basis statistically. Memory is bounded. docs/check.md describes the tests.
+// the basis statistically. Memory is bounded. docs/reference/check.md describes the tests.
 #pragma once
 
 #include <cstdint>

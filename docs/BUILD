@@ -1,9 +1,9 @@
 # The pages whose code is compiled and run, or whose tables are checked.
 exports_files(
     [
-        "interface.md",
-        "prototypes.md",
-        "tutorial.md",
+        "reference/cpp.md",
+        "guide/prototypes.md",
+        "guide/tutorial.md",
     ],
     visibility = [
         "//tests/catalogue:__pkg__",

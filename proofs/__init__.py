@@ -1,1 +1,1 @@
-"""Machine proofs of the floating-point bounds. docs/error-budget/proofs.md says what they cover."""
+"""Machine proofs of the floating-point bounds. docs/internals/error-budget/proofs.md says what they cover."""

@@ -8,8 +8,8 @@
 
 namespace offcenter {
 
-// All that a saved file holds, a basis included, in decimal. docs/saved-samplers.md says what each table
-// means.
+// All that a saved file holds, a basis included, in decimal. docs/reference/saved-samplers.md says what each
+// table means.
 std::string ExportText(const AnySampler& sampler);
 std::string ExportText(const catalogue::Sampler& sampler);
 

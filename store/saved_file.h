@@ -1,4 +1,4 @@
-// The file of any sampler in the catalogue. docs/saved-samplers.md has the format.
+// The file of any sampler in the catalogue. docs/reference/saved-samplers.md has the format.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,5 @@
 // Saves a sampler with its tables, and loads it again. A loaded sampler gives the same output as the one that
-// was saved, on any machine and in any later release. docs/saved-samplers.md has the format.
+// was saved, on any machine and in any later release. docs/reference/saved-samplers.md has the format.
 #pragma once
 
 #include <cstdint>

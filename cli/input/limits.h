@@ -1,4 +1,5 @@
-// The limits on input files. docs/input.md states them. One number's limits are in sampler/core/rational.h.
+// The limits on input files. docs/reference/input.md states them. One number's limits are in
+// sampler/core/rational.h.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,5 @@
-// The inputs that are read whole: a polynomial, a matrix, a vector. docs/input.md lists their spellings.
+// The inputs that are read whole: a polynomial, a matrix, a vector. docs/reference/input.md lists their
+// spellings.
 #pragma once
 
 #include <cstddef>

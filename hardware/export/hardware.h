@@ -1,4 +1,5 @@
-// The tables of the FPGA cores in hardware/, as SystemVerilog. docs/hardware.md describes the cores.
+// The tables of the FPGA cores in hardware/, as SystemVerilog. docs/reference/hardware.md describes the
+// cores.
 #pragma once
 
 #include <string>

@@ -1,5 +1,5 @@
-// Gadget keys in the compact file of docs/gadget.md, which large ones get. A secret key's holds Ā and R, and
-// not the rest of A.
+// Gadget keys in the compact file of docs/reference/gadget.md, which large ones get. A secret key's holds Ā
+// and R, and not the rest of A.
 #pragma once
 
 #include <string_view>

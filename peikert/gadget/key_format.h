@@ -13,7 +13,7 @@ namespace offcenter {
 inline constexpr size_t kMaxGadgetKeyBytes = size_t{1} << 31;
 
 // {"q": …, "base": …, "A": [[[…], …], …], "R": [[[…], …], …]}, and "singular_bound" if one is published.
-// docs/gadget.md has the further fields. A
+// docs/reference/gadget.md has the further fields. A
 // matrix is a list of rows, and a row a list of polynomials with their constant terms first; at N = 1 a
 // number will do. Numbers are read exactly and must be whole. Other fields are ignored.
 GadgetKey GadgetKeyFromJson(std::string_view text);

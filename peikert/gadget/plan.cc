@@ -18,7 +18,7 @@ std::vector<std::vector<DigitStep>> StepsOf(const Gadget& gadget, const mpq_clas
   return steps;
 }
 
-// The top block's integer draws stay within 2^-(λ+2). docs/error-budget/gadget.md has the argument.
+// The top block's integer draws stay within 2^-(λ+2). docs/internals/error-budget/gadget.md has the argument.
 Guarantee GuaranteeFor(const GadgetOptions& options) {
   const double draws =
       std::ldexp(1.0 / 4 + 1.0 / 16, -options.security) + DigitDrawsDistance(size_t{1} << 28);

@@ -1,5 +1,5 @@
-// What the fast and the exact route of a gadget preimage share. docs/stream/gadget.md has the steps.
-// Internal.
+// What the fast and the exact route of a gadget preimage share. docs/internals/stream/gadget.md has the
+// steps. Internal.
 #pragma once
 
 #include <vector>

@@ -92,7 +92,7 @@ FactorProblem TopProblem(const GadgetKey& key, const PreimageWidths& widths, con
   return problem;
 }
 
-// docs/error-budget/gadget.md derives the least eigenvalue.
+// docs/internals/error-budget/gadget.md derives the least eigenvalue.
 TagCorners::TagCorners(const GadgetKey& key, const PreimageWidths& widths, const SlotLayout& layout,
                        int log_w)
     : layout_(layout),
@@ -144,7 +144,7 @@ bool TagCorners::TryComplements(const GadgetKey& key, const PreimageWidths& widt
 }
 
 // The computed factor is the true one of a matrix within δ, in Frobenius's norm, and so is within σ₀·δ/λ of
-// the wanted one. docs/error-budget/gadget.md has the terms.
+// the wanted one. docs/internals/error-budget/gadget.md has the terms.
 std::optional<FastMatrix> TagCorners::For(const ShortTag::Squares& squares) const {
   const auto d = static_cast<double>(rank_);
   const double delta = d * (gain_ * squares.error + (3 * d + 12) * kUnitRoundoff * variance_);

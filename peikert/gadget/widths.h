@@ -10,7 +10,7 @@
 
 namespace offcenter::internal {
 
-// All are exact, and docs/stream/gadget.md defines them.
+// All are exact, and docs/internals/stream/gadget.md defines them.
 struct PreimageWidths {
   mpq_class r;
   mpq_class top_variance;     // σ₁²

@@ -25,7 +25,8 @@ struct LatticeOptions {
   // smaller σ, and the distance is then near ε and not below 2^-λ. Seeded output depends on it.
   std::optional<Rational> smoothing = std::nullopt;
   // The sampler's constant-time form, which has a stream of its own and no CDT.
-  // docs/timing.md has the promise and the limits. Any extra_radius sends each of its vectors to Arb.
+  // docs/reference/timing.md has the promise and the limits. Any extra_radius sends each of its vectors to
+  // Arb.
   bool constant_time = false;
   // In constant time, the public limit on centers: no coordinate is above 2^center_bits in size. From 0
   // to 62, or 48 for Klein's sampler. A lower one may be faster. The output is the same for each value.

@@ -1,5 +1,5 @@
-// NTRU keys over Z[x]/(x^N+1). Both classes are immutable. Only what docs/timing.md lists runs in constant
-// time.
+// NTRU keys over Z[x]/(x^N+1). Both classes are immutable. Only what docs/reference/timing.md lists runs in
+// constant time.
 #pragma once
 
 #include <cstddef>

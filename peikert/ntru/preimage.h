@@ -1,6 +1,6 @@
 // Short (s₁, s₂) with s₁ + s₂·h = u mod q, each with weight exp(-‖s‖²/2σ²): the trapdoor sampling of Gentry,
 // Peikert and Vaikuntanathan over an NTRU lattice. Not constant time, unless lattice.constant_time is set and
-// the targets come as int64: docs/timing.md.
+// the targets come as int64: docs/reference/timing.md.
 #pragma once
 
 #include <cstdint>

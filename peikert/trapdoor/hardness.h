@@ -1,5 +1,5 @@
 // A rough estimate of how hard a key is to break, by the core-SVP model: the best known attack needs BKZ with
-// blocks of β, and costs 2^(0.292·β). It is no security analysis. docs/prototypes.md has the method.
+// blocks of β, and costs 2^(0.292·β). It is no security analysis. docs/guide/prototypes.md has the method.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// The random source: Salsa20 under one key. docs/stream.md defines every byte that a sampler takes from it.
+// The random source: Salsa20 under one key. docs/internals/stream.md defines every byte that a sampler takes
+// from it.
 #pragma once
 
 #include <algorithm>

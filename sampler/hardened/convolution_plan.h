@@ -1,4 +1,4 @@
-// How a wide isochronous draw is made of narrow ones, as docs/stream.md defines it. Internal.
+// How a wide isochronous draw is made of narrow ones, as docs/internals/stream.md defines it. Internal.
 //
 // The draw is X_0 + t_1·(X_1 + t_2·(X_2 + ...)). Each X_i has the width b; X_0 has the draw's center, and the
 // others 0. After Peikert, Crypto 2010, Theorem 3.1, and Micciancio and Walter, Crypto 2017.

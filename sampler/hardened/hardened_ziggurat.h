@@ -1,5 +1,6 @@
 // A centered discrete Gaussian, with weights exp(-x²/2σ²), from a small table and 64-bit integer arithmetic:
-// a Ziggurat whose Gaussian function runs in constant time. docs/timing.md says what each form hides.
+// a Ziggurat whose Gaussian function runs in constant time. docs/reference/timing.md says what each form
+// hides.
 #pragma once
 
 #include <concepts>

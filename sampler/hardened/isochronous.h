@@ -1,6 +1,6 @@
 // The discrete Gaussian around any center c, with weights exp(-(x-c)²/2σ²), in constant time. It inverts the
 // cdf without rejection, so every draw takes the same bytes, instructions and addresses, whatever its center
-// and its output. docs/timing.md has the exact promise.
+// and its output. docs/reference/timing.md has the exact promise.
 #pragma once
 
 #include <cstddef>

@@ -1,6 +1,7 @@
 // The sampling core of the hardened Ziggurat, for hosts and for firmware. This file stands alone, is both C99
 // and C++, and uses no floating point, division, allocation or library call. It needs a table and a source of
-// bytes. docs/stream.md defines the output, and docs/timing.md says what each of the two forms hides.
+// bytes. docs/internals/stream.md defines the output, and docs/reference/timing.md says what each of the two
+// forms hides.
 #pragma once
 
 #include <stddef.h>

@@ -6,7 +6,7 @@ offcenter_test(
         "catalogue_test.cc",
         "schemes_test.cc",
     ],
-    data = ["//docs:prototypes.md"],
+    data = ["//docs:guide/prototypes.md"],
     deps = [
         "//catalogue",
         "//store",

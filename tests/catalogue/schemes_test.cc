@@ -43,7 +43,7 @@ void ExpectAnswers(const Sampler& listed, const Scheme& scheme) {
 
 TEST(Schemes, TheManualAndTheHelpListThem) {
   std::vector<std::string> rows;
-  std::ifstream page("docs/prototypes.md");
+  std::ifstream page("docs/guide/prototypes.md");
   std::string line;
   while (std::getline(page, line) && !line.starts_with("| Name | N | q |")) continue;
   for (std::getline(page, line); std::getline(page, line) && !line.empty();) rows.push_back(line);
@@ -125,7 +125,7 @@ TEST(Schemes, OurOwnAreSoundAtThePublishedWidth) {
   }
 }
 
-// By docs/stream/ntru.md.
+// By docs/internals/stream/ntru.md.
 TEST(Schemes, KeyGenerationRepeatsUntilTheWidthSuffices) {
   const Scheme& scheme = SchemeNamed("antrag-512");
   Rng rng = Rng::FromSeed(1);

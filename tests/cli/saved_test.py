@@ -66,7 +66,7 @@ def sealed(body: bytes) -> bytes:
 
 
 def sections(file: bytes) -> dict[str, bytes]:
-    """Reads the frame as docs/saved-samplers.md gives it."""
+    """Reads the frame as docs/reference/saved-samplers.md gives it."""
     magic, version, count, size = struct.unpack_from("<8sIIQ", file)
     assert (magic, version, size) == (b"\x89OFC\r\n\x1a\n", 1, len(file)) and sealed(file[:-32]) == file
     found, start = {}, 24

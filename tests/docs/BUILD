@@ -5,7 +5,7 @@ python_tests(srcs = ["links_test.py"])
 
 genrule(
     name = "tutorial_blocks",
-    srcs = ["//docs:tutorial.md"],
+    srcs = ["//docs:guide/tutorial.md"],
     outs = [
         "tutorial.cc",
         "tutorial.out",
@@ -19,13 +19,13 @@ genrule(
     name = name + "_blocks",
     srcs = [
         "snippets.awk",
-        "//docs:{}.md".format(name),
+        "//docs:" + page,
     ],
     outs = [name + ".cc"],
     cmd = "awk -v context={} -f $(SRCS) > $@".format(context),
-) for name, context in [
-    ("interface", ""),
-    ("prototypes", "tests/docs/prototypes.h"),
+) for name, page, context in [
+    ("interface", "reference/cpp.md", ""),
+    ("prototypes", "guide/prototypes.md", "tests/docs/prototypes.h"),
 ]]
 
 [offcenter_binary(

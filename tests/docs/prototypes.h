@@ -1,4 +1,4 @@
-// What the C++ blocks of docs/prototypes.md leave to their reader.
+// What the C++ blocks of docs/guide/prototypes.md leave to their reader.
 #pragma once
 
 #include <string>

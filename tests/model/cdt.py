@@ -1,4 +1,4 @@
-"""Twin-, Lazy- and Taylor-CDT in stream version 1, as docs/stream.md defines it."""
+"""Twin-, Lazy- and Taylor-CDT in stream version 1, as docs/internals/stream.md defines it."""
 
 from mpmath import mp, mpf
 from source import Stream

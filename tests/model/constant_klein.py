@@ -1,4 +1,4 @@
-"""Klein's sampler in constant time, as docs/stream/constant-klein.md defines it: on the kN rows, with no transform."""
+"""Klein's sampler in constant time, by docs/internals/stream/constant-klein.md: on the kN rows, with no transform."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The constant-time lattice samplers of stream version 1, as docs/stream/constant-time.md defines them."""
+"""The constant-time lattice samplers of stream version 1, as docs/internals/stream/constant-time.md defines them."""
 
 from collections.abc import Sequence
 from fractions import Fraction

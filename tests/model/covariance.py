@@ -1,4 +1,4 @@
-"""Vectors with a covariance in stream version 1, as docs/stream/gadget.md defines them."""
+"""Vectors with a covariance in stream version 1, as docs/internals/stream/gadget.md defines them."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The dynamic sampler of stream version 1, as docs/stream.md defines it."""
+"""The dynamic sampler of stream version 1, as docs/internals/stream.md defines it."""
 
 from mpmath import mp, mpf
 from source import Stream

@@ -1,4 +1,4 @@
-"""The gadget, its digits and the fields of a key's file, as docs/stream/gadget.md and docs/gadget.md define them."""
+"""The gadget, its digits and the fields of a key's file, as docs/internals/stream/gadget.md defines them."""
 
 import math
 from collections.abc import Sequence

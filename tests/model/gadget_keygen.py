@@ -1,4 +1,4 @@
-"""Generated and delegated gadget keys in stream version 1, as docs/stream/gadget.md defines them."""
+"""Generated and delegated gadget keys in stream version 1, as docs/internals/stream/gadget.md defines them."""
 
 from fractions import Fraction
 

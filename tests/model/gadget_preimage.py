@@ -1,4 +1,4 @@
-"""Gadget preimages in stream version 1, as docs/stream/gadget.md defines them."""
+"""Gadget preimages in stream version 1, as docs/internals/stream/gadget.md defines them."""
 
 from collections.abc import Sequence
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""The widths of a gadget preimage, as docs/stream/gadget.md defines them."""
+"""The widths of a gadget preimage, as docs/internals/stream/gadget.md defines them."""
 
 import bisect
 import dataclasses

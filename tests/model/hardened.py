@@ -1,4 +1,4 @@
-"""The hardened Ziggurat of stream version 1, as docs/stream.md defines it."""
+"""The hardened Ziggurat of stream version 1, as docs/internals/stream.md defines it."""
 
 import math
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The isochronous sampler of stream version 1, as docs/stream.md defines it."""
+"""The isochronous sampler of stream version 1, as docs/internals/stream.md defines it."""
 
 import bisect
 import functools

@@ -1,4 +1,4 @@
-"""Klein's sampler of stream version 1, as docs/stream/klein.md defines it: on the kN rows, with no transform."""
+"""Klein's sampler of stream version 1, by docs/internals/stream/klein.md: on the kN rows, with no transform."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The lattice samplers of stream version 1, as docs/stream.md defines it."""
+"""The lattice samplers of stream version 1, as docs/internals/stream.md defines it."""
 
 import functools
 import struct

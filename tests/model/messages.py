@@ -1,4 +1,4 @@
-"""A message's target, and a key's own seed, as docs/stream/messages.md defines them."""
+"""A message's target, and a key's own seed, as docs/internals/stream/messages.md defines them."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The ring mod q, as docs/stream/gadget.md defines it.
+"""The ring mod q, as docs/internals/stream/gadget.md defines it.
 
 A number mod q is one integer here, whatever the moduli. Only digests and files see its residues.
 """

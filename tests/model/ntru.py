@@ -1,4 +1,4 @@
-"""NTRU keys and preimages of stream version 1, as docs/stream.md defines it. For small N only."""
+"""NTRU keys and preimages of stream version 1, as docs/internals/stream.md defines it. For small N only."""
 
 import math
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""Uniform draws and the rejection step, as docs/stream/responses.md defines them."""
+"""Uniform draws and the rejection step, as docs/internals/stream/responses.md defines them."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""The random source of stream version 1, as docs/stream.md defines it."""
+"""The random source of stream version 1, as docs/internals/stream.md defines it."""
 
 import functools
 import hashlib

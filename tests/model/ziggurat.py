@@ -1,4 +1,4 @@
-"""The discrete Ziggurat of stream version 1, as docs/stream.md defines it."""
+"""The discrete Ziggurat of stream version 1, as docs/internals/stream.md defines it."""
 
 import functools
 

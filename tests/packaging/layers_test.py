@@ -1,4 +1,4 @@
-"""Holds the layers of docs/architecture.md, by the includes of the sources. tests/packaging/run runs it."""
+"""Holds the layers of docs/internals/architecture.md, by the includes of the sources. tests/packaging/run runs it."""
 
 import re
 import subprocess
@@ -33,7 +33,7 @@ def folder(name: str) -> str:
 
 def layers() -> list[str]:
     """The folders in the first column of the page's table, from the top."""
-    section = (ROOT / "docs/architecture.md").read_text().partition("## Layers")[2].partition("\n## ")[0]
+    section = (ROOT / "docs/internals/architecture.md").read_text().partition("## Layers")[2].partition("\n## ")[0]
     cells = [line.split("|")[1] for line in section.splitlines() if line.startswith("| `")]
     return [name for cell in cells for name in re.findall(r"`([^`]+)/`", cell)]
 

@@ -272,7 +272,7 @@ except MemoryError:
 
 
 def test_the_examples_in_the_docs_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    blocks = (Path(__file__).parents[2] / "docs" / "python.md").read_text().split("```python\n")[1:]
+    blocks = (Path(__file__).parents[2] / "docs/reference/python.md").read_text().split("```python\n")[1:]
     monkeypatch.chdir(tmp_path)
     assert len(blocks) >= 4
     exec("".join(block.split("```")[0] for block in blocks), {})

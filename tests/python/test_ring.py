@@ -128,6 +128,6 @@ def test_refusals():
 
 
 def test_the_examples_in_the_docs_run():
-    blocks = (Path(__file__).parents[2] / "docs" / "ring.md").read_text().split("```python\n")[1:]
+    blocks = (Path(__file__).parents[2] / "docs/reference/ring.md").read_text().split("```python\n")[1:]
     assert len(blocks) == 2
     exec("".join(block.split("```")[0] for block in blocks), {})

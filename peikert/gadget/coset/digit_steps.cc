@@ -44,7 +44,7 @@ std::vector<Integer> ExactDigits(std::span<const DigitStep> steps, std::span<con
   return z;
 }
 
-// docs/error-budget/gadget.md has the two terms.
+// docs/internals/error-budget/gadget.md has the two terms.
 double DigitDrawsDistance(size_t draws) { return static_cast<double>(draws) * 0x1p-370; }
 
 }  // namespace offcenter::internal

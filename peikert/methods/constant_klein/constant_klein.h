@@ -1,4 +1,4 @@
-// Klein's sampler in constant time: docs/stream/constant-klein.md. Internal.
+// Klein's sampler in constant time: docs/internals/stream/constant-klein.md. Internal.
 #pragma once
 
 #include <memory>

@@ -1,5 +1,5 @@
-// The polynomials are fitted by any means, and then proved. docs/error-budget/constant-klein.md has the
-// steps.
+// The polynomials are fitted by any means, and then proved. docs/internals/error-budget/constant-klein.md has
+// the steps.
 #include "offcenter/peikert/methods/constant_klein/offset_table.h"
 
 #include <algorithm>

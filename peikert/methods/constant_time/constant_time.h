@@ -1,4 +1,4 @@
-// Peikert's and the hybrid sampler in constant time: docs/stream/constant-time.md. Internal.
+// Peikert's and the hybrid sampler in constant time: docs/internals/stream/constant-time.md. Internal.
 #pragma once
 
 #include <memory>

@@ -42,8 +42,8 @@ std::unique_ptr<BatchRoute> MakeRingRoute(const LatticeParameters& parameters, c
 // The K·u of ring_route.cc, with the term of FastFactors::error.
 double TreeError(const Basis& basis, Arithmetic arithmetic, double factor_error);
 
-// As the tables of a saved sampler, which docs/saved-samplers.md lists. Loading gives nothing unless every
-// table is there, and throws ParseError for one that cannot be right.
+// As the tables of a saved sampler, which docs/reference/saved-samplers.md lists. Loading gives nothing
+// unless every table is there, and throws ParseError for one that cannot be right.
 void SaveFactors(const FastFactors& factors, Tables& tables);
 std::optional<FastFactors> LoadFactors(const LatticeParameters& parameters, const Tables& tables);
 // The same for the leaves of the dense route, none of which is in words.

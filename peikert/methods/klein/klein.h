@@ -1,5 +1,5 @@
-// Klein's sampler, in the fast Fourier form of Ducas and Prest. docs/stream/klein.md defines its output.
-// Internal.
+// Klein's sampler, in the fast Fourier form of Ducas and Prest. docs/internals/stream/klein.md defines its
+// output. Internal.
 #pragma once
 
 #include "offcenter/peikert/lattice/method.h"

@@ -32,7 +32,7 @@ FactorProblem HybridProblem(const LatticeParameters& parameters);
 void RequireFactorableSize(size_t rank, size_t degree);
 
 // At the default ε the distance counts `default_epsilons` times ε for smoothing, which is at least the 4 that
-// docs/error-budget/lattices.md proves.
+// docs/internals/error-budget/lattices.md proves.
 std::unique_ptr<LatticeMethod> MakePerturbAndRound(const FactorProblem& problem,
                                                    const LatticeOptions& options, const Tables& saved,
                                                    int default_epsilons);

@@ -193,7 +193,8 @@ struct Tiny {
     return Rho(x, center, sigma) / (sigma * std::sqrt(2 * M_PI) * sum);
   }
 
-  // That the steps of docs/stream/gadget.md give x, summed over every z and every pair of integers behind p₁.
+  // That the steps of docs/internals/stream/gadget.md give x, summed over every z and every pair of integers
+  // behind p₁.
   double ChanceOf(const Point& x, double top_variance, double w, double gadget_variance, double r) const {
     const int64_t q = key.public_key().q();
     const double gamma = gadget_variance / (w * w);

@@ -42,7 +42,7 @@ std::vector<int64_t> Draw(const Cdt& cdt, std::span<const double> centers, uint6
   return out;
 }
 
-// The next draw's p, as docs/stream.md defines it.
+// The next draw's p, as docs/internals/stream.md defines it.
 Probability NextP(Rng& rng, size_t bytes) {
   std::vector<uint8_t> digits(bytes, 0);
   rng.Side(rng.position()).Fill(std::span(digits).subspan(2));

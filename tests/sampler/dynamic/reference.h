@@ -1,4 +1,4 @@
-// The dynamic sampler as docs/stream.md defines it, by Arb alone.
+// The dynamic sampler as docs/internals/stream.md defines it, by Arb alone.
 #pragma once
 
 #include <algorithm>

@@ -77,8 +77,8 @@ TEST(Law, MatchesTheNormalLawAtTheWidestSigma) {
   }
 }
 
-// docs/error-budget.md bounds a tail from t on by ρ(⌊t⌋). That ρ(t) would not do shows at σ = 0.1 and c =
-// 1/2.
+// docs/internals/error-budget.md bounds a tail from t on by ρ(⌊t⌋). That ρ(t) would not do shows at σ = 0.1
+// and c = 1/2.
 TEST(Law, ATailIsBoundedAtTheIntegerBelowItsStart) {
   for (const double sigma : {0.1, 0.5, 3.0}) {
     for (const double center : {0.0, 0.001, 0.5, 0.999}) {

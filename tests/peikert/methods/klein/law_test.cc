@@ -83,7 +83,7 @@ TEST(KleinLaw, IsExactOnSmallSkewedLattices) {
 
 class Directions {
  public:
-  // In the order of docs/stream/klein.md.
+  // In the order of docs/internals/stream/klein.md.
   explicit Directions(const Basis& basis) {
     const size_t n = basis.degree();
     for (size_t place = 0; place < basis.coordinate_count(); ++place) {
