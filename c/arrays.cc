@@ -45,6 +45,28 @@ offcenter_status offcenter_integers_view(const offcenter_integers* integers, off
   });
 }
 
+offcenter_status offcenter_integers_set_words(offcenter_integers* integers, const offcenter_words* words) {
+  return Guard([&] {
+    const offcenter_words given = Need(words, "words");
+    if (given.words > size_t{1} << 32) throw OutOfRange("an integer takes at most 2^32 words");
+    RequireCount(given.count, 1);
+    if (given.count > 0) Need(given.data, "the words' data");
+    // They may be the array's own.
+    IntegerVector copy;
+    const std::span<uint64_t> room = copy.Reset(given.count, given.words);
+    std::copy_n(given.data, room.size(), room.begin());
+    Need(integers, "integers").value = std::move(copy);
+  });
+}
+
+offcenter_status offcenter_integers_text(char** text, const offcenter_integers* integers) {
+  return NewString(text, [&] {
+    std::string decimal;
+    Need(integers, "integers").value.AppendDecimal(decimal);
+    return decimal;
+  });
+}
+
 offcenter_status offcenter_integers_get(const offcenter_integers* integers, int64_t* out, size_t count) {
   return Guard([&] { Need(integers, "integers").value.CopyTo(Need(out, count, "out")); });
 }

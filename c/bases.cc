@@ -1,4 +1,5 @@
 // The C interface to bases and centers.
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -131,6 +132,22 @@ offcenter_status offcenter_basis_table1(offcenter_basis** basis, size_t degree, 
   });
 }
 
+offcenter_status offcenter_basis_table1_text(offcenter_basis** basis, size_t degree, offcenter_rng* rng,
+                                             char** sigma, char** paper_r) {
+  using Text = std::unique_ptr<char, decltype(&offcenter_string_free)>;
+  Text width(nullptr, offcenter_string_free);
+  Text rounding(nullptr, offcenter_string_free);
+  const offcenter_status status = New(basis, [&] {
+    const Table1Instance instance = MakeTable1Instance(degree, Need(rng, "rng").value);
+    width.reset(HandOver(instance.width.value().ToString()));
+    rounding.reset(HandOver(instance.paper_r.value().ToString()));
+    return instance.basis;
+  });
+  if (sigma != nullptr) *sigma = status == OFFCENTER_OK ? width.release() : nullptr;
+  if (paper_r != nullptr) *paper_r = status == OFFCENTER_OK ? rounding.release() : nullptr;
+  return status;
+}
+
 void offcenter_basis_free(offcenter_basis* basis) { delete basis; }
 
 offcenter_status offcenter_basis_shape(const offcenter_basis* basis, size_t* rank, size_t* columns,
@@ -149,6 +166,10 @@ offcenter_status offcenter_basis_coefficients(const offcenter_basis* basis, offc
 
 offcenter_status offcenter_basis_denominator(const offcenter_basis* basis, mpz_ptr out) {
   return Guard([&] { ToMpz(Need(basis, "basis").value.denominator(), &Need(out, "out")); });
+}
+
+offcenter_status offcenter_basis_denominator_text(char** text, const offcenter_basis* basis) {
+  return NewString(text, [&] { return Need(basis, "basis").value.denominator().get_str(); });
 }
 
 offcenter_status offcenter_center_around(offcenter_center** center, const double* c, size_t dimension) {

@@ -234,5 +234,9 @@ offcenter_number offcenter_mpz(mpz_srcptr value) { return {kMpz, 0, value}; }
 offcenter_number offcenter_mpq(mpq_srcptr value) { return {kMpq, 0, value}; }
 offcenter_number offcenter_mpfr(mpfr_srcptr value) { return {kMpfr, 0, value}; }
 
+offcenter_status offcenter_to_double(offcenter_number number, double* out) {
+  return Guard([&] { Need(out, "out") = ReadNumber(number).ToDouble(); });
+}
+
 offcenter_width offcenter_sigma(offcenter_number sigma) { return {0, sigma}; }
 offcenter_width offcenter_s(offcenter_number s) { return {1, s}; }

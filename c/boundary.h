@@ -118,6 +118,12 @@ offcenter_status NewNumber(mpq_ptr out, Make make) {
   });
 }
 
+// The same as exact text.
+template <typename Make>
+offcenter_status NewNumber(char** text, Make make) {
+  return NewString(text, [&] { return make().ToString(); });
+}
+
 // Writes vectors one after another, in as many words as the widest has.
 class Joiner {
  public:

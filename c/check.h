@@ -56,7 +56,7 @@ OFFCENTER_CHECKED offcenter_lattice_check_new_covariance(offcenter_lattice_check
 OFFCENTER_CHECKED offcenter_lattice_check_add(offcenter_lattice_check* check,
                                               offcenter_center* const* centers, size_t count,
                                               const offcenter_integers* vectors, int derandomized);
-/* For a rational basis, as in offcenter_lattice_sample_fractions. */
+/* For a rational basis, as in offcenter_lattice_sample_numerators. */
 OFFCENTER_CHECKED offcenter_lattice_check_add_fractions(offcenter_lattice_check* check,
                                                         offcenter_center* const* centers, size_t count,
                                                         const offcenter_integers* numerators,

@@ -298,6 +298,12 @@ offcenter_status offcenter_gadget_coset_least_sigma(int64_t q, int64_t base,
   });
 }
 
+offcenter_status offcenter_gadget_coset_least_sigma_text(char** text, int64_t q, int64_t base,
+                                                         const offcenter_setting* settings) {
+  return NewNumber(
+      text, [&] { return GadgetCosetSampler::LeastSigma(q, base, CosetOptionsOf(ReadSettings(settings))); });
+}
+
 offcenter_status offcenter_gadget_coset_new(offcenter_gadget_coset** sampler, int64_t q, int64_t base,
                                             offcenter_width width, const offcenter_setting* settings,
                                             size_t setting_count) {

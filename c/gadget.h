@@ -116,14 +116,6 @@ OFFCENTER_CHECKED offcenter_gadget_key_restore(const offcenter_gadget_key* key,
 
 typedef offcenter_trapdoor offcenter_gadget;
 
-/* The σ that serves all generated keys of these parameters, and this secret key's own least one. */
-OFFCENTER_CHECKED offcenter_gadget_published_sigma(const offcenter_gadget_key* key,
-                                                   const offcenter_width* bottom,
-                                                   const offcenter_setting* settings, size_t setting_count,
-                                                   mpq_ptr out);
-OFFCENTER_CHECKED offcenter_gadget_least_sigma(const offcenter_gadget_key* key, const offcenter_width* bottom,
-                                               const offcenter_setting* settings, size_t setting_count,
-                                               mpq_ptr out);
 OFFCENTER_CHECKED offcenter_gadget_new(offcenter_gadget** sampler, const offcenter_gadget_key* key,
                                        offcenter_width width, const offcenter_width* bottom,
                                        const offcenter_setting* settings, size_t setting_count);
@@ -161,9 +153,8 @@ void offcenter_gadget_perturbation_free(offcenter_gadget_perturbation* perturbat
 
 typedef struct offcenter_gadget_coset offcenter_gadget_coset;
 
-OFFCENTER_CHECKED offcenter_gadget_coset_least_sigma(int64_t q, int64_t base,
-                                                     const offcenter_setting* settings, size_t setting_count,
-                                                     mpq_ptr out);
+OFFCENTER_CHECKED offcenter_gadget_coset_least_sigma_text(char** text, int64_t q, int64_t base,
+                                                          const offcenter_setting* settings);
 OFFCENTER_CHECKED offcenter_gadget_coset_new(offcenter_gadget_coset** sampler, int64_t q, int64_t base,
                                              offcenter_width width, const offcenter_setting* settings,
                                              size_t setting_count);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "offcenter/c/either_center.h"
+#include "offcenter/c/multiprecision.h"
 #include "offcenter/c/trapdoor.h"
 #include "offcenter/catalogue/trapdoors.h"
 #include "offcenter/sampler/core/integer_vector.h"

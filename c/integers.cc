@@ -22,9 +22,16 @@ offcenter_status Evaluate(double (GaussianLaw::*function)(const Integer&) const,
   return Guard([&] { Need(out, "out") = (Need(law, "law").value.*function)(ReadInteger(v)); });
 }
 
+template <typename Out>
 offcenter_status Evaluate(Rational (GaussianLaw::*function)(const Integer&, int) const,
-                          const offcenter_law* law, const offcenter_number& v, int bits, mpq_ptr out) {
+                          const offcenter_law* law, const offcenter_number& v, int bits, Out out) {
   return NewNumber(out, [&] { return (Need(law, "law").value.*function)(ReadInteger(v), bits); });
+}
+
+Integer QuantileOf(const offcenter_sampler* sampler, const offcenter_number& center, const char* p) {
+  const Rational c = ReadNumber(center);
+  const Probability probability = Probability::FromHex(&Need(p, "p"));
+  return Need(sampler, "sampler").value.Quantile({&c, 1}, {&probability, 1})[0];
 }
 
 // Up to this many, single draws are quicker than a batch.
@@ -100,6 +107,19 @@ offcenter_status offcenter_law_tail_mpq(const offcenter_law* law, offcenter_numb
   return Evaluate(&GaussianLaw::Tail, law, v, bits, out);
 }
 
+offcenter_status offcenter_law_pmf_text(char** text, const offcenter_law* law, offcenter_number v, int bits) {
+  return Evaluate(&GaussianLaw::Pmf, law, v, bits, text);
+}
+
+offcenter_status offcenter_law_cdf_text(char** text, const offcenter_law* law, offcenter_number v, int bits) {
+  return Evaluate(&GaussianLaw::Cdf, law, v, bits, text);
+}
+
+offcenter_status offcenter_law_tail_text(char** text, const offcenter_law* law, offcenter_number v,
+                                         int bits) {
+  return Evaluate(&GaussianLaw::Tail, law, v, bits, text);
+}
+
 offcenter_status offcenter_sampler_new(offcenter_sampler** sampler, const char* algorithm,
                                        offcenter_width width, const offcenter_setting* settings) {
   return New(sampler, [&] {
@@ -166,12 +186,12 @@ offcenter_status offcenter_sample_integers(const offcenter_sampler* sampler, off
 
 offcenter_status offcenter_sampler_quantile(const offcenter_sampler* sampler, offcenter_number center,
                                             const char* p, mpz_ptr out) {
-  return Guard([&] {
-    const Rational c = ReadNumber(center);
-    const Probability probability = Probability::FromHex(&Need(p, "p"));
-    const std::vector<Integer> v = Need(sampler, "sampler").value.Quantile({&c, 1}, {&probability, 1});
-    mpz_set(&Need(out, "out"), v[0].get_mpz_t());
-  });
+  return Guard([&] { mpz_set(&Need(out, "out"), QuantileOf(sampler, center, p).get_mpz_t()); });
+}
+
+offcenter_status offcenter_sampler_quantile_text(char** text, const offcenter_sampler* sampler,
+                                                 offcenter_number center, const char* p) {
+  return NewString(text, [&] { return QuantileOf(sampler, center, p).get_str(); });
 }
 
 offcenter_status offcenter_dynamic_new(offcenter_dynamic** sampler) {
@@ -199,5 +219,21 @@ offcenter_status offcenter_dynamic_sample_mpz(const offcenter_dynamic* sampler, 
     const Integer draw =
         Need(sampler, "sampler").value.Sample(ReadWidth(width), ReadNumber(center), Need(rng, "rng").value);
     mpz_set(out, draw.get_mpz_t());
+  });
+}
+
+offcenter_status offcenter_dynamic_sample_integers(const offcenter_dynamic* sampler, offcenter_width width,
+                                                   offcenter_number center, offcenter_rng* rng,
+                                                   offcenter_integers* out, size_t count) {
+  return Guard([&] {
+    RequireCount(count, 1);
+    const Dynamic& dynamic = Need(sampler, "sampler").value;
+    const Width read = ReadWidth(width);
+    const Rational c = ReadNumber(center);
+    Rng& source = Need(rng, "rng").value;
+    IntegerVector& results = Need(out, "out").value;
+    std::vector<Integer> draws(count);
+    for (Integer& draw : draws) draw = dynamic.Sample(read, c, source);
+    results.Assign(draws);
   });
 }

@@ -32,7 +32,8 @@ offcenter_status Draw(const offcenter_lattice* handle, const offcenter_center* c
     const std::span<T> results = Need(out, dimension, "out");
     const Center& point = CenterFor(sampler, center);
     if (kInt64 && !sampler.FitsInt64(point)) {
-      throw OutOfRange("coefficients may not fit int64_t at this width and center; use the _mpz form");
+      throw OutOfRange(
+          "coefficients may not fit int64_t at this width and center; use the _each or the _mpz form");
     }
     IntegerVector vector;
     Fill(sampler, point, source, vector);
@@ -89,15 +90,24 @@ const catalogue::Entry& Named(const char* algorithm) {
   return ReadAlgorithm(algorithm, catalogue::Domain::kLattice);
 }
 
+Rational LeastSigmaOf(const char* algorithm, const offcenter_basis* basis,
+                      const offcenter_setting* settings) {
+  const catalogue::Entry& entry = Named(algorithm);
+  return LatticeSampler::LeastSigma(LatticeAlgorithmOf(entry), Need(basis, "basis").value,
+                                    LatticeOptionsOf(entry, ReadSettings(settings)));
+}
+
 }  // namespace
 
 offcenter_status offcenter_lattice_least_sigma(const char* algorithm, const offcenter_basis* basis,
                                                const offcenter_setting* settings, mpq_ptr out) {
-  return NewNumber(out, [&] {
-    const catalogue::Entry& entry = Named(algorithm);
-    return LatticeSampler::LeastSigma(LatticeAlgorithmOf(entry), Need(basis, "basis").value,
-                                      LatticeOptionsOf(entry, ReadSettings(settings)));
-  });
+  return NewNumber(out, [&] { return LeastSigmaOf(algorithm, basis, settings); });
+}
+
+offcenter_status offcenter_lattice_least_sigma_text(char** text, const char* algorithm,
+                                                    const offcenter_basis* basis,
+                                                    const offcenter_setting* settings) {
+  return NewNumber(text, [&] { return LeastSigmaOf(algorithm, basis, settings); });
 }
 
 offcenter_status offcenter_lattice_new(offcenter_lattice** sampler, const char* algorithm,
@@ -198,6 +208,13 @@ offcenter_status offcenter_lattice_sample_fractions(const offcenter_lattice* sam
     ToMpz(Need(sampler, "sampler").value.basis().denominator(), &Need(denominator, "denominator"));
   });
   if (status != OFFCENTER_OK) return status;
+  return offcenter_lattice_sample_numerators(sampler, centers, count, rng, numerators, coordinates, threads);
+}
+
+offcenter_status offcenter_lattice_sample_numerators(const offcenter_lattice* sampler,
+                                                     offcenter_center* const* centers, size_t count,
+                                                     offcenter_rng* rng, offcenter_integers* numerators,
+                                                     offcenter_integers* coordinates, int threads) {
   return DrawEach(sampler, centers, count, numerators, coordinates, threads,
                   [&](const LatticeSampler& lattice, std::span<const Center> read, LatticeDraws out) {
                     out.numerators = true;

@@ -61,13 +61,6 @@ OFFCENTER_CHECKED offcenter_ntru_key_verify(const offcenter_ntru_key* key, const
 
 typedef offcenter_trapdoor offcenter_ntru;
 
-/* A σ that suffices and can be made public, and this secret key's own least one, which cannot. */
-OFFCENTER_CHECKED offcenter_ntru_published_sigma(const char* algorithm, const offcenter_ntru_key* key,
-                                                 const offcenter_setting* settings, size_t setting_count,
-                                                 mpq_ptr out);
-OFFCENTER_CHECKED offcenter_ntru_least_sigma(const char* algorithm, const offcenter_ntru_key* key,
-                                             const offcenter_setting* settings, size_t setting_count,
-                                             mpq_ptr out);
 OFFCENTER_CHECKED offcenter_ntru_new(offcenter_ntru** sampler, const char* algorithm,
                                      const offcenter_ntru_key* key, offcenter_width width,
                                      const offcenter_setting* settings, size_t setting_count);

@@ -4,15 +4,15 @@
  * other results are unspecified. Each handle is released by its own _free, which accepts NULL, and none needs
  * the handles or the memory that it was made from. A source, an array of integers, a perturbation and a check
  * serve one thread at a time; all other handles are immutable and may be shared. A result may take the memory
- * of any input. */
+ * of any input.
+ *
+ * No call needs GMP's types: an exact result comes as the text "n" or "n/d", which
+ * offcenter_text reads back. multiprecision.h has the same calls for GMP's and MPFR's types. */
 #ifndef OFFCENTER_C_OFFCENTER_H_
 #define OFFCENTER_C_OFFCENTER_H_
 
 #include <stddef.h>
 #include <stdint.h>
-
-#include <gmp.h>
-#include <mpfr.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -62,9 +62,8 @@ typedef struct {
 offcenter_number offcenter_double(double value);
 /* "3.19", "-1/3", "1e-3", "0x1.8p+1" or "2^38.2". */
 offcenter_number offcenter_text(const char* text);
-offcenter_number offcenter_mpz(mpz_srcptr value);
-offcenter_number offcenter_mpq(mpq_srcptr value);
-offcenter_number offcenter_mpfr(mpfr_srcptr value);
+/* The nearest double, or an infinity if the number is too large for one. */
+OFFCENTER_CHECKED offcenter_to_double(offcenter_number number, double* out);
 
 typedef struct {
   int is_s;
@@ -94,10 +93,12 @@ typedef struct {
 } offcenter_words;
 
 OFFCENTER_CHECKED offcenter_integers_view(const offcenter_integers* integers, offcenter_words* out);
-/* `count` must be the array's. The first fails if a value does not fit; then ask for another form, since
+OFFCENTER_CHECKED offcenter_integers_set_words(offcenter_integers* integers, const offcenter_words* words);
+/* In decimal, with one space between neighbours. */
+OFFCENTER_CHECKED offcenter_integers_text(char** text, const offcenter_integers* integers);
+/* `count` must be the array's. It fails if a value does not fit; then ask for another form, since
  * drawing again would bias the result. */
 OFFCENTER_CHECKED offcenter_integers_get(const offcenter_integers* integers, int64_t* out, size_t count);
-OFFCENTER_CHECKED offcenter_integers_get_mpz(const offcenter_integers* integers, mpz_t* out, size_t count);
 /* Residues in [0, q) for moduli up to 2^63: all by the first modulus, then all by the second, and so on.
  * `count` must be the array's times `modulus_count`. */
 OFFCENTER_CHECKED offcenter_integers_residues(const offcenter_integers* integers, const uint64_t* moduli,
@@ -148,9 +149,10 @@ OFFCENTER_CHECKED offcenter_law_pmf(const offcenter_law* law, offcenter_number v
 OFFCENTER_CHECKED offcenter_law_cdf(const offcenter_law* law, offcenter_number v, double* out);
 OFFCENTER_CHECKED offcenter_law_tail(const offcenter_law* law, offcenter_number v, double* out);
 /* The same with a relative error below 2^-bits, for 1 to 16384 bits and probabilities down to 2^-16000. */
-OFFCENTER_CHECKED offcenter_law_pmf_mpq(const offcenter_law* law, offcenter_number v, int bits, mpq_ptr out);
-OFFCENTER_CHECKED offcenter_law_cdf_mpq(const offcenter_law* law, offcenter_number v, int bits, mpq_ptr out);
-OFFCENTER_CHECKED offcenter_law_tail_mpq(const offcenter_law* law, offcenter_number v, int bits, mpq_ptr out);
+OFFCENTER_CHECKED offcenter_law_pmf_text(char** text, const offcenter_law* law, offcenter_number v, int bits);
+OFFCENTER_CHECKED offcenter_law_cdf_text(char** text, const offcenter_law* law, offcenter_number v, int bits);
+OFFCENTER_CHECKED offcenter_law_tail_text(char** text, const offcenter_law* law, offcenter_number v,
+                                          int bits);
 
 /* ---- Samplers over the integers ---- */
 
@@ -193,16 +195,14 @@ OFFCENTER_CHECKED offcenter_sample_each(const offcenter_sampler* sampler, const 
 /* Many draws around one center. */
 OFFCENTER_CHECKED offcenter_sample_around(const offcenter_sampler* sampler, offcenter_number center,
                                           offcenter_rng* rng, int64_t* out, size_t count);
-OFFCENTER_CHECKED offcenter_sample_mpz(const offcenter_sampler* sampler, offcenter_number center,
-                                       offcenter_rng* rng, mpz_ptr out);
 /* Many draws around one center, at any width. */
 OFFCENTER_CHECKED offcenter_sample_integers(const offcenter_sampler* sampler, offcenter_number center,
                                             offcenter_rng* rng, offcenter_integers* out, size_t count);
 
 /* The least v with p < P(X ≤ v), from a CDT or the dynamic sampler. p is its hex digits after the point, so
  * "8" is 1/2. */
-OFFCENTER_CHECKED offcenter_sampler_quantile(const offcenter_sampler* sampler, offcenter_number center,
-                                             const char* p, mpz_ptr out);
+OFFCENTER_CHECKED offcenter_sampler_quantile_text(char** text, const offcenter_sampler* sampler,
+                                                  offcenter_number center, const char* p);
 
 /* A new width for each draw. */
 typedef struct offcenter_dynamic offcenter_dynamic;
@@ -215,8 +215,10 @@ OFFCENTER_CHECKED offcenter_dynamic_sample_sigma(const offcenter_dynamic* sample
 OFFCENTER_CHECKED offcenter_dynamic_sample_s(const offcenter_dynamic* sampler, const double* widths,
                                              const double* centers, offcenter_rng* rng, int64_t* out,
                                              size_t count);
-OFFCENTER_CHECKED offcenter_dynamic_sample_mpz(const offcenter_dynamic* sampler, offcenter_width width,
-                                               offcenter_number center, offcenter_rng* rng, mpz_ptr out);
+/* Many draws at one width and center, of any size. */
+OFFCENTER_CHECKED offcenter_dynamic_sample_integers(const offcenter_dynamic* sampler, offcenter_width width,
+                                                    offcenter_number center, offcenter_rng* rng,
+                                                    offcenter_integers* out, size_t count);
 
 /* ---- Samplers over lattices. A vector is m polynomials of N coefficients, constant terms first. ---- */
 
@@ -231,8 +233,8 @@ OFFCENTER_CHECKED offcenter_basis_from_numbers(offcenter_basis** basis, size_t r
 OFFCENTER_CHECKED offcenter_basis_from_integers(offcenter_basis** basis, size_t rank, size_t columns,
                                                 size_t degree, const offcenter_integers* coefficients);
 /* A rational basis: each of the numerators over one positive integer. offcenter_basis_from_numbers takes
- * fractions too. Only offcenter_lattice_sample_fractions draws its vectors; the other calls give coordinates.
- */
+ * fractions too. Only offcenter_lattice_sample_numerators draws its vectors; the other calls give
+ * coordinates. */
 OFFCENTER_CHECKED offcenter_basis_from_fractions(offcenter_basis** basis, size_t rank, size_t columns,
                                                  size_t degree, const offcenter_integers* numerators,
                                                  offcenter_number denominator);
@@ -251,15 +253,15 @@ OFFCENTER_CHECKED offcenter_basis_q_ary_kernel(offcenter_basis** basis, size_t r
                                                const offcenter_integers* a, offcenter_number q);
 /* The ideal (g) of the command's --table1 N, with the table's σ and its rounding width as a σ. Either of
  * those may be NULL. g depends on the source's key alone, and the source does not advance. */
-OFFCENTER_CHECKED offcenter_basis_table1(offcenter_basis** basis, size_t degree, offcenter_rng* rng,
-                                         mpq_ptr sigma, mpq_ptr paper_r);
+OFFCENTER_CHECKED offcenter_basis_table1_text(offcenter_basis** basis, size_t degree, offcenter_rng* rng,
+                                              char** sigma, char** paper_r);
 void offcenter_basis_free(offcenter_basis* basis);
 /* k, m and N, and the coefficients times their least common denominator. Those of a Gram matrix are the
  * identity. */
 OFFCENTER_CHECKED offcenter_basis_shape(const offcenter_basis* basis, size_t* rank, size_t* columns,
                                         size_t* degree);
 OFFCENTER_CHECKED offcenter_basis_coefficients(const offcenter_basis* basis, offcenter_integers* out);
-OFFCENTER_CHECKED offcenter_basis_denominator(const offcenter_basis* basis, mpz_ptr out);
+OFFCENTER_CHECKED offcenter_basis_denominator_text(char** text, const offcenter_basis* basis);
 
 /* Points of the lattice around c, or points of the coset c + L around the origin. NULL is the origin. With
  * the setting constant_time, a center made from int64_t takes a time that does not depend on its values, from
@@ -278,8 +280,9 @@ void offcenter_center_free(offcenter_center* center);
 
 typedef struct offcenter_lattice offcenter_lattice;
 
-OFFCENTER_CHECKED offcenter_lattice_least_sigma(const char* algorithm, const offcenter_basis* basis,
-                                                const offcenter_setting* settings, mpq_ptr out);
+OFFCENTER_CHECKED offcenter_lattice_least_sigma_text(char** text, const char* algorithm,
+                                                     const offcenter_basis* basis,
+                                                     const offcenter_setting* settings);
 OFFCENTER_CHECKED offcenter_lattice_new(offcenter_lattice** sampler, const char* algorithm,
                                         const offcenter_basis* basis, offcenter_width width,
                                         const offcenter_setting* settings);
@@ -301,21 +304,15 @@ OFFCENTER_CHECKED offcenter_lattice_basis(offcenter_basis** basis, const offcent
 /* k and N. */
 OFFCENTER_CHECKED offcenter_lattice_shape(const offcenter_lattice* sampler, size_t* rank, size_t* degree);
 
-/* Each draws one vector, and `dimension` must be mN. The int64_t forms refuse beforehand if a coefficient may
- * not fit, since drawing again until one does would bias the result. */
+/* Each draws one vector, and `dimension` must be mN. They refuse beforehand if a coefficient may not fit,
+ * since drawing again until one does would bias the result. */
 OFFCENTER_CHECKED offcenter_lattice_sample(const offcenter_lattice* sampler, const offcenter_center* center,
                                            offcenter_rng* rng, int64_t* out, size_t dimension);
-OFFCENTER_CHECKED offcenter_lattice_sample_mpz(const offcenter_lattice* sampler,
-                                               const offcenter_center* center, offcenter_rng* rng, mpz_t* out,
-                                               size_t dimension);
 /* One secret key and one center always give one vector. A coset takes offcenter_lattice_coset_derandomized.
  */
 OFFCENTER_CHECKED offcenter_lattice_derandomized(const offcenter_lattice* sampler,
                                                  const offcenter_center* center, const uint8_t key[32],
                                                  int64_t* out, size_t dimension);
-OFFCENTER_CHECKED offcenter_lattice_derandomized_mpz(const offcenter_lattice* sampler,
-                                                     const offcenter_center* center, const uint8_t key[32],
-                                                     mpz_t* out, size_t dimension);
 
 /* `count` draws, one for each center, and the same as one call each would give on any number of threads.
  * `centers`, or any of them, may be NULL for the origin. `vectors` gets them one after another, and
@@ -324,12 +321,11 @@ OFFCENTER_CHECKED offcenter_lattice_sample_each(const offcenter_lattice* sampler
                                                 offcenter_center* const* centers, size_t count,
                                                 offcenter_rng* rng, offcenter_integers* vectors,
                                                 offcenter_integers* coordinates, int threads);
-/* The same for any basis: each vector is its numerators over `denominator`, which is the basis's. */
-OFFCENTER_CHECKED offcenter_lattice_sample_fractions(const offcenter_lattice* sampler,
-                                                     offcenter_center* const* centers, size_t count,
-                                                     offcenter_rng* rng, offcenter_integers* numerators,
-                                                     mpz_ptr denominator, offcenter_integers* coordinates,
-                                                     int threads);
+/* The same for any basis: each vector is its numerators over the basis's denominator. */
+OFFCENTER_CHECKED offcenter_lattice_sample_numerators(const offcenter_lattice* sampler,
+                                                      offcenter_center* const* centers, size_t count,
+                                                      offcenter_rng* rng, offcenter_integers* numerators,
+                                                      offcenter_integers* coordinates, int threads);
 OFFCENTER_CHECKED offcenter_lattice_derandomized_each(const offcenter_lattice* sampler,
                                                       offcenter_center* const* centers, size_t count,
                                                       const uint8_t key[32], offcenter_integers* vectors,
@@ -384,6 +380,13 @@ OFFCENTER_CHECKED offcenter_lattice_load(offcenter_lattice** sampler, const char
 
 #ifdef __cplusplus
 }
+#endif
+
+/* It comes along where GMP's and MPFR's headers are installed, unless OFFCENTER_NO_GMP is defined. */
+#if !defined(OFFCENTER_NO_GMP) && defined(__has_include)
+#if __has_include(<gmp.h>) && __has_include(<mpfr.h>)
+#include "offcenter/c/multiprecision.h"
+#endif
 #endif
 
 #endif

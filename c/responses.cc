@@ -97,6 +97,10 @@ offcenter_status offcenter_rejection_repetitions(const offcenter_rejection* step
   return NewNumber(out, [&] { return Need(step, "step").value.repetitions(); });
 }
 
+offcenter_status offcenter_rejection_repetitions_text(char** text, const offcenter_rejection* step) {
+  return NewNumber(text, [&] { return Need(step, "step").value.repetitions(); });
+}
+
 offcenter_status offcenter_rejection_distance_log2(const offcenter_rejection* step, double* out) {
   return Guard([&] { Need(out, "out") = Need(step, "step").value.distance_log2(); });
 }

@@ -30,7 +30,7 @@ typedef struct offcenter_rejection offcenter_rejection;
 OFFCENTER_CHECKED offcenter_rejection_new(offcenter_rejection** step, offcenter_width width,
                                           offcenter_number max_norm, const offcenter_setting* settings);
 void offcenter_rejection_free(offcenter_rejection* step);
-OFFCENTER_CHECKED offcenter_rejection_repetitions(const offcenter_rejection* step, mpq_ptr out);
+OFFCENTER_CHECKED offcenter_rejection_repetitions_text(char** text, const offcenter_rejection* step);
 OFFCENTER_CHECKED offcenter_rejection_distance_log2(const offcenter_rejection* step, double* out);
 /* Sets `accepted` to whether the response z = y + v may be published, and to 0 on a failure. */
 OFFCENTER_CHECKED offcenter_rejection_accept(const offcenter_rejection* step, const int64_t* z,

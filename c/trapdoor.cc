@@ -146,6 +146,16 @@ offcenter_status offcenter_trapdoor_least_sigma(const offcenter_trapdoor_key* ke
   return NewNumber(out, [&] { return LeastSigma(Need(key, "key").value, ReadSettings(settings)); });
 }
 
+offcenter_status offcenter_trapdoor_published_sigma_text(char** text, const offcenter_trapdoor_key* key,
+                                                         const offcenter_setting* settings) {
+  return NewNumber(text, [&] { return PublishedSigma(Need(key, "key").value, ReadSettings(settings)); });
+}
+
+offcenter_status offcenter_trapdoor_least_sigma_text(char** text, const offcenter_trapdoor_key* key,
+                                                     const offcenter_setting* settings) {
+  return NewNumber(text, [&] { return LeastSigma(Need(key, "key").value, ReadSettings(settings)); });
+}
+
 offcenter_status offcenter_trapdoor_new(offcenter_trapdoor** sampler, const offcenter_trapdoor_key* key,
                                         const offcenter_width* width, const offcenter_setting* settings) {
   return New(sampler, [&] {

@@ -71,11 +71,12 @@ OFFCENTER_CHECKED offcenter_trapdoor_key_verify(const offcenter_trapdoor_key* ke
 
 typedef struct offcenter_trapdoor offcenter_trapdoor;
 
-/* A σ that suffices and can be made public, and the secret key's own least one, which cannot. */
-OFFCENTER_CHECKED offcenter_trapdoor_published_sigma(const offcenter_trapdoor_key* key,
-                                                     const offcenter_setting* settings, mpq_ptr out);
-OFFCENTER_CHECKED offcenter_trapdoor_least_sigma(const offcenter_trapdoor_key* key,
-                                                 const offcenter_setting* settings, mpq_ptr out);
+/* A σ that suffices and can be made public, and the secret key's own least one, which cannot. The setting
+ * "sampler" names an NTRU key's algorithm, and "bottom_sigma" a gadget key's second width. */
+OFFCENTER_CHECKED offcenter_trapdoor_published_sigma_text(char** text, const offcenter_trapdoor_key* key,
+                                                          const offcenter_setting* settings);
+OFFCENTER_CHECKED offcenter_trapdoor_least_sigma_text(char** text, const offcenter_trapdoor_key* key,
+                                                      const offcenter_setting* settings);
 OFFCENTER_CHECKED offcenter_trapdoor_new(offcenter_trapdoor** sampler, const offcenter_trapdoor_key* key,
                                          const offcenter_width* width, const offcenter_setting* settings);
 void offcenter_trapdoor_free(offcenter_trapdoor* sampler);

@@ -70,7 +70,7 @@ offcenter_binary(
     ],
 )
 
-# The headers take GMP's and MPFR's types, so a caller links those two.
+# A caller of multiprecision.h links GMP and MPFR.
 library_description(
     name = "pkg_config",
     library = "//third_party:mpfr",

@@ -1,6 +1,8 @@
 load("//tests:python_tests.bzl", "python_tests")
 load("//third_party:rules.bzl", "offcenter_test")
 
+exports_files(["expect.h"])
+
 [cc_binary(
     name = name,
     testonly = True,
