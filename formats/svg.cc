@@ -6,6 +6,16 @@
 #include "offcenter/formats/text.h"
 
 namespace offcenter {
+namespace {
+
+std::string PointList(std::span<const Svg::Point> points) {
+  std::string list;
+  for (const Svg::Point& point : points)
+    list += internal::Printed(list.empty() ? "%.1f,%.1f" : " %.1f,%.1f", point.x, point.y);
+  return list;
+}
+
+}  // namespace
 
 using internal::Printed;
 
@@ -35,6 +45,23 @@ void Svg::Line(double x1, double y1, double x2, double y2, const char* color, do
 
 void Svg::Dot(double x, double y, const char* color) {
   text_ += Printed("<circle cx='%.1f' cy='%.1f' r='4' fill='%s'/>\n", x, y, color);
+}
+
+void Svg::UprightText(double x, double y, std::string_view text, int size) {
+  text_ += Printed("<g transform='rotate(-90 %.1f %.1f)'>", x, y);
+  Text(x, y, "middle", text, size);
+  text_ += "</g>\n";
+}
+
+void Svg::Polyline(std::span<const Point> points, const char* color, double width, const char* dashes) {
+  text_ += "<polyline points='" + PointList(points) +
+           Printed("' fill='none' stroke='%s' stroke-width='%.1f' stroke-dasharray='%s'/>\n", color, width,
+                   dashes);
+}
+
+void Svg::Polygon(std::span<const Point> corners, const char* color, const char* fill) {
+  text_ += "<polygon points='" + PointList(corners) +
+           Printed("' fill='%s' stroke='%s' stroke-width='1.5'/>\n", fill, color);
 }
 
 }  // namespace offcenter

@@ -1,6 +1,7 @@
 // A chart as SVG, shape by shape, on a white page.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,15 @@ class Svg {
   void Box(double x, double width, double y1, double y2, const char* color);
   void Line(double x1, double y1, double x2, double y2, const char* color, double width);
   void Dot(double x, double y, const char* color);
+
+  struct Point {
+    double x, y;
+  };
+  // Centered on the point, and read from below.
+  void UprightText(double x, double y, std::string_view text, int size);
+  // `dashes` has the lengths of strokes and gaps, such as "6 3", or is "none".
+  void Polyline(std::span<const Point> points, const char* color, double width, const char* dashes);
+  void Polygon(std::span<const Point> corners, const char* color, const char* fill);
 
   std::string Finish() const { return text_ + "</svg>\n"; }
 

@@ -1,30 +1,19 @@
 load("//third_party:rules.bzl", "offcenter_binary", "offcenter_library")
 
 offcenter_library(
-    name = "baselines",
-    srcs = [
-        "rounded.cc",
-        "tableless.cc",
-        "tabulated.cc",
-    ],
-    hdrs = [
-        "bits.h",
-        "rounded.h",
-        "tableless.h",
-        "tabulated.h",
-    ],
+    name = "rounded",
+    srcs = ["rounded.cc"],
+    hdrs = ["rounded.h"],
     visibility = ["//tests/bench/centered:__pkg__"],
-    deps = [
-        "//sampler/core",
-        "//third_party:mpfr",
-    ],
+    deps = ["//baselines"],
 )
 
 offcenter_binary(
     name = "centered",
     srcs = ["centered.cc"],
     deps = [
-        ":baselines",
+        ":rounded",
+        "//baselines",
         "//bench:harness",
         "//catalogue",
         "//sampler/ziggurat",

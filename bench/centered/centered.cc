@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
+#include "offcenter/baselines/tableless.h"
+#include "offcenter/baselines/tabulated.h"
 #include "offcenter/bench/centered/rounded.h"
-#include "offcenter/bench/centered/tableless.h"
-#include "offcenter/bench/centered/tabulated.h"
 #include "offcenter/bench/harness.h"
 #include "offcenter/catalogue/sampler.h"
 #include "offcenter/sampler/ziggurat/ziggurat.h"
@@ -77,12 +77,12 @@ Row* AddBaseline(Suite& suite, const std::string& name, const Sigma& sigma) {
 
 void AddBaselines(Suite& suite, const Rational& exact_sigma) {
   const double sigma = exact_sigma.ToDouble();
-  AddBaseline<InverseCdf>(suite, "inverse-cdf", sigma);
-  AddBaseline<KnuthYao>(suite, "knuth-yao", sigma);
-  AddBaseline<TableRejection>(suite, "rejection-table", sigma);
-  AddBaseline<Rejection>(suite, "rejection", sigma);
-  AddBaseline<DoubleRejection>(suite, "rejection-doubles", sigma);
-  AddBaseline<Karney>(suite, "karney", exact_sigma);
+  AddBaseline<baselines::InverseCdf>(suite, "inverse-cdf", sigma);
+  AddBaseline<baselines::KnuthYao>(suite, "knuth-yao", sigma);
+  AddBaseline<baselines::TableRejection>(suite, "rejection-table", sigma);
+  AddBaseline<baselines::CenteredRejection>(suite, "rejection", sigma);
+  AddBaseline<baselines::DoubleRejection>(suite, "rejection-doubles", sigma);
+  AddBaseline<baselines::Karney>(suite, "karney", exact_sigma);
   for (Row* row : {AddBaseline<BoxMuller>(suite, "rounded-box-muller", sigma),
                    AddBaseline<ContinuousZiggurat>(suite, "rounded-ziggurat", sigma)}) {
     if (row != nullptr) row->Set("distance_log2", std::log2(RoundedNormalDistance(sigma)));

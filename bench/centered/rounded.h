@@ -7,9 +7,11 @@
 #include <optional>
 #include <vector>
 
-#include "offcenter/bench/centered/bits.h"
+#include "offcenter/baselines/bits.h"
 
 namespace offcenter::bench {
+
+using baselines::Bits;
 
 // The statistical distance between an ideal rounded normal and the discrete Gaussian, for σ ≥ 2.
 double RoundedNormalDistance(double sigma);

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "offcenter/bench/centers/rejection.h"
+#include "offcenter/baselines/rejection.h"
 #include "offcenter/bench/harness.h"
 #include "offcenter/sampler/cdt/cdt.h"
 #include "offcenter/sampler/dynamic/dynamic.h"
@@ -17,6 +17,8 @@
 
 namespace offcenter::bench {
 namespace {
+
+using baselines::Rejection;
 
 constexpr size_t kBatch = 4096;
 constexpr Mode kModes[] = {Mode::kBatch, Mode::kSingle};

@@ -10,10 +10,13 @@
 #include "offcenter/peikert/lattice_sampler.h"
 #include "offcenter/peikert/table1.h"
 
-#include "offcenter/bench/peikert/plain_peikert.h"
+#include "offcenter/baselines/plain_peikert.h"
 
 namespace offcenter::bench {
 namespace {
+
+using baselines::PlainPeikert;
+using baselines::Rejection;
 
 Table1Instance Instance(size_t degree) {
   Rng rng = Rng::FromSeed(1);

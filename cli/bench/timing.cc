@@ -7,7 +7,6 @@
 #include <cmath>
 #include <cstdint>
 #include <ctime>
-#include <limits>
 #include <vector>
 
 #include "offcenter/sampler/core/error.h"
@@ -34,6 +33,24 @@ double UnitNs(CallTimer timer) {
   return timer(fill, kUnitCalls) / kUnitBytes;
 }
 
+// Finding how many calls make a run also warms the caches.
+int64_t CallsInRun(const std::function<void()>& work, CallTimer timer) {
+  int64_t calls = 1;
+  double call_ns = timer(work, calls);
+  while (static_cast<double>(calls) * call_ns < kRunNs / 8) call_ns = timer(work, calls *= 4);
+  return 1 + static_cast<int64_t>(kRunNs / call_ns);
+}
+
+// Returns the unit after the run.
+double AddRun(const std::function<void()>& work, int64_t calls, CallTimer timer, double unit_before,
+              Runs& runs) {
+  if (runs.unit_ns.empty()) runs.unit_ns.push_back(unit_before);
+  const double call_ns = runs.call_ns.emplace_back(timer(work, calls));
+  const double unit_after = runs.unit_ns.emplace_back(UnitNs(timer));
+  runs.call_units.push_back(2 * call_ns / (unit_before + unit_after));
+  return unit_after;
+}
+
 }  // namespace
 
 double Quantile(std::vector<double> values, double share) {
@@ -51,29 +68,33 @@ double ThreadNs() {
 }
 
 Runs RunAgainstUnit(const std::function<void()>& work, int repetitions, CallTimer timer, double allowed_ns) {
-  // Finding how many calls make a run also warms the caches.
-  int64_t calls = 1;
-  double call_ns = timer(work, calls);
-  while (static_cast<double>(calls) * call_ns < kRunNs / 8) call_ns = timer(work, calls *= 4);
-  calls = 1 + static_cast<int64_t>(kRunNs / call_ns);
-
+  const int64_t calls = CallsInRun(work, timer);
   Runs runs;
-  runs.unit_ns.push_back(UnitNs(timer));
-  double spent_ns = 0;
+  double unit_ns = UnitNs(timer), spent_ns = 0;
   for (int i = 0; i < repetitions && spent_ns < allowed_ns; ++i) {
-    runs.call_ns.push_back(timer(work, calls));
-    spent_ns += static_cast<double>(calls) * runs.call_ns[i];
-    runs.unit_ns.push_back(UnitNs(timer));
-    runs.call_units.push_back(2 * runs.call_ns[i] / (runs.unit_ns[i] + runs.unit_ns[i + 1]));
+    unit_ns = AddRun(work, calls, timer, unit_ns, runs);
+    spent_ns += static_cast<double>(calls) * runs.call_ns.back();
   }
   return runs;
 }
 
-Timing TimeAgainstUnit(const std::function<void()>& work, double items, int repetitions) {
-  work();  // the first call allocates, and fills the caches
-  const Runs runs = RunAgainstUnit(work, repetitions, NsPerCall, std::numeric_limits<double>::infinity());
-  const auto ns = [&](double share) { return Quantile(runs.call_ns, share) / items; };
-  return {ns(0.5), ns(0.25), ns(0.75), Quantile(runs.call_units, 0.5) / items};
+std::vector<Runs> RunInTurns(std::span<const std::function<void()>> works, int rounds,
+                             const std::function<void(int round, size_t work)>& before) {
+  std::vector<int64_t> calls;
+  for (size_t i = 0; i < works.size(); ++i) {
+    before(0, i);
+    works[i]();  // the first call allocates
+    calls.push_back(CallsInRun(works[i], NsPerCall));
+  }
+  std::vector<Runs> runs(works.size());
+  double unit_ns = UnitNs(NsPerCall);
+  for (int round = 1; round <= rounds; ++round) {
+    for (size_t i = 0; i < works.size(); ++i) {
+      before(round, i);
+      unit_ns = AddRun(works[i], calls[i], NsPerCall, unit_ns, runs[i]);
+    }
+  }
+  return runs;
 }
 
 }  // namespace offcenter::cli

@@ -1,8 +1,10 @@
 // Times work against the unit: what libsodium's Salsa20 takes per byte, in calls of 16 KiB.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 namespace offcenter::cli {
@@ -28,17 +30,9 @@ struct Runs {
 // runs of the unit before and after it, so that a noisy machine slows both alike.
 Runs RunAgainstUnit(const std::function<void()>& work, int repetitions, CallTimer timer, double allowed_ns);
 
-// For each item of work, over the runs.
-struct Timing {
-  double ns = 0;  // the median
-  double lower_quartile_ns = 0;
-  double upper_quartile_ns = 0;
-  double units = 0;  // the median
-
-  double spread() const { return (upper_quartile_ns - lower_quartile_ns) / ns; }
-};
-
-// All `repetitions` runs of `work`, which does `items` items a call.
-Timing TimeAgainstUnit(const std::function<void()>& work, double items, int repetitions);
+// `rounds` runs of each work, in turns, so that a busy spell meets them all. `before` hears of each run, and
+// of a round 0 that warms them up.
+std::vector<Runs> RunInTurns(std::span<const std::function<void()>> works, int rounds,
+                             const std::function<void(int round, size_t work)>& before);
 
 }  // namespace offcenter::cli

@@ -7,7 +7,7 @@ offcenter_folder(
     deps = [
         "//catalogue",
         "//check",
-        "//cli/bench",
+        "//cli/bench/kinds",
         "//cli/flags",
         "//cli/input",
         "//cli/output",

@@ -11,6 +11,7 @@ offcenter_folder(
         "//formats",
         "//peikert",
         "//peikert/gadget",
+        "//peikert/ntru",
         "//peikert/plain",
         "//sampler/core",
         "//store",

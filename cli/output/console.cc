@@ -85,6 +85,11 @@ void ProgressBar::UpdateStage(std::string_view stage, size_t done, size_t total)
   Show(cells + std::string(stage) + ", " + Duration(*elapsed) + " so far");
 }
 
+void ProgressBar::AnnounceStage(std::string_view stage) {
+  next_drawing_ = start_;
+  UpdateStage(stage, 0, 0);
+}
+
 void ProgressBar::Clear() {
   if (shown_) std::fputs("\r\x1b[K", stderr);
   shown_ = false;

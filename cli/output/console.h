@@ -30,6 +30,8 @@ class ProgressBar {
   void Update(uint64_t done, std::optional<double> fraction);
   // For work in stages of unequal steps, whose end cannot be foretold.
   void UpdateStage(std::string_view stage, size_t done, size_t total);
+  // The same at once, before a step that may say nothing for long.
+  void AnnounceStage(std::string_view stage);
   void Clear();
 
  private:

@@ -90,9 +90,14 @@ class LayersTest(unittest.TestCase):
             f"{name} includes {header}"
             for name, text in self.sources.items()
             for header in includes(text)
-            if top(name) in FRONTS and top(header) != top(name) and (header not in self.public or top(header) in FRONTS)
+            if top(name) in FRONTS and top(header) not in (top(name), "baselines")
+            if header not in self.public or top(header) in FRONTS
         ]
         self.assertEqual(private, [])
+
+    def test_the_baselines_are_for_timing_alone(self) -> None:
+        users = {folder(name) for name, text in self.sources.items() if "baselines" in map(top, includes(text))}
+        self.assertEqual(users, {"baselines", "cli/bench/kinds"})
 
     def test_installed_headers_show_no_internals(self) -> None:
         def is_internal(name: str, text: str) -> bool:

@@ -3,7 +3,8 @@ load("//third_party:rules.bzl", "offcenter_test")
 offcenter_test(
     name = "baselines_test",
     deps = [
-        "//bench/centered:baselines",
+        "//baselines",
+        "//bench/centered:rounded",
         "//tests/support:statistics",
     ],
 )

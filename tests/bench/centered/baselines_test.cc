@@ -4,15 +4,21 @@
 #include <numbers>
 #include <vector>
 
+#include "offcenter/baselines/tableless.h"
+#include "offcenter/baselines/tabulated.h"
 #include "offcenter/bench/centered/rounded.h"
-#include "offcenter/bench/centered/tableless.h"
-#include "offcenter/bench/centered/tabulated.h"
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/tests/support/statistics.h"
 
 namespace offcenter::bench {
 namespace {
 
+using baselines::CenteredRejection;
+using baselines::DoubleRejection;
+using baselines::InverseCdf;
+using baselines::Karney;
+using baselines::KnuthYao;
+using baselines::TableRejection;
 using testing::GaussianPValue;
 using testing::kFalseAlarmRate;
 
@@ -31,7 +37,7 @@ TEST(Baselines, DiscreteOnesPassChiSquare) {
     EXPECT_GT(GaussianPValue(Draws(InverseCdf(sigma)), sigma, 0), kFalseAlarmRate);
     EXPECT_GT(GaussianPValue(Draws(KnuthYao(sigma)), sigma, 0), kFalseAlarmRate);
     EXPECT_GT(GaussianPValue(Draws(TableRejection(sigma), 300000), sigma, 0), kFalseAlarmRate);
-    EXPECT_GT(GaussianPValue(Draws(Rejection(sigma), 5000), sigma, 0), kFalseAlarmRate);
+    EXPECT_GT(GaussianPValue(Draws(CenteredRejection(sigma), 5000), sigma, 0), kFalseAlarmRate);
     EXPECT_GT(GaussianPValue(Draws(DoubleRejection(sigma)), sigma, 0), kFalseAlarmRate);
     EXPECT_GT(GaussianPValue(Draws(Karney(Rational::Parse(text))), sigma, 0), kFalseAlarmRate);
   }

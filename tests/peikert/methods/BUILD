@@ -3,7 +3,7 @@ load("//third_party:rules.bzl", "offcenter_test")
 offcenter_test(
     name = "law_test",
     deps = [
-        "//bench/peikert:plain_peikert",
+        "//baselines",
         "//peikert",
         "//ring/fourier",
         "//tests/peikert:fixtures",

@@ -9,7 +9,7 @@
 #include "offcenter/tests/peikert/fixtures.h"
 #include "offcenter/tests/support/statistics.h"
 
-#include "offcenter/bench/peikert/plain_peikert.h"
+#include "offcenter/baselines/plain_peikert.h"
 #include "offcenter/ring/fourier/ball_transform.h"
 
 namespace offcenter::testing {
@@ -55,7 +55,7 @@ TEST(Law, IsExactForAnIdealAtDegreeTwo) {
 }
 
 TEST(Law, HoldsForTheBenchmarksBaseline) {
-  bench::PlainPeikert plain({2, 1}, 6, 2.25);
+  baselines::PlainPeikert plain({2, 1}, 6, 2.25);
   Rng rng = Rng::FromSeed(1);
   std::vector<IntegerVector> points(8000);
   for (IntegerVector& point : points) point = IntegerVector(plain.Sample(rng));

@@ -3,7 +3,7 @@ load("//third_party:rules.bzl", "offcenter_test")
 offcenter_test(
     name = "rejection_test",
     deps = [
-        "//bench/centers:rejection",
+        "//baselines",
         "//tests/support:statistics",
     ],
 )

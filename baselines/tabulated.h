@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "offcenter/bench/centered/bits.h"
+#include "offcenter/baselines/bits.h"
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 
 using Fixed = unsigned __int128;  // a fraction of 2^128
 
@@ -56,4 +56,4 @@ class TableRejection {
   std::vector<uint8_t> leading_;
 };
 
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines

@@ -5,11 +5,11 @@
 
 #include <vector>
 
-#include "offcenter/bench/centers/rejection.h"
+#include "offcenter/baselines/rejection.h"
 
 #include "offcenter/ring/flint_polynomial.h"
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 
 class PlainPeikert {
  public:
@@ -27,4 +27,4 @@ class PlainPeikert {
   Rejection rounding_;
 };
 
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines

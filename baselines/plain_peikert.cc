@@ -1,10 +1,10 @@
-#include "offcenter/bench/peikert/plain_peikert.h"
+#include "offcenter/baselines/plain_peikert.h"
 
 #include <array>
 
 #include "offcenter/ring/fourier/ball_transform.h"
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 namespace {
 
 using internal::Ball;
@@ -51,18 +51,18 @@ void DrawNormals(FmpzPoly& normals, long count, Rng& rng) {
 
 PlainPeikert::PlainPeikert(const Polynomial& g, double sigma, double r, Rejection::Arithmetic rounding)
     : degree_(g.size()), g_(g), rounding_(rounding, r) {
-  constexpr long kPrecision = kBits + 96;
-  const internal::BallTransform transform(degree_, kPrecision);
+  constexpr long kRootBits = kBits + 96;
+  const internal::BallTransform transform(degree_, kRootBits);
   internal::Slots slots = transform.Forward(g);
-  const Ball exact_sigma(sigma, kPrecision);
-  const Ball exact_r(r, kPrecision);
+  const Ball exact_sigma(sigma, kRootBits);
+  const Ball exact_r(r, kRootBits);
   Ball root;
   for (size_t j = 0; j < slots.size(); ++j) {
-    acb_abs(root, slots[j], kPrecision);
-    arb_div(root, exact_sigma, root, kPrecision);
-    arb_sqr(root, root, kPrecision);
-    arb_submul(root, exact_r, exact_r, kPrecision);
-    arb_sqrt(root, root, kPrecision);
+    acb_abs(root, slots[j], kRootBits);
+    arb_div(root, exact_sigma, root, kRootBits);
+    arb_sqr(root, root, kRootBits);
+    arb_submul(root, exact_r, exact_r, kRootBits);
+    arb_sqrt(root, root, kRootBits);
     arb_mul_2exp_si(root, root, kBits);
     acb_set_arb(slots[j], root);
   }
@@ -95,4 +95,4 @@ size_t PlainPeikert::table_bytes() const {
   return degree_ * (2 * sizeof(fmpz) + sizeof(mpz_t) + fmpz_poly_max_limbs(root_) * sizeof(mp_limb_t));
 }
 
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines

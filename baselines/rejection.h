@@ -7,7 +7,7 @@
 
 #include "offcenter/sampler/core/rng.h"
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 
 // For λ = 128 and centers below 2^52. It holds scratch numbers, so it serves one thread.
 class Rejection {
@@ -39,4 +39,4 @@ class Rejection {
   mpfr_t weight_;
 };
 
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines

@@ -1,14 +1,14 @@
-#include "offcenter/bench/centered/tableless.h"
+#include "offcenter/baselines/tableless.h"
 
 #include <mpfr.h>
 
 #include <array>
 #include <cmath>
 
-#include "offcenter/bench/centered/tabulated.h"
+#include "offcenter/baselines/tabulated.h"
 #include "offcenter/sampler/core/error.h"
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 namespace {
 
 // A uniform real in [0, 1) whose bytes are drawn as comparisons need them.
@@ -64,7 +64,7 @@ bool AllPass(uint64_t count, Trial trial) {
 
 }  // namespace
 
-int64_t Rejection::Sample(Bits& bits) const {
+int64_t CenteredRejection::Sample(Bits& bits) const {
   MPFR_DECL_INIT(rho, 128);
   const auto last = static_cast<int64_t>(kTailCut * sigma_);
   for (;;) {
@@ -121,4 +121,4 @@ int64_t Karney::Sample(Bits& bits) const {
   }
 }
 
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines

@@ -1,10 +1,10 @@
-#include "offcenter/bench/centered/tabulated.h"
+#include "offcenter/baselines/tabulated.h"
 
 #include <cmath>
 
 #include "offcenter/sampler/core/ball.h"
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 namespace {
 
 constexpr int kPrecision = 256;
@@ -132,4 +132,4 @@ int64_t TableRejection::Sample(Bits& bits) const {
   }
 }
 
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines

@@ -1,4 +1,4 @@
-#include "offcenter/bench/centers/rejection.h"
+#include "offcenter/baselines/rejection.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 
 #include "offcenter/tests/support/statistics.h"
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 namespace {
 
 using enum Rejection::Arithmetic;
@@ -53,4 +53,4 @@ TEST(Rejection, SettlesATieByFurtherDigits) {
 }
 
 }  // namespace
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines

@@ -4,15 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "offcenter/bench/centered/bits.h"
+#include "offcenter/baselines/bits.h"
 #include "offcenter/sampler/core/rational.h"
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 
 // Rejection from a uniform x, with ρ(x) computed to 128 bits in each trial, as Buchmann et al. measure it.
-class Rejection {
+class CenteredRejection {
  public:
-  explicit Rejection(double sigma) : sigma_(sigma) {}
+  explicit CenteredRejection(double sigma) : sigma_(sigma) {}
   int64_t Sample(Bits& bits) const;
   static size_t table_bytes() { return 0; }
 
@@ -46,4 +46,4 @@ class Karney {
   uint64_t denominator_;
 };
 
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines

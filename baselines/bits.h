@@ -8,7 +8,7 @@
 
 #include "offcenter/sampler/core/rng.h"
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 
 class Bits {
  public:
@@ -57,4 +57,4 @@ class Bits {
   int left_ = 0;
 };
 
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines

@@ -1,14 +1,14 @@
-#include "offcenter/bench/centers/rejection.h"
+#include "offcenter/baselines/rejection.h"
 
 #include <cmath>
 #include <cstring>
 
-namespace offcenter::bench {
+namespace offcenter::baselines {
 namespace {
 
-constexpr int kPrecision = 160;
+constexpr int kWeightBits = 160;
 // τ, with 2·exp(-τ²/2) < 2^-128.
-constexpr double kTailCut = 13.4;
+constexpr double kReachInSigmas = 13.4;
 
 uint32_t Word(Rng& rng) {
   uint32_t word = 0;
@@ -29,10 +29,10 @@ uint32_t Below(uint32_t size, Rng& rng) {
 
 Rejection::Rejection(Arithmetic arithmetic, double sigma)
     : arithmetic_(arithmetic),
-      reach_(static_cast<int64_t>(std::ceil(kTailCut * sigma))),
+      reach_(static_cast<int64_t>(std::ceil(kReachInSigmas * sigma))),
       rate_(-0.5 / (sigma * sigma)) {
-  mpfr_init2(exact_rate_, kPrecision);
-  mpfr_init2(weight_, kPrecision);
+  mpfr_init2(exact_rate_, kWeightBits);
+  mpfr_init2(weight_, kWeightBits);
   mpfr_set_d(exact_rate_, sigma, MPFR_RNDN);
   mpfr_sqr(exact_rate_, exact_rate_, MPFR_RNDN);
   mpfr_d_div(exact_rate_, -0.5, exact_rate_, MPFR_RNDN);
@@ -78,4 +78,4 @@ bool Rejection::AcceptsInMpfr(int64_t x, double center, uint32_t leading, Rng& r
   }
 }
 
-}  // namespace offcenter::bench
+}  // namespace offcenter::baselines
