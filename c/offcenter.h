@@ -77,7 +77,7 @@ offcenter_width offcenter_s(offcenter_number s);
 
 typedef struct offcenter_integers offcenter_integers;
 
-/* It starts empty, and holds at most 2^32 integers. */
+/* It starts empty, and holds at most 2^32 integers. Threads may read one at once, while none changes it. */
 OFFCENTER_CHECKED offcenter_integers_new(offcenter_integers** integers);
 /* Wipes them. */
 void offcenter_integers_free(offcenter_integers* integers);
