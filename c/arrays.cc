@@ -12,6 +12,37 @@
 using namespace offcenter;
 using namespace offcenter::internal::c;
 
+namespace {
+
+// The array is replaced last, since `values` may be its own words.
+template <typename T>
+offcenter_status SetNarrow(offcenter_integers* integers, const T* values, size_t count) {
+  return Guard([&] {
+    RequireCount(count, 1);
+    Need(integers, "integers").value = FromNarrow(Need(values, count, "values"));
+  });
+}
+
+template <typename T>
+offcenter_status SetResidues(offcenter_integers* integers, uint64_t q, const T* values, size_t count) {
+  return Guard([&] {
+    RequireCount(count, 1);
+    Need(integers, "integers").value = FromResidues(Need(values, count, "values"), q);
+  });
+}
+
+template <typename T>
+offcenter_status GetNarrow(const offcenter_integers* integers, T* out, size_t count) {
+  return Guard([&] { ToNarrow(Need(integers, "integers").value, Need(out, count, "out")); });
+}
+
+template <typename T>
+offcenter_status GetResidues(const offcenter_integers* integers, uint64_t q, T* out, size_t count) {
+  return Guard([&] { ToResidues(Need(integers, "integers").value, q, Need(out, count, "out")); });
+}
+
+}  // namespace
+
 offcenter_status offcenter_integers_new(offcenter_integers** integers) {
   return New(integers, [] { return IntegerVector(); });
 }
@@ -19,13 +50,7 @@ offcenter_status offcenter_integers_new(offcenter_integers** integers) {
 void offcenter_integers_free(offcenter_integers* integers) { delete integers; }
 
 offcenter_status offcenter_integers_set(offcenter_integers* integers, const int64_t* values, size_t count) {
-  return Guard([&] {
-    RequireCount(count, 1);
-    // `values` may be the array's own words.
-    IntegerVector copy;
-    copy.Assign(Need(values, count, "values"));
-    Need(integers, "integers").value = std::move(copy);
-  });
+  return SetNarrow(integers, values, count);
 }
 
 offcenter_status offcenter_integers_set_numbers(offcenter_integers* integers, const offcenter_number* values,
@@ -68,7 +93,7 @@ offcenter_status offcenter_integers_text(char** text, const offcenter_integers* 
 }
 
 offcenter_status offcenter_integers_get(const offcenter_integers* integers, int64_t* out, size_t count) {
-  return Guard([&] { Need(integers, "integers").value.CopyTo(Need(out, count, "out")); });
+  return GetNarrow(integers, out, count);
 }
 
 offcenter_status offcenter_integers_get_mpz(const offcenter_integers* integers, mpz_t* out, size_t count) {
@@ -91,4 +116,63 @@ offcenter_status offcenter_integers_residues(const offcenter_integers* integers,
 
 offcenter_status offcenter_integers_reduce(offcenter_integers* integers, offcenter_number modulus) {
   return Guard([&] { Need(integers, "integers").value.Reduce(ReadInteger(modulus)); });
+}
+
+offcenter_status offcenter_integers_set_int8(offcenter_integers* integers, const int8_t* values,
+                                             size_t count) {
+  return SetNarrow(integers, values, count);
+}
+
+offcenter_status offcenter_integers_get_int8(const offcenter_integers* integers, int8_t* out, size_t count) {
+  return GetNarrow(integers, out, count);
+}
+
+offcenter_status offcenter_integers_set_int16(offcenter_integers* integers, const int16_t* values,
+                                              size_t count) {
+  return SetNarrow(integers, values, count);
+}
+
+offcenter_status offcenter_integers_get_int16(const offcenter_integers* integers, int16_t* out,
+                                              size_t count) {
+  return GetNarrow(integers, out, count);
+}
+
+offcenter_status offcenter_integers_set_int32(offcenter_integers* integers, const int32_t* values,
+                                              size_t count) {
+  return SetNarrow(integers, values, count);
+}
+
+offcenter_status offcenter_integers_get_int32(const offcenter_integers* integers, int32_t* out,
+                                              size_t count) {
+  return GetNarrow(integers, out, count);
+}
+
+offcenter_status offcenter_integers_set_residues16(offcenter_integers* integers, uint64_t q,
+                                                   const uint16_t* values, size_t count) {
+  return SetResidues(integers, q, values, count);
+}
+
+offcenter_status offcenter_integers_get_residues16(const offcenter_integers* integers, uint64_t q,
+                                                   uint16_t* out, size_t count) {
+  return GetResidues(integers, q, out, count);
+}
+
+offcenter_status offcenter_integers_set_residues32(offcenter_integers* integers, uint64_t q,
+                                                   const uint32_t* values, size_t count) {
+  return SetResidues(integers, q, values, count);
+}
+
+offcenter_status offcenter_integers_get_residues32(const offcenter_integers* integers, uint64_t q,
+                                                   uint32_t* out, size_t count) {
+  return GetResidues(integers, q, out, count);
+}
+
+offcenter_status offcenter_integers_set_residues64(offcenter_integers* integers, uint64_t q,
+                                                   const uint64_t* values, size_t count) {
+  return SetResidues(integers, q, values, count);
+}
+
+offcenter_status offcenter_integers_get_residues64(const offcenter_integers* integers, uint64_t q,
+                                                   uint64_t* out, size_t count) {
+  return GetResidues(integers, q, out, count);
 }

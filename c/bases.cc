@@ -18,12 +18,6 @@ using namespace offcenter::internal::c;
 
 namespace {
 
-// Runs before the caller's array is read, so that a wild size is refused and not followed.
-void RequireShape(size_t rank, size_t columns, size_t degree) {
-  RequireDegree(degree);
-  Basis::RequireSize(rank, columns, degree);
-}
-
 template <typename T>
 std::span<const T> Coordinates(const T* c, size_t dimension) {
   if (dimension > Basis::kMaxDimension) throw OutOfRange("a center has at most 2^22 coordinates");

@@ -18,10 +18,10 @@ namespace {
 enum Kind { kDouble = 1, kText, kMpz, kMpq, kMpfr };
 
 // Of a fixed size, so that running out of memory can be reported too.
-thread_local std::array<char, 1024> message{};
+thread_local std::array<char, 1024> latest_message{};
 
 offcenter_status Keep(offcenter_status status, const char* text) {
-  std::snprintf(message.data(), message.size(), "%s", text);
+  std::snprintf(latest_message.data(), latest_message.size(), "%s", text);
   return status;
 }
 
@@ -83,6 +83,11 @@ void RequireLength(size_t given, size_t wanted, const char* name) {
 void RequireCount(size_t count, size_t length) {
   if (count > (size_t{1} << 32) / std::max<size_t>(length, 1))
     throw OutOfRange("an array holds at most 2^32 integers");
+}
+
+void RequireShape(size_t rank, size_t columns, size_t degree) {
+  RequireDegree(degree);
+  Basis::RequireSize(rank, columns, degree);
 }
 
 // The shape is checked before the pointer is followed.
@@ -221,7 +226,7 @@ TrapdoorKey LoadKey(const char* path) { return ReadKey(OpenFile(&Need(path, "pat
 
 using namespace offcenter::internal::c;
 
-const char* offcenter_message() { return message.data(); }
+const char* offcenter_message() { return latest_message.data(); }
 
 void offcenter_string_free(char* text) {
   if (text != nullptr) offcenter::internal::Wipe(text, std::strlen(text));

@@ -83,6 +83,8 @@ offcenter_status NewString(char** text, Make make) {
 void RequireLength(size_t given, size_t wanted, const char* name);
 // Refuses more than an array holds, so that a wild size is not followed.
 void RequireCount(size_t count, size_t length);
+// The same for a basis.
+void RequireShape(size_t rank, size_t columns, size_t degree);
 
 Rational ReadNumber(const offcenter_number& number);
 Integer ReadInteger(const offcenter_number& number);

@@ -106,6 +106,35 @@ OFFCENTER_CHECKED offcenter_integers_residues(const offcenter_integers* integers
 /* Replaces each by its residue, for a modulus of any size. */
 OFFCENTER_CHECKED offcenter_integers_reduce(offcenter_integers* integers, offcenter_number modulus);
 
+/* Narrow integers. These and offcenter_integers_set and _get run in constant time. A value out of range is
+ * OFFCENTER_OUT_OF_RANGE and nothing is written; only whether there was one is made public. */
+OFFCENTER_CHECKED offcenter_integers_set_int8(offcenter_integers* integers, const int8_t* values,
+                                              size_t count);
+OFFCENTER_CHECKED offcenter_integers_set_int16(offcenter_integers* integers, const int16_t* values,
+                                               size_t count);
+OFFCENTER_CHECKED offcenter_integers_set_int32(offcenter_integers* integers, const int32_t* values,
+                                               size_t count);
+OFFCENTER_CHECKED offcenter_integers_get_int8(const offcenter_integers* integers, int8_t* out, size_t count);
+OFFCENTER_CHECKED offcenter_integers_get_int16(const offcenter_integers* integers, int16_t* out,
+                                               size_t count);
+OFFCENTER_CHECKED offcenter_integers_get_int32(const offcenter_integers* integers, int32_t* out,
+                                               size_t count);
+/* The same for residues in [0, q), where the type holds q - 1 and q ≤ 2^63. Setting lifts them to (-q/2,
+ * q/2]. Getting reduces any integers, in constant time if each takes one word, as after a draw in constant
+ * time. */
+OFFCENTER_CHECKED offcenter_integers_set_residues16(offcenter_integers* integers, uint64_t q,
+                                                    const uint16_t* values, size_t count);
+OFFCENTER_CHECKED offcenter_integers_set_residues32(offcenter_integers* integers, uint64_t q,
+                                                    const uint32_t* values, size_t count);
+OFFCENTER_CHECKED offcenter_integers_set_residues64(offcenter_integers* integers, uint64_t q,
+                                                    const uint64_t* values, size_t count);
+OFFCENTER_CHECKED offcenter_integers_get_residues16(const offcenter_integers* integers, uint64_t q,
+                                                    uint16_t* out, size_t count);
+OFFCENTER_CHECKED offcenter_integers_get_residues32(const offcenter_integers* integers, uint64_t q,
+                                                    uint32_t* out, size_t count);
+OFFCENTER_CHECKED offcenter_integers_get_residues64(const offcenter_integers* integers, uint64_t q,
+                                                    uint64_t* out, size_t count);
+
 /* ---- The random source ---- */
 
 typedef struct offcenter_rng offcenter_rng;

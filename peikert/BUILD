@@ -2,6 +2,7 @@ load("//third_party:rules.bzl", "offcenter_folder")
 
 offcenter_folder(
     name = "peikert",
+    apart = ["narrow_words.cc"],
     deps = [
         "//peikert/lattice",
         "//peikert/methods/constant_klein",
@@ -10,6 +11,7 @@ offcenter_folder(
         "//peikert/methods/rounding",
         "//ring",
         "//sampler/core",
+        "//sampler/secret",
         "//sampler/ziggurat",
         "//third_party:mpfr",
     ],

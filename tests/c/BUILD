@@ -40,6 +40,26 @@ cc_test(
     deps = ["//c"],
 )
 
+[cc_test(
+    name = name + "_test",
+    size = "small",
+    srcs = [
+        name + ".c",
+        "expect.h",
+        "flint_types.h",
+    ],
+    copts = [
+        "-std=c99",
+        "-Wall",
+        "-Wextra",
+    ],
+    linkstatic = True,
+    deps = ["//c"],
+) for name in [
+    "flint_types",
+    "narrow",
+]]
+
 sh_test(
     name = "no_entropy_test",
     size = "small",

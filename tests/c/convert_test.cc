@@ -44,5 +44,28 @@ TEST(ConvertTest, PolynomialsKeepLargeCoefficientsAndRegainTrailingZeros) {
   for (fmpz_poly_struct& poly : polys) fmpz_poly_clear(&poly);
 }
 
+TEST(ConvertTest, FractionsComeBackInLowestTerms) {
+  const Integer large = Integer(1) << 100;
+  std::array<fmpq_poly_struct, 2> polys;
+  for (fmpq_poly_struct& poly : polys) fmpq_poly_init(&poly);
+  ToFmpqPolys(IntegerVector(std::vector<Integer>{3, -large, 4, 0}), 6, polys);
+  EXPECT_EQ(fmpz_get_si(polys[1].den), 3);
+  EXPECT_EQ(FromFmpqPolys(polys, 2), (std::vector<Rational>{{1, 2}, {-large, 6}, {2, 3}, 0}));
+  EXPECT_THROW(FromFmpqPolys(polys, 1), InvalidArgument);
+  EXPECT_THROW(ToFmpqPolys(IntegerVector(std::vector<Integer>{1, 2}), 0, polys), InvalidArgument);
+  for (fmpq_poly_struct& poly : polys) fmpq_poly_clear(&poly);
+}
+
+TEST(ConvertTest, MatricesGoRowByRow) {
+  const Integer large = -(Integer(1) << 100);
+  fmpz_mat_t matrix;
+  fmpz_mat_init(matrix, 2, 3);
+  ToFmpzMat(IntegerVector(std::vector<Integer>{1, 2, 3, 4, large, 0}), matrix);
+  EXPECT_EQ(fmpz_get_si(fmpz_mat_entry(matrix, 1, 0)), 4);
+  EXPECT_EQ(FromFmpzMat(matrix), (std::vector<std::vector<Integer>>{{1, 2, 3}, {4, large, 0}}));
+  EXPECT_THROW(ToFmpzMat(IntegerVector(), matrix), InvalidArgument);
+  fmpz_mat_clear(matrix);
+}
+
 }  // namespace
 }  // namespace offcenter

@@ -30,8 +30,9 @@ def output(*command: str | Path) -> str:
 class InstalledTest(unittest.TestCase):
     def test_it_exports_the_headers_functions_alone(self) -> None:
         paths = (PREFIX / "include/offcenter/c").glob("*.h")
-        headers = "".join(path.read_text() for path in paths if not path.name.startswith("reentrant"))
-        declared = set(re.findall(r"\b(offcenter_\w+)\(", re.sub(r"/\*.*?\*/", "", headers, flags=re.DOTALL)))
+        headers = "".join(path.read_text() for path in paths if not path.name.startswith(("reentrant", "flint_access")))
+        without_macros = re.sub(r"#define .*", "", headers.replace("\\\n", ""))
+        declared = set(re.findall(r"\b(offcenter_\w+)\(", re.sub(r"/\*.*?\*/", "", without_macros, flags=re.DOTALL)))
         exported = {line.split()[-1] for line in output("nm", "-D", "--defined-only", LIBRARY).splitlines()}
         self.assertIn("offcenter_ntru_sample", declared)
         self.assertEqual(exported, declared)

@@ -4,23 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "offcenter/c/offcenter.h"
-#include "offcenter/c/polynomials.h"
-
-#include <flint/fmpz.h>
-#include <flint/fmpz_mat.h>
-
-#define CHECK(condition) ((condition) ? (void)0 : fail(__LINE__, #condition))
-#define OK(call) CHECK((call) == OFFCENTER_OK)
+#include "../flint_types.h"
 
 enum { kDegree = 4, kHeader = 16 };
 
 static const char kMark[kHeader] = "the client's own";
-
-static void fail(int line, const char* text) {
-  fprintf(stderr, "line %d: %s\nlatest message: %s\n", line, text, offcenter_message());
-  exit(1);
-}
 
 static char* start_of(void* block) {
   if (block == NULL) return NULL;
@@ -111,6 +99,7 @@ int main(void) {
   offcenter_lattice_free(lattice);
   offcenter_basis_free(basis);
   offcenter_rng_free(rng);
+  use_flint_types();
   use_own_flint();
   flint_cleanup();
   return 0;

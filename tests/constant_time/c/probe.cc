@@ -84,6 +84,77 @@ void ProbeLattice(const offcenter_lattice* lattice, offcenter_rng* rng, offcente
   for (offcenter_center* center : centers) offcenter_center_free(center);
 }
 
+template <typename T>
+void ProbeNarrow(offcenter_integers* values, offcenter_status (*set)(offcenter_integers*, const T*, size_t),
+                 offcenter_status (*get)(const offcenter_integers*, T*, size_t)) {
+  std::array<T, kDimension> out{};
+  Check(set(values, Secret<T, kDimension>(-77).data(), kDimension));
+  Check(get(values, out.data(), kDimension));
+  RequireSecret<T>(out);
+}
+
+template <typename T>
+void ProbeResidues(offcenter_integers* values,
+                   offcenter_status (*set)(offcenter_integers*, uint64_t, const T*, size_t),
+                   offcenter_status (*get)(const offcenter_integers*, uint64_t, T*, size_t)) {
+  std::array<T, kDimension> out{};
+  Check(set(values, 12289, Secret<T, kDimension>(12000).data(), kDimension));
+  RequireSecret(values);
+  Check(get(values, 257, out.data(), kDimension));
+  RequireSecret<T>(out);
+}
+
+void ProbeConversions(offcenter_integers* values) {
+  ProbeNarrow(values, offcenter_integers_set_int8, offcenter_integers_get_int8);
+  ProbeNarrow(values, offcenter_integers_set_int16, offcenter_integers_get_int16);
+  ProbeNarrow(values, offcenter_integers_set_int32, offcenter_integers_get_int32);
+  ProbeNarrow(values, offcenter_integers_set, offcenter_integers_get);
+  ProbeResidues(values, offcenter_integers_set_residues16, offcenter_integers_get_residues16);
+  ProbeResidues(values, offcenter_integers_set_residues32, offcenter_integers_get_residues32);
+  ProbeResidues(values, offcenter_integers_set_residues64, offcenter_integers_get_residues64);
+  const auto words = Secret<uint64_t, 4>(0);
+  const offcenter_words padded = {2, 2, words.data()};
+  std::array<int64_t, 2> out{};
+  Check(offcenter_integers_set_words(values, &padded));
+  Check(offcenter_integers_get(values, out.data(), out.size()));
+  RequireSecret<int64_t>(out);
+}
+
+void ProbeIntegers(const char* algorithm, const std::array<double, kDimension>& centers) {
+  offcenter_rng* rng = nullptr;
+  offcenter_sampler* sampler = nullptr;
+  Check(offcenter_rng_from_key(&rng, Secret<uint8_t, 32>(7).data()));
+  Check(offcenter_sampler_new(&sampler, algorithm, offcenter_sigma(offcenter_double(3)), nullptr));
+  std::array<int64_t, kDimension> out{};
+  Check(offcenter_sample(sampler, centers[0], rng, out.data()));
+  RequireSecret<int64_t>({out.data(), 1});
+  Check(offcenter_sample_each(sampler, centers.data(), rng, out.data(), kDimension));
+  RequireSecret<int64_t>(out);
+  Check(offcenter_sample_around(sampler, offcenter_double(0), rng, out.data(), kDimension));
+  RequireSecret<int64_t>(out);
+  offcenter_sampler_free(sampler);
+  offcenter_rng_free(rng);
+}
+
+// A signer that starts from the raw key on each call, as in docs/guide/porting-c.md.
+void ProbeSigner(offcenter_rng* rng, offcenter_integers* preimage) {
+  constexpr size_t kFalconDegree = 512;
+  const std::string bytes = offcenter::testing::SecretFalconKey(kFalconDegree);
+  const std::array<offcenter_setting, 3> settings = {
+      {{"scheme", offcenter_text("falcon-512")}, {"constant_time", offcenter_double(1)}, {}}};
+  offcenter_trapdoor_key* key = nullptr;
+  offcenter_trapdoor* signer = nullptr;
+  Check(offcenter_trapdoor_key_parse(&key, bytes.data(), bytes.size()));
+  Check(offcenter_trapdoor_new(&signer, key, nullptr, settings.data()));
+  Check(offcenter_trapdoor_sample(signer, nullptr, Secret<int64_t, kFalconDegree>(77).data(), 1, rng,
+                                  preimage, 1));
+  std::array<int16_t, 2 * kFalconDegree> s{};
+  Check(offcenter_integers_get_int16(preimage, s.data(), s.size()));
+  RequireSecret<int16_t>(s);
+  offcenter_trapdoor_free(signer);
+  offcenter_trapdoor_key_free(key);
+}
+
 void ProbePreimages(const offcenter_ntru* sampler, offcenter_rng* rng, offcenter_integers* preimages) {
   const auto targets = Secret<int64_t, 2 * kDegree>(-77);
   Check(offcenter_ntru_sample(sampler, targets.data(), 2, rng, preimages, 1));
@@ -129,6 +200,11 @@ int main(int argc, char** argv) {
     offcenter_lattice_free(lattice);
     offcenter_ntru_free(sampler);
   }
+  ProbeIntegers(OFFCENTER_ISOCHRONOUS, Secret<double, kDimension>(0.3));
+  // A double is read as an integer in variable time, so these centers are public.
+  ProbeIntegers(OFFCENTER_ZIGGURAT_HARDENED, {});
+  ProbeConversions(out);
+  ProbeSigner(rng, out);
   offcenter_integers_free(out);
   offcenter_ntru_key_free(key);
   offcenter_rng_free(rng);
