@@ -9,9 +9,6 @@
 
 enum { kDraws = 1 << 20, kVectors = 256, kMessages = 64 };
 
-static double centers[kDraws], sigmas[kDraws];
-static int64_t draws[kDraws];
-
 static void Check(offcenter_status status) {
   if (status == OFFCENTER_OK) return;
   fprintf(stderr, "%s\n", offcenter_message());
@@ -46,6 +43,11 @@ int main(void) {
   offcenter_trapdoor* falcon = Signer("falcon-512", rng);
   offcenter_trapdoor* gadget = Signer("gadget-1024", rng);
 
+  /* From malloc, as a Vec is, since the speed of a batch depends on where its arrays lie. */
+  double* centers = malloc(kDraws * sizeof *centers);
+  double* sigmas = malloc(kDraws * sizeof *sigmas);
+  int64_t* draws = malloc(kDraws * sizeof *draws);
+  if (centers == NULL || sigmas == NULL || draws == NULL) abort();
   for (int i = 0; i < kDraws; ++i) {
     centers[i] = i * 0.618;
     sigmas[i] = 2 + i % 100;
@@ -79,4 +81,7 @@ int main(void) {
     printf("%ld\n", (long)(clock() - start));
     fflush(stdout);
   }
+  free(draws);
+  free(sigmas);
+  free(centers);
 }

@@ -15,39 +15,37 @@ pub(crate) trait Owned {
     const FREE: unsafe extern "C" fn(*mut Self);
 }
 
-/// One that threads may read at once.
-pub(crate) trait Shared: Owned {}
-
 macro_rules! owned {
     ($($type:ident, $free:ident $(, $shared:ident)?;)*) => {$(
         impl Owned for ffi::$type {
             const FREE: unsafe extern "C" fn(*mut Self) = ffi::$free;
         }
-        $(impl $shared for ffi::$type {})?
+        $(
+            // SAFETY: `&Handle` gives only a const pointer, which threads may share for this type.
+            unsafe impl $shared for Handle<ffi::$type> {}
+        )?
     )*};
 }
 
 owned! {
     offcenter_rng, offcenter_rng_free;
     offcenter_perturbation, offcenter_perturbation_free;
-    offcenter_integers, offcenter_integers_free, Shared;
-    offcenter_sampler, offcenter_sampler_free, Shared;
-    offcenter_dynamic, offcenter_dynamic_free, Shared;
-    offcenter_basis, offcenter_basis_free, Shared;
-    offcenter_center, offcenter_center_free, Shared;
-    offcenter_lattice, offcenter_lattice_free, Shared;
-    offcenter_trapdoor_key, offcenter_trapdoor_key_free, Shared;
-    offcenter_trapdoor, offcenter_trapdoor_free, Shared;
-    offcenter_gadget_variant, offcenter_gadget_variant_free, Shared;
-    offcenter_gadget_coset, offcenter_gadget_coset_free, Shared;
+    offcenter_integers, offcenter_integers_free, Sync;
+    offcenter_sampler, offcenter_sampler_free, Sync;
+    offcenter_dynamic, offcenter_dynamic_free, Sync;
+    offcenter_basis, offcenter_basis_free, Sync;
+    offcenter_center, offcenter_center_free, Sync;
+    offcenter_lattice, offcenter_lattice_free, Sync;
+    offcenter_trapdoor_key, offcenter_trapdoor_key_free, Sync;
+    offcenter_trapdoor, offcenter_trapdoor_free, Sync;
+    offcenter_gadget_variant, offcenter_gadget_variant_free, Sync;
+    offcenter_gadget_coset, offcenter_gadget_coset_free, Sync;
 }
 
 pub(crate) struct Handle<T: Owned>(NonNull<T>);
 
 // SAFETY: no handle is tied to the thread that made it.
 unsafe impl<T: Owned> Send for Handle<T> {}
-// SAFETY: `&Handle` gives only a const pointer, which these types may share.
-unsafe impl<T: Shared> Sync for Handle<T> {}
 
 impl<T: Owned> Handle<T> {
     /// Owns what one of the library's constructors writes.
