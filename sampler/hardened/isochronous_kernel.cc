@@ -29,12 +29,20 @@ struct Centers {
   const FixedCenter* shared;
 };
 
-// Until Locate, k holds the scan's count, and f the fraction of the center.
-struct Block : Tails {
-  alignas(64) Column p[kMaxLimbs];  // min(p, 1 - p), least significant limb first
-  Column mirrored;                  // all ones where p > 1/2
-  Column result;                    // the center's bits, then m, then m - k, then the sample
-  Column undecided;                 // all ones where the kernel cannot tell
+struct alignas(64) Block {
+  Column p[kMaxLimbs];  // min(p, 1 - p), least significant limb first
+  Column mirrored;      // all ones where p > 1/2
+  Column steps;         // how many of the scan's thresholds are above p
+  Column result;        // the center's bits, then m - k, then the sample
+  size_t size;          // in draws, a multiple of kGroup
+};
+
+// A center, or its negative where p is mirrored. One's complement negates it to within a unit of its last
+// limb.
+template <int n>
+struct LaneCenter {
+  Vector whole;
+  Vector fraction[n];  // most significant limb first
 };
 
 // The byte at which limb i of p is read, as part of a word.
@@ -43,14 +51,14 @@ HWY_INLINE int FirstByte(const IsochronousTable& table, int i) {
   return std::clamp((kLimbBits * i - spare) / 8, 0, table.draw_bytes - 8);
 }
 
-// Zeros fill the last group of vectors.
+// Draws of p near 1/4, which the kernel decides, fill the last group of vectors.
 template <int n>
 HWY_INLINE void ReadWords(const IsochronousTable& table, const uint8_t* bytes, size_t count, Block& block) {
   const uint8_t* from[n];
 #pragma GCC unroll 6
   for (int i = 0; i < n; ++i) {
     from[i] = bytes + FirstByte(table, i);
-    if (count < block.size) std::fill_n(block.p[i] + block.size - kGroup, kGroup, 0);
+    if (count < block.size) std::fill_n(block.p[i] + block.size - kGroup, kGroup, 0x4040404040404040);
   }
   const size_t stride = table.draw_bytes;
 #pragma GCC unroll 4
@@ -60,7 +68,74 @@ HWY_INLINE void ReadWords(const IsochronousTable& table, const uint8_t* bytes, s
   }
 }
 
-// Turns those words into limbs. The last byte says whether to mirror, and the bit that says so is then 0.
+// digits/2^shift, right to at least a limb, for digits below 2^63 and a shift that is not negative, or that
+// may be.
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+// These processors give 0 for every count from 64 on, which takes in the negative ones.
+HWY_INLINE Vector ShiftedDown(Vector digits, Vector shift) { return hn::Shr(digits, shift); }
+HWY_INLINE Vector ShiftedEitherWay(Vector digits, Vector shift) {
+  return hn::Shr(digits, shift) | hn::Shl(digits, Splat(0) - shift);
+}
+#else
+HWY_INLINE Vector ShiftedDown(Vector digits, Vector shift) { return hn::Shr(digits, ShiftCount(shift)); }
+HWY_INLINE Vector ShiftedEitherWay(Vector digits, Vector shift) {
+  return hn::Shl(ShiftedDown(digits, shift), ShiftCount(Splat(0) - shift));
+}
+#endif
+
+// Integer operations only: arithmetic on subnormal doubles is slow on many processors.
+template <int n>
+HWY_INLINE LaneCenter<n> FromDouble(Vector bits, Vector mirrored) {
+  const Vector negate = IsNegative(bits) ^ mirrored;
+  // |center| = digits/2^shift. Zero and the subnormals get a wrong leading digit, far below the last limb.
+  const Vector digits = hn::ShiftRight<2>(hn::ShiftLeft<12>(bits)) | Splat(uint64_t{1} << 62);
+  Vector shift = Splat(1085) - (hn::ShiftRight<52>(bits) & Splat(0x7FF));
+  LaneCenter<n> center = {ShiftedDown(digits, shift) ^ negate, {}};
+#pragma GCC unroll 6
+  for (Vector& limb : center.fraction) {
+    shift = Opaque(shift - Splat(kLimbBits));
+    limb = Limb(ShiftedEitherWay(digits, shift) ^ negate);
+  }
+  return center;
+}
+
+template <int n>
+HWY_INLINE LaneCenter<n> FromFraction(Vector bits, Vector mirrored) {
+  LaneCenter<n> center = {mirrored,
+                          {hn::ShiftRight<64 - kLimbBits>(bits), hn::ShiftLeft<2 * kLimbBits - 64>(bits)}};
+#pragma GCC unroll 6
+  for (int i = 0; i < n; ++i) center.fraction[i] = Limb(i < 2 ? center.fraction[i] ^ mirrored : mirrored);
+  return center;
+}
+
+template <int n>
+HWY_INLINE LaneCenter<n> FromFixed(const FixedCenter& fixed, Vector mirrored) {
+  LaneCenter<n> center = {Splat(fixed.whole) ^ mirrored, {}};
+#pragma GCC unroll 6
+  for (int i = 0; i < n; ++i) center.fraction[i] = Limb(Splat(fixed.fraction[i]) ^ mirrored);
+  return center;
+}
+
+// Where the block's centers are, unless they are shared.
+HWY_INLINE const uint64_t* CenterWords(const Centers& centers, size_t first, size_t count, Block& block) {
+  if (centers.shared != nullptr) return nullptr;
+  const uint64_t* words = static_cast<const uint64_t*>(centers.words) + first;
+  // A single lane would read a double as a word.
+  if (count == block.size && kLanes > 1) return words;
+  std::fill_n(block.result + block.size - kGroup, kGroup, 0);
+  std::memcpy(block.result, words, count * sizeof(uint64_t));
+  return block.result;
+}
+
+// The windows of p read so far, or else a number above every threshold that remains.
+HWY_INLINE Vector ExtendKey(Vector key, Vector window) {
+  const Vector cap = Splat(uint64_t{1} << kKeyBits);
+  const Vector capped = HWY_TARGET == HWY_AVX3 ? hn::Min(key, cap) : Select(Less(key, cap), key, cap);
+  return hn::ShiftLeft<kWindowBits>(capped) | Limb<kWindowBits>(window);
+}
+
+// Turns ReadWords' words into limbs. The last byte says whether to mirror, and the bit that says so is then
+// 0.
 template <int n>
 HWY_INLINE void FindProbabilities(const IsochronousTable& table, Block& block) {
   const int spare = table.precision - 8 * table.draw_bytes;
@@ -78,66 +153,6 @@ HWY_INLINE void FindProbabilities(const IsochronousTable& table, Block& block) {
       Write(Limb(i == 0 ? hn::Shl(word, shifts[i]) | last_digit : hn::Shr(word, shifts[i])), block.p[i] + j);
     }
   }
-}
-
-// Integer operations only: arithmetic on subnormal doubles is slow on many processors. Here and in the
-// next two, one's complement negates a center to within a unit of its last limb.
-template <int n>
-HWY_INLINE void ReadDoubles(const uint64_t* words, Block& block) {
-  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
-    const Vector bits = hn::LoadU(Tag(), words + j);
-    const Vector negate = IsNegative(bits) ^ Read(block.mirrored + j);
-    // |center| = digits/2^shift. Zero and the subnormals get a wrong leading digit, far below the last limb.
-    const Vector digits = hn::ShiftRight<2>(hn::ShiftLeft<12>(bits)) | Splat(uint64_t{1} << 62);
-    Vector shift = Splat(1085) - (hn::ShiftRight<52>(bits) & Splat(0x7FF));
-    Write(hn::Shr(digits, ShiftCount(shift)) ^ negate, block.result + j);
-#pragma GCC unroll 6
-    for (int i = 0; i < n; ++i) {
-      shift = Opaque(shift - Splat(kLimbBits));
-      const Vector part = hn::Shl(hn::Shr(digits, ShiftCount(shift)), ShiftCount(Splat(0) - shift));
-      Write(Limb(part ^ negate), block.f[i] + j);
-    }
-  }
-}
-
-template <int n>
-HWY_INLINE void ReadFractions(const uint64_t* words, Block& block) {
-  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
-    const Vector bits = hn::LoadU(Tag(), words + j);
-    const Vector negate = Read(block.mirrored + j);
-    Write(negate, block.result + j);
-    Write(Limb(hn::ShiftRight<64 - kLimbBits>(bits) ^ negate), block.f[0] + j);
-    Write(Limb(hn::ShiftLeft<2 * kLimbBits - 64>(bits) ^ negate), block.f[1] + j);
-    for (int i = 2; i < n; ++i) Write(Limb(negate), block.f[i] + j);
-  }
-}
-
-void ShareCenter(int limbs, const FixedCenter& center, Block& block) {
-  for (size_t j = 0; j < block.size; j += kLanes) {
-    const Vector negate = Read(block.mirrored + j);
-    Write(Splat(center.whole) ^ negate, block.result + j);
-    for (int i = 0; i < limbs; ++i) Write(Limb(Splat(center.fraction[i]) ^ negate), block.f[i] + j);
-  }
-}
-
-template <int n>
-HWY_INLINE void ReadCenters(const Centers& centers, size_t first, size_t count, Block& block) {
-  if (centers.shared != nullptr) return ShareCenter(n, *centers.shared, block);
-  const uint64_t* words = static_cast<const uint64_t*>(centers.words) + first;
-  // A single lane would read a double as a word.
-  if (count < block.size || kLanes == 1) {
-    std::fill_n(block.result + block.size - kGroup, kGroup, 0);
-    std::memcpy(block.result, words, count * sizeof(uint64_t));
-    words = block.result;
-  }
-  centers.are_fractions ? ReadFractions<n>(words, block) : ReadDoubles<n>(words, block);
-}
-
-// The windows of p read so far, or else a number above every threshold that remains.
-HWY_INLINE Vector ExtendKey(Vector key, Vector window) {
-  const Vector cap = Splat(uint64_t{1} << kKeyBits);
-  const Vector capped = HWY_TARGET == HWY_AVX3 ? hn::Min(key, cap) : Select(Less(key, cap), key, cap);
-  return hn::ShiftLeft<kWindowBits>(capped) | Limb<kWindowBits>(window);
 }
 
 // Counts the scan's thresholds that are above p.
@@ -166,86 +181,94 @@ HWY_INLINE void Scan(const IsochronousTable& table, Block& block) {
       }
     }
 #pragma GCC unroll 4
-    for (size_t h = 0; h < kWays; ++h) Write(above[h], block.k + j + h * kLanes);
+    for (size_t h = 0; h < kWays; ++h) Write(above[h], block.steps + j + h * kLanes);
   }
 }
 
 // Finds the k in doubt, and f.
-void Locate(const IsochronousTable& table, Block& block) {
-  const Vector last_step = Splat(table.thresholds.size() - 1);
-  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
-    const Vector steps = Read(block.k + j);
-    Write(Less(last_step, steps), block.undecided + j);
-    const Vector lifted = Read(block.f[0] + j) + Splat(kTopBit);
-    Write(Limb(lifted), block.f[0] + j);
-    // The s with H(s) = p is within 1/2 of the middle of the step. The f + k nearest to that middle is thus
-    // less than 1 from it, which leaves no other k in doubt. Here numbers have kScaleBits after the point.
-    const Vector past_middle = Product(steps, Splat(kStepSixteenths << (kScaleBits - 4))) +
-                               Splat((kStepSixteenths + 16) << (kScaleBits - 5));
-    const Vector nearest = past_middle - Carry<kLimbBits - kScaleBits>(Limb(lifted));
-    const Vector k = Carry<kScaleBits>(hn::AndNot(IsNegative(nearest), nearest));
-    Write(k, block.k + j);
-    Write(Read(block.result + j) + Carry(lifted) - k, block.result + j);
-  }
-}
-
 template <int n>
-HWY_INLINE void Evaluate(const IsochronousTable& table, Block& block) {
-#if HWY_TARGET == HWY_SCALAR
-  wide::Evaluate<n>(table, block);
-#else
-#if HWY_TARGET == HWY_AVX3
-  if (table.has_ifma) return wide::Evaluate<n>(table, block);
-#endif
-  narrow::Evaluate(table, block);
-#endif
+HWY_INLINE Argument<n> Locate(const LaneCenter<n>& center, size_t j, Block& block) {
+  const Vector lifted = center.fraction[0] + Splat(kTopBit);
+  // The s with H(s) = p is within 1/2 of the middle of the step. The f + k nearest to that middle is thus
+  // less than 1 from it, which leaves no other k in doubt. Here numbers have kScaleBits after the point.
+  const Vector past_middle = Product(Read(block.steps + j), Splat(kStepSixteenths << (kScaleBits - 4))) +
+                             Splat((kStepSixteenths + 16) << (kScaleBits - 5));
+  const Vector nearest = past_middle - Carry<kLimbBits - kScaleBits>(Limb(lifted));
+  Argument<n> s = {Carry<kScaleBits>(hn::AndNot(IsNegative(nearest), nearest)), {Limb(lifted)}};
+#pragma GCC unroll 6
+  for (int i = 1; i < n; ++i) s.f[i] = center.fraction[i];
+  Write(center.whole + Carry(lifted) - s.k, block.result + j);
+  return s;
 }
 
 // Compares p with H through H - p + margin, which is negative, or below twice the margin, or else large.
-// Writes block.size results.
+// Returns all ones where the kernel cannot tell.
 template <int n>
-HWY_INLINE void Decide(const IsochronousTable& table, const Block& block, uint64_t* out) {
-  const uint64_t margin = table.margin;
-  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
-    // Each limb borrows 1 from the next beforehand, so that no column is negative.
-    Vector column = Read(block.tail[0] + j) - Read(block.p[0] + j) + Splat(margin + kLimbMask + 1);
-    Vector far = Less(Splat(2 * margin - 1), Limb(column));
+HWY_INLINE Vector Decide(const Vector (&tail)[n], uint64_t margin, uint64_t thresholds, size_t j,
+                         const Block& block, uint64_t* out) {
+  // Each limb borrows 1 from the next beforehand, so that no column is negative.
+  Vector column = tail[0] - Read(block.p[0] + j) + Splat(margin + kLimbMask + 1);
+  Vector far = Less(Splat(2 * margin - 1), Limb(column));
 #pragma GCC unroll 6
-    for (int i = 1; i < n; ++i) {
-      column = Carry(column) + Read(block.tail[i] + j) - Read(block.p[i] + j) + Splat(kLimbMask);
-      far = far | column;
-    }
-    const Vector undecided = Read(block.undecided + j) | Less(Limb(far), Splat(1));
-    const Vector mirrored = Read(block.mirrored + j);
-    const Vector sample = Read(block.result + j) + hn::Not(IsNegative(hn::ShiftLeft<64 - kLimbBits>(column)));
-    hn::StoreU(Select(undecided, Splat(static_cast<uint64_t>(kUndecided)), (sample ^ mirrored) - mirrored),
-               Tag(), out + j);
+  for (int i = 1; i < n; ++i) {
+    column = Carry(column) + tail[i] - Read(block.p[i] + j) + Splat(kLimbMask);
+    far = far | column;
   }
+  // Each difference is negative for one of the two causes.
+  const Vector undecided =
+      IsNegative((Splat(thresholds - 1) - Read(block.steps + j)) | (Limb(far) - Splat(1)));
+  const Vector mirrored = Read(block.mirrored + j);
+  const Vector sample = Read(block.result + j) + hn::Not(IsNegative(hn::ShiftLeft<64 - kLimbBits>(column)));
+  hn::StoreU(Select(undecided, Splat(static_cast<uint64_t>(kUndecided)), (sample ^ mirrored) - mirrored),
+             Tag(), out + j);
+  return undecided;
+}
+
+template <int n, typename ArgumentAt, typename Take>
+HWY_INLINE void Evaluate(const IsochronousTable& table, size_t size, const ArgumentAt& argument_at,
+                         const Take& take) {
+#if HWY_TARGET == HWY_SCALAR
+  wide::Evaluate<n>(table, size, argument_at, take);
+#else
+#if HWY_TARGET == HWY_AVX3
+  if (table.has_ifma) return wide::Evaluate<n>(table, size, argument_at, take);
+#endif
+  narrow::Evaluate<n>(table, size, argument_at, take);
+#endif
 }
 
 template <int n = 2>
-uint64_t Invert(const IsochronousTable& table, const uint8_t* bytes, const Centers& centers, size_t count,
+uint64_t Invert(const IsochronousTable& table, const uint8_t* bytes, Centers centers, size_t count,
                 uint64_t* out) {
   if constexpr (n < kMaxLimbs) {
     if (n < table.limbs) return Invert<n + 1>(table, bytes, centers, count, out);
   }
+  const uint64_t margin = table.margin;
+  const uint64_t thresholds = table.thresholds.size();
+  Vector undecided = Splat(0);
   Block block;
   for (size_t done = 0; done < count; done += kBlockDraws) {
     const size_t draws = std::min(kBlockDraws, count - done);
     block.size = (draws + kGroup - 1) / kGroup * kGroup;
     ReadWords<n>(table, bytes + done * table.draw_bytes, draws, block);
     FindProbabilities<n>(table, block);
-    ReadCenters<n>(centers, done, draws, block);
     Scan<n>(table, block);
-    Locate(table, block);
-    Evaluate<n>(table, block);
-    Decide<n>(table, block, draws < block.size ? block.result : out + done);
+    const uint64_t* words = CenterWords(centers, done, draws, block);
+    const auto argument_at = [&](size_t j) HWY_ATTR __attribute__((always_inline)) {
+      const Vector mirrored = Read(block.mirrored + j);
+      return Locate<n>(centers.shared != nullptr ? FromFixed<n>(*centers.shared, mirrored)
+                       : centers.are_fractions   ? FromFraction<n>(hn::LoadU(Tag(), words + j), mirrored)
+                                                 : FromDouble<n>(hn::LoadU(Tag(), words + j), mirrored),
+                       j, block);
+    };
+    uint64_t* results = draws < block.size ? block.result : out + done;
+    const auto take = [&](size_t j, const Vector(&tail)[n]) HWY_ATTR __attribute__((always_inline)) {
+      undecided = undecided | Decide<n>(tail, margin, thresholds, j, block, results);
+    };
+    Evaluate<n>(table, block.size, argument_at, take);
     if (draws < block.size) std::copy_n(block.result, draws, out + done);
   }
-  // Of all words, only kUndecided is negative both as it is and when negated.
-  uint64_t undecided = 0;
-  for (size_t i = 0; i < count; ++i) undecided |= out[i] & (0 - out[i]);
-  return undecided >> 63;
+  return (0 - hn::GetLane(hn::SumOfLanes(Tag(), hn::ShiftRight<63>(undecided)))) >> 63;
 }
 
 }  // namespace

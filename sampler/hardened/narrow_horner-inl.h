@@ -29,6 +29,14 @@ static_assert(kSegmentBits == kRowBits && alignof(Row) == sizeof(Row) && kBits =
 // One pick from the table serves two vectors of draws.
 constexpr size_t kPair = 2 * kLanes;
 
+// The arguments, and H at them.
+struct alignas(64) Tails {
+  Column k;
+  Column f[kMaxLimbs];
+  Column tail[kMaxLimbs];
+  size_t size;
+};
+
 // In each long number, the high half of the top limb is junk.
 struct alignas(64) Evaluation {
   Column power[kMaxPower][kMostLimbs];  // x, x², ..., most significant limb first
@@ -201,12 +209,32 @@ HWY_INLINE void Join(const IsochronousTable& table, const Evaluation& state, Tai
   }
 }
 
-inline HWY_NOINLINE void Evaluate(const IsochronousTable& table, Tails& tails) {
+inline HWY_NOINLINE void FindTails(const IsochronousTable& table, Tails& tails) {
   Evaluation state;
   Scale(table, tails, state);
   RaisePowers<1>(table.narrow.limbs, tails.size, state);
   Horner<1>(table.narrow, table.narrow.rows.data(), tails.size, state);
   Join(table, state, tails);
+}
+
+template <int n, typename ArgumentAt, typename Take>
+HWY_INLINE void Evaluate(const IsochronousTable& table, size_t size, const ArgumentAt& argument_at,
+                         const Take& take) {
+  Tails tails;
+  tails.size = size;
+  for (size_t j = 0; j < size; j += kLanes) {
+    const Argument<n> s = argument_at(j);
+    Write(s.k, tails.k + j);
+#pragma GCC unroll 6
+    for (int i = 0; i < n; ++i) Write(s.f[i], tails.f[i] + j);
+  }
+  FindTails(table, tails);
+  for (size_t j = 0; j < size; j += kLanes) {
+    Vector limbs[n] = {};
+#pragma GCC unroll 6
+    for (int i = 0; i < n; ++i) limbs[i] = Read(tails.tail[i] + j);
+    take(j, limbs);
+  }
 }
 
 }  // namespace offcenter::internal::HWY_NAMESPACE::secret::narrow

@@ -23,15 +23,18 @@ constexpr size_t kBlockDraws = 64;
 
 using Column = uint64_t[kBlockDraws];
 
-// What the polynomials take and give: s = k + f, and H(s).
-struct alignas(64) Tails {
-  Column k;
-  Column f[kMaxLimbs];  // most significant limb first
-  // Least significant limb first, modulo the weight of the limb after the last. Limbs are below 2^60, and
-  // have not yet passed on their carries.
-  Column tail[kMaxLimbs];
-  size_t size;  // in draws, a multiple of kWays·kLanes
+// What the polynomials take: s = k + f.
+template <int n>
+struct Argument {
+  Vector k;
+  Vector f[n];  // most significant limb first
 };
+
+// They give H(s) with its least significant limb first, modulo the weight of the limb after the last. Limbs
+// are below 2^60, and have not yet passed on their carries.
+//
+// Each kind has Evaluate<n>(table, size, argument_at, take), for a multiple of kWays·kLanes draws. It calls
+// argument_at(j) and later take(j, limbs), once for the vector of draws from j on.
 
 template <int kBits = kLimbBits>
 HWY_INLINE Vector Limb(Vector value) {

@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "offcenter/sampler/core/in_order-inl.h"
 #include "offcenter/sampler/hardened/wide_limbs-inl.h"
 
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_SCALAR
@@ -26,8 +27,6 @@ struct alignas(64) Evaluation {
   Column negative;      // all ones where x is
   Column x[kMaxLimbs];  // its magnitude
   Column y[kMaxLimbs];
-  Column offset[kMaxLimbs];
-  Column sums[2][kMaxLimbs];  // odd, and then even
 };
 
 template <int n>
@@ -62,93 +61,95 @@ HWY_INLINE Vector Pick(const uint64_t* entries, Vector segment) {
 
 // Finds the segment, x and y. Only the last limb of x is cut.
 template <int n>
-HWY_INLINE void Scale(uint64_t scale, const Tails& tails, Evaluation& state) {
+HWY_INLINE void Scale(uint64_t scale, const Argument<n>& argument, size_t j, Evaluation& state) {
   const Vector whole = Splat(scale >> kScaleBits);
   const Vector part = Splat(scale << (kLimbBits - kScaleBits));
-  for (size_t j = 0, size = tails.size; j < size; j += kLanes) {
-    const auto s = [&](int i) HWY_ATTR { return Read(i == n ? tails.k + j : tails.f[n - 1 - i] + j); };
-    Long<n + 1> scaled = {};
+  const auto s = [&](int i) HWY_ATTR { return i == n ? argument.k : argument.f[n - 1 - i]; };
+  Long<n + 1> scaled = {};
 #pragma GCC unroll 7
-    for (int i = 0; i <= n; ++i) {
-      Vector column = AddLow(AddHigh(Splat(0), s(i), part), s(i), whole);
-      if (i < n) column = AddLow(column, s(i + 1), part);
-      scaled.limbs[i] = i > 0 ? AddHigh(column, s(i - 1), whole) : column;
-    }
-    scaled.PassCarries();
-    const Vector negative = Opaque((scaled.limbs[n] & Splat(1)) - Splat(1));
-    Long<n> x = {};
-#pragma GCC unroll 6
-    for (int i = 0; i < n; ++i) x.limbs[i] = scaled.limbs[i] ^ negative;
-    const Long<n> y = Times<Aim::kThroughput>(x, x);
-    Write(hn::ShiftRight<1>(scaled.limbs[n]), state.segment + j);
-    Write(negative, state.negative + j);
-    WriteLong(x, state.x, j);
-    WriteLong(y, state.y, j);
-    WriteLong(Offset(y), state.offset, j);
+  for (int i = 0; i <= n; ++i) {
+    Vector column = AddLow(AddHigh(Splat(0), s(i), part), s(i), whole);
+    if (i < n) column = AddLow(column, s(i + 1), part);
+    scaled.limbs[i] = i > 0 ? AddHigh(column, s(i - 1), whole) : column;
   }
+  scaled.PassCarries();
+  const Vector negative = Opaque((scaled.limbs[n] & Splat(1)) - Splat(1));
+  Long<n> x = {};
+#pragma GCC unroll 6
+  for (int i = 0; i < n; ++i) x.limbs[i] = scaled.limbs[i] ^ negative;
+  Write(hn::ShiftRight<1>(scaled.limbs[n]), state.segment + j);
+  Write(negative, state.negative + j);
+  WriteLong(x, state.x, j);
+  WriteLong(Times<Aim::kThroughput>(x, x), state.y, j);
 }
 
-// Takes the coefficients that have n limbs, for kCount vectors from j on. `dropped` limbs of y are too light
-// to count.
-template <int n, size_t kCount>
-HWY_INLINE void Horner(const Row* rows, int pairs, int dropped, size_t j, Evaluation& state) {
-  Long<n> sums[2 * kCount] = {};
-#pragma GCC unroll 8
-  for (size_t i = 0; i < 2 * kCount; ++i) {
-    if constexpr (n == 1) {
-      sums[i] = {{Splat(kTopBit)}};
-    } else {
-      sums[i] = Lengthen(ReadLong<n - 1>(state.sums[i / kCount], j + i % kCount * kLanes));
-    }
+// Takes the coefficients that have m limbs or more, for kCount vectors from j on. The sums are those of the
+// odd parts, and then of the even ones. Only the top m limbs of y are heavy enough to count.
+template <int n, int m, size_t kCount, typename Take>
+HWY_INLINE void Horner(const WidePolynomials& polynomials, const Row* rows, const Evaluation& state, size_t j,
+                       Long<m> (&sums)[2 * kCount], const Take& take) {
+  Long<m> y[kCount] = {};
+  Long<m> offset[kCount] = {};
+#pragma GCC unroll 4
+  for (size_t i = 0; i < kCount; ++i) {
+    y[i] = ReadLong<m>(state.y + n - m, j + i * kLanes);
+    offset[i] = Offset(y[i]);
   }
-  for (; pairs > 0; --pairs, rows += ptrdiff_t{2} * n) {
+  for (int pairs = polynomials.pairs_at[m]; pairs > 0; --pairs, rows += ptrdiff_t{2} * m) {
+    // Step, for all sums abreast: a processor looks too few instructions ahead to overlap whole ones.
+    Long<m> c[2 * kCount] = {};
+#pragma GCC unroll 6
+    for (int to = 0; to < m; ++to) {
+#pragma GCC unroll 8
+      for (size_t i = 0; i < 2 * kCount; ++i) {
+        const Vector segment = Read(state.segment + j + i % kCount * kLanes);
+        c[i].limbs[to] =
+            InOrder(Pick(rows[i / kCount * m + to].segment.data(), segment) + offset[i % kCount].limbs[to]);
+      }
+#pragma GCC unroll 6
+      for (int from = to; from < m; ++from) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 2 * kCount; ++i)
+          c[i].limbs[to] = InOrder(AddTerms(c[i].limbs[to], to, from, sums[i], y[i % kCount]));
+      }
+    }
 #pragma GCC unroll 8
     for (size_t i = 0; i < 2 * kCount; ++i) {
-      const size_t at = j + i % kCount * kLanes;
-      Long<n> c = {};
-#pragma GCC unroll 6
-      for (int limb = 0; limb < n; ++limb)
-        c.limbs[limb] = Pick(rows[i / kCount * n + limb].segment.data(), Read(state.segment + at));
-      sums[i] = Step<Aim::kThroughput>(c, sums[i], ReadLong<n>(state.y + dropped, at),
-                                       ReadLong<n>(state.offset + dropped, at));
+      sums[i] = c[i];
       sums[i].PassCarries();
     }
   }
+  if constexpr (m < n) {
+    Long<m + 1> longer[2 * kCount] = {};
 #pragma GCC unroll 8
-  for (size_t i = 0; i < 2 * kCount; ++i) WriteLong(sums[i], state.sums[i / kCount], j + i % kCount * kLanes);
-}
-
-// The two β of the last step add up to 0. A complement negates the odd part to within 1.
-template <int n>
-HWY_INLINE void Join(const Evaluation& state, Tails& tails) {
-  for (size_t j = 0, size = tails.size; j < size; j += kLanes) {
-    const Long<n> x = ReadLong<n>(state.x, j);
-    const Long<n> odd = ReadLong<n>(state.sums[0], j).Xor(Read(state.negative + j));
-    Long<n> even = ReadLong<n>(state.sums[1], j);
+    for (size_t i = 0; i < 2 * kCount; ++i) longer[i] = Lengthen(sums[i]);
+    Horner<n, m + 1, kCount>(polynomials, rows, state, j, longer, take);
+  } else {
+    // The two β of the last step add up to 0. A complement negates the odd part to within 1.
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kCount; ++i, j += kLanes) {
+      const Long<n> x = ReadLong<n>(state.x, j);
+      Long<n> even = sums[kCount + i];
 #pragma GCC unroll 6
-    for (Vector& limb : even.limbs) limb = Limb(limb);
-    WriteLong(Step<Aim::kThroughput>(even, odd, x, Offset(x)), tails.tail, j);
+      for (Vector& limb : even.limbs) limb = Limb(limb);
+      take(j, Step<Aim::kThroughput>(even, sums[i].Xor(Read(state.negative + j)), x, Offset(x)).limbs);
+    }
   }
 }
 
-// Takes the coefficients that have n limbs or more.
-template <int n>
-void HornerFrom(const IsochronousTable& table, const Row* rows, Evaluation& state, Tails& tails) {
-  constexpr size_t kCount = kLanes == 1 || n > 3 ? 1 : n == 1 ? kWays : 2;
-  const int pairs = table.wide.pairs_at[n];
-  for (size_t j = 0; j < tails.size; j += kCount * kLanes)
-    Horner<n, kCount>(rows, pairs, table.limbs - n, j, state);
-  if constexpr (n < kMaxLimbs) {
-    if (n < table.limbs) return HornerFrom<n + 1>(table, rows + ptrdiff_t{2} * n * pairs, state, tails);
-  }
-  Join<n>(state, tails);
-}
-
-template <int n>
-void Evaluate(const IsochronousTable& table, Tails& tails) {
+template <int n, typename ArgumentAt, typename Take>
+HWY_INLINE void Evaluate(const IsochronousTable& table, size_t size, const ArgumentAt& argument_at,
+                         const Take& take) {
+  constexpr size_t kCount = kLanes == 1 || n > 3 ? 1 : 2;
   Evaluation state;
-  Scale<n>(table.scale, tails, state);
-  HornerFrom<1>(table, table.wide.rows.data(), state, tails);
+  const uint64_t scale = table.scale;
+  for (size_t j = 0; j < size; j += kLanes) Scale<n>(scale, argument_at(j), j, state);
+  for (size_t j = 0; j < size; j += kCount * kLanes) {
+    Long<1> sums[2 * kCount] = {};
+#pragma GCC unroll 8
+    for (Long<1>& sum : sums) sum.limbs[0] = Splat(kTopBit);
+    Horner<n, 1, kCount>(table.wide, table.wide.rows.data(), state, j, sums, take);
+  }
 }
 
 }  // namespace offcenter::internal::HWY_NAMESPACE::secret::wide

@@ -70,6 +70,13 @@ struct Long {
 // A lone draw waits for each result, so it takes a few more additions to have its products at once.
 enum class Aim { kThroughput, kLatency };
 
+// `sum` plus what limb i ≥ to of a brings to limb `to` of a·fraction.
+template <int n>
+HWY_INLINE Vector AddTerms(Vector sum, int to, int i, const Long<n>& a, const Long<n>& fraction) {
+  sum = AddHigh(sum, a.limbs[i], fraction.limbs[n - 1 - i + to]);
+  return i > to ? AddLow(sum, a.limbs[i], fraction.limbs[n - i + to]) : sum;
+}
+
 // sum + a·fraction, before its carries. It leaves out the low halves of n products and n - 1 whole ones, and
 // so is less than 2n too small.
 template <Aim kAim, int n>
@@ -79,8 +86,7 @@ HWY_INLINE Long<n> AddProduct(Long<n> sum, const Long<n>& a, const Long<n>& frac
 #pragma GCC unroll 6
     for (int i = to; i < n; ++i) {
       const bool is_apart = kAim == Aim::kLatency && i > to;
-      Vector part = AddHigh(is_apart ? Splat(0) : sum.limbs[to], a.limbs[i], fraction.limbs[n - 1 - i + to]);
-      if (i > to) part = AddLow(part, a.limbs[i], fraction.limbs[n - i + to]);
+      const Vector part = AddTerms(is_apart ? Splat(0) : sum.limbs[to], to, i, a, fraction);
       sum.limbs[to] = is_apart ? sum.limbs[to] + part : part;
     }
   }
