@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <type_traits>
 
 #include "offcenter/ring/fourier/double_bounds.h"
 #include "offcenter/ring/fourier/limb_bounds.h"
@@ -32,7 +33,10 @@ long double DoubleRadius(size_t n, Forecast::Input input, double largest, double
   }
   Bounds sum = Bounds::Sum(vector.SizeOfTerm(factor));
   sum.AddTerm(vector, factor, n);
-  return Transformed(sum, n).error / kInput;
+  sum.AddLevels(n);
+  // A pair's radius is not linear.
+  if constexpr (std::is_same_v<Bounds, PlainBounds>) return sum.Radius() / kInput;
+  return sum.error / kInput;
 }
 
 long double LimbRadius(size_t n, Forecast::Input input, double largest, Forecast::Factors factors) {

@@ -31,6 +31,8 @@ class IntegerRow {
     return slots_;
   }
 
+  bool KeepsSlotsIn(const FastTransform& transform) const { return slots_from_ == &transform; }
+
   // For a caller that finds the slots by itself. It says so after Finish.
   FastVector& RoomForSlots() {
     slots_from_ = nullptr;

@@ -44,6 +44,21 @@ int ResidueBits(const Matrix& matrix) {
   return std::max(1, (94 - 3 * bits(matrix.degree()) - 2 * bits(matrix.columns())) / 4);
 }
 
+// Those of the transpose.
+FastMatrix FactorsOf(const Matrix& matrix, const Transforms& transforms, Precision precision) {
+  const FastTransform& transform = transforms.At(precision);
+  FastMatrix factors(matrix.columns(), matrix.rows());
+  IntegerRow entry;
+  for (size_t i = 0; i < matrix.rows(); ++i) {
+    for (size_t j = 0; j < matrix.columns(); ++j) {
+      if (IsZero(matrix.words(i, j), matrix.degree())) continue;
+      entry.Assign(matrix.words(i, j), transforms);
+      factors.at(j, i) = transform.MakeFactor(entry.SlotsIn(transform));
+    }
+  }
+  return factors;
+}
+
 }  // namespace
 
 Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Transforms> transforms,
@@ -78,6 +93,14 @@ Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Tra
       Forecast(n, Forecast::Input::kCoefficients, gain, has_paired_ ? kFromArb : kFromForward, kFromForward);
   plain_norm_ = static_cast<double>(std::min(forecast_.GreatestNorm(kPlain, kRoundsExactly), 0x1p400L));
   paired_norm_ = static_cast<double>(std::min(forecast_.GreatestNorm(kPaired, mendable_radius()), 0x1p400L));
+  // The low bits are uniform, with the deviation 2^k/√12. The halves are then about as large as each other.
+  const long double deviation = row_norm_ / std::sqrt(static_cast<long double>(matrix_->degree()));
+  if (is_narrow && deviation >= 16) {
+    low_bits_ = (std::ilogb(deviation * std::sqrt(12.0L)) + 1) / 2;
+    const long double half = std::max(std::ldexp(deviation, -low_bits_), std::ldexp(0.29L, low_bits_));
+    const Forecast whole(n, Forecast::Input::kCoefficients, gain, kFromArb, kFromForward);
+    halves_norm_ = static_cast<double>(whole.GreatestNorm(kPlain, kRoundsExactly) * deviation / half);
+  }
   if (!paired) return;
   factor_bytes_ = paired->bytes();
   factors_.Get(kPaired, [&] { return std::make_unique<FastMatrix>(*std::move(paired)); });
@@ -94,17 +117,7 @@ size_t Product::table_bytes() const {
 
 FastMatrix Product::MakeFactors(Precision precision) const {
   if (precision == kPlain && has_paired_) return FactorsAt(kPaired).HighParts(transforms_->layout());
-  const FastTransform& transform = transforms_->At(precision);
-  FastMatrix factors(matrix_->columns(), matrix_->rows());
-  IntegerRow entry;
-  for (size_t i = 0; i < matrix_->rows(); ++i) {
-    for (size_t j = 0; j < matrix_->columns(); ++j) {
-      if (IsZero(matrix_->words(i, j), matrix_->degree())) continue;
-      entry.Assign(matrix_->words(i, j), *transforms_);
-      factors.at(j, i) = transform.MakeFactor(entry.SlotsIn(transform));
-    }
-  }
-  return factors;
+  return FactorsOf(*matrix_, *transforms_, precision);
 }
 
 const FastMatrix& Product::FactorsAt(Precision precision) const {
@@ -116,17 +129,17 @@ const FastMatrix& Product::FactorsAt(Precision precision) const {
 }
 
 template <typename SlotsOf>
-FastVector* Product::SumOf(size_t row, Precision precision, const SlotsOf& slots_of,
-                           Workspace& workspace) const {
+const FastVector* Product::SumOf(const FastMatrix& factors, size_t row, Precision precision,
+                                 const SlotsOf& slots_of, Workspace& workspace) const {
   workspace.terms.clear();
-  FactorsAt(precision).AddTerms(row, matrix_->columns(), slots_of, workspace.terms);
+  factors.AddTerms(row, matrix_->columns(), slots_of, workspace.terms);
   if (workspace.terms.empty()) return nullptr;
-  transforms_->At(precision).Combine(workspace.terms, workspace.sum);
+  transforms_->At(precision).InverseOfSum(workspace.terms, nullptr, workspace.sum);
   return &workspace.sum;
 }
 
 template <typename Room>
-long double Product::Round(FastVector* sum, Precision precision, long double tolerance,
+long double Product::Round(const FastVector* sum, Precision precision, long double tolerance,
                            const Room& room) const {
   if (sum == nullptr) {
     const MutableWords zeros = room(1);
@@ -134,10 +147,48 @@ long double Product::Round(FastVector* sum, Precision precision, long double tol
     return 0;
   }
   const FastTransform& transform = transforms_->At(precision);
-  transform.Inverse(*sum);
   const Extent extent = transform.ExtentOf(*sum);
   if (extent.radius < tolerance) transform.Split(*sum, room(extent.width), nullptr);
   return extent.radius;
+}
+
+// Through pairs, since a plain transform would leave the factors a larger error than all the rest.
+const std::array<FastMatrix, 2>& Product::Halves() const {
+  return *halves_.Get([&] {
+    const size_t count = matrix_->values().size();
+    const Words all = WordsOf(matrix_->values());
+    const auto factors_of = [&](bool is_high) {
+      IntegerVector values;
+      uint64_t* words = values.Reset(count, 1).data();
+      WriteResidues(all, count, low_bits_, words);
+      for (size_t m = 0; is_high && m < count; ++m)
+        words[m] =
+            static_cast<uint64_t>(static_cast<int64_t>(all.data[m * all.width] - words[m]) >> low_bits_);
+      const Matrix half(matrix_->rows(), matrix_->columns(), matrix_->degree(), std::move(values));
+      FastMatrix factors = FactorsOf(half, *transforms_, kPaired).HighParts(transforms_->layout());
+      factor_bytes_ += factors.bytes();
+      return factors;
+    };
+    return std::make_unique<const std::array<FastMatrix, 2>>(std::array{factors_of(true), factors_of(false)});
+  });
+}
+
+// The words wrap around on the way, and hold the whole in the end.
+bool Product::MultiplyByHalves(std::span<IntegerRow> vector, uint64_t* words, Workspace& workspace) const {
+  const PlainTransform& plain = transforms_->plain();
+  const auto slots_of = [&](size_t j) -> const FastVector& { return vector[j].SlotsIn(plain); };
+  const size_t degree = matrix_->degree();
+  const auto& [high, low] = Halves();
+  for (size_t row = 0; row < matrix_->rows(); ++row, words += degree) {
+    const auto room = [&](size_t) { return MutableWords{words, 1}; };
+    if (Round(SumOf(high, row, kPlain, slots_of, workspace), kPlain, kRoundsExactly, room) >= kRoundsExactly)
+      return false;
+    const FastVector* sum = SumOf(low, row, kPlain, slots_of, workspace);
+    if (sum != nullptr && plain.ExtentOf(*sum).radius >= kRoundsExactly) return false;
+    if (sum != nullptr) plain.Append(*sum, low_bits_, words);
+    for (size_t m = 0; sum == nullptr && m < degree; ++m) words[m] <<= low_bits_;
+  }
+  return true;
 }
 
 const Product& Product::OfResidues() const {
@@ -197,6 +248,10 @@ Product::Result Product::Multiply(std::span<IntegerRow> vector, long double adde
     Precision precision = std::max(width > 2 ? kLeastDigits : least, norm <= plain_norm_ ? kPlain : kPaired);
     if (precision.has_digits() || norm > paired_norm_)
       precision = (forecast_ * norm).Choose(precision, kRoundsExactly);
+    // With its paired slots at hand, a vector gains nothing from the halves.
+    if (precision == kPaired && width == 1 && norm <= halves_norm_ &&
+        !vector[0].KeepsSlotsIn(transforms_->At(kPaired)) && MultiplyByHalves(vector, words, workspace))
+      return {.words = {words, width}, .is_by_flint = false, .is_by_halves = true};
     bool needs_mending = false;
     size_t row = 0;
     const auto slots_of = [&](size_t j) -> const FastVector& {
@@ -206,7 +261,7 @@ Product::Result Product::Multiply(std::span<IntegerRow> vector, long double adde
     while (precision <= transforms_->highest()) {
       const long double tolerance = precision == kPaired ? mendable_radius() : kRoundsExactly;
       const long double radius =
-          Round(SumOf(row, precision, slots_of, workspace), precision, tolerance, room);
+          Round(SumOf(FactorsAt(precision), row, precision, slots_of, workspace), precision, tolerance, room);
       if (radius >= tolerance) {
         precision = Escalate(precision, radius, kRoundsExactly / 2);
         continue;
@@ -324,29 +379,25 @@ void Product::Load(size_t column, const double* coefficients, Precision precisio
 
 void Product::Transform(size_t column, const Coefficients& coefficients, Precision precision,
                         Workspace& workspace) const {
-  const FastTransform& transform = transforms_->At(precision);
-  FastVector& slots = workspace.columns[precision == kPlain ? 0 : column];
-  transform.Forward(coefficients, slots);
-  if (precision != kPlain) return;
+  if (precision != kPlain) return transforms_->At(precision).Forward(coefficients, workspace.columns[column]);
   const FastMatrix& factors = FactorsAt(precision);
+  workspace.shares.clear();
   for (size_t row = 0; row < matrix_->rows(); ++row) {
-    const FastTerm term = {&slots, &factors.at(column, row)};
-    if (term.factor->blocks.empty()) continue;
-    if (workspace.row_has_terms[row]) {
-      transform.Accumulate(term, workspace.rows[row]);
-    } else {
-      transform.Combine({&term, 1}, workspace.rows[row]);
-      workspace.row_has_terms[row] = true;
-    }
+    if (factors.at(column, row).blocks.empty()) continue;
+    workspace.shares.push_back(
+        {&factors.at(column, row), &workspace.rows[row], !workspace.row_has_terms[row]});
+    workspace.row_has_terms[row] = true;
   }
+  transforms_->plain().ShareOut(coefficients, workspace.shares, workspace.columns[0]);
 }
 
 std::optional<Words> Product::Row(size_t row, Precision precision, Workspace& workspace) const {
   FastVector* streamed = workspace.row_has_terms[row] ? &workspace.rows[row] : nullptr;
+  if (streamed != nullptr) transforms_->plain().Inverse(*streamed);
   const auto slots_of = [&](size_t j) -> const FastVector& { return workspace.columns[j]; };
   std::optional<Words> words;
-  Round(precision == kPlain ? streamed : SumOf(row, precision, slots_of, workspace), precision,
-        kRoundsExactly, [&](size_t width) {
+  Round(precision == kPlain ? streamed : SumOf(FactorsAt(precision), row, precision, slots_of, workspace),
+        precision, kRoundsExactly, [&](size_t width) {
           workspace.words.resize(std::max(workspace.words.size(), matrix_->degree() * width));
           words = {workspace.words.data(), width};
           return MutableWords{workspace.words.data(), width};

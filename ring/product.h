@@ -2,9 +2,11 @@
 // least precision whose error is below 1/2, and by FLINT past the highest. Internal.
 //
 // Where paired doubles miss by only a few bits, the product mod 2^k in plain doubles supplies those, for much
-// less than a third limb would cost.
+// less than a third limb would cost. Where plain doubles do, the matrix is cut into its high and its low
+// bits: their two products cost less than one in pairs.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <optional>
@@ -32,6 +34,7 @@ class Product {
     std::vector<FastVector> columns;
     std::vector<FastVector> rows;
     std::vector<bool> row_has_terms;
+    std::vector<FastShare> shares;
     SecretArray<int64_t> converted;
     SecretArray<uint64_t> words;
     // And this for MultiplyEach.
@@ -68,6 +71,7 @@ class Product {
     MutableWords words;
     bool is_by_flint;
     bool is_mended = false;
+    bool is_by_halves = false;
   };
   Result Multiply(std::span<IntegerRow> vector, long double addend, Workspace& workspace,
                   IntegerVector& out) const;
@@ -113,13 +117,18 @@ class Product {
   long double LargestNorm(std::span<const int64_t> vector) const;
   void Transform(size_t column, const Coefficients& coefficients, Precision precision,
                  Workspace& workspace) const;
-  // One entry of the product as slots, from slots_of(column). Null if the row is zero.
+  // The coefficients of one entry of the product, from slots_of(column). Null if the row is zero.
   template <typename SlotsOf>
-  FastVector* SumOf(size_t row, Precision precision, const SlotsOf& slots_of, Workspace& workspace) const;
-  // Returns the radius of that sum's coefficients. If that is below `tolerance`, the nearest integers are
-  // written to room(width).
+  const FastVector* SumOf(const FastMatrix& factors, size_t row, Precision precision, const SlotsOf& slots_of,
+                          Workspace& workspace) const;
+  // Returns their radius. If that is below `tolerance`, the nearest integers are written to room(width).
   template <typename Room>
-  long double Round(FastVector* sum, Precision precision, long double tolerance, const Room& room) const;
+  long double Round(const FastVector* sum, Precision precision, long double tolerance,
+                    const Room& room) const;
+  // Plain factors of the matrix's high bits, and then of its low ones.
+  const std::array<FastMatrix, 2>& Halves() const;
+  // In single words. False if plain doubles fall short.
+  bool MultiplyByHalves(std::span<IntegerRow> vector, uint64_t* words, Workspace& workspace) const;
   // That of the matrix mod 2^k.
   const Product& OfResidues() const;
   // Makes a product exact whose coefficients are off by less than 2^(k-1).
@@ -136,10 +145,14 @@ class Product {
   Precision least_ = kPlain;  // that can hold the matrix
   Forecast forecast_;
   int residue_bits_ = 1;  // k
-  // The norms of a vector's entries up to which plain doubles should do, and paired ones with their mending.
+  int low_bits_ = 0;      // of the lower half
+  // The norms of a vector's entries up to which plain doubles should do, the halves, and paired doubles with
+  // their mending.
   double plain_norm_ = 0;
+  double halves_norm_ = 0;
   double paired_norm_ = 0;
   Lazy<std::unique_ptr<const Product>> of_residues_;
+  Lazy<std::unique_ptr<const std::array<FastMatrix, 2>>> halves_;
   PerPrecision<FastMatrix> factors_;
   mutable std::atomic<size_t> factor_bytes_ = 0;
 };

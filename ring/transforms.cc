@@ -8,12 +8,6 @@
 #include "offcenter/sampler/core/process_cache.h"
 
 namespace offcenter::internal {
-namespace {
-
-// The floor stands in for squares that underflow.
-double NormOfSquares(double squares) { return std::sqrt(squares) * kBoundSlack + kLeastNorm; }
-
-}  // namespace
 
 // Saved roots may be false, so they and their transforms serve no other sampler.
 struct Transforms::Octant {
@@ -78,31 +72,6 @@ Coefficients Transforms::Measure(Words integers) const {
 
 Coefficients Transforms::Measure(const double* high, const double* low) const {
   return {.high = high, .low = low, .norm = NormOfSquares(kernels_.measure(high, layout_.degree()))};
-}
-
-Coefficients Transforms::TakeSteps(const int64_t* steps, uint64_t* whole, double* rest) const {
-  return {.high = rest, .norm = NormOfSquares(kernels_.take_steps(steps, layout_.degree(), whole, rest))};
-}
-
-// The split gave some y' in place of y. A coefficient's own rounding there is u·(1/2 + its low part), and the
-// radius has one such half and the norm of the low parts, so |y' - y| ≤ radius + u·√N/2. The slots of z are
-// n·sum, plus those of z - y', plus those of y' - y, and a transform multiplies a norm by √n. Scaling by n is
-// exact, and adding to the low parts rounds once.
-void Transforms::MoveSlots(FastVector& sum, double radius, const Coefficients& steps,
-                           FastVector& scratch) const {
-  At(kPlain).Forward(steps, scratch);
-  const auto n = static_cast<double>(layout_.n());
-  kernels_.add_plain(scratch.blocks.data(), layout_.n(), n, sum.blocks.data());
-
-  const auto& moved = std::get<PlainBounds>(scratch.bounds);
-  auto& bounds = std::get<PairedBounds>(sum.bounds);
-  const double low = (n * bounds.low + moved.high) * kBoundSlack;
-  const double split_error = std::sqrt(n) * (radius + kUnitRoundoff * std::sqrt(n));
-  bounds = {.step = n * bounds.step,
-            .high = n * bounds.high,
-            .low = low,
-            .error = (n * bounds.error + moved.error + split_error + kUnitRoundoff * low) * kBoundSlack,
-            .one_norm = n * bounds.one_norm};
 }
 
 }  // namespace offcenter::internal

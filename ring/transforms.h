@@ -34,6 +34,7 @@ class Transforms {
 
   const SlotLayout& layout() const { return layout_; }
   const FastTransform& At(Precision precision) const;
+  const PlainTransform& plain() const { return static_cast<const PlainTransform&>(At(kPlain)); }
   // Past this, Arb and FLINT are faster.
   Precision highest() const;
   // Of those built so far.
@@ -47,17 +48,6 @@ class Transforms {
   void Subtract(const double* integers, uint64_t* out) const {
     kernels_.subtract(integers, layout_.degree(), out);
   }
-  // The N coefficients that Inverse left in plain doubles. They are within its radius.
-  void Unfold(const FastVector& plain, double* out) const {
-    kernels_.unfold(plain.blocks.data(), layout_.degree(), out);
-  }
-
-  // These two find the slots of integers z near y without a paired transform, since z - y is small enough for
-  // a plain one. `sum` is a result of Combine in paired doubles, whose inverse y was split into single words
-  // and rests with this radius. TakeSteps adds narrow steps to those words to give z, and returns z less the
-  // split in the place of the rests. MoveSlots takes that, and turns `sum` into the slots of z.
-  Coefficients TakeSteps(const int64_t* steps, uint64_t* whole, double* rest) const;
-  void MoveSlots(FastVector& sum, double radius, const Coefficients& steps, FastVector& scratch) const;
 
  private:
   struct Octant;

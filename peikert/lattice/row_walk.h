@@ -60,9 +60,8 @@ RowAttempt WalkRows(const Transforms& transforms, Precision precision, const Fas
     from_center.AddTerms(i, center.size(), c, workspace.terms);
     feedback.AddTerms(i, workspace.z.size(), z, workspace.terms);
     // Paired doubles keep the slots of y, from which those of z may follow.
-    FastVector& slots = precision == kPaired ? workspace.z[i].RoomForSlots() : workspace.sum;
-    transform.Combine(workspace.terms, slots);
-    transform.InverseOf(slots, workspace.sum);
+    FastVector* slots = precision == kPaired ? &workspace.z[i].RoomForSlots() : nullptr;
+    transform.InverseOfSum(workspace.terms, slots, workspace.sum);
 
     const Extent extent = transform.ExtentOf(workspace.sum);
     greatest = std::max(greatest, extent.radius);

@@ -33,6 +33,21 @@ void RecordPlain() {
   const auto row = [](const char* table, size_t n, const Arguments& x, const PlainBounds& b) {
     Tabulate(table, n, x, {{"high", b.high}, {"error", b.error}, {"radius", b.Radius()}});
   };
+  // With norms that are too large to count.
+  const auto peak_row = [](const char* table, size_t n, const Arguments& x, const PlainBounds& b) {
+    Tabulate(table, n, x,
+             {{"peak", b.peak}, {"peak_error", b.peak_error}, {"size", b.size()}, {"radius", b.Radius()}});
+  };
+  ForEachRow(6, [&](size_t n, const Arguments& x) {
+    PlainBounds sum = {0x1p40, 0x1p40, x[0], x[1]};
+    sum.AddTerm({x[2], x[3]}, {.norm = x[4], .error = x[5]}, n);
+    peak_row("plain.peak_term", n, x, sum);
+  });
+  ForEachRow(2, [&](size_t n, const Arguments& x) {
+    PlainBounds bounds = {0x1p40, 0x1p40, x[0], x[1]};
+    bounds.AddLevels(n);
+    peak_row("plain.peak_levels", n, x, bounds);
+  });
   ForEachRow(1, [&](size_t n, const Arguments& x) {
     row("plain.load", n, x, PlainBounds::OfCoefficients(x[0], n));
   });

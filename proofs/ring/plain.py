@@ -87,3 +87,29 @@ def model(code: Recording) -> Claims:
 
     yield covers(code, "plain.term", term)
     yield covers(code, "plain.levels", level)
+
+
+def peak(code: Recording) -> Claims:
+    """The same for each coefficient alone, from the 1-norms of the slots and of their errors."""
+
+    def bounds(size: Fraction, error: Fraction) -> dict[str, Rational]:
+        return {"peak": size, "size": size, "peak_error": error, "radius": error}
+
+    def term(
+        row: Row, size: Fraction, error: Fraction, high: Fraction, its_error: Fraction, norm: Fraction, off: Fraction
+    ) -> dict[str, Rational]:
+        """By Cauchy and Schwarz, where the factor's errors have a norm of at most √n·off."""
+        inherited = norm * its_error + root(row["n"]) * off * (high + its_error)
+        size += norm * high * (1 + PRODUCT)
+        return bounds(size * (1 + U), error + inherited + PRODUCT * norm * high + U * size)
+
+    def level(row: Row, size: Fraction, error: Fraction) -> dict[str, Rational]:
+        """Of the numbers that one coefficient depends on, each is a sum of two of the level before, times a twiddle."""
+        twiddle = U + code.constants("doubles")["root_error"]
+        for _ in levels(row["n"]):
+            error = error + (PRODUCT + twiddle + U) * SLACK * size
+            size *= SLACK
+        return bounds(size, error)
+
+    yield covers(code, "plain.peak_term", term)
+    yield covers(code, "plain.peak_levels", level)

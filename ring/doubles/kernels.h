@@ -8,8 +8,7 @@
 #include <cstdint>
 #include <span>
 
-#include "offcenter/ring/fourier/layout.h"
-#include "offcenter/ring/fourier/words.h"
+#include "offcenter/ring/fourier/transform.h"
 
 namespace offcenter::internal {
 
@@ -19,6 +18,24 @@ struct BlockTerm {
   const double* factor;
 };
 
+// The n numbers that a transform works on in place, and its constants.
+struct Workpiece {
+  Workpiece(const SlotLayout& layout, Twiddles twiddles, double* blocks, double given_magic)
+      : degree(layout.degree()),
+        n(layout.n()),
+        shared(twiddles.shared),
+        per_lane(twiddles.per_lane),
+        data(blocks),
+        magic(given_magic) {}
+
+  size_t degree;
+  size_t n;
+  const double* shared;
+  const double* per_lane;
+  double* data;
+  double magic;
+};
+
 // Each double that a kernel returns is a sum of squares.
 struct DoubleKernels {
   double (*measure)(const double* values, size_t degree);
@@ -26,29 +43,31 @@ struct DoubleKernels {
   double (*measure_words)(const uint64_t* words, size_t degree);
   // For narrow integers.
   void (*subtract)(const double* integers, size_t degree, uint64_t* out);
-  // Adds the narrow steps to `whole`, turns each rest into its step less that rest, and measures those.
-  double (*take_steps)(const int64_t* steps, size_t degree, uint64_t* whole, double* rest);
-  // paired = scale·paired + plain, for a power of two.
-  void (*add_plain)(const double* plain, size_t n, double scale, double* paired);
   // Moves the multiples of q from the low parts of pairs to the high ones.
   void (*carry)(double* paired, size_t n, double magic);
-  // The coefficients of plain doubles.
-  void (*unfold)(const double* blocks, size_t degree, double* out);
-
-  // These two fold the coefficients. `low` may be null, and the words are narrow.
-  void (*load)(const double* high, const double* low, size_t degree, double magic, double* blocks);
-  void (*load_words)(const uint64_t* words, size_t degree, double magic, double* blocks);
-  // Place i takes the pair parts[2·slot_at[i]], parts[2·slot_at[i] + 1]. Infinite unless all are below 2^53.
+  // Place i takes the pair parts[2·slot_at[i]], parts[2·slot_at[i] + 1]. Infinite unless all are from -2^53
+  // to 2^53 - 1.
   double (*load_slots)(const uint64_t* parts, const uint32_t* slot_at, size_t degree, double* blocks);
-  void (*forward)(double* blocks, size_t n, Twiddles twiddles, double magic);
-  // `slots` may be `blocks`.
-  void (*inverse)(const double* slots, double* blocks, size_t n, Twiddles twiddles, double magic);
   // The products, added in turn to 0 or to `out`. There are 1 to kMaxTerms.
   static constexpr size_t kMaxTerms = 4;
   void (*multiply)(std::span<const BlockTerm> terms, bool adds, size_t n, double magic, double* out);
-  // Unfolds the coefficients, for q = 2^shift from 1 to 2^62.
-  void (*split)(const double* blocks, size_t degree, double magic, int shift, MutableWords whole,
-                double* rest);
+
+  // From the doubles, or else from narrow words. The norm is not read.
+  void (*forward)(const Coefficients& in, const Workpiece& piece);
+  // The inverse but for its last pass, which is over the root, and without the factor 1/n. It starts from the
+  // sum of the products, or with no terms from the piece. Pairs also write that sum to `kept`, unless it is
+  // null.
+  void (*start_inverse)(std::span<const BlockTerm> terms, double* kept, const Workpiece& piece);
+  void (*finish_inverse)(const Workpiece& piece);
+  // Unfolds the coefficients, for q = 2^shift from 1 to 2^62. If the piece lacks its root, this makes that
+  // pass on its way. The piece stays as it is.
+  void (*split)(const Workpiece& piece, bool lacks_root, int shift, MutableWords whole, double* rest);
+
+  // The rest are for plain doubles, as PlainTransform describes them.
+  void (*share_out)(const Coefficients& in, std::span<const FastShare> shares, const Workpiece& piece);
+  double (*move_slots)(const RoundingSteps& steps, double* paired, const Workpiece& piece);
+  void (*unfold)(const Workpiece& piece, bool lacks_root, double* out);
+  void (*append)(const Workpiece& piece, bool lacks_root, int bits, uint64_t* words);
 };
 
 DoubleKernels ChooseDoubleKernels(const SlotLayout& layout, size_t limbs);

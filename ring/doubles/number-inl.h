@@ -17,6 +17,7 @@ namespace offcenter::internal::HWY_NAMESPACE {
 template <size_t L, size_t kLimbs>
 struct DoubleNumber {
   static constexpr bool kIsPlain = kLimbs == 1;
+  static constexpr size_t kLanes = L;
   static constexpr size_t kBlock = 2 * kLimbs * L;
   using Tag = hn::CappedTag<double, L>;
   using V = hn::Vec<Tag>;

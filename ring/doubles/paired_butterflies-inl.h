@@ -17,11 +17,10 @@
 #define OFFCENTER_RING_DOUBLES_PAIRED_BUTTERFLIES_INL_H
 #endif
 
-#include <algorithm>
 #include <bit>
 #include <utility>
 
-#include "offcenter/ring/doubles/number-inl.h"
+#include "offcenter/ring/doubles/ends-inl.h"
 #include "offcenter/ring/fourier/layout.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -32,6 +31,7 @@ struct PairedButterflies {
   using Number = DoubleNumber<L, 2>;
   using Tag = typename Number::Tag;
   using V = typename Number::V;
+  using Stored = StoredBlocks<L, 2>;
   static constexpr size_t kBlock = Number::kBlock;
   // Blocks in a subtree that is done level by level: 8 kB, and as much of twiddles.
   static constexpr size_t kCached = 1024 / kBlock;
@@ -88,18 +88,28 @@ struct PairedButterflies {
     Exchange<2>(x[1], x[3]);
   }
 
-  // Two levels on four blocks that lie `stride` doubles apart.
-  template <bool kInverse, bool kTransposes, typename Twiddle>
-  static HWY_INLINE void Step(const double* from, double* to, size_t stride, const Twiddle& twiddle,
+  // Two levels on four blocks that lie `stride` places apart.
+  template <bool kInverse, bool kTransposes, typename Source, typename Sink, typename Twiddle>
+  static HWY_INLINE void Step(Source& source, Sink& sink, size_t place, size_t stride, const Twiddle& twiddle,
                               V magic) {
     Number x[4] = {};  // without the braces, NEON would need a constructor with its target attribute
-    HWY_UNROLL(4)
-    for (size_t k = 0; k < 4; ++k) x[k] = Number::Load(from + k * stride);
+    ReadEach(source, place, stride, x);
     if constexpr (kTransposes && kInverse) ExchangeLowBits(x);
     TwoLevels<kInverse>(x, twiddle, magic);
     if constexpr (kTransposes && !kInverse) ExchangeLowBits(x);
-    HWY_UNROLL(4)
-    for (size_t k = 0; k < 4; ++k) x[k].Store(to + k * stride);
+    WriteEach(sink, place, stride, x);
+  }
+
+  // One level on two such blocks. With kTransposes it is the first within lanes.
+  template <bool kInverse, bool kTransposes, typename Source, typename Sink>
+  static HWY_INLINE void HalfStep(Source& source, Sink& sink, size_t place, size_t stride, const Number& w,
+                                  V magic) {
+    Number x[2] = {};
+    ReadEach(source, place, stride, x);
+    if constexpr (kTransposes && !kInverse) Exchange<L / 2>(x[0], x[1]);
+    Number::template Butterfly<kInverse>(x[0], x[1], w, magic);
+    if constexpr (kTransposes && kInverse) Exchange<L / 2>(x[0], x[1]);
+    WriteEach(sink, place, stride, x);
   }
 
   // Where a node's v^k is, in a table whose root is node 1.
@@ -121,106 +131,102 @@ struct PairedButterflies {
     size_t node;
   };
 
-  // `size` doubles, in nodes of four times `quarter`. The first is `node`.
+  // `size` places, in nodes of four times `quarter`. The first is `node`.
   template <bool kInverse, bool kTransposes = false>
   static HWY_NOINLINE void SharedLevels(double* data, size_t size, size_t quarter, const double* twiddles,
                                         size_t node, double magic_value) {
     const V magic = hn::Set(Tag(), magic_value);
-    if (kTransposes) quarter = kBlock;
-    for (double* first = data; first < data + size; first += 4 * quarter, ++node) {
-      for (double* at = first; at < first + quarter; at += kBlock)
-        Step<kInverse, kTransposes>(at, at, quarter, Shared{twiddles, node}, magic);
-    }
-  }
-
-  template <bool kInverse>
-  static HWY_INLINE void RootLevel(double* data, size_t half, const double* twiddles, V magic) {
-    const Number w = Number::Broadcast(twiddles + 4);
-    for (double* at = data; at < data + half; at += kBlock) {
-      Number a = Number::Load(at);
-      Number b = Number::Load(at + half);
-      Number::template Butterfly<kInverse>(a, b, w, magic);
-      a.Store(at);
-      b.Store(at + half);
+    const Stored stored = {data};
+    if (kTransposes) quarter = L;
+    for (size_t first = 0; first < size; first += 4 * quarter, ++node) {
+      for (size_t place = first; place < first + quarter; place += L)
+        Step<kInverse, kTransposes>(stored, stored, place, quarter, Shared{twiddles, node}, magic);
     }
   }
 
   // The first level within lanes, where their number is odd.
-  template <bool kInverse>
-  static HWY_INLINE void OddLaneLevel(double* data, size_t size, const double* twiddles, V magic) {
-    constexpr size_t kHalf = L / 2 * kBlock;
-    for (double* group = data; group < data + size; group += L * kBlock, twiddles += (L - 1) * kBlock) {
+  template <bool kInverse, typename Source, typename Sink>
+  static HWY_INLINE void OddLaneLevel(const Source& source, const Sink& sink, size_t first, size_t size,
+                                      const double* twiddles, V magic) {
+    for (size_t group = first; group < first + size; group += L * L, twiddles += (L - 1) * kBlock) {
       const Number w = Number::Load(twiddles);
-      for (double* at = group; at < group + kHalf; at += kBlock) {
-        Number a = Number::Load(at);
-        Number b = Number::Load(at + kHalf);
-        if (!kInverse) Exchange<L / 2>(a, b);
-        Number::template Butterfly<kInverse>(a, b, w, magic);
-        if (kInverse) Exchange<L / 2>(a, b);
-        a.Store(at);
-        b.Store(at + kHalf);
-      }
+      for (size_t place = group; place < group + L * L / 2; place += L)
+        HalfStep<kInverse, true>(source, sink, place, L * L / 2, w, magic);
     }
   }
 
-  template <bool kInverse>
-  static HWY_INLINE void LastLaneLevels(const double* from, double* to, size_t size, const double* twiddles,
-                                        V magic) {
-    for (size_t i = 0; i < size; i += 4 * kBlock) {
-      const size_t four = i / (4 * kBlock);
+  template <bool kInverse, typename Source, typename Sink>
+  static HWY_INLINE void LastLaneLevels(const Source& source, const Sink& sink, size_t first, size_t size,
+                                        const double* twiddles, V magic) {
+    for (size_t four = 0; four < size / (4 * L); ++four) {
       const PerLane twiddle = {twiddles + four / (L / 4) * (L - 1) * kBlock, L / 4 + four % (L / 4)};
-      Step<kInverse, false>(from + i, to + i, kBlock, twiddle, magic);
+      Step<kInverse, false>(source, sink, first + four * 4 * L, L, twiddle, magic);
     }
   }
 
   // All levels within lanes.
-  template <bool kInverse>
-  static HWY_NOINLINE void LaneLevels(const double* from, double* data, size_t size, const double* twiddles,
-                                      double magic_value) {
-    const V magic = hn::Set(Tag(), magic_value);
-    if constexpr (kInverse && L >= 4) LastLaneLevels<true>(from, data, size, twiddles, magic);
-    if (kInverse && L < 4 && from != data) std::copy_n(from, size, data);
-    if constexpr (L == 2 || L == 8) OddLaneLevel<kInverse>(data, size, twiddles, magic);
-    if constexpr (!kInverse && L >= 4) LastLaneLevels<false>(data, data, size, twiddles, magic);
+  template <bool kInverse, typename End>
+  static HWY_NOINLINE void LaneLevels(const End& given, const Workpiece& piece, size_t first, size_t size) {
+    const End end = given;
+    const Stored stored = {piece.data};
+    const V magic = hn::Set(Tag(), piece.magic);
+    const double* twiddles = piece.per_lane + first / (L * L) * (L - 1) * kBlock;
+    const auto with_end = [&](const auto& source, const auto& sink) HWY_ATTR {
+      if constexpr (L >= 4) LastLaneLevels<kInverse>(source, sink, first, size, twiddles, magic);
+      if constexpr (L == 2) OddLaneLevel<kInverse>(source, sink, first, size, twiddles, magic);
+      if constexpr (L == 1) Copy<Number>(source, sink, first, size);
+    };
+    if constexpr (kInverse) with_end(end, stored);
+    if constexpr (L == 8) OddLaneLevel<kInverse>(stored, stored, first, size, twiddles, magic);
+    if constexpr (!kInverse) with_end(stored, end);
   }
 
   // `count` neighbouring subtrees from `node` on, each of 4^k blocks. Depth first, so that each is finished
   // while it is in a cache.
-  template <bool kInverse>
-  static void Subtrees(const double* from, double* data, size_t count, size_t blocks, size_t node,
-                       Twiddles twiddles, double magic) {
-    const size_t size = count * blocks * kBlock;
+  template <bool kInverse, typename End>
+  static void Subtrees(const End& end, const Workpiece& piece, size_t first, size_t count, size_t blocks,
+                       size_t node) {
+    const size_t size = count * blocks * L;
     if (count * blocks > kCached && count > 1) {
-      const size_t half = size / 2;
-      Subtrees<kInverse>(from, data, count / 2, blocks, node, twiddles, magic);
-      Subtrees<kInverse>(from + half, data + half, count / 2, blocks, node + count / 2,
-                         {twiddles.shared, twiddles.per_lane + half / L * (L - 1)}, magic);
+      Subtrees<kInverse>(end, piece, first, count / 2, blocks, node);
+      Subtrees<kInverse>(end, piece, first + size / 2, count / 2, blocks, node + count / 2);
     } else if (blocks == 1) {
-      LaneLevels<kInverse>(from, data, size, twiddles.per_lane, magic);
+      LaneLevels<kInverse>(end, piece, first, size);
     } else {
       const auto levels = blocks == 4 ? SharedLevels<kInverse, L >= 4> : SharedLevels<kInverse, false>;
-      if (!kInverse) levels(data, size, blocks / 4 * kBlock, twiddles.shared, node, magic);
-      Subtrees<kInverse>(from, data, 4 * count, blocks / 4, 4 * node, twiddles, magic);
-      if (kInverse) levels(data, size, blocks / 4 * kBlock, twiddles.shared, node, magic);
+      if (!kInverse) levels(piece.data + 4 * first, size, blocks / 4 * L, piece.shared, node, piece.magic);
+      Subtrees<kInverse>(end, piece, first, 4 * count, blocks / 4, 4 * node);
+      if (kInverse) levels(piece.data + 4 * first, size, blocks / 4 * L, piece.shared, node, piece.magic);
     }
   }
 
-  // The inverse leaves out the factor 1/n. It reads `from`, which may be `data`.
-  template <bool kInverse>
-  static void Transform(const double* from, double* data, size_t n, Twiddles twiddles, double magic) {
-    const size_t blocks = n / L;
-    const size_t roots = std::countr_zero(blocks) % 2 == 0 ? 1 : 2;
-    const size_t half = blocks / 2 * kBlock;
-    if (roots == 2 && !kInverse) RootLevel<false>(data, half, twiddles.shared, hn::Set(Tag(), magic));
-    Subtrees<kInverse>(from, data, roots, roots == 2 ? blocks / 2 : blocks, roots, twiddles, magic);
-    if (roots == 2 && kInverse) RootLevel<true>(data, half, twiddles.shared, hn::Set(Tag(), magic));
+  // The pass over four blocks belongs to the transposition.
+  static HWY_INLINE int RootLevels(size_t n) {
+    return std::countr_zero(n / L) % 2 == 1 ? 1 : n / L > 4 ? 2 : 0;
   }
 
-  static void Forward(double* data, size_t n, Twiddles twiddles, double magic) {
-    Transform<false>(data, data, n, twiddles, magic);
+  // The pass over the root. With no levels it only copies.
+  template <bool kInverse, typename Source, typename Sink>
+  static HWY_INLINE void Root(int levels, Source&& source, Sink&& sink, const Workpiece& piece) {
+    const V magic = hn::Set(Tag(), piece.magic);
+    const size_t stride = piece.n >> levels;
+    if (levels == 0) return Copy<Number>(source, sink, 0, stride);
+    if (levels == 1) {
+      const Number w = Number::Broadcast(piece.shared + 4);
+      for (size_t place = 0; place < stride; place += L)
+        HalfStep<kInverse, false>(source, sink, place, stride, w, magic);
+      return;
+    }
+    const Shared twiddles = {piece.shared, 1};
+    for (size_t place = 0; place < stride; place += L)
+      Step<kInverse, false>(source, sink, place, stride, twiddles, magic);
   }
-  static void Inverse(const double* from, double* data, size_t n, Twiddles twiddles, double magic) {
-    Transform<true>(from, data, n, twiddles, magic);
+
+  // All other passes. `end` takes the slots, or gives them to the inverse.
+  template <bool kInverse, typename End>
+  static HWY_INLINE void BelowRoot(const End& end, const Workpiece& piece) {
+    const int levels = RootLevels(piece.n);
+    Subtrees<kInverse>(end, piece, 0, size_t{1} << levels, piece.n / L >> levels, size_t{1} << levels);
   }
 };
 

@@ -47,7 +47,7 @@ Array WithoutLowParts(const double* pairs, size_t count, size_t lanes) {
 }
 
 template <size_t kLimbs>
-class DoubleTransform final : public FastTransform {
+class DoubleTransform : public std::conditional_t<kLimbs == 1, PlainTransform, FastTransform> {
   using Bounds = std::conditional_t<kLimbs == 1, PlainBounds, PairedBounds>;
 
  public:
@@ -90,17 +90,9 @@ class DoubleTransform final : public FastTransform {
 
   void Forward(const Coefficients& in, FastVector& out) const override {
     double* blocks = BlocksFor(out, size());
-    const bool is_held = in.high != nullptr || (in.is_narrow && in.fraction_bits == 0 && in.is_exact);
-    const double norm = is_held && in.norm < 0x1p400L ? static_cast<double>(in.norm) : kInfinity;
-    Bounds& bounds = out.bounds.emplace<Bounds>(Bounds::OfCoefficients(norm, n_));
-    if (norm == kInfinity) return;
-    const double magic = Magic(bounds.quantum());
-    if (in.high != nullptr) {
-      kernels_.load(in.high, in.low, layout_.degree(), magic, blocks);
-    } else {
-      kernels_.load_words(in.words.data, layout_.degree(), magic, blocks);
-    }
-    kernels_.forward(blocks, n_, twiddles_.view(), magic);
+    Bounds& bounds = out.bounds.emplace<Bounds>(BoundsOf(in));
+    if (!(bounds.high < kInfinity)) return;
+    kernels_.forward(in, Piece(blocks, bounds));
     bounds.AddLevels(n_);
   }
 
@@ -114,43 +106,29 @@ class DoubleTransform final : public FastTransform {
 
   void Combine(std::span<const FastTerm> terms, FastVector& out) const override {
     double* blocks = BlocksFor(out, size());
-    double sum_size = 0;
-    for (const auto& [vector, factor] : terms) sum_size += BoundsOf(*vector).SizeOfTerm(BoundsOf(*factor));
-    Bounds& bounds = out.bounds.emplace<Bounds>(Bounds::Sum(sum_size));
-    const double magic = Magic(bounds.quantum());
-    std::array<BlockTerm, DoubleKernels::kMaxTerms> some;
-    for (size_t first = 0; first < terms.size(); first += some.size()) {
-      const size_t count = std::min(some.size(), terms.size() - first);
-      for (size_t t = 0; t < count; ++t) {
-        const auto [vector, factor] = terms[first + t];
-        some[t] = {vector->blocks.data(), factor->blocks.data()};
-        bounds.AddTerm(BoundsOf(*vector), BoundsOf(*factor), n_);
-      }
-      kernels_.multiply({some.data(), count}, first > 0, n_, magic, blocks);
-    }
+    const double magic = Magic(out.bounds.emplace<Bounds>(BoundsOf(terms)).quantum());
+    SomeTerms some;
+    for (size_t first = 0; first < terms.size(); first += some.size())
+      kernels_.multiply(TakeSome(terms.subspan(first), some), first > 0, n_, magic, blocks);
   }
 
-  void Accumulate(const FastTerm& term, FastVector& sum) const override {
-    if (kLimbs > 1) return FastTransform::Accumulate(term, sum);
-    std::get<Bounds>(sum.bounds).AddTerm(BoundsOf(*term.vector), BoundsOf(*term.factor), n_);
-    kernels_.multiply({{{term.vector->blocks.data(), term.factor->blocks.data()}}}, true, n_, 0,
-                      sum.blocks.data());
+  void Inverse(FastVector& vector) const override {
+    StartInverse({}, nullptr, vector);
+    if (vector.lacks_root) FinishInverse(vector);
   }
 
-  void Inverse(FastVector& vector) const override { InverseOf(vector, vector); }
-
-  void InverseOf(const FastVector& slots, FastVector& out) const override {
-    Bounds bounds = BoundsOf(slots);
-    kernels_.inverse(slots.blocks.data(), BlocksFor(out, size()), n_, twiddles_.view(),
-                     Magic(bounds.quantum()));
-    bounds.AddLevels(n_);
-    if constexpr (kLimbs == 2) {
-      if (bounds.NeedsCarry()) {
-        kernels_.carry(out.blocks.data(), n_, Magic(bounds.quantum()));
-        bounds.Carry(n_);
-      }
+  void InverseOfSum(std::span<const FastTerm> terms, FastVector* kept, FastVector& out) const override {
+    if (kLimbs == 1) kept = nullptr;
+    SomeTerms some;
+    if (terms.size() > some.size()) {
+      Combine(terms, out);
+      if (kept != nullptr) *kept = out;
+      return StartInverse({}, nullptr, out);
     }
-    out.bounds = bounds;
+    BlocksFor(out, size());
+    out.bounds = BoundsOf(terms);
+    if (kept != nullptr) kept->bounds = out.bounds;
+    StartInverse(TakeSome(terms, some), kept == nullptr ? nullptr : BlocksFor(*kept, size()), out);
   }
 
   Extent ExtentOf(const FastVector& coefficients) const override {
@@ -160,12 +138,59 @@ class DoubleTransform final : public FastTransform {
   }
 
   void Split(const FastVector& coefficients, MutableWords whole, double* rest) const override {
-    const double quantum = std::max(BoundsOf(coefficients).quantum(), 1.0);
-    kernels_.split(coefficients.blocks.data(), layout_.degree(), Magic(quantum), std::ilogb(quantum), whole,
-                   rest);
+    const int shift = std::ilogb(std::max(BoundsOf(coefficients).quantum(), 1.0));
+    kernels_.split(Piece(coefficients), coefficients.lacks_root, shift, whole, rest);
   }
 
- private:
+ protected:
+  using SomeTerms = std::array<BlockTerm, DoubleKernels::kMaxTerms>;
+
+  static std::span<const BlockTerm> TakeSome(std::span<const FastTerm> terms, SomeTerms& some) {
+    const size_t count = std::min(some.size(), terms.size());
+    for (size_t t = 0; t < count; ++t)
+      some[t] = {terms[t].vector->blocks.data(), terms[t].factor->blocks.data()};
+    return {some.data(), count};
+  }
+
+  // Plain doubles have no quantum.
+  Workpiece Piece(double* blocks, const Bounds& bounds) const {
+    return {layout_, twiddles_.view(), blocks, kLimbs == 1 ? 0 : Magic(bounds.quantum())};
+  }
+  // For a kernel that only reads it, unless the vector may be written.
+  Workpiece Piece(const FastVector& vector) const {
+    return Piece(const_cast<double*>(vector.blocks.data()), BoundsOf(vector));
+  }
+
+  void StartInverse(std::span<const BlockTerm> terms, double* kept, FastVector& vector) const {
+    kernels_.start_inverse(terms, kept, Piece(vector));
+    vector.lacks_root = true;
+    auto& bounds = std::get<Bounds>(vector.bounds);
+    bounds.AddLevels(n_);
+    if constexpr (kLimbs == 2) {
+      if (!bounds.NeedsCarry()) return;
+      FinishInverse(vector);
+      kernels_.carry(vector.blocks.data(), n_, Magic(bounds.quantum()));
+      bounds.Carry(n_);
+    }
+  }
+
+  void FinishInverse(FastVector& vector) const {
+    kernels_.finish_inverse(Piece(vector));
+    vector.lacks_root = false;
+  }
+
+  Bounds BoundsOf(const Coefficients& in) const {
+    const bool is_held = in.high != nullptr || (in.is_narrow && in.fraction_bits == 0 && in.is_exact);
+    return Bounds::OfCoefficients(is_held && in.norm < 0x1p400L ? static_cast<double>(in.norm) : kInfinity,
+                                  n_);
+  }
+  Bounds BoundsOf(std::span<const FastTerm> terms) const {
+    double sum_size = 0;
+    for (const auto& [vector, factor] : terms) sum_size += BoundsOf(*vector).SizeOfTerm(BoundsOf(*factor));
+    Bounds bounds = Bounds::Sum(sum_size);
+    for (const auto& [vector, factor] : terms) bounds.AddTerm(BoundsOf(*vector), BoundsOf(*factor), n_);
+    return bounds;
+  }
   static const Bounds& BoundsOf(const FastVector& vector) { return std::get<Bounds>(vector.bounds); }
   const FactorBounds& BoundsOf(const FastFactor& factor) const {
     if (factor.blocks.size() != size()) throw Error("a factor of another precision reached a transform");
@@ -178,6 +203,53 @@ class DoubleTransform final : public FastTransform {
   DoubleKernels kernels_;
   TwiddleTable twiddles_;
   FastFactor one_;
+};
+
+class Plain final : public DoubleTransform<1> {
+ public:
+  using DoubleTransform::DoubleTransform;
+
+  void ShareOut(const Coefficients& in, std::span<const FastShare> shares,
+                FastVector& scratch) const override {
+    PlainBounds slots = BoundsOf(in);
+    slots.AddLevels(n_);
+    for (const auto& [factor, sum, is_first] : shares) {
+      BlocksFor(*sum, size());
+      if (is_first) sum->bounds = PlainBounds::Sum(0);
+      std::get<PlainBounds>(sum->bounds).AddTerm(slots, BoundsOf(*factor), n_);
+    }
+    if (slots.high < kInfinity) kernels_.share_out(in, shares, Piece(BlocksFor(scratch, size()), slots));
+  }
+
+  void Unfold(const FastVector& coefficients, double* out) const override {
+    kernels_.unfold(Piece(coefficients), coefficients.lacks_root, out);
+  }
+
+  void Append(const FastVector& coefficients, int bits, uint64_t* words) const override {
+    kernels_.append(Piece(coefficients), coefficients.lacks_root, bits, words);
+  }
+
+  // The split gave some y' in place of y. A coefficient's own rounding there is u·(1/2 + its low part), and
+  // the radius has one such half and the norm of the low parts, so |y' - y| ≤ radius + u·√N/2. The slots of z
+  // are n·sum, plus those of z - y', plus those of y' - y, and a transform multiplies a norm by √n. Scaling
+  // by n is exact, and adding to the low parts rounds once.
+  void MoveSlots(const RoundingSteps& steps, double radius, FastVector& sum,
+                 FastVector& scratch) const override {
+    auto& bounds = std::get<PairedBounds>(sum.bounds);
+    const double squares =
+        kernels_.move_slots(steps, sum.blocks.data(), Piece(BlocksFor(scratch, size()), {}));
+    PlainBounds moved = PlainBounds::OfCoefficients(NormOfSquares(squares), n_);
+    moved.AddLevels(n_);
+
+    const auto n = static_cast<double>(n_);
+    const double low = (n * bounds.low + moved.high) * kBoundSlack;
+    const double split_error = std::sqrt(n) * (radius + kUnitRoundoff * std::sqrt(n));
+    bounds = {.step = n * bounds.step,
+              .high = n * bounds.high,
+              .low = low,
+              .error = (n * bounds.error + moved.error + split_error + kUnitRoundoff * low) * kBoundSlack,
+              .one_norm = n * bounds.one_norm};
+  }
 };
 
 }  // namespace
@@ -208,7 +280,7 @@ std::vector<double> PairedOctant(const SlotLayout& layout) {
 std::unique_ptr<FastTransform> MakeDoubleTransform(const SlotLayout& layout, size_t limbs,
                                                    std::span<const double> paired_octant) {
   if (limbs == 2) return std::make_unique<DoubleTransform<2>>(layout, paired_octant);
-  return std::make_unique<DoubleTransform<1>>(
+  return std::make_unique<Plain>(
       layout, WithoutLowParts<std::vector<double>>(paired_octant.data(), layout.octant_size(), 1));
 }
 

@@ -16,7 +16,7 @@ double SplitBall(arb_srcptr value, double& high, double& low);
 // SlotLayout::Arrange's octant in pairs, each root within 2^-104.
 std::vector<double> PairedOctant(const SlotLayout& layout);
 
-// `limbs` is 1 or 2. The layout must outlive the transform.
+// `limbs` is 1, for a PlainTransform, or 2. The layout must outlive the transform.
 std::unique_ptr<FastTransform> MakeDoubleTransform(const SlotLayout& layout, size_t limbs,
                                                    std::span<const double> paired_octant);
 

@@ -3,7 +3,10 @@
 // NaN means that the vector is useless. Internal.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <limits>
 
 namespace offcenter::internal {
 
@@ -21,6 +24,9 @@ inline constexpr double kBoundSlack = 1 + 0x1p-20;
 // No norm is taken to be smaller, so underflow, at 2^-1022 an operation, is far inside that slack.
 inline constexpr double kLeastNorm = 0x1p-300;
 
+// The floor stands in for squares that underflow.
+inline double NormOfSquares(double squares) { return std::sqrt(squares) * kBoundSlack + kLeastNorm; }
+
 // The least power of two q with 2^50·q > size, or infinity from 2^400 on.
 double QuantumFor(double size);
 
@@ -31,18 +37,21 @@ struct PlainBounds {
 
   // A sum of products starts as Sum(Σ SizeOfTerm), and takes each term in turn.
   double SizeOfTerm(const FactorBounds& /*factor*/) const { return 0; }
-  static PlainBounds Sum(double /*size*/) { return {}; }
+  static PlainBounds Sum(double /*size*/) { return {0, 0, 0, 0}; }
   void AddTerm(const PlainBounds& vector, const FactorBounds& factor, size_t n);
   void AddLevels(size_t n);
 
   // Splitting into integers and rests: a q with 2^51·q above each part, and the error of each sum.
-  double quantum() const { return QuantumFor(high); }
+  double quantum() const { return QuantumFor(size()); }
   double Radius() const;
-  // Bounds the numbers.
-  double size() const { return high; }
+  // Bounds each number.
+  double size() const { return std::min(high, peak); }
 
   double high = 0;   // bounds the numbers
   double error = 0;  // bounds their distance from the true ones
+  // The same for each number alone. In a sum of products they bound the 1-norms, which the inverse needs.
+  double peak = std::numeric_limits<double>::infinity();
+  double peak_error = std::numeric_limits<double>::infinity();
 };
 
 // A number is a high and a low part. The high parts are multiples of a common quantum q, so they add exactly.

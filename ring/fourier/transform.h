@@ -37,6 +37,8 @@ struct Coefficients {
 struct FastVector {
   SecretArray<double> blocks;
   std::variant<PlainBounds, PairedBounds, LimbBounds> bounds;
+  // Whether InverseOfSum left its last pass to whatever reads the coefficients.
+  bool lacks_root = false;
 };
 
 // Precomputed slots to multiply by. Without blocks it is zero.
@@ -48,6 +50,20 @@ struct FastFactor {
 struct FastTerm {
   const FastVector* vector;
   const FastFactor* factor;
+};
+
+// A sum that takes a product with this factor.
+struct FastShare {
+  const FastFactor* factor;
+  FastVector* sum;
+  bool is_first;  // of its terms
+};
+
+// The integers and rests of a split, and the narrow steps from those integers to others nearby.
+struct RoundingSteps {
+  uint64_t* whole;
+  const double* rest;
+  const int64_t* steps;
 };
 
 // What a split will give.
@@ -76,14 +92,12 @@ class FastTransform {
   virtual void LoadSlots(Words parts, FastVector& out) const = 0;
   // The sum of at most 2^23/n products, and at least one. `out` is none of the operands.
   virtual void Combine(std::span<const FastTerm> terms, FastVector& out) const = 0;
-  // Adds one more product to a result of Combine. Only plain doubles can: more limbs size a sum beforehand.
-  virtual void Accumulate(const FastTerm& /*term*/, FastVector& /*sum*/) const {
-    throw Error("only a transform in plain doubles can accumulate");
-  }
   // Takes a result of Combine to n times its coefficients.
   virtual void Inverse(FastVector& vector) const = 0;
-  virtual void InverseOf(const FastVector& slots, FastVector& out) const {
-    if (&out != &slots) out = slots;
+  // Combine and Inverse in fewer passes, for a result that is only measured and split. Paired doubles also
+  // write the result of Combine to `kept`, unless that is null.
+  virtual void InverseOfSum(std::span<const FastTerm> terms, FastVector* /*kept*/, FastVector& out) const {
+    Combine(terms, out);
     Inverse(out);
   }
 
@@ -96,9 +110,28 @@ class FastTransform {
   virtual void Split(const FastVector& coefficients, MutableWords whole, double* rest) const = 0;
 };
 
+// What only plain doubles can do.
+class PlainTransform : public FastTransform {
+ public:
+  // Adds the product of the slots with each share's factor to its sum, which is then a result of Combine.
+  // More limbs size a sum beforehand.
+  virtual void ShareOut(const Coefficients& coefficients, std::span<const FastShare> shares,
+                        FastVector& scratch) const = 0;
+  // After Inverse: the N coefficients, which are within its radius.
+  virtual void Unfold(const FastVector& coefficients, double* out) const = 0;
+  // After Inverse, for coefficients below 2^51: each word moves up by `bits`, and gains the nearest integer.
+  virtual void Append(const FastVector& coefficients, int bits, uint64_t* words) const = 0;
+  // Finds the slots of integers z near y without a paired transform, since z - y is small enough for a plain
+  // one. `sum` is a result of Combine in paired doubles, whose inverse y was split into single words and
+  // rests with this radius. The steps make those words z, and `sum` becomes its slots.
+  virtual void MoveSlots(const RoundingSteps& steps, double radius, FastVector& sum,
+                         FastVector& scratch) const = 0;
+};
+
 // At least `size` doubles, which hold nothing of use.
 inline double* BlocksFor(FastVector& vector, size_t size) {
   if (vector.blocks.size() < size) vector.blocks = SecretArray<double>(size);
+  vector.lacks_root = false;
   return vector.blocks.data();
 }
 

@@ -171,6 +171,8 @@ class Bounds : public ::testing::TestWithParam<size_t> {
     std::visit([&](const auto& bounds) { EXPECT_LE(Norm(stored, truth), bounds.error); }, vector.bounds);
     if (const auto* plain = std::get_if<PlainBounds>(&vector.bounds)) {
       EXPECT_LE(Norm(stored), plain->high);
+      EXPECT_LE(Norm(stored, {}, true), plain->peak);
+      EXPECT_LE(Norm(stored, truth, true), plain->peak_error);
     } else if (const auto* paired = std::get_if<PairedBounds>(&vector.bounds)) {
       EXPECT_LE(Norm(Read(vector, Part::kHigh)), paired->high);
       EXPECT_LE(Norm(Read(vector, Part::kLow)), paired->low);
@@ -353,6 +355,45 @@ TEST_P(Bounds, CoverTheLevels) {
     if (n() == 1) return;
     transform().Inverse(vector);
     ExpectEnclosed(vector, truth);
+  });
+}
+
+// Products of one phase add up in one coefficient, and so do the errors that they inherit.
+TEST_P(Bounds, CoverEachCoefficientOfAPlainSum) {
+  if (precision_ != kPlain) return;
+  ForEachLayout(200, [&] {
+    FastVector vector = RandomVector();
+    // Of one modulus, or else with one slot far above the others.
+    const bool is_flat = random_() % 2 == 0;
+    for (size_t place = 0; place < n(); ++place) {
+      double* parts = &vector.blocks[layout().Offset(place, 1)];
+      const double scale = is_flat ? 1 / std::hypot(parts[0], parts[layout().lanes()]) : place == 0 ? 100 : 1;
+      for (const size_t part : {size_t{0}, layout().lanes()}) parts[part] *= scale;
+    }
+    Tighten(vector);
+    SecretArray<double> conjugates = vector.blocks;
+    for (size_t place = 0; place < n(); ++place)
+      conjugates[layout().Offset(place, 1) + layout().lanes()] *= -1;
+    FastFactor factor = ExactFactor(std::move(conjugates));
+    const Slots true_vector = Blur(vector, random_() % 3 == 0 ? 0.5 : 0);
+    const double share = random_() % 3 == 0 ? 0.5 : 0;
+    auto& factor_bounds = std::get<FactorBounds>(factor.bounds);
+    factor_bounds.error = share * factor_bounds.largest;
+    Slots product;
+    product.AddProduct(true_vector, Scaled(Read(factor), 1 + share), 2 * bits_);
+
+    FastVector sum = Combine({{&vector, &factor}});
+    transform().Inverse(sum);
+    const auto& bounds = std::get<PlainBounds>(sum.bounds);
+    const Slots stored = Read(sum);
+    const Slots truth = TrueInverse(product);
+    Slots one(1);
+    for (size_t m = 0; m < n(); ++m) {
+      acb_set(one[0], stored[m]);
+      EXPECT_LE(Norm(one), bounds.size());
+      acb_sub(one[0], stored[m], truth[m], bits_);
+      EXPECT_LE(Norm(one), bounds.Radius());
+    }
   });
 }
 

@@ -123,6 +123,41 @@ TEST(Product, MendsTheLowBitsThatPairedDoublesMiss) {
   }
 }
 
+// From sizes that plain doubles decide to those that need pairs. The halves of the second row are zero in
+// turn, and with entries of one sign and size they may fall short of their forecast.
+TEST(Product, TakesTheMatrixInHalvesWherePlainDoublesMissByAFewBits) {
+  gmp_randclass random(gmp_randinit_mt);
+  constexpr size_t kDegree = 256;
+  const auto transforms = std::make_shared<const Transforms>(kDegree);
+  for (const int shape : {0, 1, 2}) {
+    const auto entry = [&](int bits, int shift = 0) {
+      Polynomial values = RandomSigned(kDegree, shape == 2 ? bits - 1 : bits, random);
+      for (Integer& value : values) value = (value - (Integer(shape == 2 ? 1 : 0) << bits)) << shift;
+      return values;
+    };
+    const auto matrix = std::make_shared<const Matrix>(Matrix::OfColumns(
+        {{entry(20), shape == 0 ? entry(4) : entry(4, 16)}, {entry(20), Polynomial(kDegree)}}));
+    const Product product(matrix, transforms);
+    Product::Workspace workspace;
+    int by_halves = 0;
+    for (int bits = 4; bits <= 34; ++bits) {
+      Polynomial v;
+      std::vector<IntegerRow> entries(2);
+      for (IntegerRow& row : entries) {
+        const Polynomial values = entry(bits);
+        row.Assign(WordsOf(IntegerVector(values)), *transforms);
+        v.insert(v.end(), values.begin(), values.end());
+      }
+      IntegerVector out;
+      const bool is_by_halves = product.Multiply(entries, 0, workspace, out).is_by_halves;
+      EXPECT_FALSE(is_by_halves && (bits == 4 || bits == 34)) << bits;
+      by_halves += is_by_halves ? 1 : 0;
+      ASSERT_EQ(out.ToIntegers(), matrix->Times(v)) << shape << " " << bits;
+    }
+    EXPECT_GE(by_halves, 8) << shape;
+  }
+}
+
 // True errors lie far inside their bounds. So here the factor is that of g + 2^-20 and says so, and a vector
 // of one term makes one coefficient, which should be 0, miss by all that is declared.
 TEST(Product, MendsEachErrorUpToItsLimit) {
@@ -147,6 +182,8 @@ TEST(Product, MendsEachErrorUpToItsLimit) {
       v[5] = Integer(miss) << 20;
       std::vector<IntegerRow> entries(1);
       entries[0].Assign(WordsOf(IntegerVector(v)), *transforms);
+      // Or else the halves, which have factors of their own, might take it.
+      entries[0].SlotsIn(transforms->At(kPaired));
       IntegerVector out;
       EXPECT_EQ(product.Multiply(entries, 0, workspace, out).is_mended, std::abs(miss) < limit) << miss;
       EXPECT_EQ(out.ToIntegers(), matrix->Times(v)) << bits << " " << miss;

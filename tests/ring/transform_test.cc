@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "offcenter/ring/polynomial.h"
@@ -192,8 +193,7 @@ TEST(FastTransform, MovesTheSlotsOfYToThoseOfNearbyIntegers) {
                   const FastVector slots = SlotsOf(transforms, kPaired, a);
                   FastVector sum;
                   FastVector y;
-                  paired.Combine({{{&slots, &factor}}}, sum);
-                  paired.InverseOf(sum, y);
+                  paired.InverseOfSum({{{&slots, &factor}}}, &sum, y);
                   const Extent extent = paired.ExtentOf(y);
                   ASSERT_LT(extent.radius, 0.25);
 
@@ -206,9 +206,9 @@ TEST(FastTransform, MovesTheSlotsOfYToThoseOfNearbyIntegers) {
                   Polynomial expected = z.ToIntegers();
                   std::vector<int64_t> steps;
                   for (size_t i = 0; i < degree; ++i) expected[i] += steps.emplace_back(b[i].get_si());
-                  const Coefficients moved = transforms.TakeSteps(steps.data(), whole, rest.data());
+                  transforms.plain().MoveSlots({whole, rest.data(), steps.data()},
+                                               static_cast<double>(extent.radius) + blur, sum, y);
                   ASSERT_EQ(z.ToIntegers(), expected);
-                  transforms.MoveSlots(sum, static_cast<double>(extent.radius) + blur, moved, y);
 
                   const auto [high, low, error] =
                       PairedNorms(transforms.layout(), sum, BallTransform(degree, 300).Forward(expected));
@@ -218,6 +218,92 @@ TEST(FastTransform, MovesTheSlotsOfYToThoseOfNearbyIntegers) {
                   EXPECT_LE(error, bounds.error);
                 });
   }
+}
+
+// Each integer in `width` words, and then the bits of each rest.
+std::vector<uint64_t> SplitOf(const Transforms& transforms, Precision precision, const FastVector& vector,
+                              size_t width) {
+  const size_t degree = transforms.layout().degree();
+  std::vector<uint64_t> words(degree * width);
+  std::vector<double> rests(degree);
+  transforms.At(precision).Split(vector, {words.data(), width}, rests.data());
+  for (const double rest : rests) words.push_back(std::bit_cast<uint64_t>(rest));
+  return words;
+}
+
+// The degrees reach each kind of pass over the root, and subtrees that no cache holds.
+template <typename Check>
+void ForEachSum(Precision precision, Check check) {
+  gmp_randclass random(gmp_randinit_mt);
+  for (const size_t degree : {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 8192}) {
+    const Polynomial a = MakePolynomial(degree, 10, Shape::kRandom, random);
+    const Polynomial b = MakePolynomial(degree, 5, Shape::kRandom, random);
+    for (const Simd simd : SupportedSimd()) {
+      SCOPED_TRACE(::testing::Message() << degree << " " << SimdName(simd) << " " << precision.limbs);
+      const ScopedSimd scope(simd);
+      const Transforms transforms(degree);
+      const FastVector slots[] = {SlotsOf(transforms, precision, a), SlotsOf(transforms, precision, b)};
+      const FastFactor factors[] = {transforms.At(precision).MakeFactor(slots[0]),
+                                    transforms.At(precision).MakeFactor(slots[1])};
+      std::vector<FastTerm> terms;
+      for (size_t t = 0; t < 5; ++t) terms.push_back({&slots[t % 2], &factors[t / 3]});
+      check(transforms, std::span(terms), a, b);
+    }
+  }
+}
+
+TEST(FastTransform, TakesASumToItsCoefficientsAsSeparatePassesDo) {
+  for (const Precision precision : {kPlain, kPaired}) {
+    ForEachSum(precision, [&](const Transforms& transforms, auto terms, const auto&, const auto&) {
+      const FastTransform& transform = transforms.At(precision);
+      for (const size_t count : {1, 4, 5}) {
+        FastVector apart;
+        FastVector kept;
+        FastVector at_once;
+        transform.Combine(terms.first(count), apart);
+        transform.InverseOfSum(terms.first(count), &kept, at_once);
+        EXPECT_TRUE(precision == kPlain || kept.blocks == apart.blocks);
+        transform.Inverse(apart);
+        EXPECT_EQ(transform.ExtentOf(at_once).radius, transform.ExtentOf(apart).radius);
+        for (const size_t width : {1, 2})
+          ASSERT_EQ(SplitOf(transforms, precision, at_once, width),
+                    SplitOf(transforms, precision, apart, width));
+      }
+    });
+  }
+}
+
+TEST(FastTransform, SharesPlainSlotsOutAndUnfoldsAsSeparatePassesDo) {
+  ForEachSum(kPlain, [&](const Transforms& transforms, auto terms, const auto& a, const auto& b) {
+    const PlainTransform& plain = transforms.plain();
+    FastVector expected;
+    FastVector sums[2];
+    FastVector scratch;
+    for (const Polynomial* vector : {&a, &b}) {
+      const bool is_first = vector == &a;
+      plain.ShareOut(transforms.Measure(WordsOf(IntegerVector(*vector))),
+                     {{{terms[0].factor, &sums[0], is_first}, {terms[4].factor, &sums[1], true}}}, scratch);
+    }
+    for (size_t i = 0; i < 2; ++i) {
+      plain.Combine(i == 0 ? terms.first(2) : terms.subspan(3, 1), expected);
+      ASSERT_EQ(sums[i].blocks, expected.blocks);
+      EXPECT_EQ(plain.ExtentOf(sums[i]).radius, plain.ExtentOf(expected).radius);
+    }
+
+    plain.InverseOfSum(terms, nullptr, expected);
+    const size_t degree = a.size();
+    const std::vector<uint64_t> split = SplitOf(transforms, kPlain, expected, 1);
+    std::vector<double> doubles(degree);
+    std::vector<uint64_t> words(degree);
+    plain.Unfold(expected, doubles.data());
+    plain.Split(expected, {words.data(), 1}, nullptr);
+    plain.Append(expected, 7, words.data());
+    for (size_t m = 0; m < degree; ++m) {
+      ASSERT_EQ(words[m], 129 * split[m]);
+      ASSERT_EQ(doubles[m], static_cast<double>(static_cast<int64_t>(split[m])) +
+                                std::bit_cast<double>(split[degree + m]));
+    }
+  });
 }
 
 TEST(FastTransform, ReportsWhatItCannotHold) {

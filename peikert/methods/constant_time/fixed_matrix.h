@@ -36,7 +36,7 @@ class FixedMatrix {
   // The transformed inputs, and room for a sum.
   struct Workspace {
     SecretArray<double> blocks;
-    SecretArray<uint64_t> folded;
+    std::vector<BlockTerm> terms;
     std::vector<uint8_t> is_loaded;
   };
 
@@ -74,7 +74,6 @@ class FixedMatrix {
   struct PlannedColumn {
     std::vector<PlannedTerm> terms;
     double magic;
-    double split_magic;
     long split_bit;
   };
 

@@ -116,7 +116,6 @@ bool FixedMatrix::Plan(const FastTransform& transform, const std::vector<Input>&
     } else {
       const double quantum = std::max(sum.quantum(), 1.0);
       plan.magic = Magic(sum.quantum());
-      plan.split_magic = Magic(quantum);
       plan.split_bit = std::ilogb(quantum);
     }
   }
@@ -144,7 +143,7 @@ size_t FixedMatrix::table_bytes() const {
 }
 
 FixedMatrix::Workspace FixedMatrix::MakeWorkspace() const {
-  return {SecretArray<double>((inputs_.size() + 1) * vector_size()), SecretArray<uint64_t>(layout_.degree()),
+  return {SecretArray<double>((inputs_.size() + 1) * vector_size()), std::vector<BlockTerm>(inputs_.size()),
           std::vector<uint8_t>(inputs_.size())};
 }
 

@@ -21,7 +21,11 @@ void Duplicate(Bounds& bounds) {
     bounds.high *= kGrowth;
   }
   if constexpr (std::is_same_v<Bounds, PairedBounds>) bounds.low *= kGrowth;
-  if constexpr (!std::is_same_v<Bounds, PlainBounds>) bounds.one_norm *= 2;
+  if constexpr (std::is_same_v<Bounds, PlainBounds>) {
+    bounds = {bounds.high, bounds.error};
+  } else {
+    bounds.one_norm *= 2;
+  }
 }
 
 // With the names of ball_factors.h, let e and o be what the offsets add to a node's halves. The even half's

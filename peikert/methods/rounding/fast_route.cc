@@ -61,10 +61,13 @@ void FastRoute::Tolerate(double product_radius) {
 }
 
 // A vector stays open with a chance of twice its radius for each coordinate. That costs little where the next
-// precision is at hand, and otherwise a set of matrices from Arb.
+// precision is at hand, and otherwise a set of matrices from Arb. A plain try costs a third of a paired one.
 long double FastRoute::BudgetAt(Precision precision) const {
-  const bool has_next = precision == kPlain || (precision == kPaired && sure_ == kLeastDigits);
-  return (has_next ? 0x1p-7L : 0x1p-12L) / static_cast<long double>(problem_.basis.coordinate_count());
+  const bool has_next = precision == kPaired && sure_ == kLeastDigits;
+  return (precision == kPlain ? 0x1p-3L
+          : has_next          ? 0x1p-7L
+                              : 0x1p-12L) /
+         static_cast<long double>(problem_.basis.coordinate_count());
 }
 
 Precision FastRoute::Choose(const Forecast& forecast, Precision least) const {
@@ -160,7 +163,7 @@ bool FastRoute::RoundRow(Precision precision, Extent extent, double extra_radius
   };
   const MutableWords whole = z.Reset(degree, extent.width);
   if (precision == kPlain && extent.width == 1) {
-    transforms_->Unfold(workspace.sum, workspace.rest.data());
+    transforms_->plain().Unfold(workspace.sum, workspace.rest.data());
     if (!round(reinterpret_cast<int64_t*>(whole.data))) return false;
     z.Finish(*transforms_);
     return true;
@@ -173,10 +176,9 @@ bool FastRoute::RoundRow(Precision precision, Extent extent, double extra_radius
     z.Finish(*transforms_);
     return true;
   }
-  const Coefficients steps =
-      transforms_->TakeSteps(workspace.steps.data(), whole.data, workspace.rest.data());
+  transforms_->plain().MoveSlots({whole.data, workspace.rest.data(), workspace.steps.data()}, radius,
+                                 z.RoomForSlots(), workspace.sum);
   z.Finish(*transforms_);
-  transforms_->MoveSlots(z.RoomForSlots(), radius, steps, workspace.sum);
   z.HasSlotsIn(transform);
   return true;
 }

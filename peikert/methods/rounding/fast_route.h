@@ -77,7 +77,7 @@ class FastRoute {
   mutable std::atomic<size_t> table_bytes_ = 0;
   Forecast from_center_;           // of norm 1
   long center_fraction_bits_ = 0;  // past which a center no longer moves y
-  long double moving_radius_ = 0;  // up to which Transforms::MoveSlots is accurate enough
+  long double moving_radius_ = 0;  // up to which PlainTransform::MoveSlots is accurate enough
   long double basis_gain_;
   Precision base_ = kPlain;
   // The least whose radius leaves a draw open so seldom that the next one's matrices can wait until then.

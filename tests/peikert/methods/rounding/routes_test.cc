@@ -39,9 +39,9 @@ TEST(Routes, FastRouteMatchesBallArithmetic) {
     int bits;
     double factor;
   };
-  for (const Case& c :
-       {Case{1, 1, 5, 1}, Case{1, 7, 5, 1}, Case{1, 40, 5, 1}, Case{2, 2, 5, 1e6}, Case{4, 5, 4, 1},
-        Case{16, 3, 4, 3}, Case{32, 3, 4, 1}, Case{256, 1, 30, 1e8}, Case{128, 2, 6, 1}}) {
+  for (const Case& c : {Case{1, 1, 5, 1}, Case{1, 7, 5, 1}, Case{1, 40, 5, 1}, Case{2, 2, 5, 1e6},
+                        Case{4, 5, 4, 1}, Case{16, 3, 4, 3}, Case{32, 3, 4, 1}, Case{256, 1, 30, 1e8},
+                        Case{256, 1, 20, 1e6}, Case{128, 2, 6, 1}}) {
     const Basis basis = RandomBasis(c.degree, c.rank, c.bits);
     for (const LatticeAlgorithm algorithm : kAlgorithms) {
       const Width width = TimesLeast(algorithm, basis, c.factor);
