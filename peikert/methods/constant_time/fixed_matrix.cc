@@ -21,7 +21,7 @@ void FixedMatrix::Load(size_t input, const Coefficients& values, Workspace& work
   }
 }
 
-void FixedMatrix::Multiply(size_t column, Workspace& workspace, uint64_t* out) const {
+void FixedMatrix::Multiply(size_t column, Workspace& workspace, MutableWords out) const {
   const PlannedColumn& plan = columns_[column];
   const size_t n = layout_.n();
   double* sum = &workspace.blocks[inputs_.size() * vector_size()];
@@ -35,11 +35,11 @@ void FixedMatrix::Multiply(size_t column, Workspace& workspace, uint64_t* out) c
   }
   if (precision_.has_digits()) {
     limbs_.inverse(sum, n, twiddles_.view(), precision_);
-    limbs_.split(sum, layout_.degree(), plan.split_bit, precision_, {out, 2}, nullptr);
+    limbs_.split(sum, layout_.degree(), plan.split_bit, precision_, out, nullptr);
   } else {
     const Workpiece piece(layout_, twiddles_.view(), sum, plan.magic);
     doubles_.start_inverse(workspace.terms, nullptr, piece);
-    doubles_.split(piece, true, static_cast<int>(plan.split_bit), {out, 2}, nullptr);
+    doubles_.split(piece, true, static_cast<int>(plan.split_bit), out, nullptr);
   }
 }
 

@@ -55,9 +55,11 @@ class FixedMatrix {
   // Reals need both forms, and the others their words alone. Coefficients::norm is not read.
   void Load(size_t input, const Coefficients& values, Workspace& workspace) const;
   static void Drop(size_t input, Workspace& workspace) { workspace.is_loaded[input] = 0; }
-  // Writes N integers of two words, each less than 1 from its coefficient. Some input of the column is
+  // Whether a column's integers are below 2^51, and so need no second word.
+  bool is_narrow(size_t column) const { return precision_ == kPlain && columns_[column].split_bit == 0; }
+  // Writes N integers of one word or two, each less than 1 from its coefficient. Some input of the column is
   // loaded.
-  void Multiply(size_t column, Workspace& workspace, uint64_t* out) const;
+  void Multiply(size_t column, Workspace& workspace, MutableWords out) const;
 
  private:
   // Doubles use the magic numbers, and limbs the bit positions.

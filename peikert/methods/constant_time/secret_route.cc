@@ -45,7 +45,7 @@ uint64_t RoundRow(const SecretRoute& route, size_t row, const uint8_t* bytes, Wo
   uint64_t* fractions = workspace.fractions.data();
   int64_t* steps = workspace.steps.data();
   uint64_t* z = &workspace.z[row * degree];
-  route.rounding.Multiply(row, workspace.rounding, workspace.pairs.data());
+  route.rounding.Multiply(row, workspace.rounding, {workspace.pairs.data(), 2});
   for (size_t m = 0; m < degree; ++m) {
     fractions[m] = y[2 * m] << (64 - bits);
     z[m] = y[2 * m + 1] << (64 - bits) | y[2 * m] >> 1 >> (bits - 1);
@@ -80,10 +80,17 @@ uint64_t MultiplyByBasis(const SecretRoute& route, const Center& center, const C
   uint64_t* pairs = workspace.pairs.data();
   uint64_t excess = 0;
   for (size_t j = 0, first = 0; j < route.columns; ++j, first += degree) {
-    route.product.Multiply(j, workspace.product, pairs);
-    excess |= center.is_coset() && first < center.zero_from()
-                  ? Narrow<true>(pairs, &point.values->data()[first], degree, out + first)
-                  : Narrow<false>(pairs, nullptr, degree, out + first);
+    const bool subtracts = center.is_coset() && first < center.zero_from();
+    const uint64_t* taken = subtracts ? &point.values->data()[first] : nullptr;
+    if (route.product.is_narrow(j)) {
+      // No center is above 2^62, so each difference fits too.
+      route.product.Multiply(j, workspace.product, {out + first, 1});
+      for (size_t m = 0; subtracts && m < degree; ++m) out[first + m] -= taken[m];
+      continue;
+    }
+    route.product.Multiply(j, workspace.product, {pairs, 2});
+    excess |= subtracts ? Narrow<true>(pairs, taken, degree, out + first)
+                        : Narrow<false>(pairs, nullptr, degree, out + first);
   }
   return excess;
 }

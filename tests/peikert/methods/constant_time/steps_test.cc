@@ -126,7 +126,7 @@ TEST(FixedMatrix, IsExactAtItsLimitsInEachPrecision) {
     for (const std::vector<int64_t>& input : {wave, spike}) {
       std::vector<uint64_t> out(2 * kDegree);
       matrix->Load(0, {{reinterpret_cast<const uint64_t*>(input.data())}}, workspace);
-      matrix->Multiply(0, workspace, out.data());
+      matrix->Multiply(0, workspace, {out.data(), 2});
       const Polynomial product = Multiply(entry, {input.begin(), input.end()});
       for (size_t m = 0; m < kDegree; ++m) {
         const Integer difference = (Integer(out[2 * m + 1]) << 64) + out[2 * m] - product[m];
