@@ -149,6 +149,10 @@ class Walk {
     }
     if (count == kHeld) return HeldNode<kHeld>(y, first, stride);
     if (count == 1) return HeldNode<1>(y, first, stride);
+    if constexpr (L::kVectors > 1 && !L::kPaired) {
+      if (count >= 4 * (kPass == Pass::kDraw ? kWindowSlots : kHeld))
+        return TwoLevels(y, count, first, stride);
+    }
     if (count >= 2 * L::template kSlotsAtOnce<AllLanes>) return StoredNode<AllLanes>(y, count, first, stride);
     StoredNode<Single>(y, count, first, stride);
   }
@@ -167,12 +171,82 @@ class Walk {
   HWY_NOINLINE void StoredNode(Slots y, size_t count, size_t first, size_t stride) {
     const size_t half = count / 2;
     const Slots odd = (kPass == Pass::kDraw ? Slots{tree_.scratch, tree_.slots} : y).From(half);
-    const PairBlock<const double> slopes = TakeSlopes(half);
     BeforeOdd(D(), y, odd, half);
-    Visit(odd, half, first + stride, 2 * stride);
-    BeforeEven(D(), y, odd, half, slopes);
-    Visit(y, half, first, 2 * stride);
+    VisitHalves(D(), y, odd, half, first, stride);
     Merge(D(), y, half);
+  }
+
+  template <class D>
+  HWY_INLINE void VisitHalves(D d, Slots y, Slots odd, size_t half, size_t first, size_t stride) {
+    const PairBlock<const double> slopes = TakeSlopes(half);
+    Visit(odd, half, first + stride, 2 * stride);
+    BeforeEven(d, y, odd, half, slopes);
+    Visit(y, half, first, 2 * stride);
+  }
+
+  // A node and its two children, whose passes go together where they follow each other.
+  HWY_NOINLINE void TwoLevels(Slots y, size_t count, size_t first, size_t stride) {
+    const Single d;
+    const size_t half = count / 2;
+    const size_t quarter = count / 4;
+    const Slots scratch = {tree_.scratch, tree_.slots};
+    const Slots odd = (kPass == Pass::kDraw ? scratch : y).From(half);
+    const Slots odd_of_odd = kPass == Pass::kDraw ? scratch.From(quarter) : odd.From(quarter);
+    const Slots odd_of_even = (kPass == Pass::kDraw ? scratch : y).From(quarter);
+    const PairBlock<const double> roots = tree_.roots;
+    const auto root = [&](size_t j) HWY_ATTR { return L::template Constant<Single>(roots, j); };
+    const PairBlock<const double> slopes = TakeSlopes(half);
+
+    for (size_t j = 0; kPass != Pass::kForward && j < quarter; ++j) {
+      const Complex<R> a[] = {y.Get(d, j), y.Get(d, quarter + j)};
+      const Complex<R> b[] = {y.Get(d, half + j), y.Get(d, half + quarter + j)};
+      const Complex<R> o[] = {OddOf(a[0], b[0], root(half + j)), OddOf(a[1], b[1], root(half + quarter + j))};
+      odd_of_odd.Set(j, OddOf(o[0], o[1], root(quarter + j)));
+      if (kPass == Pass::kDraw) {
+        odd.Set(j, o[0]);
+        odd.Set(quarter + j, o[1]);
+        continue;
+      }
+      const Complex<R> e[] = {(a[0] + b[0]).Half(), (a[1] + b[1]).Half()};
+      odd.Set(j, (o[0] + o[1]).Half());
+      odd_of_even.Set(j, OddOf(e[0], e[1], root(quarter + j)));
+      y.Set(j, (e[0] + e[1]).Half());
+    }
+    VisitHalves(d, odd, odd_of_odd, quarter, first + stride, 2 * stride);
+
+    for (size_t j = 0; kPass == Pass::kDraw && j < quarter; ++j) {
+      const Complex<R> lower = odd.Get(d, j);
+      const Complex<R> upper = odd.Get(d, quarter + j);
+      const Complex<R> turned[] = {(lower + upper) * root(half + j),
+                                   (lower - upper) * root(half + quarter + j)};
+      Complex<R> e[2] = {};
+#pragma GCC unroll 2
+      for (size_t i = 0; i < 2; ++i) {
+        const size_t at = i * quarter + j;
+        e[i] = EvenOf(y.Get(d, at), y.Get(d, half + at), turned[i],
+                      L::template RealConstant<Single>(slopes, at));
+        y.Set(at, e[i]);
+        y.Set(half + at, turned[i]);
+      }
+      odd_of_even.Set(j, OddOf(e[0], e[1], root(quarter + j)));
+    }
+    VisitHalves(d, y, odd_of_even, quarter, first, 2 * stride);
+
+    for (size_t j = 0; kPass != Pass::kInverse && j < quarter; ++j) {
+      Complex<R> x[] = {y.Get(d, j), y.Get(d, quarter + j), y.Get(d, half + j), y.Get(d, half + quarter + j)};
+      if (kPass == Pass::kForward) {
+        x[1] = x[1] * root(quarter + j);
+        const Complex<R> turned = x[3] * root(quarter + j);
+        x[3] = (x[2] - turned) * root(half + quarter + j);
+        x[2] = (x[2] + turned) * root(half + j);
+      }
+      const Complex<R> even[] = {x[0] + x[1], x[0] - x[1]};
+#pragma GCC unroll 2
+      for (size_t i = 0; i < 2; ++i) {
+        y.Set(i * quarter + j, even[i] + x[2 + i]);
+        y.Set(half + i * quarter + j, even[i] - x[2 + i]);
+      }
+    }
   }
 
   template <size_t kCount>
@@ -221,6 +295,18 @@ class Walk {
     return taken;
   }
 
+  template <class C>
+  static HWY_INLINE C OddOf(C a, C b, C root) {
+    return (a - b).TimesConjugate(root.Half());
+  }
+
+  // The even half's center, once ζ·odd is drawn.
+  template <class C, class Slope>
+  static HWY_INLINE C EvenOf(C a, C b, C turned, Slope slope) {
+    const C difference = (a - b).Half();
+    return (b + difference).Plus(slope, difference).Minus(slope, turned);
+  }
+
   // The transforms work in place. A draw needs both halves of y again, and has its odd half elsewhere.
   template <class D, class S>
   HWY_INLINE void BeforeOdd(D d, S y, S odd, size_t half) const {
@@ -229,7 +315,7 @@ class Walk {
     for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
       const auto a = y.Get(d, j);
       const auto b = y.Get(d, half + j);
-      odd.Set(j, (a - b).TimesConjugate(L::template Constant<D>(roots, half + j).Half()));
+      odd.Set(j, OddOf(a, b, L::template Constant<D>(roots, half + j)));
       if (kPass == Pass::kInverse) y.Set(j, (a + b).Half());
     }
   }
@@ -241,10 +327,7 @@ class Walk {
     const PairBlock<const double> roots = tree_.roots;
     for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
       const auto turned = odd.Get(d, j) * L::template Constant<D>(roots, half + j);
-      const auto b = y.Get(d, half + j);
-      const auto difference = (y.Get(d, j) - b).Half();
-      const auto slope = L::template RealConstant<D>(slopes, j);
-      y.Set(j, (b + difference).Plus(slope, difference).Minus(slope, turned));
+      y.Set(j, EvenOf(y.Get(d, j), y.Get(d, half + j), turned, L::template RealConstant<D>(slopes, j)));
       y.Set(half + j, turned);
     }
   }
