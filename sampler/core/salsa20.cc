@@ -30,22 +30,21 @@ size_t FirstBlocks(const uint32_t* /*state*/, const uint64_t* /*nonces*/, size_t
 
 namespace hn = hwy::HWY_NAMESPACE;
 using internal::HWY_NAMESPACE::InOrder;
-using Tag = hn::ScalableTag<uint32_t>;
-using Vector = hn::Vec<Tag>;
-constexpr size_t kLanes = HWY_LANES(uint32_t);
+using AllLanes = hn::ScalableTag<uint32_t>;
+constexpr size_t kAllLanes = HWY_LANES(uint32_t);
 
 // The places of the words of each quarter-round: the four columns, then the four rows.
 constexpr int kQuarters[8][4] = {{0, 4, 8, 12}, {5, 9, 13, 1}, {10, 14, 2, 6}, {15, 3, 7, 11},
                                  {0, 1, 2, 3},  {5, 6, 7, 4},  {10, 11, 8, 9}, {15, 12, 13, 14}};
 
-template <int kBits, bool kInOrder>
+template <int kBits, bool kInOrder, typename Vector>
 HWY_INLINE void Mix(Vector& target, Vector sum) {
   target = target ^ hn::RotateRight<32 - kBits>(sum);
   if (kInOrder) target = InOrder(target);
 }
 
 // Two quarter-rounds abreast need few registers, and the processor overlaps the rest.
-template <bool kInOrder, size_t kGroups>
+template <bool kInOrder, size_t kGroups, typename Vector>
 HWY_INLINE void DoubleRound(Vector (&x)[kGroups][16]) {
 #pragma GCC unroll 8
   for (size_t i = 0; i < 8 * kGroups; i += 2) {
@@ -65,8 +64,8 @@ HWY_INLINE void DoubleRound(Vector (&x)[kGroups][16]) {
 }
 
 // Makes each lane's four words adjacent. Transposing within 128 bits is the same at every vector width.
-HWY_INLINE void TransposeWords(Vector* words) {
-  const Tag d;
+template <typename Tag>
+HWY_INLINE void TransposeWords(Tag d, hn::Vec<Tag>* words) {
   const hn::Repartition<uint64_t, Tag> pairs;
   const auto low01 = hn::BitCast(pairs, hn::InterleaveLower(d, words[0], words[1]));
   const auto low23 = hn::BitCast(pairs, hn::InterleaveLower(d, words[2], words[3]));
@@ -79,30 +78,37 @@ HWY_INLINE void TransposeWords(Vector* words) {
 }
 
 // a gets the even pieces of 128 bits of a and then of b, and b the odd ones.
-HWY_INLINE void Unzip(Vector& a, [[maybe_unused]] Vector& b) {
-  [[maybe_unused]] const Vector first = a;
+template <typename Tag>
+HWY_INLINE void Unzip([[maybe_unused]] Tag d, hn::Vec<Tag>& a, [[maybe_unused]] hn::Vec<Tag>& b) {
+  [[maybe_unused]] const auto first = a;
+  if constexpr (hn::MaxLanes(Tag()) == 8) {
+    a = hn::ConcatLowerLower(d, b, first);
+    b = hn::ConcatUpperUpper(d, b, first);
+  }
 #if HWY_TARGET == HWY_AVX3
-  // Highway 1.0 has no shuffle of two vectors.
-  a.raw = _mm512_maskz_shuffle_i32x4(UINT16_MAX, first.raw, b.raw, 0x88);
-  b.raw = _mm512_maskz_shuffle_i32x4(UINT16_MAX, first.raw, b.raw, 0xdd);
-#elif HWY_TARGET == HWY_AVX2
-  a = hn::ConcatLowerLower(Tag(), b, first);
-  b = hn::ConcatUpperUpper(Tag(), b, first);
+  if constexpr (hn::MaxLanes(Tag()) == 16) {
+    // Highway 1.0 has no shuffle of two vectors.
+    a.raw = _mm512_maskz_shuffle_i32x4(UINT16_MAX, first.raw, b.raw, 0x88);
+    b.raw = _mm512_maskz_shuffle_i32x4(UINT16_MAX, first.raw, b.raw, 0xdd);
+  }
 #endif
 }
 
 // Writes the first `count` of the blocks in a group's lanes.
-HWY_INLINE void StoreBlocks(Vector (&words)[16], size_t count, uint8_t* out) {
+template <typename Tag>
+HWY_INLINE void StoreBlocks(Tag d, hn::Vec<Tag> (&words)[16], size_t count, uint8_t* out) {
+  using Vector = hn::Vec<Tag>;
+  constexpr size_t kLanes = hn::MaxLanes(Tag());
 #pragma GCC unroll 4
-  for (size_t i = 0; i < 16; i += 4) TransposeWords(words + i);
+  for (size_t i = 0; i < 16; i += 4) TransposeWords(d, words + i);
 #pragma GCC unroll 4
   for (size_t j = 0; j < 4; ++j) {
     // These hold the blocks j, j + 4 and so on, and each round of unzipping brings their quarters closer.
     Vector parts[4] = {words[j], words[4 + j], words[8 + j], words[12 + j]};
 #pragma GCC unroll 2
     for (size_t lanes = 4; lanes < kLanes; lanes *= 2) {
-      Unzip(parts[0], parts[1]);
-      Unzip(parts[2], parts[3]);
+      Unzip(d, parts[0], parts[1]);
+      Unzip(d, parts[2], parts[3]);
       const Vector second = parts[1];
       parts[1] = parts[2];
       parts[2] = second;
@@ -111,17 +117,18 @@ HWY_INLINE void StoreBlocks(Vector (&words)[16], size_t count, uint8_t* out) {
     for (size_t k = 0; k < 4; ++k) {
       const size_t block = k * kLanes / 16 * 4 + j;
       if (block >= count) continue;
-      hn::StoreU(parts[k], Tag(), reinterpret_cast<uint32_t*>(out + block * kSalsa20Block) + k * kLanes % 16);
+      hn::StoreU(parts[k], d, reinterpret_cast<uint32_t*>(out + block * kSalsa20Block) + k * kLanes % 16);
     }
   }
 }
 
 // Computes kGroups vectors of blocks from block `first` on, and writes `count` of them, which reach into the
-// last vector. word(block, i) is word i of the input of the blocks from that one on.
-template <size_t kGroups, typename Word>
-HWY_INLINE void Groups(const Word& word, size_t first, size_t count, uint8_t* out) {
-  const auto input = [&](size_t group, size_t i) HWY_ATTR { return word(first + group * kLanes, i); };
-  Vector x[kGroups][16];
+// last vector. word(d, block, i) is word i of the input of the blocks from that one on.
+template <size_t kGroups, typename Tag, typename Word>
+HWY_INLINE void Groups(Tag d, const Word& word, size_t first, size_t count, uint8_t* out) {
+  constexpr size_t kLanes = hn::MaxLanes(Tag());
+  const auto input = [&](size_t group, size_t i) HWY_ATTR { return word(d, first + group * kLanes, i); };
+  hn::Vec<Tag> x[kGroups][16];
 #pragma GCC unroll 32
   for (size_t i = 0; i < 16 * kGroups; ++i) x[i / 16][i % 16] = input(i / 16, i % 16);
   // Half of the first double round is the same for all blocks. Left free, the compiler does that once.
@@ -132,7 +139,7 @@ HWY_INLINE void Groups(const Word& word, size_t first, size_t count, uint8_t* ou
   for (size_t group = 0; group < kGroups; ++group) {
 #pragma GCC unroll 16
     for (size_t i = 0; i < 16; ++i) x[group][i] = x[group][i] + input(group, i);
-    StoreBlocks(x[group], group + 1 < kGroups ? kLanes : count - group * kLanes,
+    StoreBlocks(d, x[group], group + 1 < kGroups ? kLanes : count - group * kLanes,
                 out + (first + group * kLanes) * kSalsa20Block);
   }
 }
@@ -141,15 +148,20 @@ template <typename Word>
 HWY_INLINE void AllGroups(const Word& word, size_t count, uint8_t* out) {
   size_t done = 0;
   // One group waits on its own chain of dependent steps, so a second fills the gaps although it spills.
-  for (; done + kLanes < count; done += 2 * kLanes) Groups<2>(word, done, count - done, out);
-  if (done < count) Groups<1>(word, done, count - done, out);
+  for (; done + kAllLanes < count; done += 2 * kAllLanes)
+    Groups<2>(AllLanes(), word, done, count - done, out);
+  if (done >= count) return;
+#if HWY_TARGET == HWY_AVX3
+  // Many processors take half a vector in half the time.
+  if (2 * (count - done) <= kAllLanes) return Groups<1>(hn::Half<AllLanes>(), word, done, count - done, out);
+#endif
+  Groups<1>(AllLanes(), word, done, count - done, out);
 }
 
 // Returns how many of the blocks it wrote. It stops short of a carry into the counter's upper word.
 size_t Blocks(const uint32_t* HWY_RESTRICT state, size_t count, uint8_t* HWY_RESTRICT out) {
-  const Tag d;
   count = HWY_MIN(count, size_t{UINT32_MAX - state[8]});
-  const auto word = [&](size_t block, size_t i) HWY_ATTR {
+  const auto word = [&](auto d, size_t block, size_t i) HWY_ATTR {
     if (i != 8) return hn::Set(d, state[i]);
     return hn::Iota(d, 0) + hn::Set(d, state[i] + static_cast<uint32_t>(block));
   };
@@ -160,15 +172,14 @@ size_t Blocks(const uint32_t* HWY_RESTRICT state, size_t count, uint8_t* HWY_RES
 // Returns how many of the blocks it wrote.
 size_t FirstBlocks(const uint32_t* state, const uint64_t* nonces, size_t count, uint8_t* out) {
   constexpr size_t kMost = 256;
-  const Tag d;
   count = HWY_MIN(count, kMost);
   HWY_ALIGN uint32_t halves[2][kMost];
   for (size_t k = 0; k < count; ++k) {
     halves[0][k] = static_cast<uint32_t>(nonces[k]);
     halves[1][k] = static_cast<uint32_t>(nonces[k] >> 32);
   }
-  for (size_t k = count; k % kLanes != 0; ++k) halves[0][k] = halves[1][k] = 0;
-  const auto word = [&](size_t block, size_t i) HWY_ATTR {
+  for (size_t k = count; k % kAllLanes != 0; ++k) halves[0][k] = halves[1][k] = 0;
+  const auto word = [&](auto d, size_t block, size_t i) HWY_ATTR {
     return i == 6 || i == 7 ? hn::Load(d, &halves[i - 6][block]) : hn::Set(d, state[i]);
   };
   AllGroups(word, count, out);
