@@ -245,8 +245,8 @@ void ForEachSum(Precision precision, Check check) {
       const FastVector slots[] = {SlotsOf(transforms, precision, a), SlotsOf(transforms, precision, b)};
       const FastFactor factors[] = {transforms.At(precision).MakeFactor(slots[0]),
                                     transforms.At(precision).MakeFactor(slots[1])};
-      std::vector<FastTerm> terms;
-      for (size_t t = 0; t < 5; ++t) terms.push_back({&slots[t % 2], &factors[t / 3]});
+      std::vector<FastTerm> terms(5);
+      for (size_t t = 0; t < terms.size(); ++t) terms[t] = {&slots[t % 2], &factors[t / 3]};
       check(transforms, std::span(terms), a, b);
     }
   }
