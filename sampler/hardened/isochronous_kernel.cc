@@ -15,6 +15,7 @@
 
 #include "offcenter/sampler/hardened/narrow_horner-inl.h"
 #include "offcenter/sampler/hardened/wide_horner-inl.h"
+#include "offcenter/sampler/secret/runs-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE::secret {
@@ -160,8 +161,10 @@ template <int n>
 HWY_INLINE void Scan(const IsochronousTable& table, Block& block) {
   for (size_t j = 0; j < block.size; j += kGroup) {
     const uint64_t* threshold = table.thresholds.data();
-    Vector keys[kWays] = {};
-    Vector above[kWays] = {};
+    // Empty braces would leave NEON's vectors unset.
+    static_assert(kWays == 4);
+    Vector keys[] = {Splat(0), Splat(0), Splat(0), Splat(0)};
+    Vector above[] = {Splat(0), Splat(0), Splat(0), Splat(0)};
 #pragma GCC unroll 7
     for (int i = (kLimbBits * n - 3) / kWindowBits; i >= 0; --i) {
       if (i >= table.windows) continue;
@@ -175,7 +178,12 @@ HWY_INLINE void Scan(const IsochronousTable& table, Block& block) {
           window = window | hn::ShiftLeftSame(Read(block.p[limb + 1] + j + h * kLanes), kLimbBits - shift);
         keys[h] = ExtendKey(keys[h], window);
       }
-      for (const uint64_t* end = threshold + table.thresholds_at[i]; threshold != end; ++threshold) {
+      const uint64_t* const end = threshold + table.thresholds_at[i];
+      if (table.thresholds_at[i] > IsochronousTable::kMostScanned) {
+        CountAbove(std::make_index_sequence<kWays>(), table.runs_at[i], keys, above);
+        threshold = end;
+      }
+      for (; threshold != end; ++threshold) {
 #pragma GCC unroll 4
         for (size_t h = 0; h < kWays; ++h) above[h] = Tally(above[h], keys[h], Splat(*threshold));
       }

@@ -51,6 +51,8 @@ void FillThresholds(const std::vector<double>& points, IsochronousTable& table) 
   }
   const uint64_t* threshold = table.thresholds.data();
   for (int window = table.windows - 1; window >= 0; --window) {
+    if (const int count = table.thresholds_at[window]; count > IsochronousTable::kMostScanned)
+      table.runs_at[window] = Runs({threshold, threshold + count});
     for (int i = 0; i < table.thresholds_at[window]; ++i) {
       if (i % LoneTable::kLineWords == 0) table.lone.thresholds.emplace_back();
       table.lone.thresholds.back().words[i % LoneTable::kLineWords] = *threshold++;

@@ -13,6 +13,7 @@
 
 #include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/core/width.h"
+#include "offcenter/sampler/secret/runs.h"
 
 namespace offcenter::internal {
 
@@ -101,6 +102,9 @@ struct IsochronousTable {
   std::vector<uint64_t> thresholds;
   int windows = 0;
   std::array<int, kMaxWindows> thresholds_at{};
+  // Those of a window again, if there are more than kMostScanned.
+  static constexpr int kMostScanned = 20;
+  std::array<Runs, kMaxWindows> runs_at;
 
   // s·scale/2^kScaleBits = 2·segment + 1 + x, with x in [-1, 1).
   uint32_t scale = 0;
@@ -122,7 +126,9 @@ struct IsochronousTable {
   static void Save(const Width& width, int security, Tables& tables);
 
   size_t bytes() const {
-    return sizeof(*this) + sizeof(uint64_t) * thresholds.size() +
+    size_t rows = 0;
+    for (const Runs& runs : runs_at) rows += runs.rows.size();
+    return sizeof(*this) + sizeof(WordRow) * rows + sizeof(uint64_t) * thresholds.size() +
            sizeof(NarrowPolynomials::Row) * narrow.rows.size() +
            sizeof(WidePolynomials::Row) * wide.rows.size() +
            sizeof(LoneTable::Line) * (lone.thresholds.size() + lone.coefficients.size() + lone.groups.size());

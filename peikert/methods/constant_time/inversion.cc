@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "offcenter/sampler/core/secret_array.h"
 #include "offcenter/sampler/quantile/cdf.h"
@@ -40,14 +41,8 @@ CenteredScan::CenteredScan(const Width& width) : kernel_(ChooseScanKernel()) {
     });
     all.push_back(tail.get_ui());
   }
-  tails_.count = all.size();
-  const size_t length = (all.size() + WordRow::kSize - 1) / WordRow::kSize;
-  all.resize(length * WordRow::kSize);
-  tails_.rows.resize(length);
-  for (size_t j = 0; j < all.size(); ++j) {
-    tails_.rows[j % length].Set(j / length, all[j]);
-    tails_.ends[j / length] = all[j];
-  }
+  tails_ = Runs(all);
+  count_ = all.size();
 }
 
 // The cdf's slope is below 1/2σ, and the digits that the kernel does not read move p by less than half of the

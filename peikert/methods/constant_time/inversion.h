@@ -2,17 +2,15 @@
 // time, and says whether some draw needed more. Internal.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "offcenter/sampler/core/rng.h"
 #include "offcenter/sampler/core/width.h"
 #include "offcenter/sampler/hardened/isochronous_kernel.h"
-#include "offcenter/sampler/secret/word_row.h"
+#include "offcenter/sampler/secret/runs.h"
 
 namespace offcenter::internal {
 
@@ -30,14 +28,6 @@ class CenteredScan {
   // It reads and writes whole groups of draws.
   static constexpr size_t kGroup = 32;
 
-  // The numbers ⌊2^64·P(X ≤ -j)⌋ for j = 1, 2, ..., up to the first 0, cut into eight runs that zeros fill
-  // up.
-  struct Tails {
-    size_t count = 0;
-    std::vector<WordRow> rows;  // row i has number i of each run
-    std::array<uint64_t, WordRow::kSize> ends = {};
-  };
-
   explicit CenteredScan(const Width& width);
 
   // The bytes are aligned as words are. Returns nonzero if a draw is undecided, and `out` is then of no use.
@@ -45,14 +35,16 @@ class CenteredScan {
     return kernel_(tails_, bytes, count, out);
   }
   // Bounds the probability of that, for one draw.
-  double undecided() const { return 0x1p-63 * static_cast<double>(tails_.count); }
-  size_t table_bytes() const { return tails_.rows.size() * sizeof(WordRow) + sizeof tails_.ends; }
+  double undecided() const { return 0x1p-63 * static_cast<double>(count_); }
+  size_t table_bytes() const { return tails_.bytes(); }
 
  private:
-  using Kernel = uint64_t (*)(const Tails& tails, const uint8_t* bytes, size_t count, uint64_t* out);
+  using Kernel = uint64_t (*)(const Runs& tails, const uint8_t* bytes, size_t count, uint64_t* out);
   static Kernel ChooseScanKernel();
 
-  Tails tails_;
+  // The numbers ⌊2^64·P(X ≤ -j)⌋ for j = 1, 2, ..., up to the first 0.
+  Runs tails_;
+  size_t count_;
   Kernel kernel_;
 };
 

@@ -9,41 +9,29 @@
 
 #include <hwy/highway.h>
 
-#include "offcenter/sampler/secret/word_picker-inl.h"
+#include "offcenter/sampler/secret/runs-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE::secret {
 
 // min(p, 1 - p) lies strictly between word/2^64 and (word + 1)/2^64. So the draw's size is the number of
-// tails above the word, unless one equals it. Only the first run whose end is not above it is in doubt.
-// Several vectors go side by side, since each is one long chain.
+// tails above the word, unless one equals it.
 template <size_t... kWay>
-HWY_INLINE Vector ScanGroup(std::index_sequence<kWay...> /*ways*/, const CenteredScan::Tails& tails,
-                            const uint8_t* bytes, uint64_t* out) {
+HWY_INLINE Vector ScanGroup(std::index_sequence<kWay...> ways, const Runs& tails, const uint8_t* bytes,
+                            uint64_t* out) {
   constexpr size_t kLanes = hn::MaxLanes(Tag());
   const auto given = [bytes](size_t way) HWY_ATTR {
     return hn::LoadU(Tag(), reinterpret_cast<const uint64_t*>(bytes) + way * kLanes);
   };
   const Vector words[] = {given(kWay) ^ IsNegative(given(kWay))...};
-  Vector above[] = {Tally(Splat(0), words[kWay], Splat(tails.ends[0]))...};
-  HWY_UNROLL(6)
-  for (size_t run = 1; run + 1 < tails.ends.size(); ++run)
-    ((above[kWay] = Tally(above[kWay], words[kWay], Splat(tails.ends[run]))), ...);
-  const WordPicker pick[] = {WordPicker(above[kWay])...};
-  ((above[kWay] = Product(above[kWay], Splat(tails.rows.size()))), ...);
-  // Only a difference of 0 turns negative when 1 is taken from it.
-  Vector ties = Splat(0);
-  for (const WordRow& row : tails.rows) {
-    const Vector differences[] = {Opaque(words[kWay] - pick[kWay](row))...};
-    ((above[kWay] = above[kWay] + hn::ShiftRight<63>(differences[kWay])), ...);
-    ties = ties | (hn::AndNot(differences[kWay], differences[kWay] - Splat(1)) | ...);
-  }
+  Vector above[] = {Splat(0 * kWay)...};
+  const Vector ties = CountAbove(ways, tails, words, above);
   const Vector mirrored[] = {IsNegative(given(kWay))...};
   (hn::StoreU(mirrored[kWay] - (above[kWay] ^ mirrored[kWay]), Tag(), out + kWay * kLanes), ...);
   return ties;
 }
 
-uint64_t ScanTails(const CenteredScan::Tails& tails, const uint8_t* bytes, size_t count, uint64_t* out) {
+uint64_t ScanTails(const Runs& tails, const uint8_t* bytes, size_t count, uint64_t* out) {
   constexpr size_t kWays = 4;
   constexpr size_t kStep = kWays * hn::MaxLanes(Tag());
   static_assert(CenteredScan::kGroup % kStep == 0);
