@@ -178,7 +178,8 @@ class Walk {
   HWY_NOINLINE void HeldNode(double* y) {
     // A copy, which no store to the window can seem to change.
     State state = state_;
-    Slot<D> held[kBlocks];
+    Slot<D> held[kBlocks] =
+        {};  // without the braces, NEON would need a constructor with its target attribute
     HWY_UNROLL(4)
     for (size_t j = 0; j < kBlocks; ++j) held[j] = L::Get(y, j * L::kBlockSlots);
     Blocks<kBlocks>(held, state);
@@ -201,7 +202,7 @@ class Walk {
       const Constants roots = state.roots.From(0, kHalf * kSlots);
       const Constants weights = state.weights;
       state.weights.high += kHalf * kSlots;
-      Slot<E> odd[kHalf];
+      Slot<E> odd[kHalf] = {};
       HWY_UNROLL(2)
       for (size_t j = 0; j < kHalf; ++j) {
         y[j] = y[j] - y[kHalf + j];

@@ -116,7 +116,7 @@ uint64_t FactorSlots(int64_t q, const std::array<double, 2>& row_errors, const V
   SecretArray<DoublePair> d(2 * slots);  // D_1, then D_0
   double worst = 0;
   for (size_t s = 0; s < slots; ++s) {
-    Real b[8];  // the real and the imaginary parts of v_0, v_1, w_0 and w_1
+    Real b[8] = {};  // the real and the imaginary parts of v_0, v_1, w_0 and w_1
     for (size_t part = 0; part < 8; ++part) b[part] = RealOf(factors.basis.Get(part, s));
     const Real square = (b[0] * b[0]).Plus(b[1], b[1]) + (b[2] * b[2]).Plus(b[3], b[3]);
     const Real inverse = Inverse(square);
