@@ -158,6 +158,33 @@ TEST(Product, TakesTheMatrixInHalvesWherePlainDoublesMissByAFewBits) {
   }
 }
 
+// Low bits that are all as large as can be pass their forecast, so each half's own radius has to say no.
+TEST(Product, LeavesTheHalvesWhenOneOfThemFallsShort) {
+  gmp_randclass random(gmp_randinit_mt);
+  constexpr size_t kDegree = 128;
+  const auto transforms = std::make_shared<const Transforms>(kDegree);
+  const Polynomial usual = RandomSigned(kDegree, 21, random);
+  const Polynomial v = RandomSigned(kDegree, 16, random);
+  const auto greatest_scale = [&](const Polynomial& g) {
+    const Product product(std::make_shared<const Matrix>(Matrix::OfColumns({{g}})), transforms);
+    Product::Workspace workspace;
+    std::vector<IntegerRow> entries(1);
+    IntegerVector out;
+    long greatest = 0;
+    for (long scale = 8; scale < 1 << 24; scale += scale / 8) {
+      Polynomial scaled = v;
+      for (Integer& value : scaled) value *= scale;
+      entries[0].Assign(WordsOf(IntegerVector(scaled)), *transforms);
+      if (product.Multiply(entries, 0, workspace, out).is_by_halves) greatest = scale;
+    }
+    return greatest;
+  };
+  Polynomial extreme = usual;
+  for (Integer& value : extreme) value = (value >> 11 << 11) + 1023;
+  EXPECT_GT(greatest_scale(extreme), 0);
+  EXPECT_LT(greatest_scale(extreme), greatest_scale(usual) * 3 / 4);
+}
+
 // True errors lie far inside their bounds. So here the factor is that of g + 2^-20 and says so, and a vector
 // of one term makes one coefficient, which should be 0, miss by all that is declared.
 TEST(Product, MendsEachErrorUpToItsLimit) {
