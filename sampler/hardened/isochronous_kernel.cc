@@ -179,7 +179,8 @@ HWY_INLINE void Scan(const IsochronousTable& table, Block& block) {
         keys[h] = ExtendKey(keys[h], window);
       }
       const uint64_t* const end = threshold + table.thresholds_at[i];
-      if (table.thresholds_at[i] > IsochronousTable::kMostScanned) {
+      // Where a pick takes several steps, runs gain nothing.
+      if (HWY_TARGET == HWY_AVX3 && table.thresholds_at[i] > IsochronousTable::kMostScanned) {
         CountAbove(std::make_index_sequence<kWays>(), table.runs_at[i], keys, above);
         threshold = end;
       }
