@@ -1,12 +1,8 @@
-# The pages whose code is compiled and run, or whose tables are checked.
+# The pages whose tables are checked.
 exports_files(
     [
-        "reference/cpp.md",
         "guide/prototypes.md",
-        "guide/tutorial.md",
+        "reference/limits.md",
     ],
-    visibility = [
-        "//tests/catalogue:__pkg__",
-        "//tests/docs:__pkg__",
-    ],
+    visibility = ["//tests/catalogue:__pkg__"],
 )

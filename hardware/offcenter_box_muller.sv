@@ -1,5 +1,5 @@
 // A baseline: Box and Muller's pair of normals from each word, rounded to integers. This is not the discrete
-// Gaussian. docs/reference/hardware.md gives the distance, and describes the words and tables.
+// Gaussian. docs/internals/hardware.md gives the distance, and describes the words and tables.
 module offcenter_box_muller #(
     parameter int SAMPLE_BITS = 6  // the radius has one integer bit fewer
 ) (

@@ -1,6 +1,6 @@
 // Inversion of the cdf, around a new center for each draw. The words are the digits of a uniform p, and the
 // first one mostly decides the draw, so time shows the sample and the center. offcenter_strict_cdt.sv hides
-// them. docs/reference/hardware.md describes the tables.
+// them. docs/internals/hardware.md describes the tables.
 //
 // The tables hold the lower half of the cdf; for p >= 1/2 the digits and the center are mirrored. Entry j is
 // the cdf at (j + 1) / 2^FRACTION_BITS + 1/2 below the center, so a center's row is every 2^FRACTION_BITS-th

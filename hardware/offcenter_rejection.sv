@@ -1,4 +1,4 @@
-// Rejection from the uniform law on WIDTH integers around 0, at one word a clock cycle. docs/reference/hardware.md
+// Rejection from the uniform law on WIDTH integers around 0, at one word a clock cycle. docs/internals/hardware.md
 // describes the words and the table.
 module offcenter_rejection #(
     parameter int WIDTH = 89,

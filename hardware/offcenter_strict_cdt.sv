@@ -1,5 +1,5 @@
 // Inversion of the cdf, around a new center in every cycle. A word is the whole of a uniform p, and every draw
-// takes the same steps. docs/reference/hardware.md describes the tables.
+// takes the same steps. docs/internals/hardware.md describes the tables.
 //
 // The entries are those of offcenter_cdt.sv: the sample is the integer nearest the center, moved outward once
 // for each entry of the center's row above p. A binary search counts those, one bit at each level. Each level

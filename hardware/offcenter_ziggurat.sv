@@ -1,4 +1,4 @@
-// The discrete Ziggurat around 0, at one word a clock cycle. docs/reference/hardware.md describes the words and tables.
+// The discrete Ziggurat around 0, at one word a clock cycle. docs/internals/hardware.md describes the words and tables.
 module offcenter_ziggurat #(
     parameter int RECTANGLE_BITS = 6,
     parameter int COLUMN_BITS = 7,

@@ -1,4 +1,4 @@
-// Random problems against par, which docs/reference/performance.md defines.
+// Random problems against par, which docs/internals/benchmarks.md defines.
 #include <algorithm>
 #include <vector>
 

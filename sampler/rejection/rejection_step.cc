@@ -29,7 +29,7 @@ Ball NormOverSigma(const Width& width, const Rational& max_norm, long precision)
 }
 
 // ln M = (t + T/2σ)·T/σ has the distance exp(-t²/2), and t = 0 serves the bimodal form: see
-// docs/reference/ring.md. So t² = 2λ·ln 2, with λ = 0 there.
+// docs/internals/error-budget/responses.md. So t² = 2λ·ln 2, with λ = 0 there.
 Ball LeastLogRepetitions(const Ball& ratio, int security, long precision) {
   Ball result;
   arb_const_log2(result, precision);

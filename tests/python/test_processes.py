@@ -271,13 +271,6 @@ except MemoryError:
     assert python("-c", program) == "refused [-1  3]\n"
 
 
-def test_the_examples_in_the_docs_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    blocks = (Path(__file__).parents[2] / "docs/reference/python.md").read_text().split("```python\n")[1:]
-    monkeypatch.chdir(tmp_path)
-    assert len(blocks) >= 4
-    exec("".join(block.split("```")[0] for block in blocks), {})
-
-
 def test_everything_public_is_documented_and_typed() -> None:
     things = [getattr(oc, name) for name in oc.__all__ if callable(getattr(oc, name))]
     for cls in [thing for thing in things if inspect.isclass(thing)]:

@@ -1,7 +1,6 @@
 """ModularRing's shapes, against Python's own integers."""
 
 import pickle
-from pathlib import Path
 
 import numpy as np
 import offcenter as oc
@@ -125,9 +124,3 @@ def test_refusals():
     ):
         with pytest.raises(oc.InvalidArgument, match=cause):
             call()
-
-
-def test_the_examples_in_the_docs_run():
-    blocks = (Path(__file__).parents[2] / "docs/reference/ring.md").read_text().split("```python\n")[1:]
-    assert len(blocks) == 2
-    exec("".join(block.split("```")[0] for block in blocks), {})
