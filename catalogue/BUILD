@@ -17,6 +17,7 @@ offcenter_folder(
         "//sampler/dynamic",
         "//sampler/hardened",
         "//sampler/quantile",
+        "//sampler/secret",
         "//sampler/ziggurat",
     ],
 )

@@ -13,6 +13,7 @@
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/tables.h"
+#include "offcenter/sampler/secret/words.h"
 
 namespace offcenter::internal {
 
@@ -55,11 +56,15 @@ class IntegerAdapter : public Adapter {
 
 [[noreturn]] void RefuseAsWhole(double center);
 
-// Throws unless `center` is an integer that fits.
+// Throws unless `center` is an integer that fits. Nothing but that refusal shows in its time.
 inline int64_t WholeCenter(double center) {
-  const int64_t whole = std::abs(center) < 0x1p63 ? static_cast<int64_t>(center) : 0;
+  constexpr uint64_t kSize = ~uint64_t{0} >> 1;
+  const auto bits = std::bit_cast<uint64_t>(center);
+  const uint64_t fits = secret_word::Sign((bits & kSize) - std::bit_cast<uint64_t>(0x1p63));
+  const auto whole = static_cast<int64_t>(std::bit_cast<double>(bits & fits));
   // By the bits, since a thread may read subnormal numbers as 0.
-  if (std::bit_cast<uint64_t>(static_cast<double>(whole)) << 1 != std::bit_cast<uint64_t>(center) << 1)
+  if (secret_word::Reveal(
+          ~secret_word::IsZero((std::bit_cast<uint64_t>(static_cast<double>(whole)) ^ bits) & kSize)))
     RefuseAsWhole(center);
   return whole;
 }

@@ -31,7 +31,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?://|#) (\w+\.\w+)\n")
 # tests/rust/run and tests/packaging/run take these from their pages.
-RUN_ELSEWHERE = {("rust.md", "rust"), ("building.md", "starlark")}
+RUN_ELSEWHERE = {("rust.md", "rust"), ("rust.md", "toml"), ("building.md", "starlark")}
 COMPILERS = {"c": "gcc -std=c99 -Wall -Wextra -Werror", "cpp": "g++ -std=c++20"}
 AROUND_SCOPES = """#include <offcenter/offcenter.h>
 #include <fstream>

@@ -201,8 +201,7 @@ int main(int argc, char** argv) {
     offcenter_ntru_free(sampler);
   }
   ProbeIntegers(OFFCENTER_ISOCHRONOUS, Secret<double, kDimension>(0.3));
-  // A double is read as an integer in variable time, so these centers are public.
-  ProbeIntegers(OFFCENTER_ZIGGURAT_HARDENED, {});
+  ProbeIntegers(OFFCENTER_ZIGGURAT_HARDENED, Secret<double, kDimension>(-77));
   ProbeConversions(out);
   ProbeSigner(rng, out);
   offcenter_integers_free(out);
