@@ -184,5 +184,20 @@ TEST(Catalogue, EntriesTellWhatTheirSamplersCanDo) {
   }
 }
 
+TEST(Catalogue, AZigguratTakesExactlyTheDoublesThatAreIntegersAndFit) {
+  for (const char* name : {"ziggurat", "ziggurat-hardened"}) {
+    const IntegerSampler sampler(EntryNamed(name, Domain::kIntegers), Width::Sigma(3), {});
+    const auto draw = [&](double center) {
+      Rng rng = Rng::FromSeed(1);
+      return sampler.DrawGuarded(center, rng);
+    };
+    for (const double whole : {-0.0, 1.0, -77.0, 0x1p53 - 1, 0x1p63 - 1024, 1024 - 0x1p63})
+      EXPECT_EQ(draw(whole) - draw(0), static_cast<int64_t>(whole));
+    for (const double large : {0x1p63, -0x1p63, 1e300}) EXPECT_THROW(draw(large), OutOfRange);
+    for (const double other : {0.5, -0x1p-1074, 0x1p52 - 0.5, HUGE_VAL, std::nan("")})
+      EXPECT_THROW(draw(other), InvalidArgument);
+  }
+}
+
 }  // namespace
 }  // namespace offcenter::catalogue
