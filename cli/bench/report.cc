@@ -1,6 +1,7 @@
 #include "offcenter/cli/bench/report.h"
 
 #include <algorithm>
+#include <set>
 
 #include "offcenter/cli/bench/timing.h"
 #include "offcenter/formats/text.h"
@@ -55,7 +56,8 @@ std::vector<std::pair<std::string, std::string>> CellsOf(const BenchReport& repo
           {"lower_quartile_ns", Figure(row.Ns(0.25))},
           {"upper_quartile_ns", Figure(row.Ns(0.75))},
           {"key", row.key},
-          {"centers", report.centers}};
+          {"centers", report.centers},
+          {"security", row.security}};
 }
 
 // The names of the columns, then a line for each row.
@@ -134,6 +136,11 @@ std::string BenchReport::Setting() const {
   std::string text = is_one ? rows.front().Method() + ", " : "";
   if (modes.size() == 1) text += (is_one ? ModeOf(rows.front()) : modes.front()) + " mode, ";
   if (!centers.empty()) text += centers == "new" ? "a new center each draw, " : "one center, ";
+  std::set<std::string> securities;
+  for (const BenchRow& row : rows) {
+    if (!row.is_baseline) securities.insert(row.security);
+  }
+  if (securities.size() == 1) text += "security " + *securities.begin() + ", ";
   return text + simd + ", one thread, median of " + std::to_string(repetitions);
 }
 
@@ -152,8 +159,9 @@ std::string BenchReport::ToTable() const {
       lines[i].append(column == "series" ? grid[i][j] + padding : padding + grid[i][j]);
     }
   }
-  std::string text = Setting() + "; ns per " + (subject == BenchSubject::kIntegers ? "draw" : "coefficient") +
-                     (reference.empty() ? "" : "; speedup over " + reference) + '\n';
+  std::string text =
+      Setting() + "; ns per " + (subject == BenchSubject::kIntegers ? "draw" : "coefficient") +
+      (reference.empty() ? "" : "; speedup in " + std::string(Noun()) + " a second over " + reference) + '\n';
   for (const std::string& line : lines) text += line + '\n';
   return text;
 }

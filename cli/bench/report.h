@@ -24,6 +24,7 @@ struct BenchRow {
   std::string key = {};  // its kind or its scheme
   std::string sampler = {};
   std::string rounding = {};
+  std::string security = {};  // empty for a baseline
   bool is_baseline = false;
   bool is_single = false;
   size_t n = 1;

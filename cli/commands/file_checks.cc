@@ -65,6 +65,11 @@ void RequireUsableFiles(const std::string& command, const Arguments& arguments) 
   if (std::count(inputs.begin(), inputs.end(), "-") > 1) {
     throw InvalidArgument("only one input can come from standard input; give the others as files");
   }
+  for (const char* ending : {".pdf", ".png", ".eps", ".jpg"}) {
+    if (arguments.Has("--chart") && arguments.Text("--chart").ends_with(ending))
+      throw InvalidArgument(std::string("--chart writes SVG, and not ") + ending +
+                            "; name the file .svg, and convert it");
+  }
   std::vector<std::string> outputs = {OutputPath(arguments)};
   for (const char* flag : {"--save-g", "--save-basis", "--public-key", "--csv", "--chart"}) {
     if (!arguments.Has(flag)) continue;

@@ -11,7 +11,7 @@
 //! let noise = Sampler::new(Algorithm::Lazy, Width::sigma("3.19"))?;
 //! let z: i64 = noise.sample(0.25, &mut rng)?;
 //!
-//! let key = Key::generate("falcon-512", &mut rng)?;
+//! let key = Key::generate("falcon-1024", &mut rng)?;
 //! let signer = PreimageSampler::new(&key)?;
 //! let preimage = signer.extract("alice")?;
 //! key.public()?.verify("alice", &preimage, 1.1 * signer.expected_norm()?)?;

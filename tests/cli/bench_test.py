@@ -19,7 +19,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 LONG = ("--repetitions", "10000")
 COLUMNS = (
     "algorithm,n,sigma,mode,ns,units,setup_ms,bytes,vectors_per_s,spread_percent,dimension,sampler,rounding,simd,"
-    "repetitions,series,speedup,reference,vector_ns,lower_quartile_ns,upper_quartile_ns,key,centers"
+    "repetitions,series,speedup,reference,vector_ns,lower_quartile_ns,upper_quartile_ns,key,centers,security"
 ).split(",")
 
 
@@ -138,6 +138,14 @@ class BenchTest(BenchCase):
         for flag in ("--csv", "--chart", "-o"):
             self.assert_refused([*BENCH, "--n", "8", "--sigma", "1", flag, "absent/out"], "absent/out", status=1)
 
+    def test_a_chart_is_not_written_under_another_formats_name(self):
+        self.assert_refused([*BENCH, "--n", "8", "--chart", "rates.pdf"], "--chart writes SVG")
+
+    def test_the_setting_names_the_security(self):
+        rows = self.rows("--n", "8", "--security", "64", *SMALL_TABLES)
+        self.assertEqual(rows[0]["security"], "64")
+        self.assertIn("security 64, ", self.table[0])
+
     def test_a_full_disk_leaves_the_old_file(self):
         args = ["--n", "8", "--repetitions", "1", *SMALL_TABLES, "--csv", self.write("old", "old")]
         self.assertEqual(self.limited(20, *BENCH, *args).returncode, 1)
@@ -175,7 +183,7 @@ class SeriesTest(BenchCase):
                 ("peikert/rejection-mpfr", "single"),
             ],
         )
-        self.assertTrue(self.table[0].endswith("speedup over peikert/rejection-lazy"))
+        self.assertTrue(self.table[0].endswith("speedup in vectors a second over peikert/rejection-lazy"))
         for row, line in zip(rows, self.table[2:], strict=True):
             self.assertAlmostEqual(float(row["speedup"]) * float(row["ns"]) / float(rows[2]["ns"]), 1, places=2)
             self.assertEqual(line.split(), [row[column] for column in self.table[1].split()])

@@ -92,6 +92,7 @@ FlagGroup LatticeFormFlags(const std::string& default_sampler, const std::string
 }
 
 void Describe(const catalogue::Sampler& sampler, BenchRow& row) {
+  row.security = std::to_string(sampler.security());
   const catalogue::Options options = sampler.options();
   const bool is_trapdoor = sampler.entry().domain == catalogue::Domain::kTrapdoor;
   row.sampler =
