@@ -52,7 +52,7 @@ HWY_INLINE int FirstByte(const IsochronousTable& table, int i) {
   return std::clamp((kLimbBits * i - spare) / 8, 0, table.draw_bytes - 8);
 }
 
-// Draws of p near 1/4, which the kernel decides, fill the last group of vectors.
+// Draws of p near 1/4 fill the last group of vectors.
 template <int n>
 HWY_INLINE void ReadWords(const IsochronousTable& table, const uint8_t* bytes, size_t count, Block& block) {
   const uint8_t* from[n];
@@ -272,7 +272,8 @@ uint64_t Invert(const IsochronousTable& table, const uint8_t* bytes, Centers cen
     };
     uint64_t* results = draws < block.size ? block.result : out + done;
     const auto take = [&](size_t j, const Vector(&tail)[n]) HWY_ATTR __attribute__((always_inline)) {
-      undecided = undecided | Decide<n>(tail, margin, thresholds, j, block, results);
+      const Vector is_draw = Less(hn::Iota(Tag(), j), Splat(draws));
+      undecided = undecided | (Decide<n>(tail, margin, thresholds, j, block, results) & is_draw);
     };
     Evaluate<n>(table, block.size, argument_at, take);
     if (draws < block.size) std::copy_n(block.result, draws, out + done);

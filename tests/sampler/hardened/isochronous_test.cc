@@ -194,6 +194,31 @@ TEST(Isochronous, KernelsReadEveryKindOfDouble) {
   }
 }
 
+TEST(Isochronous, SpareLanesLeaveNothingUndecided) {
+  const IsochronousInverter inverter(Width::Sigma(1.5), 64);
+  const IsochronousTable& table = inverter.table();
+  // The center at which the p of the spare lanes lies on a step of the cdf.
+  const std::vector<uint8_t> filler(table.draw_bytes, 0x40);
+  Integer digits;
+  mpz_import(digits.get_mpz_t(), filler.size(), 1, 1, 0, 0, filler.data());
+  const int64_t at_zero = Law(inverter.width(), 0, table.draw_bytes).Quantile(digits);
+  mpq_class center = 0;
+  for (int bit = 1; bit <= table.precision; ++bit) {
+    const mpq_class next = center + mpq_class(1, Integer(1) << bit);
+    if (Law(inverter.width(), next, table.draw_bytes).Quantile(digits) == at_zero) center = next;
+  }
+  for (const Simd simd : SupportedSimd()) {
+    const ScopedSimd scope(simd);
+    const auto is_undecided = [&](const std::vector<uint8_t>& bytes) {
+      int64_t out = 0;
+      return internal::ChooseIsochronousKernel()(table, bytes.data(), nullptr, inverter.Fix(center), 1,
+                                                 &out) != 0;
+    };
+    EXPECT_TRUE(is_undecided(filler)) << SimdName(simd);
+    EXPECT_FALSE(is_undecided(std::vector<uint8_t>(table.draw_bytes, 0x55))) << SimdName(simd);
+  }
+}
+
 TEST(Isochronous, ArbSettlesWhatTheKernelLeaves) {
   Rng rng = Rng::FromSeed(3);
   const IsochronousInverter inverter(Width::Sigma(1.5), 64);
