@@ -56,15 +56,16 @@ class IntegerAdapter : public Adapter {
 
 [[noreturn]] void RefuseAsWhole(double center);
 
-// Throws unless `center` is an integer that fits. Nothing but that refusal shows in its time.
-inline int64_t WholeCenter(double center) {
-  constexpr uint64_t kSize = ~uint64_t{0} >> 1;
-  const auto bits = std::bit_cast<uint64_t>(center);
-  const uint64_t fits = secret_word::Sign((bits & kSize) - std::bit_cast<uint64_t>(0x1p63));
-  const auto whole = static_cast<int64_t>(std::bit_cast<double>(bits & fits));
+// Throws unless `center` is an integer that fits. Both tests go one way for every such center, so they make
+// only a refusal public.
+template <typename T>
+int64_t WholeCenter(double center) {
+  const auto holds = [](bool test) {
+    return std::is_same_v<T, HardenedZiggurat> ? secret_word::Reveal(test) : test;
+  };
+  const int64_t whole = holds(std::abs(center) < 0x1p63) ? static_cast<int64_t>(center) : 0;
   // By the bits, since a thread may read subnormal numbers as 0.
-  if (secret_word::Reveal(
-          ~secret_word::IsZero((std::bit_cast<uint64_t>(static_cast<double>(whole)) ^ bits) & kSize)))
+  if (holds(std::bit_cast<uint64_t>(static_cast<double>(whole)) << 1 != std::bit_cast<uint64_t>(center) << 1))
     RefuseAsWhole(center);
   return whole;
 }
@@ -123,9 +124,9 @@ class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
     if constexpr (!kCentered && requires { sampler_.SampleGuarded(center, rng); }) {
       return sampler_.SampleGuarded(center, rng);
     } else if constexpr (requires { sampler_.SampleGuarded(int64_t{}, rng); }) {
-      return sampler_.SampleGuarded(WholeCenter(center), rng);
+      return sampler_.SampleGuarded(WholeCenter<T>(center), rng);
     } else if constexpr (std::is_same_v<T, HardenedZiggurat>) {
-      return sampler_.Sample(WholeCenter(center), rng);  // it never allocates
+      return sampler_.Sample(WholeCenter<T>(center), rng);  // it never allocates
     } else {
       const MemoryGuard memory;
       return sampler_.Sample(center, rng);
@@ -149,7 +150,7 @@ class AdaptedOverZ : public Adapted<T, IntegerAdapter> {
 
   void DrawEach(std::span<const double> centers, Rng& rng, std::span<int64_t> out) const override {
     if constexpr (kCentered) {
-      std::transform(centers.begin(), centers.end(), out.begin(), WholeCenter);
+      std::transform(centers.begin(), centers.end(), out.begin(), WholeCenter<T>);
       sampler_.Sample(std::span<const int64_t>(out), rng, out);
     } else {
       sampler_.Sample(centers, rng, out);
