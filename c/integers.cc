@@ -227,13 +227,8 @@ offcenter_status offcenter_dynamic_sample_integers(const offcenter_dynamic* samp
                                                    offcenter_integers* out, size_t count) {
   return Guard([&] {
     RequireCount(count, 1);
-    const Dynamic& dynamic = Need(sampler, "sampler").value;
-    const Width read = ReadWidth(width);
-    const Rational c = ReadNumber(center);
-    Rng& source = Need(rng, "rng").value;
-    IntegerVector& results = Need(out, "out").value;
-    std::vector<Integer> draws(count);
-    for (Integer& draw : draws) draw = dynamic.Sample(read, c, source);
-    results.Assign(draws);
+    Need(sampler, "sampler")
+        .value.SampleEach(ReadWidth(width), ReadNumber(center), Need(rng, "rng").value, count,
+                          Need(out, "out").value);
   });
 }

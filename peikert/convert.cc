@@ -39,12 +39,6 @@ void SetPart(const IntegerVector& vector, size_t index, size_t length, fmpz_poly
   internal::SetFmpzPoly({vector.data().data() + index * length * width, width}, length, out);
 }
 
-void RequireRoom(const IntegerVector& vector, size_t room) {
-  if (room == vector.size()) return;
-  throw InvalidArgument("the output has room for " + std::to_string(room) + " integers, not " +
-                        std::to_string(vector.size()));
-}
-
 template <typename T>
 void RequireModulus(uint64_t q) {
   constexpr int kBits = std::min(std::numeric_limits<T>::digits, 63);
@@ -65,7 +59,7 @@ IntegerVector FromNarrow(std::span<const T> values) {
 
 template <typename T>
 void ToNarrow(const IntegerVector& vector, std::span<T> out) {
-  RequireRoom(vector, out.size());
+  vector.RequireRoom(out.size());
   if constexpr (sizeof(T) == sizeof(int64_t)) {
     if (vector.words() == 1) return vector.CopyTo(out);
   }
@@ -90,7 +84,7 @@ IntegerVector FromResidues(std::span<const T> residues, uint64_t q) {
 template <typename T>
 void ToResidues(const IntegerVector& vector, uint64_t q, std::span<T> out) {
   RequireModulus<T>(q);
-  RequireRoom(vector, out.size());
+  vector.RequireRoom(out.size());
   IntegerVector wide;
   const std::span<int64_t> residues = wide.ResetInt64(out.size());
   if (vector.words() == 1) {

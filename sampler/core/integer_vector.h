@@ -77,11 +77,12 @@ class IntegerVector {
   std::span<int64_t> ResetInt64(size_t size) {
     return {reinterpret_cast<int64_t*>(Reset(size, 1).data()), size};
   }
+  // Throws InvalidArgument unless an output of this size holds the integers `rows` times.
+  void RequireRoom(size_t room, size_t rows = 1) const;
 
  private:
   std::span<const uint64_t> At(size_t index) const { return {&buffer_[index * words_], words_}; }
   std::span<uint64_t> At(size_t index) { return {&buffer_[index * words_], words_}; }
-  void RequireRoom(size_t room, size_t rows = 1) const;
   // Both keep the values, which must fit.
   void Reserve(size_t words_in_all);
   void SetWords(size_t words);
