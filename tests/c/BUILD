@@ -1,24 +1,12 @@
 load("//tests:python_tests.bzl", "python_tests")
+load("//tests/c:program.bzl", "c_program")
 load("//third_party:rules.bzl", "offcenter_test")
 
 exports_files(["expect.h"])
 
-[cc_binary(
+[c_program(
     name = name,
-    testonly = True,
-    srcs = [name + ".c"],
-    copts = [
-        "-std=c99",
-        "-O0",
-        "-U_FORTIFY_SOURCE",
-        "-Wall",
-        "-Wextra",
-    ],
-    linkopts = ["-pthread"],
-    deps = [
-        "//c",
-        "//c:reentrant",
-    ],
+    deps = ["//c:reentrant"],
 ) for name in [
     "no_entropy",
     "reentrant",

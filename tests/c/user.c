@@ -7,13 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expect.h"
 #include "offcenter/c/check.h"
 #include "offcenter/c/offcenter.h"
 #include "offcenter/c/polynomials.h"
-
-#define CHECK(condition) ((condition) ? (void)0 : fail(__LINE__, #condition))
-#define OK(call) CHECK((call) == OFFCENTER_OK)
-#define REFUSED(call, status, words) CHECK((call) == (status) && strstr(offcenter_message(), words) != NULL)
 
 enum { kCount = 2500 };
 
@@ -32,11 +29,6 @@ static const offcenter_setting kEnd;
 /* Two rows of two polynomials, N = 2. */
 static const int64_t kBasis[] = {7, 1, -2, 3, 1, -4, 9, 2};
 static const int64_t kCoset[] = {1, 0, -5, 2};
-
-static void fail(int line, const char* text) {
-  fprintf(stderr, "line %d: %s\nlatest message: %s\n", line, text, offcenter_message());
-  exit(1);
-}
 
 static offcenter_rng* seeded(void) {
   offcenter_rng* rng;
@@ -76,11 +68,11 @@ static void check_sources(void) {
     offcenter_rng_free(others[i]);
   }
   status = -7;
-  REFUSED(offcenter_rng_from_generator(&rng, generator, &status), OFFCENTER_SYSTEM_ERROR, "-7");
+  REFUSED(offcenter_rng_from_generator(&rng, generator, &status), SYSTEM_ERROR, "-7");
   CHECK(rng == NULL);
-  REFUSED(offcenter_rng_from_generator(&rng, NULL, NULL), OFFCENTER_INVALID_ARGUMENT, "generator is NULL");
-  REFUSED(offcenter_rng_from_hex(&rng, "xyz"), OFFCENTER_PARSE_ERROR, "hex digits");
-  REFUSED(offcenter_rng_from_system(NULL), OFFCENTER_INVALID_ARGUMENT, "NULL");
+  REFUSED(offcenter_rng_from_generator(&rng, NULL, NULL), INVALID_ARGUMENT, "generator is NULL");
+  REFUSED(offcenter_rng_from_hex(&rng, "xyz"), PARSE_ERROR, "hex digits");
+  REFUSED(offcenter_rng_from_system(NULL), INVALID_ARGUMENT, "NULL");
 }
 
 /* Every way to pass one center gives the same draws, and adding 2^200 to it adds as much to them. */
@@ -121,16 +113,15 @@ static void check_integer_sampler(const char* algorithm, offcenter_width width) 
   CHECK(offcenter_sample_around(sampler, offcenter_mpz(shift), rng, &one, 1) == OFFCENTER_OUT_OF_RANGE);
   CHECK(offcenter_sample(sampler, 1e30, rng, &one) == OFFCENTER_OUT_OF_RANGE);
   CHECK(offcenter_sample(sampler, NAN, rng, &one) == OFFCENTER_INVALID_ARGUMENT);
-  if (is_centered(algorithm))
-    REFUSED(offcenter_sample(sampler, 0.5, rng, &one), OFFCENTER_INVALID_ARGUMENT, "integer");
-  REFUSED(offcenter_sample(sampler, 0, NULL, &one), OFFCENTER_INVALID_ARGUMENT, "rng is NULL");
-  REFUSED(offcenter_sample(sampler, 0, rng, NULL), OFFCENTER_INVALID_ARGUMENT, "out is NULL");
+  if (is_centered(algorithm)) REFUSED(offcenter_sample(sampler, 0.5, rng, &one), INVALID_ARGUMENT, "integer");
+  REFUSED(offcenter_sample(sampler, 0, NULL, &one), INVALID_ARGUMENT, "rng is NULL");
+  REFUSED(offcenter_sample(sampler, 0, rng, NULL), INVALID_ARGUMENT, "out is NULL");
   OK(offcenter_sample_each(sampler, NULL, rng, NULL, 0));
   if (is(algorithm, OFFCENTER_DYNAMIC)) {
-    REFUSED(offcenter_sampler_save(sampler, "unused"), OFFCENTER_INVALID_ARGUMENT, "nothing to save");
+    REFUSED(offcenter_sampler_save(sampler, "unused"), INVALID_ARGUMENT, "nothing to save");
   } else {
-    REFUSED(offcenter_sampler_save(sampler, NULL), OFFCENTER_INVALID_ARGUMENT, "path is NULL");
-    REFUSED(offcenter_sampler_save(sampler, "no folder/file"), OFFCENTER_SYSTEM_ERROR, "no folder/file");
+    REFUSED(offcenter_sampler_save(sampler, NULL), INVALID_ARGUMENT, "path is NULL");
+    REFUSED(offcenter_sampler_save(sampler, "no folder/file"), SYSTEM_ERROR, "no folder/file");
   }
   mpfr_clear(far);
   mpz_clears(shift, draw, NULL);
@@ -173,22 +164,22 @@ static void check_bad_numbers(void) {
   offcenter_sampler* sampler;
   mpfr_t real;
   mpq_t ratio;
-  REFUSED(try_sigma(offcenter_double(-1)), OFFCENTER_INVALID_ARGUMENT, "positive");
-  REFUSED(try_sigma(offcenter_double(1e9)), OFFCENTER_OUT_OF_RANGE, "1024");
+  REFUSED(try_sigma(offcenter_double(-1)), INVALID_ARGUMENT, "positive");
+  REFUSED(try_sigma(offcenter_double(1e9)), OUT_OF_RANGE, "1024");
   CHECK(try_sigma(offcenter_text("three")) == OFFCENTER_PARSE_ERROR);
-  REFUSED(try_sigma(offcenter_text(NULL)), OFFCENTER_INVALID_ARGUMENT, "NULL");
-  REFUSED(try_sigma(unset), OFFCENTER_INVALID_ARGUMENT, "offcenter_double");
+  REFUSED(try_sigma(offcenter_text(NULL)), INVALID_ARGUMENT, "NULL");
+  REFUSED(try_sigma(unset), INVALID_ARGUMENT, "offcenter_double");
   mpfr_init2(real, 53);
-  REFUSED(try_sigma(offcenter_mpfr(real)), OFFCENTER_INVALID_ARGUMENT, "NaN");
+  REFUSED(try_sigma(offcenter_mpfr(real)), INVALID_ARGUMENT, "NaN");
   mpfr_set_ui_2exp(real, 1, 1L << 29, MPFR_RNDN);
-  REFUSED(try_sigma(offcenter_mpfr(real)), OFFCENTER_OUT_OF_RANGE, "exponent");
+  REFUSED(try_sigma(offcenter_mpfr(real)), OUT_OF_RANGE, "exponent");
   mpfr_clear(real);
   mpq_init(ratio);
   mpz_set_ui(mpq_denref(ratio), 0);
-  REFUSED(try_sigma(offcenter_mpq(ratio)), OFFCENTER_INVALID_ARGUMENT, "zero denominator");
+  REFUSED(try_sigma(offcenter_mpq(ratio)), INVALID_ARGUMENT, "zero denominator");
   mpq_clear(ratio);
   REFUSED(offcenter_sampler_new(&sampler, OFFCENTER_HYBRID, offcenter_s(offcenter_double(8)), NULL),
-          OFFCENTER_INVALID_ARGUMENT, "got 'hybrid'");
+          INVALID_ARGUMENT, "got 'hybrid'");
 }
 
 /* Variant 0 takes machine numbers, 1 exact numbers and 2 polynomials. All give the same vectors. */
@@ -231,7 +222,7 @@ static void check_lattice(const char* algorithm, int coset) {
     CHECK(mpz_cmp_si(large[i], v[i]) == 0 && fmpz_poly_get_coeff_si(polys + 4 + i / 2, i % 2) == v[i]);
   if (coset) {
     offcenter_integers* answer;
-    REFUSED(offcenter_lattice_derandomized(samplers[0], centers[0], key, w, 4), OFFCENTER_INVALID_ARGUMENT,
+    REFUSED(offcenter_lattice_derandomized(samplers[0], centers[0], key, w, 4), INVALID_ARGUMENT,
             "offcenter_lattice_coset_derandomized");
     OK(offcenter_integers_new(&answer));
     OK(offcenter_lattice_coset_derandomized(samplers[0], centers, 1, key, answer, NULL, 1));
@@ -249,23 +240,22 @@ static void check_lattice(const char* algorithm, int coset) {
   for (int i = 0; i < 4; ++i) CHECK(mpz_cmp_si(large[i], w[i]) == 0);
   CHECK(memcmp(v, w, sizeof v) != 0);
 
-  REFUSED(offcenter_lattice_sample(samplers[0], NULL, rng, v, 3), OFFCENTER_INVALID_ARGUMENT, "must be 4");
-  REFUSED(offcenter_lattice_sample_polys(samplers[0], NULL, rng, polys, 1), OFFCENTER_INVALID_ARGUMENT,
-          "must be 2");
+  REFUSED(offcenter_lattice_sample(samplers[0], NULL, rng, v, 3), INVALID_ARGUMENT, "must be 4");
+  REFUSED(offcenter_lattice_sample_polys(samplers[0], NULL, rng, polys, 1), INVALID_ARGUMENT, "must be 2");
   for (int i = 0; i < 3; ++i) offcenter_lattice_free(samplers[i]);
   REFUSED(
       offcenter_lattice_new(&samplers[0], algorithm, bases[0], offcenter_sigma(offcenter_double(3)), NULL),
-      OFFCENTER_OUT_OF_RANGE, "least");
+      OUT_OF_RANGE, "least");
   OK(offcenter_lattice_new(&samplers[0], algorithm, bases[0], offcenter_sigma(offcenter_text("2^100")),
                            NULL));
-  REFUSED(offcenter_lattice_sample(samplers[0], NULL, rng, v, 4), OFFCENTER_OUT_OF_RANGE, "_mpz");
+  REFUSED(offcenter_lattice_sample(samplers[0], NULL, rng, v, 4), OUT_OF_RANGE, "_mpz");
   OK(offcenter_lattice_sample_polys(samplers[0], NULL, rng, polys + 4, 2));
   CHECK(labs(fmpz_poly_max_bits(polys + 4)) > 80);
   offcenter_lattice_free(samplers[0]);
 
   for (int i = 0; i < 3; ++i) offcenter_basis_free(bases[i]), offcenter_center_free(centers[i]);
-  REFUSED(offcenter_basis_from_polys(&bases[0], 1, 1, polys), OFFCENTER_INVALID_ARGUMENT, "reduce it");
-  REFUSED(offcenter_basis_new(&bases[0], SIZE_MAX, 2, kBasis), OFFCENTER_OUT_OF_RANGE, "too large");
+  REFUSED(offcenter_basis_from_polys(&bases[0], 1, 1, polys), INVALID_ARGUMENT, "reduce it");
+  REFUSED(offcenter_basis_new(&bases[0], SIZE_MAX, 2, kBasis), OUT_OF_RANGE, "too large");
   CHECK(offcenter_basis_new(&bases[0], 0, 2, kBasis) == OFFCENTER_INVALID_ARGUMENT);
   for (int i = 0; i < 4; ++i) mpz_clear(large[i]);
   for (int i = 0; i < 6; ++i) fmpz_poly_clear(polys + i);
@@ -346,7 +336,7 @@ static void check_wide_draws(const char* algorithm, const char* center) {
   OK(offcenter_integers_view(array, &view));
   CHECK(view.count == 4 && view.words == 25);
   CHECK(offcenter_integers_get(array, shared.residues + 2, 4) == OFFCENTER_OUT_OF_RANGE);
-  REFUSED(offcenter_integers_get_mpz(array, draws, 3), OFFCENTER_INVALID_ARGUMENT, "must be 4");
+  REFUSED(offcenter_integers_get_mpz(array, draws, 3), INVALID_ARGUMENT, "must be 4");
   OK(offcenter_integers_get_mpz(array, draws, 4));
   OK(offcenter_integers_residues(array, shared.moduli, 2, shared.residues, 8));
   OK(offcenter_integers_reduce(array, offcenter_mpz(q)));
@@ -421,8 +411,7 @@ static void check_batches(const char* algorithm) {
   OK(offcenter_integers_get_mpz(z, all, 6));
   OK(offcenter_lattice_sample_each(sampler, centers, 0, rng, z, NULL, 1));
   OK(offcenter_integers_get_mpz(z, NULL, 0));
-  REFUSED(offcenter_lattice_sample_each(sampler, NULL, 1, rng, z, z, 1), OFFCENTER_INVALID_ARGUMENT,
-          "two arrays");
+  REFUSED(offcenter_lattice_sample_each(sampler, NULL, 1, rng, z, z, 1), INVALID_ARGUMENT, "two arrays");
   mpz_clears(all[0], all[1], all[2], all[3], all[4], all[5], one[0], one[1], coordinates[0], coordinates[1],
              coordinates[2], NULL);
   mpq_clear(least);
@@ -442,7 +431,7 @@ static void check_plain_lattices(void) {
   size_t rank, columns, degree;
   int64_t b[4];
   CHECK(offcenter_basis_from_integers(&bases[0], 3, 2, 1, arrays[0]) == OFFCENTER_INVALID_ARGUMENT);
-  REFUSED(offcenter_basis_reduced(&bases[0], 2, 2, arrays[0]), OFFCENTER_INVALID_ARGUMENT, "must be 4");
+  REFUSED(offcenter_basis_reduced(&bases[0], 2, 2, arrays[0]), INVALID_ARGUMENT, "must be 4");
   OK(offcenter_basis_reduced(&bases[0], 3, 2, arrays[0]));
   OK(offcenter_basis_q_ary(&bases[1], 1, 2, arrays[1], offcenter_double(7)));
   OK(offcenter_basis_q_ary_kernel(&bases[2], 1, 2, arrays[2], offcenter_double(7)));
@@ -483,7 +472,7 @@ static void check_rational_lattices(void) {
   OK(offcenter_integers_new(&numerators));
   OK(offcenter_basis_from_numbers(&basis, 2, 1, rows));
   OK(offcenter_lattice_new_covariance(&sampler, basis, 2, 1, covariance, NULL, 0));
-  REFUSED(offcenter_lattice_sample(sampler, NULL, rng, vector, 2), OFFCENTER_INVALID_ARGUMENT,
+  REFUSED(offcenter_lattice_sample(sampler, NULL, rng, vector, 2), INVALID_ARGUMENT,
           "offcenter_lattice_sample_fractions");
   OK(offcenter_lattice_sample_fractions(sampler, NULL, 1000, rng, numerators, denominator, NULL, 1));
   CHECK(mpz_cmp_ui(denominator, 6) == 0);
@@ -498,8 +487,8 @@ static void check_rational_lattices(void) {
   OK(offcenter_basis_from_gram(&gram, 2, rows));
   OK(offcenter_basis_denominator(gram, denominator));
   CHECK(mpz_cmp_ui(denominator, 1) == 0);
-  REFUSED(offcenter_lattice_new_covariance(&sampler, gram, 2, 1, covariance, NULL, 0),
-          OFFCENTER_INVALID_ARGUMENT, "Gram matrix");
+  REFUSED(offcenter_lattice_new_covariance(&sampler, gram, 2, 1, covariance, NULL, 0), INVALID_ARGUMENT,
+          "Gram matrix");
   offcenter_basis_free(gram);
   offcenter_basis_free(basis);
   offcenter_integers_free(numerators);
@@ -545,13 +534,11 @@ static void check_settings(void) {
   OK(offcenter_sample_around(usual, offcenter_double(0), rng, b, 20));
   CHECK(memcmp(a, b, sizeof a) == 0);
   offcenter_sampler_free(named);
-  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings + 1), OFFCENTER_INVALID_ARGUMENT,
-          "does not apply");
-  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings), OFFCENTER_INVALID_ARGUMENT,
-          "more than once");
-  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings + 3), OFFCENTER_OUT_OF_RANGE, "40 to 256");
-  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings + 5), OFFCENTER_INVALID_ARGUMENT, "'speed'");
-  REFUSED(offcenter_sampler_new(&named, "klein", width, NULL), OFFCENTER_INVALID_ARGUMENT, "'klein'");
+  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings + 1), INVALID_ARGUMENT, "does not apply");
+  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings), INVALID_ARGUMENT, "more than once");
+  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings + 3), OUT_OF_RANGE, "40 to 256");
+  REFUSED(offcenter_sampler_new(&named, "lazy", width, settings + 5), INVALID_ARGUMENT, "'speed'");
+  REFUSED(offcenter_sampler_new(&named, "klein", width, NULL), INVALID_ARGUMENT, "'klein'");
   offcenter_sampler_free(usual);
   offcenter_rng_free(rng);
 }
@@ -610,7 +597,7 @@ static void exhaust_memory(void) {
   if (status == OFFCENTER_OK)
     status = offcenter_lattice_new(&sampler, OFFCENTER_PEIKERT, basis,
                                    offcenter_sigma(offcenter_text("2^70")), NULL);
-  REFUSED(status, OFFCENTER_NO_MEMORY, "out of memory");
+  REFUSED(status, NO_MEMORY, "out of memory");
   offcenter_basis_free(basis);
   print_draws(OFFCENTER_LAZY);
 }
@@ -633,7 +620,7 @@ static int reload(const char* from, const char* to, int verify) {
   }
   rng = seeded();
   if (sampler != NULL) {
-    REFUSED(offcenter_lattice_load(&lattice, from, 0), OFFCENTER_INVALID_ARGUMENT, "is over the integers");
+    REFUSED(offcenter_lattice_load(&lattice, from, 0), INVALID_ARGUMENT, "is over the integers");
     OK(offcenter_sample_around(sampler, offcenter_double(0), rng, out, 100));
     OK(offcenter_sampler_save(sampler, to));
   } else {

@@ -5,13 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expect.h"
 #include "offcenter/c/check.h"
 #include "offcenter/c/ntru.h"
 
-#define CHECK(condition) ((condition) ? (void)0 : fail(__LINE__, #condition))
-#define OK(call) CHECK((call) == OFFCENTER_OK)
-#define REFUSED(call, status, words) \
-  CHECK((call) == OFFCENTER_##status && strstr(offcenter_message(), words) != NULL)
 /* `call` makes `text`. */
 #define WRITE(name, call) (OK(call), write_text(name))
 
@@ -22,11 +19,6 @@ static offcenter_rng* rng;
 static offcenter_integers *a, *b;
 static uint8_t seed[32];
 static mpq_t x, y;
-
-static void fail(int line, const char* condition) {
-  fprintf(stderr, "line %d: %s\nlatest message: %s\n", line, condition, offcenter_message());
-  exit(1);
-}
 
 static FILE* create(const char* name) {
   FILE* file = fopen(name, "w");

@@ -13,6 +13,18 @@ Polynomial RandomSigned(size_t count, int bits, gmp_randclass& random) {
   return values;
 }
 
+// All its coefficients, and its entries as a product takes them.
+std::pair<Polynomial, std::vector<IntegerRow>> VectorOf(const std::vector<Polynomial>& polynomials,
+                                                        const Transforms& transforms) {
+  Polynomial all;
+  std::vector<IntegerRow> entries(polynomials.size());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    entries[i].Assign(WordsOf(IntegerVector(polynomials[i])), transforms);
+    all.insert(all.end(), polynomials[i].begin(), polynomials[i].end());
+  }
+  return {std::move(all), std::move(entries)};
+}
+
 TEST(Modulus, AgreesWithGmpFromOneToTheLargestWord) {
   gmp_randclass random(gmp_randinit_mt);
   for (const uint64_t q : {1UL, 2UL, 12289UL, (1UL << 62) - 57, 1UL << 62, (1UL << 63) - 25, 1UL << 63}) {
@@ -106,13 +118,7 @@ TEST(Product, MendsTheLowBitsThatPairedDoublesMiss) {
     Product::Workspace workspace;
     int mended = 0;
     for (int bits = 16; bits <= 50; ++bits) {
-      Polynomial v;
-      std::vector<IntegerRow> entries(2);
-      for (IntegerRow& row : entries) {
-        const Polynomial values = entry(bits);
-        row.Assign(WordsOf(IntegerVector(values)), *transforms);
-        v.insert(v.end(), values.begin(), values.end());
-      }
+      auto [v, entries] = VectorOf({entry(bits), entry(bits)}, *transforms);
       IntegerVector out;
       const bool is_mended = product.Multiply(entries, 0, workspace, out).is_mended;
       EXPECT_FALSE(is_mended && (bits == 16 || bits == 50)) << bits;
@@ -141,13 +147,7 @@ TEST(Product, TakesTheMatrixInHalvesWherePlainDoublesMissByAFewBits) {
     Product::Workspace workspace;
     int by_halves = 0;
     for (int bits = 4; bits <= 34; ++bits) {
-      Polynomial v;
-      std::vector<IntegerRow> entries(2);
-      for (IntegerRow& row : entries) {
-        const Polynomial values = entry(bits);
-        row.Assign(WordsOf(IntegerVector(values)), *transforms);
-        v.insert(v.end(), values.begin(), values.end());
-      }
+      auto [v, entries] = VectorOf({entry(bits), entry(bits)}, *transforms);
       IntegerVector out;
       const bool is_by_halves = product.Multiply(entries, 0, workspace, out).is_by_halves;
       EXPECT_FALSE(is_by_halves && (bits == 4 || bits == 34)) << bits;

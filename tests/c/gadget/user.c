@@ -4,15 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../expect.h"
 #include "offcenter/c/gadget.h"
-
-static void Require(int holds, int line) {
-  if (holds) return;
-  fprintf(stderr, "line %d: %s\n", line, offcenter_message());
-  exit(1);
-}
-#define REQUIRE(condition) Require(condition, __LINE__)
-#define OK(call) REQUIRE((call) == OFFCENTER_OK)
 
 enum { kQ = 12289, kSize = 4 * (2 + 5) };
 static const int64_t kTargets[8] = {1, 2, 3, 4, 5, 6, 7, 8};
@@ -25,12 +18,12 @@ static void UseTheRing(offcenter_rng* rng) {
   OK(offcenter_ring_new(&ring, 4, kQ));
   OK(offcenter_ring_hash(ring, "test", "abc", 3, a, 1));
   OK(offcenter_ring_uniform(ring, rng, again, 1));
-  REQUIRE(memcmp(a, again, sizeof a) != 0);
+  CHECK(memcmp(a, again, sizeof a) != 0);
   OK(offcenter_ring_inverse(ring, 1, a, inverse));
   OK(offcenter_ring_multiply(ring, 1, 1, 1, a, inverse, a));
-  REQUIRE(memcmp(a, one, sizeof a) == 0);
-  REQUIRE(offcenter_ring_inverse(ring, 1, zero, a) == OFFCENTER_INVALID_ARGUMENT);
-  REQUIRE(offcenter_ring_multiply(ring, SIZE_MAX, 2, 1, a, a, a) == OFFCENTER_OUT_OF_RANGE);
+  CHECK(memcmp(a, one, sizeof a) == 0);
+  CHECK(offcenter_ring_inverse(ring, 1, zero, a) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_ring_multiply(ring, SIZE_MAX, 2, 1, a, a, a) == OFFCENTER_OUT_OF_RANGE);
   offcenter_ring_free(ring);
 }
 
@@ -39,13 +32,13 @@ static void UseTheCosetSampler(offcenter_rng* rng, offcenter_integers* out, mpq_
   const offcenter_setting foreign = {"tables", offcenter_double(4)};
   int64_t z[2];
   double distance;
-  REQUIRE(offcenter_gadget_coset_least_sigma(99, 10, &foreign, 1, sigma) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_gadget_coset_least_sigma(99, 10, &foreign, 1, sigma) == OFFCENTER_INVALID_ARGUMENT);
   OK(offcenter_gadget_coset_least_sigma(99, 10, NULL, 0, sigma));
   OK(offcenter_gadget_coset_new(&coset, 99, 10, offcenter_sigma(offcenter_mpq(sigma)), NULL, 0));
   OK(offcenter_gadget_coset_sample(coset, kTag, 1, rng, out));
   OK(offcenter_integers_get(out, z, 2));
   OK(offcenter_gadget_coset_distance_log2(coset, &distance));
-  REQUIRE((z[0] + 10 * z[1] - 3) % 99 == 0 && distance <= -128);
+  CHECK((z[0] + 10 * z[1] - 3) % 99 == 0 && distance <= -128);
   offcenter_gadget_coset_free(coset);
 }
 
@@ -60,7 +53,7 @@ static void UseOwnKey(const offcenter_gadget_key* open, const offcenter_gadget_k
   int valid;
   OK(offcenter_gadget_key_matrix(open, NULL, x));
   OK(offcenter_integers_get(x, a, kSize));
-  REQUIRE(offcenter_gadget_key_trapdoor(open, x) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_gadget_key_trapdoor(open, x) == OFFCENTER_INVALID_ARGUMENT);
   OK(offcenter_gadget_key_trapdoor(secret, x));
   OK(offcenter_integers_get(x, r, 40));
   OK(offcenter_gadget_key_new(&own, 4, kQ, 1, 8, a + 4, r, 40));
@@ -70,16 +63,15 @@ static void UseOwnKey(const offcenter_gadget_key* open, const offcenter_gadget_k
   OK(offcenter_gadget_variant_new(&variant, open, kTag, 1, kTargets, 2));
   OK(offcenter_gadget_perturb(&perturbation, sampler, rng));
   OK(offcenter_gadget_complete(sampler, variant, kTargets, perturbation, x));
-  REQUIRE(offcenter_gadget_complete(sampler, variant, kTargets, perturbation, x) ==
-          OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_gadget_complete(sampler, variant, kTargets, perturbation, x) == OFFCENTER_INVALID_ARGUMENT);
   OK(offcenter_gadget_key_verify(open, variant, kTargets, x, offcenter_double(2e4), &valid));
-  REQUIRE(valid);
+  CHECK(valid);
   OK(offcenter_gadget_key_verify(open, variant, kTargets + 1, x, offcenter_double(2e4), &valid));
-  REQUIRE(!valid);
+  CHECK(!valid);
   OK(offcenter_gadget_sample(sampler, NULL, kTargets, 1, rng, x, 1));
   OK(offcenter_gadget_key_image(open, NULL, x, x));
   OK(offcenter_integers_get(x, image, 4));
-  REQUIRE(memcmp(image, kTargets, sizeof image) == 0);
+  CHECK(memcmp(image, kTargets, sizeof image) == 0);
   offcenter_gadget_perturbation_free(perturbation);
   offcenter_gadget_variant_free(variant);
   offcenter_gadget_free(sampler);
@@ -101,7 +93,7 @@ static void UseOtherForms(offcenter_rng* rng, offcenter_integers* x) {
   OK(offcenter_gadget_key_generate_form(&root, &residues, NULL, NULL, NULL, rng));
   OK(offcenter_gadget_key_moduli(root, x));
   OK(offcenter_integers_get(x, words, 2));
-  REQUIRE(memcmp(words, moduli, sizeof moduli) == 0);
+  CHECK(memcmp(words, moduli, sizeof moduli) == 0);
   OK(offcenter_gadget_key_public(&open, root));
   OK(offcenter_trapdoor_new(&sampler, root, NULL, NULL));
   OK(offcenter_gadget_delegate(&child, sampler, NULL, "sales", 5, 1));
@@ -110,7 +102,7 @@ static void UseOtherForms(offcenter_rng* rng, offcenter_integers* x) {
   OK(offcenter_trapdoor_new(&sampler, child, NULL, NULL));
   OK(offcenter_gadget_sample(sampler, NULL, kTargets, 1, rng, x, 1));
   OK(offcenter_gadget_key_verify(open_child, NULL, kTargets, x, offcenter_double(1e11), &valid));
-  REQUIRE(valid);
+  CHECK(valid);
   offcenter_gadget_free(sampler);
   offcenter_gadget_key_free(open_child);
   offcenter_gadget_key_free(child);
@@ -120,7 +112,7 @@ static void UseOtherForms(offcenter_rng* rng, offcenter_integers* x) {
   OK(offcenter_gadget_coset_new_moduli(&coset, moduli, 2, 64, offcenter_sigma(offcenter_double(200)), NULL));
   OK(offcenter_gadget_coset_sample(coset, kTag, 2, rng, x));
   OK(offcenter_integers_get(x, words, 5));
-  REQUIRE((words[3] + 64 * words[4] - 1) % 257 == 0);
+  CHECK((words[3] + 64 * words[4] - 1) % 257 == 0);
   offcenter_gadget_coset_free(coset);
 
   OK(offcenter_gadget_key_new_secret(&root, &dropped, 2, a_bar, r, 8, 9));
@@ -133,7 +125,7 @@ static void UseOtherForms(offcenter_rng* rng, offcenter_integers* x) {
   OK(offcenter_integers_set(x, words + 4, 8));
   OK(offcenter_gadget_key_restore(open, NULL, kTargets, x, x));
   OK(offcenter_integers_get(x, restored, 12));
-  for (int i = 0; i < 12; ++i) REQUIRE((restored[i] - words[i]) % kQ == 0);
+  for (int i = 0; i < 12; ++i) CHECK((restored[i] - words[i]) % kQ == 0);
   offcenter_gadget_free(sampler);
   offcenter_gadget_key_free(open);
   offcenter_gadget_key_free(root);
@@ -149,7 +141,7 @@ static void PrintPreimages(const offcenter_gadget_key* key, offcenter_integers* 
   OK(offcenter_gadget_new(&sampler, key, offcenter_sigma(offcenter_double(3000)), NULL, &smoothing, 1));
   OK(offcenter_gadget_distance_log2(sampler, &distance));
   OK(offcenter_gadget_ratio_log2(sampler, &ratio));
-  REQUIRE(distance > -38.1 && distance < -37.9 && ratio > -38.1 && ratio < -37.9);
+  CHECK(distance > -38.1 && distance < -37.9 && ratio > -38.1 && ratio < -37.9);
   OK(offcenter_gadget_variant_new(&variant, key, kTag, 1, NULL, 0));
   OK(offcenter_gadget_derandomized(sampler, variant, kTargets, 2, seed, out, 2));
   OK(offcenter_integers_get(out, x, sizeof x / sizeof *x));
@@ -165,10 +157,10 @@ static void UseAScheme(void) {
   offcenter_trapdoor* sampler;
   offcenter_trapdoor_shape shape;
   OK(offcenter_rng_from_seed(&rng, 1));
-  REQUIRE(offcenter_trapdoor_key_generate(&key, "gadget", rng) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_trapdoor_key_generate(&key, "gadget", rng) == OFFCENTER_INVALID_ARGUMENT);
   OK(offcenter_trapdoor_key_generate(&key, "gadget-1024", rng));
   OK(offcenter_trapdoor_key_shape(key, NULL, &shape));
-  REQUIRE(shape.degree == 1024 && shape.q == 8380417 && shape.is_gadget && shape.is_secret);
+  CHECK(shape.degree == 1024 && shape.q == 8380417 && shape.is_gadget && shape.is_secret);
   OK(offcenter_trapdoor_new(&sampler, key, NULL, own));
   offcenter_trapdoor_free(sampler);
   offcenter_trapdoor_key_free(key);
@@ -181,7 +173,7 @@ int main(int argc, char** argv) {
   offcenter_gadget_key *made, *loaded, *open, *none;
   offcenter_gadget_shape shape;
   mpq_t sigma;
-  REQUIRE(argc == 2);
+  CHECK(argc == 2);
   UseAScheme();
   mpq_init(sigma);
   OK(offcenter_rng_from_seed(&rng, 1));
@@ -191,10 +183,10 @@ int main(int argc, char** argv) {
   OK(offcenter_gadget_key_load(&loaded, argv[1]));
   OK(offcenter_gadget_key_public(&open, loaded));
   OK(offcenter_gadget_key_shape(open, &shape));
-  REQUIRE(shape.degree * shape.columns == kSize && shape.digits == 5 && !shape.is_secret);
+  CHECK(shape.degree * shape.columns == kSize && shape.digits == 5 && !shape.is_secret);
   OK(offcenter_gadget_published_sigma(open, NULL, NULL, 0, sigma));
-  REQUIRE(offcenter_gadget_key_parse(&none, "{}", 2) == OFFCENTER_PARSE_ERROR && none == NULL);
-  REQUIRE(offcenter_gadget_key_load(&none, "/") == OFFCENTER_SYSTEM_ERROR);
+  CHECK(offcenter_gadget_key_parse(&none, "{}", 2) == OFFCENTER_PARSE_ERROR && none == NULL);
+  CHECK(offcenter_gadget_key_load(&none, "/") == OFFCENTER_SYSTEM_ERROR);
   UseTheRing(rng);
   UseTheCosetSampler(rng, integers, sigma);
   UseOwnKey(open, loaded, rng, integers, sigma);

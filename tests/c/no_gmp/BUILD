@@ -1,23 +1,9 @@
 load("//tests:python_tests.bzl", "python_tests")
+load("//tests/c:program.bzl", "c_program")
 
-cc_binary(
+c_program(
     name = "user",
-    testonly = True,
-    srcs = [
-        "user.c",
-        "//tests/c:expect.h",
-    ],
-    copts = [
-        "-std=c99",
-        "-O0",
-        "-U_FORTIFY_SOURCE",
-        "-Wall",
-        "-Wextra",
-    ],
-    deps = [
-        "//c",
-        "//c:reentrant",
-    ],
+    deps = ["//c:reentrant"],
 )
 
 python_tests(

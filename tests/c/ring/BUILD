@@ -1,18 +1,7 @@
 load("//tests:python_tests.bzl", "python_tests")
+load("//tests/c:program.bzl", "c_program")
 
-cc_binary(
-    name = "user",
-    testonly = True,
-    srcs = ["user.c"],
-    copts = [
-        "-std=c99",
-        "-O0",
-        "-U_FORTIFY_SOURCE",
-        "-Wall",
-        "-Wextra",
-    ],
-    deps = ["//c"],
-)
+c_program(name = "user")
 
 python_tests(
     srcs = ["ring_test.py"],

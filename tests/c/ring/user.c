@@ -4,16 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../expect.h"
 #include "offcenter/c/responses.h"
 #include "offcenter/c/ring.h"
-
-static void Require(int holds, int line) {
-  if (holds) return;
-  fprintf(stderr, "line %d: %s\n", line, offcenter_message());
-  exit(1);
-}
-#define REQUIRE(condition) Require(condition, __LINE__)
-#define OK(call) REQUIRE((call) == OFFCENTER_OK)
 
 static void DrawUniformly(offcenter_rng* rng, offcenter_integers* wide) {
   int64_t c[8], again[8];
@@ -24,9 +17,9 @@ static void DrawUniformly(offcenter_rng* rng, offcenter_integers* wide) {
   OK(offcenter_rng_seek(rng, 0, 0));
   OK(offcenter_uniform_integers(offcenter_text("-9"), offcenter_double(9), rng, wide, 8));
   OK(offcenter_integers_get(wide, again, 8));
-  REQUIRE(memcmp(c, again, sizeof c) == 0);
-  REQUIRE(offcenter_uniform(1, 0, rng, c, 8) == OFFCENTER_INVALID_ARGUMENT);
-  REQUIRE(offcenter_fixed_weight(1, 0, rng, NULL, 8) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(memcmp(c, again, sizeof c) == 0);
+  CHECK(offcenter_uniform(1, 0, rng, c, 8) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_fixed_weight(1, 0, rng, NULL, 8) == OFFCENTER_INVALID_ARGUMENT);
 }
 
 static void Reject(offcenter_rng* rng, offcenter_integers* wide) {
@@ -42,30 +35,30 @@ static void Reject(offcenter_rng* rng, offcenter_integers* wide) {
   double distance;
   mpq_t m;
   mpq_init(m);
-  REQUIRE(offcenter_rejection_new(&step, width, offcenter_double(5), foreign) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_rejection_new(&step, width, offcenter_double(5), foreign) == OFFCENTER_INVALID_ARGUMENT);
   OK(offcenter_rejection_new(&step, width, offcenter_double(5), paper));
   OK(offcenter_rejection_repetitions(step, m));
   OK(offcenter_rejection_distance_log2(step, &distance));
-  REQUIRE(mpq_cmp_ui(m, 272, 100) == 0 && -104 < distance && distance < -103);
+  CHECK(mpq_cmp_ui(m, 272, 100) == 0 && -104 < distance && distance < -103);
   OK(offcenter_rejection_accept(step, far, v, 2, rng, &accepted));
-  REQUIRE(accepted);
-  REQUIRE(offcenter_rejection_accept(step, v, far, 2, rng, &accepted) == OFFCENTER_OUT_OF_RANGE && !accepted);
+  CHECK(accepted);
+  CHECK(offcenter_rejection_accept(step, v, far, 2, rng, &accepted) == OFFCENTER_OUT_OF_RANGE && !accepted);
   offcenter_rejection_free(step);
 
   OK(offcenter_rejection_new(&step, width, offcenter_double(5), bimodal));
   OK(offcenter_rejection_accept(step, far, v, 2, rng, &accepted));
-  REQUIRE(!accepted);
+  CHECK(!accepted);
   OK(offcenter_integers_set(wide, v, 2));
   OK(offcenter_rejection_accept_integers(step, wide, wide, rng, &accepted));
-  REQUIRE(accepted);
+  CHECK(accepted);
   offcenter_rejection_free(step);
   mpq_clear(m);
 }
 
-#define SAME(got, ...)                                    \
-  do {                                                    \
-    const int64_t expected[] = {__VA_ARGS__};             \
-    REQUIRE(memcmp(got, expected, sizeof expected) == 0); \
+#define SAME(got, ...)                                  \
+  do {                                                  \
+    const int64_t expected[] = {__VA_ARGS__};           \
+    CHECK(memcmp(got, expected, sizeof expected) == 0); \
   } while (0)
 
 /* a = 3 - 20x, with x^2 = -1, mod 9 and mod 7. */
@@ -75,10 +68,10 @@ static void UseResidues(offcenter_rng* rng, offcenter_integers* wide) {
   int64_t a[4], b[4], g[16], z[8];
   size_t k;
   offcenter_ring* ring;
-  REQUIRE(offcenter_ring_new_moduli(&ring, 2, moduli, (size_t)-1) == OFFCENTER_OUT_OF_RANGE);
+  CHECK(offcenter_ring_new_moduli(&ring, 2, moduli, (size_t)-1) == OFFCENTER_OUT_OF_RANGE);
   OK(offcenter_ring_new_moduli(&ring, 2, moduli, 2));
   OK(offcenter_integers_set(wide, plain, 2));
-  REQUIRE(offcenter_ring_residues(ring, wide, g, 2) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_ring_residues(ring, wide, g, 2) == OFFCENTER_INVALID_ARGUMENT);
   OK(offcenter_ring_residues(ring, wide, a, 1));
   SAME(a, 3, 7, 3, 1);
   OK(offcenter_ring_conjugate(ring, a, b, 1));
@@ -91,16 +84,16 @@ static void UseResidues(offcenter_rng* rng, offcenter_integers* wide) {
   OK(offcenter_integers_get(wide, z, 2));
   SAME(z, 0, 63 - 40);
 
-  REQUIRE(offcenter_ring_gadget_digits(ring, dropping, &k) == OFFCENTER_INVALID_ARGUMENT);
+  CHECK(offcenter_ring_gadget_digits(ring, dropping, &k) == OFFCENTER_INVALID_ARGUMENT);
   OK(offcenter_ring_gadget_digits(ring, gadget, &k));
-  REQUIRE(k == 4);
+  CHECK(k == 4);
   OK(offcenter_ring_gadget_matrix(ring, gadget, 1, g));
   OK(offcenter_ring_decompose(ring, gadget, 1, 1, 1, a, z));
   SAME(z, 0, 1, 1, -1, 0, 1, 1, 0);
   OK(offcenter_ring_uniform(ring, rng, a, 1));
   OK(offcenter_ring_decompose(ring, gadget, 0, 1, 1, a, z));
   OK(offcenter_ring_multiply_plain(ring, 1, k, 1, g, z, b));
-  REQUIRE(memcmp(a, b, sizeof a) == 0);
+  CHECK(memcmp(a, b, sizeof a) == 0);
   offcenter_ring_free(ring);
 }
 
