@@ -8,7 +8,6 @@
 #include "offcenter/cli/input/labels.h"
 #include "offcenter/cli/input/limits.h"
 #include "offcenter/cli/input/printouts.h"
-#include "offcenter/cli/input/text_rows.h"
 
 namespace offcenter::cli {
 namespace {
@@ -27,13 +26,17 @@ Document::Document(InputFile& file, Content content, Table table) : file_(file),
     array_ = array.get();
     source_ = std::move(array);
   } else {
-    source_ = std::make_unique<TextRows>(file, content);
+    auto text = std::make_unique<TextRows>(file, content);
+    text_ = text.get();
+    source_ = std::move(text);
   }
   if (!file.notes().empty()) first_note_ = file.notes().front();
 }
 
-bool Document::Next(Row& row) {
-  while (source_->Next(row)) {
+bool Document::Next(Row& row, std::span<int64_t> words) {
+  // A first row may be a header, which all of its fields decide.
+  const bool may_cut = text_ != nullptr && any_row_ && thousand_.line == 0;
+  while (may_cut ? text_->Next(row, words) : source_->Next(row)) {
     if (IsRule(row)) continue;
     if (column_numbers_) CheckHeader(*std::exchange(column_numbers_, std::nullopt));
     if (!any_row_ && !row.partial && MayBeColumnNumbers(row)) column_numbers_ = row;

@@ -14,6 +14,7 @@
 #include "offcenter/cli/input/limits.h"
 #include "offcenter/cli/input/npy_rows.h"
 #include "offcenter/cli/input/row.h"
+#include "offcenter/cli/input/text_rows.h"
 #include "offcenter/sampler/core/rational.h"
 
 namespace offcenter::cli {
@@ -29,8 +30,9 @@ class Document {
  public:
   Document(InputFile& file, Content content, Table table = Table::kSamples);
 
-  // Refuses a file without numbers when it reaches the end.
-  bool Next(Row& row);
+  // Refuses a file without numbers when it reaches the end. With `words`, a row of text may be cut, as
+  // TextRows::Next says. ToWords then succeeds.
+  bool Next(Row& row, std::span<int64_t> words = {});
   bool Ready() const { return source_->Ready(); }
   std::vector<Row> ReadAll();
   // Moves `row` to the end of `rows`, and counts it against the limits.
@@ -59,7 +61,7 @@ class Document {
   void Convert(const Row& row, const Field& field, Rational& out);
   // From now on, a Rational that is an integer is refused where an Integer would be.
   void GuardIntegers() { guards_integers_ = true; }
-  // All the fields, or false unless each is a plain integer that fits.
+  // All the fields, from the start of `out`, or false unless each is a plain integer that fits.
   bool ToWords(const Row& row, std::span<int64_t> out);
 
   // For T = Integer or Rational. These read the coefficients of a row, which may be a list, in FLINT's form
@@ -97,7 +99,9 @@ class Document {
   InputFile& file_;
   const Table table_;
   std::unique_ptr<RowSource> source_;
-  NpyRows* array_ = nullptr;  // the source, if it is one
+  // One of these is the source.
+  NpyRows* array_ = nullptr;
+  TextRows* text_ = nullptr;
   std::optional<size_t> ring_degree_;
   std::string first_note_;
   bool any_row_ = false;

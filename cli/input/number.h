@@ -26,6 +26,12 @@ struct Number {
 // Reads up to 19 significant digits, with an exponent of up to three.
 Number ScanNumber(std::string_view text);
 
+// Nothing unless it is a plain integer below 2^63 in size.
+inline std::optional<int64_t> ToWord(const Number& number) {
+  if (number.form != Number::Form::kInteger || number.digits > INT64_MAX) return std::nullopt;
+  return static_cast<int64_t>(number.negative ? 0 - number.digits : number.digits);
+}
+
 // The form must not be kOther.
 Rational ExactValue(const Number& number);
 

@@ -32,6 +32,7 @@ struct Row {
   size_t depth = 0;      // brackets around it; the same for all rows of a file
   uint64_t group = 0;    // shared by the rows of one outer list or, without one, of one line
   bool partial = false;  // the next row goes on with this one
+  bool is_cut = false;   // only its first fields are here, and the rest went straight to words
 };
 
 enum class Content {

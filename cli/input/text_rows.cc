@@ -8,6 +8,7 @@
 #include "offcenter/cli/input/expression.h"
 #include "offcenter/cli/input/labels.h"
 #include "offcenter/cli/input/limits.h"
+#include "offcenter/cli/input/plain_run.h"
 #include "offcenter/cli/input/preamble.h"
 #include "offcenter/cli/input/printouts.h"
 
@@ -16,6 +17,8 @@ namespace {
 
 constexpr size_t kPartBytes = size_t{1} << 18;
 constexpr uint32_t kWideSpace = 8;
+// FLINT's forms show in the first two gaps.
+constexpr size_t kFieldsOfCutRow = 3;
 
 constexpr std::array<bool, 256> kInWord = [] {
   std::array<bool, 256> table{};
@@ -49,10 +52,10 @@ TextRows::TextRows(InputFile& file, Content content)
   empty_quotes_line_ = preamble.empty_quotes_line;
 }
 
-bool TextRows::Next(Row& row) {
+bool TextRows::Next(Row& row, std::span<int64_t> words) {
   row.fields.clear();
   row.text.clear();
-  row.partial = false;
+  row.partial = row.is_cut = false;
   for (;;) {
     const int c = text_.Peek();
     token_ = text_.place();
@@ -69,7 +72,7 @@ bool TextRows::Next(Row& row) {
       if (c == '"' || c == '\'') {
         ReadQuoted(row, static_cast<char>(c));
       } else if (IsDigit(static_cast<char>(c)) || !PassRemark(c)) {
-        ReadWord(row);
+        ReadWord(row, words);
       }
       continue;
     }
@@ -238,7 +241,7 @@ void TextRows::AppendArguments(Row& row) {
   } while (depth > 0);
 }
 
-void TextRows::ReadWord(Row& row) {
+void TextRows::ReadWord(Row& row, std::span<int64_t> words) {
   const size_t offset = row.text.size();
   do {
     AppendWordPart(row);
@@ -255,36 +258,29 @@ void TextRows::ReadWord(Row& row) {
     row.text.resize(offset);
   } else {
     AddField(row, offset);
-    if (content_ == Content::kPolynomials && row.fields.back().number.form == Number::Form::kInteger) {
-      ReadPlainRun(row);
-    }
+    if (row.size() == kFieldsOfCutRow) ReadRestAsWords(row, words);
   }
 }
 
-// After an integer, adds the fields that ReadWord would, as long as each is one space and a few digits.
-// Targets mostly are, and only one thread reads them at a time.
-void TextRows::ReadPlainRun(Row& row) {
-  constexpr size_t kMaxDigits = 18;
-  const std::string_view text = text_.Available();
-  const Place start = text_.place();
-  size_t done = 0;
-  while (done + kMaxDigits + 1 < text.size() && text[done] == ' ' && row.size() < kMaxNumbers &&
-         row.text.size() + kMaxDigits <= max_text_) {
-    const char* const word = &text[done + 1];
-    uint64_t digits = 0;
-    uint32_t size = 0;
-    for (; size < kMaxDigits && IsDigit(word[size]); ++size) digits = digits * 10 + (word[size] - '0');
-    if (size == 0 || kInWord[static_cast<uint8_t>(word[size])]) break;
-    row.fields.emplace_back() = {{.digits = digits, .form = Number::Form::kInteger},
-                                 {start.line, start.column + done + 1},
-                                 static_cast<uint32_t>(row.text.size()),
-                                 size,
-                                 1,
-                                 ' '};
-    row.text.append(word, size);
-    done += size + 1;
-  }
-  text_.Skip(done);
+void TextRows::ReadRestAsWords(Row& row, std::span<int64_t> words) {
+  if (words.size() <= row.size() || words.size() > kMaxNumbers) return;
+  if (!std::ranges::all_of(row.fields, [](const Field& field) { return ToWord(field.number).has_value(); }))
+    return;
+  const Field& last = row.fields.back();
+  if (last.separator != row.fields[1].separator || last.spaces != row.fields[1].spaces) return;
+  std::string_view gap;
+  if (last.separator == ',' && last.spaces <= 1) gap = last.spaces == 0 ? "," : ", ";
+  if (last.separator == ' ' && last.spaces == 1) gap = " ";
+  if (last.separator == ' ' && last.spaces == kWideSpace && !row_starts_with_tab_) gap = "\t";
+  if (gap.empty() || (!open_.empty() && open_.back().wrapper)) return;
+
+  const std::optional<size_t> size = PeekPlainRun(text_, gap, words.subspan(row.size()));
+  if (!size) return;
+  size_t end = *size;
+  while (end < *size + 2 && (text_.PeekAt(end) == ' ' || text_.PeekAt(end) == ',')) ++end;
+  if (text_.PeekAt(end) != (open_.empty() ? '\n' : open_.back().closer)) return;
+  text_.Skip(*size);
+  row.is_cut = true;
 }
 
 void TextRows::ReadQuoted(Row& row, char quote) {

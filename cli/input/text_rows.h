@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,10 @@ class TextRows : public RowSource {
  public:
   TextRows(InputFile& file, Content content);
 
-  bool Next(Row& row) override;
+  bool Next(Row& row) override { return Next(row, {}); }
+  // If the row is just as many plain integers as `words`, evenly parted, it may be cut: all but its first few
+  // then go to their places there. Its fields pass or fail each test of a row's spelling as the whole would.
+  bool Next(Row& row, std::span<int64_t> words);
   bool Ready() const override { return text_.Ready(); }
   bool SawColumnMark() const override { return saw_column_mark_; }
 
@@ -50,12 +54,12 @@ class TextRows : public RowSource {
   void PassBlankSpace();
   // Passes a comment, a result's label or a column's mark, if `c` starts one.
   bool PassRemark(int c);
-  void ReadWord(Row& row);
+  void ReadWord(Row& row, std::span<int64_t> words);
   void AppendWordPart(Row& row);
   bool PassBreakInWord(Row& row, size_t offset);
   void AppendArguments(Row& row);
   void RequireRoom(const Row& row) const;
-  void ReadPlainRun(Row& row);
+  void ReadRestAsWords(Row& row, std::span<int64_t> words);
   void ReadQuoted(Row& row, char quote);
   void AddField(Row& row, size_t offset);
   void BeginRow(Row& row, std::string_view first);

@@ -29,6 +29,13 @@ class TextStream {
     const std::string_view text = Available();
     return text.empty() ? kEnd : static_cast<unsigned char>(text.front());
   }
+  // The character so many places after Peek's.
+  int PeekAt(size_t offset) {
+    while (offset >= text_.size() - next_) {
+      if (!Extend()) return kEnd;
+    }
+    return static_cast<unsigned char>(text_[next_ + offset]);
+  }
   // Within a line.
   void Skip(size_t size) { next_ += size; }
   // Passes the character that Peek gave, which may end a line.

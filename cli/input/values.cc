@@ -103,10 +103,10 @@ void Document::Convert(const Row& row, const Field& field, Rational& out) {
 
 bool Document::ToWords(const Row& row, std::span<int64_t> out) {
   if (thousand_.line != 0) return false;
-  for (size_t i = 0; i < out.size(); ++i) {
-    const Number& number = row.fields[i].number;
-    if (number.form != Number::Form::kInteger || number.digits > INT64_MAX) return false;
-    out[i] = static_cast<int64_t>(number.negative ? 0 - number.digits : number.digits);
+  for (size_t i = 0; i < row.size(); ++i) {
+    const std::optional<int64_t> word = ToWord(row.fields[i].number);
+    if (!word) return false;
+    out[i] = *word;
   }
   return any_plain_integer_ = true;
 }

@@ -55,10 +55,11 @@ bool VectorReader::TakeFromArray(std::span<T> out) {
   return true;
 }
 
-bool VectorReader::Start() {
+bool VectorReader::Start(std::span<int64_t> words) {
   document_.Release();
   InputFile& file = document_.file();
-  const bool found = std::exchange(row_in_hand_, false) || document_.Next(row_);
+  const bool found =
+      std::exchange(row_in_hand_, false) || document_.Next(row_, words.first(nested_ ? 0 : words.size()));
   if (const uint64_t line = std::exchange(lone_variable_line_, 0)) {
     if (!found) file.Note(line, kLoneVariableNote);
     if (found && !HasPolynomial(row_)) {
@@ -84,7 +85,8 @@ bool VectorReader::IsNested() const {
 
 bool VectorReader::IsPlainRow() {
   const auto is_short = [](const Field& field) { return field.number.form != Number::Form::kOther; };
-  if (nested_ || row_.size() != size() || !std::ranges::all_of(row_.fields, is_short)) return false;
+  if (nested_ || (row_.size() != size() && !row_.is_cut) || !std::ranges::all_of(row_.fields, is_short))
+    return false;
   document_.RequirePlainList(row_);
   return !document_.AnnouncedLength(row_);
 }
@@ -136,7 +138,7 @@ void VectorReader::Convert(std::vector<T>& out) {
 bool VectorReader::Next(IntegerVector& out) {
   const std::span<int64_t> words = out.ResetInt64(size());
   if (TakeFromArray(words)) return true;
-  if (!Start()) return false;
+  if (!Start(words)) return false;
   if (IsPlainRow() && document_.ToWords(row_, words)) return true;
   Convert(integers_);
   out = IntegerVector(integers_);
@@ -149,11 +151,16 @@ bool VectorReader::Next(Point& out) {
                                       : TakeFromArray<int64_t>(Hold<int64_t>(out.values_, size())))) {
     return true;
   }
-  if (!Start()) return false;
-  if (IsPlainRow()) {
-    std::ranges::transform(row_.fields, Hold<Number>(out.values_, size()).begin(), &Field::number);
-  } else {
+  words_.resize(size());
+  if (!Start(words_)) return false;
+  if (!IsPlainRow()) {
     Convert(Hold<Rational>(out.values_, 0));
+  } else if (row_.is_cut) {
+    std::ranges::transform(row_.fields, words_.begin(),
+                           [](const Field& field) { return ToWord(field.number).value_or(0); });
+    words_.swap(Hold<int64_t>(out.values_, size()));
+  } else {
+    std::ranges::transform(row_.fields, Hold<Number>(out.values_, size()).begin(), &Field::number);
   }
   return true;
 }

@@ -47,8 +47,8 @@ class VectorReader {
   size_t size() const { return shape_.rank * shape_.degree; }
   template <typename T>
   bool TakeFromArray(std::span<T> out);
-  // Fetches the first row of the next vector.
-  bool Start();
+  // Fetches the first row of the next vector. If that is cut, the rest of the vector is in `words`.
+  bool Start(std::span<int64_t> words);
   // Whether that row is the whole vector, in short numbers.
   bool IsPlainRow();
   bool IsNested() const;
@@ -64,6 +64,7 @@ class VectorReader {
   const bool are_samples_;
   Row row_;
   std::vector<Integer> integers_;
+  std::vector<int64_t> words_;
   bool row_in_hand_ = false;
   uint64_t count_ = 0;
   uint64_t line_ = 0;

@@ -117,16 +117,49 @@ class SpellingsTest(Case):
     def test_polynomial(self) -> None:
         self.check(self.peikert("--g"), "12 -3 0 1250", list_spellings(G), written_out())
 
+    def cosets(self) -> list[str]:
+        return ["peikert", "--g", self.write("g", "3 1"), "--n", "8", "--sigma", "99", *SEED, *SMALL_TABLES, "--cosets"]
+
     def test_a_run_of_plain_integers_reads_as_its_words_do(self) -> None:
-        """Single spaces take a short cut that commas do not. The row spans several blocks of the file."""
+        """Semicolons take no short cut. The rows span several blocks of the file."""
         choose = random.Random(1).choice
-        edges = ["-7", "+7", "12.0", "1e3", "0x1f", "2^70", "8/2", "0", str(2**64 + 5)]
-        words = [choose([choose(edges), "9" * choose(range(16, 22)), str(choose(range(10**5)))]) for _ in range(32768)]
-        targets = self.preimage("--targets")
-        rows = [words[i : i + 4] for i in range(0, 4000, 4)]
-        self.check(targets, "\n".join(map(", ".join, rows)), {"spaces": "\n".join(map(" ".join, rows))})
-        ideal = ["peikert", "--sigma", "2^95", *SEED, *SMALL_TABLES, "--g"]
-        self.check(ideal, ", ".join(words), {"spaces": " ".join(words)})
+        edges = ["+7", "12.0", "1e3", "0x1f", "2^70", "8/2", "0", "-0", "-07", "0017", str(2**63 - 1), str(2**63)]
+
+        def word() -> str:
+            size = choose(range(1, 20))
+            plain = choose(["", "-"]) + choose(["9" * size, str(choose(range(10 ** (size - 1), 2 * 10 ** (size - 1))))])
+            return choose(edges) if choose(range(12)) == 0 else plain
+
+        rows = [[word() for _ in range(8)] for _ in range(2000)]
+
+        def table(gap: str, line: str = "{}\n") -> str:
+            return "".join(line.format(gap.join(row)) for row in rows)
+
+        forms = {"spaces": table(" "), "tabs": table("\t"), "printf": table(" ", "{} \r\n")}
+        forms["lists"] = "[" + table(", ", "[{}], ") + "]"
+        self.check(self.cosets(), table(";"), forms)
+        self.check([*self.cosets()[:-1], "--centers"], table(";"), {"spaces": forms["spaces"]})
+        rows = [row for row in rows if "0017" not in row]
+        self.check(self.cosets(), table(";"), {"commas": table(",")})
+
+    def test_a_run_of_plain_integers_hides_no_fault(self) -> None:
+        good = "1 2 3 4 5 6 7 8\n"
+        for row, cause in [
+            ("1 2 3 4 005 6 7 8", "2:9: '005' may be a number"),
+            ("1,2,3,4,5,6,7,08", "2:15: '08' may be a number"),
+            ("1 2 3 4,5 6 7 8", "2:9: expected a space"),
+            ("1, 2, 3, 4,,5, 6, 7, 8", "an empty cell"),
+            ("\t1        2        3\t4\t5\t6\t7\t8", "an empty cell"),
+            ("1 2 3 4 5 6 7 8 9", "9"),
+            ("1 2 3 4 5 6 7 8.5", "is not an integer"),
+            ("1 2 3 4 5:1 6 7 8", "5:1"),
+            ("1 2 3 4 12345678:1 6 7 8", "12345678:1"),
+            ("1 2 3 4 - 6 7 8", "4 - 6"),
+            ("7  2 3 4 5 6 7 8", "FLINT's length or a value"),
+            ("1 2 3 4 5 6 7 8.000", "ends in .000"),
+        ]:
+            with self.subTest(row):
+                self.assert_refused([*self.cosets(), self.write("u", f"{good}{row}\n{good * 3}")], cause)
 
     def test_trailing_zeros_left_off(self) -> None:
         short = {"list": "12 -3", "NTL": "[12 -3]", "FLINT": "2  12 -3", "sum": "-3*x + 12", "npy": npy([12, -3], (2,))}
