@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 
 #include "offcenter/cli/output/console.h"
@@ -20,17 +19,11 @@ OutputFile::Options LibraryOptions(const OutputOptions& options) {
   return {options.secret, options.run_tag, may_replace_keys, "--force"};
 }
 
-[[noreturn]] void FailOn(const std::string& name) {
+}  // namespace
+
+void FailOn(const std::string& name) {
   throw SystemError("cannot write " + name + ": " + std::strerror(errno));
 }
-
-size_t ReadFrom(int descriptor, const std::string& name, uint64_t offset, std::span<char> out) {
-  const ssize_t size = pread(descriptor, out.data(), out.size(), static_cast<off_t>(offset));
-  if (size < 0) FailOn(name);
-  return size;
-}
-
-}  // namespace
 
 void AllowReplacingKeys() { may_replace_keys = true; }
 
@@ -76,7 +69,9 @@ uint64_t Destination::Size() const {
 uint64_t Destination::Position() const { return lseek(descriptor(), 0, SEEK_CUR); }
 
 size_t Destination::ReadAt(uint64_t offset, std::span<char> out) const {
-  return ReadFrom(descriptor(), target(), offset, out);
+  const ssize_t size = pread(descriptor(), out.data(), out.size(), static_cast<off_t>(offset));
+  if (size < 0) FailOn(target());
+  return size;
 }
 
 void Destination::Seek(uint64_t offset) {
@@ -111,33 +106,6 @@ void SideFiles::FinishWith(Destination* main) {
   if (main != nullptr) files.push_back(main);
   for (Destination& file : drafts_) files.push_back(&file);
   Destination::Finish(files);
-}
-
-ScratchFile::ScratchFile() {
-  const char* const folder = std::getenv("TMPDIR");
-  name_ = std::string(folder != nullptr && *folder != 0 ? folder : "/tmp") + "/offcenter-XXXXXX";
-  descriptor_ = mkstemp(name_.data());
-  if (descriptor_ < 0) FailOn(name_);
-  unlink(name_.c_str());
-}
-
-ScratchFile::~ScratchFile() { close(descriptor_); }
-
-void ScratchFile::Write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t size = write(descriptor_, bytes.data(), bytes.size());
-    if (size < 0 && errno != EINTR) FailOn(name_);
-    if (size > 0) bytes.remove_prefix(size);
-  }
-}
-
-void ScratchFile::CopyTo(Destination& file) const {
-  std::string block(size_t{1} << 18, '\0');
-  uint64_t offset = 0;
-  while (const size_t size = ReadFrom(descriptor_, name_, offset, block)) {
-    file.Write({block.data(), size});
-    offset += size;
-  }
 }
 
 void RequireWritable(const std::string& path) { OutputFile::RequireWritable(path, LibraryOptions({})); }

@@ -22,6 +22,9 @@ struct OutputOptions {
   bool resume = false;
 };
 
+// Throws SystemError, with errno's cause.
+[[noreturn]] void FailOn(const std::string& name);
+
 // What --force does, for every file that the process writes from then on.
 void AllowReplacingKeys();
 
@@ -75,22 +78,6 @@ class SideFiles {
 
  private:
   std::list<Destination> drafts_;
-};
-
-// A file with no name, in $TMPDIR, for output whose start is known only at its end.
-class ScratchFile {
- public:
-  ScratchFile();
-  ScratchFile(const ScratchFile&) = delete;
-  ScratchFile& operator=(const ScratchFile&) = delete;
-  ~ScratchFile();
-
-  void Write(std::string_view bytes);
-  void CopyTo(Destination& file) const;
-
- private:
-  std::string name_;
-  int descriptor_;
 };
 
 // For a command to call before its set-up.

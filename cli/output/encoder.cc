@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "offcenter/cli/output/scratch_file.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter::cli {
@@ -19,6 +20,10 @@ void Encoder::AddRows(const IntegerVector& values, size_t width) {
     return;
   }
   if (!fits) throw OutOfRange("a value does not fit int64; use --format text");
+  if (waits_) {
+    size_ += ScratchFile::Pack(shortest.int64s(), Room(ScratchFile::PackedRoom(shortest.size())));
+    return;
+  }
   Append({reinterpret_cast<const char*>(shortest.data().data()), shortest.data().size_bytes()});
 }
 
@@ -28,11 +33,12 @@ void Encoder::AddFractions(const IntegerVector& numerators, const Integer& denom
     Append(Rational(numerators[i], denominator).ToString() + (i + 1 < numerators.size() ? ' ' : '\n'));
 }
 
-void Encoder::Append(std::string_view bytes) {
-  if (buffer_.size() - size_ < bytes.size())
-    buffer_.resize(std::max(size_ + bytes.size(), buffer_.size() * 3 / 2));
-  size_ += bytes.copy(&buffer_[size_], bytes.size());
+char* Encoder::Room(size_t size) {
+  if (buffer_.size() - size_ < size) buffer_.resize(std::max(size_ + size, buffer_.size() * 3 / 2));
+  return &buffer_[size_];
 }
+
+void Encoder::Append(std::string_view bytes) { size_ += bytes.copy(Room(bytes.size()), bytes.size()); }
 
 std::string NpyHeader(uint64_t records, size_t width) {
   std::string header("\x93NUMPY\1\0\0\0", 10);

@@ -14,7 +14,8 @@ enum class Format { kText, kNpy };
 
 class Encoder {
  public:
-  explicit Encoder(Format format) : format_(format) {}
+  // An array that `waits` is packed for a ScratchFile.
+  Encoder(Format format, bool waits) : format_(format), waits_(waits) {}
 
   // One record for each `width` integers.
   void AddRows(const IntegerVector& values, size_t width);
@@ -26,9 +27,11 @@ class Encoder {
   void Clear() { size_ = records_ = 0; }
 
  private:
+  char* Room(size_t size);
   void Append(std::string_view bytes);
 
   Format format_;
+  bool waits_;
   std::string buffer_;  // only grows, so that it is not cleared again and again
   size_t size_ = 0;
   uint64_t records_ = 0;

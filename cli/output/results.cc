@@ -30,7 +30,7 @@ class Results::Pipeline {
   Pipeline(Results& results, const std::function<Worker()>& make_worker)
       : results_(results),
         make_worker_(make_worker),
-        early_(size_t{2} * results.options_.threads, {{Encoder(results.options_.format)}}),
+        early_(size_t{2} * results.options_.threads, {{results.MakeEncoder()}}),
         progress_(!results.file_.is_terminal()) {}
 
   void Run() {
@@ -61,7 +61,7 @@ class Results::Pipeline {
 
   void Work() {
     Worker worker;
-    Made piece{Encoder(results_.options_.format)};
+    Made piece{results_.MakeEncoder()};
     for (;;) {
       std::unique_lock lock(take_mutex_);
       if (ended_) return;

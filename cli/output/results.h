@@ -13,6 +13,7 @@
 #include "offcenter/cli/output/destination.h"
 #include "offcenter/cli/output/draft_log.h"
 #include "offcenter/cli/output/encoder.h"
+#include "offcenter/cli/output/scratch_file.h"
 
 namespace offcenter::cli {
 
@@ -63,6 +64,7 @@ class Results {
     uint64_t bytes = 0;
   };
 
+  Encoder MakeEncoder() const { return {options_.format, scratch_.has_value()}; }
   size_t header_size() const { return options_.format == Format::kNpy ? kNpyHeaderSize : 0; }
   // The whole records at the start of these bytes.
   Extent RecordsIn(std::string_view bytes) const;

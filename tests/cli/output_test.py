@@ -62,6 +62,13 @@ class OutputTest(Case):
                 command.run(*args, "--format", "npy", "-o", "out")
                 self.assertTrue(Path("out").read_bytes() == piped)
 
+    def test_a_temporary_file_keeps_integers_of_each_size(self) -> None:
+        """At this width a draw is its center. Each edge has a run of 2048 to itself."""
+        edges = [sign * 2**bits + step for bits in (15, 31, 40) for sign in (1, -1) for step in (-1, 0)]
+        centers = [value for edge in edges * 3 for value in [*range(-1024, 1023), edge]] + [-5]
+        args = ["sample", *SEED, "--sigma", "0.1", "--centers", self.write("centers", "\n".join(map(str, centers)))]
+        self.assertTrue(from_npy(self.binary(*args, "--format", "npy")) == ((len(centers),), centers))
+
     def test_an_array_of_targets_needs_no_temporary_file(self) -> None:
         args = [command.PATH, "preimage", *SEED, "--key", self.write("key", json.dumps(KEY)), "--s", "1e3"]
         args += ["--format", "npy", "--targets", "-"]
