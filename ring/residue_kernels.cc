@@ -1,6 +1,7 @@
 #include "offcenter/ring/residue_kernels.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "offcenter/sampler/core/dispatch.h"
 #include "offcenter/sampler/core/double_pair.h"
@@ -128,11 +129,39 @@ void Subtract(const Modulus& modulus, const int64_t* a, const int64_t* b, std::s
   for (; i < out.size(); ++i) out[i] = modulus.Subtract(a[i], b[i]);
 }
 
+ResidueKernels::Sizes Measure(std::span<const int64_t> values) {
+  constexpr size_t kSums = 16;
+  const Reals d;
+  hn::Vec<Reals> squares[kSums / kLanes];
+  hn::Vec<Reals> largest[kSums / kLanes];
+  for (size_t j = 0; j < kSums / kLanes; ++j) squares[j] = largest[j] = hn::Zero(d);
+  size_t i = 0;
+  for (; i + kSums <= values.size(); i += kSums) {
+    for (size_t j = 0; j < kSums / kLanes; ++j) {
+      const auto value = hn::ConvertTo(d, hn::LoadU(Signed(), &values[i + j * kLanes]));
+      largest[j] = hn::Max(largest[j], hn::Abs(value));
+      squares[j] = squares[j] + value * value;
+    }
+  }
+  ResidueKernels::Sizes sizes = {0, 0};
+  double sums[kSums];
+  for (size_t j = 0; j < kSums / kLanes; ++j) {
+    hn::StoreU(squares[j], d, sums + j * kLanes);
+    sizes.largest = std::max(sizes.largest, hn::GetLane(hn::MaxOfLanes(d, largest[j])));
+  }
+  for (const double sum : sums) sizes.squares += sum;
+  for (; i < values.size(); ++i) {
+    const auto value = static_cast<double>(values[i]);
+    sizes = {std::max(sizes.largest, std::abs(value)), sizes.squares + value * value};
+  }
+  return sizes;
+}
+
 }  // namespace
 
 const ResidueKernels& GetKernels() {
-  static constexpr ResidueKernels kKernels{Reduce<Finish::kReduce>, Reduce<Finish::kCenter>, AddTimes,
-                                           AddDoubles, Subtract};
+  static constexpr ResidueKernels kKernels{
+      Reduce<Finish::kReduce>, Reduce<Finish::kCenter>, AddTimes, AddDoubles, Subtract, Measure};
   return kKernels;
 }
 

@@ -11,6 +11,11 @@
 namespace offcenter::internal {
 
 struct ResidueKernels {
+  struct Sizes {
+    double largest;
+    double squares;  // their sum
+  };
+
   // Those of ActiveSimd().
   static const ResidueKernels& Active();
 
@@ -23,6 +28,8 @@ struct ResidueKernels {
                       std::span<int64_t> sums);
   // Of residues.
   void (*subtract)(const Modulus& modulus, const int64_t* a, const int64_t* b, std::span<int64_t> out);
+  // Of integers, each rounded to a double. Every instruction set adds them in the same order.
+  Sizes (*measure)(std::span<const int64_t> values);
 };
 
 }  // namespace offcenter::internal

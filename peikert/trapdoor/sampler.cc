@@ -1,5 +1,6 @@
 #include "offcenter/peikert/trapdoor/sampler.h"
 
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <string>
@@ -25,12 +26,16 @@ std::span<const GadgetVariant> VariantsOf(std::span<const GadgetVariant> variant
 // Of the q^n targets, (2M + 1)^n have no coefficient above M. Those of norm at most R are fewer than the
 // volume of a ball of radius R + √n/2, which is at most (2πe/n)^(n/2) times that radius to the n.
 bool IsTooSmall(std::span<const int64_t> target, const internal::Modulus& modulus) {
+  const internal::ResidueKernels& kernels = internal::ResidueKernels::Active();
   double largest = 0;
   double square = 0;
-  for (const int64_t coefficient : target) {
-    const double size = std::abs(static_cast<double>(modulus.Centered(modulus.Reduce(coefficient))));
-    largest = std::max(largest, size);
-    square += size * size;
+  std::array<int64_t, 512> room;
+  for (size_t first = 0; first < target.size(); first += room.size()) {
+    const std::span<int64_t> centered(room.data(), std::min(room.size(), target.size() - first));
+    kernels.center(modulus, {reinterpret_cast<const uint64_t*>(&target[first])}, centered);
+    const internal::ResidueKernels::Sizes sizes = kernels.measure(centered);
+    largest = std::max(largest, sizes.largest);
+    square += sizes.squares;
   }
   const auto n = static_cast<double>(target.size());
   const double ball = std::sqrt(2 * std::numbers::pi * std::numbers::e) * (std::sqrt(square / n) + 0.5);

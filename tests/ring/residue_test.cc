@@ -64,5 +64,18 @@ TEST(ResidueKernels, AreWhatGmpGives) {
   }
 }
 
+TEST(ResidueKernels, MeasureEveryPlace) {
+  for (const Simd simd : SupportedSimd()) {
+    const ScopedSimd scope(simd);
+    for (size_t place = 0; place < 37; ++place) {
+      std::vector<int64_t> values(37, 3);
+      values[place] = -1000;
+      const ResidueKernels::Sizes sizes = ResidueKernels::Active().measure(values);
+      ASSERT_EQ(sizes.largest, 1000);
+      ASSERT_EQ(sizes.squares, 1000000 + 36 * 9);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace offcenter::internal

@@ -156,6 +156,11 @@ TEST(Targets, OnlyThoseRarerThanTwoToTheMinus80AreNoHash) {
   Numbers lone(80);
   lone[3] = 6000;
   EXPECT_TRUE(IsPlainlyNoHash(lone, 12289));
+  for (const size_t first : {0, 512}) {
+    Numbers half(1024);
+    std::fill_n(&half[first], 512, 6000);
+    EXPECT_FALSE(IsPlainlyNoHash(half, 12289));
+  }
   EXPECT_FALSE(IsPlainlyNoHash(Numbers(5), 12289));
   EXPECT_TRUE(IsPlainlyNoHash(Numbers(6), 12289));
   for (const int64_t q : {int64_t{2}, int64_t{3}, int64_t{12289}, TwoTo(62)})
