@@ -61,8 +61,10 @@ FastPreimage::FastPreimage(const PreimagePlan& plan)
     return;
   }
   bottom_precision_ = trapdoor_.Prepare(UsualNorm(plan.widths.w.get_d(), key_.degree()));
-  digit_precision_ = trapdoor_.Prepare(UsualNorm(Root(plan.widths.gadget_variance), key_.degree()));
-  table_bytes_ = trapdoor_.table_bytes();
+  const long double digit_norm = UsualNorm(Root(plan.widths.gadget_variance), key_.degree());
+  packed_ = PackedProduct::For(key_.r(), DigitOrder(), ring_.transforms(), static_cast<double>(digit_norm));
+  if (!packed_) digit_precision_ = trapdoor_.Prepare(digit_norm);
+  table_bytes_ = trapdoor_.table_bytes() + (packed_ ? packed_->table_bytes() : 0);
   ListColumns();
 }
 
@@ -89,6 +91,18 @@ void FastPreimage::ListColumns() {
         columns_[gadget.Column(key_.rank(), column.row, block.first + i)] = column;
     }
   }
+}
+
+std::vector<size_t> FastPreimage::DigitOrder() const {
+  const Gadget& gadget = key_.gadget();
+  std::vector<size_t> order;
+  for (const Gadget::Block& block : gadget.blocks()) {
+    for (size_t digit = block.digits; digit-- > gadget.drop();) {
+      for (size_t row = 0; row < key_.rank(); ++row)
+        order.push_back(gadget.Column(key_.rank(), row, block.first + digit));
+    }
+  }
+  return order;
 }
 
 void FastPreimage::DrawBottom(const Key& key, std::span<int64_t> bottom, Shares& shares,
@@ -191,15 +205,22 @@ bool FastPreimage::Complete(const PreimageRequest& request, const Shares& shares
   const std::span<const int64_t> v = Syndrome(request, shares.outer, shares.inner,
                                               {reinterpret_cast<const uint64_t*>(further.data())}, workspace);
   IntegerVector& shift = workspace.shifts[0];
-  trapdoor_.Start(workspace.trapdoor);
+  packed_ ? packed_->Start(workspace.packed) : trapdoor_.Start(workspace.trapdoor);
   DrawDigits(request, v, shift, workspace, [&](size_t column, const double* z) {
-    const double squares = digits_[0].kernels().add(z, degree, bottom + column * degree);
+    int64_t* const sums = bottom + column * degree;
+    if (packed_) return packed_->Load(z, sums, workspace.packed);
+    const double squares = digits_[0].kernels().add(z, degree, sums, 0, nullptr);
     trapdoor_.Load(column, z, digit_precision_, workspace.trapdoor, squares);
   });
 
-  const std::span<const int64_t> pull = FinishProduct(digit_precision_, workspace);
-  if (pull.empty() || MagnitudeBits(shift) > 61) return false;
-  for (size_t m = 0; m < pull.size(); ++m) x[m] += pull[m];
+  if (MagnitudeBits(shift) > 61) return false;
+  if (packed_) {
+    if (!packed_->AddTo(x, workspace.packed)) return false;
+  } else {
+    const std::span<const int64_t> pull = FinishProduct(digit_precision_, workspace);
+    if (pull.empty()) return false;
+    for (size_t m = 0; m < pull.size(); ++m) x[m] += pull[m];
+  }
   AddWords(WordsOf(shift), shift.size(), {reinterpret_cast<uint64_t*>(x.data()), 1});
   return true;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "offcenter/peikert/gadget/coset/fast_digits.h"
+#include "offcenter/peikert/gadget/packed_product.h"
 #include "offcenter/peikert/gadget/plan.h"
 
 #include "offcenter/ring/modular_product.h"
@@ -27,6 +28,7 @@ class FastPreimage {
 
     Shares shares;
     Product::Workspace trapdoor;
+    PackedProduct::Workspace packed;
     ModularProduct::Workspace modular;
     FastDigits::State digits;
     SecretArray<double> sums;
@@ -76,6 +78,8 @@ class FastPreimage {
   };
 
   void ListColumns();
+  // The columns as DrawDigits gives them.
+  std::vector<size_t> DigitOrder() const;
   void DrawBottom(const Key& key, std::span<int64_t> bottom, Shares& shares, Workspace& workspace) const;
   // R times what was loaded, into the workspace's first pull. Empty if it does not fit.
   std::span<int64_t> FinishProduct(Precision precision, Workspace& workspace) const;
@@ -122,6 +126,7 @@ class FastPreimage {
   ModularRing ring_;                // its own, for the active instruction set
   std::vector<FastDigits> digits_;  // for each modulus
   Product trapdoor_;
+  std::optional<PackedProduct> packed_;  // for a stream's digits, if they are short enough
   ModularProduct outer_;
   bool streams_;
   size_t table_bytes_ = 0;  // of what set-up has built

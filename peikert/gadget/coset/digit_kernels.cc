@@ -97,17 +97,21 @@ double Weigh(const int64_t* values, double weight, size_t size, double* sums) {
   });
 }
 
-double Add(const double* values, size_t size, int64_t* sums) {
+double Add(const double* values, size_t size, int64_t* sums, double scale, double* packed) {
   const Words di;
   const auto rounder = hn::Set(Reals(), kUnitMagic);
   const auto vectors = [&](size_t i) HWY_ATTR {
     const auto value = hn::LoadU(Reals(), values + i);
     const auto word = hn::BitCast(di, value + rounder) - hn::BitCast(di, rounder);
     hn::StoreU(hn::LoadU(di, sums + i) + word, di, sums + i);
+    if (packed != nullptr)
+      hn::StoreU(hn::MulAdd(hn::Set(Reals(), scale), hn::LoadU(Reals(), packed + i), value), Reals(),
+                 packed + i);
     return value;
   };
   return SumOfSquares(size, vectors, [&](size_t i) HWY_ATTR {
     sums[i] += static_cast<int64_t>(values[i]);
+    if (packed != nullptr) packed[i] = scale * packed[i] + values[i];
     return values[i];
   });
 }

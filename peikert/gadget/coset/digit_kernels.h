@@ -32,8 +32,8 @@ struct DigitKernels {
   // The rest take any size, and integers below 2^51. They return the sum of the values' squares.
   // sums += weight·values.
   double (*weigh)(const int64_t* values, double weight, size_t size, double* sums);
-  // sums += values.
-  double (*add)(const double* values, size_t size, int64_t* sums);
+  // sums += values, and packed = scale·packed + values unless that is null.
+  double (*add)(const double* values, size_t size, int64_t* sums, double scale, double* packed);
 };
 
 }  // namespace offcenter::internal

@@ -17,6 +17,7 @@ offcenter_test(
         "coset_test.cc",
         "forms_test.cc",
         "key_test.cc",
+        "packed_product_test.cc",
         "preimage_test.cc",
     ],
     deps = [
