@@ -6,6 +6,7 @@
 #include <span>
 
 #include "offcenter/peikert/methods/klein/pair_matrix.h"
+#include "offcenter/peikert/methods/klein/ring_kernels.h"
 
 #include "offcenter/peikert/lattice/method.h"
 #include "offcenter/peikert/methods/klein/leaves.h"
@@ -66,6 +67,11 @@ class IntegerWriter {
 
   // Integer first + i comes from column i of the row, which is less than 1/4 from it.
   void Write(size_t first, size_t count, PairBlock<const double> row) const;
+  // For RingKernels::write_lanes to do the same, in plain doubles.
+  LaneOutput From(size_t first) const {
+    return {words_ + first,
+            coset_ != nullptr && first < coset_->zero_from() ? &coset_->high()[first] : nullptr};
+  }
 
  private:
   bool paired_;

@@ -130,6 +130,12 @@ class Walk {
     return *this;
   }
 
+  // The inverse's leaves are multiplied by this power of two.
+  Walk& ScaleBy(double scale) {
+    scale_ = scale;
+    return *this;
+  }
+
   void Run(double* slots, double* norms, double* margins) {
     Visit({slots, tree_.slots}, tree_.slots, 0, 1);
     if (norms != nullptr) hn::StoreU(norm_, Single(), norms);
@@ -142,19 +148,21 @@ class Walk {
     if constexpr (L::kHasClasses && kPass != Pass::kDraw) {
       if (classes_ != nullptr && stride == kLanes) return Exchange(y, count, classes_ + first);
     }
-    if (kPass == Pass::kDraw && count == HWY_MIN(kWindowSlots, tree_.slots)) {
-      row_->offsets->MoveWindow(row_->first_step + steps_, 2 * count);
-      middles_ = row_->offsets->middles();
-      radii_ = row_->offsets->radii();
-    }
+    if (kPass == Pass::kDraw && (count == kHeld || count == 1)) MoveWindowIfDue();
     if (count == kHeld) return HeldNode<kHeld>(y, first, stride);
     if (count == 1) return HeldNode<1>(y, first, stride);
     if constexpr (L::kVectors > 1 && !L::kPaired) {
-      if (count >= 4 * (kPass == Pass::kDraw ? kWindowSlots : kHeld))
-        return TwoLevels(y, count, first, stride);
+      if (count >= 4 * kHeld) return TwoLevels(y, count, first, stride);
     }
     if (count >= 2 * L::template kSlotsAtOnce<AllLanes>) return StoredNode<AllLanes>(y, count, first, stride);
     StoredNode<Single>(y, count, first, stride);
+  }
+
+  HWY_INLINE void MoveWindowIfDue() {
+    if (steps_ % (2 * kWindowSlots) != 0) return;
+    row_->offsets->MoveWindow(row_->first_step + steps_, 2 * HWY_MIN(kWindowSlots, tree_.slots));
+    middles_ = row_->offsets->middles();
+    radii_ = row_->offsets->radii();
   }
 
   static void Exchange(Slots y, size_t count, double* lane) {
@@ -170,17 +178,17 @@ class Walk {
   template <class D>
   HWY_NOINLINE void StoredNode(Slots y, size_t count, size_t first, size_t stride) {
     const size_t half = count / 2;
-    const Slots odd = (kPass == Pass::kDraw ? Slots{tree_.scratch, tree_.slots} : y).From(half);
-    BeforeOdd(D(), y, odd, half);
-    VisitHalves(D(), y, odd, half, first, stride);
+    const PairBlock<const double> slopes = TakeSlopes(half);
+    Split(D(), y, half, slopes);
+    VisitHalves(D(), y, half, slopes, first, stride);
     Merge(D(), y, half);
   }
 
   template <class D>
-  HWY_INLINE void VisitHalves(D d, Slots y, Slots odd, size_t half, size_t first, size_t stride) {
-    const PairBlock<const double> slopes = TakeSlopes(half);
-    Visit(odd, half, first + stride, 2 * stride);
-    BeforeEven(d, y, odd, half, slopes);
+  HWY_INLINE void VisitHalves(D d, Slots y, size_t half, PairBlock<const double> slopes, size_t first,
+                              size_t stride) {
+    Visit(y.From(half), half, first + stride, 2 * stride);
+    FeedBack(d, y, half, slopes);
     Visit(y, half, first, 2 * stride);
   }
 
@@ -189,63 +197,56 @@ class Walk {
     const Single d;
     const size_t half = count / 2;
     const size_t quarter = count / 4;
-    const Slots scratch = {tree_.scratch, tree_.slots};
-    const Slots odd = (kPass == Pass::kDraw ? scratch : y).From(half);
-    const Slots odd_of_odd = kPass == Pass::kDraw ? scratch.From(quarter) : odd.From(quarter);
-    const Slots odd_of_even = (kPass == Pass::kDraw ? scratch : y).From(quarter);
     const PairBlock<const double> roots = tree_.roots;
     const auto root = [&](size_t j) HWY_ATTR { return L::template Constant<Single>(roots, j); };
+    const auto get = [&](size_t j, Complex<R>* x) HWY_ATTR {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < 4; ++i) x[i] = y.Get(d, i * quarter + j);
+    };
+    const auto set = [&](size_t j, const Complex<R>* x) HWY_ATTR {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < 4; ++i) y.Set(i * quarter + j, x[i]);
+    };
     const PairBlock<const double> slopes = TakeSlopes(half);
+    const PairBlock<const double> odd_slopes = TakeSlopes(quarter);
 
     for (size_t j = 0; kPass != Pass::kForward && j < quarter; ++j) {
-      const Complex<R> a[] = {y.Get(d, j), y.Get(d, quarter + j)};
-      const Complex<R> b[] = {y.Get(d, half + j), y.Get(d, half + quarter + j)};
-      const Complex<R> o[] = {OddOf(a[0], b[0], root(half + j)), OddOf(a[1], b[1], root(half + quarter + j))};
-      odd_of_odd.Set(j, OddOf(o[0], o[1], root(quarter + j)));
-      if (kPass == Pass::kDraw) {
-        odd.Set(j, o[0]);
-        odd.Set(quarter + j, o[1]);
-        continue;
-      }
-      const Complex<R> e[] = {(a[0] + b[0]).Half(), (a[1] + b[1]).Half()};
-      odd.Set(j, (o[0] + o[1]).Half());
-      odd_of_even.Set(j, OddOf(e[0], e[1], root(quarter + j)));
-      y.Set(j, (e[0] + e[1]).Half());
+      Complex<R> x[4] = {};
+      get(j, x);
+      SplitSlots(d, x[0], x[2], root(half + j), slopes, j);
+      SplitSlots(d, x[1], x[3], root(half + quarter + j), slopes, quarter + j);
+      SplitSlots(d, x[2], x[3], root(quarter + j), odd_slopes, j);
+      if (kPass == Pass::kInverse) SplitSlots(d, x[0], x[1], root(quarter + j), slopes, j);
+      set(j, x);
     }
-    VisitHalves(d, odd, odd_of_odd, quarter, first + stride, 2 * stride);
+    VisitHalves(d, y.From(half), quarter, odd_slopes, first + stride, 2 * stride);
 
+    const PairBlock<const double> even_slopes = TakeSlopes(quarter);
     for (size_t j = 0; kPass == Pass::kDraw && j < quarter; ++j) {
-      const Complex<R> lower = odd.Get(d, j);
-      const Complex<R> upper = odd.Get(d, quarter + j);
-      const Complex<R> turned[] = {(lower + upper) * root(half + j),
-                                   (lower - upper) * root(half + quarter + j)};
-      Complex<R> e[2] = {};
-#pragma GCC unroll 2
-      for (size_t i = 0; i < 2; ++i) {
-        const size_t at = i * quarter + j;
-        e[i] = EvenOf(y.Get(d, at), y.Get(d, half + at), turned[i],
-                      L::template RealConstant<Single>(slopes, at));
-        y.Set(at, e[i]);
-        y.Set(half + at, turned[i]);
-      }
-      odd_of_even.Set(j, OddOf(e[0], e[1], root(quarter + j)));
+      Complex<R> x[4] = {};
+      get(j, x);
+      MergeSlots(x[2], x[3]);
+      FeedSlotBack(d, x[0], x[2], root(half + j), slopes, j);
+      FeedSlotBack(d, x[1], x[3], root(half + quarter + j), slopes, quarter + j);
+      SplitSlots(d, x[0], x[1], root(quarter + j), even_slopes, j);
+      set(j, x);
     }
-    VisitHalves(d, y, odd_of_even, quarter, first, 2 * stride);
+    VisitHalves(d, y, quarter, even_slopes, first, 2 * stride);
 
     for (size_t j = 0; kPass != Pass::kInverse && j < quarter; ++j) {
-      Complex<R> x[] = {y.Get(d, j), y.Get(d, quarter + j), y.Get(d, half + j), y.Get(d, half + quarter + j)};
+      Complex<R> x[4] = {};
+      get(j, x);
       if (kPass == Pass::kForward) {
         x[1] = x[1] * root(quarter + j);
-        const Complex<R> turned = x[3] * root(quarter + j);
-        x[3] = (x[2] - turned) * root(half + quarter + j);
-        x[2] = (x[2] + turned) * root(half + j);
+        x[3] = x[3] * root(quarter + j);
+        MergeSlots(x[2], x[3]);
+        x[2] = x[2] * root(half + j);
+        x[3] = x[3] * root(half + quarter + j);
       }
-      const Complex<R> even[] = {x[0] + x[1], x[0] - x[1]};
-#pragma GCC unroll 2
-      for (size_t i = 0; i < 2; ++i) {
-        y.Set(i * quarter + j, even[i] + x[2 + i]);
-        y.Set(half + i * quarter + j, even[i] - x[2 + i]);
-      }
+      MergeSlots(x[0], x[1]);
+      MergeSlots(x[0], x[2]);
+      MergeSlots(x[1], x[3]);
+      set(j, x);
     }
   }
 
@@ -278,12 +279,10 @@ class Walk {
       Leaf(y.data->re, first);
     } else {
       constexpr size_t kHalf = kCount / 2;
-      Complex<R> held[kHalf] = {};
-      const typename L::Held odd{kPass == Pass::kDraw ? held : y.data + kHalf};
       const PairBlock<const double> slopes = TakeSlopes(kHalf);
-      BeforeOdd(Single(), y, odd, kHalf);
-      Unrolled<kHalf>(odd, first + stride, 2 * stride);
-      BeforeEven(Single(), y, odd, kHalf, slopes);
+      Split(Single(), y, kHalf, slopes);
+      Unrolled<kHalf>({y.data + kHalf}, first + stride, 2 * stride);
+      FeedBack(Single(), y, kHalf, slopes);
       Unrolled<kHalf>(y, first, 2 * stride);
       Merge(Single(), y, kHalf);
     }
@@ -295,58 +294,83 @@ class Walk {
     return taken;
   }
 
+  // All passes work in place. Two slots become those of the even and the odd half: twice those in the
+  // inverse, which halves at its leaves. A draw's even half gets its center but for the term of the odd
+  // half's draw.
+  template <class D, class C>
+  static HWY_INLINE void SplitSlots(D /*d*/, C& a, C& b, C root, PairBlock<const double> slopes, size_t j) {
+    C difference = a - b;
+    if constexpr (kPass == Pass::kDraw) {
+      difference = difference.Half();
+      a = (b + difference).Plus(L::template RealConstant<D>(slopes, j), difference);
+    } else {
+      a = a + b;
+    }
+    b = difference.TimesConjugate(root);
+  }
+
+  // Adds that term, and leaves ζ·odd.
+  template <class D, class C>
+  static HWY_INLINE void FeedSlotBack(D /*d*/, C& even, C& odd, C root, PairBlock<const double> slopes,
+                                      size_t j) {
+    odd = odd * root;
+    even = even.Minus(L::template RealConstant<D>(slopes, j), odd);
+  }
+
   template <class C>
-  static HWY_INLINE C OddOf(C a, C b, C root) {
-    return (a - b).TimesConjugate(root.Half());
+  static HWY_INLINE void MergeSlots(C& even, C& turned) {
+    const C sum = even + turned;
+    turned = even - turned;
+    even = sum;
   }
 
-  // The even half's center, once ζ·odd is drawn.
-  template <class C, class Slope>
-  static HWY_INLINE C EvenOf(C a, C b, C turned, Slope slope) {
-    const C difference = (a - b).Half();
-    return (b + difference).Plus(slope, difference).Minus(slope, turned);
+  // Calls change(lower, upper, ζ, j) for the slots j and half + j.
+  template <class D, class S, class Change>
+  HWY_INLINE void ChangeEach(D d, S y, size_t half, const Change& change) const {
+    const PairBlock<const double> roots = tree_.roots;
+    for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
+      auto lower = y.Get(d, j);
+      auto upper = y.Get(d, half + j);
+      change(lower, upper, L::template Constant<D>(roots, half + j), j);
+      y.Set(j, lower);
+      y.Set(half + j, upper);
+    }
   }
 
-  // The transforms work in place. A draw needs both halves of y again, and has its odd half elsewhere.
   template <class D, class S>
-  HWY_INLINE void BeforeOdd(D d, S y, S odd, size_t half) const {
+  HWY_INLINE void Split(D d, S y, size_t half, PairBlock<const double> slopes) const {
     if (kPass == Pass::kForward) return;
-    const PairBlock<const double> roots = tree_.roots;
-    for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
-      const auto a = y.Get(d, j);
-      const auto b = y.Get(d, half + j);
-      odd.Set(j, OddOf(a, b, L::template Constant<D>(roots, half + j)));
-      if (kPass == Pass::kInverse) y.Set(j, (a + b).Half());
-    }
+    ChangeEach(
+        d, y, half, [&](auto& a, auto& b, auto root, size_t j) HWY_ATTR __attribute__((always_inline)) {
+          SplitSlots(d, a, b, root, slopes, j);
+        });
   }
 
-  // Leaves the even half's center in the lower half of y, and ζ·odd in the upper.
   template <class D, class S>
-  HWY_INLINE void BeforeEven(D d, S y, S odd, size_t half, PairBlock<const double> slopes) const {
+  HWY_INLINE void FeedBack(D d, S y, size_t half, PairBlock<const double> slopes) const {
     if (kPass != Pass::kDraw) return;
-    const PairBlock<const double> roots = tree_.roots;
-    for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
-      const auto turned = odd.Get(d, j) * L::template Constant<D>(roots, half + j);
-      y.Set(j, EvenOf(y.Get(d, j), y.Get(d, half + j), turned, L::template RealConstant<D>(slopes, j)));
-      y.Set(half + j, turned);
-    }
+    ChangeEach(
+        d, y, half, [&](auto& even, auto& odd, auto root, size_t j) HWY_ATTR __attribute__((always_inline)) {
+          FeedSlotBack(d, even, odd, root, slopes, j);
+        });
   }
 
   template <class D, class S>
   HWY_INLINE void Merge(D d, S y, size_t half) const {
     if (kPass == Pass::kInverse) return;
-    const PairBlock<const double> roots = tree_.roots;
-    for (size_t j = 0; j < half; j += L::template kSlotsAtOnce<D>) {
-      const auto even = y.Get(d, j);
-      auto turned = y.Get(d, half + j);
-      if (kPass == Pass::kForward) turned = turned * L::template Constant<D>(roots, half + j);
-      y.Set(j, even + turned);
-      y.Set(half + j, even - turned);
-    }
+    ChangeEach(
+        d, y, half,
+        [](auto& even, auto& odd, auto root, size_t /*j*/) HWY_ATTR __attribute__((always_inline)) {
+          if (kPass == Pass::kForward) odd = odd * root;
+          MergeSlots(even, odd);
+        });
   }
 
   HWY_INLINE void Leaf(R& value, size_t power) {
     if constexpr (kPass == Pass::kInverse) {
+      const auto scale = hn::Set(Single(), scale_);
+      value.high = value.high * scale;
+      if constexpr (L::kPaired) value.low = value.low * scale;
       value.Store(out_ + power * kStride, L::kVectors);
     } else {
       value = kPass == Pass::kForward ? R::Load(in_ + power * kStride, L::kVectors) : Round(value);
@@ -389,6 +413,7 @@ class Walk {
   double* out_;
   const RowDraw* row_;
   double* classes_ = nullptr;
+  double scale_ = 1;
   PairBlock<const double> slopes_{};
   const double* middles_ = nullptr;
   const double* radii_ = nullptr;
@@ -417,12 +442,16 @@ void Forward(const Tree& tree, const double* coefficients, double* slots, double
 
 template <class L>
 void Inverse(const Tree& tree, double* slots, double* coefficients) {
+  const double scale = 1 / static_cast<double>(tree.slots);
   Walk<L, Pass::kInverse> walk(tree, nullptr, coefficients, nullptr);
-  if (!L::kHasClasses || tree.slots < kLeastForClasses) return walk.Run(slots, nullptr, nullptr);
+  if (!L::kHasClasses || tree.slots < kLeastForClasses)
+    return walk.ScaleBy(scale).Run(slots, nullptr, nullptr);
   if constexpr (L::kHasClasses) {
     double* classes = tree.scratch;
     walk.StopAt(classes).Run(slots, nullptr, nullptr);
-    Inverse<Classes>(TreeOfClasses(tree), classes, coefficients);
+    Walk<Classes, Pass::kInverse>(TreeOfClasses(tree), nullptr, coefficients, nullptr)
+        .ScaleBy(scale)
+        .Run(classes, nullptr, nullptr);
   }
 }
 
@@ -459,10 +488,45 @@ void Interleave(const double* const* rows, size_t count, double* HWY_RESTRICT pa
   }
 }
 
+#if HWY_TARGET != HWY_SCALAR
+// Each round sorts the numbers by one more bit of their lane. The sum leaves the nearest integer in the low
+// bits, and the difference of two such words is that of the integers.
+void WriteLanes(const double* numbers, size_t count, const LaneOutput* rows) {
+  const AllLanes d;
+  const hn::RebindToUnsigned<AllLanes> du;
+  const auto rounder = hn::Set(d, kUnitMagic);
+  LaneOutput own[kLanes];
+  std::copy_n(rows, kLanes, own);
+  for (size_t t = 0; t < count; t += kLanes) {
+    hn::Vec<AllLanes> block[kLanes];
+    for (size_t i = 0; i < kLanes; ++i) block[i] = hn::LoadU(d, numbers + (t + i) * kLanes) + rounder;
+#pragma GCC unroll 3
+    for (size_t sorted = 1; sorted < kLanes; sorted *= 2) {
+      hn::Vec<AllLanes> next[kLanes];
+      for (size_t i = 0; i < kLanes / 2; ++i) {
+        next[i] = hn::ConcatEven(d, block[2 * i + 1], block[2 * i]);
+        next[kLanes / 2 + i] = hn::ConcatOdd(d, block[2 * i + 1], block[2 * i]);
+      }
+      for (size_t i = 0; i < kLanes; ++i) block[i] = next[i];
+    }
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      const auto shift = own[lane].shift == nullptr ? rounder : hn::LoadU(d, own[lane].shift + t) + rounder;
+      if (own[lane].words != nullptr)
+        hn::StoreU(hn::BitCast(du, block[lane]) - hn::BitCast(du, shift), du, own[lane].words + t);
+    }
+  }
+}
+#endif
+
 template <bool kEach, bool kPaired>
 RingKernels KernelsOf() {
   using L = LaneUse<kEach && (kLanes > 1), kPaired>;
-  return {L::kVectors, Interleave<L>, Forward<L>, Inverse<L>, Combine<L>, Draw<L>};
+  RingKernels kernels = {L::kVectors, Interleave<L>, Forward<L>, Inverse<L>, Combine<L>, Draw<L>};
+#if HWY_TARGET != HWY_SCALAR
+  if (L::kVectors > 1 && !kPaired) kernels.write_lanes = WriteLanes;
+#endif
+  return kernels;
 }
 
 }  // namespace

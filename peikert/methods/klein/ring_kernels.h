@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "offcenter/peikert/methods/klein/offsets.h"
@@ -21,7 +22,7 @@ struct Tree {
   size_t slots;
   // At S/2 + j, the ζ of slot j among S.
   PairBlock<const double> roots;
-  double* scratch;
+  double* scratch;  // for the transforms of one vector
 };
 
 // The draw of one polynomial of z.
@@ -43,6 +44,12 @@ struct SlotTerm {
   PairBlock<const double> constant;
 };
 
+// Where one lane's integers go, and what is taken from each first. Either may be null.
+struct LaneOutput {
+  uint64_t* words = nullptr;
+  const double* shift = nullptr;
+};
+
 struct RingKernels {
   // Those of ActiveSimd().
   static RingKernels Choose(Arithmetic arithmetic, bool lane_for_each);
@@ -58,6 +65,8 @@ struct RingKernels {
   void (*combine)(size_t slots, std::span<const SlotTerm> terms, double* sum);
   // Replaces the center's slots by those of the draw.
   void (*draw)(const Tree& tree, const RowDraw& row, double* slots);
+  // Writes the nearest integers to a multiple of `lanes` numbers below 2^50. Null for one lane or for pairs.
+  void (*write_lanes)(const double* numbers, size_t count, const LaneOutput* rows) = nullptr;
 };
 
 }  // namespace offcenter::internal::klein

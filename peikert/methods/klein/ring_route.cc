@@ -224,6 +224,15 @@ class Worker {
       kernels_.inverse(tree(), Sum(), Coefficients());
       for (size_t lane = 0; lane < requests.size(); ++lane)
         Require(lane, !writers[lane] || error_ * size[lane] < 0.25);
+      if (kernels_.write_lanes != nullptr && degree_ >= kernels_.lanes) {
+        std::array<LaneOutput, kMaxLanes> outputs;
+        for (size_t lane = 0; lane < requests.size(); ++lane) {
+          if (const std::optional<IntegerWriter>& writer = writers[lane])
+            outputs[lane] = writer->From(j * degree_);
+        }
+        kernels_.write_lanes(Coefficients(), degree_, outputs.data());
+        continue;
+      }
       // All lanes of a piece, while it is in the first cache.
       const size_t piece = std::min(degree_, 1024 / stride_);
       for (size_t first = 0; first < degree_; first += piece) {
