@@ -30,8 +30,10 @@ using internal::HWY_NAMESPACE::OneLane;
 
 using Floats = hn::ScalableTag<float>;
 
-// Φ⁻¹(p), as coarse_normal.h says, or NaN beyond its octaves.
-HWY_INLINE hn::Vec<Floats> CoarseQuantile(const CoarseNormal& table, const uint32_t* leading) {
+// Φ⁻¹(p), as coarse_normal.h says, or NaN beyond its octaves. The vectors go in step, since one alone would
+// leave the processor waiting on its long chain.
+template <size_t kCount>
+HWY_INLINE void CoarseQuantiles(const CoarseNormal& table, const uint32_t* leading, hn::Vec<Floats>* out) {
   constexpr int kLanes = HWY_LANES(float);
   constexpr int kFractionBits = 23;
   constexpr int kUnit = 1 << (kFractionBits - CoarseNormal::kCellBits);
@@ -40,29 +42,67 @@ HWY_INLINE hn::Vec<Floats> CoarseQuantile(const CoarseNormal& table, const uint3
   const hn::RebindToSigned<Floats> di;
   const auto cell_mask = hn::Set(di, (1 << kFractionBits) - kUnit);
   const auto cell_middle = hn::Set(di, std::bit_cast<int32_t>(1.0F) + kUnit / 2);
-  const auto word = hn::LoadU(di, reinterpret_cast<const int32_t*>(leading));
-  // The greatest float below 2^31 keeps n from rounding up out of its octave.
-  const auto n = hn::Min(hn::Xor(word, hn::BroadcastSignBit(word)), hn::Set(di, INT32_MAX - 127));
-  const auto bits = hn::BitCast(di, hn::ConvertTo(d, n));
-  const auto octave = hn::Set(di, kTopExponent) - hn::ShiftRight<kFractionBits>(bits);
-  const auto index = hn::IndicesFromVec(d, hn::And(octave, hn::Set(di, kLanes - 1)));
-  const auto x = hn::BitCast(d, hn::OrAnd(cell_middle, bits, cell_mask)) - hn::Set(d, 1.5F);
-  // For the octaves from `first` on that one register holds.
-  const auto polynomial = [&](int first) HWY_ATTR {
-    auto sum = hn::TableLookupLanes(hn::Load(d, &table.terms.back()[first]), index);
-#pragma GCC unroll 8
-    for (int t = CoarseNormal::kTerms - 2; t >= 0; --t)
-      sum = hn::MulAdd(sum, x, hn::TableLookupLanes(hn::Load(d, &table.terms[t][first]), index));
-    return sum;
+  const auto word = [&](size_t i) HWY_ATTR {
+    return hn::LoadU(di, reinterpret_cast<const int32_t*>(leading + i * kLanes));
   };
-  auto size = polynomial(kLanes == 1 ? hn::GetLane(octave) % CoarseNormal::kOctaves : 0);
-  for (int first = kLanes; kLanes > 1 && first < CoarseNormal::kOctaves; first += kLanes) {
-    const auto further = hn::RebindMask(d, octave > hn::Set(di, first - 1));
-    if (HWY_LIKELY(hn::AllFalse(d, further))) break;
-    size = hn::IfThenElse(further, polynomial(first), size);
+  hn::Vec<decltype(di)> octave[kCount];
+  hn::Vec<Floats> x[kCount];
+  auto farthest = hn::Zero(di);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < kCount; ++i) {
+    // The greatest float below 2^31 keeps n from rounding up out of its octave.
+    const auto n = hn::Min(hn::Xor(word(i), hn::BroadcastSignBit(word(i))), hn::Set(di, INT32_MAX - 127));
+    const auto bits = hn::BitCast(di, hn::ConvertTo(d, n));
+    octave[i] = hn::Set(di, kTopExponent) - hn::ShiftRight<kFractionBits>(bits);
+    x[i] = hn::BitCast(d, hn::OrAnd(cell_middle, bits, cell_mask)) - hn::Set(d, 1.5F);
+    farthest = hn::Or(farthest, octave[i]);
   }
-  const auto beyond = hn::BroadcastSignBit(hn::Set(di, CoarseNormal::kOctaves - 1) - octave);
-  return hn::Or(hn::Xor(size, hn::AndNot(hn::BitCast(d, word), hn::SignBit(d))), hn::BitCast(d, beyond));
+  // For the octaves from `first` on that one register holds.
+  const auto term = [&](int t, int first, size_t i) HWY_ATTR {
+    if (kLanes == 1) first = hn::GetLane(octave[i]) % CoarseNormal::kOctaves;
+    return hn::TableLookupLanes(hn::Load(d, &table.terms[t][first]),
+                                hn::IndicesFromVec(d, hn::And(octave[i], hn::Set(di, kLanes - 1))));
+  };
+#pragma GCC unroll 8
+  for (int t = CoarseNormal::kTerms - 1; t >= 0; --t) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kCount; ++i)
+      out[i] = t == CoarseNormal::kTerms - 1 ? term(t, 0, i) : hn::MulAdd(out[i], x[i], term(t, 0, i));
+  }
+  if (HWY_UNLIKELY(!hn::AllTrue(di, farthest < hn::Set(di, kLanes == 1 ? CoarseNormal::kOctaves : kLanes)))) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kCount; ++i) {
+      for (int first = kLanes; kLanes > 1 && first < CoarseNormal::kOctaves; first += kLanes) {
+        auto sum = term(CoarseNormal::kTerms - 1, first, i);
+        for (int t = CoarseNormal::kTerms - 2; t >= 0; --t) sum = hn::MulAdd(sum, x[i], term(t, first, i));
+        out[i] = hn::IfThenElse(hn::RebindMask(d, octave[i] > hn::Set(di, first - 1)), sum, out[i]);
+      }
+      const auto beyond = hn::BroadcastSignBit(hn::Set(di, CoarseNormal::kOctaves - 1) - octave[i]);
+      out[i] = hn::Or(out[i], hn::BitCast(d, beyond));
+    }
+  }
+#pragma GCC unroll 4
+  for (size_t i = 0; i < kCount; ++i)
+    out[i] = hn::Xor(out[i], hn::AndNot(hn::BitCast(d, word(i)), hn::SignBit(d)));
+}
+
+// Calls take(i, w) with the quantiles from i on.
+template <typename Take>
+HWY_INLINE void EachCoarseQuantile(const CoarseNormal& table, const uint32_t* leading, size_t count,
+                                   const Take& take) {
+  constexpr size_t kLanes = HWY_LANES(float);
+  constexpr size_t kInStep = 4;
+  hn::Vec<Floats> w[kInStep];
+  size_t i = 0;
+  for (; i + kInStep * kLanes <= count; i += kInStep * kLanes) {
+    CoarseQuantiles<kInStep>(table, leading + i, w);
+#pragma GCC unroll 4
+    for (size_t j = 0; j < kInStep; ++j) take(i + j * kLanes, w[j]);
+  }
+  for (; i < count; i += kLanes) {
+    CoarseQuantiles<1>(table, leading + i, w);
+    take(i, w[0]);
+  }
 }
 
 HWY_INLINE Interval<Floats> CoarseOffset(hn::Vec<Floats> sigma, hn::Vec<Floats> w) {
@@ -80,8 +120,8 @@ void EncloseCoarsely(const CoarseNormal& table, const float* widths, const uint3
   HWY_ALIGN float radii[kPiece];
   for (size_t first = 0; first < count; first += kPiece) {
     const size_t size = HWY_MIN(kPiece, count - first);
-    for (size_t i = 0; i < size; i += hn::Lanes(d))
-      hn::Store(CoarseQuantile(table, leading + first + i), d, middles + i);
+    EachCoarseQuantile(table, leading + first, size,
+                       [&](size_t i, hn::Vec<Floats> w) HWY_ATTR { hn::Store(w, d, middles + i); });
     for (size_t i = 0; i < size; i += hn::Lanes(d)) {
       const Interval<Floats> offset =
           CoarseOffset(hn::LoadU(d, widths + first + i), hn::Load(d, middles + i));
@@ -100,8 +140,9 @@ float EncloseAtWidth(const CoarseNormal& table, float sigma, const uint32_t* lea
                      float* HWY_RESTRICT y) {
   const Floats d;
   const auto width = hn::Set(d, sigma);
-  for (size_t i = 0; i < count; i += hn::Lanes(d))
-    hn::StoreU(CoarseOffset(width, CoarseQuantile(table, leading + i)).middle, d, y + i);
+  EachCoarseQuantile(table, leading, count, [&](size_t i, hn::Vec<Floats> w) HWY_ATTR {
+    hn::StoreU(CoarseOffset(width, w).middle, d, y + i);
+  });
   return hn::GetLane(CoarseOffset(width, hn::Set(d, static_cast<float>(CoarseNormal::kReach))).radius);
 }
 
