@@ -141,7 +141,7 @@ class SpellingsTest(Case):
         self.check([*self.cosets()[:-1], "--centers"], table(";"), {"spaces": forms["spaces"]})
         rows = [row for row in rows if "0017" not in row]
         self.check(self.cosets(), table(";"), {"commas": table(",")})
-        self.check(self.cosets(), "9;8;7;6;5;4;3;0\n" * 2, {"FLINT's length as an eighth": "7  9 8 7 6 5 4 3\n" * 2})
+        self.check(self.cosets(), "12;8;7;6;5;4;3;0\n" * 2, {"FLINT": "7  12 8 7 6 5 4 3\n" * 2})
 
     def test_a_run_of_plain_integers_hides_no_fault(self) -> None:
         good = "1 2 3 4 5 6 7 8\n"
