@@ -4,9 +4,11 @@
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <charconv>
 #include <climits>
@@ -246,11 +248,22 @@ void OutputFile::Fail() const {
   throw SystemError("cannot write " + name_ + ": " + std::strerror(error));
 }
 
-void OutputFile::Write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t size = write(descriptor_, bytes.data(), bytes.size());
+void OutputFile::Write(std::string_view bytes) { WriteParts({&bytes, 1}); }
+
+void OutputFile::WriteParts(std::span<const std::string_view> parts) {
+  // `done` counts from the start of the first part.
+  for (size_t done = 0;;) {
+    for (; !parts.empty() && done >= parts[0].size(); parts = parts.subspan(1)) done -= parts[0].size();
+    if (parts.empty()) return;
+    std::array<iovec, 128> some;
+    const size_t count = std::min(some.size(), parts.size());
+    for (size_t i = 0; i < count; ++i) {
+      const std::string_view part = parts[i].substr(i == 0 ? done : 0);
+      some[i] = {const_cast<char*>(part.data()), part.size()};
+    }
+    const ssize_t size = writev(descriptor_, some.data(), static_cast<int>(count));
     if (size >= 0) {
-      bytes.remove_prefix(size);
+      done += size;
     } else if (errno == EAGAIN) {
       pollfd request{descriptor_, POLLOUT, 0};
       poll(&request, 1, -1);

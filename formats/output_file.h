@@ -51,6 +51,8 @@ class OutputFile {
 
   // Throws ReaderLeft too.
   void Write(std::string_view bytes);
+  // One after another, in few calls of the system.
+  void WriteParts(std::span<const std::string_view> parts);
   // Ends the draft at the descriptor's position, and puts it on the disk. Commit starts with this.
   void Flush();
   // Puts the draft in the file's place, or copies it into a mount point. If that fails, the draft stays, and

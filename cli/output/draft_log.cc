@@ -62,10 +62,13 @@ DraftLog::~DraftLog() {
 }
 
 // Poly1305 is several times as fast as BLAKE2b, and a crash does not know its key.
-DraftLog::Checksum DraftLog::ChecksumOf(std::string_view piece) const {
+DraftLog::Checksum DraftLog::ChecksumOf(std::span<const std::string_view> parts) const {
+  crypto_onetimeauth_state state;
+  crypto_onetimeauth_init(&state, key_.data());
+  for (const std::string_view part : parts)
+    crypto_onetimeauth_update(&state, reinterpret_cast<const uint8_t*>(part.data()), part.size());
   Checksum checksum;
-  crypto_onetimeauth(checksum.data(), reinterpret_cast<const uint8_t*>(piece.data()), piece.size(),
-                     key_.data());
+  crypto_onetimeauth_final(&state, checksum.data());
   return checksum;
 }
 

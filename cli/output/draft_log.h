@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -35,7 +36,8 @@ class DraftLog {
                   const std::function<void(std::string_view)>& take);
 
   // Any thread may call this.
-  Checksum ChecksumOf(std::string_view piece) const;
+  Checksum ChecksumOf(std::span<const std::string_view> parts) const;
+  Checksum ChecksumOf(std::string_view piece) const { return ChecksumOf({&piece, 1}); }
   // After Verify, for a piece that has been written.
   void Add(uint64_t start, uint64_t size, const Checksum& checksum);
 

@@ -1,20 +1,31 @@
 #include "offcenter/cli/output/encoder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "offcenter/cli/output/scratch_file.h"
 #include "offcenter/sampler/core/error.h"
 
 namespace offcenter::cli {
+namespace {
 
-void Encoder::AddRows(const IntegerVector& values, size_t width) {
+// A shorter vector is cheaper to copy than to write as a part of its own.
+constexpr size_t kLeastKept = 256;
+
+std::string_view BytesOf(const IntegerVector& values) {
+  return {reinterpret_cast<const char*>(values.data().data()), values.data().size_bytes()};
+}
+
+}  // namespace
+
+void Encoder::AddRows(IntegerVector& values, size_t width) {
   if (values.size() == 0) return;
   records_ += values.size() / width;
   const bool fits = values.FitsInt64();
   if (fits && values.words() > 1) {
     values.CopyTo(narrow_.ResetInt64(values.size()));
   }
-  const IntegerVector& shortest = fits && values.words() > 1 ? narrow_ : values;
+  IntegerVector& shortest = fits && values.words() > 1 ? narrow_ : values;
   if (format_ == Format::kText) {
     size_ = shortest.WriteLines(width, buffer_, size_);
     return;
@@ -22,9 +33,18 @@ void Encoder::AddRows(const IntegerVector& values, size_t width) {
   if (!fits) throw OutOfRange("a value does not fit int64; use --format text");
   if (waits_) {
     size_ += ScratchFile::Pack(shortest.int64s(), Room(ScratchFile::PackedRoom(shortest.size())));
-    return;
+  } else if (size_ > 0 || shortest.size() < kLeastKept) {
+    Append(BytesOf(shortest));
+  } else {
+    if (kept_count_ == kept_.size()) kept_.emplace_back();
+    std::swap(kept_[kept_count_++], shortest);
   }
-  Append({reinterpret_cast<const char*>(shortest.data().data()), shortest.data().size_bytes()});
+}
+
+std::vector<std::string_view> Encoder::Parts() const {
+  std::vector<std::string_view> parts(kept_count_ + 1, {buffer_.data(), size_});
+  for (size_t i = 0; i < kept_count_; ++i) parts[i] = BytesOf(kept_[i]);
+  return parts;
 }
 
 void Encoder::AddFractions(const IntegerVector& numerators, const Integer& denominator) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "offcenter/sampler/core/integer_vector.h"
 
@@ -17,14 +18,15 @@ class Encoder {
   // An array that `waits` is packed for a ScratchFile.
   Encoder(Format format, bool waits) : format_(format), waits_(waits) {}
 
-  // One record for each `width` integers.
-  void AddRows(const IntegerVector& values, size_t width);
+  // One record for each `width` integers. It may keep `values`, and leave others in their place.
+  void AddRows(IntegerVector& values, size_t width);
   // One record of fractions in lowest terms, as text.
   void AddFractions(const IntegerVector& numerators, const Integer& denominator);
 
-  std::string_view bytes() const { return {buffer_.data(), size_}; }
+  // The bytes, in order.
+  std::vector<std::string_view> Parts() const;
   uint64_t records() const { return records_; }
-  void Clear() { size_ = records_ = 0; }
+  void Clear() { kept_count_ = size_ = records_ = 0; }
 
  private:
   char* Room(size_t size);
@@ -32,6 +34,9 @@ class Encoder {
 
   Format format_;
   bool waits_;
+  // The first of these are bytes of an array as they stand, and come before the buffer's.
+  std::vector<IntegerVector> kept_;
+  size_t kept_count_ = 0;
   std::string buffer_;  // only grows, so that it is not cleared again and again
   size_t size_ = 0;
   uint64_t records_ = 0;

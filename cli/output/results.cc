@@ -76,7 +76,7 @@ class Results::Pipeline {
         lock.unlock();
         piece.encoder.Clear();
         worker.make(piece.encoder);
-        if (results_.log_) piece.checksum = results_.log_->ChecksumOf(piece.encoder.bytes());
+        if (results_.log_) piece.checksum = results_.log_->ChecksumOf(piece.encoder.Parts());
       } catch (...) {
         piece.failure = std::current_exception();
         ended_ = true;
@@ -114,7 +114,7 @@ class Results::Pipeline {
     if (failure_) return;
     try {
       results_.PrintNotes();
-      results_.Write(piece.encoder.bytes(), piece.checksum);
+      results_.Write(piece.encoder.Parts(), piece.checksum);
       results_.written_ += piece.encoder.records();
       progress_.Update(results_.written_, piece.fraction_done);
     } catch (...) {
@@ -216,20 +216,27 @@ void Results::WriteHeader() {
     file_.Write(NpyHeader(options_.records.value_or(0), options_.width));
 }
 
-void Results::Write(std::string_view bytes, const DraftLog::Checksum& checksum) {
-  if (scratch_) return scratch_->Write(bytes);
+void Results::Write(std::span<const std::string_view> parts, const DraftLog::Checksum& checksum) {
+  if (scratch_) {
+    for (const std::string_view part : parts) scratch_->Write(part);
+    return;
+  }
   WriteHeader();
-  if (!log_) return file_.Write(bytes);
+  if (!log_) return file_.WriteParts(parts);
   try {
-    file_.Write(bytes);
+    file_.WriteParts(parts);
   } catch (const SystemError&) {
     // A full disk has taken a part of the piece.
-    bytes = bytes.substr(0, RecordsIn(bytes.substr(0, file_.Position() - position_)).bytes);
+    std::string bytes;
+    for (const std::string_view part : parts) bytes += part;
+    bytes.resize(RecordsIn(std::string_view(bytes).substr(0, file_.Position() - position_)).bytes);
     log_->Add(position_, bytes.size(), log_->ChecksumOf(bytes));
     throw;
   }
-  log_->Add(position_, bytes.size(), checksum);
-  position_ += bytes.size();
+  uint64_t size = 0;
+  for (const std::string_view part : parts) size += part.size();
+  log_->Add(position_, size, checksum);
+  position_ += size;
 }
 
 void Results::Run(const std::function<Worker()>& make_worker) try {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -73,7 +74,7 @@ class Results {
   void Resume();
   void PrintNotes();
   void WriteHeader();
-  void Write(std::string_view bytes, const DraftLog::Checksum& checksum);
+  void Write(std::span<const std::string_view> parts, const DraftLog::Checksum& checksum);
 
   const ResultOptions options_;
   std::optional<DraftLog> log_;  // which ends after the file, to see whether its draft stayed

@@ -53,6 +53,7 @@ class OutputTest(Case):
             ([*SAMPLE, "--count", "0"], (0,)),
             (["sample", *SEED, "--sigma", "2^55", "--count", "3"], (3,)),
             ([*SAMPLE, "--centers", self.write("centers", "0.3\n" * 40000)], (40000,)),
+            (["peikert", *SEED, "--table1", "256", "--count", "300"], (300, 256)),
             (["peikert", *SEED, "--table1", "8", "--count", "5", "--shard", "1/2"], (3, 8)),
             (["preimage", *SEED, "--key", key, "--targets", self.write("u", "1 2 3 4\n" * 3), "--s", "1e3"], (3, 8)),
         ]:
@@ -292,6 +293,12 @@ class OutputTest(Case):
                     self.assertTrue(sound - 0.15 < (int(found[1]) if found else 0) / 12000 <= sound, found)
                     self.assertTrue((os.listdir(), Path("out").read_bytes()) == (["out"], whole))
                 Path("out").unlink(missing_ok=True)
+
+    def test_long_vectors_resume_from_inside_a_piece(self) -> None:
+        args = ("peikert", *SEED, "--table1", "256", "--count", "300", "--format", "npy", "--threads", "1")
+        self.assertEqual(self.limited(128 + 2048 * 200 + 9, *args, "-o", "out", "--resume").returncode, 1)
+        self.assertIn("resuming after 200 ", command.attempt(*args, "-o", "out", "--resume").stderr)
+        self.assertTrue(Path("out").read_bytes() == self.binary(*args))
 
     def test_the_header_of_a_resumed_array_is_written_anew(self) -> None:
         args = (*VECTORS, "--format", "npy")
