@@ -99,6 +99,17 @@ template <typename Size>
   }
 }
 
+// Calls use(m) for m from 1 to n, each as a Fixed if n is one.
+template <typename Size, typename Use>
+[[gnu::always_inline]] inline void ForEachSize(Size n, const Use& use) {
+  if constexpr (std::is_integral_v<Size>) {
+    for (size_t m = 1; m <= n; ++m) use(m);
+  } else {
+    if constexpr (Size::value > 1) ForEachSize(Fixed<Size::value - 1>(), use);
+    use(n);
+  }
+}
+
 // 2^29·x, for an x that is a little below a. Only the time depends on how good it is. NaN beyond the table.
 double GuessNormal(const NormalTable& normal, uint64_t q) {
   const double n = static_cast<double>(static_cast<int64_t>(q >> 10)) * 0x1p-22;
@@ -106,7 +117,8 @@ double GuessNormal(const NormalTable& normal, uint64_t q) {
   return std::max(0.0, (normal.Estimate(n) - 0x1p-31) * (1 << kGuessBits));
 }
 
-// The errors, in units of ε. A step of Horner's rule adds 2.01, and ζ < 0.79, so a polynomial is within 10.
+// The errors, in units of ε. A step of Horner's rule adds 2.01, and ζ < 0.79, which makes 9.6. The steps
+// that lack d words add 2^(64d - 70d) times that, so a polynomial is within 10.
 //
 //   t times the first sum   (10 + 1 for the tail)/2, 1 for the product, 2^20/2^25 for unread digits   < 7
 //   the second sum          10·5/8, 1 for the tail, 1 for the product                                 < 9
@@ -129,10 +141,15 @@ bool Deviation(Size n, const NormalTable& normal, const WideTable& table, const 
   Number<Size> u{};
   Number<Size> odd{};
   Number<Size> t{};
-  for (size_t k = table.terms[x >> (kGuessBits - 3)]; k-- > 0;) {
-    HornerStep(n, u.data(), zeta, &table.exponential[k * n]);
-    HornerStep(n, odd.data(), zeta, &table.odd[k * n]);
-  }
+  size_t k = table.terms[x >> (kGuessBits - 3)];
+  const size_t terms_per_word = table.terms_per_word[x >> (kGuessBits - 3)];
+  ForEachSize(
+      n, [&](auto m) __attribute__((always_inline)) {
+        for (const size_t lacking = n - m; k > lacking * terms_per_word; --k) {
+          HornerStep(m, &u[lacking], zeta, &table.exponential[k * n - m]);
+          HornerStep(m, &odd[lacking], zeta, &table.odd[k * n - m]);
+        }
+      });
   HornerStep(n, odd.data(), eighth, kZero.data());
   for (size_t i = 0; i < n; ++i) t[i] = (digits[i] ^ flip) & (i + 1 < n ? UINT64_MAX : INT64_MAX);
   Scale(n, u.data(), t.data());
@@ -146,17 +163,19 @@ bool Deviation(Size n, const NormalTable& normal, const WideTable& table, const 
 
   Number<Size> series{};
   Number<Size> sum{};
-  for (size_t k = table.rows.size(); k > 0; --k) {
-    const WideTable::Row& row = table.rows[k - 1];
-    Size m = n;
-    if constexpr (std::is_integral_v<Size>) m = row.words;
-    size_t term = (k - 1) / 2;
-    for (size_t i = 0; i < m; ++i) sum[i] = row.coefficients[term * m + i];
-    while (term-- > 0) HornerStep(m, sum.data(), zeta, &row.coefficients[term * m]);
-    if (k % 2 == 0) HornerStep(m, sum.data(), eighth, kZero.data());
-    Add(m, series.data(), sum.data());
-    Scale(m, series.data(), &v[n - m]);
-  }
+  k = table.rows.size();
+  ForEachSize(
+      n, [&](auto m) __attribute__((always_inline)) {
+        for (; k > 0 && table.rows[k - 1].words == m; --k) {
+          const std::vector<uint64_t>& row = table.rows[k - 1].coefficients;
+          size_t term = (k - 1) / 2;
+          for (size_t i = 0; i < m; ++i) sum[i] = row[term * m + i];
+          while (term-- > 0) HornerStep(m, sum.data(), zeta, &row[term * m]);
+          if (k % 2 == 0) HornerStep(m, sum.data(), eighth, kZero.data());
+          Add(m, series.data(), sum.data());
+          Scale(m, series.data(), &v[n - m]);
+        }
+      });
   for (size_t i = 0; i < n; ++i) deviation[i] = series[i];
   deviation[n - 1] += x << (64 - WideTable::kIntegerBits - kGuessBits);
   return true;
@@ -165,7 +184,6 @@ bool Deviation(Size n, const NormalTable& normal, const WideTable& table, const 
 // Returns use(words), as a Fixed if they are few.
 template <typename Use>
 bool WithSize(size_t words, Use use) {
-  static_assert(WideTable::kShortWords == 4);
   if (words == 2) return use(Fixed<2>());
   if (words == 3) return use(Fixed<3>());
   return words == 4 ? use(Fixed<4>()) : use(words);

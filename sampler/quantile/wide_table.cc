@@ -65,9 +65,7 @@ void AddRows(long fraction_bits, WideTable& table) {
   Integer factorial = 1;
   for (long k = 1; 2 - 25 * k > -fraction_bits; factorial *= ++k) {
     WideTable::Row& row = table.rows.emplace_back();
-    row.words = table.words <= WideTable::kShortWords
-                    ? table.words
-                    : static_cast<size_t>(fraction_bits + 3 - 24 * k + 63) / 64;
+    row.words = static_cast<size_t>(fraction_bits + 3 - 24 * k + 63) / 64;
     for (long i = (k - 1) % 2; i < k; i += 2) {
       const long shift = fraction_bits - WideTable::kStepBits * k + 5 * (i / 2) + 3 * (i % 2);
       const Integer scaled = shift < 0 ? Integer(polynomial[i] >> -shift) : Integer(polynomial[i] << shift);
@@ -88,7 +86,9 @@ WideTable BuildWideTable(size_t words) {
   const long bits = 64 * static_cast<long>(words);
   const long fraction_bits = bits - WideTable::kIntegerBits;
   for (size_t i = 0; i < WideTable::kEighths; ++i) {
-    table.terms[i] = TermsUpTo(static_cast<double>(i + 1) / 8, fraction_bits);
+    const double x = static_cast<double>(i + 1) / 8;
+    table.terms[i] = TermsUpTo(x, fraction_bits);
+    table.terms_per_word[i] = static_cast<size_t>(70.1 / std::log2(32 / (x * x))) + 1;
   }
   AddForwardSeries(fraction_bits, table);
   AddRows(fraction_bits, table);

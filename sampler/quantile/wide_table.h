@@ -21,8 +21,6 @@ struct WideTable {
   // At ζ = 1 the longest sum is √(2π)·e^16 < 2^25.
   static constexpr int kIntegerBits = 25;
   static constexpr int kStepBits = 27;
-  // Up to so many words, each row has them all.
-  static constexpr size_t kShortWords = 4;
   // x is below 5.
   static constexpr size_t kEighths = 40;
 
@@ -42,6 +40,8 @@ struct WideTable {
   std::vector<uint64_t> odd;
   // For each ⌊8x⌋, so many terms leave less than ε of either.
   std::array<size_t, kEighths> terms;
+  // And this power of ζ is below 2^-70, so that the terms from d times it on may lack their last d words.
+  std::array<size_t, kEighths> terms_per_word;
   // From k = 1. For u < 2^-28 they leave less than ε.
   std::vector<Row> rows;
   // 1/√(2π), as a fraction with no integer bits.
