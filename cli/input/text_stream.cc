@@ -34,10 +34,10 @@ constexpr std::pair<std::string_view, std::string_view> kReplacements[] = {
     {"─", "-"},
     {"┼", "+"}};
 
-bool IsPlain(std::string_view text) {
+bool IsAscii(std::string_view text) {
   unsigned char bits = 0;
   for (const char c : text) bits |= c;
-  return bits < 0x80 && text.find('\r') == std::string_view::npos;
+  return bits < 0x80;
 }
 
 }  // namespace
@@ -53,8 +53,14 @@ TextStream::TextStream(InputFile& file) : file_(file), block_(kBlockSize, '\0') 
 
 void TextStream::Normalize(bool at_end) {
   std::string_view rest = decoded_;
-  if (!after_return_ && IsPlain(rest)) text_ += std::exchange(rest, {});
+  const bool is_ascii = IsAscii(rest);
   while (!rest.empty()) {
+    if (is_ascii && !after_return_ && rest.front() != '\r') {
+      const std::string_view run = rest.substr(0, rest.find('\r'));
+      text_ += run;
+      rest.remove_prefix(run.size());
+      continue;
+    }
     const char c = rest.front();
     size_t used = std::max(1, std::countl_one(static_cast<uint8_t>(c)));  // the size of a character in UTF-8
     if (used > rest.size() && !at_end) break;
