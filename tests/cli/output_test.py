@@ -116,6 +116,14 @@ class OutputTest(Case):
             self.assertEqual(Path("pipe").read_text(), expected)
         self.assertTrue(Path("pipe").is_fifo())
 
+    def test_a_pipe_that_takes_part_of_a_write_gets_the_rest(self) -> None:
+        args = ("peikert", *SEED, "--table1", "256", "--count", "300", "--format", "npy")
+        reader, writer = os.pipe()
+        os.set_blocking(writer, False)
+        with subprocess.Popen([command.PATH, *args], stdout=writer), open(reader, "rb") as pipe:
+            os.close(writer)
+            self.assertTrue(pipe.read() == self.binary(*args))
+
     def test_a_closed_pipe_ends_quietly(self) -> None:
         for args in [SAMPLE, ("peikert", "--table1", "8")]:
             pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
