@@ -148,7 +148,7 @@ class Walk {
     if constexpr (L::kHasClasses && kPass != Pass::kDraw) {
       if (classes_ != nullptr && stride == kLanes) return Exchange(y, count, classes_ + first);
     }
-    if (kPass == Pass::kDraw && (count == kHeld || count == 1)) MoveWindowIfDue();
+    if (kPass == Pass::kDraw && count == HWY_MIN(kHeld, tree_.slots)) MoveWindowIfDue();
     if (count == kHeld) return HeldNode<kHeld>(y, first, stride);
     if (count == 1) return HeldNode<1>(y, first, stride);
     if constexpr (L::kVectors > 1 && !L::kPaired) {
