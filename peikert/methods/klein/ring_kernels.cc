@@ -1,6 +1,7 @@
 #include "offcenter/peikert/methods/klein/ring_kernels.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <type_traits>
 
@@ -442,7 +443,8 @@ void Forward(const Tree& tree, const double* coefficients, double* slots, double
 
 template <class L>
 void Inverse(const Tree& tree, double* slots, double* coefficients) {
-  const double scale = 1 / static_cast<double>(tree.slots);
+  // 1/slots. The constant-time sampler runs this too, so the file may have no division.
+  const auto scale = std::bit_cast<double>(static_cast<uint64_t>(1023 - std::countr_zero(tree.slots)) << 52);
   Walk<L, Pass::kInverse> walk(tree, nullptr, coefficients, nullptr);
   if (!L::kHasClasses || tree.slots < kLeastForClasses)
     return walk.ScaleBy(scale).Run(slots, nullptr, nullptr);
