@@ -1,8 +1,8 @@
 // Lookup::Decide for a batch, once for each instruction set.
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
+#include <numeric>
 
 #include "offcenter/sampler/cdt/lookup.h"
 #include "offcenter/sampler/core/dispatch.h"
@@ -13,9 +13,12 @@
 #include <hwy/highway.h>
 
 #include "offcenter/sampler/cdt/sketch-inl.h"
+#include "offcenter/sampler/core/open_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::cdt::HWY_NAMESPACE {
+
+using internal::HWY_NAMESPACE::OpenLanes;
 
 // Adding kSplit to a center leaves the nearest integer in the low bits of the sum, provided that the sum
 // keeps kSplit's sign and exponent, as it does for |c| < 2^51 - 1. Adding kScale to the rest leaves that in
@@ -138,9 +141,8 @@ size_t DecideBySketch(const Sketch& sketch, const Lookup::Batch& batch, size_t w
   const double* centers = batch.centers;
   int64_t* out = batch.out;
   const auto split_constant = hn::Set(reals, kSplit);
-  // One bit for each draw, so that the loop has no branch to mispredict.
-  std::array<uint64_t, Lookup::kMaxBatch / 64> decided;
-  decided.fill(UINT64_MAX);
+  OpenLanes<Lookup::kMaxBatch, kLanes> open;
+  auto strays = hn::Zero(words);
   // A round ahead, so that the two halves of a long chain of steps overlap.
   Ints next_y;
   Ints next_room;
@@ -150,34 +152,31 @@ size_t DecideBySketch(const Sketch& sketch, const Lookup::Batch& batch, size_t w
     const Ints room = next_room;
     evaluate(std::min(i + kLanes, whole - kLanes), next_y, next_room);
 
-    Ints split[2];
+    hn::Vec<decltype(words)> split[2];
     Ints rest[2];
     for (size_t half = 0; half < 2; ++half) {
       const auto center = hn::LoadU(reals, centers + i + half * kLanes / 2);
       const auto sum = center + split_constant;
-      split[half] = hn::BitCast(ints, sum);
+      split[half] = hn::BitCast(words, sum);
+      strays = strays | (split[half] ^ hn::BitCast(words, split_constant));
       rest[half] = hn::BitCast(ints, (center - (sum - split_constant)) + hn::Set(reals, kScale + 0.5));
     }
     const Ints sum = hn::ConcatEven(ints, rest[1], rest[0]) + y;
-    const auto inside = hn::Abs((sum & hn::Set(ints, Buckets::kOne - 1)) - hn::Set(ints, kHalf)) < room;
-    const Ints exponent = hn::ShiftRight<kMantissaBits - 32>(hn::ConcatOdd(ints, split[1], split[0]));
-    hn::StoreMaskBits(ints, hn::And(inside, exponent == hn::Set(ints, kSplitExponent)),
-                      reinterpret_cast<uint8_t*>(decided.data()) + i / 8);
+    open.Note(ints, i, hn::Abs((sum & hn::Set(ints, Buckets::kOne - 1)) - hn::Set(ints, kHalf)) < room);
 
     const Ints floor = hn::ShiftRight<Buckets::kBits>(sum);
     const hn::Vec<decltype(half_ints)> steps[] = {hn::LowerHalf(half_ints, floor),
                                                   hn::UpperHalf(half_ints, floor)};
     for (size_t half = 0; half < 2; ++half) {
-      const auto integer = hn::BitCast(words, split[half]) - hn::BitCast(words, split_constant);
+      const auto integer = split[half] - hn::BitCast(words, split_constant);
       hn::StoreU(integer + hn::PromoteTo(words, steps[half]), words, out + i + half * kLanes / 2);
     }
   }
-  size_t count = 0;
-  for (size_t word = 0; 64 * word < whole; ++word) {
-    for (uint64_t open = ~decided[word]; open != 0; open &= open - 1)
-      undecided[count++] = static_cast<uint16_t>(64 * word + std::countr_zero(open));
-  }
-  return count;
+  if (hn::AllTrue(words, hn::ShiftRight<kMantissaBits>(strays) == hn::Zero(words)))
+    return open.List(whole, undecided);
+  // Some center is too large to be split.
+  std::iota(undecided, undecided + whole, 0);
+  return whole;
 }
 
 #else

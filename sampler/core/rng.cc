@@ -42,7 +42,11 @@ SideStream::~SideStream() {
 void SideStream::Fill(std::span<uint8_t> out) {
   while (!out.empty()) {
     const size_t start = offset_ % kBlockSize;
-    if (start == 0) Salsa20(key_, nonce_, offset_ / kBlockSize, block_);
+    if (offset_ == 0 && first_block_ != nullptr) {
+      std::memcpy(block_.data(), first_block_, kBlockSize);
+    } else if (start == 0) {
+      Salsa20(key_, nonce_, offset_ / kBlockSize, block_);
+    }
     const size_t count = std::min(out.size(), kBlockSize - start);
     std::memcpy(out.data(), block_.data() + start, count);
     offset_ += count;

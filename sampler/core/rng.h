@@ -18,6 +18,9 @@ namespace offcenter {
 class SideStream {
  public:
   SideStream(const Key& key, uint64_t position) : key_(key), nonce_(position + 1) {}
+  // With its first block at hand, from Salsa20FirstBlocks. It borrows that too.
+  SideStream(const Key& key, uint64_t position, const uint8_t* first_block)
+      : key_(key), nonce_(position + 1), first_block_(first_block) {}
   SideStream(const SideStream&) = delete;
   SideStream& operator=(const SideStream&) = delete;
   ~SideStream();
@@ -29,6 +32,7 @@ class SideStream {
  private:
   const Key& key_;
   uint64_t nonce_;
+  const uint8_t* first_block_ = nullptr;
   uint64_t offset_ = 0;
   std::array<uint8_t, 64> block_;
 };

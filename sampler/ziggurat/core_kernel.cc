@@ -13,6 +13,7 @@
 // foreach_target.h goes first.
 #include <hwy/highway.h>
 
+#include "offcenter/sampler/core/open_lanes-inl.h"
 #include "offcenter/sampler/core/plain_loads-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,6 +22,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using internal::HWY_NAMESPACE::Assemble;
+using internal::HWY_NAMESPACE::OpenLanes;
 using Tag = hn::ScalableTag<uint64_t>;
 using Vector = hn::Vec<Tag>;
 static_assert(kKernelStep % hn::MaxLanes(Tag()) == 0);
@@ -82,6 +84,8 @@ HWY_INLINE Vector Product(Vector a, Vector b) {
 #endif
 }
 
+HWY_INLINE auto Signed(Vector value) { return hn::BitCast(hn::RebindToSigned<Tag>(), value); }
+
 // With a count for each lane, which Intel's processors take in one step and a common count in two.
 HWY_INLINE Vector ShiftDown(Vector value, int bits) { return value >> hn::Set(Tag(), bits); }
 
@@ -121,31 +125,26 @@ HWY_NOINLINE size_t Settle(const Partition& partition, const uint8_t* trials, si
     return LoadWord(table + row);
   };
 
-  size_t listed = 0;
-  for (size_t i = 0; i < count; i += lanes) {
-    const uint8_t* first = trials + i * layout.bytes;
+  // Twice a column and this margin, in the upper half of a word, must stay below `both`.
+  const Vector margin = hn::Set(d, (uint64_t{kWide ? 3 : 1} << 32) - 1);
+  OpenLanes<kKernelBatch, hn::MaxLanes(Tag())> open;
+  for (size_t i = 0; i < count; i += lanes, trials += lanes * layout.bytes) {
     const Vector both =
-        Assemble(d, [&](size_t lane) HWY_ATTR { return columns_of(first + lane * layout.bytes); });
-    const Vector head = words(first);
+        Assemble(d, [&](size_t lane) HWY_ATTR { return columns_of(trials + lane * layout.bytes); });
+    const Vector head = words(trials);
     const Vector columns = both & hn::Set(d, UINT32_MAX);
     const Vector product = Product(kWide ? head : head & position_mask, both);
     Vector x = ShiftDown(product, position_bits) - hn::ShiftRight<1>(columns);
-    // The trial is settled if none of these differences is negative.
-    const Vector room = hn::ShiftRight<32>(both) - hn::Set(d, kWide ? 3 : 1);
-    const Vector signs = (room - (x + x)) | (room + (x + x)) | ((product & position_mask) - columns);
+    const Vector reach = hn::ShiftLeft<33>(hn::BitCast(d, hn::Abs(Signed(x)))) + margin;
+    open.Note(signed_d, i,
+              hn::And(Signed(reach) < Signed(both), Signed(columns) < Signed(product & position_mask)));
     if constexpr (kLong || kOffset == Offset::kShort) {
-      const Vector offset = ShiftDown(kLong ? words(first + layout.bytes - 8) : head, offset_start);
-      x = (x << hn::Set(d, offset_bits)) + (kLong ? offset : offset & offset_mask) - half_column;
+      const Vector offset = ShiftDown(kLong ? words(trials + layout.bytes - 8) : head, offset_start);
+      x = ((x << hn::Set(d, offset_bits)) | (kLong ? offset : offset & offset_mask)) - half_column;
     }
     hn::StoreU(x, d, out + i);
-    const auto open = hn::BitCast(signed_d, signs) < hn::Zero(signed_d);
-    if (HWY_LIKELY(hn::AllFalse(signed_d, open))) continue;
-    uint8_t bits[8];
-    hn::StoreMaskBits(signed_d, open, bits);
-    for (unsigned left = bits[0]; left != 0; left &= left - 1)
-      unsettled[listed++] = static_cast<uint16_t>(i + std::countr_zero(left));
   }
-  return listed;
+  return open.List(count, unsettled);
 }
 
 // Draws of several words. Their columns wait at the end of `out`, where no draw reaches them before its turn.

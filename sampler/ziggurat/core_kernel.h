@@ -13,7 +13,9 @@ inline constexpr size_t kKernelReach = 64;
 // A count is a positive multiple of this, which is the most 64-bit lanes of any target.
 inline constexpr size_t kKernelStep = 8;
 
-// For count < 2^16. Writes the value of each trial that is clearly valid and in the core, as
+inline constexpr size_t kKernelBatch = 2048;
+
+// For count ≤ kKernelBatch. Writes the value of each trial that is clearly valid and in the core, as
 // partition.words() words. Lists the other indices in `unsettled`, which has room for `count`, and returns
 // how many they are.
 using CoreKernel = size_t (*)(const Partition& partition, const uint8_t* trials, size_t count, uint64_t* out,

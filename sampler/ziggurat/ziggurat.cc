@@ -7,6 +7,7 @@
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/core/memory.h"
 #include "offcenter/sampler/core/overlap.h"
+#include "offcenter/sampler/core/salsa20.h"
 #include "offcenter/sampler/core/tables.h"
 #include "offcenter/sampler/core/words.h"
 #include "offcenter/sampler/ziggurat/core_kernel.h"
@@ -79,9 +80,9 @@ class Ziggurat::Impl {
       partition.layout().Value(trial, cell->column, x);
     } else if constexpr (kGuarded) {
       const MemoryGuard memory;
-      DrawWithSideStream(trial, rng, position, x);
+      DrawWithSideStream(trial, rng.Side(position), x);
     } else {
-      DrawWithSideStream(trial, rng, position, x);
+      DrawWithSideStream(trial, rng.Side(position), x);
     }
   }
 
@@ -101,24 +102,17 @@ class Ziggurat::Impl {
     const size_t bytes = partition.layout().bytes;
     const size_t words = partition.words();
     static_assert(kKernelReach <= Rng::kSpareBytes);
-    std::array<uint16_t, 2048> unsettled;
+    std::array<uint16_t, internal::ziggurat::kKernelBatch> unsettled;
     while (!out.empty()) {
       const Rng::Leading leading = rng.Take(bytes, std::min(out.size() / words, unsettled.size()));
-      const auto draw = [&](size_t i) {
-        const uint8_t* trial = leading.bytes + i * bytes;
-        const uint64_t position = leading.position + i * bytes;
-        if (std::span<uint64_t> x = out.subspan(i * words, words); words > 1) {
-          Draw(trial, rng, position, x);
-        } else {
-          Draw(trial, rng, position, reinterpret_cast<int64_t&>(x[0]));
-        }
-      };
       const size_t bulk = leading.draws / kKernelStep * kKernelStep;
       if (bulk > 0) {
-        std::for_each_n(unsettled.begin(),
-                        kernel(partition, leading.bytes, bulk, out.data(), unsettled.data()), draw);
+        const size_t count = kernel(partition, leading.bytes, bulk, out.data(), unsettled.data());
+        DrawUnsettled(rng, leading, std::span(unsettled).first(count), out);
       }
-      for (size_t i = bulk; i < leading.draws; ++i) draw(i);
+      for (size_t i = bulk; i < leading.draws; ++i)
+        WithDraw(out, i,
+                 [&](auto& x) { Draw(leading.bytes + i * bytes, rng, leading.position + i * bytes, x); });
       out = out.subspan(leading.draws * words);
     }
   }
@@ -130,11 +124,40 @@ class Ziggurat::Impl {
   const internal::ziggurat::CoreKernel kernel;
 
  private:
+  // Calls write(x) with the place of draw i.
+  template <typename Write>
+  void WithDraw(std::span<uint64_t> out, size_t i, const Write& write) const {
+    std::span<uint64_t> x = out.subspan(i * partition.words(), partition.words());
+    if (x.size() > 1) return write(x);
+    write(reinterpret_cast<int64_t&>(x[0]));
+  }
+
+  // Nearly all of them need their side streams, and a block in each lane costs little more than one.
+  void DrawUnsettled(const Rng& rng, const Rng::Leading& leading, std::span<const uint16_t> draws,
+                     std::span<uint64_t> out) const {
+    constexpr size_t kMost = 32;
+    const size_t bytes = partition.layout().bytes;
+    std::array<uint64_t, kMost> nonces;
+    std::array<uint8_t, kMost * internal::kSalsa20Block> blocks;
+    for (size_t first = 0; first < draws.size(); first += kMost) {
+      const size_t count = std::min(kMost, draws.size() - first);
+      for (size_t k = 0; k < count; ++k) nonces[k] = leading.position + draws[first + k] * bytes + 1;
+      internal::Salsa20FirstBlocks(rng.side_key(), std::span(nonces).first(count), blocks.data());
+      for (size_t k = 0; k < count; ++k) {
+        const size_t i = draws[first + k];
+        WithDraw(out, i, [&](auto& x) {
+          DrawWithSideStream(leading.bytes + i * bytes,
+                             SideStream(rng.side_key(), nonces[k] - 1, &blocks[k * internal::kSalsa20Block]),
+                             x);
+        });
+      }
+    }
+    internal::Wipe(blocks.data(), std::min(kMost, draws.size()) * internal::kSalsa20Block);
+  }
+
   template <typename Number>
-  [[gnu::noinline]] void DrawWithSideStream(const uint8_t* trial, const Rng& rng, uint64_t position,
-                                            Number& x) const {
+  [[gnu::noinline]] void DrawWithSideStream(const uint8_t* trial, SideStream&& side, Number& x) const {
     const Layout& layout = partition.layout();
-    SideStream side = rng.Side(position);
     std::array<uint8_t, Rng::kMaxLeadingBytes> retry;
     for (;; trial = retry.data()) {
       const auto cell = partition.Locate(trial);

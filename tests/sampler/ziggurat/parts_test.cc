@@ -310,6 +310,7 @@ TEST(CoreKernel, SettlesOnlyWhatThePlainStepsDo) {
     const Layout& layout = partition.layout();
     const std::vector<uint8_t> trials = EdgeTrials(partition);
     const size_t count = (trials.size() - kKernelReach) / layout.bytes / kKernelStep * kKernelStep;
+    ASSERT_LE(count, kKernelBatch);
     for (const Simd simd : SupportedSimd()) {
       const ScopedSimd scope(simd);
       std::vector<uint64_t> out(count);
