@@ -2,6 +2,7 @@
 #include "offcenter/sampler/core/batch_hasher.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "offcenter/sampler/core/dispatch.h"
@@ -17,7 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::blake2b::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using internal::HWY_NAMESPACE::Assemble;
+using internal::HWY_NAMESPACE::AssemblePairs;
 using Tag = hn::ScalableTag<uint64_t>;
 using Vector = hn::Vec<Tag>;
 constexpr size_t kLanes = HWY_LANES(uint64_t);
@@ -50,22 +51,21 @@ HWY_INLINE void Mix(Vector (&v)[16], const Vector (&block)[16], uint64_t order) 
   }
 }
 
-// Lanes past `count` repeat the last message.
-HWY_INLINE void CompressSome(BatchHasher::Lane* lanes, size_t count, uint64_t length, bool is_last) {
+// The lanes from `first` on. Those from `count` on repeat the last block.
+HWY_INLINE void CompressSome(BatchHasher::Lanes& lanes, size_t first, size_t count, uint64_t length,
+                             bool is_last) {
   const Tag d;
-  const auto gather = [&](size_t offset) HWY_ATTR {
-    return Assemble(d, [&](size_t lane) HWY_ATTR {
-      uint64_t word = 0;
-      std::memcpy(&word, reinterpret_cast<const uint8_t*>(&lanes[std::min(lane, count - 1)]) + offset, 8);
-      return word;
-    });
-  };
   Vector block[16];
   Vector v[16];
-  for (size_t i = 0; i < 16; ++i) block[i] = gather(offsetof(BatchHasher::Lane, block) + 8 * i);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < 16; i += 2) {
+    const auto pair = [&](size_t lane)
+                          HWY_ATTR { return &lanes.blocks[std::min(first + lane, count - 1)][i]; };
+    AssemblePairs(d, pair, block[i], block[i + 1]);
+  }
 #pragma GCC unroll 8
   for (size_t i = 0; i < 8; ++i) {
-    v[i] = gather(8 * i);
+    v[i] = hn::Load(d, &lanes.state[i][first]);
     v[8 + i] = hn::Set(d, kInitial[i] ^ (i == 4 ? length : 0) ^ (i == 6 && is_last ? UINT64_MAX : 0));
   }
 #pragma GCC unroll 12
@@ -75,17 +75,13 @@ HWY_INLINE void CompressSome(BatchHasher::Lane* lanes, size_t count, uint64_t le
     Mix<true, false>(v, block, order);
     Mix<true, true>(v, block, order);
   }
-  HWY_ALIGN uint64_t changes[8][kLanes];
 #pragma GCC unroll 8
-  for (size_t i = 0; i < 8; ++i) hn::Store(v[i] ^ v[8 + i], d, changes[i]);
-  for (size_t lane = 0; lane < count; ++lane) {
-    for (size_t i = 0; i < 8; ++i) lanes[lane].state[i] ^= changes[i][lane];
-  }
+  for (size_t i = 0; i < 8; ++i)
+    hn::Store(hn::Load(d, &lanes.state[i][first]) ^ v[i] ^ v[8 + i], d, &lanes.state[i][first]);
 }
 
-void Compress(BatchHasher::Lane* lanes, size_t count, uint64_t length, bool is_last) {
-  for (size_t first = 0; first < count; first += kLanes)
-    CompressSome(lanes + first, std::min(kLanes, count - first), length, is_last);
+void Compress(BatchHasher::Lanes& lanes, size_t count, uint64_t length, bool is_last) {
+  for (size_t first = 0; first < count; first += kLanes) CompressSome(lanes, first, count, length, is_last);
 }
 
 }  // namespace offcenter::internal::blake2b::HWY_NAMESPACE
@@ -104,15 +100,14 @@ auto ChooseKernel(size_t count) {
 
 BatchHasher::BatchHasher(size_t count, const Key* key) : count_(count) {
   const size_t key_bytes = key == nullptr ? 0 : key->bytes().size();
-  for (Lane& lane : std::span(lanes_).first(count_)) {
-    lane.state = blake2b::HWY_NAMESPACE::kInitial;
-    // The fanout and the depth are 1.
-    lane.state[0] ^= 0x01010000 | key_bytes << 8 | sizeof(Digest);
-    if (key == nullptr) continue;
-    lane.block = {};
-    std::ranges::copy(key->bytes(), lane.block.begin());
-    filled_ = kBlockBytes;
-  }
+  // The fanout and the depth are 1.
+  const uint64_t parameters = 0x01010000 | key_bytes << 8 | sizeof(Digest);
+  for (size_t i = 0; i < 8; ++i)
+    std::ranges::fill(lanes_.state[i], blake2b::HWY_NAMESPACE::kInitial[i] ^ (i == 0 ? parameters : 0));
+  if (key == nullptr) return;
+  Bytes(key->bytes());
+  Pad();
+  filled_ = kBlockBytes;
 }
 
 BatchHasher& BatchHasher::Each(const void* first, size_t stride, size_t size) {
@@ -121,23 +116,30 @@ BatchHasher& BatchHasher::Each(const void* first, size_t stride, size_t size) {
     if (filled_ == kBlockBytes) Compress(false);
     const size_t piece = std::min(size - done, kBlockBytes - filled_);
     for (size_t i = 0; i < count_; ++i)
-      std::memmove(&lanes_[i].block[filled_], static_cast<const uint8_t*>(first) + i * stride + done, piece);
+      std::memmove(Block(i) + filled_, static_cast<const uint8_t*>(first) + i * stride + done, piece);
     filled_ += piece;
     done += piece;
   }
   return *this;
 }
 
+void BatchHasher::Pad() {
+  for (size_t i = 0; i < count_; ++i) std::fill(Block(i) + filled_, Block(i) + kBlockBytes, 0);
+}
+
+// Each digest takes the place of its block.
 void BatchHasher::Finish() {
-  for (Lane& lane : std::span(lanes_).first(count_))
-    std::fill(lane.block.begin() + filled_, lane.block.end(), 0);
+  Pad();
   Compress(true);
+  for (size_t i = 0; i < count_; ++i) {
+    for (size_t word = 0; word < sizeof(Digest) / 8; ++word) lanes_.blocks[i][word] = lanes_.state[word][i];
+  }
 }
 
 void BatchHasher::Compress(bool is_last) {
   length_ += filled_;
   filled_ = 0;
-  blake2b::ChooseKernel(count_)(lanes_.data(), count_, length_, is_last);
+  blake2b::ChooseKernel(count_)(lanes_, count_, length_, is_last);
 }
 
 }  // namespace offcenter::internal

@@ -1,7 +1,6 @@
 // Hasher for several messages of one length, with a message in each lane. Internal.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -18,16 +17,16 @@ class BatchHasher {
   static constexpr size_t kMaxCount = 8;
   static constexpr size_t kBlockBytes = 128;
 
-  struct Lane {
-    std::array<uint64_t, 8> state;
-    std::array<uint8_t, kBlockBytes> block;
+  struct Lanes {
+    uint64_t state[8][kMaxCount];  // word by word, as the kernel needs it
+    uint64_t blocks[kMaxCount][kBlockBytes / 8];
   };
 
   // For 1 to kMaxCount messages, under one key or none.
   explicit BatchHasher(size_t count, const Key* key = nullptr);
   BatchHasher(const BatchHasher&) = delete;
   BatchHasher& operator=(const BatchHasher&) = delete;
-  ~BatchHasher() { Wipe(lanes_.data(), count_ * sizeof(Lane)); }
+  ~BatchHasher() { Wipe(&lanes_, sizeof lanes_.state + count_ * kBlockBytes); }
 
   // Message i gets the `size` bytes from first + i·stride on.
   BatchHasher& Each(const void* first, size_t stride, size_t size);
@@ -39,17 +38,19 @@ class BatchHasher {
   void Finish();
   // After Finish, and while the hasher lives.
   std::span<const uint8_t, sizeof(Digest)> digest(size_t i) const {
-    return std::span<const uint8_t, sizeof(Digest)>(reinterpret_cast<const uint8_t*>(lanes_[i].state.data()),
+    return std::span<const uint8_t, sizeof(Digest)>(reinterpret_cast<const uint8_t*>(lanes_.blocks[i]),
                                                     sizeof(Digest));
   }
 
  private:
+  uint8_t* Block(size_t i) { return reinterpret_cast<uint8_t*>(lanes_.blocks[i]); }
+  void Pad();
   void Compress(bool is_last);
 
   size_t count_;
   size_t filled_ = 0;    // of each block
   uint64_t length_ = 0;  // of what is compressed
-  std::array<Lane, kMaxCount> lanes_;
+  alignas(64) Lanes lanes_;
 };
 
 // Key::Derive for each of `out`. Key i has the `context_size` bytes from contexts + i·context_size on, and
