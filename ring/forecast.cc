@@ -26,10 +26,11 @@ long double DoubleRadius(size_t n, Forecast::Input input, double largest, double
                          Forecast::Factors factors) {
   const Bounds vector = input == Forecast::Input::kSlots ? Bounds::OfSlots(kInput)
                                                          : Transformed(Bounds::OfCoefficients(kInput, n), n);
-  FactorBounds factor = {largest, 1, factor_error * largest};
+  FactorBounds factor = {
+      .largest = largest, .norm = 1, .error = factor_error * largest, .error_norm = factor_error};
   if (factors == Forecast::Factors::kFromForward) {
     const Bounds slots = Transformed(Bounds::OfCoefficients(kInput, n), n);
-    factor.error = slots.error / slots.high;
+    factor.error = factor.error_norm = slots.error / slots.high;
   }
   Bounds sum = Bounds::Sum(vector.SizeOfTerm(factor));
   sum.AddTerm(vector, factor, n);

@@ -16,6 +16,11 @@ class IntegerRow {
     measured_ = transforms.Measure(Words{values_.data().data(), values_.words()});
     slots_from_ = nullptr;
   }
+  // The same after adding a step to each of the words that Reset gave.
+  void Finish(MutableWords words, const int64_t* steps, const Transforms& transforms) {
+    measured_ = transforms.AddAndMeasure(steps, words);
+    slots_from_ = nullptr;
+  }
   void Assign(Words values, const Transforms& transforms) {
     const size_t degree = transforms.layout().degree();
     CopyWords(values, degree, Reset(degree, MagnitudeBits(values, degree) / 64 + 1));

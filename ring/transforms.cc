@@ -61,13 +61,23 @@ Precision Transforms::highest() const {
   return {layout_.degree() == 1 ? 4 : std::min(Precision::kMaxLimbs, 32 * layout_.lanes())};
 }
 
-Coefficients Transforms::Measure(Words integers) const {
-  if (integers.width == 1) {
-    const double squares = kernels_.measure_words(integers.data, layout_.degree());
-    if (std::isfinite(squares))
-      return {.words = integers, .norm = std::sqrt(squares) * kBoundSlack, .is_narrow = true};
-  }
+// The squares are infinite unless the integers are narrow.
+Coefficients Transforms::WithSquares(Words integers, double squares) const {
+  if (std::isfinite(squares))
+    return {.words = integers, .norm = std::sqrt(squares) * kBoundSlack, .is_narrow = true};
   return {.words = integers, .norm = NormBound(integers, layout_.degree())};
+}
+
+Coefficients Transforms::Measure(Words integers) const {
+  return WithSquares(
+      integers, integers.width == 1 ? kernels_.measure_words(integers.data, layout_.degree()) : HUGE_VAL);
+}
+
+Coefficients Transforms::AddAndMeasure(const int64_t* steps, MutableWords integers) const {
+  if (integers.width == 1)
+    return WithSquares(integers, kernels_.add_and_measure(steps, integers.data, layout_.degree()));
+  AddWords({reinterpret_cast<const uint64_t*>(steps)}, layout_.degree(), integers);
+  return Measure(integers);
 }
 
 Coefficients Transforms::Measure(const double* high, const double* low) const {

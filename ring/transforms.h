@@ -44,6 +44,8 @@ class Transforms {
   // on.
   Coefficients Measure(Words integers) const;
   Coefficients Measure(const double* high, const double* low) const;
+  // The first of those, once a step is added to each integer.
+  Coefficients AddAndMeasure(const int64_t* steps, MutableWords integers) const;
   // out -= N integers, which are below 2^51 in size.
   void Subtract(const double* integers, uint64_t* out) const {
     kernels_.subtract(integers, layout_.degree(), out);
@@ -52,6 +54,8 @@ class Transforms {
  private:
   struct Octant;
   struct Owned;
+
+  Coefficients WithSquares(Words integers, double squares) const;
 
   SlotLayout layout_;
   DoubleKernels kernels_;

@@ -11,8 +11,9 @@ using namespace internal;
 using Arguments = std::vector<double>;
 
 // Calls `row` with a count n and each way to make some of the arguments 0.
-void ForEachRow(size_t arguments, const std::function<void(size_t, const Arguments&)>& row) {
-  for (const size_t n : {2, 4, 64}) {
+void ForEachRow(size_t arguments, const std::function<void(size_t, const Arguments&)>& row,
+                const std::vector<size_t>& counts = {2, 4, 64}) {
+  for (const size_t n : counts) {
     for (size_t chosen = 0; chosen < size_t{1} << arguments; ++chosen) {
       Arguments values(arguments);
       for (size_t i = 0; i < arguments; ++i) values[i] = static_cast<double>((chosen >> i & 1) * (i + 2));
@@ -38,16 +39,32 @@ void RecordPlain() {
     Tabulate(table, n, x,
              {{"peak", b.peak}, {"peak_error", b.peak_error}, {"size", b.size()}, {"radius", b.Radius()}});
   };
-  ForEachRow(6, [&](size_t n, const Arguments& x) {
+  ForEachRow(7, [&](size_t n, const Arguments& x) {
     PlainBounds sum = {0x1p40, 0x1p40, x[0], x[1]};
-    sum.AddTerm({x[2], x[3]}, {.norm = x[4], .error = x[5]}, n);
+    sum.AddTerm({x[2], x[3]}, {.norm = x[4], .error = x[5], .error_norm = x[6] == 0 ? HUGE_VAL : x[6]}, n);
     peak_row("plain.peak_term", n, x, sum);
   });
-  ForEachRow(2, [&](size_t n, const Arguments& x) {
-    PlainBounds bounds = {0x1p40, 0x1p40, x[0], x[1]};
-    bounds.AddLevels(n);
-    peak_row("plain.peak_levels", n, x, bounds);
-  });
+  // The passes depend on n and on the lanes.
+  std::vector<size_t> counts;
+  for (int levels = 1; levels <= 20; ++levels) {
+    counts.push_back(size_t{1} << levels);
+    for (int in_lanes = 0; in_lanes <= std::min(3, levels / 2); ++in_lanes) {
+      int passes[4] = {};
+      for (int left : {levels - in_lanes, in_lanes}) {
+        for (int pass = 0; left > 0; left -= pass)
+          ++passes[pass = FirstLevels(left, MostLevels(1, size_t{1} << in_lanes))];
+      }
+      Row("plain.passes", {{"n", counts.back()}, {"2", passes[1]}, {"4", passes[2]}, {"8", passes[3]}});
+    }
+  }
+  ForEachRow(
+      2,
+      [&](size_t n, const Arguments& x) {
+        PlainBounds bounds = {0x1p40, 0x1p40, x[0], x[1]};
+        bounds.AddLevels(n);
+        peak_row("plain.peak_levels", n, x, bounds);
+      },
+      counts);
   ForEachRow(1, [&](size_t n, const Arguments& x) {
     row("plain.load", n, x, PlainBounds::OfCoefficients(x[0], n));
   });
@@ -56,11 +73,14 @@ void RecordPlain() {
     sum.AddTerm({x[2], x[3]}, {.largest = x[4], .error = x[5]}, n);
     row("plain.term", n, x, sum);
   });
-  ForEachRow(2, [&](size_t n, const Arguments& x) {
-    PlainBounds bounds = {x[0], x[1]};
-    bounds.AddLevels(n);
-    row("plain.levels", n, x, bounds);
-  });
+  ForEachRow(
+      2,
+      [&](size_t n, const Arguments& x) {
+        PlainBounds bounds = {x[0], x[1]};
+        bounds.AddLevels(n);
+        row("plain.levels", n, x, bounds);
+      },
+      counts);
 }
 
 void RecordPaired() {

@@ -4,7 +4,7 @@
 // The target comes first.
 #include "offcenter/peikert/methods/klein/lanes-inl.h"
 #include "offcenter/peikert/methods/klein/pair_matrix.h"
-#include "offcenter/ring/doubles/paired_butterflies-inl.h"
+#include "offcenter/ring/doubles/node-inl.h"
 #include "offcenter/ring/limbs/elementwise-inl.h"
 #include "offcenter/sampler/cdt/sketch-inl.h"
 #include "offcenter/sampler/quantile/coarse_normal.h"
@@ -49,6 +49,17 @@ void RecordDoubles(const std::string& name) {
          [](In in) { return Stored(Number::Load(in).Minus(Number::Load(in + kSize))); });
   Record(name + ".times", 2 * kSize + 1,
          [](In in) { return Stored(Number::Load(in).Times(Number::Load(in + kSize), in[2 * kSize])); });
+  Record(name + ".times_real", 2 * kSize + 1, [](In in) {
+    return Stored(Number::Load(in).PlainTimesReal(Number::Load(in + kSize), in[2 * kSize]));
+  });
+  Record(name + ".plus_product", 3 * kSize + 1, [](In in) {
+    return Stored(
+        Number::Load(in).PlusProduct(Number::Load(in + kSize), Number::Load(in + 2 * kSize), in[3 * kSize]));
+  });
+  Record(name + ".split_on_quantum", 3, [](In in) {
+    const auto pieces = Number::template Split<true>(in[0], in[1], in[2]);
+    return Results{pieces.coarse, pieces.fine, pieces.rest};
+  });
   Record(name + ".split", 3, [](In in) {
     const auto pieces = Number::Split(in[0], in[1], in[2]);
     return Results{pieces.coarse, pieces.fine, pieces.rest};
@@ -56,32 +67,22 @@ void RecordDoubles(const std::string& name) {
 }
 
 // The inputs are the numbers, their twiddles from the first power on, and the magic number.
-template <bool kInverse>
-void RecordLevels(const std::string& direction) {
-  using Plain = ring::DoubleNumber<1, 1>;
-  using Paired = ring::PairedButterflies<1>;
-  const auto all_stored = [](const auto& numbers) {
-    Results parts;
-    for (const auto& number : numbers) std::ranges::copy(Stored(number), std::back_inserter(parts));
-    return parts;
-  };
-  Record("plain." + direction, 7, [&](In in) {
-    Plain x[] = {Plain::Load(in), Plain::Load(in + 2)};
-    Plain::Butterfly<kInverse>(x[0], x[1], Plain::Load(in + 4), in[6]);
-    return all_stored(x);
-  });
-  const auto at = [](In in, size_t i) { return Paired::Number::Load(in + 4 * i); };
-  Record("paired." + direction, 13, [&](In in) {
-    Paired::Number x[] = {at(in, 0), at(in, 1)};
-    Paired::Number::Butterfly<kInverse>(x[0], x[1], at(in, 2), in[12]);
-    return all_stored(x);
-  });
-  Record("paired.two_levels." + direction, 29, [&](In in) {
-    Paired::Number x[] = {at(in, 0), at(in, 1), at(in, 2), at(in, 3)};
-    Paired::TwoLevels<kInverse>(
-        x, [&](size_t k) { return at(in, 3 + k); }, in[28]);
-    return all_stored(x);
-  });
+template <size_t kLimbs, size_t kCount, bool kInverse = false>
+void RecordNode(const std::string& name) {
+  using Number = ring::DoubleNumber<1, kLimbs>;
+  constexpr size_t kMagic = (2 * kCount - 1) * Number::kBlock;
+  Record(name + ".node" + std::to_string(kCount) + (kInverse ? ".inverse" : ".forward"), kMagic + 1,
+         [](In in) {
+           const auto at = [&](size_t i) { return Number::Load(in + i * Number::kBlock); };
+           Number x[kCount];
+           for (size_t k = 0; k < kCount; ++k) x[k] = at(k);
+           ring::Node<Number, kCount>::template Levels<kInverse>(
+               x, [&](size_t k) { return at(kCount - 1 + k); }, in[kMagic]);
+           Results parts;
+           for (const Number& number : x) std::ranges::copy(Stored(number), std::back_inserter(parts));
+           return parts;
+         });
+  if constexpr (!kInverse) RecordNode<kLimbs, kCount, true>(name);
 }
 
 // Numbers of kCount limbs, in the radix of `precision`.
@@ -259,8 +260,12 @@ void RecordKernels() {
   RecordDoubles<1>("plain");
   RecordDoubles<2>("paired");
   Record("paired.carry", 5, [](In in) { return Stored(ring::DoubleNumber<1, 2>::Load(in).Carried(in[4])); });
-  RecordLevels<false>("forward");
-  RecordLevels<true>("inverse");
+  RecordNode<1, 2>("plain");
+  RecordNode<1, 4>("plain");
+  RecordNode<1, 8>("plain");
+  RecordNode<2, 2>("paired");
+  RecordNode<2, 4>("paired");
+  Row("node", {{"diagonal", ring::kDiagonal}});
   Row("split", {{"unit_magic", internal::kUnitMagic}});
   RecordLimbs();
   RecordLadder();

@@ -56,6 +56,8 @@ def split(code: Recording) -> Claims:
     on_quantum.assume(on_grid(high), within(high, greatest_high(code)))
     on_quantum.cancel(left)
     yield on_quantum.prove(equal(left, 0))
+    short = code.run("paired.split_on_quantum", high, low, magic)
+    yield Check("so the second step may take the low part alone", short == substitute(paired, {with_low: low}))
 
     # Half the quantum of the largest plain numbers, or a fraction and the largest low part.
     size = max(limits["plain_limit"] / limits["quanta"], 1 + limits["low_limit"])

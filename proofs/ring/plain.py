@@ -13,6 +13,8 @@ from proofs.ring.models import covers, levels, root
 
 # In modulus, relative to |a·w|.
 PRODUCT = 2 * U * SLACK
+# The relative error of 1/√2.
+DIAGONAL = Fraction(62, 100) * U
 
 
 def square(z: Sequence[Expr]) -> Expr:
@@ -35,9 +37,14 @@ def errors_of(theorem: Theorem, z: Sequence[Expr], deltas: Sequence[Expr]) -> li
 
 def load(code: Recording) -> Claims:
     """The nearest double is within u times itself. Scaled to 1 ≤ x ≤ 2."""
-    theorem = Theorem("a coefficient or a twiddle")
+    theorem = Theorem("a coefficient")
     x = theorem.variable("x", 1, 2)
     yield theorem.prove(within((rounded(x) - x) / rounded(x), U))
+    theorem = Theorem("a part of a twiddle")
+    x = theorem.variable("x", -1, 1)
+    yield theorem.prove(within(rounded(x) - x, U / 2))
+    square_of_diagonal = 2 * code.constants("node")["diagonal"] ** 2
+    yield Check("the diagonal", (1 - DIAGONAL) ** 2 <= square_of_diagonal <= (1 + DIAGONAL) ** 2)
     re, im, re_low, im_low, magic = variables("re im re_low im_low magic")
     yield Check("loading rounds no further", code.run("plain.load", re, im, re_low, im_low, magic) == [re, im])
     yield covers(code, "plain.load", lambda _, norm: {"high": norm, "error": U * norm})
@@ -69,21 +76,26 @@ def product(code: Recording) -> Claims:
     yield theorem.prove(between(square(errors), 0, PRODUCT**2))
 
 
+def roundoff(code: Recording, n: Fraction) -> Fraction:
+    """Of all levels, relative to the numbers, for the worst of the ways in which they are put into passes."""
+    turn = PRODUCT + root(2) * U / 2 + code.constants("doubles")["root_error"]
+    costs = {"2": turn + U, "4": turn + 2 * U, "8": turn + 4 * U + DIAGONAL}
+    ways = [row for row in code.rows("plain.passes") if row["n"] == n]
+    return max(sum(row[parts] * cost for parts, cost in costs.items()) for row in ways) * SLACK ** len(levels(n))
+
+
 def model(code: Recording) -> Claims:
     def term(
         _: Row, high: Fraction, error: Fraction, size: Fraction, its_error: Fraction, largest: Fraction, off: Fraction
     ) -> dict[str, Rational]:
         inherited = largest * its_error + off * (size + its_error)
         high += largest * size * (1 + PRODUCT)
-        error += inherited + PRODUCT * largest * size + U * high
+        error += inherited + PRODUCT * high
         return {"high": high, "error": error, "radius": error}
 
     def level(row: Row, high: Fraction, error: Fraction) -> dict[str, Rational]:
-        twiddle = U + code.constants("doubles")["root_error"]
-        for _ in levels(row["n"]):
-            error = root(2) * (error + (PRODUCT + twiddle + U) * SLACK * high)
-            high = root(2) * SLACK * high
-        return {"high": high, "error": error}
+        growth = root(row["n"])
+        return {"high": growth * SLACK * high, "error": growth * (error + roundoff(code, row["n"]) * high)}
 
     yield covers(code, "plain.term", term)
     yield covers(code, "plain.levels", level)
@@ -95,21 +107,17 @@ def peak(code: Recording) -> Claims:
     def bounds(size: Fraction, error: Fraction) -> dict[str, Rational]:
         return {"peak": size, "size": size, "peak_error": error, "radius": error}
 
-    def term(
-        row: Row, size: Fraction, error: Fraction, high: Fraction, its_error: Fraction, norm: Fraction, off: Fraction
-    ) -> dict[str, Rational]:
-        """By Cauchy and Schwarz, where the factor's errors have a norm of at most √n·off."""
-        inherited = norm * its_error + root(row["n"]) * off * (high + its_error)
+    def term(row: Row, *arguments: Fraction) -> dict[str, Rational]:
+        """By Cauchy and Schwarz. The factor's errors have a norm of at most √n·off, and of `known` unless that is 0."""
+        size, error, high, its_error, norm, off, known = arguments
+        off_norm = min(root(row["n"]) * off, known) if known else root(row["n"]) * off
+        inherited = norm * its_error + off_norm * (high + its_error)
         size += norm * high * (1 + PRODUCT)
-        return bounds(size * (1 + U), error + inherited + PRODUCT * norm * high + U * size)
+        return bounds(size * (1 + U), error + inherited + PRODUCT * size)
 
     def level(row: Row, size: Fraction, error: Fraction) -> dict[str, Rational]:
-        """Of the numbers that one coefficient depends on, each is a sum of two of the level before, times a twiddle."""
-        twiddle = U + code.constants("doubles")["root_error"]
-        for _ in levels(row["n"]):
-            error = error + (PRODUCT + twiddle + U) * SLACK * size
-            size *= SLACK
-        return bounds(size, error)
+        """The numbers that one coefficient depends on, after any step, are sums of disjoint sets of slots."""
+        return bounds(size * SLACK, error + roundoff(code, row["n"]) * size)
 
     yield covers(code, "plain.peak_term", term)
     yield covers(code, "plain.peak_levels", level)

@@ -29,22 +29,51 @@ struct Elementwise : Ends<L, kLimbs> {
 
   static HWY_INLINE size_t CountOf(size_t degree) { return (degree + 1) / 2; }
 
-  // N = 1 counts its coefficient twice.
+  // value(i) gives the numbers from i on. A sum waits for its last term, so there are several. With L lanes
+  // there are at least 2L vectors.
+  template <typename Value>
+  static HWY_INLINE double SumOfSquares(size_t degree, const Value& value) {
+    constexpr size_t kSums = L == 1 ? 1 : 4;
+    V sums[kSums];
+    for (V& sum : sums) sum = hn::Zero(Tag());
+    for (size_t i = 0; i < degree; i += kSums * L) {
+      HWY_UNROLL(4)
+      for (size_t k = 0; k < kSums; ++k) {
+        const V x = value(i + k * L);
+        sums[k] = hn::MulAdd(x, x, sums[k]);
+      }
+    }
+    for (size_t k = 1; k < kSums; ++k) sums[0] = sums[0] + sums[k];
+    return hn::GetLane(hn::SumOfLanes(Tag(), sums[0]));
+  }
+
   static double Measure(const double* values, size_t degree) {
-    Squares squares;
-    for (size_t i = 0; i < CountOf(degree); i += L) squares.Add(At(values + i), At(values + degree / 2 + i));
-    return squares.Sum();
+    return SumOfSquares(degree, [=](size_t i) HWY_ATTR { return At(values + i); });
+  }
+
+  // word(i) gives the words from i on.
+  template <typename Word>
+  static HWY_INLINE double NarrowSquares(size_t degree, const Word& word) {
+    auto any = hn::Zero(WordTag());
+    const double squares = SumOfSquares(degree, [&](size_t i) HWY_ATTR {
+      const auto words = word(i);
+      any = any | (words + hn::Set(WordTag(), uint64_t{1} << 51));
+      return NarrowToDoubles(Tag(), words);
+    });
+    return hn::AllTrue(WordTag(), hn::ShiftRight<52>(any) == hn::Zero(WordTag())) ? squares : kInfinity;
   }
 
   static double MeasureWords(const uint64_t* words, size_t degree) {
-    const auto bias = hn::Set(WordTag(), uint64_t{1} << 51);
-    auto any = hn::Zero(WordTag());
-    Squares squares;
-    for (const uint64_t* at = words; at < words + CountOf(degree); at += L) {
-      any = any | (hn::LoadU(WordTag(), at) + bias) | (hn::LoadU(WordTag(), at + degree / 2) + bias);
-      squares.Add(At(at), At(at + degree / 2));
-    }
-    return hn::AllTrue(WordTag(), hn::ShiftRight<52>(any) == hn::Zero(WordTag())) ? squares.Sum() : kInfinity;
+    return NarrowSquares(degree, [=](size_t i) HWY_ATTR { return hn::LoadU(WordTag(), words + i); });
+  }
+
+  static double AddAndMeasure(const int64_t* steps, uint64_t* words, size_t degree) {
+    return NarrowSquares(degree, [=](size_t i) HWY_ATTR {
+      const auto sum = hn::LoadU(WordTag(), words + i) +
+                       hn::LoadU(WordTag(), reinterpret_cast<const uint64_t*>(steps + i));
+      hn::StoreU(sum, WordTag(), words + i);
+      return sum;
+    });
   }
 
   static void Subtract(const double* integers, size_t degree, uint64_t* out) {
@@ -66,17 +95,25 @@ struct Elementwise : Ends<L, kLimbs> {
     Squares squares;
     const auto bias = hn::Set(WordTag(), uint64_t{1} << 53);
     auto any = hn::Zero(WordTag());
-    for (size_t i = 0; i < CountOf(degree); i += L, blocks += Number::kBlock) {
+    // A block's slots lie at the same distances from its first.
+    size_t apart[L];
+    for (size_t lane = 0; lane < L; ++lane) apart[lane] = 2 * size_t{slot_at[lane]};
+    // The same block of each quarter reads the same lines of the cache.
+    const size_t count = CountOf(degree);
+    const size_t quarter = std::max(count / 4, L);
+    for (size_t step = 0, i = 0; step < count;
+         step += L, i += i + quarter < count ? quarter : L + quarter - count) {
       auto real = hn::Zero(signed_tag);
       auto imaginary = real;
       if (IsReal(degree)) {
         real = hn::Set(signed_tag, integers[0]);
       } else {
-        const auto pair = [&](size_t lane) HWY_ATTR { return integers + 2 * size_t{slot_at[i + lane]}; };
+        const int64_t* first = integers + 2 * size_t{slot_at[i]};
+        const auto pair = [&](size_t lane) HWY_ATTR { return first + apart[lane]; };
         AssemblePairs(signed_tag, pair, real, imaginary);
       }
       const Number number = {hn::ConvertTo(Tag(), real), hn::ConvertTo(Tag(), imaginary), zero, zero};
-      number.Store(blocks);
+      number.Store(blocks + 2 * kLimbs * i);
       squares.Add(number.re, number.im);
       any = any | (hn::BitCast(WordTag(), real) + bias) | (hn::BitCast(WordTag(), imaginary) + bias);
     }
@@ -86,27 +123,17 @@ struct Elementwise : Ends<L, kLimbs> {
   }
 
   // The sum stays in registers from one term to the next.
-  template <size_t kTerms>
-  static void MultiplyTerms(const BlockTerm* given, bool adds, size_t n, double magic_value, double* out) {
-    const V magic = hn::Set(Tag(), magic_value);
-    BlockTerm terms[kTerms];
-    std::copy_n(given, kTerms, terms);
-    for (size_t i = 0; i < 2 * kLimbs * n; i += Number::kBlock) {
-      const auto product = [&](size_t t) HWY_ATTR {
-        return Number::Load(terms[t].vector + i).Times(Number::Load(terms[t].factor + i), magic);
-      };
-      Number sum = product(0);
-      if (adds) sum = sum.Plus(Number::Load(out + i));
-      HWY_UNROLL(3)
-      for (size_t t = 1; t < kTerms; ++t) sum = product(t).Plus(sum);
-      sum.Store(out + i);
-    }
-  }
-
+  // NOLINTNEXTLINE(readability-non-const-parameter): the check does not see through a dependent type
   static void Multiply(std::span<const BlockTerm> terms, bool adds, size_t n, double magic, double* out) {
-    constexpr decltype(&MultiplyTerms<1>) kByCount[DoubleKernels::kMaxTerms] = {
-        MultiplyTerms<1>, MultiplyTerms<2>, MultiplyTerms<3>, MultiplyTerms<4>};
-    kByCount[terms.size() - 1](terms.data(), adds, n, magic, out);
+    const typename Ends<L, kLimbs>::Products products = {terms, magic, out, adds};
+    const StoredBlocks<L, kLimbs> sum = {out};
+    // There are at least L blocks.
+    constexpr size_t kCount = std::min(L, 4 / kLimbs);
+    for (size_t place = 0; place < n; place += kCount * L) {
+      Number x[kCount] = {};
+      products.Read(place, L, x);
+      if (kLimbs == 1) WriteEach(sum, place, L, x);
+    }
   }
 };
 

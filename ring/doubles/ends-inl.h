@@ -38,15 +38,6 @@ HWY_INLINE void WriteEach(Sink& sink, size_t place, size_t stride, const Number 
   }
 }
 
-template <typename Number, typename Source, typename Sink>
-HWY_INLINE void Copy(Source& source, Sink& sink, size_t first, size_t size) {
-  for (size_t place = first; place < first + size; place += Number::kLanes) {
-    Number x[1] = {};
-    ReadEach(source, place, 0, x);
-    WriteEach(sink, place, 0, x);
-  }
-}
-
 template <size_t L, size_t kLimbs>
 struct StoredBlocks {
   using Number = DoubleNumber<L, kLimbs>;
@@ -102,13 +93,11 @@ struct Ends {
     double magic;
   };
 
-  // Each narrow step less its rest. It also adds the steps to `whole`.
+  // Each narrow step less its rest.
   struct Steps {
     static constexpr bool kTakesAll = false;
     HWY_INLINE V Take(size_t i) const {
-      const auto step = hn::LoadU(WordTag(), reinterpret_cast<const uint64_t*>(given.steps + i));
-      hn::StoreU(hn::LoadU(WordTag(), given.whole + i) + step, WordTag(), given.whole + i);
-      return NarrowToDoubles(Tag(), step) - At(given.rest + i);
+      return At(reinterpret_cast<const uint64_t*>(given.steps + i)) - At(given.rest + i);
     }
     HWY_INLINE Number Read(size_t place) {
       const V zero = hn::Zero(Tag());
@@ -121,28 +110,44 @@ struct Ends {
     Squares& squares;
   };
 
-  // The products, added in turn. The sum also goes to `kept`, unless that is null.
+  // The products, added in turn to 0 or to `kept`. In pairs the sum also goes there, unless that is null.
   struct Products {
     static constexpr bool kTakesAll = true;
     template <size_t kCount>
     HWY_INLINE void Read(size_t place, size_t stride, Number (&x)[kCount]) const {
-      const auto product = [&](BlockTerm term, size_t k) HWY_ATTR {
-        const size_t at = 2 * kLimbs * (place + k * stride);
-        return Number::Load(term.vector + at).Times(Number::Load(term.factor + at), hn::Set(Tag(), magic));
-      };
-      const BlockTerm first = terms[0];
-      HWY_UNROLL(8)
-      for (size_t k = 0; k < kCount; ++k) x[k] = product(first, k);
-      for (const BlockTerm term : terms.subspan(1)) {
+      const V its_magic = hn::Set(Tag(), magic);
+      const auto each = [&](const BlockTerm& term, const auto& product) HWY_ATTR {
+        const bool is_plain = kLimbs == 1 || term.is_plain;
+        const double* vector = term.vector + (is_plain ? 2 : 4) * place;
+        const double* factor = term.factor + 2 * kLimbs * place;
         HWY_UNROLL(8)
-        for (size_t k = 0; k < kCount; ++k) x[k] = product(term, k).Plus(x[k]);
+        for (size_t k = 0; k < kCount; ++k) {
+          const auto plain = DoubleNumber<L, 1>::Load(vector + 2 * k * stride);
+          const Number a = is_plain ? Number{plain.re, plain.im, plain.re_low, plain.im_low}
+                                    : Number::Load(vector + 4 * k * stride);
+          x[k] = product(k, a, Number::Load(factor + 2 * kLimbs * k * stride));
+        }
+      };
+      if (adds) {
+        const Stored sum = {kept};
+        ReadEach(sum, place, stride, x);
+      } else if (terms[0].is_plain && terms[0].is_real) {
+        each(terms[0], [&](size_t, const Number& a, const Number& w)
+                           HWY_ATTR { return a.PlainTimesReal(w, its_magic); });
+      } else {
+        each(terms[0],
+             [&](size_t, const Number& a, const Number& w) HWY_ATTR { return a.Times(w, its_magic); });
       }
+      for (const BlockTerm& term : terms.subspan(adds ? 0 : 1))
+        each(term, [&](size_t k, const Number& a, const Number& w)
+                       HWY_ATTR { return x[k].PlusProduct(a, w, its_magic); });
       const Stored sum = {kept};
       if (kLimbs == 2 && kept != nullptr) WriteEach(sum, place, stride, x);
     }
     std::span<const BlockTerm> terms;
     double magic;
     double* kept;
+    bool adds = false;
   };
 
   // Plain slots go into each share's sum, times its factor.
@@ -153,17 +158,16 @@ struct Ends {
       for (const FastShare& share : shares) {
         const double* factor = share.factor->blocks.data();
         const Stored sum = {share.sum->blocks.data()};
-        const auto product = [&](size_t k) HWY_ATTR {
-          return x[k].Times(Number::Load(factor + 2 * (place + k * stride)), hn::Zero(Tag()));
-        };
+        const V zero = hn::Zero(Tag());
+        const auto w = [&](size_t k) HWY_ATTR { return Number::Load(factor + 2 * (place + k * stride)); };
         if (share.is_first) {
           HWY_UNROLL(8)
-          for (size_t k = 0; k < kCount; ++k) sum.Write(place + k * stride, product(k));
+          for (size_t k = 0; k < kCount; ++k) sum.Write(place + k * stride, x[k].Times(w(k), zero));
           continue;
         }
         HWY_UNROLL(8)
         for (size_t k = 0; k < kCount; ++k)
-          sum.Write(place + k * stride, product(k).Plus(sum.Read(place + k * stride)));
+          sum.Write(place + k * stride, sum.Read(place + k * stride).PlusProduct(x[k], w(k), zero));
       }
     }
     std::span<const FastShare> shares;
@@ -211,16 +215,33 @@ struct Ends {
     uint64_t shift;
   };
 
+  // The integers a and b of a plain double near a + scale·b, for a power of two.
+  struct AsTwo {
+    HWY_INLINE void operator()(size_t i, V high, V /*low*/) const {
+      const V magic = hn::Set(Tag(), kUnitMagic);
+      const V upper = Fma(high, hn::Set(Tag(), inverse_scale), magic);
+      hn::StoreU(hn::BitCast(WordTag(), StepsAbove(Tag(), upper, magic)), WordTag(), second + i);
+      hn::StoreU(NarrowToWords(Tag(), Fnma(upper - magic, hn::Set(Tag(), scale), high)), WordTag(),
+                 first + i);
+    }
+    uint64_t* first;
+    uint64_t* second;
+    double scale;
+    double inverse_scale = 1 / scale;
+  };
+
   // An integer of kWidth words, and a rest unless `rest` is null. The quantum of `magic` is 2^shift.
-  template <size_t kWidth>
+  template <size_t kWidth, bool kIsOnQuantum>
   struct AsWholeAndRest {
     HWY_INLINE void operator()(size_t i, V high, V low) const {
-      const auto pieces = Number::Split(high, low, hn::Set(Tag(), magic));
+      const auto pieces = Number::template Split<kIsOnQuantum>(high, low, hn::Set(Tag(), magic));
       if (rest != nullptr) hn::StoreU(pieces.rest, Tag(), rest + i);
       // The integer is coarse·2^shift + fine.
       const auto coarse = StepsAbove(Tag(), pieces.coarse, hn::Set(Tag(), magic));
       const auto fine = StepsAbove(Tag(), pieces.fine, hn::Set(Tag(), kUnitMagic));
-      const auto scaled = hn::ShiftLeftSame(hn::BitCast(WordTag(), coarse), shift);
+      const auto scaled = kLimbs == 2 && !kIsOnQuantum
+                              ? hn::BitCast(WordTag(), coarse)
+                              : hn::BitCast(WordTag(), coarse) << hn::Set(WordTag(), shift);
       const auto addend = hn::BitCast(WordTag(), fine);
       const auto lower = scaled + addend;
       if constexpr (kWidth == 1) {

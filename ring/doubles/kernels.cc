@@ -1,16 +1,13 @@
 #include "offcenter/ring/doubles/kernels.h"
 
-#include <type_traits>
-
 #include "offcenter/sampler/core/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ring/doubles/kernels.cc"
 #include <hwy/foreach_target.h>
 
+#include "offcenter/ring/doubles/butterflies-inl.h"
 #include "offcenter/ring/doubles/elementwise-inl.h"
-#include "offcenter/ring/doubles/paired_butterflies-inl.h"
-#include "offcenter/ring/doubles/plain_butterflies-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE {
@@ -18,7 +15,7 @@ namespace offcenter::internal::HWY_NAMESPACE {
 // Each transform with its two ends.
 template <size_t L, size_t kLimbs>
 struct Passes {
-  using B = std::conditional_t<kLimbs == 1, PlainButterflies<L>, PairedButterflies<L>>;
+  using B = DoubleButterflies<L, kLimbs>;
   using E = Ends<L, kLimbs>;
   using Stored = typename E::Stored;
 
@@ -78,16 +75,30 @@ struct Passes {
     Unfold(piece, lacks_root, typename E::template AsNearest<true>{words, static_cast<uint64_t>(bits)});
   }
 
+  // NOLINTNEXTLINE(readability-non-const-parameter): as above
+  static void Separate(const Workpiece& piece, bool lacks_root, int bits, uint64_t* words) {
+    Unfold(piece, lacks_root,
+           typename E::AsTwo{words, words + piece.degree, static_cast<double>(int64_t{1} << bits)});
+  }
+
+  template <bool kIsOnQuantum>
+  static void SplitWith(const Workpiece& piece, bool lacks_root, int shift, MutableWords whole,
+                        double* rest) {
+    const double magic = kUnitMagic * static_cast<double>(int64_t{1} << shift);
+    if (whole.width == 1)
+      return Unfold(piece, lacks_root,
+                    typename E::template AsWholeAndRest<1, kIsOnQuantum>{whole.data, rest, magic, shift});
+    Unfold(piece, lacks_root,
+           typename E::template AsWholeAndRest<2, kIsOnQuantum>{whole.data, rest, magic, shift});
+  }
+
   static void Split(const Workpiece& piece, bool lacks_root, int shift, MutableWords whole, double* rest) {
     if constexpr (kLimbs == 1) {
       if (shift == 0 && whole.width == 1 && rest == nullptr)
         return Unfold(piece, lacks_root, typename E::template AsNearest<false>{whole.data, 0});
     }
-    const double magic = kUnitMagic * static_cast<double>(int64_t{1} << shift);
-    if (whole.width == 1)
-      return Unfold(piece, lacks_root,
-                    typename E::template AsWholeAndRest<1>{whole.data, rest, magic, shift});
-    Unfold(piece, lacks_root, typename E::template AsWholeAndRest<2>{whole.data, rest, magic, shift});
+    if (kLimbs == 2 && shift > 0) return SplitWith<kLimbs == 2>(piece, lacks_root, shift, whole, rest);
+    SplitWith<false>(piece, lacks_root, shift, whole, rest);
   }
 };
 
@@ -97,9 +108,22 @@ DoubleKernels DoubleKernelsWith() {
   using P = Passes<L, kLimbs>;
   using Common = Elementwise<L, 1>;
   using Plain = Passes<L, 1>;
-  return {&Common::Measure, &Common::MeasureWords, &Common::Subtract, &Common::Carry,    &E::LoadSlots,
-          &E::Multiply,     &P::Forward,           &P::StartInverse,  &P::FinishInverse, &P::Split,
-          &Plain::ShareOut, &Plain::MoveSlots,     &Plain::ToDoubles, &Plain::Append};
+  return {&Common::Measure,
+          &Common::MeasureWords,
+          &Common::AddAndMeasure,
+          &Common::Subtract,
+          &Common::Carry,
+          &E::LoadSlots,
+          &E::Multiply,
+          &P::Forward,
+          &P::StartInverse,
+          &P::FinishInverse,
+          &P::Split,
+          &Plain::ShareOut,
+          &Plain::MoveSlots,
+          &Plain::ToDoubles,
+          &Plain::Append,
+          &Plain::Separate};
 }
 
 DoubleKernels DoubleKernelsFor(size_t lanes, size_t limbs) {

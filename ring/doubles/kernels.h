@@ -16,6 +16,9 @@ namespace offcenter::internal {
 struct BlockTerm {
   const double* vector;
   const double* factor;
+  // Pairs take a plain vector too, whose low parts count as zero.
+  bool is_plain = false;
+  bool is_real = false;  // lets a plain vector skip the factor's imaginary parts
 };
 
 // The n numbers that a transform works on in place, and its constants.
@@ -41,6 +44,8 @@ struct DoubleKernels {
   double (*measure)(const double* values, size_t degree);
   // Infinite unless all are narrow.
   double (*measure_words)(const uint64_t* words, size_t degree);
+  // The same once the steps are added to them.
+  double (*add_and_measure)(const int64_t* steps, uint64_t* words, size_t degree);
   // For narrow integers.
   void (*subtract)(const double* integers, size_t degree, uint64_t* out);
   // Moves the multiples of q from the low parts of pairs to the high ones.
@@ -68,6 +73,7 @@ struct DoubleKernels {
   double (*move_slots)(const RoundingSteps& steps, double* paired, const Workpiece& piece);
   void (*unfold)(const Workpiece& piece, bool lacks_root, double* out);
   void (*append)(const Workpiece& piece, bool lacks_root, int bits, uint64_t* words);
+  void (*separate)(const Workpiece& piece, bool lacks_root, int bits, uint64_t* words);
 };
 
 DoubleKernels ChooseDoubleKernels(const SlotLayout& layout, size_t limbs);

@@ -70,22 +70,23 @@ struct DoubleNumber {
             Fma(im_low, w.re, Fma(re_low, w.im, im_cross)) + Fma(im, w.re, im1 - im2)};
   }
 
+  // The same without the operations on zeros, where this has no low parts and w no imaginary ones.
+  HWY_INLINE DoubleNumber PlainTimesReal(const DoubleNumber& w, V magic) const {
+    if (kIsPlain) return {re * w.re, im * w.re, re_low, im_low};
+    const V re1 = Fma(re, w.re, magic);
+    const V im1 = Fma(im, w.re, magic);
+    return {re1 - magic, im1 - magic, Fma(re, w.re_low, Fma(re, w.re, magic - re1)),
+            Fma(im, w.re_low, Fma(im, w.re, magic - im1))};
+  }
+
+  // This plus a·w.
+  HWY_INLINE DoubleNumber PlusProduct(const DoubleNumber& a, const DoubleNumber& w, V magic) const {
+    if (!kIsPlain) return a.Times(w, magic).Plus(*this);
+    return {Fnma(a.im, w.im, Fma(a.re, w.re, re)), Fma(a.im, w.re, Fma(a.re, w.im, im)), re_low, im_low};
+  }
+
   // i times the conjugate.
   HWY_INLINE DoubleNumber Swapped() const { return {im, re, im_low, re_low}; }
-
-  // The product with w, or for the inverse with the conjugate of w.
-  template <bool kInverse>
-  HWY_INLINE DoubleNumber Turn(const DoubleNumber& w, V magic) const {
-    return kInverse ? Swapped().Times(w, magic).Swapped() : Times(w, magic);
-  }
-
-  // Forward, a and b become a ± b·w. The inverse makes them a + b, and a - b times the conjugate of w.
-  template <bool kInverse>
-  static HWY_INLINE void Butterfly(DoubleNumber& a, DoubleNumber& b, const DoubleNumber& w, V magic) {
-    const DoubleNumber term = kInverse ? b : b.template Turn<false>(w, magic);
-    b = kInverse ? a.Minus(term).template Turn<true>(w, magic) : a.Minus(term);
-    a = a.Plus(term);
-  }
 
   // Exchanges one bit of a lane's number with the choice between a and b. All bits in turn transpose L
   // blocks.
@@ -109,6 +110,15 @@ struct DoubleNumber {
 #endif
   }
 
+  template <size_t kLaneBit>
+  static HWY_INLINE void Exchange(DoubleNumber& a, DoubleNumber& b) {
+    Exchange<kLaneBit>(a.re, b.re);
+    Exchange<kLaneBit>(a.im, b.im);
+    if (kIsPlain) return;
+    Exchange<kLaneBit>(a.re_low, b.re_low);
+    Exchange<kLaneBit>(a.im_low, b.im_low);
+  }
+
   // Exactly real + i·imaginary, with the high parts on the quantum.
   static HWY_INLINE DoubleNumber Of(V real, V imaginary, V magic) {
     const V real_high = kIsPlain ? real : (real + magic) - magic;
@@ -130,10 +140,13 @@ struct DoubleNumber {
   struct Pieces {
     V coarse, fine, rest;
   };
+  template <bool kIsOnQuantum = false>
   static HWY_INLINE Pieces Split(V high, V low, V magic) {
     const V unit_magic = hn::Set(Tag(), kUnitMagic);
     const V coarse = high + magic;
-    const V remainder = kIsPlain ? high - (coarse - magic) : (high - (coarse - magic)) + low;
+    const V remainder = kIsOnQuantum ? low
+                        : kIsPlain   ? high - (coarse - magic)
+                                     : (high - (coarse - magic)) + low;
     const V fine = remainder + unit_magic;
     return {coarse, fine, remainder - (fine - unit_magic)};
   }

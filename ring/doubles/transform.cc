@@ -82,7 +82,8 @@ class DoubleTransform : public std::conditional_t<kLimbs == 1, PlainTransform, F
         high[parts] = sum.low;
       }
     }
-    const FactorBounds bounds = MeasureFactor(layout_, kLimbs, blocks.data(), BoundsOf(slots).error * scale);
+    FactorBounds bounds = MeasureFactor(layout_, kLimbs, blocks.data(), BoundsOf(slots).error * scale);
+    bounds.error_norm = bounds.error;
     return {std::move(blocks), bounds};
   }
 
@@ -120,7 +121,8 @@ class DoubleTransform : public std::conditional_t<kLimbs == 1, PlainTransform, F
   void InverseOfSum(std::span<const FastTerm> terms, FastVector* kept, FastVector& out) const override {
     if (kLimbs == 1) kept = nullptr;
     SomeTerms some;
-    if (terms.size() > some.size()) {
+    if (terms.empty()) std::fill_n(BlocksFor(out, size()), size(), 0);
+    if (terms.empty() || terms.size() > some.size()) {
       Combine(terms, out);
       if (kept != nullptr) *kept = out;
       return StartInverse({}, nullptr, out);
@@ -147,8 +149,12 @@ class DoubleTransform : public std::conditional_t<kLimbs == 1, PlainTransform, F
 
   static std::span<const BlockTerm> TakeSome(std::span<const FastTerm> terms, SomeTerms& some) {
     const size_t count = std::min(some.size(), terms.size());
-    for (size_t t = 0; t < count; ++t)
-      some[t] = {terms[t].vector->blocks.data(), terms[t].factor->blocks.data()};
+    for (size_t t = 0; t < count; ++t) {
+      const auto& [vector, factor] = terms[t];
+      some[t] = {vector->blocks.data(), factor->blocks.data(),
+                 std::holds_alternative<PlainBounds>(vector->bounds),
+                 std::get<FactorBounds>(factor->bounds).is_real};
+    }
     return {some.data(), count};
   }
 
@@ -186,9 +192,17 @@ class DoubleTransform : public std::conditional_t<kLimbs == 1, PlainTransform, F
   }
   Bounds BoundsOf(std::span<const FastTerm> terms) const {
     double sum_size = 0;
-    for (const auto& [vector, factor] : terms) sum_size += BoundsOf(*vector).SizeOfTerm(BoundsOf(*factor));
+    for (const auto& [vector, factor] : terms)
+      sum_size += OperandBounds(*vector).SizeOfTerm(BoundsOf(*factor));
     Bounds bounds = Bounds::Sum(sum_size);
-    for (const auto& [vector, factor] : terms) bounds.AddTerm(BoundsOf(*vector), BoundsOf(*factor), n_);
+    for (const auto& [vector, factor] : terms) bounds.AddTerm(OperandBounds(*vector), BoundsOf(*factor), n_);
+    return bounds;
+  }
+  static Bounds OperandBounds(const FastVector& vector) {
+    const auto* plain = std::get_if<PlainBounds>(&vector.bounds);
+    if (kLimbs == 1 || plain == nullptr) return BoundsOf(vector);
+    Bounds bounds = Bounds::OfSlots(plain->high);
+    bounds.error = plain->error;
     return bounds;
   }
   static const Bounds& BoundsOf(const FastVector& vector) { return std::get<Bounds>(vector.bounds); }
@@ -227,6 +241,10 @@ class Plain final : public DoubleTransform<1> {
 
   void Append(const FastVector& coefficients, int bits, uint64_t* words) const override {
     kernels_.append(Piece(coefficients), coefficients.lacks_root, bits, words);
+  }
+
+  void Separate(const FastVector& coefficients, int bits, uint64_t* words) const override {
+    kernels_.separate(Piece(coefficients), coefficients.lacks_root, bits, words);
   }
 
   // The split gave some y' in place of y. A coefficient's own rounding there is u·(1/2 + its low part), and
@@ -287,6 +305,8 @@ std::unique_ptr<FastTransform> MakeDoubleTransform(const SlotLayout& layout, siz
 FastFactor HighParts(const SlotLayout& layout, const FastFactor& paired) {
   if (paired.blocks.empty()) return {};
   FactorBounds bounds = std::get<FactorBounds>(paired.bounds);
+  bounds.error_norm =
+      (std::sqrt(static_cast<double>(layout.n())) * bounds.error + kUnitRoundoff * bounds.norm) * kBoundSlack;
   bounds.error = (bounds.error + kUnitRoundoff * bounds.largest) * kBoundSlack;
   return {WithoutLowParts<SecretArray<double>>(paired.blocks.data(), layout.n(), layout.lanes()), bounds};
 }
@@ -294,14 +314,17 @@ FastFactor HighParts(const SlotLayout& layout, const FastFactor& paired) {
 FactorBounds MeasureFactor(const SlotLayout& layout, size_t limbs, const double* blocks, double error) {
   double sum_of_squares = 0;
   double largest_square = 0;
+  bool is_real = true;
   for (size_t place = 0; place < layout.n(); ++place) {
     const double* parts = blocks + layout.Offset(place, limbs);
     // The floor stands in for squares that underflow.
     const double square = parts[0] * parts[0] + parts[layout.lanes()] * parts[layout.lanes()] + 0x1p-1000;
     sum_of_squares += square;
     largest_square = std::max(largest_square, square);
+    // A low part is at most u times its high part.
+    is_real &= parts[layout.lanes()] == 0;
   }
-  return {std::sqrt(largest_square) * kBoundSlack, std::sqrt(sum_of_squares) * kBoundSlack, error};
+  return {std::sqrt(largest_square) * kBoundSlack, std::sqrt(sum_of_squares) * kBoundSlack, error, is_real};
 }
 
 }  // namespace offcenter::internal

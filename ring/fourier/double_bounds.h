@@ -15,6 +15,8 @@ struct FactorBounds {
   double largest = 0;  // bounds each high part's modulus
   double norm = 0;     // bounds the high parts' Euclidean norm
   double error = 0;    // bounds each slot's error
+  bool is_real = false;
+  double error_norm = std::numeric_limits<double>::infinity();  // bounds the errors' Euclidean norm
 };
 
 inline constexpr double kUnitRoundoff = 0x1p-53;

@@ -20,12 +20,17 @@ HWY_INLINE hn::Vec<hn::RebindToSigned<Tag>> StepsAbove(Tag /*tag*/, hn::Vec<Tag>
 // Both are exact for integers from -2^51 to 2^51 - 1.
 template <typename Tag>
 HWY_INLINE hn::Vec<hn::RebindToUnsigned<Tag>> NarrowToWords(Tag tag, hn::Vec<Tag> integers) {
+#if HWY_TARGET == HWY_AVX3
+  // Highway's conversion truncates, and takes more steps to saturate.
+  if constexpr (hn::MaxLanes(Tag()) == 8) return {_mm512_maskz_cvtpd_epi64(UINT8_MAX, integers.raw)};
+#endif
   const hn::RebindToUnsigned<Tag> word_tag;
   const auto magic = hn::Set(tag, kUnitMagic);
   return hn::BitCast(word_tag, integers + magic) - hn::BitCast(word_tag, magic);
 }
 template <typename Tag>
 HWY_INLINE hn::Vec<Tag> NarrowToDoubles(Tag tag, hn::Vec<hn::RebindToUnsigned<Tag>> words) {
+  if (HWY_TARGET != HWY_AVX2) return hn::ConvertTo(tag, hn::BitCast(hn::RebindToSigned<Tag>(), words));
   const auto magic = hn::Set(tag, kUnitMagic);
   return hn::BitCast(tag, words + hn::BitCast(hn::RebindToUnsigned<Tag>(), magic)) - magic;
 }

@@ -72,11 +72,15 @@ void SlotLayout::Permute(const double* from, std::span<const uint32_t> from_plac
 TwiddleTable SlotLayout::Arrange(std::span<const double> octant, size_t limbs) const {
   const size_t parts = 2 * limbs;
   const std::vector<uint32_t> angle = Angles(n());
-  // `local` is the node's number in a tree of `leaves`, whose levels pair off from the last.
+  // `local` is the node's number in a tree of `leaves`.
   const auto put = [&](size_t node, size_t local, size_t leaves, double* out, size_t stride) {
-    const bool is_cube = limbs == 2 && local > 1 && local % 2 == 1 &&
-                         (std::bit_width(leaves) - std::bit_width(local)) % 2 == 1;
-    const size_t whole = is_cube ? 3 * size_t{angle[2 * (node - 1)]} : angle[2 * node];
+    int depth = static_cast<int>(std::bit_width(local)) - 1;
+    for (int left = std::countr_zero(leaves), pass = 0;
+         depth >= (pass = FirstLevels(left, MostLevels(limbs, lanes_))); left -= pass)
+      depth -= pass;
+    // The nodes at one depth in a pass get the odd powers of the first one's twiddle.
+    const size_t index = node % (size_t{1} << depth);
+    const size_t whole = (2 * index + 1) * angle[2 * (node - index)];
     // Three exact reflections lead to the first octant.
     const size_t m = std::min(whole, 4 * n() - whole);
     const size_t quadrant = std::min(m, 2 * n() - m);

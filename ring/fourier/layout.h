@@ -30,6 +30,15 @@ struct TwiddleTable {
   SecretArray<double> per_lane;
 };
 
+// How many levels a pass takes at most: so many that its blocks fill half of the registers.
+constexpr int MostLevels(size_t limbs, size_t lanes) {
+  return limbs > 2 ? 1 : limbs == 1 && lanes == 8 ? 3 : 2;
+}
+// How many the first pass over so many levels takes.
+constexpr int FirstLevels(int levels, int most) {
+  return levels <= most ? levels : levels % most == 0 ? most : most - 1;
+}
+
 class SlotLayout {
  public:
   // For the active instruction set, or AVX2 in place of AVX-512, with as many lanes as n allows: L² ≤ n.
@@ -53,8 +62,8 @@ class SlotLayout {
 
   // The twiddles follow from exp(iπm/2n) for m below this.
   size_t octant_size() const { return n() / 2 + 1; }
-  // `octant` has 2·limbs doubles for each of those, in the order of a block of one lane. The table of two
-  // limbs is as doubles/paired_butterflies-inl.h needs it.
+  // `octant` has 2·limbs doubles for each of those, in the order of a block of one lane. A pass of
+  // several levels gets the powers that doubles/node-inl.h needs.
   TwiddleTable Arrange(std::span<const double> octant, size_t limbs) const;
 
  private:

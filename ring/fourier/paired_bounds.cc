@@ -14,6 +14,12 @@
 // Level. A level of butterflies is √2 times a unitary map and holds n/2 products. Forward or inverse, with
 // Λ = low + 2q·√(n/2), it gives low ← √2·Λ, error ← √2·(error + 11uΛ) and high ← √2·(high + q·√n).
 //
+// Two levels. With R = q·√n, that gives low ← 2·low + 4.8R, error ← 2·error + 44u·low + 84uR and
+// high ← 2·high + 3.4R, which also covers a node of four parts. Its 3n/4 products bring ℓ = low + √3·R, and a
+// product and two sums cost 12uℓ. Forward, where the sums then double everything, that is low ← 2·low + 3.5R,
+// error ← 2·error + 24u·low + 42uR and high ← 2·high + 2.5R. The inverse multiplies last, and so does not
+// double R.
+//
 // Quantum. Each high part inside a transform is a sum of distinct inputs with weights of modulus 1, so it is
 // at most their 1-norm, plus rounding of 2q for each of at most 2^24 products. A quantum with 2^50·q above
 // that 1-norm keeps it within the product's limit.

@@ -33,7 +33,7 @@ struct Coefficients {
 };
 
 // The slots or the folded coefficients of one polynomial. It grows as it needs to, and is then refilled
-// without allocating. A transform of another precision than the one that filled it throws.
+// without allocating. A transform of another precision than the one that filled it throws, but see Combine.
 struct FastVector {
   SecretArray<double> blocks;
   std::variant<PlainBounds, PairedBounds, LimbBounds> bounds;
@@ -59,9 +59,8 @@ struct FastShare {
   bool is_first;  // of its terms
 };
 
-// The integers and rests of a split, and the narrow steps from those integers to others nearby.
+// The rests of a split, and the narrow steps from its integers to others nearby.
 struct RoundingSteps {
-  uint64_t* whole;
   const double* rest;
   const int64_t* steps;
 };
@@ -90,12 +89,13 @@ class FastTransform {
   virtual void Forward(const Coefficients& coefficients, FastVector& out) const = 0;
   // Slot j becomes parts[2j] + i·parts[2j+1], for N integers. At N = 1 it is real.
   virtual void LoadSlots(Words parts, FastVector& out) const = 0;
-  // The sum of at most 2^23/n products, and at least one. `out` is none of the operands.
+  // The sum of at most 2^23/n products, and at least one. `out` is none of the operands. Paired doubles also
+  // take vectors of plain ones.
   virtual void Combine(std::span<const FastTerm> terms, FastVector& out) const = 0;
   // Takes a result of Combine to n times its coefficients.
   virtual void Inverse(FastVector& vector) const = 0;
   // Combine and Inverse in fewer passes, for a result that is only measured and split. Paired doubles also
-  // write the result of Combine to `kept`, unless that is null.
+  // write the result of Combine to `kept`, unless that is null. Doubles also take a sum of no terms.
   virtual void InverseOfSum(std::span<const FastTerm> terms, FastVector* /*kept*/, FastVector& out) const {
     Combine(terms, out);
     Inverse(out);
@@ -121,9 +121,12 @@ class PlainTransform : public FastTransform {
   virtual void Unfold(const FastVector& coefficients, double* out) const = 0;
   // After Inverse, for coefficients below 2^51: each word moves up by `bits`, and gains the nearest integer.
   virtual void Append(const FastVector& coefficients, int bits, uint64_t* words) const = 0;
+  // After Inverse, for coefficients below 2^51 that lie within 1/2 of a + 2^bits·b, with integers b and
+  // |a| < 2^(bits-1): writes the N of a, and then the N of b.
+  virtual void Separate(const FastVector& coefficients, int bits, uint64_t* words) const = 0;
   // Finds the slots of integers z near y without a paired transform, since z - y is small enough for a plain
   // one. `sum` is a result of Combine in paired doubles, whose inverse y was split into single words and
-  // rests with this radius. The steps make those words z, and `sum` becomes its slots.
+  // rests with this radius. The steps lead from those words to z, and `sum` becomes its slots.
   virtual void MoveSlots(const RoundingSteps& steps, double radius, FastVector& sum,
                          FastVector& scratch) const = 0;
 };

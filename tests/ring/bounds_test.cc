@@ -294,6 +294,9 @@ TEST_P(Bounds, CoverAFactor) {
             factor.bounds);
       }
       std::visit([&](const auto& bounds) { EXPECT_LE(Norm(stored), bounds.norm); }, factor.bounds);
+      if (const auto* bounds = std::get_if<FactorBounds>(&factor.bounds)) {
+        EXPECT_LE(Norm(stored, expected) * (1 - 0x1p-30L), bounds->error_norm + Norm(stored) * 0x1p-300L);
+      }
     }
   });
 }

@@ -206,8 +206,9 @@ TEST(FastTransform, MovesTheSlotsOfYToThoseOfNearbyIntegers) {
                   Polynomial expected = z.ToIntegers();
                   std::vector<int64_t> steps;
                   for (size_t i = 0; i < degree; ++i) expected[i] += steps.emplace_back(b[i].get_si());
-                  transforms.plain().MoveSlots({whole, rest.data(), steps.data()},
+                  transforms.plain().MoveSlots({rest.data(), steps.data()},
                                                static_cast<double>(extent.radius) + blur, sum, y);
+                  transforms.AddAndMeasure(steps.data(), {whole, 1});
                   ASSERT_EQ(z.ToIntegers(), expected);
 
                   const auto [high, low, error] =
@@ -306,6 +307,41 @@ TEST(FastTransform, SharesPlainSlotsOutAndUnfoldsAsSeparatePassesDo) {
   });
 }
 
+// The first factor is real, and so takes the shorter product.
+TEST(FastTransform, TakesPlainSlotsIntoASumOfPairs) {
+  ForEachCase(
+      45, 10, [&](const Transforms& transforms, const auto& a, const auto&, const Slots& slots, const auto&) {
+        const FastTransform& paired = transforms.At(kPaired);
+        Slots real(slots.size());
+        for (size_t j = 0; j < slots.size(); ++j) arb_set(acb_realref(real[j]), acb_realref(slots[j]));
+        const FastFactor factors[] = {paired.MakeFactor(real, Ball(1), Ball()),
+                                      paired.MakeFactor(slots, Ball(1), Ball())};
+        ASSERT_TRUE(std::get<FactorBounds>(factors[0].bounds).is_real);
+        const IntegerVector parts(a);
+        FastVector x[2];
+        transforms.plain().LoadSlots(WordsOf(parts), x[0]);
+        paired.LoadSlots(WordsOf(parts), x[1]);
+        for (const size_t first : {0, 1}) {
+          FastVector y[2];
+          for (size_t i = 0; i < 2; ++i)
+            paired.InverseOfSum({{{&x[i], &factors[first]}, {&x[i], &factors[1 - first]}}}, nullptr, y[i]);
+          const Extent extent = paired.ExtentOf(y[0]);
+          ASSERT_LT(extent.radius, 0x1p-10);
+          EXPECT_NEAR(paired.ExtentOf(y[1]).radius / extent.radius, 1, 1e-9);
+          IntegerVector wholes[2];
+          std::vector<double> rests[2];
+          for (size_t i = 0; i < 2; ++i) {
+            rests[i].resize(a.size());
+            paired.Split(y[i], {wholes[i].Reset(a.size(), 2).data(), 2}, rests[i].data());
+          }
+          for (size_t m = 0; m < a.size(); ++m) {
+            const double gap = Integer(wholes[0][m] - wholes[1][m]).get_d() + rests[0][m] - rests[1][m];
+            ASSERT_LE(std::abs(gap), 2 * extent.radius);
+          }
+        }
+      });
+}
+
 TEST(FastTransform, ReportsWhatItCannotHold) {
   const Transforms transforms(2);
   for (const Precision precision : {kPlain, kPaired}) {
@@ -337,7 +373,12 @@ TEST(FastTransform, TakesNoBoundsFromAnotherPrecision) {
       const FastTransform& transform = transforms.At({used});
       const FastVector own = SlotsOf(transforms, {used}, {1, 2, 3, 4});
       FastVector sum;
-      EXPECT_ANY_THROW(transform.Combine({{{&foreign, &transform.one()}}}, sum));
+      if (made == 1 && used == 2) {
+        transform.Combine({{{&foreign, &transform.one()}}}, sum);
+        EXPECT_GE(std::get<PairedBounds>(sum.bounds).error, std::get<PlainBounds>(foreign.bounds).error);
+      } else {
+        EXPECT_ANY_THROW(transform.Combine({{{&foreign, &transform.one()}}}, sum));
+      }
       EXPECT_ANY_THROW(transform.Combine({{{&own, &transforms.At({made}).one()}}}, sum));
     }
   }

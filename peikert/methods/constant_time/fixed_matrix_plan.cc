@@ -49,6 +49,7 @@ Measured Widened(Measured bounds, const Term& term, Precision precision, size_t 
   // In limbs the error follows from the exponent, and that from the limit.
   if (!precision.has_digits())
     bounds.error = std::max(bounds.error, largest * (precision == kPlain ? 0x1p-52 : 0x1p-104));
+  if constexpr (std::is_same_v<Measured, FactorBounds>) bounds.error_norm = HUGE_VAL;
   return bounds;
 }
 

@@ -129,7 +129,9 @@ void FastRoute::Perturb(const Key& key, Workspace& workspace) const {
   samplers_.perturbation.Sample(rng, count, workspace.integers);
 }
 
-void FastRoute::LoadPerturbation(const FastTransform& transform, Workspace& workspace) const {
+// Plain doubles hold it as exactly as pairs would.
+void FastRoute::LoadPerturbation(Precision precision, Workspace& workspace) const {
+  const FastTransform& transform = transforms_->At(precision.has_digits() ? precision : kPlain);
   const size_t width = workspace.integers.words();
   for (size_t j = 0; j < workspace.x.size(); ++j)
     transform.LoadSlots({&workspace.integers.data()[j * problem_.basis.degree() * width], width},
@@ -140,7 +142,7 @@ std::optional<FastRoute::Shaped> FastRoute::Shape(const Key& perturbation_key, W
   if (base_ == kNone) return std::nullopt;
   const FastTransform& transform = transforms_->At(base_);
   Perturb(perturbation_key, workspace);
-  LoadPerturbation(transform, workspace);
+  LoadPerturbation(base_, workspace);
   const size_t rank = workspace.x.size();
   Shaped shaped = {transforms_->layout().simd(), base_, std::vector<FastVector>(rank)};
   for (size_t i = 0; i < rank; ++i) {
@@ -171,14 +173,10 @@ bool FastRoute::RoundRow(Precision precision, Extent extent, double extra_radius
 
   transform.Split(workspace.sum, whole, workspace.rest.data());
   if (!round(workspace.steps.data())) return false;
-  if (precision != kPaired || extent.width > 1 || radius > moving_radius_) {
-    AddWords({reinterpret_cast<const uint64_t*>(workspace.steps.data())}, degree, whole);
-    z.Finish(*transforms_);
-    return true;
-  }
-  transforms_->plain().MoveSlots({whole.data, workspace.rest.data(), workspace.steps.data()}, radius,
-                                 z.RoomForSlots(), workspace.sum);
-  z.Finish(*transforms_);
+  z.Finish(whole, workspace.steps.data(), *transforms_);
+  if (precision != kPaired || extent.width > 1 || radius > moving_radius_) return true;
+  transforms_->plain().MoveSlots({workspace.rest.data(), workspace.steps.data()}, radius, z.RoomForSlots(),
+                                 workspace.sum);
   z.HasSlotsIn(transform);
   return true;
 }
@@ -187,7 +185,7 @@ RowAttempt FastRoute::TryAt(Precision precision, const Shaped* shaped, const Key
                             double extra_radius, Workspace& workspace, const FastMatrix* corner) const {
   const FastTransform& transform = transforms_->At(precision);
   const RoundingMatrices& matrices = At(precision);
-  if (shaped == nullptr) LoadPerturbation(transform, workspace);
+  if (shaped == nullptr) LoadPerturbation(precision, workspace);
   const auto add_perturbation = [&](size_t i) {
     if (shaped != nullptr) return workspace.terms.push_back({&shaped->rows[i], &transform.one()});
     const auto x = [&](size_t j) -> const FastVector& { return workspace.x[j]; };

@@ -63,7 +63,7 @@ class FastRoute {
   const RoundingMatrices& At(Precision precision, const Tables* saved = nullptr,
                              const Factors* factors = nullptr) const;
   RoundingMatrices MakeMatrices(Precision precision, const Tables* saved, const Factors* factors) const;
-  void LoadPerturbation(const FastTransform& transform, Workspace& workspace) const;
+  void LoadPerturbation(Precision precision, Workspace& workspace) const;
   // From y in the workspace's sum. Returns whether each draw is decided.
   bool RoundRow(Precision precision, Extent extent, double extra_radius, Rng& rng, IntegerRow& z,
                 Workspace& workspace) const;
