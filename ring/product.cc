@@ -11,9 +11,6 @@
 namespace offcenter::internal {
 namespace {
 
-// An integer within this of a number is the nearest one to it.
-constexpr long double kRoundsExactly = 0.499L;
-
 Words AsWords(const int64_t* coefficients) { return {reinterpret_cast<const uint64_t*>(coefficients), 1}; }
 
 // Unlike NormBound, it is close. A negative number's leading words cancel exactly.
@@ -27,12 +24,6 @@ long double WideNorm(Words entry, size_t degree) {
   return std::sqrt(squares) * kBoundSlack;
 }
 
-// From -2^(bits-1) to 2^(bits-1) - 1.
-uint64_t Residue(uint64_t word, int bits) {
-  const uint64_t half = uint64_t{1} << (bits - 1);
-  return ((word + half) & (2 * half - 1)) - half;
-}
-
 void WriteResidues(Words values, size_t count, int bits, uint64_t* out) {
   for (size_t m = 0; m < count; ++m) out[m] = Residue(values.data[m * values.width], bits);
 }
@@ -44,21 +35,6 @@ int ResidueBits(const Matrix& matrix) {
   return std::max(1, (94 - 3 * bits(matrix.degree()) - 2 * bits(matrix.columns())) / 4);
 }
 
-// Those of the transpose.
-FastMatrix FactorsOf(const Matrix& matrix, const Transforms& transforms, Precision precision) {
-  const FastTransform& transform = transforms.At(precision);
-  FastMatrix factors(matrix.columns(), matrix.rows());
-  IntegerRow entry;
-  for (size_t i = 0; i < matrix.rows(); ++i) {
-    for (size_t j = 0; j < matrix.columns(); ++j) {
-      if (IsZero(matrix.words(i, j), matrix.degree())) continue;
-      entry.Assign(matrix.words(i, j), transforms);
-      factors.at(j, i) = transform.MakeFactor(entry.SlotsIn(transform));
-    }
-  }
-  return factors;
-}
-
 }  // namespace
 
 Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Transforms> transforms,
@@ -67,7 +43,7 @@ Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Tra
       transforms_(std::move(transforms)),
       dense_([own = matrix_](size_t precision) { return Unfolded(*own, precision); }),
       has_paired_(paired.has_value()),
-      column_is_used_(matrix_->columns()) {
+      column_norms_(matrix_->columns()) {
   if (!transforms_) return;
   residue_bits_ = ResidueBits(*matrix_);
   bool is_narrow = true;
@@ -75,8 +51,8 @@ Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Tra
     long double sum = 0;
     for (size_t j = 0; j < matrix_->columns(); ++j) {
       if (IsZero(matrix_->words(i, j), matrix_->degree())) continue;
-      column_is_used_[j] = true;
       const Coefficients entry = transforms_->Measure(matrix_->words(i, j));
+      column_norms_[j] = std::max(column_norms_[j], static_cast<double>(std::min(entry.norm, 0x1p400L)));
       is_narrow = is_narrow && entry.is_narrow;
       sum += entry.is_narrow ? entry.norm : WideNorm(entry.words, matrix_->degree());
     }
@@ -93,14 +69,7 @@ Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Tra
       Forecast(n, Forecast::Input::kCoefficients, gain, has_paired_ ? kFromArb : kFromForward, kFromForward);
   plain_norm_ = static_cast<double>(std::min(forecast_.GreatestNorm(kPlain, kRoundsExactly), 0x1p400L));
   paired_norm_ = static_cast<double>(std::min(forecast_.GreatestNorm(kPaired, mendable_radius()), 0x1p400L));
-  // The low bits are uniform, with the deviation 2^k/√12. The halves are then about as large as each other.
-  const long double deviation = row_norm_ / std::sqrt(static_cast<long double>(matrix_->degree()));
-  if (is_narrow && deviation >= 16) {
-    low_bits_ = (std::ilogb(deviation * std::sqrt(12.0L)) + 1) / 2;
-    const long double half = std::max(std::ldexp(deviation, -low_bits_), std::ldexp(0.29L, low_bits_));
-    const Forecast whole(n, Forecast::Input::kCoefficients, gain, kFromArb, kFromForward);
-    halves_norm_ = static_cast<double>(whole.GreatestNorm(kPlain, kRoundsExactly) * deviation / half);
-  }
+  if (is_narrow) recut_.emplace(*matrix_, *transforms_, column_norms_, static_cast<double>(row_norm_), gain);
   if (!paired) return;
   factor_bytes_ = paired->bytes();
   factors_.Get(kPaired, [&] { return std::make_unique<FastMatrix>(*std::move(paired)); });
@@ -108,11 +77,12 @@ Product::Product(std::shared_ptr<const Matrix> matrix, std::shared_ptr<const Tra
 
 // Rounding to an integer adds 1/2 to the error.
 double Product::mendable_radius() const {
-  return static_cast<double>(int64_t{1} << (residue_bits_ - 1)) - 1 + static_cast<double>(kRoundsExactly);
+  return static_cast<double>(int64_t{1} << (residue_bits_ - 1)) - 1 + kRoundsExactly;
 }
 
 size_t Product::table_bytes() const {
-  return transforms_ ? transforms_->table_bytes() + factor_bytes_ : dense_.bytes();
+  return transforms_ ? transforms_->table_bytes() + factor_bytes_ + (recut_ ? recut_->table_bytes() : 0)
+                     : dense_.bytes();
 }
 
 FastMatrix Product::MakeFactors(Precision precision) const {
@@ -150,45 +120,6 @@ long double Product::Round(const FastVector* sum, Precision precision, long doub
   const Extent extent = transform.ExtentOf(*sum);
   if (extent.radius < tolerance) transform.Split(*sum, room(extent.width), nullptr);
   return extent.radius;
-}
-
-// Through pairs, since a plain transform would leave the factors a larger error than all the rest.
-const std::array<FastMatrix, 2>& Product::Halves() const {
-  return *halves_.Get([&] {
-    const size_t count = matrix_->values().size();
-    const Words all = WordsOf(matrix_->values());
-    const auto factors_of = [&](bool is_high) {
-      IntegerVector values;
-      uint64_t* words = values.Reset(count, 1).data();
-      WriteResidues(all, count, low_bits_, words);
-      for (size_t m = 0; is_high && m < count; ++m)
-        words[m] =
-            static_cast<uint64_t>(static_cast<int64_t>(all.data[m * all.width] - words[m]) >> low_bits_);
-      const Matrix half(matrix_->rows(), matrix_->columns(), matrix_->degree(), std::move(values));
-      FastMatrix factors = FactorsOf(half, *transforms_, kPaired).HighParts(transforms_->layout());
-      factor_bytes_ += factors.bytes();
-      return factors;
-    };
-    return std::make_unique<const std::array<FastMatrix, 2>>(std::array{factors_of(true), factors_of(false)});
-  });
-}
-
-// The words wrap around on the way, and hold the whole in the end.
-bool Product::MultiplyByHalves(std::span<IntegerRow> vector, uint64_t* words, Workspace& workspace) const {
-  const PlainTransform& plain = transforms_->plain();
-  const auto slots_of = [&](size_t j) -> const FastVector& { return vector[j].SlotsIn(plain); };
-  const size_t degree = matrix_->degree();
-  const auto& [high, low] = Halves();
-  for (size_t row = 0; row < matrix_->rows(); ++row, words += degree) {
-    const auto room = [&](size_t) { return MutableWords{words, 1}; };
-    if (Round(SumOf(high, row, kPlain, slots_of, workspace), kPlain, kRoundsExactly, room) >= kRoundsExactly)
-      return false;
-    const FastVector* sum = SumOf(low, row, kPlain, slots_of, workspace);
-    if (sum != nullptr && plain.ExtentOf(*sum).radius >= kRoundsExactly) return false;
-    if (sum != nullptr) plain.Append(*sum, low_bits_, words);
-    for (size_t m = 0; sum == nullptr && m < degree; ++m) words[m] <<= low_bits_;
-  }
-  return true;
 }
 
 const Product& Product::OfResidues() const {
@@ -248,10 +179,15 @@ Product::Result Product::Multiply(std::span<IntegerRow> vector, long double adde
     Precision precision = std::max(width > 2 ? kLeastDigits : least, norm <= plain_norm_ ? kPlain : kPaired);
     if (precision.has_digits() || norm > paired_norm_)
       precision = (forecast_ * norm).Choose(precision, kRoundsExactly);
-    // With its paired slots at hand, a vector gains nothing from the halves.
-    if (precision == kPaired && width == 1 && norm <= halves_norm_ &&
-        !vector[0].KeepsSlotsIn(transforms_->At(kPaired)) && MultiplyByHalves(vector, words, workspace))
-      return {.words = {words, width}, .is_by_flint = false, .is_by_halves = true};
+    if (recut_ && width == 1) {
+      // Only a matrix that comes with its pairs is used often enough to pay for the twos.
+      if (precision == kPlain && has_paired_ && recut_->MultiplyInTwos(vector, words, workspace))
+        return {.words = {words, width}, .is_by_flint = false, .is_in_twos = true};
+      // With its paired slots at hand, a vector gains nothing from the halves.
+      if (precision == kPaired && !vector[0].KeepsSlotsIn(transforms_->At(kPaired)) &&
+          recut_->MultiplyByHalves(vector, static_cast<double>(norm), words, workspace))
+        return {.words = {words, width}, .is_by_flint = false, .is_by_halves = true};
+    }
     bool needs_mending = false;
     size_t row = 0;
     const auto slots_of = [&](size_t j) -> const FastVector& {
@@ -342,8 +278,8 @@ Precision Product::Prepare(long double norm) const {
 
 long double Product::LargestNorm(std::span<const int64_t> vector) const {
   long double largest = 0;
-  for (size_t j = 0; j < column_is_used_.size(); ++j) {
-    if (column_is_used_[j])
+  for (size_t j = 0; j < column_norms_.size(); ++j) {
+    if (column_norms_[j] > 0)
       largest = std::max(largest, transforms_->Measure(AsWords(&vector[j * matrix_->degree()])).norm);
   }
   return largest;
@@ -358,7 +294,7 @@ void Product::Start(Workspace& workspace) const {
 
 void Product::Load(size_t column, const int64_t* coefficients, Precision precision, Workspace& workspace,
                    std::optional<double> squares) const {
-  if (!column_is_used_[column]) return;
+  if (column_norms_[column] == 0) return;
   const Words words = AsWords(coefficients);
   Transform(column,
             squares
@@ -372,7 +308,7 @@ void Product::Load(size_t column, const double* coefficients, Precision precisio
   if (precision.has_digits()) {
     workspace.converted.assign(coefficients, coefficients + matrix_->degree());
     Load(column, workspace.converted.data(), precision, workspace, squares);
-  } else if (column_is_used_[column]) {
+  } else if (column_norms_[column] > 0) {
     Transform(column, {.high = coefficients, .norm = std::sqrt(squares) * kBoundSlack}, precision, workspace);
   }
 }

@@ -2,11 +2,9 @@
 // least precision whose error is below 1/2, and by FLINT past the highest. Internal.
 //
 // Where paired doubles miss by only a few bits, the product mod 2^k in plain doubles supplies those, for much
-// less than a third limb would cost. Where plain doubles do, the matrix is cut into its high and its low
-// bits: their two products cost less than one in pairs.
+// less than a third limb would cost. recut_matrix.h has two more ways to stay in plain doubles.
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <memory>
 #include <optional>
@@ -14,9 +12,7 @@
 #include <vector>
 
 #include "offcenter/ring/dense/fixed_factor.h"
-#include "offcenter/ring/fast_matrix.h"
-#include "offcenter/ring/integer_row.h"
-#include "offcenter/ring/poly_matrix.h"
+#include "offcenter/ring/recut_matrix.h"
 
 namespace offcenter::internal {
 
@@ -24,9 +20,7 @@ namespace offcenter::internal {
 class Product {
  public:
   // It serves any product, and grows as it needs to.
-  struct Workspace {
-    FastVector sum;
-    std::vector<FastTerm> terms;
+  struct Workspace : RecutMatrix::Workspace {
     // The vector mod 2^k, and its product.
     std::vector<IntegerRow> residues;
     IntegerVector residue_product;
@@ -72,6 +66,7 @@ class Product {
     bool is_by_flint;
     bool is_mended = false;
     bool is_by_halves = false;
+    bool is_in_twos = false;
   };
   Result Multiply(std::span<IntegerRow> vector, long double addend, Workspace& workspace,
                   IntegerVector& out) const;
@@ -125,10 +120,6 @@ class Product {
   template <typename Room>
   long double Round(const FastVector* sum, Precision precision, long double tolerance,
                     const Room& room) const;
-  // Plain factors of the matrix's high bits, and then of its low ones.
-  const std::array<FastMatrix, 2>& Halves() const;
-  // In single words. False if plain doubles fall short.
-  bool MultiplyByHalves(std::span<IntegerRow> vector, uint64_t* words, Workspace& workspace) const;
   // That of the matrix mod 2^k.
   const Product& OfResidues() const;
   // Makes a product exact whose coefficients are off by less than 2^(k-1).
@@ -140,19 +131,17 @@ class Product {
   std::shared_ptr<const Transforms> transforms_;
   dense::FixedFactor dense_;
   bool has_paired_;
-  std::vector<bool> column_is_used_;
-  long double row_norm_ = 0;  // the greatest sum of the norms in a row
-  Precision least_ = kPlain;  // that can hold the matrix
+  std::vector<double> column_norms_;  // the greatest in each
+  long double row_norm_ = 0;          // the greatest sum of the norms in a row
+  Precision least_ = kPlain;          // that can hold the matrix
   Forecast forecast_;
   int residue_bits_ = 1;  // k
-  int low_bits_ = 0;      // of the lower half
-  // The norms of a vector's entries up to which plain doubles should do, the halves, and paired doubles with
+  // The norms of a vector's entries up to which plain doubles should do, and paired doubles with
   // their mending.
   double plain_norm_ = 0;
-  double halves_norm_ = 0;
   double paired_norm_ = 0;
   Lazy<std::unique_ptr<const Product>> of_residues_;
-  Lazy<std::unique_ptr<const std::array<FastMatrix, 2>>> halves_;
+  std::optional<RecutMatrix> recut_;  // of a narrow matrix
   PerPrecision<FastMatrix> factors_;
   mutable std::atomic<size_t> factor_bytes_ = 0;
 };

@@ -158,6 +158,36 @@ TEST(Product, TakesTheMatrixInHalvesWherePlainDoublesMissByAFewBits) {
   }
 }
 
+// With all coefficients of one size and the right signs, the first of the product reaches the bound from the
+// norms, on either side of 0. The third row has no partner.
+TEST(Product, TakesTwoRowsAtOnceUpToTheirDistance) {
+  gmp_randclass random(gmp_randinit_mt);
+  for (const Simd simd : SupportedSimd()) {
+    const ScopedSimd scope(simd);
+    for (const size_t degree : {1, 4, 128}) {
+      const auto transforms = std::make_shared<const Transforms>(degree);
+      const Polynomial flat(degree, 8);
+      const auto matrix = std::make_shared<const Matrix>(
+          Matrix::OfColumns({{flat, RandomSigned(degree, 3, random), RandomSigned(degree, 2, random)}}));
+      const Product product(matrix, transforms, FactorsOf(*matrix, *transforms, kPaired));
+      Product::Workspace workspace;
+      const long reach = (1L << 22) / 8 / static_cast<long>(degree);
+      for (const long size : {1L, reach / 2, reach - 1, reach, reach + 1, 3 * reach / 2}) {
+        for (const long sign : {1, -1}) {
+          Polynomial v(degree, -sign * size);
+          v[0] = sign * size;
+          auto [all, entries] = VectorOf({v}, *transforms);
+          IntegerVector out;
+          const bool is_in_twos = product.Multiply(entries, 0, workspace, out).is_in_twos;
+          ASSERT_EQ(out.ToIntegers(), matrix->Times(all)) << degree << " " << sign * size;
+          ASSERT_EQ(out[0], sign * size * 8 * static_cast<long>(degree));
+          EXPECT_TRUE(size <= reach / 2 ? is_in_twos : size < reach || !is_in_twos) << degree << " " << size;
+        }
+      }
+    }
+  }
+}
+
 // Low bits that are all as large as can be pass their forecast, so each half's own radius has to say no.
 TEST(Product, LeavesTheHalvesWhenOneOfThemFallsShort) {
   gmp_randclass random(gmp_randinit_mt);
