@@ -16,7 +16,7 @@ namespace offcenter::internal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Of 64-bit lanes. Lane k gets word(first + k).
+// Of lanes of 32 or 64 bits. Lane k gets word(first + k).
 template <typename D, typename Word>
 HWY_INLINE hn::Vec<D> Assemble(D d, const Word& word, size_t first = 0) {
   constexpr size_t kLanes = hn::MaxLanes(D());
@@ -26,6 +26,9 @@ HWY_INLINE hn::Vec<D> Assemble(D d, const Word& word, size_t first = 0) {
 #if HWY_TARGET != HWY_SCALAR
     if constexpr (kLanes == 2) {
       return hn::InterleaveLower(d, hn::Set(d, word(first)), hn::Set(d, word(first + 1)));
+    } else if constexpr (kLanes == 4 && sizeof(hn::TFromD<D>) == 4) {
+      const auto two = hn::InsertLane(hn::Set(d, word(first)), 1, word(first + 1));
+      return hn::InsertLane(hn::InsertLane(two, 2, word(first + 2)), 3, word(first + 3));
     } else {
       const hn::Half<D> half;
       return hn::Combine(d, Assemble(half, word, first + kLanes / 2), Assemble(half, word, first));

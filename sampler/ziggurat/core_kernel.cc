@@ -25,7 +25,7 @@ using internal::HWY_NAMESPACE::Assemble;
 using internal::HWY_NAMESPACE::OpenLanes;
 using Tag = hn::ScalableTag<uint64_t>;
 using Vector = hn::Vec<Tag>;
-static_assert(kKernelStep % hn::MaxLanes(Tag()) == 0);
+static_assert(kKernelStep % HWY_LANES(int32_t) == 0);
 
 // Reads eight bytes at each of the places `first`, `first` + stride and so on.
 class AnyWords {
@@ -107,7 +107,7 @@ HWY_NOINLINE size_t Settle(const Partition& partition, const uint8_t* trials, si
   const Vector offset_mask = hn::Set(d, LowBits(UINT64_MAX, offset_bits));
   const Vector half_column = hn::Set(d, (uint64_t{1} << offset_bits) / 2);
   const int offset_start = kLong ? 64 - offset_bits : layout.row_bits + position_bits;
-  const uint32_t* table = partition.columns().data();
+  const uint8_t* table = partition.columns().bytes;
   const size_t lanes = hn::Lanes(d);
   const std::conditional_t<kOffset <= Offset::kShort, CloseWords, AnyWords> words(layout.bytes);
 
@@ -122,7 +122,7 @@ HWY_NOINLINE size_t Settle(const Partition& partition, const uint8_t* trials, si
       const uint64_t product = row * layout.rows;
       row = (product & row_mask) < layout.rows ? layout.rows - 1 : product >> layout.row_bits;
     }
-    return LoadWord(table + row);
+    return LoadWord(table + row * sizeof(uint32_t));
   };
 
   // Twice a column and this margin, in the upper half of a word, must stay below `both`.
@@ -143,6 +143,42 @@ HWY_NOINLINE size_t Settle(const Partition& partition, const uint8_t* trials, si
       x = ((x << hn::Set(d, offset_bits)) | (kLong ? offset : offset & offset_mask)) - half_column;
     }
     hn::StoreU(x, d, out + i);
+  }
+  return open.List(count, unsettled);
+}
+
+// The same for a short partition, in twice as many lanes. A row with more columns than there are rows is left
+// unsettled, since its product overflows.
+HWY_NOINLINE size_t SettleShort(const Partition& partition, const uint8_t* trials, size_t count,
+                                uint64_t* out, uint16_t* unsettled) {
+  const hn::ScalableTag<uint32_t> d;
+  const hn::RebindToSigned<decltype(d)> signed_d;
+  const auto as_signed = [&](auto value) HWY_ATTR { return hn::BitCast(signed_d, value); };
+  const int position_bits = partition.layout().position_bits;
+  const auto position_mask = hn::Set(d, LowBits(UINT64_MAX, position_bits));
+  const auto rows = hn::Set(signed_d, static_cast<int32_t>(partition.layout().rows));
+  const uint8_t* table = partition.columns().bytes;
+  OpenLanes<kKernelBatch, HWY_LANES(uint32_t)> open;
+  for (size_t i = 0; i < count; i += hn::Lanes(d), trials += 4 * hn::Lanes(d)) {
+    const auto both = Assemble(d, [&](size_t lane) HWY_ATTR {
+      return LoadQuad(table + size_t{LoadQuad(trials + 4 * lane) >> position_bits} * sizeof(uint16_t));
+    });
+    const auto head = hn::LoadU(d, reinterpret_cast<const uint32_t*>(trials));
+    const auto columns = both & hn::Set(d, UINT16_MAX);
+    const auto product = (head & position_mask) * columns;
+    const auto x = as_signed((product >> hn::Set(d, position_bits)) - hn::ShiftRight<1>(columns));
+    const auto is_in_core = hn::ShiftLeft<1>(hn::Abs(x)) < as_signed(hn::ShiftRight<16>(both));
+    const auto is_valid = as_signed(columns) < as_signed(product & position_mask);
+    open.Note(signed_d, i, hn::And(hn::And(is_in_core, is_valid), as_signed(columns) < rows));
+    const hn::RebindToSigned<Tag> words;
+    auto* draws = reinterpret_cast<int64_t*>(out + i);
+#if HWY_TARGET == HWY_SCALAR
+    hn::StoreU(hn::PromoteTo(words, x), words, draws);
+#else
+    const hn::Half<decltype(signed_d)> half;
+    hn::StoreU(hn::PromoteTo(words, hn::LowerHalf(half, x)), words, draws);
+    hn::StoreU(hn::PromoteTo(words, hn::UpperHalf(half, x)), words, draws + hn::Lanes(words));
+#endif
   }
   return open.List(count, unsettled);
 }
@@ -177,6 +213,7 @@ CoreKernel ForLayout(const Partition& partition) {
 }
 
 CoreKernel KernelFor(const Partition& partition) {
+  if (partition.is_short()) return SettleShort;
   return std::has_single_bit(partition.layout().rows) ? ForLayout<false>(partition)
                                                       : ForLayout<true>(partition);
 }

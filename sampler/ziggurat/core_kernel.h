@@ -10,8 +10,8 @@ namespace offcenter::internal::ziggurat {
 
 // The kernel may read this many bytes from the start of a trial, whatever its length.
 inline constexpr size_t kKernelReach = 64;
-// A count is a positive multiple of this, which is the most 64-bit lanes of any target.
-inline constexpr size_t kKernelStep = 8;
+// A count is a positive multiple of this, which is the most 32-bit lanes of any target.
+inline constexpr size_t kKernelStep = 16;
 
 inline constexpr size_t kKernelBatch = 2048;
 

@@ -49,7 +49,7 @@ size_t HeightCheck::RhoTableBytes(const Width& width, int security) {
 // `top` and `top` + 1. Inside σ it is concave, so the chord through the two inner ends lies under it; outside
 // it is convex, so the chord through the outer ends lies above. The base row's bottom has no crossing.
 std::optional<bool> HeightCheck::ByChord(uint32_t row, double distance, uint64_t digit) const {
-  const std::vector<uint32_t>& columns = partition_.columns();
+  const RowTable columns = partition_.columns();
   if (row == 0 || columns[row + 1] <= 1) return std::nullopt;
   const double shift = partition_.layout().offset_bits > 0 ? 1 : 0.5;
   const double bottom = 0.5 * columns[row] - shift;

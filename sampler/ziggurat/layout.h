@@ -19,17 +19,19 @@ inline uint64_t LoadWord(const void* bytes) {
   return word;
 }
 
+inline uint32_t LoadQuad(const void* bytes) {
+  uint32_t quad = 0;
+  std::memcpy(&quad, bytes, sizeof quad);
+  return quad;
+}
+
 // The integer in 1 to 8 bytes, least significant first. It reads no byte past them.
 inline uint64_t LoadBytes(const uint8_t* bytes, size_t count) {
   if (count < 4) {
     return uint64_t{bytes[0]} | uint64_t{bytes[count / 2]} << (count / 2 * 8) |
            uint64_t{bytes[count - 1]} << ((count - 1) * 8);
   }
-  uint32_t first = 0;
-  uint32_t last = 0;
-  std::memcpy(&first, bytes, 4);
-  std::memcpy(&last, bytes + count - 4, 4);
-  return first | uint64_t{last} << ((count - 4) * 8);
+  return LoadQuad(bytes) | uint64_t{LoadQuad(bytes + count - 4)} << ((count - 4) * 8);
 }
 
 // A trial is an integer of `bytes` bytes with three fields, from the least significant: position, row and

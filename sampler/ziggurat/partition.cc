@@ -1,6 +1,7 @@
 #include "offcenter/sampler/ziggurat/partition.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "offcenter/sampler/core/ball.h"
@@ -66,9 +67,15 @@ Partition::Partition(const Width& width, int security, int rectangles)
       layout_(width, rectangles),
       curve_(width, layout_.offset_bits),
       peak_(FirstPeak(width, layout_)),
-      columns_(rectangles + 1),
+      columns_((rectangles + 1) * sizeof(uint32_t)),
       marks_((rectangles + kRowsPerMark - 1) / kRowsPerMark) {
-  columns_[0] = BaseColumns(width, security, layout_.offset_bits);
+  const uint32_t base = BaseColumns(width, security, layout_.offset_bits);
+  // With fewer rows, too many products of a position and its columns would pass 32 bits.
+  if (layout_.bytes == 4 && std::has_single_bit(layout_.rows) && layout_.rows >= 4096 && base <= UINT16_MAX) {
+    stride_ = sizeof(uint16_t);
+    mask_ = UINT16_MAX;
+  }
+  SetColumns(0, base);
   words_ = WordsFor(MaxMagnitude());
   // A lower curve is easier to cover. The first step gives up a quarter of a row, and the steps grow.
   for (uint64_t step = 1; !Stack(); ++step) peak_ -= peak_ * step / (4 * uint64_t{layout_.rows} + 8);
@@ -102,7 +109,7 @@ uint32_t Partition::ColumnsAbove(uint64_t level) const {
 bool Partition::Stack() {
   uint64_t level = 0;
   for (uint32_t row = 0; row < layout_.rows; ++row) {
-    if (row > 0) columns_[row] = ColumnsAbove(level);
+    if (row > 0) SetColumns(row, ColumnsAbove(level));
     if (row % kRowsPerMark == 0) marks_[row / kRowsPerMark] = level;
     level += Height(row);
   }

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <optional>
 #include <vector>
 
@@ -21,6 +22,15 @@ namespace offcenter::internal::ziggurat {
 struct Cell {
   uint32_t row;
   int64_t column;
+};
+
+// A number for each row, of two bytes or four. One load also reads that of the row above.
+struct RowTable {
+  uint32_t operator[](size_t row) const { return LoadQuad(bytes + row * stride) & mask; }
+
+  const uint8_t* bytes;
+  size_t stride;
+  uint32_t mask;
 };
 
 class Partition {
@@ -39,15 +49,17 @@ class Partition {
   uint64_t peak() const { return peak_; }
 
   // No x of the base row is larger in magnitude, and so many words hold each.
-  Integer MaxMagnitude() const { return (Integer(columns_[0]) << layout_.offset_bits) / 2; }
+  Integer MaxMagnitude() const { return (Integer(columns()[0]) << layout_.offset_bits) / 2; }
   size_t words() const { return words_; }
 
   // For each row from the base up, and then 0. A row has the columns c with 2|c| < columns()[row]: an odd
   // number below 2^27, or none if it lies above the peak.
-  const std::vector<uint32_t>& columns() const { return columns_; }
+  RowTable columns() const { return {columns_.data(), stride_, mask_}; }
+  // Whether a trial has four bytes and its columns two, so that a kernel can take lanes of 32 bits.
+  bool is_short() const { return stride_ == 2; }
   uint64_t Bottom(uint32_t row) const;
   uint64_t Height(uint32_t row) const {
-    return columns_[row] == 0 ? 0 : (uint64_t{1} << layout_.position_bits) / columns_[row];
+    return columns()[row] == 0 ? 0 : (uint64_t{1} << layout_.position_bits) / columns()[row];
   }
 
   // Nothing if the trial is void.
@@ -60,6 +72,7 @@ class Partition {
   static constexpr uint32_t kRowsPerMark = 8;
 
   uint32_t ColumnsAbove(uint64_t level) const;
+  void SetColumns(uint32_t row, uint32_t count) { std::memcpy(&columns_[row * stride_], &count, stride_); }
   bool Stack();
 
   int security_;
@@ -67,7 +80,9 @@ class Partition {
   Curve curve_;
   uint64_t peak_;
   size_t words_;
-  std::vector<uint32_t> columns_;
+  size_t stride_ = sizeof(uint32_t);
+  uint32_t mask_ = UINT32_MAX;
+  std::vector<uint8_t> columns_;
   std::vector<uint64_t> marks_;
 };
 
@@ -83,14 +98,14 @@ inline std::optional<Cell> Partition::Locate(const uint8_t* trial) const {
   const uint64_t head = layout_.Head(trial);
   const auto row = choose(head >> layout_.position_bits, layout_.row_bits, layout_.rows);
   if (!row) return std::nullopt;
-  const auto index = choose(head, layout_.position_bits, columns_[*row]);
+  const auto index = choose(head, layout_.position_bits, columns()[*row]);
   if (!index) return std::nullopt;
-  return Cell{*row, int64_t{*index} - columns_[*row] / 2};
+  return Cell{*row, int64_t{*index} - columns()[*row] / 2};
 }
 
 inline bool Partition::InCore(const Cell& cell) const {
   // The curve leaves the row above within its last column, which only counts if it is a single integer.
-  return 2 * std::abs(cell.column) + (layout_.offset_bits > 0 ? 2 : 0) < columns_[cell.row + 1];
+  return 2 * std::abs(cell.column) + (layout_.offset_bits > 0 ? 2 : 0) < columns()[cell.row + 1];
 }
 
 }  // namespace offcenter::internal::ziggurat

@@ -304,8 +304,9 @@ std::vector<uint8_t> EdgeTrials(const Partition& partition) {
 TEST(CoreKernel, SettlesOnlyWhatThePlainStepsDo) {
   for (const Setting& setting :
        {kNarrow[0], kNarrow[1], kNarrow[6], kWide[0], kWide[1], kWide[2], kWide[4], Setting{"1", 4096},
-        Setting{"2^9", 4096}, Setting{"2^17", 4096}, Setting{"2^25", 4096}, Setting{"2^33", 4096},
-        Setting{"2^41", 4096}, Setting{"2^49", 4096}, Setting{"2^49", 40000}, Setting{"2^59", 40000}}) {
+        Setting{"2^9", 4096}, Setting{"3", 4096}, Setting{"215", 4096}, Setting{"30", 65536},
+        Setting{"2^17", 4096}, Setting{"2^25", 4096}, Setting{"2^33", 4096}, Setting{"2^41", 4096},
+        Setting{"2^49", 4096}, Setting{"2^49", 40000}, Setting{"2^59", 40000}}) {
     const Partition partition = setting.Build();
     const Layout& layout = partition.layout();
     const std::vector<uint8_t> trials = EdgeTrials(partition);
