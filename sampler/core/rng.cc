@@ -156,6 +156,9 @@ void Rng::Refill(size_t bytes_per_draw, size_t max_draws) {
 
 void Rng::DropBuffer(uint64_t position) {
   internal::Wipe(buffer_.data(), written_);
+  if (ahead_.is_written) internal::Wipe(ahead_.words.data(), sizeof ahead_.words);
+  ahead_.is_written = false;
+  ahead_.owner = 0;
   buffer_position_ = position;
   next_ = end_ = written_ = expected_end_ = 0;
 }

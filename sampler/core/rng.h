@@ -97,6 +97,22 @@ class Rng {
     return leading;
   }
 
+  // How many bytes lie ready behind those last taken.
+  size_t ready_bytes() const { return end_ - next_; }
+
+  // What one sampler has worked out from those bytes, for draws that are yet to be taken. It is wiped with
+  // them, so look at it only after Take.
+  struct Ahead {
+    uint64_t owner = 0;     // no sampler is 0
+    uint64_t position = 0;  // of the draw that would go on with the owner's run
+    size_t run = 0;         // how many draws that has had
+    size_t next = 0;
+    size_t end = 0;
+    bool is_written = false;
+    std::array<uint64_t, 256> words;
+  };
+  Ahead& ahead() { return ahead_; }
+
   // The side stream of the draw whose leading bytes start at `position`.
   SideStream Side(uint64_t position) const { return {key_, position}; }
   // The key of those streams, for draws that were just taken.
@@ -131,6 +147,7 @@ class Rng {
   size_t written_ = 0;  // how much of the buffer there is to wipe
   // With room for one block that is kept from the last refill.
   std::array<uint8_t, kBufferSize + 64 + kSpareBytes> buffer_;
+  Ahead ahead_;
 };
 
 }  // namespace offcenter

@@ -5,6 +5,7 @@ exports_files(["ziggurat_core.h"])
 offcenter_folder(
     name = "hardened",
     apart = [
+        "ahead_kernel.cc",
         "centered_kernel.cc",
         "hardened_ziggurat.cc",
         "isochronous_inverter.cc",

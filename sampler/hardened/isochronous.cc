@@ -65,10 +65,11 @@ void Isochronous::SaveTables(internal::Tables& tables) const {
 }
 
 int64_t Isochronous::Sample(double center, Rng& rng) const {
-  impl_->inverter.RequireCenters({&center, 1});
-  const uint8_t* bytes = rng.Take(impl_->convolution.leading_bytes(), 1).bytes;
-  int64_t sample = impl_->inverter.Invert(bytes, center);
-  if (impl_->convolution.levels() > 1) impl_->convolution.AddUpperLevels(bytes, {&sample, 1});
+  impl_->inverter.RequireCenter(center);
+  const size_t stride = impl_->convolution.leading_bytes();
+  const Rng::Leading taken = rng.Take(stride, 1);
+  int64_t sample = impl_->inverter.InvertTaken(taken, stride, center, rng);
+  if (impl_->convolution.levels() > 1) impl_->convolution.AddUpperLevels(taken.bytes, {&sample, 1});
   return sample;
 }
 

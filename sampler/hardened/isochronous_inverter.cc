@@ -1,14 +1,13 @@
 #include "offcenter/sampler/hardened/isochronous_inverter.h"
 
 #include <algorithm>
-#include <bit>
+#include <atomic>
 #include <cmath>
 #include <string>
 #include <vector>
 
 #include "offcenter/sampler/core/error.h"
 #include "offcenter/sampler/quantile/quantile.h"
-#include "offcenter/sampler/secret/words.h"
 
 namespace offcenter::internal {
 namespace {
@@ -16,36 +15,38 @@ namespace {
 // So many cost less one by one than a group of vectors does.
 constexpr size_t kMostLoneDraws = 3;
 
+uint64_t NewIdentity() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
 [[noreturn]] void RefuseLargeCenter() {
   throw OutOfRange(
       "isochronous takes centers below 2^62 in magnitude for 64-bit results; pass one exact center for a "
       "result of any size");
 }
 
-[[noreturn, gnu::noinline]] void RefuseCenters(std::span<const double> centers) {
+}  // namespace
+
+void IsochronousInverter::RefuseCenters(std::span<const double> centers) {
   const auto bad = std::find_if(centers.begin(), centers.end(), [](double c) { return !std::isfinite(c); });
   if (bad == centers.end()) RefuseLargeCenter();
   throw InvalidArgument("a center must be finite, got " + std::to_string(*bad) + " at index " +
                         std::to_string(bad - centers.begin()));
 }
 
-// Safe: whatever the center, it is 0 except with probability 2^-λ a draw.
-bool AnyUndecided(uint64_t flag) { return secret_word::Reveal(flag); }
-
-}  // namespace
-
 IsochronousInverter::IsochronousInverter(const Width& width, int security, const Tables* saved)
     : width_(width),
       table_(IsochronousTable::Build(width, security, saved)),
       range_kernel_(ChooseRangeKernel()),
       kernel_(ChooseIsochronousKernel()),
-      lone_kernel_(ChooseLoneKernel(table_)) {}
+      lone_kernel_(ChooseLoneKernel(table_)),
+      ahead_kernels_(ChooseAheadKernels(table_)),
+      identity_(NewIdentity()) {}
 
 void IsochronousInverter::RequireCenters(std::span<const double> centers) const {
-  const uint64_t is_outside =
-      centers.size() == 1 ? RoomOf(centers[0]) >> 63 : range_kernel_(centers.data(), centers.size());
   // Safe: it is 0 for all centers that are not refused.
-  if (secret_word::Reveal(is_outside)) RefuseCenters(centers);
+  if (secret_word::Reveal(range_kernel_(centers.data(), centers.size()))) RefuseCenters(centers);
 }
 
 FixedCenter IsochronousInverter::Fix(const Rational& center) const {
@@ -57,11 +58,6 @@ FixedCenter IsochronousInverter::Fix(const Rational& center) const {
   }
   fixed.whole = digits.get_si();
   return fixed;
-}
-
-int64_t IsochronousInverter::Invert(const uint8_t* bytes, double center) const {
-  const int64_t draw = lone_kernel_(table_, bytes, std::bit_cast<uint64_t>(center));
-  return AnyUndecided(secret_word::IsZero(draw ^ kUndecided)) ? InvertExactly(bytes, center) : draw;
 }
 
 void IsochronousInverter::Invert(const uint8_t* bytes, std::span<const double> centers,
@@ -83,6 +79,24 @@ void IsochronousInverter::Invert(const uint8_t* bytes, const Rational& center, c
   for (size_t i = 0; i < out.size(); ++i) {
     if (out[i] == kUndecided) out[i] = InvertExactly(bytes + i * table_.draw_bytes, center);
   }
+}
+
+bool IsochronousInverter::WorkAhead(const uint8_t* bytes, size_t stride, Rng& rng) const {
+  Rng::Ahead& ahead = rng.ahead();
+  static_assert(AheadKernels::kMostWords <= std::tuple_size_v<decltype(ahead.words)>);
+  // This object must not divide.
+  size_t count = AheadKernels::kMostDraws;
+  while ((count - 1) * stride > rng.ready_bytes()) --count;
+  if (count < AheadKernels::kMostDraws / 2) return false;
+  ahead.is_written = true;
+  ahead_kernels_.prepare(table_, bytes, stride, count, ahead.words.data());
+  ahead.next = 0;
+  ahead.end = count;
+  return true;
+}
+
+int64_t IsochronousInverter::InvertExactly(const uint8_t* bytes, double center) const {
+  return InvertExactly(bytes, Rational(center));
 }
 
 int64_t IsochronousInverter::InvertExactly(const uint8_t* bytes, const Rational& center) const {

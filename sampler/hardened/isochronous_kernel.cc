@@ -14,6 +14,8 @@
 #include <hwy/highway.h>
 
 #include "offcenter/sampler/hardened/narrow_horner-inl.h"
+#include "offcenter/sampler/hardened/probabilities-inl.h"
+#include "offcenter/sampler/hardened/slots-inl.h"
 #include "offcenter/sampler/hardened/wide_horner-inl.h"
 #include "offcenter/sampler/secret/runs-inl.h"
 
@@ -21,21 +23,20 @@ HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE::secret {
 namespace {
 
-constexpr size_t kGroup = kWays * kLanes;
-
 // The bits of doubles, or fractions of 2^64, or else one center for all.
 struct Centers {
   const void* words;
   bool are_fractions;
   const FixedCenter* shared;
+
+  Centers From(size_t first) const {
+    return {shared != nullptr ? nullptr : static_cast<const uint64_t*>(words) + first, are_fractions, shared};
+  }
 };
 
-struct alignas(64) Block {
-  Column p[kMaxLimbs];  // min(p, 1 - p), least significant limb first
-  Column mirrored;      // all ones where p > 1/2
-  Column steps;         // how many of the scan's thresholds are above p
-  Column result;        // the center's bits, then m - k, then the sample
-  size_t size;          // in draws, a multiple of kGroup
+struct Block : Probabilities {
+  alignas(64) Column steps;  // how many of the scan's thresholds are above p
+  Column result;             // the center's bits, then m - k, then the sample
 };
 
 // A center, or its negative where p is mirrored. One's complement negates it to within a unit of its last
@@ -45,44 +46,6 @@ struct LaneCenter {
   Vector whole;
   Vector fraction[n];  // most significant limb first
 };
-
-// The byte at which limb i of p is read, as part of a word.
-HWY_INLINE int FirstByte(const IsochronousTable& table, int i) {
-  const int spare = table.precision - 8 * table.draw_bytes;
-  return std::clamp((kLimbBits * i - spare) / 8, 0, table.draw_bytes - 8);
-}
-
-// Draws of p near 1/4 fill the last group of vectors.
-template <int n>
-HWY_INLINE void ReadWords(const IsochronousTable& table, const uint8_t* bytes, size_t count, Block& block) {
-  const uint8_t* from[n];
-#pragma GCC unroll 6
-  for (int i = 0; i < n; ++i) {
-    from[i] = bytes + FirstByte(table, i);
-    if (count < block.size) std::fill_n(block.p[i] + block.size - kGroup, kGroup, 0x4040404040404040);
-  }
-  const size_t stride = table.draw_bytes;
-#pragma GCC unroll 4
-  for (size_t j = 0; j < count; ++j) {
-#pragma GCC unroll 6
-    for (int i = 0; i < n; ++i) std::memcpy(&block.p[i][j], from[i] + j * stride, sizeof(uint64_t));
-  }
-}
-
-// digits/2^shift, right to at least a limb, for digits below 2^63 and a shift that is not negative, or that
-// may be.
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
-// These processors give 0 for every count from 64 on, which takes in the negative ones.
-HWY_INLINE Vector ShiftedDown(Vector digits, Vector shift) { return hn::Shr(digits, shift); }
-HWY_INLINE Vector ShiftedEitherWay(Vector digits, Vector shift) {
-  return hn::Shr(digits, shift) | hn::Shl(digits, Splat(0) - shift);
-}
-#else
-HWY_INLINE Vector ShiftedDown(Vector digits, Vector shift) { return hn::Shr(digits, ShiftCount(shift)); }
-HWY_INLINE Vector ShiftedEitherWay(Vector digits, Vector shift) {
-  return hn::Shl(ShiftedDown(digits, shift), ShiftCount(Splat(0) - shift));
-}
-#endif
 
 // Integer operations only: arithmetic on subnormal doubles is slow on many processors.
 template <int n>
@@ -102,8 +65,8 @@ HWY_INLINE LaneCenter<n> FromDouble(Vector bits, Vector mirrored) {
 
 template <int n>
 HWY_INLINE LaneCenter<n> FromFraction(Vector bits, Vector mirrored) {
-  LaneCenter<n> center = {mirrored,
-                          {hn::ShiftRight<64 - kLimbBits>(bits), hn::ShiftLeft<2 * kLimbBits - 64>(bits)}};
+  LaneCenter<n> center = {mirrored, {hn::ShiftRight<64 - kLimbBits>(bits)}};
+  if constexpr (n > 1) center.fraction[1] = hn::ShiftLeft<2 * kLimbBits - 64>(bits);
 #pragma GCC unroll 6
   for (int i = 0; i < n; ++i) center.fraction[i] = Limb(i < 2 ? center.fraction[i] ^ mirrored : mirrored);
   return center;
@@ -135,30 +98,9 @@ HWY_INLINE Vector ExtendKey(Vector key, Vector window) {
   return hn::ShiftLeft<kWindowBits>(capped) | Limb<kWindowBits>(window);
 }
 
-// Turns ReadWords' words into limbs. The last byte says whether to mirror, and the bit that says so is then
-// 0.
-template <int n>
-HWY_INLINE void FindProbabilities(const IsochronousTable& table, Block& block) {
-  const int spare = table.precision - 8 * table.draw_bytes;
-  Vector shifts[n] = {Splat(spare)};
-#pragma GCC unroll 6
-  for (int i = 1; i < n; ++i)
-    shifts[i] = Splat(std::min(63, kLimbBits * i - spare - 8 * FirstByte(table, i)));
-  const Vector last_digit = Splat(uint64_t{1} << (spare - 1));
-  for (size_t j = 0, size = block.size; j < size; j += kLanes) {
-    const Vector mirrored = IsNegative(Read(block.p[n - 1] + j));
-    Write(mirrored, block.mirrored + j);
-#pragma GCC unroll 6
-    for (int i = 0; i < n; ++i) {
-      const Vector word = Read(block.p[i] + j) ^ mirrored;
-      Write(Limb(i == 0 ? hn::Shl(word, shifts[i]) | last_digit : hn::Shr(word, shifts[i])), block.p[i] + j);
-    }
-  }
-}
-
 // Counts the scan's thresholds that are above p.
 template <int n>
-HWY_INLINE void Scan(const IsochronousTable& table, Block& block) {
+HWY_INLINE void Scan(const TailTable& table, Block& block) {
   for (size_t j = 0; j < block.size; j += kGroup) {
     const uint64_t* threshold = table.thresholds.data();
     // Empty braces would leave NEON's vectors unset.
@@ -166,7 +108,7 @@ HWY_INLINE void Scan(const IsochronousTable& table, Block& block) {
     Vector keys[] = {Splat(0), Splat(0), Splat(0), Splat(0)};
     Vector above[] = {Splat(0), Splat(0), Splat(0), Splat(0)};
 #pragma GCC unroll 7
-    for (int i = (kLimbBits * n - 3) / kWindowBits; i >= 0; --i) {
+    for (int i = n == 1 ? 0 : (kLimbBits * n - 3) / kWindowBits; i >= 0; --i) {
       if (i >= table.windows) continue;
       // A window lies within two limbs.
       const int limb = kWindowBits * i / kLimbBits;
@@ -176,11 +118,11 @@ HWY_INLINE void Scan(const IsochronousTable& table, Block& block) {
         Vector window = hn::ShiftRightSame(Read(block.p[limb] + j + h * kLanes), shift);
         if (limb + 1 < n && shift + kWindowBits > kLimbBits)
           window = window | hn::ShiftLeftSame(Read(block.p[limb + 1] + j + h * kLanes), kLimbBits - shift);
-        keys[h] = ExtendKey(keys[h], window);
+        keys[h] = n == 1 ? window : ExtendKey(keys[h], window);
       }
       const uint64_t* const end = threshold + table.thresholds_at[i];
       // Where a pick takes several steps, runs gain nothing.
-      if (HWY_TARGET == HWY_AVX3 && table.thresholds_at[i] > IsochronousTable::kMostScanned) {
+      if (HWY_TARGET == HWY_AVX3 && table.thresholds_at[i] > TailTable::kMostScanned) {
         CountAbove(std::make_index_sequence<kWays>(), table.runs_at[i], keys, above);
         threshold = end;
       }
@@ -217,24 +159,26 @@ HWY_INLINE Vector Decide(const Vector (&tail)[n], uint64_t margin, uint64_t thre
                          const Block& block, uint64_t* out) {
   // Each limb borrows 1 from the next beforehand, so that no column is negative.
   Vector column = tail[0] - Read(block.p[0] + j) + Splat(margin + kLimbMask + 1);
-  Vector far = Less(Splat(2 * margin - 1), Limb(column));
+  const Vector lowest = Limb(column);
+  Vector higher = Splat(0);
 #pragma GCC unroll 6
   for (int i = 1; i < n; ++i) {
     column = Carry(column) + tail[i] - Read(block.p[i] + j) + Splat(kLimbMask);
-    far = far | column;
+    higher = higher | column;
   }
-  // Each difference is negative for one of the two causes.
-  const Vector undecided =
-      IsNegative((Splat(thresholds - 1) - Read(block.steps + j)) | (Limb(far) - Splat(1)));
+  // Each is negative for one of the two causes.
+  const Vector near = (lowest - Splat(2 * margin)) & (Limb(higher) - Splat(1));
+  const Vector beyond = Splat(thresholds - 1) - Read(block.steps + j);
+  const Vector undecided = IsNegative(near | beyond);
   const Vector mirrored = Read(block.mirrored + j);
-  const Vector sample = Read(block.result + j) + hn::Not(IsNegative(hn::ShiftLeft<64 - kLimbBits>(column)));
+  const Vector sample = Read(block.result + j) - hn::AndNot(Carry<kLimbBits - 1>(column), Splat(1));
   hn::StoreU(Select(undecided, Splat(static_cast<uint64_t>(kUndecided)), (sample ^ mirrored) - mirrored),
              Tag(), out + j);
   return undecided;
 }
 
 template <int n, typename ArgumentAt, typename Take>
-HWY_INLINE void Evaluate(const IsochronousTable& table, size_t size, const ArgumentAt& argument_at,
+HWY_INLINE void Evaluate(const TailTable& table, size_t size, const ArgumentAt& argument_at,
                          const Take& take) {
 #if HWY_TARGET == HWY_SCALAR
   wide::Evaluate<n>(table, size, argument_at, take);
@@ -246,21 +190,18 @@ HWY_INLINE void Evaluate(const IsochronousTable& table, size_t size, const Argum
 #endif
 }
 
-template <int n = 2>
-uint64_t Invert(const IsochronousTable& table, const uint8_t* bytes, Centers centers, size_t count,
-                uint64_t* out) {
-  if constexpr (n < kMaxLimbs) {
-    if (n < table.limbs) return Invert<n + 1>(table, bytes, centers, count, out);
-  }
+// Not inlined, as it has several callers.
+template <int n>
+HWY_NOINLINE uint64_t InvertInLimbs(const TailTable& table, const uint8_t* bytes, Centers centers,
+                                    size_t count, uint64_t* out) {
   const uint64_t margin = table.margin;
   const uint64_t thresholds = table.thresholds.size();
   Vector undecided = Splat(0);
+  const Vector lanes = hn::Iota(Tag(), 0);
   Block block;
   for (size_t done = 0; done < count; done += kBlockDraws) {
     const size_t draws = std::min(kBlockDraws, count - done);
-    block.size = (draws + kGroup - 1) / kGroup * kGroup;
-    ReadWords<n>(table, bytes + done * table.draw_bytes, draws, block);
-    FindProbabilities<n>(table, block);
+    ReadProbabilities<n>(table, bytes + done * table.draw_bytes, table.draw_bytes, draws, block);
     Scan<n>(table, block);
     const uint64_t* words = CenterWords(centers, done, draws, block);
     const auto argument_at = [&](size_t j) HWY_ATTR __attribute__((always_inline)) {
@@ -272,13 +213,59 @@ uint64_t Invert(const IsochronousTable& table, const uint8_t* bytes, Centers cen
     };
     uint64_t* results = draws < block.size ? block.result : out + done;
     const auto take = [&](size_t j, const Vector(&tail)[n]) HWY_ATTR __attribute__((always_inline)) {
-      const Vector is_draw = Less(hn::Iota(Tag(), j), Splat(draws));
-      undecided = undecided | (Decide<n>(tail, margin, thresholds, j, block, results) & is_draw);
+      const Vector doubts = Decide<n>(tail, margin, thresholds, j, block, results);
+      // Spare lanes do not count, and the sieve looks at the draws themselves.
+      if (n > 1) undecided = undecided | (doubts & (lanes + Splat(j - draws)));
     };
     Evaluate<n>(table, block.size, argument_at, take);
     if (draws < block.size) std::copy_n(block.result, draws, out + done);
   }
-  return (0 - hn::GetLane(hn::SumOfLanes(Tag(), hn::ShiftRight<63>(undecided)))) >> 63;
+  return AnyLane(undecided);
+}
+
+template <int n = 2>
+uint64_t InvertPrecisely(const TailTable& table, const uint8_t* bytes, Centers centers, size_t count,
+                         uint64_t* out) {
+  if constexpr (n < kMaxLimbs) {
+    if (n < table.limbs) return InvertPrecisely<n + 1>(table, bytes, centers, count, out);
+  }
+  return InvertInLimbs<n>(table, bytes, centers, count, out);
+}
+
+// For one stretch of rows.
+uint64_t InvertThroughSieve(const IsochronousTable& table, const uint8_t* bytes, Centers centers,
+                            size_t count, uint64_t* out) {
+  constexpr size_t kMostDraws = Sieve::kMostSlots * Sieve::kRowDraws;
+  InvertInLimbs<1>(table.sieve.coarse, bytes, centers, count, out);
+  const Slots slots(table.sieve.slots, out, count);
+  HWY_ALIGN uint8_t slot_bytes[kMostDraws * kMaxDrawBytes];
+  slot_bytes[0] = 0;  // GCC cannot see that Fill writes it
+  HWY_ALIGN uint64_t slot_centers[kMostDraws];
+  HWY_ALIGN uint64_t slot_draws[kMostDraws];
+  slots.Fill(bytes, table.draw_bytes, slot_bytes);
+  if (centers.shared == nullptr) {
+    slots.Fill(centers.words, sizeof(uint64_t), slot_centers);
+    centers.words = slot_centers;
+  }
+  InvertPrecisely(table, slot_bytes, centers, table.sieve.slots * Sieve::kRowDraws, slot_draws);
+  return slots.Return(slot_draws, out);
+}
+
+uint64_t Invert(const IsochronousTable& table, const uint8_t* bytes, Centers centers, size_t count,
+                uint64_t* out) {
+  constexpr size_t kStretch = Sieve::kMostRows * Sieve::kRowDraws;
+  // Fewer draws do not pay for the slots.
+  const size_t least = 2 * std::max(kGroup, table.sieve.slots * Sieve::kRowDraws) + 1;
+  uint64_t undecided = 0;
+  while (table.sieve.slots > 0 && count >= least) {
+    const size_t draws = std::min(count, kStretch);
+    undecided |= InvertThroughSieve(table, bytes, centers, draws, out);
+    bytes += draws * table.draw_bytes;
+    centers = centers.From(draws);
+    count -= draws;
+    out += draws;
+  }
+  return undecided | InvertPrecisely(table, bytes, centers, count, out);
 }
 
 }  // namespace

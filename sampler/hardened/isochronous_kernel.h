@@ -52,4 +52,24 @@ using LoneKernel = int64_t (*)(const IsochronousTable& table, const uint8_t* byt
 
 LoneKernel ChooseLoneKernel(const IsochronousTable& table);
 
+// One draw in two parts, of which the first needs no center and serves many draws at once.
+struct AheadKernels {
+  static constexpr size_t kMostDraws = 32;
+  static constexpr size_t kMostWords = size_t{2} * (AheadTable::kMostLimbs + 1) * kMostDraws;
+
+  // For draws that lie `stride` bytes apart. Draw i gets every kMostDraws-th word from words[i] on. Those
+  // are two numbers, each with the table's limbs in as many words and then a whole: a bound below -s, and
+  // its distance from one above.
+  void (*prepare)(const IsochronousTable& table, const uint8_t* bytes, size_t stride, size_t count,
+                  uint64_t* words) = nullptr;
+  // As a LoneKernel, for the draw whose words start there.
+  int64_t (*finish)(const IsochronousTable& table, const uint8_t* bytes, const uint64_t* words,
+                    uint64_t center_bits) = nullptr;
+  // Whether they beat a LoneKernel. Those for a single lane do not, but valgrind can follow them.
+  bool pay = false;
+};
+
+// They are null where there is no multiplier of 52 bits, or the table has no AheadTable.
+AheadKernels ChooseAheadKernels(const IsochronousTable& table);
+
 }  // namespace offcenter::internal

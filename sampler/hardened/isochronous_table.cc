@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <optional>
 
+#include "offcenter/sampler/hardened/ahead_plan.h"
 #include "offcenter/sampler/hardened/tail_polynomial.h"
 
 namespace offcenter::internal {
@@ -12,8 +14,8 @@ namespace {
 constexpr long kBoundPrecision = 64;
 // What a polynomial may miss H by, in units. It is of the size of the rounding errors.
 constexpr long kTolerance = 256;
-
-using Polynomials = std::array<std::vector<Integer>, kSegments>;
+// The center is cut to one unit, and x to one more, which is at most `radius` ≤ 2σ in s. |H'| < 1/2σ.
+constexpr uint64_t kArgumentError = 2;
 
 // What takes Arb to find, and so what a saved sampler holds.
 struct Numbers {
@@ -38,12 +40,16 @@ std::vector<Ball> ScanPoints(const Width& width, int security) {
   return points;
 }
 
+Integer UnitsAbove(double point, const TailTable& table) {
+  return Rational(mpq_class(point) << table.precision).Floor() + 1;
+}
+
 // A threshold has at least 14 bits, so it is within 2^-13 of its H, relatively, while moving s by 1/64
 // changes H by more than 2^-12.5 for σ ≤ 64. So the scan places the s with H(s) = p to within 15/32 + 1/64 <
 // 1/2. Only the last threshold may have fewer bits; it errs upward, which leaves more draws undecided.
-void FillThresholds(const std::vector<double>& points, IsochronousTable& table) {
+void FillThresholds(const std::vector<double>& points, TailTable& table) {
   for (const double point : points) {
-    const Integer units = Rational(mpq_class(point) << table.precision).Floor() + 1;
+    const Integer units = UnitsAbove(point, table);
     const auto bits = static_cast<int>(BitLength(units));
     const int window = std::max(0, bits - kKeyBits - 1) / kWindowBits;
     table.thresholds.push_back(Integer(units >> (long{kWindowBits} * window)).get_ui());
@@ -51,12 +57,22 @@ void FillThresholds(const std::vector<double>& points, IsochronousTable& table) 
   }
   const uint64_t* threshold = table.thresholds.data();
   for (int window = table.windows - 1; window >= 0; --window) {
-    if (const int count = table.thresholds_at[window]; count > IsochronousTable::kMostScanned)
+    if (const int count = table.thresholds_at[window]; count > TailTable::kMostScanned)
       table.runs_at[window] = Runs({threshold, threshold + count});
-    for (int i = 0; i < table.thresholds_at[window]; ++i) {
-      if (i % LoneTable::kLineWords == 0) table.lone.thresholds.emplace_back();
-      table.lone.thresholds.back().words[i % LoneTable::kLineWords] = *threshold++;
-    }
+    threshold += table.thresholds_at[window];
+  }
+}
+
+// A key misses its number by less than one part in 2^22, which the scan's slack covers.
+void FillKeys(const std::vector<double>& points, IsochronousTable& table) {
+  constexpr int kDigits = LoneTable::kKeyDigits;
+  constexpr size_t kLineKeys = std::tuple_size_v<decltype(LoneTable::Keys::keys)>;
+  table.lone.thresholds.resize((points.size() + kLineKeys - 1) / kLineKeys);
+  for (size_t j = 0; j < points.size(); ++j) {
+    const Integer units = UnitsAbove(points[j], table);
+    const auto bits = static_cast<long>(BitLength(units));
+    table.lone.thresholds[j / kLineKeys].keys[j % kLineKeys] =
+        static_cast<int32_t>(((bits - 1) << (kDigits - 1)) + Integer(units << kDigits >> bits).get_si());
   }
 }
 
@@ -121,14 +137,16 @@ void ForEachGroup(const Polynomials& polynomials, size_t size, int bits, int mos
   }
 }
 
-// Returns a bound on the error of wide_horner-inl.h, in units. A step of n limbs costs less than 2n + 1 by
-// itself. Its y is off by less than 2n of its last places, times a sum below a quarter of its range.
-uint64_t FillWide(const Polynomials& polynomials, IsochronousTable& table) {
-  const auto step_error = [](uint64_t limbs) { return 2 * limbs + 1 + (limbs + 1) / 2; };
-  uint64_t error = step_error(table.limbs);
+// What one step of Horner's rule in y = x² costs, in units. With n limbs or words, that is less than 2n + 1
+// by itself. Its y is off by less than 2n of its last places, times a sum below a quarter of its range.
+uint64_t StepError(uint64_t limbs) { return 2 * limbs + 1 + (limbs + 1) / 2; }
+
+// Returns a bound on the error of wide_horner-inl.h, in units.
+uint64_t FillWide(const Polynomials& polynomials, TailTable& table) {
+  uint64_t error = StepError(table.limbs);
   ForEachGroup(polynomials, 2, kLimbBits, table.limbs, [&](size_t k, int limbs) {
     ++table.wide.pairs_at[limbs];
-    error += 2 * step_error(limbs);
+    error += 2 * StepError(limbs);
     for (int i = 0; i < 2 * limbs; ++i) {
       WidePolynomials::Row& row = table.wide.rows.emplace_back();
       for (int segment = 0; segment < kSegments; ++segment)
@@ -151,16 +169,18 @@ void Append(std::vector<LoneTable::Line>& lines, size_t count, const Word& word)
   }
 }
 
-// Returns a bound on the error of the lone kernel with IFMA, in units. A step of n limbs costs each lane less
-// than 2n + 1, and a complement 1. No power of x up to the eighth is off by 14n of its last places, and the
-// lanes' sums together are below a quarter of their range.
+// Returns a bound on the error of the lone kernel either way, in units. With IFMA a step of n limbs costs
+// each lane less than 2n + 1, and a complement 1. No power of x up to the eighth is off by 14n of its last
+// places, and the lanes' sums together are below a quarter of their range.
 uint64_t FillLone(const Polynomials& polynomials, IsochronousTable& table) {
   constexpr int kLineWords = LoneTable::kLineWords;
   LoneTable& lone = table.lone;
   lone.words = (table.precision + 2 + 63) / 64;
   size_t count = 0;
+  uint64_t in_words = StepError(lone.words);
   ForEachGroup(polynomials, 2, 64, lone.words, [&](size_t k, int words) {
     ++lone.pairs_at[words];
+    in_words += 2 * StepError(words);
     for (int i = 0; i < 2 * words; ++i) {
       Append(lone.coefficients, count++, [&](int segment) {
         return BitsOf(polynomials[segment], k + 1 - i / words, 64L * (i % words), 64);
@@ -179,7 +199,7 @@ uint64_t FillLone(const Polynomials& polynomials, IsochronousTable& table) {
       });
     }
   });
-  return error;
+  return std::max(error, in_words);
 }
 
 bool HasIfma() {
@@ -197,17 +217,20 @@ uint32_t Scale(size_t points) {
   return static_cast<uint32_t>((int64_t{2} * kSegments * 16 << kScaleBits) / end_sixteenths);
 }
 
-// All of one length.
+void PadToOneLength(Polynomials& polynomials) {
+  size_t terms = 0;
+  for (const auto& polynomial : polynomials) terms = std::max(terms, polynomial.size());
+  for (auto& polynomial : polynomials) polynomial.resize(terms);
+}
+
 Polynomials FitPolynomials(const Width& width, uint32_t scale, int precision) {
   const Rational radius(Integer(1) << kScaleBits, scale);
   Polynomials polynomials;
-  size_t terms = 0;
   for (int segment = 0; segment < kSegments; ++segment) {
     polynomials[segment] =
         TailPolynomial(width, radius.mpq() * (2 * segment + 1), radius, precision, kTolerance);
-    terms = std::max(terms, polynomials[segment].size());
   }
-  for (auto& polynomial : polynomials) polynomial.resize(terms);
+  PadToOneLength(polynomials);
   return polynomials;
 }
 
@@ -217,39 +240,97 @@ double Log2Above(const mpq_class& value) {
   return log.UpperDouble();
 }
 
-// Fewer than 2·(points + 1) values of the cdf lie inside the scan, and beyond its last point lies a mass
-// `tail` on each side.
-//
+// Fewer than this many values of the cdf lie inside the scan. Beyond its last point lies that point's mass on
+// each side.
+mpq_class Values(const Numbers& numbers) { return 2 * (numbers.points.size() + 1); }
+
+mpq_class Spacing(const TailTable& table) { return mpq_class(1) >> (8L * table.draw_bytes); }
+
 // Exact inversion with a p of L digits and a 1 moves each value of the cdf by at most 2^-(L+1), and the outer
-// values, taken together, need no more than their mass. A draw is undecided if p is below the last threshold,
-// or within twice the margin of a value of the cdf.
-void FillBounds(const std::vector<double>& points, IsochronousTable& table) {
-  const mpq_class values = 2 * (points.size() + 1);
-  const mpq_class tail = points.back();
-  const mpq_class spacing = mpq_class(1) >> (8L * table.draw_bytes);
-  const mpq_class unit = mpq_class(1) >> table.precision;
-  table.distance_log2 = Log2Above(values * spacing / 2 + 2 * tail);
-  table.undecided_log2 =
-      Log2Above(values * (4 * table.margin * unit + spacing) + 2 * (tail + unit + spacing));
+// values, taken together, need no more than their mass.
+mpq_class Distance(const Numbers& numbers, const TailTable& table) {
+  return Values(numbers) * Spacing(table) / 2 + 2 * mpq_class(numbers.points.back());
 }
 
-IsochronousTable LayOut(const Numbers& numbers, int security) {
-  IsochronousTable table;
+// A draw is undecided if p is below the last threshold, or within twice the margin of a value of the cdf.
+mpq_class UndecidedShare(const Numbers& numbers, const TailTable& table) {
+  const mpq_class unit = mpq_class(1) >> table.precision;
+  return Values(numbers) * (4 * table.margin * unit + Spacing(table)) +
+         2 * (mpq_class(numbers.points.back()) + unit + Spacing(table));
+}
+
+// What the polynomials miss H by, in units.
+uint64_t FitError(const Numbers& numbers) { return kTolerance + numbers.polynomials[0].size(); }
+
+// Fills in all but the margin, and returns a bound on the error of either evaluation.
+uint64_t FillTails(const Numbers& numbers, int security, uint32_t scale, TailTable& table) {
   table.draw_bytes = IsochronousTable::DrawBytes(security);
   table.precision = numbers.precision;
   table.limbs = (numbers.precision + 2 + kLimbBits - 1) / kLimbBits;
   table.windows = (numbers.precision + kWindowBits - 1) / kWindowBits;
   table.has_ifma = HasIfma();
+  table.scale = scale;
   FillThresholds(numbers.points, table);
-  table.scale = Scale(numbers.points.size());
-  // The center is cut to one unit, and x to one more, which is at most `radius` ≤ 2σ in s. |H'| < 1/2σ.
-  constexpr uint64_t kArgumentError = 2;
-  const uint64_t evaluation =
-      std::max({FillNarrow(numbers.polynomials, table.precision, table.narrow),
-                FillWide(numbers.polynomials, table), FillLone(numbers.polynomials, table)});
-  table.margin = kTolerance + numbers.polynomials[0].size() + evaluation + kArgumentError + 1;
-  FillBounds(numbers.points, table);
+  table.wide.error = FillWide(numbers.polynomials, table);
+  return std::max(FillNarrow(numbers.polynomials, table.precision, table.narrow), table.wide.error);
+}
+
+// The same numbers in one limb. Fewer terms cost kTolerance, and rounding each coefficient 1. All points but
+// the last keep 14 bits.
+Numbers Coarsen(const Numbers& numbers) {
+  Numbers coarse = {.points = {}, .precision = kLimbBits - 2, .polynomials = {}};
+  for (const double point : numbers.points) {
+    coarse.points.push_back(point);
+    if (std::ldexp(point, coarse.precision) < 0x1p13) break;
+  }
+  const long cut = numbers.precision - coarse.precision;
+  for (int segment = 0; segment < kSegments; ++segment) {
+    for (const Integer& coefficient : Economize(numbers.polynomials[segment], Integer(kTolerance) << cut))
+      coarse.polynomials[segment].emplace_back(coefficient >> cut);
+  }
+  PadToOneLength(coarse.polynomials);
+  return coarse;
+}
+
+// Takes the fewest slots with which the sieve adds at most `allowed` to the undecided share, and returns what
+// it adds. The coarse table leaves each draw undecided with a probability of at most e, whatever the other
+// draws do. Such a draw finds no slot only if K of the N others in its stretch are undecided too, and all
+// that has a probability below e·(N·e)^K/K!.
+mpq_class FillSieve(const Numbers& numbers, int security, const mpq_class& allowed, IsochronousTable& table) {
+  const Numbers coarse = Coarsen(numbers);
+  Sieve& sieve = table.sieve;
+  // One unit each for the full table's own error, for the cut of p, and for a center that is 2^-50 off.
+  sieve.coarse.margin =
+      FitError(coarse) + FillTails(coarse, security, table.scale, sieve.coarse) + kArgumentError + 3 + 1;
+  const mpq_class each = UndecidedShare(coarse, sieve.coarse);
+  mpq_class overflow = each;
+  for (sieve.slots = 1; sieve.slots <= Sieve::kMostSlots; ++sieve.slots) {
+    overflow *= each * (Sieve::kMostRows * Sieve::kRowDraws) / sieve.slots;
+    if (overflow <= allowed) return overflow;
+  }
+  sieve.slots = 0;
+  return 0;
+}
+
+// All that sets the table's precision.
+IsochronousTable LayOut(const Numbers& numbers, int security) {
+  IsochronousTable table;
+  const uint64_t evaluation = FillTails(numbers, security, Scale(numbers.points.size()), table);
+  FillKeys(numbers.points, table);
+  table.margin =
+      FitError(numbers) + std::max(evaluation, FillLone(numbers.polynomials, table)) + kArgumentError + 1;
+  table.distance_log2 = Log2Above(Distance(numbers, table));
+  table.undecided_log2 = Log2Above(UndecidedShare(numbers, table));
   return table;
+}
+
+// They take only what the table has to spare of its security.
+void AddShortcuts(const Numbers& numbers, const Width& width, int security, IsochronousTable& table) {
+  const mpq_class undecided = UndecidedShare(numbers, table);
+  const mpq_class allowed = std::min<mpq_class>(undecided / 16, ((mpq_class(1) >> security) - undecided) / 2);
+  table.undecided_log2 = Log2Above(undecided + FillSieve(numbers, security, allowed, table));
+  table.ahead = PlanAhead(width, security, table, numbers.polynomials, FitError(numbers),
+                          FitError(numbers) + table.wide.error + kArgumentError);
 }
 
 Numbers Compute(const Width& width, int security) {
@@ -266,7 +347,7 @@ Numbers Compute(const Width& width, int security) {
 }
 
 // No address in the kernel depends on a value in the table, so any numbers that LayOut takes are safe.
-std::optional<IsochronousTable> Load(const Tables& saved, int security) {
+std::optional<IsochronousTable> Load(const Tables& saved, const Width& width, int security) {
   const Table* points = saved.Find(kSavedPoints, 5, 2048);
   const Table* coefficients = saved.Find(kSavedPolynomials, 1 + kSegments, 1 + 256 * kSegments);
   if (points == nullptr || coefficients == nullptr) return std::nullopt;
@@ -283,14 +364,20 @@ std::optional<IsochronousTable> Load(const Tables& saved, int security) {
   IsochronousTable table = LayOut(numbers, security);
   if (std::max(table.distance_log2, table.undecided_log2) > -security)
     points->Refuse("falls short of the security");
+  AddShortcuts(numbers, width, security, table);
   return table;
 }
 
 }  // namespace
 
 IsochronousTable IsochronousTable::Build(const Width& width, int security, const Tables* saved) {
-  std::optional<IsochronousTable> table = saved == nullptr ? std::nullopt : Load(*saved, security);
-  return table ? *std::move(table) : LayOut(Compute(width, security), security);
+  std::optional<IsochronousTable> table = saved == nullptr ? std::nullopt : Load(*saved, width, security);
+  if (!table) {
+    const Numbers numbers = Compute(width, security);
+    table = LayOut(numbers, security);
+    AddShortcuts(numbers, width, security, *table);
+  }
+  return *std::move(table);
 }
 
 void IsochronousTable::Save(const Width& width, int security, Tables& tables) {

@@ -1,12 +1,11 @@
 // One draw of the isochronous sampler, by the method of isochronous_table.h. The batch kernel would fill its
 // lanes with copies. Here the numbers are whole words in ordinary registers, and vectors read the tables.
 // With IFMA the lanes also share out the terms of the polynomial.
-#include <array>
 #include <cstddef>
-#include <cstring>
 
 #include "offcenter/sampler/core/dispatch.h"
 #include "offcenter/sampler/hardened/isochronous_kernel.h"
+#include "offcenter/sampler/hardened/lone_words.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sampler/hardened/lone_kernel.cc"
@@ -20,28 +19,17 @@ HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::HWY_NAMESPACE::secret {
 namespace {
 
+using lone::LoadWord;
+using lone::Number;
 using secret_word::Add;
+using secret_word::AddTo;
 using secret_word::IsZero;
+using secret_word::Multiply;
 using secret_word::MultiplyAdd;
 using secret_word::Sign;
 using secret_word::Subtract;
 
-// Least significant word first.
-template <int n>
-using Number = std::array<uint64_t, n>;
-
-HWY_INLINE uint64_t LoadWord(const uint8_t* bytes) {
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
-
-// The 64 bits from bit `first` on, which may be negative. The number has zeros on both sides.
-template <int n>
-HWY_INLINE uint64_t BitsFrom(const Number<n>& number, int first) {
-  const auto word = [&](int i) { return i >= 0 && i < n ? number[i] : 0; };
-  return word(first >> 6) >> (first & 63) | word((first >> 6) + 1) << 1 << (~first & 63);
-}
+constexpr uint64_t kBias = uint64_t{1} << 63;
 
 // min(p, 1 - p), in units.
 template <int n>
@@ -60,53 +48,35 @@ HWY_INLINE Number<n> ReadProbability(const IsochronousTable& table, const uint8_
   return p;
 }
 
-// The center, or its negative to within the last bit, plus 1/2. The last word is the whole.
-template <int n>
-HWY_INLINE Number<n + 1> ReadCenter(uint64_t bits, uint64_t mirrored) {
-  // |center| = digits/2^shift. Zero and the subnormals get a wrong leading digit, far below the last word.
-  const uint64_t digits = bits << 12 >> 2 | uint64_t{1} << 62;
-  const uint64_t shift = 1085 - (bits >> 52 & 0x7FF);
-  const uint64_t high = digits >> (shift & 63);
-  const uint64_t low = digits << 1 << (~shift & 63);
-  const uint64_t negate = Sign(bits) ^ mirrored;
-  Number<n + 1> center;
-  uint64_t above = 0;
-#pragma GCC unroll 6
-  for (int i = n; i >= 0; --i) {
-    const uint64_t here = IsZero((shift >> 6) ^ (n - i));
-    center[i] = ((high & here) | (low & above)) ^ negate;
-    above = here;
+// LoneTable's key of min(p, 1 - p), from the highest word of its bytes that has enough digits.
+HWY_INLINE uint64_t ReadKey(const IsochronousTable& table, const uint8_t* bytes, uint64_t mirrored) {
+  constexpr int kDigits = LoneTable::kKeyDigits;
+  const int last = table.draw_bytes - 8;
+  uint64_t word = (LoadWord(bytes) ^ mirrored) << 1 | 1;
+  uint64_t place = 0;
+  for (int first = 0; first < last;) {
+    first = HWY_MIN(first + (63 - kDigits) / 8, last);
+    const uint64_t higher = LoadWord(bytes + first) ^ mirrored;
+    const uint64_t is_enough = Sign(0 - (higher >> (kDigits - 1)));
+    word ^= is_enough & (word ^ higher);
+    place ^= is_enough & (place ^ (8 * first + 1));
   }
-  center[n] += center[n - 1] >> 63;
-  center[n - 1] ^= uint64_t{1} << 63;
-  return center;
+  const int zeros = __builtin_clzll(word);
+  return ((place + (table.precision - 8 * table.draw_bytes + 62) - zeros) << (kDigits - 1)) +
+         (word << zeros >> (64 - kDigits));
 }
 
-// How many of a vector of thresholds the key is below.
-HWY_INLINE uint64_t CountLess(uint64_t key, const uint64_t* thresholds) {
-#if HWY_TARGET == HWY_SCALAR
-  return 0 - Sign(key - *thresholds);
-#else
-  const hn::RebindToSigned<Tag> d;
-  return hn::CountTrue(d, hn::BitCast(d, Splat(key)) < hn::BitCast(d, Read(thresholds)));
-#endif
-}
-
-// Counts the scan's thresholds that are above p, with the keys of the batch kernel.
-template <int n>
-HWY_INLINE uint64_t Scan(const IsochronousTable& table, const Number<n>& p) {
-  constexpr uint64_t kCap = uint64_t{1} << kKeyBits;
-  const LoneTable::Line* line = table.lone.thresholds.data();
+// Counts the scan's thresholds that are above p.
+HWY_INLINE uint64_t Scan(const LoneTable& table, uint64_t key) {
   uint64_t above = 0;
-  uint64_t key = 0;
-#pragma GCC unroll 7
-  for (int i = (64 * n - 3) / kWindowBits; i >= 0; --i) {
-    if (i >= table.windows) continue;
-    const uint64_t window = BitsFrom<n>(p, kWindowBits * i) & ((uint64_t{1} << kWindowBits) - 1);
-    key = (kCap + ((key - kCap) & Sign(key - kCap))) << kWindowBits | window;
-    for (int left = table.thresholds_at[i]; left > 0; left -= LoneTable::kLineWords, ++line) {
-      for (size_t j = 0; j < LoneTable::kLineWords; j += kLanes) above += CountLess(key, &line->words[j]);
-    }
+  for (const LoneTable::Keys& line : table.thresholds) {
+#if HWY_TARGET == HWY_SCALAR
+    for (const int32_t threshold : line.keys) above -= Sign(key - threshold);
+#else
+    const hn::RebindToSigned<Halves> d;
+    for (size_t j = 0; j < line.keys.size(); j += kHalves)
+      above += hn::CountTrue(d, hn::Set(d, static_cast<int32_t>(key)) < hn::Load(d, &line.keys[j]));
+#endif
   }
   return above;
 }
@@ -125,77 +95,121 @@ HWY_INLINE Vector Among(const LoneTable::Line* lines, size_t j, const Vector* ma
 // All ones for each bit of the segment that is set.
 struct SegmentMasks {
   HWY_INLINE explicit SegmentMasks(uint64_t segment) {
-    for (int bit = 0; bit < kSegmentBits; ++bit) masks[bit] = Splat(Sign(segment << (63 - bit)));
+    for (int bit = 0; bit < kSegmentBits; ++bit)
+      masks[bit] = IsNegative(hn::ShiftLeftSame(Splat(segment), 63 - bit));
   }
   Vector masks[kSegmentBits];
 };
 
-// Reads all segments, and keeps one.
-HWY_INLINE void Pick(const LoneTable& table, const Vector* masks, uint64_t* coefficients) {
-  const LoneTable::Line* const end = table.coefficients.data() + table.coefficients.size();
-  for (const LoneTable::Line* lines = table.coefficients.data(); lines != end; lines += kSegments) {
-    for (size_t j = 0; j < LoneTable::kLineWords; j += kLanes, coefficients += kLanes) {
-      Write(Among<kSegmentBits>(lines, j, masks), coefficients);
-    }
+// Hands out one segment's words in turn, at most two lines at a time. It reads those of all segments, a
+// little before they are due, so that the vector units work beside the multiplier.
+class Coefficients {
+ public:
+  HWY_INLINE Coefficients(const LoneTable& table, const Vector* masks, uint64_t* room)
+      : masks_(masks),
+        lines_(table.coefficients.data()),
+        end_(lines_ + table.coefficients.size()),
+        picked_(room),
+        next_(room) {
+    PickLine();
   }
-}
 
-// a times the top m words of a fraction. It leaves out what lies below the result's last word, and so is less
-// than 2m - 1 units too small.
+  template <int kWords>
+  HWY_INLINE const uint64_t* Take() {
+    for (int i = 0; i < kWords; i += LoneTable::kLineWords) {
+      if (lines_ != end_) PickLine();
+    }
+    next_ += kWords;
+    return next_ - kWords;
+  }
+
+ private:
+  HWY_INLINE void PickLine() {
+    for (size_t j = 0; j < LoneTable::kLineWords; j += kLanes, picked_ += kLanes)
+      Write(Among<kSegmentBits>(lines_, j, masks_), picked_);
+    lines_ += kSegments;
+  }
+
+  const Vector* masks_;
+  const LoneTable::Line* lines_;
+  const LoneTable::Line* end_;
+  uint64_t* picked_;
+  const uint64_t* next_;
+};
+
+// sum + a·(the top m words of a fraction). It leaves out what lies below the last word, and so is less than
+// 2m - 1 too small.
 template <int m, int n>
-HWY_INLINE Number<m> Scale(const Number<m>& a, const Number<n>& fraction) {
-  Number<m> product;
+HWY_INLINE Number<m> AddProduct(Number<m> sum, const Number<m>& a, const Number<n>& fraction) {
 #pragma GCC unroll 5
   for (int i = 0; i < m; ++i) {
-    uint64_t high = 0;
-    MultiplyAdd(a[i], fraction[n - 1 - i], 0, high);
+    Number<m> high = {};
+    Number<m> low = {};
+    Multiply(a[i], fraction[n - 1 - i], high[0]);
 #pragma GCC unroll 5
-    for (int k = 0; k < i; ++k) product[k] = MultiplyAdd(a[i], fraction[n - i + k], product[k], high);
-    product[i] = high;
+    for (int k = 0; k < i; ++k) low[k] = Multiply(a[i], fraction[n - i + k], high[k + 1]);
+    if (i > 0) AddTo<m>(sum, low);
+    AddTo<m>(sum, high);
   }
-  return product;
+  return sum;
 }
 
-// addend + sum·fraction, for signed numbers.
-template <int m, int n>
-HWY_INLINE Number<m> Step(const Number<m>& sum, const Number<n>& fraction, const uint64_t* addend) {
-  // As an unsigned number, a negative sum is 2^(64m) too large.
-  const uint64_t negative = Sign(sum[m - 1]);
-  Number<m> result = Scale<m, n>(sum, fraction);
-  uint64_t borrow = 0;
-  uint64_t carry = 0;
+// A signed sum S of m words is held as S + β, with β = 2^(64m-1), as in wide_limbs-inl.h. This is β·(1 - y),
+// too small by at most 1. Its top words are that of the top words of y.
+template <int n>
+HWY_INLINE Number<n> Offset(const Number<n>& y) {
+  Number<n> offset;
 #pragma GCC unroll 5
-  for (int i = 0; i < m; ++i)
-    result[i] = Add(result[i], Subtract(addend[i], fraction[n - m + i] & negative, borrow), carry);
-  return result;
+  for (int i = 0; i < n; ++i) offset[i] = ~y[i] >> 1 | (i + 1 < n ? ~y[i + 1] << 63 : 0);
+  return offset;
 }
 
-// The polynomial is even + x·odd, where both are polynomials in x², so that two chains of products overlap.
+// Horner's step S ← c + S·y. It errs by less than 2m.
+template <int m, int n>
+HWY_INLINE Number<m> Step(const uint64_t* c, const Number<m>& sum, const Number<n>& y,
+                          const Number<n>& offset) {
+  Number<m> start;
+  Number<m> addend;
+#pragma GCC unroll 5
+  for (int i = 0; i < m; ++i) {
+    start[i] = c[i];
+    addend[i] = offset[n - m + i];
+  }
+  AddTo<m>(start, addend);
+  return AddProduct<m, n>(start, sum, y);
+}
+
+// The same S under the β of one more word.
+template <int m>
+HWY_INLINE Number<m + 1> Lengthen(const Number<m>& sum) {
+  Number<m + 1> longer;
+#pragma GCC unroll 5
+  for (int i = 0; i < m; ++i) longer[i] = sum[i];
+  longer[m - 1] ^= kBias;
+  longer[m] = kBias - 1 + (sum[m - 1] >> 63);
+  return longer;
+}
+
+// The polynomial is even + x·odd, where both are polynomials in y = x², so that two chains of products
+// overlap.
 template <int m>
 struct Parts {
   Number<m> odd;
   Number<m> even;
 };
 
-// Takes the coefficients that have m words or more. Each costs less than 2m - 1 units in a product, and less
-// than 4 for the error of x². The table's margin allows at least m + 9 for each, and the rest pays for the
-// last product.
+// Takes the coefficients that have m words or more.
 template <int m, int n>
-HWY_INLINE Parts<n> Horner(const LoneTable& table, const uint64_t* coefficients, const Number<n>& square,
-                           Parts<m> sums) {
-  for (int left = table.pairs_at[m]; left > 0; --left, coefficients += ptrdiff_t{2} * m) {
-    sums = {Step<m, n>(sums.odd, square, coefficients), Step<m, n>(sums.even, square, coefficients + m)};
+HWY_INLINE Parts<n> Horner(const LoneTable& table, Coefficients& coefficients, const Number<n>& y,
+                           const Number<n>& offset, Parts<m> sums) {
+  for (int left = table.pairs_at[m]; left > 0; --left) {
+    const uint64_t* pair = coefficients.Take<2 * m>();
+    sums = {Step<m, n>(pair, sums.odd, y, offset), Step<m, n>(pair + m, sums.even, y, offset)};
   }
   if constexpr (m == n) {
     return sums;
   } else {
-    Parts<m + 1> longer;
-#pragma GCC unroll 5
-    for (int i = 0; i <= m; ++i) {
-      longer.odd[i] = i < m ? sums.odd[i] : Sign(sums.odd[m - 1]);
-      longer.even[i] = i < m ? sums.even[i] : Sign(sums.even[m - 1]);
-    }
-    return Horner<m + 1, n>(table, coefficients, square, longer);
+    return Horner<m + 1, n>(table, coefficients, y, offset, {Lengthen<m>(sums.odd), Lengthen<m>(sums.even)});
   }
 }
 
@@ -203,17 +217,26 @@ HWY_INLINE Parts<n> Horner(const LoneTable& table, const uint64_t* coefficients,
 template <int n>
 HWY_INLINE Number<n> EvaluateInWords(const LoneTable& table, const Vector* masks, const Number<n>& x,
                                      uint64_t negative) {
-  HWY_ALIGN uint64_t coefficients[LoneTable::kMaxCoefficientWords];
-  Pick(table, masks, coefficients);
-  Parts<n> parts = Horner<1, n>(table, coefficients, Scale<n, n>(x, x), {});
+  HWY_ALIGN uint64_t room[LoneTable::kMaxCoefficientWords];
+  Coefficients coefficients(table, masks, room);
+  const Number<n> y = AddProduct<n, n>({}, x, x);
+  Parts<n> parts = Horner<1, n>(table, coefficients, y, Offset<n>(y), {{kBias}, {kBias}});
+  // The two β of the last step add up to 0. A complement negates the odd part to within 1.
 #pragma GCC unroll 5
   for (int i = 0; i < n; ++i) parts.odd[i] ^= negative;
-  return Step<n, n>(parts.odd, x, parts.even.data());
+  return Step<n, n>(parts.even.data(), parts.odd, x, Offset<n>(x));
 }
 
 #if HWY_TARGET == HWY_AVX3
 using wide::Long;
 constexpr wide::Aim kAim = wide::Aim::kLatency;
+
+// The 64 bits from bit `first` on, which may be negative. The number has zeros on both sides.
+template <int n>
+HWY_INLINE uint64_t BitsFrom(const Number<n>& number, int first) {
+  const auto word = [&](int i) { return i >= 0 && i < n ? number[i] : 0; };
+  return word(first >> 6) >> (first & 63) | word((first >> 6) + 1) << 1 << (~first & 63);
+}
 
 // Through memory, which is sooner done than three shuffles.
 HWY_INLINE uint64_t SumOfLanes(Vector vector) {
@@ -294,10 +317,9 @@ using Evaluator = Number<n> (*)(const LoneTable&, const Vector*, const Number<n>
 
 template <int n, Evaluator<n> kEvaluate = EvaluateInWords<n>>
 int64_t InvertOne(const IsochronousTable& table, const uint8_t* bytes, uint64_t center_bits) {
-  const uint64_t mirrored = Sign(LoadWord(bytes + table.draw_bytes - 8));
-  const Number<n> p = ReadProbability<n>(table, bytes, mirrored);
-  Number<n + 1> s = ReadCenter<n>(center_bits, mirrored);
-  const uint64_t steps = Scan<n>(table, p);
+  const uint64_t mirrored = lone::IsMirrored(table, bytes);
+  const uint64_t steps = Scan(table.lone, ReadKey(table, bytes, mirrored));
+  Number<n + 1> s = lone::ReadCenter<n>(center_bits, mirrored);
 
   // As Locate in isochronous_kernel.cc.
   const uint64_t nearest = (2 * steps + 1) * (kStepSixteenths << (kScaleBits - 5)) + (1 << (kScaleBits - 1)) -
@@ -315,6 +337,7 @@ int64_t InvertOne(const IsochronousTable& table, const uint8_t* bytes, uint64_t 
 
   const SegmentMasks segment(s[n] >> (kScaleBits + 1));
   const Number<n> tail = kEvaluate(table.lone, segment.masks, x, negative);
+  const Number<n> p = ReadProbability<n>(table, bytes, mirrored);
 
   // H - p + margin is negative, or below twice the margin, or else large.
   uint64_t borrow = 0;
@@ -327,8 +350,7 @@ int64_t InvertOne(const IsochronousTable& table, const uint8_t* bytes, uint64_t 
     far |= i > 0 ? word : word >> 32 | Sign(2 * table.margin - 1 - (word & UINT32_MAX));
   }
   const uint64_t undecided = IsZero(far) | IsZero(steps ^ table.thresholds.size());
-  const uint64_t sample = ((start + ~Sign(word)) ^ mirrored) - mirrored;
-  return static_cast<int64_t>(sample ^ (undecided & (sample ^ static_cast<uint64_t>(kUndecided))));
+  return lone::Answer(start + ~Sign(word), mirrored, undecided);
 }
 
 template <int n>

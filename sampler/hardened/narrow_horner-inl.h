@@ -158,7 +158,7 @@ void Horner(const NarrowPolynomials& narrow, const Row* rows, size_t size, Evalu
 }
 
 // Cuts f into the narrow limbs, and finds the segment and x from them.
-HWY_INLINE void Scale(const IsochronousTable& table, const Tails& tails, Evaluation& state) {
+HWY_INLINE void Scale(const TailTable& table, const Tails& tails, Evaluation& state) {
   const int limbs = table.narrow.limbs;
   const size_t size = tails.size;
   Column* x = state.power[0];
@@ -189,7 +189,7 @@ HWY_INLINE void Scale(const IsochronousTable& table, const Tails& tails, Evaluat
 
 // Adds the narrow limbs of the sum into the tail's. The top one gains 2^31, which makes it unsigned, and the
 // tail starts from the negative of that.
-HWY_INLINE void Join(const IsochronousTable& table, const Evaluation& state, Tails& tails) {
+HWY_INLINE void Join(const TailTable& table, const Evaluation& state, Tails& tails) {
   const int top = table.narrow.limbs - 1;
   const size_t size = tails.size;
   for (int to = 0; to < table.limbs; ++to) {
@@ -209,7 +209,7 @@ HWY_INLINE void Join(const IsochronousTable& table, const Evaluation& state, Tai
   }
 }
 
-inline HWY_NOINLINE void FindTails(const IsochronousTable& table, Tails& tails) {
+inline HWY_NOINLINE void FindTails(const TailTable& table, Tails& tails) {
   Evaluation state;
   Scale(table, tails, state);
   RaisePowers<1>(table.narrow.limbs, tails.size, state);
@@ -218,7 +218,7 @@ inline HWY_NOINLINE void FindTails(const IsochronousTable& table, Tails& tails) 
 }
 
 template <int n, typename ArgumentAt, typename Take>
-HWY_INLINE void Evaluate(const IsochronousTable& table, size_t size, const ArgumentAt& argument_at,
+HWY_INLINE void Evaluate(const TailTable& table, size_t size, const ArgumentAt& argument_at,
                          const Take& take) {
   Tails tails;
   tails.size = size;

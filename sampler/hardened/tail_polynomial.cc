@@ -1,5 +1,6 @@
 #include "offcenter/sampler/hardened/tail_polynomial.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -105,6 +106,33 @@ std::vector<Integer> TailPolynomial(const Width& width, const Rational& middle, 
                   }
                   return ToPowers(series);
                 });
+}
+
+// The polynomial is within e + 1 of the interpolant of degree n, and Markov's inequality bounds the
+// derivative of their difference. The interpolant's own error is a sum of T_k whose weights add up to 1 and
+// halve with each k past n, and |T_k'| ≤ k².
+double SlopeErrorFactor(const Width& width, const Rational& radius, long bits, size_t terms) {
+  const auto degree =
+      static_cast<double>(std::max<size_t>(InterpolationDegree(width, radius, bits) + 3, terms));
+  return degree * degree;
+}
+
+// T_k leads with 2^(k-1) and is at most 1. So a multiple of it takes away nearly all of the last term, at a
+// small part of that term's size.
+std::vector<Integer> Economize(std::vector<Integer> polynomial, Integer tolerance) {
+  Integer taken;
+  for (size_t k = polynomial.size(); k-- > 1; polynomial.pop_back()) {
+    const Integer multiple = polynomial[k] / (Integer(1) << (k - 1));
+    taken = multiple << (k - 1);
+    tolerance -= abs(multiple) + abs(polynomial[k] - taken);
+    if (tolerance < 0) break;
+    for (size_t j = 1; 2 * j <= k; ++j) {
+      taken *= -static_cast<long>((k - 2 * j + 2) * (k - 2 * j + 1));
+      taken /= 4 * j * (k - j);
+      polynomial[k - 2 * j] -= taken;
+    }
+  }
+  return polynomial;
 }
 
 }  // namespace offcenter::internal

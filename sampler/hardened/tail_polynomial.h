@@ -1,6 +1,7 @@
 // Certified polynomials for the upper tail of the discrete Gaussian, as a function of the center. Internal.
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 #include "offcenter/sampler/core/ball.h"
@@ -17,5 +18,12 @@ Ball Tail(const Width& width, const Rational& s, long precision);
 // The radius is at most 2σ, and the tolerance at least 2.
 std::vector<Integer> TailPolynomial(const Width& width, const Rational& middle, const Rational& radius,
                                     long bits, long tolerance);
+
+// If a polynomial with `terms` coefficients is within e of that function on [-1, 1], its derivative in x is
+// within (e + 2) times this number of the function's.
+double SlopeErrorFactor(const Width& width, const Rational& radius, long bits, size_t terms);
+
+// A polynomial of as few terms as can be that is within `tolerance` of this one on [-1, 1].
+std::vector<Integer> Economize(std::vector<Integer> polynomial, Integer tolerance);
 
 }  // namespace offcenter::internal

@@ -19,6 +19,7 @@ namespace offcenter::internal::HWY_NAMESPACE::secret {
 constexpr size_t kLanes = hn::MaxLanes(Tag());
 // The most vectors that a step takes at once, so that their chains overlap.
 constexpr size_t kWays = 4;
+constexpr size_t kGroup = kWays * kLanes;
 constexpr size_t kBlockDraws = 64;
 
 using Column = uint64_t[kBlockDraws];
@@ -44,6 +45,31 @@ HWY_INLINE Vector Limb(Vector value) {
 template <int kBits = kLimbBits>
 HWY_INLINE Vector Carry(Vector value) {
   return hn::ShiftRight<kBits>(value);
+}
+
+// digits/2^shift, right to at least a limb, for digits below 2^63 and a shift that is not negative, or that
+// may be.
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+// These processors give 0 for every count from 64 on, which takes in the negative ones.
+HWY_INLINE Vector ShiftedDown(Vector digits, Vector shift) { return hn::Shr(digits, shift); }
+HWY_INLINE Vector ShiftedEitherWay(Vector digits, Vector shift) {
+  return hn::Shr(digits, shift) | hn::Shl(digits, Splat(0) - shift);
+}
+#else
+HWY_INLINE Vector ShiftedDown(Vector digits, Vector shift) { return hn::Shr(digits, ShiftCount(shift)); }
+HWY_INLINE Vector ShiftedEitherWay(Vector digits, Vector shift) {
+  return hn::Shl(ShiftedDown(digits, shift), ShiftCount(Splat(0) - shift));
+}
+#endif
+
+// 1 if some lane is negative, and otherwise 0.
+HWY_INLINE uint64_t AnyLane(Vector flags) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::GetLane(flags) >> 63;
+#else
+  const hn::RebindToSigned<Tag> d;
+  return secret_word::Opaque(0 - hn::CountTrue(d, hn::BitCast(d, flags) < hn::Zero(d))) >> 63;
+#endif
 }
 
 }  // namespace offcenter::internal::HWY_NAMESPACE::secret

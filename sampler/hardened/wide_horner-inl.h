@@ -138,9 +138,9 @@ HWY_INLINE void Horner(const WidePolynomials& polynomials, const Row* rows, cons
 }
 
 template <int n, typename ArgumentAt, typename Take>
-HWY_INLINE void Evaluate(const IsochronousTable& table, size_t size, const ArgumentAt& argument_at,
+HWY_INLINE void Evaluate(const TailTable& table, size_t size, const ArgumentAt& argument_at,
                          const Take& take) {
-  constexpr size_t kCount = kLanes == 1 || n > 3 ? 1 : 2;
+  constexpr size_t kCount = kLanes == 1 || n > 3 ? 1 : n > 1 ? 2 : kWays;
   Evaluation state;
   const uint64_t scale = table.scale;
   for (size_t j = 0; j < size; j += kLanes) Scale<n>(scale, argument_at(j), j, state);

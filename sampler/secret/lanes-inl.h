@@ -180,7 +180,11 @@ class Picker {
 
 #endif
 
-HWY_INLINE Vector IsNegative(Vector value) { return Less(value, Splat(0)); }
+HWY_INLINE Vector IsNegative(Vector value) {
+  if constexpr (HWY_TARGET != HWY_AVX3) return Less(value, Splat(0));
+  // One shift, where a comparison would go through a mask register.
+  return hn::BitCast(Tag(), hn::ShiftRight<63>(hn::BitCast(hn::RebindToSigned<Tag>(), value)));
+}
 
 }  // namespace offcenter::internal::HWY_NAMESPACE::secret
 HWY_AFTER_NAMESPACE();

@@ -1,6 +1,7 @@
 // Operations on one word that holds a secret. lanes-inl.h has those on vectors. Internal.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace offcenter::internal::secret_word {
@@ -27,12 +28,39 @@ namespace offcenter::internal::secret_word {
   return sum;
 }
 
+// sum += addend, with the least significant word first.
+template <int n>
+[[gnu::always_inline]] inline void AddTo(std::array<uint64_t, n>& sum,
+                                         const std::array<uint64_t, n>& addend) {
+#ifdef __x86_64__
+  // GCC makes a chain of carries out of nothing else.
+  unsigned char carry = 0;
+#pragma GCC unroll 5
+  for (int i = 0; i < n; ++i) {
+    unsigned long long word = 0;
+    carry = __builtin_ia32_addcarryx_u64(carry, sum[i], addend[i], &word);
+    sum[i] = word;
+  }
+#else
+  uint64_t carry = 0;
+#pragma GCC unroll 5
+  for (int i = 0; i < n; ++i) sum[i] = Add(sum[i], addend[i], carry);
+#endif
+}
+
 // a - b - borrow, with the new borrow.
 [[gnu::always_inline]] inline uint64_t Subtract(uint64_t a, uint64_t b, uint64_t& borrow) {
   const uint64_t first = a - b;
   const uint64_t difference = first - borrow;
   borrow = static_cast<uint64_t>(a < b) + static_cast<uint64_t>(first < borrow);
   return difference;
+}
+
+// The low word of a·b.
+[[gnu::always_inline]] inline uint64_t Multiply(uint64_t a, uint64_t b, uint64_t& high) {
+  const __uint128_t product = __uint128_t{a} * b;
+  high = Opaque(static_cast<uint64_t>(product >> 64));
+  return Opaque(static_cast<uint64_t>(product));
 }
 
 // The low word of a·b + c + high. The high word replaces `high`. Without the barriers GCC spills the product.

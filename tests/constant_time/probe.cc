@@ -2,6 +2,7 @@
 // that depends on them. `probe control` does the same with the plain Ziggurat.
 #include <valgrind/memcheck.h>
 
+#include <bit>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +13,7 @@
 #include "offcenter/sampler/core/simd.h"
 #include "offcenter/sampler/hardened/hardened_ziggurat.h"
 #include "offcenter/sampler/hardened/isochronous.h"
+#include "offcenter/sampler/hardened/isochronous_kernel.h"
 #include "offcenter/sampler/ziggurat/ziggurat.h"
 
 namespace offcenter {
@@ -72,6 +74,22 @@ void Probe(const Isochronous& sampler) {
   RequireSecret(sampler.Sample(centers[0], known));
 }
 
+// The sampler itself works ahead only with AVX-512, which valgrind lacks.
+void ProbeAhead(int security) {
+  const ScopedSimd scope(Simd::kScalar);
+  const auto table = internal::IsochronousTable::Build(Width::Sigma(1.5), security);
+  const internal::AheadKernels kernels = internal::ChooseAheadKernels(table);
+  constexpr size_t kCount = internal::AheadKernels::kMostDraws - 1;
+  const std::vector<uint8_t> bytes = Secret(std::vector<uint8_t>(kCount * table.draw_bytes, 0x5a));
+  const std::vector<uint64_t> centers = Secret(std::vector(kCount, std::bit_cast<uint64_t>(-41.3)));
+  std::vector<uint64_t> words(internal::AheadKernels::kMostWords);
+  kernels.prepare(table, bytes.data(), table.draw_bytes, kCount, words.data());
+  for (size_t i = 0; i < kCount; ++i) {
+    RequireSecret(static_cast<int64_t>(words[i]));
+    RequireSecret(kernels.finish(table, &bytes[i * table.draw_bytes], &words[i], centers[i]));
+  }
+}
+
 void ProbeHardened() {
   // One λ for each length of the Gaussian function's numbers.
   for (const int security : {64, 128, 192, 256}) {
@@ -88,6 +106,7 @@ void ProbeHardened() {
     for (const int security : {64, 256}) Probe(Isochronous(Width::Sigma(1.5), {.security = security}));
     Probe(Isochronous(Width::Sigma(100), {.security = 40}));
   }
+  for (const int security : {64, 128}) ProbeAhead(security);
 }
 
 void ProbeControl() {

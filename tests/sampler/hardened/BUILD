@@ -20,6 +20,14 @@ cc_library(
 )
 
 offcenter_test(
+    name = "ahead_test",
+    deps = [
+        "//sampler/core",
+        "//sampler/hardened",
+    ],
+)
+
+offcenter_test(
     name = "hardened_ziggurat_test",
     deps = [
         ":firmware",

@@ -4,6 +4,7 @@
 #include <mpfr.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -22,6 +23,7 @@ namespace {
 using internal::IsochronousInverter;
 using internal::IsochronousTable;
 using internal::kUndecided;
+using internal::TailTable;
 
 // The cdf around one center, summed in MPFR with none of the library's Gaussian.
 class Law {
@@ -67,13 +69,20 @@ class Law {
   std::vector<Integer> edges_;
 };
 
-// Beyond this many steps of U from an edge, the kernel must decide.
-long Doubt(const IsochronousTable& table) {
-  return static_cast<long>(2 * table.margin >> (table.precision - 8 * table.draw_bytes)) + 2;
-}
+// A kernel must decide unless p is below `least`, or within `gap` of an edge. Both are in steps of U.
+struct Doubt {
+  Doubt(const TailTable& table, const Integer& least_units, double gap_units)
+      : least((least_units << (8L * table.draw_bytes)) >> table.precision),
+        gap((Integer(Integer(gap_units) << (8L * table.draw_bytes)) >> table.precision) + 2) {}
+  explicit Doubt(const TailTable& table)
+      : Doubt(table, table.thresholds.back(), 2 * static_cast<double>(table.margin)) {}
 
-// Draws on each side of the cdf's values at distances up to Doubt(), of the scan's thresholds, and of 1/2,
-// with random ones of every magnitude, and the mirror images of them all.
+  Integer least;
+  Integer gap;
+};
+
+// Draws on each side of the cdf's values at distances up to each table's doubt, of the scan's thresholds, and
+// of 1/2, with random ones of every magnitude, and the mirror images of them all.
 std::vector<Integer> AimedDraws(const IsochronousTable& table, const Law& law, Rng& rng) {
   const long bits = 8L * table.draw_bytes;
   const Integer one = Integer(1) << bits;
@@ -81,7 +90,10 @@ std::vector<Integer> AimedDraws(const IsochronousTable& table, const Law& law, R
   std::vector<Integer> draws = {0, 1, one / 2};
   for (size_t i = rng() % stride; i < law.edges().size(); i += stride) {
     if (law.edges()[i] == 0 || law.edges()[i] == one) continue;
-    for (const long gap : {0L, Doubt(table) / 4, Doubt(table) / 2, Doubt(table) + 1}) {
+    const Integer fine = Doubt(table).gap;
+    const Integer coarse = Doubt(table.sieve.coarse).gap;
+    for (const Integer& gap :
+         std::vector<Integer>{0, fine / 4, fine / 2, fine + 1, coarse / 32, coarse + 1}) {
       draws.emplace_back(law.edges()[i] + gap);
       draws.emplace_back(law.edges()[i] - gap - 1);
     }
@@ -117,6 +129,8 @@ void ExpectKernelsMatch(const IsochronousInverter& inverter, const Rational& cen
   const std::vector<Integer> draws = AimedDraws(table, law, rng);
   const std::vector<uint8_t> bytes = ToBytes(draws, table.draw_bytes);
   const std::vector<double> centers(draws.size(), center.ToDouble());
+  const bool is_double = Rational(centers[0]) == center;
+  const auto center_bits = std::bit_cast<uint64_t>(centers[0]);
   const Integer last = (Integer(1) << (8L * table.draw_bytes)) - 1;
   const Rational fraction((center.mpq() - center.Floor()) << 64);
   // AVX-512 runs with IFMA, if the processor has it, and then without.
@@ -125,37 +139,56 @@ void ExpectKernelsMatch(const IsochronousInverter& inverter, const Rational& cen
   for (const Simd simd : sets) {
     const ScopedSimd scope(simd);
     std::vector<int64_t> out(draws.size());
-    const auto check = [&](const char* kernel, int64_t whole = 0) {
+    const auto check = [&](const char* kernel, const Doubt& doubt, int64_t whole = 0) {
       for (size_t i = 0; i < out.size(); ++i) {
         if (out[i] != kUndecided) {
           ASSERT_EQ(out[i] + whole, law.Quantile(draws[i]))
               << SimdName(simd) << " " << kernel << ", draw " << draws[i];
           continue;
         }
-        const Integer tail = std::min<Integer>(draws[i], last - draws[i])
-                             << (table.precision - 8 * table.draw_bytes);
-        ASSERT_TRUE(tail < table.thresholds.back() || law.Clearance(draws[i]) <= Doubt(table))
-            << kernel << " " << draws[i];
+        ASSERT_TRUE(std::min<Integer>(draws[i], last - draws[i]) <= doubt.least ||
+                    law.Clearance(draws[i]) <= doubt.gap)
+            << SimdName(simd) << " " << kernel << ", draw " << draws[i];
       }
     };
-    const internal::IsochronousKernel kernel = internal::ChooseIsochronousKernel();
-    kernel(table, bytes.data(), nullptr, inverter.Fix(center), out.size(), out.data());
-    check("shared");
-    if (Rational(centers[0]) == center) {
-      kernel(table, bytes.data(), centers.data(), {}, out.size(), out.data());
-      check("doubles");
+    // These draws overflow the sieve, so there the coarse table has the last word on most.
+    for (const size_t slots : {inverter.table().sieve.slots, size_t{0}}) {
+      table.sieve.slots = slots;
+      const Doubt doubt(slots > 0 ? table.sieve.coarse : table);
+      const internal::IsochronousKernel kernel = internal::ChooseIsochronousKernel();
+      kernel(table, bytes.data(), nullptr, inverter.Fix(center), out.size(), out.data());
+      check("shared", doubt);
+      if (is_double) {
+        kernel(table, bytes.data(), centers.data(), {}, out.size(), out.data());
+        check("doubles", doubt);
+      }
+      if (fraction.IsInteger()) {
+        const std::vector<uint64_t> fractions(out.size(), fraction.numerator().get_ui());
+        internal::ChooseIsochronousFractionKernel()(table, bytes.data(), fractions.data(), out.size(),
+                                                    out.data());
+        check("fractions", doubt, center.Floor().get_si());
+      }
+    }
+    if (is_double) {
       const internal::LoneKernel lone = internal::ChooseLoneKernel(table);
-      for (size_t i = 0; i < out.size(); ++i)
-        out[i] = lone(table, &bytes[i * table.draw_bytes], std::bit_cast<uint64_t>(centers[0]));
-      check("lone");
+      for (size_t i = 0; i < out.size(); ++i) out[i] = lone(table, &bytes[i * table.draw_bytes], center_bits);
+      check("lone", Doubt(table));
     }
-    if (fraction.IsInteger()) {
-      const std::vector<uint64_t> fractions(out.size(), fraction.numerator().get_ui());
-      internal::ChooseIsochronousFractionKernel()(table, bytes.data(), fractions.data(), out.size(),
-                                                  out.data());
-      check("fractions", center.Floor().get_si());
+    if (const internal::AheadKernels ahead = internal::ChooseAheadKernels(table);
+        is_double && ahead.prepare != nullptr) {
+      std::array<uint64_t, internal::AheadKernels::kMostWords> words{};
+      for (size_t i = 0; i < out.size(); ++i) {
+        constexpr size_t kDraws = internal::AheadKernels::kMostDraws;
+        const uint8_t* draw = &bytes[i * table.draw_bytes];
+        if (i % kDraws == 0)
+          ahead.prepare(table, draw, table.draw_bytes, std::min(kDraws, out.size() - i), words.data());
+        out[i] = ahead.finish(table, draw, &words[i % kDraws], center_bits);
+      }
+      const Integer least =
+          Integer(table.ahead->least_p.digits) >> (internal::kLimbBits - table.ahead->least_p.bits);
+      check("ahead", Doubt(table, least, table.ahead->doubt));
     }
-    if (simd == Simd::kAvx512) table.has_ifma = false;
+    if (simd == Simd::kAvx512) table.has_ifma = table.sieve.coarse.has_ifma = false;
   }
 }
 
@@ -216,6 +249,103 @@ TEST(Isochronous, SpareLanesLeaveNothingUndecided) {
     };
     EXPECT_TRUE(is_undecided(filler)) << SimdName(simd);
     EXPECT_FALSE(is_undecided(std::vector<uint8_t>(table.draw_bytes, 0x55))) << SimdName(simd);
+  }
+}
+
+// A batch of random draws, some of which only the full table decides.
+class SievedBatch {
+ public:
+  SievedBatch(const IsochronousInverter& inverter, size_t count, Rng& rng)
+      : table_(inverter.table()),
+        laws_{Law(inverter.width(), kCenters[0], table_.draw_bytes),
+              Law(inverter.width(), kCenters[1], table_.draw_bytes)} {
+    for (size_t i = 0; i < count; ++i) {
+      kinds_.push_back(rng() % 2);
+      draws_.emplace_back(Integer(rng()) << (8L * table_.draw_bytes - 64));
+    }
+  }
+
+  void Harden(size_t i) {
+    const std::vector<Integer>& edges = laws_[kinds_[i]].edges();
+    draws_[i] =
+        *std::upper_bound(edges.begin(), edges.end(), draws_[i]) + (i % 2 == 0 ? 2 : -2) * Doubt(table_).gap;
+  }
+
+  void ExpectUndecided(const std::vector<size_t>& undecided) const {
+    std::vector<double> centers;
+    std::vector<int64_t> expected;
+    for (size_t i = 0; i < draws_.size(); ++i) {
+      centers.push_back(kCenters[kinds_[i]]);
+      expected.push_back(laws_[kinds_[i]].Quantile(draws_[i]));
+    }
+    for (const size_t i : undecided) expected[i] = kUndecided;
+    const std::vector<uint8_t> bytes = ToBytes(draws_, table_.draw_bytes);
+    for (const Simd simd : SupportedSimd()) {
+      const ScopedSimd scope(simd);
+      std::vector<int64_t> out(draws_.size());
+      const uint64_t verdict = internal::ChooseIsochronousKernel()(table_, bytes.data(), centers.data(), {},
+                                                                   out.size(), out.data());
+      EXPECT_EQ(verdict != 0, !undecided.empty()) << SimdName(simd);
+      EXPECT_EQ(out, expected) << SimdName(simd);
+    }
+  }
+
+ private:
+  static constexpr double kCenters[] = {-41.3, 0.71};
+
+  const IsochronousTable& table_;
+  std::array<Law, 2> laws_;
+  std::vector<size_t> kinds_;
+  std::vector<Integer> draws_;
+};
+
+TEST(Isochronous, TheSieveDecidesAsManyRowsAsItHasSlots) {
+  constexpr size_t kRow = internal::Sieve::kRowDraws;
+  constexpr size_t kStretch = kRow * internal::Sieve::kMostRows;
+  Rng rng = Rng::FromSeed(11);
+  for (const int security : {64, 72, 128, 256}) {
+    const IsochronousInverter inverter(Width::Sigma(1.5), security);
+    const size_t slots = inverter.table().sieve.slots;
+    ASSERT_GE(slots, 2);
+    for (const size_t count : {size_t{203}, kStretch, kStretch + 300}) {
+      SCOPED_TRACE("security " + std::to_string(security) + ", " + std::to_string(count) + " draws");
+      SievedBatch batch(inverter, count, rng);
+      batch.ExpectUndecided({});
+      // The last stretch's slots go to the row before the last, with two such draws, and to the first rows.
+      // The last row may overlap that one, but needs none.
+      const size_t first = (count - 1) / kStretch * kStretch;
+      const size_t last_row = (count - 1) / kRow * kRow;
+      batch.Harden(last_row - 1);
+      batch.Harden(last_row - kRow);
+      for (size_t row = 0; row + 2 < slots; ++row) batch.Harden(first + row * kRow + row % kRow);
+      if (first > 0) batch.Harden(first - 1);
+      batch.ExpectUndecided({});
+      // Now it takes the last slot, and then finds none.
+      batch.Harden(count - 1);
+      batch.ExpectUndecided({});
+      batch.Harden(first + slots * kRow);
+      batch.ExpectUndecided({count - 1});
+    }
+  }
+}
+
+// The chance that more rows need a slot than there are, by the binomial law.
+TEST(Isochronous, TheSieveOverflowsAsRarelyAsTheTableSays) {
+  for (const auto& [sigma, security] : {std::pair(1.2, 40), {1.5, 64}, {1.5, 128}, {8.0, 128}, {64.0, 100}}) {
+    const IsochronousTable table = IsochronousTable::Build(Width::Sigma(sigma), security);
+    const auto share = [](const TailTable& tails) {
+      return std::ldexp(
+          static_cast<double>(8 * tails.thresholds.size() * tails.margin + 2 * tails.thresholds.back()),
+          -tails.precision);
+    };
+    constexpr double kRows = internal::Sieve::kMostRows;
+    constexpr double kRowDraws = internal::Sieve::kRowDraws;
+    double overflow = 1;
+    for (size_t i = 0; i <= table.sieve.slots; ++i) {
+      const auto taken = static_cast<double>(i);
+      overflow *= kRowDraws * share(table.sieve.coarse) * (kRows - taken) / (taken + 1);
+    }
+    EXPECT_LE(std::log2(share(table) + overflow / (kRows * kRowDraws)), table.undecided_log2) << sigma;
   }
 }
 
