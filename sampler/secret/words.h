@@ -33,19 +33,36 @@ template <int n>
 [[gnu::always_inline]] inline void AddTo(std::array<uint64_t, n>& sum,
                                          const std::array<uint64_t, n>& addend) {
 #ifdef __x86_64__
-  // GCC makes a chain of carries out of nothing else.
-  unsigned char carry = 0;
-#pragma GCC unroll 5
-  for (int i = 0; i < n; ++i) {
-    unsigned long long word = 0;
-    carry = __builtin_ia32_addcarryx_u64(carry, sum[i], addend[i], &word);
-    sum[i] = word;
+  // GCC makes slow code of a chain of carries, and slower still of its own intrinsic.
+  if constexpr (n == 2) {
+    __asm__("add %2, %0; adc %3, %1"
+            : "+&r"(sum[0]), "+&r"(sum[1])
+            : "rme"(addend[0]), "rme"(addend[1])
+            : "cc");
+    return;
+  } else if constexpr (n == 3) {
+    __asm__("add %3, %0; adc %4, %1; adc %5, %2"
+            : "+&r"(sum[0]), "+&r"(sum[1]), "+&r"(sum[2])
+            : "rme"(addend[0]), "rme"(addend[1]), "rme"(addend[2])
+            : "cc");
+    return;
+  } else if constexpr (n == 4) {
+    __asm__("add %4, %0; adc %5, %1; adc %6, %2; adc %7, %3"
+            : "+&r"(sum[0]), "+&r"(sum[1]), "+&r"(sum[2]), "+&r"(sum[3])
+            : "rme"(addend[0]), "rme"(addend[1]), "rme"(addend[2]), "rme"(addend[3])
+            : "cc");
+    return;
+  } else if constexpr (n == 5) {
+    __asm__("add %5, %0; adc %6, %1; adc %7, %2; adc %8, %3; adc %9, %4"
+            : "+&r"(sum[0]), "+&r"(sum[1]), "+&r"(sum[2]), "+&r"(sum[3]), "+&r"(sum[4])
+            : "rme"(addend[0]), "rme"(addend[1]), "rme"(addend[2]), "rme"(addend[3]), "rme"(addend[4])
+            : "cc");
+    return;
   }
-#else
+#endif
   uint64_t carry = 0;
 #pragma GCC unroll 5
   for (int i = 0; i < n; ++i) sum[i] = Add(sum[i], addend[i], carry);
-#endif
 }
 
 // a - b - borrow, with the new borrow.
