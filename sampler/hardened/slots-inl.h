@@ -23,18 +23,14 @@ class Slots {
   // Gives the slots to the first rows that have a kUndecided. There is at least one whole row of draws.
   HWY_INLINE Slots(size_t slots, const uint64_t* draws, size_t count)
       : slots_(slots), rows_((count + kRowDraws - 1) / kRowDraws), last_start_(count - kRowDraws) {
-    const Vector lanes = hn::Iota(Tag(), 0);
     // The bit of each row's slot, counted from the top.
     HWY_ALIGN uint64_t slot_bits[Sieve::kMostRows];
     Write(Splat(0), slot_bits + (rows_ - 1) / kLanes * kLanes);
     uint64_t next_bit = uint64_t{1} << 63;
     ForEachRow([&](size_t row, size_t start) HWY_ATTR {
       Vector undecided = Splat(0);
-      for (size_t j = start; j < start + kRowDraws; j += kLanes) {
-        // A draw that lies in two rows must not take two slots.
-        undecided =
-            undecided | hn::AndNot(lanes + Splat(j - row * kRowDraws), Doubts(hn::LoadU(Tag(), draws + j)));
-      }
+      for (size_t j = 0; j < kRowDraws; j += kLanes)
+        undecided = undecided | Doubts(hn::LoadU(Tag(), draws + start + j));
       const uint64_t is_open = AnyLane(undecided);
       slot_bits[row] = next_bit & (0 - is_open);
       next_bit >>= is_open;
@@ -100,7 +96,8 @@ class Slots {
     return vector;
   }
 
-  // Calls take(row, its first draw). The last row ends with the draws, and so may overlap the one before.
+  // Calls take(row, its first draw). The last row ends with the draws, and so may overlap the one before. A
+  // draw that lies in both may take two slots, but no later row misses the second.
   template <typename Take>
   HWY_INLINE void ForEachRow(const Take& take) const {
     const size_t last = rows_ - 1;
