@@ -18,8 +18,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace offcenter::internal::cdt::HWY_NAMESPACE {
 
-using internal::HWY_NAMESPACE::OpenLanes;
-
 // Adding kSplit to a center leaves the nearest integer in the low bits of the sum, provided that the sum
 // keeps kSplit's sign and exponent, as it does for |c| < 2^51 - 1. Adding kScale to the rest leaves that in
 // units.
@@ -141,7 +139,7 @@ size_t DecideBySketch(const Sketch& sketch, const Lookup::Batch& batch, size_t w
   const double* centers = batch.centers;
   int64_t* out = batch.out;
   const auto split_constant = hn::Set(reals, kSplit);
-  OpenLanes<Lookup::kMaxBatch, kLanes> open;
+  internal::HWY_NAMESPACE::OpenLanes<Lookup::kMaxBatch, kLanes> open;
   auto strays = hn::Zero(words);
   // A round ahead, so that the two halves of a long chain of steps overlap.
   Ints next_y;
