@@ -108,12 +108,13 @@ bool RecutMatrix::MultiplyInTwos(std::span<IntegerRow> vector, uint64_t* words, 
     });
   });
   const PlainTransform& plain = transforms_.plain();
-  for (size_t row = 0; row < rows; row += 2, words += 2 * matrix_.degree()) {
+  for (size_t row = 0; row < rows; row += 2) {
+    uint64_t* first = words + row * matrix_.degree();
     if (!Sum(twos, row / 2, vector, workspace)) return false;
     if (row + 1 < rows) {
-      plain.Separate(workspace.sum, kRowBits, words);
+      plain.Separate(workspace.sum, kRowBits, first);
     } else {
-      plain.Split(workspace.sum, {words, 1}, nullptr);
+      plain.Split(workspace.sum, {first, 1}, nullptr);
     }
   }
   return true;

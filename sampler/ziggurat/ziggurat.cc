@@ -37,6 +37,14 @@ int Validate(const Width& width, const ZigguratOptions& options, bool as_compone
   return rectangles;
 }
 
+// Keystream on the stack, which is wiped on any way out.
+struct WipedOnExit {
+  ~WipedOnExit() { internal::Wipe(data, size); }
+
+  uint8_t* data;
+  size_t size;
+};
+
 [[noreturn]] void RefuseInt64(const Width& width) {
   throw OutOfRange(width.Describe() +
                    " gives draws that do not fit 64 bits; use SampleInteger or an IntegerVector");
@@ -139,6 +147,7 @@ class Ziggurat::Impl {
     const size_t bytes = partition.layout().bytes;
     std::array<uint64_t, kMost> nonces;
     std::array<uint8_t, kMost * internal::kSalsa20Block> blocks;
+    const WipedOnExit wiped = {blocks.data(), std::min(kMost, draws.size()) * internal::kSalsa20Block};
     for (size_t first = 0; first < draws.size(); first += kMost) {
       const size_t count = std::min(kMost, draws.size() - first);
       for (size_t k = 0; k < count; ++k) nonces[k] = leading.position + draws[first + k] * bytes + 1;
@@ -152,20 +161,20 @@ class Ziggurat::Impl {
         });
       }
     }
-    internal::Wipe(blocks.data(), std::min(kMost, draws.size()) * internal::kSalsa20Block);
   }
 
   template <typename Number>
   [[gnu::noinline]] void DrawWithSideStream(const uint8_t* trial, SideStream&& side, Number& x) const {
     const Layout& layout = partition.layout();
     std::array<uint8_t, Rng::kMaxLeadingBytes> retry;
+    WipedOnExit wiped = {retry.data(), 0};
     for (;; trial = retry.data()) {
       const auto cell = partition.Locate(trial);
       if (cell && (partition.InCore(*cell) || height_check.Passes(trial, *cell, side))) {
         layout.Value(trial, cell->column, x);
-        if (trial == retry.data()) internal::Wipe(retry.data(), layout.bytes);
         return;
       }
+      wiped.size = layout.bytes;
       side.Fill({retry.data(), layout.bytes});
     }
   }
