@@ -227,7 +227,7 @@ struct Ends {
     uint64_t* first;
     uint64_t* second;
     double scale;
-    double inverse_scale = 1 / scale;
+    double inverse_scale;
   };
 
   // An integer of kWidth words, and a rest unless `rest` is null. The quantum of `magic` is 2^shift.

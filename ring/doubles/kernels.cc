@@ -1,5 +1,7 @@
 #include "offcenter/ring/doubles/kernels.h"
 
+#include <cmath>
+
 #include "offcenter/sampler/core/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -77,8 +79,9 @@ struct Passes {
 
   // NOLINTNEXTLINE(readability-non-const-parameter): as above
   static void Separate(const Workpiece& piece, bool lacks_root, int bits, uint64_t* words) {
+    // No division, since constant-time code shares this object.
     Unfold(piece, lacks_root,
-           typename E::AsTwo{words, words + piece.degree, static_cast<double>(int64_t{1} << bits)});
+           typename E::AsTwo{words, words + piece.degree, std::ldexp(1.0, bits), std::ldexp(1.0, -bits)});
   }
 
   template <bool kIsOnQuantum>
