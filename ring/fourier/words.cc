@@ -55,6 +55,7 @@ long MagnitudeBits(Words values, size_t count) {
   // With no stride, the compiler vectorises it.
   if (values.width == 1) {
     uint64_t any = 0;
+#pragma GCC unroll 4
     for (const uint64_t word : std::span(values.data, count)) any |= word ^ (word << 1);
     return static_cast<long>(std::bit_width(any >> 1));
   }

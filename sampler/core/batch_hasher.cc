@@ -52,8 +52,8 @@ HWY_INLINE void Mix(Vector (&v)[16], const Vector (&block)[16], uint64_t order) 
 }
 
 // The lanes from `first` on. Those from `count` on repeat the last block.
-HWY_INLINE void CompressSome(BatchHasher::Lanes& lanes, size_t first, size_t count, uint64_t length,
-                             bool is_last) {
+HWY_NOINLINE void CompressSome(BatchHasher::Lanes& lanes, size_t first, size_t count, uint64_t length,
+                               bool is_last) {
   const Tag d;
   Vector block[16];
   Vector v[16];

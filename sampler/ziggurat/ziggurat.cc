@@ -88,9 +88,9 @@ class Ziggurat::Impl {
       partition.layout().Value(trial, cell->column, x);
     } else if constexpr (kGuarded) {
       const MemoryGuard memory;
-      DrawWithSideStream(trial, rng.Side(position), x);
+      DrawSlowly(trial, rng, position, x);
     } else {
-      DrawWithSideStream(trial, rng.Side(position), x);
+      DrawSlowly(trial, rng, position, x);
     }
   }
 
@@ -161,6 +161,13 @@ class Ziggurat::Impl {
         });
       }
     }
+  }
+
+  // Apart, so that a single draw's common path needs no room for the stream.
+  template <typename Number>
+  [[gnu::noinline]] void DrawSlowly(const uint8_t* trial, const Rng& rng, uint64_t position,
+                                    Number& x) const {
+    DrawWithSideStream(trial, rng.Side(position), x);
   }
 
   template <typename Number>
