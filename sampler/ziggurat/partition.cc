@@ -109,9 +109,11 @@ uint32_t Partition::ColumnsAbove(uint64_t level) const {
 bool Partition::Stack() {
   uint64_t level = 0;
   for (uint32_t row = 0; row < layout_.rows; ++row) {
-    if (row > 0) SetColumns(row, ColumnsAbove(level));
+    // The next row waits for this count, and a load from the table would wait for its store.
+    const uint32_t count = row == 0 ? columns()[0] : ColumnsAbove(level);
+    SetColumns(row, count);
     if (row % kRowsPerMark == 0) marks_[row / kRowsPerMark] = level;
-    level += Height(row);
+    level += HeightOf(count);
   }
   return level >= peak_;
 }

@@ -58,9 +58,7 @@ class Partition {
   // Whether a trial has four bytes and its columns two, so that a kernel can take lanes of 32 bits.
   bool is_short() const { return stride_ == 2; }
   uint64_t Bottom(uint32_t row) const;
-  uint64_t Height(uint32_t row) const {
-    return columns()[row] == 0 ? 0 : (uint64_t{1} << layout_.position_bits) / columns()[row];
-  }
+  uint64_t Height(uint32_t row) const { return HeightOf(columns()[row]); }
 
   // Nothing if the trial is void.
   std::optional<Cell> Locate(const uint8_t* trial) const;
@@ -71,6 +69,9 @@ class Partition {
   // Storing one bottom in eight saves more than half of the table, for a few divisions in a rare step.
   static constexpr uint32_t kRowsPerMark = 8;
 
+  uint64_t HeightOf(uint32_t count) const {
+    return count == 0 ? 0 : (uint64_t{1} << layout_.position_bits) / count;
+  }
   uint32_t ColumnsAbove(uint64_t level) const;
   void SetColumns(uint32_t row, uint32_t count) { std::memcpy(&columns_[row * stride_], &count, stride_); }
   bool Stack();
